@@ -1,0 +1,292 @@
+#include "shim.h"
+
+#include <cstdio>
+#include <exception>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
+// The few C++ members that are needed are called as plain functions, with the object first.
+// int64_t is `long` on Linux and `long long` elsewhere, and that shows in their names.
+#if defined(_WIN32)
+#define MANGLED(on_linux, on_macos, on_windows) on_windows
+#elif defined(__APPLE__)
+#define MANGLED(on_linux, on_macos, on_windows) on_macos
+#else
+#define MANGLED(on_linux, on_macos, on_windows) on_linux
+#endif
+#define MANGLED_ALIKE(on_unix, on_windows) MANGLED(on_unix, on_unix, on_windows)
+
+namespace {
+
+using Text = const char*;
+using Receive = SoarElement* (*)(void*, SoarElement*, int);
+template <typename Value>
+using Add = void (*)(SoarKernel*, SoarAgent*, Text, Text, Value, long long);
+
+constexpr int callers_thread = 1;
+constexpr int no_port = 0;
+constexpr int action_call = 1;
+constexpr int action_close = 2;
+
+struct {
+    SoarKernel* (*connect)(void*, Receive, int, int);
+    SoarElement* (*process)(SoarKernel*, SoarElement*, int);
+    SoarElement* (*new_element)();
+    SoarElement* (*parse)(Text);
+    int (*release)(SoarElement*);
+    bool (*set_tag)(SoarElement*, Text);
+    bool (*add_attribute)(SoarElement*, Text, Text, bool);
+    void (*set_text)(SoarElement*, Text, bool);
+    void (*add_child)(SoarElement*, SoarElement*);
+    Text (*tag)(const SoarElement*);
+    Text (*attribute)(const SoarElement*, Text);
+    Text (*text)(const SoarElement*);
+    int (*child_count)(const SoarElement*);
+    const SoarElement* (*child)(const SoarElement*, int);
+    char* (*to_xml)(const SoarElement*, bool, bool);
+    void (*delete_string)(char*);
+    void* (*instance)();
+    void (*init_instance)(void*, void*);
+
+    SoarAgent* (*find_agent)(void*, Text);
+    Add<Text> add_string;
+    Add<long long> add_int;
+    Add<double> add_float;
+    Add<Text> add_id;
+    void (*remove)(SoarKernel*, SoarAgent*, long long);
+} api;
+
+bool has_direct_input = false;
+bool has_thrown = false;
+// A fixed buffer, because the likeliest exception is that memory has run out.
+char failure[1024];
+
+void fail(Text what, Text detail) { std::snprintf(failure, sizeof failure, "%s%s", what, detail); }
+
+// Runs `call`, or yields zero if it throws. Soar is not written to be unwound, so after one
+// exception it is never entered again.
+template <typename Call>
+auto guarded(Call call) noexcept -> decltype(call()) {
+    if (!has_thrown) {
+        try {
+            return call();
+        } catch (const std::exception& exception) {
+            fail("", exception.what());
+        } catch (...) {
+            fail("", "an exception of unknown type");
+        }
+        has_thrown = true;
+    }
+    return decltype(call())();
+}
+
+#ifdef _WIN32
+void* open_library(Text path) {
+    static wchar_t wide[32768];
+    HMODULE library = nullptr;
+    if (MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, 32768) != 0) {
+        // The flag lets Soar.dll find the runtime libraries that lie beside it.
+        library = LoadLibraryExW(wide, nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+    }
+    if (!library) {
+        DWORD code = GetLastError();
+        std::snprintf(failure, sizeof failure, "Windows error %lu%s", code,
+                      code == ERROR_MOD_NOT_FOUND ? " (is the Visual C++ runtime installed?)" : "");
+    }
+    return library;
+}
+
+void* find_symbol(void* library, Text name) {
+    return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
+}
+#else
+void* open_library(Text path) {
+    void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) fail("", dlerror());
+    return library;
+}
+
+void* find_symbol(void* library, Text name) { return dlsym(library, name); }
+#endif
+
+template <typename Function>
+bool resolve(void* library, Function& function, Text name) {
+    function = reinterpret_cast<Function>(find_symbol(library, name));
+    if (!function) fail("it is not Soar 9.6, as it does not export ", name);
+    return function != nullptr;
+}
+
+bool resolve_messages(void* library) {
+    return resolve(library, api.connect, "sml_CreateEmbeddedConnection") &&
+           resolve(library, api.process, "sml_ProcessMessage") &&
+           resolve(library, api.new_element, "soarxml_NewElementXML") &&
+           resolve(library, api.parse, "soarxml_ParseXMLFromString") &&
+           resolve(library, api.release, "soarxml_ReleaseRef") &&
+           resolve(library, api.set_tag, "soarxml_SetTagNameFast") &&
+           resolve(library, api.add_attribute, "soarxml_AddAttributeFast") &&
+           resolve(library, api.set_text, "soarxml_SetCharacterData") &&
+           resolve(library, api.add_child, "soarxml_AddChild") &&
+           resolve(library, api.tag, "soarxml_GetTagName") &&
+           resolve(library, api.attribute, "soarxml_GetAttribute") &&
+           resolve(library, api.text, "soarxml_GetCharacterData") &&
+           resolve(library, api.child_count, "soarxml_GetNumberChildren") &&
+           resolve(library, api.child, "soarxml_GetChild") &&
+           resolve(library, api.to_xml, "soarxml_GenerateXMLString") &&
+           resolve(library, api.delete_string, "soarxml_DeleteString") &&
+           resolve(library, api.instance,
+                   MANGLED_ALIKE("_Z15getSoarInstancev",
+                                 "?getSoarInstance@@YAPEAVSoar_Instance@@XZ")) &&
+           resolve(library, api.init_instance,
+                   MANGLED_ALIKE("_ZN13Soar_Instance18init_Soar_InstanceEPN3sml6KernelE",
+                                 "?init_Soar_Instance@Soar_Instance@@QEAAXPEAVKernel@sml@@@Z"));
+}
+
+// A member of sml::EmbeddedConnection whose first parameter is the agent.
+#define ITANIUM(length, name, rest) \
+    "_ZN3sml18EmbeddedConnection" #length #name "EP22Direct_AgentSML_Struct" rest
+#define DIRECT(length, name, on_linux, on_macos, on_windows)                   \
+    MANGLED(ITANIUM(length, name, on_linux), ITANIUM(length, name, on_macos), \
+            "?" #name "@EmbeddedConnection@sml@@QEAAXPEAUDirect_AgentSML_Struct@@" on_windows)
+
+bool resolve_direct_input(void* library) {
+    return resolve(library, api.find_agent,
+                   MANGLED_ALIKE("_ZN13Soar_Instance14Get_Agent_InfoEPKc",
+                                 "?Get_Agent_Info@Soar_Instance@@QEAAPEAVAgentSML@sml@@PEBD@Z")) &&
+           resolve(library, api.add_string,
+                   DIRECT(19, DirectAddWME_String, "PKcS4_S4_l", "PKcS4_S4_x", "PEBD11_J@Z")) &&
+           resolve(library, api.add_int,
+                   DIRECT(16, DirectAddWME_Int, "PKcS4_ll", "PKcS4_xx", "PEBD1_J2@Z")) &&
+           resolve(library, api.add_float,
+                   DIRECT(19, DirectAddWME_Double, "PKcS4_dl", "PKcS4_dx", "PEBD1N_J@Z")) &&
+           resolve(library, api.add_id,
+                   DIRECT(11, DirectAddID, "PKcS4_S4_l", "PKcS4_S4_x", "PEBD11_J@Z")) &&
+           resolve(library, api.remove, DIRECT(15, DirectRemoveWME, "l", "x", "_J@Z"));
+}
+
+SoarElement* receive(void* context, SoarElement* message, int action) {
+    if (action == action_call && message) {
+        auto* listener = static_cast<SoarListener*>(context);
+        listener->listen(listener->context, message);
+        soar_element_release(message);
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+bool soar_load(Text path) {
+    return guarded([=] {
+        void* library = open_library(path);
+        if (!library || !resolve_messages(library)) return false;
+        has_direct_input = resolve_direct_input(library);
+        // Soar's own client classes do this; without it the first agent crashes the process.
+        api.init_instance(api.instance(), nullptr);
+        return true;
+    });
+}
+
+Text soar_failure() { return failure; }
+
+bool soar_has_thrown() { return has_thrown; }
+
+SoarKernel* soar_kernel_new(SoarListener* listener) {
+    return guarded([=] { return api.connect(listener, receive, callers_thread, no_port); });
+}
+
+SoarElement* soar_kernel_send(SoarKernel* kernel, SoarElement* message) {
+    return guarded([=] { return api.process(kernel, message, action_call); });
+}
+
+void soar_kernel_free(SoarKernel* kernel) {
+    guarded([=] { api.process(kernel, nullptr, action_close); });
+}
+
+SoarElement* soar_element_new(Text tag) {
+    return guarded([=] {
+        SoarElement* element = api.new_element();
+        api.set_tag(element, tag);
+        return element;
+    });
+}
+
+SoarElement* soar_element_parse(Text xml) {
+    return guarded([=] { return api.parse(xml); });
+}
+
+void soar_element_release(SoarElement* element) {
+    guarded([=] { api.release(element); });
+}
+
+void soar_element_set_attribute(SoarElement* element, Text name, Text value) {
+    guarded([=] { api.add_attribute(element, name, value, true); });
+}
+
+void soar_element_set_text(SoarElement* element, Text text) {
+    guarded([=] { api.set_text(element, text, true); });
+}
+
+void soar_element_append(SoarElement* parent, SoarElement* child) {
+    guarded([=] { api.add_child(parent, child); });
+}
+
+Text soar_element_tag(const SoarElement* element) {
+    return guarded([=] { return api.tag(element); });
+}
+
+Text soar_element_attribute(const SoarElement* element, Text name) {
+    return guarded([=] { return api.attribute(element, name); });
+}
+
+Text soar_element_text(const SoarElement* element) {
+    return guarded([=] { return api.text(element); });
+}
+
+int soar_element_child_count(const SoarElement* element) {
+    return guarded([=] { return api.child_count(element); });
+}
+
+const SoarElement* soar_element_child(const SoarElement* element, int index) {
+    return guarded([=] { return api.child(element, index); });
+}
+
+char* soar_element_to_xml(const SoarElement* element) {
+    return guarded([=] { return api.to_xml(element, true, false); });
+}
+
+void soar_xml_free(char* xml) {
+    guarded([=] { api.delete_string(xml); });
+}
+
+bool soar_has_direct_input() { return has_direct_input; }
+
+SoarAgent* soar_agent_find(Text name) {
+    return guarded([=] { return api.find_agent(api.instance(), name); });
+}
+
+void soar_input_add_string(SoarKernel* kernel, SoarAgent* agent, Text id, Text attribute,
+                           Text value, long long tag) {
+    guarded([=] { api.add_string(kernel, agent, id, attribute, value, tag); });
+}
+
+void soar_input_add_int(SoarKernel* kernel, SoarAgent* agent, Text id, Text attribute,
+                        long long value, long long tag) {
+    guarded([=] { api.add_int(kernel, agent, id, attribute, value, tag); });
+}
+
+void soar_input_add_float(SoarKernel* kernel, SoarAgent* agent, Text id, Text attribute,
+                          double value, long long tag) {
+    guarded([=] { api.add_float(kernel, agent, id, attribute, value, tag); });
+}
+
+void soar_input_add_id(SoarKernel* kernel, SoarAgent* agent, Text id, Text attribute, Text value,
+                       long long tag) {
+    guarded([=] { api.add_id(kernel, agent, id, attribute, value, tag); });
+}
+
+void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag) {
+    guarded([=] { api.remove(kernel, agent, tag); });
+}

@@ -1,0 +1,86 @@
+// A flat C interface to a Soar library that is loaded at run time.
+//
+// This header includes nothing, so that bindgen needs no system headers.
+#pragma once
+
+extern "C" {
+
+/// A kernel, seen through its embedded connection.
+struct SoarKernel;
+/// An agent, as the direct input functions take it.
+struct SoarAgent;
+/// A reference-counted XML element. SML messages are trees of these.
+struct SoarElement;
+
+/// Hears one message from the kernel, which it only borrows. It must not unwind.
+typedef void (*SoarListen)(void* context, const SoarElement* message);
+
+/// Where a kernel sends its messages. It must stay in place for as long as the kernel lives.
+struct SoarListener {
+    /// Called for each message.
+    SoarListen listen;
+    /// Passed to `listen`.
+    void* context;
+};
+
+/// Loads the library at `path` (UTF-8 on Windows), for good. On failure see `soar_failure`.
+/// It must succeed, once, before anything else is called.
+bool soar_load(const char* path);
+/// Why loading failed, or the exception that Soar threw.
+const char* soar_failure();
+/// Whether Soar has thrown an exception. From then on every call fails without entering Soar.
+bool soar_has_thrown();
+
+/// Creates a kernel that runs on the caller's thread and opens no port. Null on failure.
+SoarKernel* soar_kernel_new(SoarListener* listener);
+/// Sends `message`, consuming it. The caller owns the reply, which is null on failure.
+SoarElement* soar_kernel_send(SoarKernel* kernel, SoarElement* message);
+/// Destroys a kernel and its agents.
+void soar_kernel_free(SoarKernel* kernel);
+
+/// Creates an element. `tag` is not copied and must be static. Null on failure.
+SoarElement* soar_element_new(const char* tag);
+/// Parses XML text into an element. Null if it is malformed.
+SoarElement* soar_element_parse(const char* xml);
+/// Gives up a reference to an element.
+void soar_element_release(SoarElement* element);
+/// Adds an attribute. `name` must be static; `value` is copied.
+void soar_element_set_attribute(SoarElement* element, const char* name, const char* value);
+/// Sets the element's text, which is copied.
+void soar_element_set_text(SoarElement* element, const char* text);
+/// Appends `child`, consuming it.
+void soar_element_append(SoarElement* parent, SoarElement* child);
+/// The element's tag, borrowed from it. May be null.
+const char* soar_element_tag(const SoarElement* element);
+/// An attribute's value, borrowed from the element. Null if there is none.
+const char* soar_element_attribute(const SoarElement* element, const char* name);
+/// The element's text, borrowed from it. May be null.
+const char* soar_element_text(const SoarElement* element);
+/// How many children the element has.
+int soar_element_child_count(const SoarElement* element);
+/// A child, borrowed from its parent.
+const SoarElement* soar_element_child(const SoarElement* element, int index);
+/// The element and its children as XML text, to be given to `soar_xml_free`. Null on failure.
+char* soar_element_to_xml(const SoarElement* element);
+/// Frees the result of `soar_element_to_xml`.
+void soar_xml_free(char* xml);
+
+/// Whether the library exports the direct input functions, which all that follow require.
+bool soar_has_direct_input();
+/// The agent with this name, valid until it is destroyed. Null on failure.
+SoarAgent* soar_agent_find(const char* name);
+/// Queues `(id ^attribute value)` for the next input phase, under the negative time tag `tag`.
+void soar_input_add_string(SoarKernel* kernel, SoarAgent* agent, const char* id,
+                           const char* attribute, const char* value, long long tag);
+/// As `soar_input_add_string`, for an integer.
+void soar_input_add_int(SoarKernel* kernel, SoarAgent* agent, const char* id,
+                        const char* attribute, long long value, long long tag);
+/// As `soar_input_add_string`, for a float.
+void soar_input_add_float(SoarKernel* kernel, SoarAgent* agent, const char* id,
+                          const char* attribute, double value, long long tag);
+/// As `soar_input_add_string`, for an identifier: a new name creates one, a known name shares it.
+void soar_input_add_id(SoarKernel* kernel, SoarAgent* agent, const char* id,
+                       const char* attribute, const char* value, long long tag);
+/// Queues the removal of the element that was added under `tag`.
+void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag);
+}
