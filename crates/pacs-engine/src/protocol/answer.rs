@@ -1,0 +1,206 @@
+//! The referee's end: reading a player's answer.
+
+use crate::cell::Point;
+use crate::maze::Maze;
+use crate::orders::{Order, Orders};
+use crate::pac::{Kind, PacId};
+use crate::view::View;
+
+/// How much of a faulty order a [`Fault`] quotes.
+const QUOTED_CHARS: usize = 60;
+
+/// A player's answer to one turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The orders that count: all those before any fault.
+    pub orders: Orders,
+    /// What puts the player out, if anything does.
+    pub fault: Option<Fault>,
+}
+
+/// Why an answer puts its player out.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// There was no line in time.
+    #[error("no answer")]
+    NoAnswer,
+    /// One order of the line is not allowed.
+    #[error("invalid order {order:?}: {cause}")]
+    Invalid {
+        /// The start of that order's text.
+        order: String,
+        /// What is wrong with it.
+        cause: FaultCause,
+    },
+}
+
+/// What is wrong with an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FaultCause {
+    /// It does not start with a known word and a number.
+    #[error("expected MOVE, SPEED, SWITCH or WAIT, then a pac's id")]
+    UnknownWord,
+    /// The number is not the id of one of the player's pacs.
+    #[error("the player has no pac with that id")]
+    NoSuchPac,
+    /// The pac was given an order earlier in the line.
+    #[error("pac {0} already has an order this turn")]
+    SecondOrder(PacId),
+    /// The rest does not fit the word.
+    #[error("expected {0}")]
+    Malformed(&'static str),
+    /// A MOVE's target is off the board.
+    #[error("the target is off the board, which is {width} by {height}")]
+    OffBoard {
+        /// The board's width.
+        width: u8,
+        /// The board's height.
+        height: u8,
+    },
+}
+
+impl From<Orders> for Answer {
+    fn from(orders: Orders) -> Self {
+        Self { orders, fault: None }
+    }
+}
+
+impl Answer {
+    /// The answer of a player who gave none.
+    pub const MISSING: Self = Self { orders: Orders::NONE, fault: Some(Fault::NoAnswer) };
+
+    /// Reads `line` as the referee would, for the player who was shown `view`.
+    pub fn parse(line: &str, maze: &Maze, view: &View) -> Self {
+        Self::parse_for(line, maze, |id| {
+            Some(view.mine.iter().find(|pac| pac.id == id)?.is_alive())
+        })
+    }
+
+    /// `is_alive` gives `None` for an id that the player does not have.
+    pub(crate) fn parse_for(
+        line: &str,
+        maze: &Maze,
+        is_alive: impl Fn(PacId) -> Option<bool>,
+    ) -> Self {
+        let mut answer = Self::default();
+        for piece in line.split('|').map(|piece| piece.trim_matches(|c| c <= ' ')) {
+            if piece.is_empty() {
+                continue;
+            }
+            if let Err(cause) = read_order(piece, maze, &is_alive, &mut answer.orders) {
+                let order = piece.chars().take(QUOTED_CHARS).collect();
+                answer.fault = Some(Fault::Invalid { order, cause });
+                break;
+            }
+        }
+        answer
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Verb {
+    Move,
+    Speed,
+    Switch,
+    Wait,
+    Message,
+}
+
+const VERBS: [(&str, Verb); 5] = [
+    ("MOVE", Verb::Move),
+    ("SPEED", Verb::Speed),
+    ("SWITCH", Verb::Switch),
+    ("WAIT", Verb::Wait),
+    ("MSG", Verb::Message),
+];
+
+/// Quirk (WAIT, MSG and the dead): WAIT is legal only before its pac's order, MSG never is, and
+/// anything at all may be said to a dead pac.
+fn read_order(
+    piece: &str,
+    maze: &Maze,
+    is_alive: impl Fn(PacId) -> Option<bool>,
+    orders: &mut Orders,
+) -> Result<(), FaultCause> {
+    let mut text = Scanner(piece.as_bytes());
+    let verb = VERBS.into_iter().find(|(word, _)| text.word(word)).map(|(_, verb)| verb);
+    let number = text.gap().and_then(|()| text.digits());
+    let (verb, number) = verb.zip(number).ok_or(FaultCause::UnknownWord)?;
+    let id = PacId::new(number).ok_or(FaultCause::NoSuchPac)?;
+    if !is_alive(id).ok_or(FaultCause::NoSuchPac)? {
+        return Ok(());
+    }
+    if orders.get(id).is_some() {
+        return Err(FaultCause::SecondOrder(id));
+    }
+    let order = match verb {
+        Verb::Move => {
+            let target = text.coordinate().and_then(|x| Some((x, text.coordinate()?)));
+            let (x, y) = target.ok_or(FaultCause::Malformed("`MOVE id x y`"))?;
+            let (width, height) = (maze.width(), maze.height());
+            if x >= usize::from(width) || y >= usize::from(height) {
+                return Err(FaultCause::OffBoard { width, height });
+            }
+            Some(Order::Move(Point::new(x as u8, y as u8)))
+        }
+        Verb::Switch => {
+            let kind =
+                text.gap().and_then(|()| Kind::ALL.into_iter().find(|k| text.word(k.name())));
+            let expected = "`SWITCH id` and ROCK, PAPER or SCISSORS";
+            Some(Order::Switch(kind.ok_or(FaultCause::Malformed(expected))?))
+        }
+        Verb::Speed => Some(Order::Speed),
+        Verb::Wait => None,
+        Verb::Message => return Err(FaultCause::Malformed("an order: text may only follow one")),
+    };
+    if !text.0.is_empty() {
+        text.gap().ok_or(FaultCause::Malformed("a space between the order and any text"))?;
+        if !piece.is_ascii() && piece.contains(['\u{85}', '\u{2028}', '\u{2029}'])
+            || text.0.iter().any(|byte| matches!(byte, b'\r' | b'\n'))
+        {
+            return Err(FaultCause::Malformed("no line break in the text"));
+        }
+    }
+    if let Some(order) = order {
+        orders.set(id, order);
+    }
+    Ok(())
+}
+
+/// The unread part of an order.
+struct Scanner<'a>(&'a [u8]);
+
+impl<'a> Scanner<'a> {
+    /// Takes the longest run of `wanted` bytes, which must not be empty.
+    fn run(&mut self, wanted: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
+        let run;
+        (run, self.0) = self.0.split_at(self.0.iter().take_while(|&&byte| wanted(byte)).count());
+        (!run.is_empty()).then_some(run)
+    }
+
+    fn word(&mut self, word: &str) -> bool {
+        let split = self.0.split_at_checked(word.len());
+        let found = split.filter(|(start, _)| start.eq_ignore_ascii_case(word.as_bytes()));
+        found.map(|(_, rest)| self.0 = rest).is_some()
+    }
+
+    fn gap(&mut self) -> Option<()> {
+        self.run(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c)).map(|_| ())
+    }
+
+    /// A number. Large ones are capped, which leaves them too large for any id or board.
+    fn digits(&mut self) -> Option<usize> {
+        let digits = self.run(|byte| byte.is_ascii_digit())?;
+        Some(digits.iter().fold(0, |n, digit| (n * 10 + usize::from(digit - b'0')).min(9999)))
+    }
+
+    /// A gap and a signed number, with anything below zero moved far off the board.
+    fn coordinate(&mut self) -> Option<usize> {
+        self.gap()?;
+        let negative = self.word("-");
+        self.digits().map(|n| if negative && n > 0 { usize::MAX } else { n })
+    }
+}
