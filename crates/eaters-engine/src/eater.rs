@@ -1,0 +1,165 @@
+//! The eaters themselves.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    action::Action,
+    geometry::{Direction, Position},
+};
+
+/// A score, or a change to one. There is no floor.
+pub type Points = i64;
+
+/// An eater's colour. No two in a world share one, so it also says which eater is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Color {
+    Red,
+    Blue,
+    Yellow,
+    Green,
+    Purple,
+    Black,
+    Orange,
+}
+
+impl Color {
+    /// Every colour, in the order they are given out.
+    pub const ALL: [Self; 7] =
+        [Self::Red, Self::Blue, Self::Yellow, Self::Green, Self::Purple, Self::Black, Self::Orange];
+
+    /// Its name, which is also the name of an eater that was given no other.
+    pub const fn name(self) -> &'static str {
+        ["red", "blue", "yellow", "green", "purple", "black", "orange"][self as usize]
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A word that is not an eater's colour.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not an eater's colour: use red, blue, yellow, green, purple, black or orange")]
+pub struct ParseColorError(String);
+
+impl FromStr for Color {
+    type Err = ParseColorError;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        let found = Self::ALL.into_iter().find(|color| word.eq_ignore_ascii_case(color.name()));
+        found.ok_or_else(|| ParseColorError(word.to_owned()))
+    }
+}
+
+/// An eater about to join a world. The world chooses whatever is left open.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Newcomer {
+    /// By default, the name of its colour.
+    pub name: Option<String>,
+    /// By default, the first that is free.
+    pub color: Option<Color>,
+    /// By default, the map's next start cell, or else a free cell at random.
+    pub position: Option<Position>,
+    /// By default, a direction at random.
+    pub facing: Option<Direction>,
+    /// The score it starts with.
+    pub score: Points,
+}
+
+impl Newcomer {
+    /// The same, with a name.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The same, in a colour.
+    pub fn colored(self, color: Color) -> Self {
+        Self { color: Some(color), ..self }
+    }
+
+    /// The same, starting on a cell.
+    pub fn at(self, position: Position) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    /// The same, facing one way.
+    pub fn facing(self, direction: Direction) -> Self {
+        Self { facing: Some(direction), ..self }
+    }
+
+    /// The same, starting with a score.
+    pub fn with_score(self, score: Points) -> Self {
+        Self { score, ..self }
+    }
+}
+
+/// What happened to an eater in the latest turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LastTurn {
+    /// What it tried to do.
+    pub action: Action,
+    /// Where it began the turn.
+    pub from: Position,
+    /// Where its motion took it, before any teleport.
+    pub reached: Position,
+    /// Whether a wall stopped it.
+    pub bumped: bool,
+    /// Whether it met another eater at [`reached`](Self::reached), and was teleported.
+    pub collided: bool,
+}
+
+/// An eater on the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Eater {
+    pub(crate) name: String,
+    pub(crate) color: Color,
+    pub(crate) position: Position,
+    pub(crate) facing: Direction,
+    pub(crate) score: Points,
+    pub(crate) last_turn: LastTurn,
+}
+
+impl Eater {
+    /// Its name, which no other eater in the world has.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its colour.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
+    /// The cell it is in.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The direction of its last move or jump, blocked or not.
+    pub fn facing(&self) -> Direction {
+        self.facing
+    }
+
+    /// Its score.
+    pub fn score(&self) -> Points {
+        self.score
+    }
+
+    /// What happened to it in the latest turn. Before its first, it has stood still.
+    pub fn last_turn(&self) -> LastTurn {
+        self.last_turn
+    }
+
+    pub(crate) fn gain(&mut self, points: Points) {
+        self.score = self.score.saturating_add(points);
+    }
+}
