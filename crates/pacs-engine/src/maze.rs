@@ -44,6 +44,7 @@ pub struct Maze {
     height: u8,
     grid: Vec<Option<Cell>>,
     floor: Vec<Floor>,
+    sights: Vec<CellSet>,
 }
 
 impl Maze {
@@ -62,7 +63,8 @@ impl Maze {
     ) -> Result<Self, MazeError> {
         Self::check_size(width, height)?;
         let grid = Vec::with_capacity(width * height);
-        let mut maze = Self { width: width as u8, height: height as u8, grid, floor: Vec::new() };
+        let (width, height) = (width as u8, height as u8);
+        let mut maze = Self { width, height, grid, floor: Vec::new(), sights: Vec::new() };
         for y in 0..maze.height {
             for x in 0..maze.width {
                 let point = Point { x, y };
@@ -83,6 +85,7 @@ impl Maze {
         for index in 0..maze.floor.len() {
             maze.link(index);
         }
+        maze.sights = maze.survey();
         Ok(maze)
     }
 
@@ -92,16 +95,37 @@ impl Maze {
     }
 
     fn link(&mut self, index: usize) {
-        let Point { x, y } = self.floor[index].point;
-        let left = x.checked_sub(1).unwrap_or(self.width - 1);
-        let right = if x + 1 == self.width { 0 } else { x + 1 };
-        let towards = [(left, y), (right, y), (x, y.wrapping_sub(1)), (x, y + 1)]
-            .map(|(x, y)| self.cell(Point { x, y }));
+        let towards = self.beside(self.floor[index].point);
         let floor = &mut self.floor[index];
         floor.towards = towards;
         for &next in towards.iter().flatten() {
             floor.neighbours.push(next);
         }
+    }
+
+    /// What each cell sees. The cells of a straight run all see that run, so it is walked once.
+    fn survey(&self) -> Vec<CellSet> {
+        let mut sights = vec![CellSet::EMPTY; self.floor.len()];
+        for [back, on] in [[Direction::Left, Direction::Right], [Direction::Up, Direction::Down]] {
+            let mut done = CellSet::EMPTY;
+            for cell in self.cells() {
+                if !done.contains(cell) {
+                    let cells = || self.ray(cell, back).chain([cell]).chain(self.ray(cell, on));
+                    let run = CellSet::from_iter(cells());
+                    cells().for_each(|cell| sights[cell.index()] |= run);
+                    done |= run;
+                }
+            }
+        }
+        sights
+    }
+
+    /// The floor next to a place, in the order of [`Direction::ALL`]. Rows wrap.
+    pub(crate) fn beside(&self, Point { x, y }: Point) -> [Option<Cell>; 4] {
+        let left = x.checked_sub(1).unwrap_or(self.width - 1);
+        let right = if x + 1 == self.width { 0 } else { x + 1 };
+        [(left, y), (right, y), (x, y.wrapping_sub(1)), (x, y.saturating_add(1))]
+            .map(|(x, y)| self.cell(Point { x, y }))
     }
 
     /// The number of columns.
@@ -169,13 +193,9 @@ impl Maze {
     }
 
     /// What a pac on `cell` sees: its own cell and the four rays.
+    #[inline]
     pub fn sight(&self, cell: Cell) -> CellSet {
-        let mut seen = CellSet::EMPTY;
-        seen.insert(cell);
-        for direction in Direction::ALL {
-            seen.extend(self.ray(cell, direction));
-        }
-        seen
+        self.sights[cell.index()]
     }
 
     /// Every cell that can be reached from `start`, with its distance, nearest first.
@@ -194,10 +214,12 @@ impl Maze {
     }
 
     pub(crate) fn write_rows(&self, out: &mut String) {
+        let mut rows = Vec::with_capacity(self.grid.len() + usize::from(self.height));
         for row in self.grid.chunks(usize::from(self.width)) {
-            out.extend(row.iter().map(|cell| if cell.is_some() { ' ' } else { '#' }));
-            out.push('\n');
+            rows.extend(row.iter().map(|cell| if cell.is_some() { b' ' } else { b'#' }));
+            rows.push(b'\n');
         }
+        out.push_str(str::from_utf8(&rows).expect("rows are ASCII"));
     }
 }
 

@@ -53,7 +53,7 @@ impl Route {
 struct Entry {
     distance: u16,
     cell: Cell,
-    route: Route,
+    parent: Cell,
 }
 
 /// Quirk (heap ties): between equally short paths the referee takes whichever its binary heap
@@ -89,24 +89,111 @@ impl Maze {
     ///
     /// A target that is a wall, or cannot be reached, is replaced by the nearest cell that can.
     pub fn route(&self, from: Cell, target: Point) -> Route {
-        if let Some(goal) = self.cell(target) {
-            if self.neighbours(from).contains(&goal) {
-                return Route::one(goal);
+        self.route_at_pace(from, target, true)
+    }
+
+    /// As much of the route as a pac walks in a turn. For a slow pac, fewer ties matter.
+    pub(crate) fn route_at_pace(&self, from: Cell, target: Point, fast: bool) -> Route {
+        let untied = match self.cell(target) {
+            Some(goal) => {
+                self.near_route(from, goal).or_else(|| self.untied_route(from, [goal], fast))
             }
-            if let Some(found) = self.explore(from, |entry| entry.cell == goal) {
-                return found;
+            None if target.x < self.width() => {
+                self.untied_route(from, self.beside(target).into_iter().flatten(), fast)
+            }
+            None => None,
+        };
+        untied.unwrap_or_else(|| self.referee_route(from, target)).at_pace(fast)
+    }
+
+    /// The route to a goal one or two steps away, if there is just one. Most orders name such a cell.
+    fn near_route(&self, from: Cell, goal: Cell) -> Option<Route> {
+        if goal == from {
+            return Some(Route::EMPTY);
+        }
+        let firsts = self.neighbours(from);
+        if firsts.contains(&goal) {
+            return Some(Route::one(goal));
+        }
+        let first = only(firsts, |first| self.neighbours(first).contains(&goal))?;
+        Some(Route::two(first, goal))
+    }
+
+    /// The route to the nearest of `goals`, if all shortest paths agree on it.
+    ///
+    /// They mostly do, and a plain queue is several times cheaper than the referee's heap.
+    fn untied_route(
+        &self,
+        from: Cell,
+        goals: impl IntoIterator<Item = Cell>,
+        fast: bool,
+    ) -> Option<Route> {
+        // Counted from 1 at a goal, so that 0 stands for a cell not reached yet.
+        let mut depths = [0_u16; CellSet::CAPACITY];
+        let mut queue = [from; CellSet::CAPACITY];
+        let (mut taken, mut added) = (0, 0);
+        for goal in goals {
+            depths[goal.index()] = 1;
+            queue[added] = goal;
+            added += 1;
+        }
+        while depths[from.index()] == 0 {
+            let cell = *queue[..added].get(taken)?;
+            taken += 1;
+            let depth = depths[cell.index()] + 1;
+            // Most cells have two neighbours, so those are taken outside the loop.
+            let (mut neighbours, mut reach) = (self.neighbours(cell), |next: Cell| {
+                if depths[next.index()] == 0 {
+                    depths[next.index()] = depth;
+                    queue[added] = next;
+                    added += 1;
+                }
+            });
+            if let [a, b, ref rest @ ..] = *neighbours {
+                reach(a);
+                reach(b);
+                neighbours = rest;
+            }
+            for &next in neighbours {
+                reach(next);
             }
         }
-        let (mut least, mut route) = (u16::MAX, Route::EMPTY);
-        self.explore(from, |entry| {
-            let gap = self.gap(self.point(entry.cell), target);
-            if gap < least {
-                (least, route) = (gap, entry.route);
+        let (mut route, mut at) = (Route::EMPTY, from);
+        for depth in (1..depths[from.index()]).rev().take(1 + usize::from(fast)) {
+            at = only(self.neighbours(at), |next| depths[next.index()] == depth)?;
+            route = route.then(at);
+        }
+        Some(route)
+    }
+
+    fn referee_route(&self, from: Cell, target: Point) -> Route {
+        // If the target is a wall, nothing can be nearer to it than the cells beside it.
+        let best_possible = u16::from(self.cell(target).is_none());
+        let (mut least, mut nearest) = (u16::MAX, from);
+        let mut parents = [None; CellSet::CAPACITY];
+        let mut frontier = Frontier(ArrayVec::new());
+        frontier.0.push(Entry { distance: 0, cell: from, parent: from });
+        while least > best_possible
+            && let Some(Entry { distance, cell: at, parent }) = frontier.take()
+        {
+            if parents[at.index()].is_some() {
+                continue;
             }
-            // The target itself is out of reach, so nothing can be nearer than beside it.
-            gap <= 1
-        });
-        route
+            parents[at.index()] = Some(parent);
+            let gap = self.gap(self.point(at), target);
+            if gap < least {
+                (least, nearest) = (gap, at);
+            }
+            for &cell in self.neighbours(at) {
+                if parents[cell.index()].is_none() {
+                    frontier.0.push(Entry { distance: distance + 1, cell, parent: at });
+                }
+            }
+        }
+        let backwards = std::iter::successors(Some(nearest), |cell| parents[cell.index()]);
+        backwards.take_while(|&cell| cell != from).fold(Route::EMPTY, |rest, cell| {
+            rest.cells().first().map_or(Route::one(cell), |&next| Route::two(cell, next))
+        })
     }
 
     /// Quirk (stand-in target): nearness ignores walls, and wraps on rows with no tunnel.
@@ -114,26 +201,38 @@ impl Maze {
         let across = a.x.abs_diff(b.x);
         u16::from(a.y.abs_diff(b.y)) + u16::from(across.min(self.width().abs_diff(across)))
     }
+}
 
-    /// Settles cells in the referee's order, and gives the route to the first that is `wanted`.
-    fn explore(&self, from: Cell, mut wanted: impl FnMut(&Entry) -> bool) -> Option<Route> {
-        let mut settled = CellSet::EMPTY;
-        let mut frontier = Frontier(ArrayVec::new());
-        frontier.0.push(Entry { distance: 0, cell: from, route: Route::EMPTY });
-        while let Some(entry) = frontier.take() {
-            if !settled.insert(entry.cell) {
-                continue;
-            }
-            if wanted(&entry) {
-                return Some(entry.route);
-            }
-            for &cell in self.neighbours(entry.cell) {
-                if !settled.contains(cell) {
-                    let route = entry.route.then(cell);
-                    frontier.0.push(Entry { distance: entry.distance + 1, cell, route });
+/// The one cell that is `wanted`, or `None` if there are none or several.
+fn only(cells: &[Cell], wanted: impl Fn(Cell) -> bool) -> Option<Cell> {
+    let mut found = cells.iter().copied().filter(|&cell| wanted(cell));
+    found.next().filter(|_| found.next().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// Official maps have no open rooms and no sealed ones, so the recorded routes miss those.
+    #[test]
+    fn the_shortcuts_agree_with_the_heap_on_any_maze() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(6);
+        for width in (3..9).cycle().take(48) {
+            let maze = Maze::new(width, 5, |_| random.random_bool(0.65)).unwrap();
+            for from in maze.cells() {
+                for target in (0..10).flat_map(|x| (0..6).map(move |y| Point::new(x, y))) {
+                    let expected = maze.referee_route(from, target);
+                    for fast in [false, true] {
+                        assert_eq!(
+                            maze.route_at_pace(from, target, fast),
+                            expected.at_pace(fast),
+                            "{maze}"
+                        );
+                    }
                 }
             }
         }
-        None
     }
 }

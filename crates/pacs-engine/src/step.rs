@@ -2,10 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::cell::Cell;
+use crate::cell::{Cell, CellSet};
 use crate::maze::Maze;
 use crate::orders::{Order, Orders};
-use crate::pac::{Kind, PacKey, PacSet, Seat, Timers};
+use crate::pac::{Kind, Pac, PacKey, PacSet, Seat, Timers};
 use crate::route::Route;
 use crate::state::{SUPER_VALUE, State};
 
@@ -124,9 +124,14 @@ impl State {
     pub fn plan(&self, maze: &Maze, orders: [&Orders; 2]) -> Plan {
         let mut plan = Plan::default();
         for key in self.living.iter() {
-            if let Some(order) = orders[key.seat().index()].get(key.id()) {
-                plan[key] = Action::from_order(order, self.pacs[key.index()].cell, maze);
-            }
+            let Pac { cell, timers, .. } = self.pacs[key.index()];
+            plan[key] = match orders[key.seat().index()].get(key.id()) {
+                Some(Order::Move(to)) => {
+                    Action::Walk(maze.route_at_pace(cell, to, timers.is_fast()))
+                }
+                Some(order) => Action::from_order(order, cell, maze),
+                None => Action::STAND,
+            };
         }
         plan
     }
@@ -227,14 +232,10 @@ impl State {
 
     /// A quick test that passes most steps by: pacs meet only on a shared aim or in a swap.
     fn may_meet(&self, aims: &[Cell; PacKey::COUNT]) -> bool {
-        let mut rest = self.living.iter();
-        while let Some(p) = rest.next() {
-            let (p_cell, p_aim) = (self.pacs[p.index()].cell, aims[p.index()]);
-            if rest.clone().any(|q| aims[q.index()] == p_aim || aims[q.index()] == p_cell) {
-                return true;
-            }
-        }
-        false
+        let mut aimed_at = CellSet::EMPTY;
+        self.living.iter().any(|key| {
+            aimed_at.contains(self.pacs[key.index()].cell) || !aimed_at.insert(aims[key.index()])
+        })
     }
 
     fn beats(&self, p: PacKey, q: PacKey) -> bool {

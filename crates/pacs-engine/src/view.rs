@@ -2,7 +2,7 @@
 
 use crate::cell::{Cell, CellSet};
 use crate::maze::Maze;
-use crate::pac::{Kind, PacId, PacKey, Seat, Timers};
+use crate::pac::{Kind, PacId, PacKey, PacSet, Seat, Timers};
 use crate::state::State;
 
 /// One pac, as a player's input lists it.
@@ -65,7 +65,8 @@ impl State {
     /// What `seat` is told this turn: the same as its input text holds.
     pub fn view(&self, maze: &Maze, seat: Seat) -> View {
         let sight = self.sight(maze, seat);
-        let team = |of: Seat| self.present.of(of).iter().filter_map(|key| self.seen(key, &sight));
+        let listed = self.listed(&sight);
+        let team = |of: Seat| listed.of(of).iter().map(|key| self.seen(key));
         View {
             my_score: self.score(seat),
             their_score: self.score(seat.other()),
@@ -77,10 +78,14 @@ impl State {
     }
 
     /// Quirk (the dead leak): a dead pac's cell and timers are shown to both players for good.
-    pub(crate) fn seen(&self, key: PacKey, sight: &CellSet) -> Option<SeenPac> {
+    pub(crate) fn listed(&self, sight: &CellSet) -> PacSet {
+        let hidden = self.living.iter().filter(|key| !sight.contains(self.pacs[key.index()].cell));
+        self.present - hidden.collect()
+    }
+
+    pub(crate) fn seen(&self, key: PacKey) -> SeenPac {
         let pac = &self.pacs[key.index()];
         let kind = self.living.contains(key).then_some(pac.kind);
-        let seen = SeenPac { id: key.id(), cell: pac.cell, kind, timers: pac.timers };
-        (kind.is_none() || sight.contains(pac.cell)).then_some(seen)
+        SeenPac { id: key.id(), cell: pac.cell, kind, timers: pac.timers }
     }
 }

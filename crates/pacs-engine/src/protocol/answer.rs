@@ -126,7 +126,7 @@ fn read_order(
     orders: &mut Orders,
 ) -> Result<(), FaultCause> {
     let mut text = Scanner(piece.as_bytes());
-    let verb = VERBS.into_iter().find(|(word, _)| text.word(word)).map(|(_, verb)| verb);
+    let verb = VERBS.iter().find(|(word, _)| text.word(word)).map(|&(_, verb)| verb);
     let number = text.gap().and_then(|()| text.digits());
     let (verb, number) = verb.zip(number).ok_or(FaultCause::UnknownWord)?;
     let id = PacId::new(number).ok_or(FaultCause::NoSuchPac)?;
@@ -173,34 +173,48 @@ fn read_order(
 /// The unread part of an order.
 struct Scanner<'a>(&'a [u8]);
 
-impl<'a> Scanner<'a> {
-    /// Takes the longest run of `wanted` bytes, which must not be empty.
-    fn run(&mut self, wanted: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
-        let run;
-        (run, self.0) = self.0.split_at(self.0.iter().take_while(|&&byte| wanted(byte)).count());
-        (!run.is_empty()).then_some(run)
+impl Scanner<'_> {
+    /// Takes the next byte, if it is `wanted`.
+    #[inline]
+    fn take(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+        let (&byte, rest) = self.0.split_first().filter(|(byte, _)| wanted(**byte))?;
+        self.0 = rest;
+        Some(byte)
     }
 
+    /// Takes `word` in any letter case, trying the usual one first.
+    #[inline]
     fn word(&mut self, word: &str) -> bool {
-        let split = self.0.split_at_checked(word.len());
-        let found = split.filter(|(start, _)| start.eq_ignore_ascii_case(word.as_bytes()));
+        let same =
+            |start: &[u8]| start == word.as_bytes() || start.eq_ignore_ascii_case(word.as_bytes());
+        let found = self.0.split_at_checked(word.len()).filter(|(start, _)| same(start));
         found.map(|(_, rest)| self.0 = rest).is_some()
     }
 
+    #[inline]
     fn gap(&mut self) -> Option<()> {
-        self.run(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c)).map(|_| ())
+        let is_space = |byte: u8| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c);
+        self.take(is_space)?;
+        while self.take(is_space).is_some() {}
+        Some(())
     }
 
     /// A number. Large ones are capped, which leaves them too large for any id or board.
+    #[inline]
     fn digits(&mut self) -> Option<usize> {
-        let digits = self.run(|byte| byte.is_ascii_digit())?;
-        Some(digits.iter().fold(0, |n, digit| (n * 10 + usize::from(digit - b'0')).min(9999)))
+        let mut digit = || self.take(|byte| byte.is_ascii_digit()).map(|d| usize::from(d - b'0'));
+        let mut number = digit()?;
+        while let Some(units) = digit() {
+            number = (number * 10 + units).min(9999);
+        }
+        Some(number)
     }
 
     /// A gap and a signed number, with anything below zero moved far off the board.
+    #[inline]
     fn coordinate(&mut self) -> Option<usize> {
         self.gap()?;
-        let negative = self.word("-");
+        let negative = self.take(|byte| byte == b'-').is_some();
         self.digits().map(|n| if negative && n > 0 { usize::MAX } else { n })
     }
 }

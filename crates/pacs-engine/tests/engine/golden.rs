@@ -1,9 +1,9 @@
 //! The engine against recordings of the official referee.
 
-mod records;
-
 use pacs_engine::{Cell, Events, Game, InputReader, Maze, PacSet, Point, Seat};
 use serde_json::{Value, json};
+
+use crate::records;
 
 fn xy(maze: &Maze, cell: Cell) -> Value {
     let point = maze.point(cell);

@@ -1,0 +1,7 @@
+//! The engine, through its public interface.
+
+mod golden;
+mod properties;
+mod records;
+mod rules;
+mod text;
