@@ -68,6 +68,9 @@ pub struct Newcomer {
     pub color: Option<Color>,
     /// By default, the map's next start cell, or else a free cell at random.
     pub position: Option<Position>,
+    /// If a wall or an eater is at that position, start as if none was given, rather than fail.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub or_anywhere: bool,
     /// By default, a direction at random.
     pub facing: Option<Direction>,
     /// The score it starts with.
@@ -88,6 +91,11 @@ impl Newcomer {
     /// The same, starting on a cell.
     pub fn at(self, position: Position) -> Self {
         Self { position: Some(position), ..self }
+    }
+
+    /// The same, starting on a cell if that is free. On a random map it may not be.
+    pub fn preferring(self, position: Position) -> Self {
+        Self { or_anywhere: true, ..self.at(position) }
     }
 
     /// The same, facing one way.

@@ -82,6 +82,12 @@ impl Map {
         Ok(board.into())
     }
 
+    /// Whether a position is a wall, or off the board, whatever the seed.
+    pub fn is_always_wall(&self, at: Position) -> bool {
+        let gets_border = self.random_walls.is_some() && self.board.roles.walls != Cell::EMPTY;
+        self.board.is_wall(at) || gets_border && !self.board.is_inner(at)
+    }
+
     /// The board that a seed makes of this map.
     pub fn generate(&self, seed: Seed) -> Board {
         let mut dice = seed.dice(Stream::Map);

@@ -111,7 +111,10 @@ impl World {
     /// If there is no room, or something that it asks for is taken. The world is then unchanged.
     pub fn add_eater(&mut self, newcomer: Newcomer) -> Result<Color, AddEaterError> {
         let (color, name) = self.identify(newcomer.color, newcomer.name)?;
-        let position = self.start_cell(newcomer.position)?;
+        let position = match self.start_cell(newcomer.position) {
+            Err(AddEaterError::Occupied(_)) if newcomer.or_anywhere => self.start_cell(None),
+            chosen => chosen,
+        }?;
         let facing = newcomer.facing.unwrap_or_else(|| Direction::ALL[self.start_dice.below(4)]);
         let food = self.board.roles.foods;
         self.stock.remove(&mut self.board, position, food);
@@ -135,13 +138,20 @@ impl World {
             None => free.find(|c| name.is_some() || name_is_free(c.name())).unwrap_or(first_free),
         };
         let name = name.unwrap_or_else(|| color.name().to_owned());
-        if !(1..=Self::MAX_NAME).contains(&name.chars().count()) || name.contains(char::is_control)
-        {
-            Err(AddEaterError::BadName(name))
-        } else if name_is_free(&name) {
-            Ok((color, name))
+        Self::check_name(&name)?;
+        if name_is_free(&name) { Ok((color, name)) } else { Err(AddEaterError::NameTaken(name)) }
+    }
+
+    /// Checks that an eater can have a name.
+    ///
+    /// # Errors
+    /// If it is empty, is longer than [`MAX_NAME`](Self::MAX_NAME) or holds a control character.
+    pub fn check_name(name: &str) -> Result<(), AddEaterError> {
+        let fits = (1..=Self::MAX_NAME).contains(&name.chars().count());
+        if fits && !name.contains(char::is_control) {
+            Ok(())
         } else {
-            Err(AddEaterError::NameTaken(name))
+            Err(AddEaterError::BadName(name.to_owned()))
         }
     }
 

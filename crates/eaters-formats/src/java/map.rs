@@ -1,0 +1,99 @@
+//! Java Eaters' maps.
+
+use eaters_engine::{Board, Cell, KindId, Map, Position, WallOdds};
+
+use super::{
+    objects,
+    settings::{Setting, Settings, Word},
+};
+use crate::{error::FileError, files::Source};
+
+/// More than a board's kinds, since explosions are listed too.
+const MAX_IDS: usize = 2 * Board::MAX_KINDS;
+
+/// The ids that a map lists. Those of explosions stand for nothing.
+struct Legend(Vec<(String, Option<KindId>)>);
+
+pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
+    let settings = Settings::parse(source)?;
+    let size = settings.require("cells.size", "17")?;
+    let side = size.word()?.number(1..=Board::MAX_SIDE)?;
+    let mut map = Map::from(Board::new(side, side).map_err(|cause| size.error(cause))?);
+    let legend = Legend::read(&settings, &mut map.board)?;
+
+    let kinds = || map.board.kinds().map(|(_, kind)| kind);
+    let random = |key, is_possible: bool, needs| match settings.get(key) {
+        Some(setting) if setting.flag()? => is_possible
+            .then_some(true)
+            .ok_or_else(|| setting.error(format!("`{key}` needs {needs} among the `objects`"))),
+        _ => Ok(false),
+    };
+    let random_walls = random("cells.random_walls", kinds().any(|kind| kind.blocks), "a wall")?;
+    map.random_food = random("cells.random_food", kinds().any(|kind| kind.edible), "a food")?;
+    map.random_walls = random_walls.then(WallOdds::default);
+
+    let is_all_random = random_walls && map.random_food;
+    let rows = if is_all_random { Ok(()) } else { read_rows(&settings, &legend, &mut map.board) };
+    settings.warn_of_unused(|key| {
+        let row = key.strip_prefix("cells.rows.")?.parse::<usize>().ok()?;
+        match is_all_random {
+            true => Some("rows are ignored when both walls and food are random".to_owned()),
+            false => (row >= side).then(|| format!("the last row is {}", side - 1)),
+        }
+    });
+    rows.map(|()| map)
+}
+
+fn read_rows(settings: &Settings<'_>, legend: &Legend, board: &mut Board) -> Result<(), FileError> {
+    let side = board.width();
+    // All are looked up first, so that an error in one does not leave the others looking unused.
+    let rows: Vec<_> = (0..side).map(|y| settings.get(&format!("cells.rows.{y}"))).collect();
+    for (row, y) in rows.into_iter().zip(0..) {
+        let row = row.map_or_else(|| settings.require(&format!("cells.rows.{y}"), "[w, -]"), Ok)?;
+        if row.count() != side {
+            let found = row.count();
+            return Err(row.error(format!("this row has {found} cells, but the size is {side}")));
+        }
+        for (word, x) in row.words().zip(0..) {
+            board.set(Position::new(x, y), legend.cell(&word)?);
+        }
+    }
+    Ok(())
+}
+
+impl Legend {
+    /// Gives `board` the kinds that the map lists.
+    fn read(settings: &Settings<'_>, board: &mut Board) -> Result<Self, FileError> {
+        let name = settings.require("objects_file", "\"objects/objects.txt\"")?.word()?;
+        let listed: Setting<'_> = settings.require("objects", "[w, n, b]")?;
+        if listed.count() > MAX_IDS {
+            return Err(listed.error(eaters_engine::BoardError::TooManyKinds));
+        }
+        let (files, path) = (settings.source.files, settings.source.beside(&name.text));
+        if !files.exists(&path) {
+            return Err(name.no_such_file("beside this map"));
+        }
+        let source = files.read(&path)?;
+        let objects = Settings::parse(&source)?;
+
+        let mut ids = Vec::new();
+        for id in listed.words() {
+            if ids.iter().all(|(known, _)| *known != id.text) {
+                let kind = objects::kind(&objects, &id)?.map(|kind| board.add_kind(kind));
+                ids.push((id.text.to_string(), kind.transpose().map_err(|cause| id.error(cause))?));
+            }
+        }
+        Ok(Self(ids))
+    }
+
+    /// `-` is an empty cell, and `1-p` holds two objects.
+    fn cell(&self, word: &Word<'_>) -> Result<Cell, FileError> {
+        word.text.split('-').filter(|id| !id.is_empty()).try_fold(Cell::EMPTY, |cell, id| {
+            let (_, kind) = self.0.iter().find(|(known, _)| known == id).ok_or_else(|| {
+                let ids: Vec<&str> = self.0.iter().map(|(id, _)| id.as_str()).collect();
+                word.error(format!("`{id}` is not among this map's `objects`: {}", ids.join(", ")))
+            })?;
+            Ok(kind.map_or(cell, |kind| cell.with(kind)))
+        })
+    }
+}
