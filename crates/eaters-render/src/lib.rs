@@ -1,0 +1,31 @@
+//! Pictures of a game: text for a terminal, and SVG for a report.
+//!
+//! ```
+//! use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, World};
+//! use eaters_render::{Terminal, eaters};
+//!
+//! let mut world = World::new(&"#@nnb#".parse()?, Rules::default(), Seed(1));
+//! world.add_eater(Newcomer::default())?;
+//!
+//! let mut paths = eaters::Paths::new();
+//! world.step(&[Action::go(Direction::East)]);
+//! paths.record(&world);
+//!
+//! assert_eq!(
+//!     eaters::world_text(&world, Terminal::PLAIN),
+//!     "##  R>. * ##\nturn 1   food 2   R red 5\n"
+//! );
+//! assert!(eaters::world_svg(&world, &paths).starts_with("<svg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod curve;
+pub mod eaters;
+mod svg;
+mod terminal;
+mod words;
+
+pub use curve::LearningCurve;
+pub use terminal::Terminal;

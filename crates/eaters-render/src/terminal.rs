@@ -1,0 +1,81 @@
+//! What text is drawn for.
+
+use std::ops::Range;
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+/// What a terminal can show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terminal {
+    pub(crate) has_color: bool,
+    /// Columns and rows.
+    size: Option<(usize, usize)>,
+}
+
+impl Terminal {
+    /// Boards in ASCII, of any size.
+    pub const PLAIN: Self = Self { has_color: false, size: None };
+    /// Boards in ANSI colours and Unicode shapes, of any size.
+    pub const COLOR: Self = Self { has_color: true, size: None };
+
+    /// The same, with room for only so many characters and lines. A larger board is cropped.
+    /// A terminal is taken to have at least 40 columns and 12 rows.
+    pub fn with_size(self, columns: usize, rows: usize) -> Self {
+        Self { size: Some((columns.max(40), rows.max(12))), ..self }
+    }
+
+    pub(crate) fn columns(self) -> usize {
+        self.size.map_or(usize::MAX, |(columns, _)| columns)
+    }
+
+    pub(crate) fn rows(self) -> usize {
+        self.size.map_or(usize::MAX, |(_, rows)| rows)
+    }
+
+    pub(crate) fn paint(self, text: &str, style: Style) -> String {
+        if self.has_color { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+
+    /// Lines of captions, broken between them so that the terminal never has to.
+    pub(crate) fn flow(self, captions: impl IntoIterator<Item = Caption>) -> Vec<String> {
+        const GAP: &str = "   ";
+        let mut lines: Vec<String> = Vec::new();
+        let mut used = 0;
+        for Caption { mark, style, words } in captions {
+            let width = mark.width() + words.width();
+            let text = self.paint(&mark, style) + &words;
+            match lines.last_mut() {
+                Some(line) if used + GAP.len() + width <= self.columns() => {
+                    line.extend([GAP, &text]);
+                    used += GAP.len() + width;
+                }
+                _ => {
+                    lines.push(text);
+                    used = width;
+                }
+            }
+        }
+        lines
+    }
+}
+
+/// A few words under a board, after a mark that may be coloured.
+pub(crate) struct Caption {
+    pub(crate) mark: String,
+    pub(crate) style: Style,
+    pub(crate) words: String,
+}
+
+impl From<String> for Caption {
+    fn from(words: String) -> Self {
+        Self { mark: String::new(), style: Style::new(), words }
+    }
+}
+
+/// As many as `room` of the cells in `0..length`, with `centre` as near their middle as can be.
+pub(crate) fn window(length: usize, room: usize, centre: i32) -> Range<i32> {
+    let shown = length.min(room) as i32;
+    let start = (centre - shown / 2).clamp(0, length as i32 - shown);
+    start..start + shown
+}
