@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 /// The result of a call into Soar.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -84,7 +86,7 @@ impl From<std::ffi::NulError> for Error {
 }
 
 /// A line of a file. It displays as `file:line`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location {
     /// The file's absolute path.
     pub file: PathBuf,
@@ -99,7 +101,7 @@ impl fmt::Display for Location {
 }
 
 /// Why a file did not load. The rules before the fault stay loaded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub struct SourceError {
     /// The cause, in Soar's words where Soar found it.

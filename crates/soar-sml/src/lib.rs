@@ -34,19 +34,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Looking inside
+//!
+//! - [`inspect`]: the goal stack, working memory, preferences and matches, for a debugger.
+//! - [`rule`]: an agent's rules as the kernel holds them, and what it has learnt.
+//! - [`stuck`]: why an agent makes no progress, in plain words.
+//! - [`schema`]: describe your links once, then check agents against them.
+//!
 //! # What is and is not safe
 //!
 //! The misuses of SML that are known to crash Soar are errors here, or do not compile. An agent's
 //! own rules and commands are another matter: they can loop for ever, exhaust memory, crash the
 //! kernel, and read and write files. Host agents that you did not write in a child process.
 
+pub mod inspect;
+pub mod rule;
+pub mod schema;
+pub mod stuck;
+
+mod advice;
 mod agent;
+mod definitions;
 mod directory;
 mod error;
 mod ffi;
 mod input_graph;
 mod input_queue;
 mod kernel;
+mod lexer;
 mod library;
 mod links;
 mod loaded;
@@ -57,6 +72,7 @@ mod run;
 mod script;
 mod session;
 mod shell;
+mod spelling;
 mod value;
 mod verb;
 
@@ -70,5 +86,7 @@ pub use crate::links::{InputLink, OutputLink};
 pub use crate::loaded::{Loaded, Replacement, Warning};
 pub use crate::output_mirror::Command;
 pub use crate::run::{Event, RunEnd};
+pub use crate::schema::{Finding, Schema};
 pub use crate::script::quote;
+pub use crate::stuck::Stuck;
 pub use crate::value::{Constant, Identifier, Value};

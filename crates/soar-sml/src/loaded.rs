@@ -3,10 +3,15 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Location;
 
+/// Marks a file that [`Agent::learnt_rules`](crate::Agent::learnt_rules) wrote.
+pub(crate) const LEARNT_HEADING: &str = "# Learnt Soar rules, format 1";
+
 /// The account of a file that loaded.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Loaded {
     /// How many rules the agent now has.
@@ -22,7 +27,7 @@ pub struct Loaded {
 }
 
 /// Something in a file that is probably a mistake.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Warning {
     /// Where the command starts.
@@ -40,7 +45,7 @@ impl fmt::Display for Warning {
 }
 
 /// Two rules with one name, of which Soar silently keeps the later.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Replacement {
     /// The name that they share.

@@ -1,13 +1,14 @@
 //! The state that a kernel and its agents share, and the bookkeeping of what Soar reports.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::{CStr, CString};
 use std::path::Path;
 use std::rc::Rc;
 
+use crate::definitions::Definitions;
 use crate::directory::{Directories, KeepDirectory};
-use crate::error::{Error, Location, Result};
+use crate::error::{Error, Result};
 use crate::ffi::{Connection, Element, Node};
 use crate::input_graph::InputGraph;
 use crate::input_queue::{InputQueue, InputRoute};
@@ -68,7 +69,7 @@ pub(crate) struct AgentState {
     /// Its handle was dropped during a run, so it is destroyed when that ends.
     pub(crate) abandoned: Cell<bool>,
     pub(crate) directories: RefCell<Directories>,
-    pub(crate) rule_locations: RefCell<HashMap<String, Location>>,
+    pub(crate) definitions: RefCell<Definitions>,
 }
 
 /// What agents' commands have changed that would outlive them.
@@ -158,6 +159,13 @@ impl Session {
         self.ask(c"cmdline", &[(c"agent", agent), (c"line", &format!("{HOST}{line}"))])
     }
 
+    /// As [`host`](Self::host), for a reply whose result is elements rather than text.
+    pub(crate) fn host_structured(&self, agent: &str, line: &str) -> Result<Element<'_>> {
+        let request = Request::structured(&self.connection, c"cmdline")?;
+        let request = request.argument(c"agent", agent)?;
+        self.send(request.argument(c"line", format!("{HOST}{line}"))?.finish()?, &mut drop)
+    }
+
     pub(crate) fn command_line(&self, agent: &str, line: &str) -> Result<Element<'_>> {
         let request = Request::new(&self.connection, c"cmdline")?;
         request.argument(c"agent", agent)?.argument(c"line", line)?.finish()
@@ -194,7 +202,7 @@ impl Session {
             interrupted: Cell::default(),
             abandoned: Cell::default(),
             directories: RefCell::default(),
-            rule_locations: RefCell::default(),
+            definitions: RefCell::default(),
         });
         self.agents.borrow_mut().push(Rc::clone(&agent));
 

@@ -9,9 +9,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::advice;
 use crate::directory::KeepDirectory;
 use crate::error::{Error, Location, Result, SourceError};
-use crate::loaded::{Loaded, Replacement, Warning};
+use crate::loaded::{LEARNT_HEADING, Loaded, Replacement, Warning};
 use crate::message;
 use crate::run::{self, Callback, Pace, RunEnd};
 use crate::script::{Statement, Statements};
@@ -32,12 +33,17 @@ pub(crate) struct Shell<'a, 'c> {
     stack: Vec<Location>,
     loaded: Loaded,
     defined: HashMap<String, Location>,
+    /// Files of learnt rules, whose purpose is to replace others.
+    learnt_files: HashSet<PathBuf>,
+    /// What to write instead of the command that failed.
+    advice: Option<String>,
 }
 
 impl<'a, 'c> Shell<'a, 'c> {
     pub(crate) fn new(session: &'a Session, agent: &'a AgentState, callback: Callback<'c>) -> Self {
-        let (stack, loaded, defined) = Default::default();
-        Self { session, agent, callback, end: RunEnd::Completed, stack, loaded, defined }
+        let (stack, loaded, defined, learnt_files, advice) = Default::default();
+        let end = RunEnd::Completed;
+        Self { session, agent, callback, end, stack, loaded, defined, learnt_files, advice }
     }
 
     /// Executes typed commands, up to the first that fails, and returns what they printed.
@@ -50,7 +56,10 @@ impl<'a, 'c> Shell<'a, 'c> {
             }
             match self.statement(&statement) {
                 Ok(printed) => output.push_str(&printed),
-                Err(Error::Command(reason)) => return Err(Error::Command(output + &reason)),
+                Err(Error::Command(reason)) => {
+                    let advice = self.advice.take().map(|advice| format!("\n{advice}"));
+                    return Err(Error::Command(output + &reason + &advice.unwrap_or_default()));
+                }
                 Err(error) => return Err(error),
             }
             if self.end == RunEnd::Stopped {
@@ -78,8 +87,8 @@ impl<'a, 'c> Shell<'a, 'c> {
         };
         let mut stack = self.stack.drain(..).rev();
         let (location, sourced_from) = (stack.next(), stack.collect());
-        let error =
-            SourceError { reason, advice: None, location, sourced_from, files: loaded.files };
+        let advice = self.advice.take();
+        let error = SourceError { reason, advice, location, sourced_from, files: loaded.files };
         Err(Error::Source(Box::new(error)))
     }
 
@@ -106,6 +115,9 @@ impl<'a, 'c> Shell<'a, 'c> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         if let Some(folder) = folder {
             self.agent.directories.borrow_mut().push(folder).map_err(Error::Command)?;
+        }
+        if text.contains(LEARNT_HEADING) {
+            self.learnt_files.insert(file.clone());
         }
         self.loaded.files.push(file.clone());
         let depth = self.stack.len();
@@ -150,9 +162,13 @@ impl<'a, 'c> Shell<'a, 'c> {
                     let entered = self.agent.directories.borrow().enter();
                     entered.map_err(|cause| Error::Command(cause.to_string()))?;
                 }
-                let output = self.send(statement)?;
+                let output = self.send(statement).inspect_err(|_| {
+                    self.advice = advice::for_refused(&statement.words, &verb, in_file);
+                })?;
                 if in_file && verb.name == "echo" {
                     self.loaded.echoed.push_str(&output);
+                } else if let Some(notice) = output.lines().find(|l| l.contains("deprecated")) {
+                    self.warn(None, one_line(notice.trim_start_matches("Warning:")));
                 }
                 Ok(output)
             }
@@ -197,17 +213,18 @@ impl<'a, 'c> Shell<'a, 'c> {
     fn define(&mut self, statement: &Statement<'_>) -> Result<String> {
         let name = statement.rule_name().unwrap_or_default();
         let Some(here) = self.stack.last().cloned() else {
-            self.agent.rule_locations.borrow_mut().remove(name);
+            self.agent.definitions.borrow_mut().forget(name);
             return self.send(statement);
         };
         if let Some(earlier) = self.defined.insert(name.to_owned(), here.clone())
             && earlier != here
+            && !self.learnt_files.contains(&here.file)
             && self.is_loaded(name)?
         {
             let replacement = Replacement { rule: name.to_owned(), earlier, later: here.clone() };
             self.loaded.replaced.push(replacement);
         }
-        self.agent.rule_locations.borrow_mut().insert(name.to_owned(), here);
+        self.agent.definitions.borrow_mut().record(name, here, statement.text);
 
         let remarks = self.send(statement).map_err(|error| match error {
             Error::Command(reason) => Error::Command(rule_fault(name, &reason)),

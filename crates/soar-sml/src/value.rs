@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::ffi::Node;
 
 /// The kernel's name for an object in working memory, such as `S1`.
@@ -37,14 +39,28 @@ impl fmt::Debug for Identifier {
     }
 }
 
+impl Serialize for Identifier {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Identifier {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::parse(&name).ok_or_else(|| de::Error::custom(format!("{name:?} is no identifier")))
+    }
+}
+
 /// A value read from working memory.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Value {
     /// A string. Bytes that are not UTF-8 read as U+FFFD.
     String(String),
     /// An integer.
     Int(i64),
-    /// A float, which Soar reports rounded.
+    /// A float, which Soar reports rounded. One that is not finite reads as a string.
     Float(f64),
     /// Another object.
     Id(Identifier),
@@ -56,7 +72,7 @@ impl Value {
         let text = wme.string(c"value");
         let typed = match wme.attribute(c"valtype") {
             b"int" => text.parse().ok().map(Self::Int),
-            b"double" => text.parse().ok().map(Self::Float),
+            b"double" => text.parse().ok().filter(|x: &f64| x.is_finite()).map(Self::Float),
             b"id" => Identifier::parse(&text).map(Self::Id),
             _ => None,
         };
@@ -71,6 +87,14 @@ impl Value {
     /// The integer, if this is one.
     pub fn as_int(&self) -> Option<i64> {
         if let Self::Int(number) = self { Some(*number) } else { None }
+    }
+
+    pub(crate) fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(*number as f64),
+            Self::Float(number) => Some(*number),
+            Self::String(_) | Self::Id(_) => None,
+        }
     }
 
     /// The identifier, if this is one.

@@ -1,0 +1,61 @@
+//! Where each rule was written. The kernel keeps neither a rule's line nor its text.
+
+use std::collections::HashMap;
+
+use crate::error::Location;
+
+/// A word to look for in a rule's text.
+#[derive(Clone, Copy)]
+pub(crate) struct Mention<'a> {
+    pub(crate) word: &'a str,
+    pub(crate) is_attribute: bool,
+    pub(crate) in_actions: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Definitions(HashMap<String, (Location, String)>);
+
+impl Definitions {
+    pub(crate) fn record(&mut self, rule: &str, location: Location, text: &str) {
+        self.0.insert(rule.to_owned(), (location, text.to_owned()));
+    }
+
+    pub(crate) fn forget(&mut self, rule: &str) {
+        self.0.remove(rule);
+    }
+
+    pub(crate) fn location(&self, rule: &str) -> Option<Location> {
+        self.find(rule).map(|(location, _)| location.clone())
+    }
+
+    /// The line of a rule that holds a word, or else the rule's first.
+    pub(crate) fn locate(&self, rule: &str, mention: Mention<'_>) -> Option<Location> {
+        let (start, text) = self.find(rule)?;
+        let line = start.line + lines_before(text, mention).unwrap_or(0);
+        Some(Location { file: start.file.clone(), line })
+    }
+
+    /// `gp` numbers the rules that it makes, and so does a template, which also adds a prefix.
+    fn find(&self, rule: &str) -> Option<&(Location, String)> {
+        self.0.get(rule).or_else(|| {
+            let (stem, _) = rule.rsplit_once('*').filter(|(_, n)| n.parse::<u64>().is_ok())?;
+            self.0.get(stem).or_else(|| self.0.get(stem.strip_prefix("rl*")?))
+        })
+    }
+}
+
+fn lines_before(text: &str, mention: Mention<'_>) -> Option<usize> {
+    let code: Vec<_> = text.lines().map(|line| line.split('#').next().unwrap_or(line)).collect();
+    let code = code.join("\n");
+    let arrow = code.find("-->")?;
+    let side = if mention.in_actions { arrow..code.len() } else { code.find('(')?..arrow };
+    let is_edge = |c: char| c.is_whitespace() || "(){}[]^.|,".contains(c);
+    let whole_words = code.match_indices(mention.word).map(|(at, _)| at).filter(|at| {
+        side.contains(at)
+            && code[..*at].ends_with(is_edge)
+            && code[at + mention.word.len()..].starts_with(is_edge)
+    });
+    let at =
+        whole_words.min_by_key(|at| code[..*at].ends_with(['^', '.']) != mention.is_attribute)?;
+    Some(code[..at].matches('\n').count())
+}

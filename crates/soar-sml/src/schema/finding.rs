@@ -1,0 +1,48 @@
+//! What a check reports.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Location;
+
+/// Something in a rule that cannot work with the links. It displays on one line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What sort of mistake it is.
+    pub kind: FindingKind,
+    /// The rule's name.
+    pub rule: String,
+    /// The line of the offending word if it can be found, or else of the rule.
+    pub location: Option<Location>,
+    /// The mistake, in a sentence.
+    pub message: String,
+    /// What was probably meant: an attribute or path, with its `^`, or a value.
+    pub suggestion: Option<String>,
+}
+
+/// A sort of mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// An attribute that the object never has.
+    UnknownAttribute,
+    /// A value that the attribute never has.
+    UnknownValue,
+    /// A path that leaves a grid.
+    BeyondView,
+    /// A command that the environment does not know.
+    UnknownCommand,
+    /// A command that lacks what it needs.
+    MalformedCommand,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.location.iter().try_for_each(|location| write!(f, "{location}: "))?;
+        write!(f, "in {}: {}.", self.rule, self.message)?;
+        self.suggestion.iter().try_for_each(|meant| write!(f, " Did you mean {meant}?"))
+    }
+}

@@ -1,0 +1,42 @@
+//! What a rule is for, judging by its shape.
+
+use crate::rule::{Pattern, Rule};
+
+/// The variable for the state in which a rule proposes an operator, if it does.
+pub(super) fn proposes_in(rule: &Rule) -> Option<&str> {
+    let mut makes = rule.makes();
+    let proposal =
+        makes.find(|m| m.attribute.as_str() == Some("operator") && m.preference.proposes());
+    proposal.map(|make| make.id.as_str())
+}
+
+/// The condition with which a rule tests the selected operator of its own state, if it does.
+pub(super) fn selected_operator(rule: &Rule) -> Option<&Pattern> {
+    let is_reached = |state| rule.patterns().any(|pattern| pattern.value_variable() == state);
+    rule.patterns().find(|pattern| {
+        pattern.attribute_name() == Some("operator")
+            && !pattern.acceptable
+            && !is_reached(pattern.id_variable())
+    })
+}
+
+/// Whether a condition says what kind of state `state` is, rather than what the situation is.
+pub(super) fn tells_state_apart(rule: &Rule, state: &str, pattern: &Pattern) -> bool {
+    let mut path = Vec::new();
+    let mut step = Some(pattern);
+    while let Some(pattern) = step.filter(|_| path.len() < 3) {
+        path.insert(0, pattern.attribute_name().unwrap_or_default());
+        if pattern.id_variable() == Some(state) {
+            return matches!(
+                path[..],
+                ["attribute" | "choices" | "impasse" | "item" | "name" | "problem-space"]
+                    | ["problem-space", "name"]
+                    | ["superstate"]
+                    | ["superstate", "name" | "operator"]
+                    | ["superstate", "operator", "name"]
+            );
+        }
+        step = rule.patterns().find(|parent| parent.value_variable() == pattern.id_variable());
+    }
+    false
+}
