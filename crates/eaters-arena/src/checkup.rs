@@ -1,0 +1,70 @@
+//! Holding an agent's rules against a game's links, without playing.
+
+use std::{fmt, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use soar_sml::{Agent, Loaded, Location, Schema};
+
+use crate::error::PlayError;
+
+/// What is doubtful in an agent that loads.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Checkup {
+    /// How many rules it has.
+    pub rules: usize,
+    /// The doubts, in the order of its files and lines.
+    pub remarks: Vec<Remark>,
+}
+
+/// One doubt. It displays as `file:line: message`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// The file, if it concerns one.
+    pub file: Option<PathBuf>,
+    /// The line, from 1.
+    pub line: Option<usize>,
+    /// The doubt, with a suggestion if there is one.
+    pub message: String,
+}
+
+impl Remark {
+    fn at(location: Option<&Location>, message: String) -> Self {
+        let (file, line) = location.map(|at| (at.file.clone(), at.line)).unzip();
+        Self { file, line, message }
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(file), Some(line)) = (&self.file, self.line) {
+            write!(f, "{}:{line}: ", file.display())?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl Checkup {
+    pub(crate) fn of(agent: &Agent, loaded: &Loaded, schema: &Schema) -> Result<Self, PlayError> {
+        let mut remarks = Vec::new();
+        for mut finding in schema.check(agent)? {
+            let location = finding.location.take();
+            remarks.push(Remark::at(location.as_ref(), finding.to_string()));
+        }
+        for warning in &loaded.warnings {
+            remarks.push(Remark::at(Some(&warning.location), warning.message.clone()));
+        }
+        for it in &loaded.replaced {
+            let (rule, earlier) = (&it.rule, &it.earlier);
+            let message = format!("{rule} replaces the rule of that name at {earlier}; rename one");
+            remarks.push(Remark::at(Some(&it.later), message));
+        }
+        let rules = agent.rule_names()?.len();
+        if rules == 0 {
+            remarks.push(Remark::at(None, "it has no rules".to_owned()));
+        }
+        remarks.sort();
+        Ok(Self { rules, remarks })
+    }
+}

@@ -1,0 +1,192 @@
+//! A game with its players seated, in this process.
+
+mod occupant;
+mod options;
+mod run;
+mod seating;
+mod soar;
+mod stall;
+
+use std::{fmt, rc::Rc};
+
+use eaters_engine::Seed;
+use soar_sml::{Agent, Kernel, Loaded};
+
+use self::occupant::{Occupant, Seated};
+pub use self::{options::Options, run::Pause};
+use crate::{
+    checkup::Checkup,
+    error::PlayError,
+    finding::Finding,
+    game::{Game, Link, Seat},
+    outcome::{Outcome, Standing},
+    player::Player,
+};
+
+/// Told whose agent Soar is about to work on, if anybody's, and how many turns have been played
+/// unless the agent is loading.
+type Overseer = Box<dyn Fn(Option<Seat>, Option<u32>)>;
+
+/// A game with its players seated, in this process.
+///
+/// Its Soar agents share a kernel, which is started when the first of them joins. A process has one
+/// kernel at a time, so a match on another thread waits for this one to be dropped. An agent that
+/// hangs or crashes takes the process with it; a [`Worker`](crate::Worker) guards against that.
+///
+/// ```
+/// use std::path::Path;
+/// use eaters_arena::{Match, Options, Roster, eaters::Setup};
+/// use eaters_engine::{Seed, World};
+///
+/// let mut game = Match::<World>::new(&Setup::default(), Seed(7), Options::default())?;
+/// game.join(Roster::new(&[]).player("greedy", Path::new("."))?)?;
+/// game.play(50)?;
+/// assert!(game.outcome()?.standings[0].score > 100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Match<G: Game> {
+    game: G,
+    seed: Seed,
+    options: Options,
+    occupants: Vec<Occupant<G>>,
+    kernel: Option<Kernel>,
+    last_actions: Vec<G::Action>,
+    /// The decisions taken in the turn in progress.
+    decisions: u32,
+    overseer: Option<Overseer>,
+}
+
+impl<G: Game> Match<G> {
+    /// A game with no players yet.
+    ///
+    /// # Errors
+    /// If the set-up describes no game.
+    pub fn new(setup: &G::Setup, seed: Seed, options: Options) -> Result<Self, PlayError> {
+        let game = G::start(setup, seed)?;
+        let (occupants, kernel, last_actions, decisions, overseer) = Default::default();
+        Ok(Self { game, seed, options, occupants, kernel, last_actions, decisions, overseer })
+    }
+
+    /// The same, with the kernel that its agents will join, in place of one that it finds itself.
+    pub fn with_kernel(self, kernel: Kernel) -> Self {
+        Self { kernel: Some(kernel), ..self }
+    }
+
+    /// The same, telling `overseer` before Soar works on an agent (its seat, and the turns played
+    /// unless it is loading) and after (no seat). A [`Clock`](crate::process::Clock) wants this.
+    pub fn overseen_by(self, overseer: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
+        Self { overseer: Some(Box::new(overseer)), ..self }
+    }
+
+    /// The game as it stands.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The seed of the game.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// The kernel, once there is one.
+    pub fn kernel(&self) -> Option<&Kernel> {
+        self.kernel.as_ref()
+    }
+
+    /// The players, with their seats.
+    pub fn players(&self) -> impl Iterator<Item = (Seat, &Player<G>)> {
+        (0..).map(Seat).zip(self.occupants.iter().map(|occupant| &occupant.player))
+    }
+
+    /// The Soar agent in a seat.
+    pub fn agent(&self, seat: Seat) -> Option<Rc<Agent>> {
+        Some(Rc::clone(&self.occupants.get(seat.0)?.soar()?.agent))
+    }
+
+    /// What came of loading the Soar agent in a seat.
+    pub fn loaded(&self, seat: Seat) -> Option<&Loaded> {
+        Some(&self.occupants.get(seat.0)?.soar()?.loaded)
+    }
+
+    /// Holds the rules of the Soar agent in a seat against the links of a game set up like this.
+    ///
+    /// # Errors
+    /// If the seat has no Soar agent, or Soar has failed.
+    pub fn check(&self, seat: Seat, setup: &G::Setup) -> Result<Checkup, PlayError> {
+        let mind = self.occupants.get(seat.0).and_then(Occupant::soar);
+        let mind =
+            mind.ok_or_else(|| PlayError::Setup("only Soar agents have rules".to_owned()))?;
+        self.working_on(seat, || Checkup::of(&mind.agent, &mind.loaded, &G::Link::schema(setup)))
+    }
+
+    /// What each seat did in the latest turn.
+    pub fn last_actions(&self) -> &[G::Action] {
+        &self.last_actions
+    }
+
+    /// Gives the action of the human in a seat for the coming turn.
+    pub fn press(&mut self, seat: Seat, action: G::Action) {
+        if let Some(Seated::Human(pressed)) = self.occupants.get_mut(seat.0).map(|it| &mut it.mind)
+        {
+            *pressed = Some(action);
+        }
+    }
+
+    /// Why the game has ended, if it has.
+    pub fn end(&self) -> Option<&'static str> {
+        let patient = self.options.debugging || self.game.has_turn_limit();
+        let nobody_can_act = || !self.occupants.iter().any(|occupant| occupant.can_act(patient));
+        self.game.end().or(G::NOBODY_CAN_ACT.filter(|_| nobody_can_act() && self.game.seats() > 0))
+    }
+
+    /// The mistakes of the agent in a seat so far. Unlike [`standing`](Self::standing), this asks
+    /// nothing of Soar, so it leaves out a stall.
+    pub fn mistakes(&self, seat: Seat) -> Vec<Finding> {
+        let mind = self.occupants.get(seat.0).and_then(Occupant::soar);
+        mind.into_iter().flat_map(|mind| mind.findings()).collect()
+    }
+
+    /// How a player would stand if the game ended now. A stalled agent is diagnosed.
+    ///
+    /// # Errors
+    /// If there is no such seat, or Soar has failed.
+    pub fn standing(&self, seat: Seat) -> Result<Standing, PlayError> {
+        let occupant = self.occupants.get(seat.0).ok_or_else(|| seat.vacancy())?;
+        self.working_on(seat, || occupant.standing(&self.game, seat, self.options.stall_turns))
+    }
+
+    /// How the game has come out so far.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn outcome(&self) -> Result<Outcome, PlayError> {
+        let standings = self.players().map(|(seat, _)| self.standing(seat));
+        Ok(Outcome {
+            seed: self.seed,
+            turns: self.game.turn(),
+            end: self.end().unwrap_or("stopped").to_owned(),
+            soar_version: self.kernel.as_ref().map(|kernel| kernel.version().to_owned()),
+            standings: standings.collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Does something that an agent could make hang or crash.
+    pub(crate) fn working_on<T>(&self, seat: Seat, work: impl FnOnce() -> T) -> T {
+        self.oversee(Some(seat));
+        let result = work();
+        self.oversee(None);
+        result
+    }
+
+    fn oversee(&self, seat: Option<Seat>) {
+        if let Some(overseer) = &self.overseer {
+            overseer(seat, Some(self.game.turn()));
+        }
+    }
+}
+
+impl<G: Game> fmt::Debug for Match<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Match of {} after turn {}:\n{}", G::NAME, self.game.turn(), self.game)
+    }
+}

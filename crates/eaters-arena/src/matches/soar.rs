@@ -1,0 +1,135 @@
+//! A Soar agent in a seat.
+
+use std::{fmt, rc::Rc};
+
+use soar_sml::{Agent, Kernel, Loaded};
+
+use crate::{
+    error::PlayError,
+    finding::{Finding, Problem},
+    game::{Game, Link, Seat},
+    matches::{options::Options, stall},
+    player::Source,
+};
+
+/// A working agent has one or two commands on its link, or one for each of five pacs.
+const PILE: usize = 20;
+
+pub(super) struct SoarMind<G: Game> {
+    pub(super) agent: Rc<Agent>,
+    pub(super) link: G::Link,
+    pub(super) loaded: Loaded,
+    /// Whether it has finished the turn in progress.
+    pub(super) ready: bool,
+    /// Its diagnosis, once it has reached the goal-depth limit.
+    pub(super) stall: Option<Finding>,
+    /// The first mistake of each kind in this game.
+    mistakes: Vec<Finding>,
+    /// The turn on which its commands had piled up.
+    piled_up: Option<u32>,
+}
+
+impl<G: Game> SoarMind<G> {
+    pub(super) fn new(
+        kernel: &Kernel,
+        game: &G,
+        seat: Seat,
+        options: &Options,
+    ) -> Result<Self, PlayError> {
+        let agent = kernel.create_agent(game.piece(seat).unwrap_or_default().name)?;
+        if !options.debugging {
+            // Before its file is loaded, so that the file can turn them back on.
+            agent.set_trace_level(0)?;
+            agent.set_timers(false)?;
+        }
+        Ok(Self::seat(Rc::new(agent), Loaded::default(), game, seat))
+    }
+
+    fn seat(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
+        let link = G::Link::new(game, seat);
+        Self { agent, link, loaded, ready: false, stall: None, mistakes: vec![], piled_up: None }
+    }
+
+    pub(super) fn load(&mut self, label: &str, source: &Source) -> Result<(), PlayError> {
+        self.loaded = load(&self.agent, label, source)?;
+        Ok(())
+    }
+
+    /// Readies the agent for another game, with all that it has learnt.
+    pub(super) fn restart(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
+        self.agent.init()?;
+        *self = Self::seat(Rc::clone(&self.agent), std::mem::take(&mut self.loaded), game, seat);
+        Ok(())
+    }
+
+    pub(super) fn is_awake(&self) -> bool {
+        !self.agent.is_halted()
+    }
+
+    pub(super) fn sense(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
+        if self.is_awake() {
+            self.link.sense(&self.agent, game, seat)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what the agent did in its latest decision, during `turn`.
+    pub(super) fn listen(&mut self, turn: u32) -> Result<(), PlayError> {
+        let mut report = |problem, mistake: &dyn fmt::Display| {
+            if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
+                let message = format!("On turn {turn}, {mistake}.");
+                self.mistakes.push(Finding { problem, turn: Some(turn), message });
+            }
+        };
+        self.ready = self.link.listen(&self.agent, &mut report)?;
+        if self.piled_up.is_none() && self.agent.output().command_count() >= PILE {
+            self.piled_up = Some(turn);
+        }
+        Ok(())
+    }
+
+    /// Why it has carried out no command since before `turn`.
+    pub(super) fn diagnose(&self, game: &G, seat: Seat, turn: u32) -> Result<Finding, PlayError> {
+        stall::diagnose(&self.agent, &self.link, game, seat, turn)
+    }
+
+    /// Everything that is wrong with it, but a stall.
+    pub(super) fn findings(&self) -> impl Iterator<Item = Finding> {
+        let replaced = self.loaded.replaced.iter().map(|replacement| Finding {
+            problem: Problem::RuleReplaced,
+            turn: None,
+            message: format!("{replacement}."),
+        });
+        self.mistakes.iter().cloned().chain(self.pile()).chain(replaced)
+    }
+
+    fn pile(&self) -> Option<Finding> {
+        let turn = self.piled_up?;
+        let counts = self.agent.output().command_counts();
+        let (name, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
+        let mut message = format!(
+            "Commands pile up on the output link: there were {PILE} on turn {turn}, and now there \
+             are {count} ^{name}. The game never removes them, and each slows the agent down.\n\
+             Hint: remove a command once it has a ^status. If a rule should be doing that, look \
+             for a typo in it."
+        );
+        for warning in &self.loaded.warnings {
+            message += &format!("\nSoar warned: {warning}");
+        }
+        Some(Finding { problem: Problem::PileUp, turn: Some(turn), message })
+    }
+}
+
+/// Loads rules into an agent.
+fn load(agent: &Agent, label: &str, source: &Source) -> Result<Loaded, PlayError> {
+    let loaded = match source {
+        Source::File(path) => agent.source(path),
+        Source::Text(rules) => agent.execute(rules).map(|_| Loaded::default()),
+    };
+    loaded.map_err(|error| match error {
+        soar_sml::Error::Source(_) | soar_sml::Error::Command(_) | soar_sml::Error::Nul => {
+            PlayError::Load { player: label.to_owned(), cause: error.to_string() }
+        }
+        other => other.into(),
+    })
+}

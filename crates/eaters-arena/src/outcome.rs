@@ -1,0 +1,97 @@
+//! How a game came out.
+
+use std::fmt;
+
+use eaters_engine::{Position, Seed};
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Finding;
+
+/// Whether a player is still playing, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Nothing has stopped it.
+    Playing,
+    /// One of its rules halted it.
+    Halted,
+    /// It reached Soar's goal-depth limit, or has stopped giving commands.
+    Stalled,
+    /// It crashed, or ran out of memory.
+    Crashed,
+    /// It took too long.
+    TimedOut,
+    /// It gave an answer that the rules of Pacs do not allow.
+    Invalid,
+    /// Its last pac died.
+    WipedOut,
+}
+
+impl Status {
+    /// Whether the player broke, rather than played badly.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Crashed | Self::TimedOut | Self::Invalid)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How one player did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Its name in the game.
+    pub name: String,
+    /// Its [label](crate::Player::label).
+    pub player: String,
+    /// Its score.
+    pub score: i64,
+    /// Where it is, in a game that gives each player one place.
+    pub position: Option<Position>,
+    /// Whether it is still playing.
+    pub status: Status,
+    /// The turns on which a wall stopped it.
+    pub wall_bumps: u32,
+    /// The turns on which no command of its own was carried out.
+    pub idle_turns: u32,
+    /// What went wrong with it, with whatever stopped it first.
+    pub findings: Vec<Finding>,
+}
+
+impl Standing {
+    /// All its findings as one text, if it has any.
+    pub fn diagnosis(&self) -> Option<String> {
+        let messages: Vec<_> = self.findings.iter().map(|it| it.message.as_str()).collect();
+        (!messages.is_empty()).then(|| messages.join("\n\n"))
+    }
+}
+
+/// How a game came out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Its seed.
+    pub seed: Seed,
+    /// The number of turns played.
+    pub turns: u32,
+    /// Why it ended, such as `food-gone` or `turn-limit`; `stopped` if it has not.
+    pub end: String,
+    /// The version of Soar, if an agent played.
+    pub soar_version: Option<String>,
+    /// The players, by seat.
+    pub standings: Vec<Standing>,
+}
+
+impl Outcome {
+    /// The index in [`standings`](Self::standings) of the one player with the top score.
+    pub fn winner(&self) -> Option<usize> {
+        let top = self.standings.iter().map(|standing| standing.score).max()?;
+        let mut leaders = (0..self.standings.len()).filter(|&i| self.standings[i].score == top);
+        leaders.next().filter(|_| leaders.next().is_none())
+    }
+}

@@ -1,0 +1,64 @@
+//! Who plays.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Game;
+
+/// Where a Soar agent's rules come from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Source {
+    /// A file, by its absolute path.
+    File(PathBuf),
+    /// The text of a file.
+    Text(String),
+}
+
+/// What makes a player's choices.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub enum Mind<G: Game> {
+    /// A Soar agent.
+    Soar(Source),
+    /// One of the game's own kinds of player.
+    Native(G::Native),
+    /// A person, through [`Match::press`](crate::Match::press).
+    Human,
+}
+
+/// A player that can be seated in any number of games. A [`Roster`](crate::Roster) finds one by name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Player<G: Game> {
+    /// What results call it: as a rule, the word that named it.
+    pub label: String,
+    /// What makes its choices.
+    pub mind: Mind<G>,
+    /// How it would like to start.
+    pub entrant: G::Entrant,
+    /// Soar commands for its agent to execute once the game is over.
+    pub shutdown_commands: Vec<String>,
+}
+
+impl<G: Game> Player<G> {
+    /// A player that starts wherever the game puts it.
+    pub fn new(label: impl Into<String>, mind: Mind<G>) -> Self {
+        let (entrant, shutdown_commands) = Default::default();
+        Self { label: label.into(), mind, entrant, shutdown_commands }
+    }
+
+    /// The Soar agent in a file, which is not read until the agent is seated.
+    pub fn soar(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let label = path.display().to_string();
+        Self::new(label, Mind::Soar(Source::File(std::path::absolute(&path).unwrap_or(path))))
+    }
+
+    /// Its rules, if it is a Soar agent.
+    pub fn source(&self) -> Option<&Source> {
+        if let Mind::Soar(source) = &self.mind { Some(source) } else { None }
+    }
+}

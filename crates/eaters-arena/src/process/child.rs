@@ -1,0 +1,210 @@
+//! The parent's end.
+
+use std::{
+    ffi::OsString,
+    hash::{BuildHasher, RandomState},
+    io::{self, BufRead, BufReader, PipeReader, Read, Write},
+    path::PathBuf,
+    process::{self, Command, ExitStatus, Stdio},
+    time::Duration,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+use tempfile::TempDir;
+
+use super::{
+    clock::{Overrun, Pulse},
+    handshake::{Hello, VERSION},
+    os,
+};
+use crate::{
+    error::PlayError,
+    finding::{Finding, Problem},
+    game::Seat,
+    outcome::Status,
+};
+
+/// A line that is not a message is read in pieces of this size.
+const CONSOLE_CHUNK: u64 = 4096;
+
+/// The command line that starts a child.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    path: PathBuf,
+    arguments: Vec<OsString>,
+}
+
+impl Program {
+    /// A program and its arguments. A bare name is looked for on the `PATH`.
+    pub fn new<A: Into<OsString>>(
+        path: impl Into<PathBuf>,
+        arguments: impl IntoIterator<Item = A>,
+    ) -> Self {
+        let mut path = path.into();
+        if path.components().count() > 1 {
+            // The child starts in its scratch folder.
+            path = std::path::absolute(&path).unwrap_or(path);
+        }
+        Self { path, arguments: arguments.into_iter().map(Into::into).collect() }
+    }
+}
+
+/// A child process. Dropping it ends it and all that it has started, and removes its scratch folder.
+#[derive(Debug)]
+pub struct Child {
+    process: process::Child,
+    status: Option<ExitStatus>,
+    scratch: TempDir,
+}
+
+/// What a child sends, which can be read on another thread.
+#[derive(Debug)]
+pub struct Replies {
+    pipe: BufReader<PipeReader>,
+    marker: String,
+    /// The last thing that the child wrote since its last message.
+    last_words: String,
+}
+
+/// How a child died.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Death {
+    /// The last agent that Soar worked on.
+    pub seat: Option<Seat>,
+    /// The turns played by then, unless it was loading.
+    pub turns: Option<u32>,
+    /// Whether it crashed or timed out.
+    pub status: Status,
+    /// The account of it, for the agent's author.
+    pub finding: Finding,
+}
+
+impl Child {
+    /// Starts a child, which will hear of its `role`.
+    ///
+    /// # Errors
+    /// If there can be no scratch folder, or the program does not start.
+    pub fn spawn(program: &Program, role: &str) -> Result<(Self, Replies), PlayError> {
+        let scratch = TempDir::with_prefix("eaters-").map_err(|cause| {
+            PlayError::Worker(format!("cannot make a scratch folder: {cause}; try another TMPDIR"))
+        })?;
+        Self::spawn_in(scratch, program, role).map_err(|cause| {
+            PlayError::Worker(format!("cannot start {}: {cause}", program.path.display()))
+        })
+    }
+
+    fn spawn_in(scratch: TempDir, program: &Program, role: &str) -> io::Result<(Self, Replies)> {
+        let (pipe, writer) = io::pipe()?;
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments).current_dir(scratch.path());
+        command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+        os::isolate(&mut command);
+        let marker = format!("{:016x}", RandomState::new().hash_one(()));
+        let hello = Hello {
+            version: VERSION.to_owned(),
+            role: role.to_owned(),
+            marker: marker.clone(),
+            scratch: std::path::absolute(scratch.path())?,
+        };
+        let mut child = Self { process: command.spawn()?, status: None, scratch };
+        child.send(&hello)?;
+        Ok((child, Replies { pipe: BufReader::new(pipe), marker, last_words: String::new() }))
+    }
+
+    /// Sends a request. If the child is dead, that shows in its [`Replies`] and not here.
+    ///
+    /// # Errors
+    /// If the request cannot be written as JSON, as when a path in it is not Unicode.
+    pub fn send(&mut self, request: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(request)?;
+        line.push(b'\n');
+        if let Some(stdin) = &mut self.process.stdin {
+            let _ = stdin.write_all(&line);
+        }
+        Ok(())
+    }
+
+    /// Finds out how the child died, once its replies have ended.
+    pub fn autopsy(mut self, replies: &Replies) -> Death {
+        let exit = self.end();
+        let (pulse, overrun) = Pulse::last(self.scratch.path());
+        let turn = pulse.turns().map(|turns| turns.saturating_add(1));
+        let when = turn.map_or("while loading".to_owned(), |turn| format!("on turn {turn}"));
+        let (status, problem, message) = match overrun {
+            Some(overrun) => (Status::TimedOut, Problem::TimeOut, timed_out(&when, overrun)),
+            None => (Status::Crashed, Problem::Crash, crashed(&when, exit, &replies.last_words)),
+        };
+        let finding = Finding { problem, turn, message };
+        Death { seat: pulse.seat(), turns: pulse.turns(), status, finding }
+    }
+
+    fn end(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            os::kill_with_descendants(&mut self.process);
+            self.status = self.process.wait().ok();
+        }
+        self.status
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+impl Replies {
+    /// Waits for the next reply. There is none once the child has died, or if it is not a `T`.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Option<T> {
+        let mut line = Vec::new();
+        loop {
+            line.clear();
+            let read = self.pipe.by_ref().take(CONSOLE_CHUNK).read_until(b'\n', &mut line);
+            read.ok().filter(|&bytes| bytes > 0)?;
+            if line.starts_with(self.marker.as_bytes()) {
+                if !line.ends_with(b"\n") {
+                    self.pipe.read_until(b'\n', &mut line).ok()?;
+                }
+                self.last_words.clear();
+                return serde_json::from_slice(&line[self.marker.len()..]).ok();
+            }
+            if !line.trim_ascii().is_empty() {
+                self.last_words = String::from_utf8_lossy(line.trim_ascii()).into_owned();
+                tracing::debug!("worker: {}", self.last_words);
+            }
+        }
+    }
+
+    /// The last thing that a dead child wrote.
+    pub fn last_words(&self) -> &str {
+        &self.last_words
+    }
+}
+
+fn timed_out(when: &str, overrun: Overrun) -> String {
+    let seconds = |limit: Duration| limit.as_secs_f64();
+    let what = match overrun {
+        Overrun::Turn(limit) => format!("it was still at work after {} s", seconds(limit)),
+        Overrun::Game(limit) => format!("it had used its {} s for the game", seconds(limit)),
+    };
+    format!(
+        "Timed out {when}: {what}.\n\
+         Hint: look for rules whose actions make them match again, or conditions that match in a \
+         great many ways. If it is only slow, give it longer with --timeout."
+    )
+}
+
+fn crashed(when: &str, exit: Option<ExitStatus>, last_words: &str) -> String {
+    let lacks_memory = ["memory allocation", "bad_alloc"].iter().any(|it| last_words.contains(it));
+    let what = match exit {
+        _ if lacks_memory => "it ran out of memory".to_owned(),
+        Some(exit) => format!("Soar ended with {}", os::cause_of_death(exit)),
+        None => "Soar ended".to_owned(),
+    };
+    format!(
+        "Crashed {when}: {what}.\n\
+         Hint: the usual cause is a string or structure that grows until it passes the memory \
+         limit (--memory), or arithmetic that overflows."
+    )
+}

@@ -1,0 +1,187 @@
+//! Knowing which agent is at work, for how long, and who was when the process died.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::os;
+use crate::game::Seat;
+
+/// Holds the [`Pulse`], for the parent to read after a crash.
+const PULSE_FILE: &str = ".pulse";
+/// Holds the pulse and the limit, once an agent has overrun it.
+const LATE_FILE: &str = ".late";
+
+const TICK: Duration = Duration::from_millis(20);
+/// A longer gap between ticks means that the machine slept, which is no agent's fault.
+const LONGEST_TICK: Duration = Duration::from_millis(200);
+
+/// What a Soar agent may use. Times are by the wall clock, while Soar works on that agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Its time to load, and for any one turn.
+    pub turn: Duration,
+    /// Its time for a whole game, loading included.
+    pub game: Option<Duration>,
+    /// The memory of the process, which a game's agents share, in MiB. Only Linux enforces it.
+    pub memory_mib: u32,
+}
+
+impl Limits {
+    /// The same, with this much time for a whole game, to spend on its turns as it likes.
+    pub fn with_timeout(self, game: Duration) -> Self {
+        Self { turn: game, game: Some(game), ..self }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { turn: Duration::from_secs(10), game: None, memory_mib: 1024 }
+    }
+}
+
+/// The agent at work, and the turns played unless it is loading.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Pulse(u64);
+
+impl Pulse {
+    fn new(seat: Seat, turns: Option<u32>) -> Self {
+        Self(turns.map_or(0, |turns| u64::from(turns) + 1) << 8 | (seat.0 as u64 + 1))
+    }
+
+    pub(super) fn seat(self) -> Option<Seat> {
+        usize::from(self.0 as u8).checked_sub(1).map(Seat)
+    }
+
+    pub(super) fn turns(self) -> Option<u32> {
+        (self.0 >> 8).checked_sub(1).map(|turns| turns as u32)
+    }
+
+    /// The last pulse of a dead child, with the limit that it overran, if that is why it died.
+    pub(super) fn last(scratch: &Path) -> (Self, Option<Overrun>) {
+        let read = |name| fs::read(scratch.join(name)).unwrap_or_default();
+        if let Ok((pulse, overrun)) = serde_json::from_slice(&read(LATE_FILE)) {
+            return (pulse, Some(overrun));
+        }
+        (Self(read(PULSE_FILE).try_into().map_or(0, u64::from_le_bytes)), None)
+    }
+}
+
+/// The limit that an agent overran.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Overrun {
+    Turn(Duration),
+    Game(Duration),
+}
+
+#[derive(Debug, Default)]
+struct Ledger {
+    limits: Limits,
+    /// These have no limit for the game as a whole.
+    excused: Vec<Seat>,
+    game: HashMap<Seat, Duration>,
+    turn: HashMap<Seat, (Option<u32>, Duration)>,
+}
+
+impl Ledger {
+    fn charge(&mut self, seat: Seat, turns: Option<u32>, time: Duration) -> Option<Overrun> {
+        let turn = self.turn.entry(seat).or_default();
+        *turn = (turns, if turn.0 == turns { turn.1 + time } else { time });
+        let game = self.game.entry(seat).or_default();
+        *game += time;
+        let limit =
+            self.limits.game.filter(|limit| *game > *limit && !self.excused.contains(&seat));
+        let turn = (turn.1 > self.limits.turn).then_some(Overrun::Turn(self.limits.turn));
+        limit.map(Overrun::Game).or(turn)
+    }
+}
+
+/// Ends a child whose agent overruns its [`Limits`], and leaves word of who was at work for the
+/// parent. Tell it through [`Match::overseen_by`](crate::Match::overseen_by).
+#[derive(Debug)]
+pub struct Clock {
+    now: AtomicU64,
+    written: AtomicU64,
+    file: File,
+    ledger: Mutex<Ledger>,
+}
+
+impl Clock {
+    pub(super) fn start(scratch: &Path) -> io::Result<Arc<Self>> {
+        let file = File::create(scratch.join(PULSE_FILE))?;
+        // Taking the space now means that a full disk cannot fail a later write.
+        os::overwrite(&file, &[0; 8])?;
+        let (now, written, ledger) = Default::default();
+        let clock = Arc::new(Self { now, written, file, ledger });
+        let (watched, late_file) = (Arc::clone(&clock), scratch.join(LATE_FILE));
+        thread::Builder::new().spawn(move || watched.watch(late_file))?;
+        Ok(clock)
+    }
+
+    /// Starts every agent's time afresh.
+    pub fn reset(&self, limits: Limits) {
+        self.reset_excusing(limits, Vec::new());
+    }
+
+    pub(crate) fn reset_excusing(&self, limits: Limits, excused: Vec<Seat>) {
+        *self.ledger.lock().unwrap_or_else(PoisonError::into_inner) =
+            Ledger { limits, excused, ..Ledger::default() };
+        self.now.store(0, Ordering::Relaxed);
+        self.write(Pulse::default());
+    }
+
+    /// Applies the limit on memory to this process, and to those that it starts.
+    ///
+    /// # Errors
+    /// If the system refuses.
+    pub fn limit_memory(&self, limits: Limits) -> io::Result<()> {
+        os::limit_memory(u64::from(limits.memory_mib) << 20)
+    }
+
+    /// Says whose agent is now at work, if anybody's, and how many turns have been played unless
+    /// it is loading.
+    pub fn tell(&self, seat: Option<Seat>, turns: Option<u32>) {
+        let pulse = seat.map(|seat| Pulse::new(seat, turns));
+        self.now.store(pulse.unwrap_or_default().0, Ordering::Relaxed);
+        // The host's own allocation may be the one that finds the memory gone, so the file goes on
+        // naming the last agent.
+        if let Some(pulse) = pulse {
+            self.write(pulse);
+        }
+    }
+
+    fn write(&self, pulse: Pulse) {
+        if self.written.swap(pulse.0, Ordering::Relaxed) != pulse.0 {
+            // At worst a crash is blamed on an earlier turn.
+            let _ = os::overwrite(&self.file, &pulse.0.to_le_bytes());
+        }
+    }
+
+    /// Samples rather than times, so that a turn costs the game no more than a store.
+    fn watch(&self, late_file: PathBuf) -> ! {
+        loop {
+            let start = Instant::now();
+            thread::sleep(TICK);
+            let pulse = Pulse(self.now.load(Ordering::Relaxed));
+            let Some(seat) = pulse.seat() else { continue };
+            let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+            let time = start.elapsed().min(LONGEST_TICK);
+            if let Some(overrun) = ledger.charge(seat, pulse.turns(), time) {
+                let _ = fs::write(&late_file, serde_json::json!([pulse, overrun]).to_string());
+                os::die_with_descendants();
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! All that differs between platforms.
+
+pub(super) use self::platform::*;
+
+#[cfg(unix)]
+mod platform {
+    use std::{
+        fs::File,
+        io,
+        os::unix::{
+            fs::FileExt,
+            process::{CommandExt, ExitStatusExt},
+        },
+        process::{Child, Command, ExitStatus},
+    };
+
+    use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+    /// Ctrl-C then reaches only the parent, and one signal reaches all that the child starts.
+    pub(crate) fn isolate(command: &mut Command) {
+        command.process_group(0);
+    }
+
+    /// The child must not have been waited for, or its number could be somebody else's.
+    pub(crate) fn kill_with_descendants(child: &mut Child) {
+        // It fails only if they are all dead already.
+        let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
+    }
+
+    pub(crate) fn die_with_descendants() -> ! {
+        if process::getpgrp() == process::getpid() {
+            let _ = process::kill_current_process_group(Signal::KILL);
+        }
+        std::process::exit(1)
+    }
+
+    /// Limits data rather than address space, which a JVM among the bots would reserve by the
+    /// gigabyte. macOS accepts the limit but does not enforce it.
+    pub(crate) fn limit_memory(bytes: u64) -> io::Result<()> {
+        for (resource, limit) in [(Resource::Core, 0), (Resource::Data, bytes)] {
+            let Rlimit { maximum, .. } = process::getrlimit(resource);
+            let current = Some(limit.min(maximum.unwrap_or(limit)));
+            process::setrlimit(resource, Rlimit { current, maximum })?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+        file.write_all_at(bytes, 0)
+    }
+
+    pub(crate) fn cause_of_death(status: ExitStatus) -> String {
+        match status.signal().and_then(Signal::from_named_raw) {
+            Some(Signal::SEGV | Signal::BUS) => "a segmentation fault".to_owned(),
+            Some(Signal::FPE) => "an arithmetic fault".to_owned(),
+            Some(Signal::ABORT) => "an abort".to_owned(),
+            _ => status.to_string(),
+        }
+    }
+}
+
+#[cfg(windows)]
+mod platform {
+    use std::{
+        fs::File,
+        io,
+        os::windows::{fs::FileExt, process::CommandExt},
+        process::{Child, Command, ExitStatus, Stdio},
+    };
+
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+    /// Ctrl-C then reaches only the parent.
+    pub(crate) fn isolate(command: &mut Command) {
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    }
+
+    fn kill_tree(id: u32) {
+        let mut taskkill = Command::new("taskkill");
+        taskkill.args(["/F", "/T", "/PID", &id.to_string()]);
+        let _ = taskkill.stdout(Stdio::null()).stderr(Stdio::null()).status();
+    }
+
+    pub(crate) fn kill_with_descendants(child: &mut Child) {
+        kill_tree(child.id());
+        let _ = child.kill();
+    }
+
+    pub(crate) fn die_with_descendants() -> ! {
+        kill_tree(std::process::id());
+        std::process::exit(1)
+    }
+
+    /// Windows has limits only for job objects, which the standard library does not reach.
+    pub(crate) fn limit_memory(_: u64) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+        file.seek_write(bytes, 0).map(drop)
+    }
+
+    pub(crate) fn cause_of_death(status: ExitStatus) -> String {
+        status.to_string()
+    }
+}

@@ -1,0 +1,79 @@
+//! What can be wrong with a replay.
+
+use std::io;
+
+use super::entry::VERSION;
+
+/// What is wrong with a line of a replay.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayFault {
+    /// It could not be read or written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file is something else.
+    #[error("this is not a replay: one is written by --record, and starts with its \"format\"")]
+    NotAReplay,
+    /// It was written by a later release.
+    #[error("this replay is of version {0}, and this eaters reads up to version {VERSION}")]
+    Version(u64),
+    /// It is of another game than the one asked for.
+    #[error("this is a replay of the game {0:?}")]
+    OtherGame(String),
+    /// It is longer than any that is written.
+    #[error("this line is longer than the limit of {0} MiB")]
+    TooLong(u64),
+    /// It is not JSON, or not the JSON of a replay.
+    #[error("{cause}")]
+    Malformed {
+        /// The column at which that shows, from 1.
+        column: usize,
+        /// What was expected there.
+        cause: String,
+        /// The text around that column.
+        excerpt: String,
+    },
+    /// It cannot happen in the game as it stands.
+    #[error("{0}")]
+    Impossible(String),
+    /// It, or a line before it, is not as it was recorded.
+    #[error(
+        "the game is not as it was recorded: this line was edited, or one before it is missing"
+    )]
+    Edited,
+    /// The file stops before the game's end.
+    #[error(
+        "{0} turns check out, but there is no ending: the game was killed or the file cut short"
+    )]
+    Unfinished(u32),
+}
+
+/// A replay that cannot be read, written or trusted.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ReplayError {
+    /// The line, from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub fault: ReplayFault,
+}
+
+impl ReplayFault {
+    pub(super) fn at(self, line: usize) -> ReplayError {
+        ReplayError { line, fault: self }
+    }
+}
+
+/// Displays as `line:column: cause`, to follow a file's name.
+impl std::fmt::Display for ReplayError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.fault {
+            ReplayFault::Malformed { column, cause, excerpt } => {
+                write!(f, "{}:{column}: {cause}\n  {excerpt}", self.line)
+            }
+            fault => write!(f, "{}: {fault}", self.line),
+        }
+    }
+}
+
+impl std::error::Error for ReplayError {}

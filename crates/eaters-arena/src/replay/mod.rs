@@ -1,0 +1,35 @@
+//! Saving games and playing them back, with neither Soar nor the players.
+//!
+//! A replay is a line of JSON for the [`Opening`], then one for each [`Entry`]. Each line carries a
+//! check of itself, of every line before it, and of the position that results.
+//!
+//! ```
+//! use eaters_arena::{eaters::Setup, replay::{Entry, Opening, Playback, Recorder}};
+//! use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, World};
+//!
+//! let setup = Setup::new("#@nb#".parse()?, Rules::default());
+//! let mut recorder = Recorder::<World, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None))?;
+//! recorder.record(&Entry::Join { player: "me".into(), entrant: Newcomer::default() })?;
+//! recorder.record(&Entry::Turn(vec![Action::go(Direction::East)]))?;
+//! let saved = recorder.into_inner();
+//!
+//! let mut playback = Playback::<World>::open(saved.as_slice())?;
+//! while playback.next_entry()?.is_some() {}
+//! assert_eq!(playback.game().eaters()[0].score(), 5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod entry;
+mod error;
+mod lines;
+mod playback;
+mod recorder;
+mod tally;
+
+pub use self::{
+    entry::{Ending, Entry, Opening},
+    error::{ReplayError, ReplayFault},
+    lines::Header,
+    playback::Playback,
+    recorder::Recorder,
+};

@@ -1,0 +1,125 @@
+//! Reading a replay.
+
+use std::{fmt, io::Read};
+
+use super::{
+    entry::{Ending, Entry, Opening},
+    error::{ReplayError, ReplayFault},
+    lines::{Header, Line, Lines},
+    tally::Tally,
+};
+use crate::game::Game;
+
+/// Plays a replay back, an entry at a time, in memory that does not grow with its length.
+///
+/// An edited replay plays back as edited, for as long as it makes sense. Only
+/// [`verify`](Self::verify) minds.
+pub struct Playback<'r, G: Game> {
+    lines: Lines<'r>,
+    opening: Opening<G>,
+    tally: Tally<G>,
+    first_edit: Option<usize>,
+    peeked: Option<(Line, Entry<G>)>,
+}
+
+impl<'r, G: Game> Playback<'r, G> {
+    /// Reads the opening.
+    ///
+    /// # Errors
+    /// If this is not a replay of this game that this release can read.
+    pub fn open(replay: impl Read + 'r) -> Result<Self, ReplayError> {
+        Self::after(Header::read(replay)?)
+    }
+
+    /// As [`open`](Self::open), for a caller that had to find out the game first.
+    ///
+    /// # Errors
+    /// If this is not a replay of this game.
+    pub fn after(header: Header<'r>) -> Result<Self, ReplayError> {
+        if header.game() != G::NAME {
+            return Err(ReplayFault::OtherGame(header.game().to_owned()).at(header.lines.number));
+        }
+        let Header { lines, first } = header;
+        let opening = lines.parse(&first)?;
+        let tally = Tally::new(&opening).map_err(|fault| fault.at(lines.number))?;
+        let mut playback = Self { lines, opening, tally, first_edit: None, peeked: None };
+        playback.check(first);
+        Ok(playback)
+    }
+
+    /// The next entry, if there is one, without playing it.
+    ///
+    /// # Errors
+    /// If it is malformed.
+    pub fn peek(&mut self) -> Result<Option<&Entry<G>>, ReplayError> {
+        if self.peeked.is_none()
+            && let Some(line) = self.lines.next()?
+        {
+            let entry = self.lines.parse(&line)?;
+            self.peeked = Some((line, entry));
+        }
+        Ok(self.peeked.as_ref().map(|(_, entry)| entry))
+    }
+
+    /// Reads and plays the next entry, if there is one.
+    ///
+    /// # Errors
+    /// If it is malformed, or cannot happen in the game as it stands.
+    pub fn next_entry(&mut self) -> Result<Option<Entry<G>>, ReplayError> {
+        self.peek()?;
+        let Some((line, entry)) = self.peeked.take() else { return Ok(None) };
+        self.tally.apply(&entry).map_err(|fault| fault.at(self.lines.number))?;
+        self.check(line);
+        Ok(Some(entry))
+    }
+
+    /// Plays the rest, and makes sure that all of it is a whole game, just as it was recorded.
+    ///
+    /// # Errors
+    /// At the first line that is not, or if the game has no ending.
+    pub fn verify(&mut self) -> Result<&Ending, ReplayError> {
+        while self.first_edit.is_none() && self.next_entry()?.is_some() {}
+        if let Some(line) = self.first_edit {
+            return Err(ReplayFault::Edited.at(line));
+        }
+        let unfinished = ReplayFault::Unfinished(self.game().turn()).at(self.lines.number);
+        self.ending().ok_or(unfinished)
+    }
+
+    /// How the game began.
+    pub fn opening(&self) -> &Opening<G> {
+        &self.opening
+    }
+
+    /// The game, after the entries so far.
+    pub fn game(&self) -> &G {
+        &self.tally.game
+    }
+
+    /// The labels of the players now seated.
+    pub fn players(&self) -> &[String] {
+        &self.tally.players
+    }
+
+    /// How the game ended, once that has been read.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.tally.ending.as_ref()
+    }
+
+    /// The first line so far that is not as it was recorded.
+    pub fn first_edit(&self) -> Option<usize> {
+        self.first_edit
+    }
+
+    fn check(&mut self, Line { content, check }: Line) {
+        if check != Some(self.tally.check(content).into()) || !self.tally.ends_as_recorded() {
+            self.first_edit.get_or_insert(self.lines.number);
+        }
+    }
+}
+
+impl<G: Game> fmt::Debug for Playback<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Playback").field("line", &self.lines.number).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,70 @@
+//! Writing a replay.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{
+    entry::{Entry, Opening},
+    error::ReplayFault,
+    tally::Tally,
+};
+use crate::game::Game;
+
+/// Writes a replay as its game goes, each line in one write, so that a killed game leaves a
+/// readable file.
+#[derive(Debug)]
+pub struct Recorder<G: Game, W> {
+    out: W,
+    tally: Tally<G>,
+}
+
+#[derive(Serialize)]
+struct Line<'a, T> {
+    #[serde(flatten)]
+    content: &'a T,
+    check: String,
+}
+
+impl<G: Game, W: Write> Recorder<G, W> {
+    /// Writes the opening.
+    ///
+    /// # Errors
+    /// If it describes no game, or cannot be written.
+    pub fn begin(out: W, opening: &Opening<G>) -> Result<Self, ReplayFault> {
+        let mut recorder = Self { out, tally: Tally::new(opening)? };
+        recorder.write(opening)?;
+        Ok(recorder)
+    }
+
+    /// Plays an entry, and writes it.
+    ///
+    /// # Errors
+    /// If it cannot happen in the game as it stands, or cannot be written.
+    pub fn record(&mut self, entry: &Entry<G>) -> Result<(), ReplayFault> {
+        self.tally.apply(entry)?;
+        Ok(self.write(entry)?)
+    }
+
+    /// The game, after the entries so far.
+    pub fn game(&self) -> &G {
+        &self.tally.game
+    }
+
+    /// What it writes to.
+    pub fn get_ref(&self) -> &W {
+        &self.out
+    }
+
+    /// Gives back what it writes to.
+    pub fn into_inner(self) -> W {
+        self.out
+    }
+
+    fn write(&mut self, content: &impl Serialize) -> io::Result<()> {
+        let check = self.tally.check(serde_json::to_value(content)?);
+        let mut line = serde_json::to_vec(&Line { content, check })?;
+        line.push(b'\n');
+        self.out.write_all(&line)
+    }
+}

@@ -1,0 +1,88 @@
+//! Finding players by name.
+
+use std::{fs::File, io, marker::PhantomData, path::Path};
+
+use crate::{
+    error::PlayerError,
+    game::{Game, Native},
+    player::{Mind, Player, Source},
+};
+
+/// A Soar agent that comes with a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Example {
+    /// The word that names it.
+    pub name: &'static str,
+    /// The text of its file.
+    pub rules: &'static str,
+}
+
+/// Turns the words of a command line or a scenario into players.
+#[derive(Clone, Copy, Debug)]
+pub struct Roster<G> {
+    examples: &'static [Example],
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Roster<G> {
+    /// A roster of the game's built-in players, and of these agents.
+    pub const fn new(examples: &'static [Example]) -> Self {
+        Self { examples, game: PhantomData }
+    }
+
+    /// The Soar agents that need no file.
+    pub fn examples(&self) -> &'static [Example] {
+        self.examples
+    }
+
+    /// The names of the built-in players that are not Soar agents.
+    pub fn built_in(&self) -> Vec<&'static str> {
+        G::Native::names()
+    }
+
+    /// The player that `word` names: a built-in one, `script:FILE` in Eaters, `cmd:COMMAND` in
+    /// Pacs, or else a Soar file. Relative paths start from `folder`.
+    ///
+    /// # Errors
+    /// If there is no such player, or its file cannot be read.
+    pub fn player(&self, word: &str, folder: &Path) -> Result<Player<G>, PlayerError> {
+        if let Some(native) = G::Native::parse(word, folder) {
+            return Ok(Player::new(word, Mind::Native(native?)));
+        }
+        if let Some(example) = self.examples.iter().find(|it| it.name.eq_ignore_ascii_case(word)) {
+            return Ok(Player::new(example.name, Mind::Soar(Source::Text(example.rules.into()))));
+        }
+        let path = folder.join(word);
+        if path.is_dir() {
+            return Err(PlayerError::Folder(path));
+        }
+        // Opening a pipe would wait for its other end.
+        match path.metadata().and_then(|it| it.is_file().then(|| File::open(&path)).transpose()) {
+            Ok(_) => Ok(Player { label: word.to_owned(), ..Player::soar(path) }),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(PlayerError::Unknown {
+                word: word.to_owned(),
+                advice: self.advice(word, &path),
+            }),
+            Err(cause) => Err(PlayerError::Unreadable { path, cause }),
+        }
+    }
+
+    fn advice(&self, word: &str, path: &Path) -> String {
+        let mut names = self.built_in();
+        names.extend(self.examples.iter().map(|example| example.name));
+        let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let files = folder.read_dir().into_iter().flatten().flatten();
+        let files = files.map(|file| Path::new(word).with_file_name(file.file_name()));
+        let candidates = files
+            .filter(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("soar")))
+            .map(|file| file.display().to_string())
+            .chain(names.iter().map(|&name| name.to_owned()));
+        let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
+        let distance = |candidate: &String| strsim::osa_distance(&stem(candidate), &stem(word));
+        match candidates.map(|it| (distance(&it), it)).min().filter(|&(distance, _)| distance <= 2)
+        {
+            Some((_, nearest)) => format!("Did you mean `{nearest}`?"),
+            None => format!("Give the path of a Soar file, or one of: {}.", names.join(", ")),
+        }
+    }
+}

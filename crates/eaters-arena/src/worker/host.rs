@@ -1,0 +1,92 @@
+//! Spreading work over workers.
+
+use std::{
+    collections::BTreeMap,
+    num::NonZeroUsize,
+    path::PathBuf,
+    sync::{Mutex, mpsc},
+    thread,
+};
+
+use soar_sml::Library;
+
+use super::client::Worker;
+use crate::{game::Game, process::Program};
+
+/// Makes [`Worker`]s.
+///
+/// ```no_run
+/// use eaters_arena::{Host, Job, Player, eaters::Setup, process::Program};
+/// use eaters_engine::{Seed, World};
+///
+/// let host = Host::new(Program::new("eaters", ["worker"]));
+/// let job = Job::<World>::new(Setup::default(), Seed(1), vec![Player::soar("agent.soar")]);
+/// let outcome = host.worker().play(&job, drop)?;
+/// println!("{} points", outcome.standings[0].score);
+/// # Ok::<(), eaters_arena::PlayError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Host {
+    program: Program,
+    soar: Option<PathBuf>,
+}
+
+impl Host {
+    /// A host whose workers run `program`, which must call [`serve`](crate::serve), as
+    /// `eaters worker` does. Soar is found, or fetched, when an agent first needs it.
+    pub fn new(program: Program) -> Self {
+        Self { program, soar: None }
+    }
+
+    /// The same, with the Soar to use.
+    pub fn with_soar(self, library: &Library) -> Self {
+        Self { soar: Some(library.path().to_owned()), ..self }
+    }
+
+    /// A worker, whose process starts with its first job.
+    pub fn worker<G: Game>(&self) -> Worker<G> {
+        Worker::new(self.program.clone(), self.soar.clone())
+    }
+
+    /// Does `work` on each item, with up to `jobs` workers at once, and gives the results to `take`
+    /// in the order of the items.
+    ///
+    /// # Errors
+    /// The first error of `take`, once the work in progress has finished.
+    pub fn spread<G: Game, T, R: Send, E>(
+        &self,
+        jobs: NonZeroUsize,
+        items: impl IntoIterator<Item = T, IntoIter: Send>,
+        work: impl Fn(&mut Worker<G>, T) -> R + Sync,
+        mut take: impl FnMut(R) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let items = items.into_iter();
+        let threads = jobs.get().min(items.size_hint().1.unwrap_or(usize::MAX));
+        let items = Mutex::new(items.enumerate());
+        let (items, work) = (&items, &work);
+        thread::scope(|scope| {
+            // Bounded, so that work waits for a slow reader rather than piling up.
+            let (sender, results) = mpsc::sync_channel(threads);
+            for sender in vec![sender; threads] {
+                scope.spawn(move || {
+                    let mut worker = self.worker();
+                    let next = || items.lock().ok()?.next();
+                    while let Some((index, item)) = next() {
+                        if sender.send((index, work(&mut worker, item))).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            for (index, result) in results {
+                early.insert(index, result);
+                while let Some(result) = early.remove(&due) {
+                    due += 1;
+                    take(result)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Playing games in child processes.
+
+mod client;
+mod host;
+mod job;
+mod protocol;
+mod server;
+
+pub use self::{
+    client::Worker,
+    host::Host,
+    job::{Event, Job},
+    server::serve,
+};
