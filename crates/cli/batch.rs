@@ -1,0 +1,220 @@
+//! Playing a series of games of either kind, with everything that the user sees on the way.
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{self, Write},
+    num::{NonZeroU32, NonZeroUsize},
+    path::PathBuf,
+    sync::Mutex,
+};
+
+use eaters_arena::{
+    Event, Host, Job, Options, Outcome, Worker,
+    replay::{Entry, Recorder},
+};
+use indicatif::ProgressBar;
+
+use crate::{
+    failure::{Failure, Result},
+    flags::{JobsFlag, LimitFlags},
+    screen::{PaceFlag, Screen, Shown},
+    talk,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct BatchFlags {
+    /// How many seeds to play, counting up from the first [default: 1].
+    #[arg(long, value_name = "N")]
+    pub(crate) games: Option<NonZeroU32>,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    /// Print one line of JSON for each game.
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Show the board, turn by turn.
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    pace: PaceFlag,
+    /// Save a replay as the game goes. In a batch, the files are numbered from 1.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Show Soar's trace: 1 decisions, 2 phases, 3 rules, 4 working memory, 5 preferences.
+    ///
+    /// At 0 there is only what agents write. Without this flag that is shown for the first game.
+    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(..=5))]
+    trace: Option<u8>,
+    /// Show neither what agents write nor progress.
+    #[arg(short, long, conflicts_with = "trace")]
+    quiet: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// An agent has stalled if none of its commands was carried out in this many last turns.
+    #[arg(long, value_name = "N", default_value_t = Options::default().stall_turns)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    stall_turns: u32,
+}
+
+/// A series of games in progress.
+pub(crate) struct Batch<'a> {
+    flags: &'a BatchFlags,
+    games: u64,
+    progress: ProgressBar,
+    /// Every game loads the same files, so has the same warnings.
+    warned: Mutex<HashSet<String>>,
+}
+
+impl<'a> Batch<'a> {
+    pub(crate) fn new(flags: &'a BatchFlags, games: u64) -> Self {
+        let is_hidden = games == 1 || flags.watch || flags.quiet;
+        let progress =
+            if is_hidden { ProgressBar::hidden() } else { talk::progress(games, "games") };
+        Self { flags, games, progress, warned: Mutex::default() }
+    }
+
+    /// Plays `job(0)`, `job(1)` and so on, several at once, and gives `take` the outcomes in order.
+    pub(crate) fn play_all<G: Shown>(
+        &self,
+        host: &Host,
+        job: impl Fn(u64) -> Job<G> + Sync,
+        mut take: impl FnMut(u64, Outcome) -> Result,
+    ) -> Result {
+        // Two games' frames or traces would be shuffled together.
+        let is_followed = self.flags.watch || self.flags.trace.is_some();
+        let jobs = if is_followed { NonZeroUsize::MIN } else { self.flags.jobs.get() };
+        let play = |worker: &mut Worker<G>, game| (game, self.play(worker, game, job(game)));
+        host.spread(jobs, 0..self.games, play, |(game, outcome)| {
+            // Returning would wait for the games in progress.
+            let taken = outcome.and_then(|outcome| self.hand_over(|| take(game, outcome)));
+            taken.map_err(|failure| self.abandon(failure))
+        })
+    }
+
+    /// Counts a game as done, with the progress bar out of the way of whatever is printed.
+    pub(crate) fn hand_over(&self, print: impl FnOnce() -> Result) -> Result {
+        self.progress.inc(1);
+        let printed = self.progress.suspend(print);
+        if self.progress.position() == self.games {
+            self.progress.finish_and_clear();
+        }
+        printed
+    }
+
+    /// Plays the game with this number, from 0.
+    pub(crate) fn play<G: Shown>(
+        &self,
+        worker: &mut Worker<G>,
+        game: u64,
+        mut job: Job<G>,
+    ) -> Result<Outcome> {
+        let flags = self.flags;
+        (job.options.trace, job.options.stall_turns) = (flags.trace, flags.stall_turns);
+        job.limits = flags.limits.get();
+        job.report_turns = flags.watch || flags.record.is_some();
+        job.report_printing = !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
+
+        let screen = if flags.json { Screen::on_stderr } else { Screen::on_stdout };
+        let mut audience = Audience {
+            batch: self,
+            names_speakers: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
+            path: self.replay_path(game),
+            recorder: None,
+            screen: flags.watch.then(|| screen().paced(&flags.pace)),
+            next_frame: 0,
+        };
+        let hear = |event| audience.hear(event).unwrap_or_else(|failure| self.abandon(failure));
+        Ok(worker.play(&job, hear)?)
+    }
+
+    fn replay_path(&self, game: u64) -> Option<PathBuf> {
+        let path = self.flags.record.as_ref()?;
+        if self.games == 1 {
+            return Some(path.clone());
+        }
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{:0width$}", game + 1, width = self.games.to_string().len()));
+        path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
+        Some(path.with_file_name(name))
+    }
+
+    fn is_news(&self, warning: &str) -> bool {
+        self.warned.lock().is_ok_and(|mut warned| warned.insert(warning.to_owned()))
+    }
+
+    fn abandon(&self, failure: Failure) -> ! {
+        self.progress.finish_and_clear();
+        failure.exit()
+    }
+}
+
+/// Whoever follows one game.
+struct Audience<'a, G: Shown> {
+    batch: &'a Batch<'a>,
+    names_speakers: bool,
+    path: Option<PathBuf>,
+    /// It keeps the game for the screen, even with no file to write.
+    recorder: Option<Recorder<G, Box<dyn Write>>>,
+    screen: Option<Screen>,
+    /// A game that begins again is not shown again.
+    next_frame: u32,
+}
+
+impl<G: Shown> Audience<'_, G> {
+    fn hear(&mut self, event: Event<G>) -> Result {
+        match event {
+            Event::Opening(opening) => {
+                let file: Box<dyn Write> = match &self.path {
+                    Some(path) => Box::new(File::create(path).map_err(|it| self.unsaved(it))?),
+                    None => Box::new(io::sink()),
+                };
+                self.recorder =
+                    Some(Recorder::begin(file, &opening).map_err(|it| self.unsaved(it))?);
+            }
+            Event::Entry(entry) => {
+                if !matches!(entry, Entry::Join { .. }) {
+                    self.show()?;
+                }
+                let recorded = self.recorder.as_mut().map(|recorder| recorder.record(&entry));
+                recorded.transpose().map_err(|it| self.unsaved(it))?;
+                if matches!(entry, Entry::Turn(_)) {
+                    self.show()?;
+                }
+            }
+            Event::Printed { name, text, .. } => {
+                let speaker = if self.names_speakers { name + ": " } else { String::new() };
+                let lines = text.trim_matches('\n').lines().map(|line| format!("{speaker}{line}"));
+                let text = lines.collect::<Vec<_>>().join("\n");
+                if !text.is_empty() {
+                    self.aside(|| talk::note(text))?;
+                }
+            }
+            Event::Warning { message, .. } if self.batch.is_news(&message) => {
+                self.aside(|| tracing::warn!("{message}"))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn show(&mut self) -> Result {
+        let (Some(screen), Some(recorder)) = (&mut self.screen, &self.recorder) else {
+            return Ok(());
+        };
+        if recorder.game().turn() >= self.next_frame {
+            self.next_frame = recorder.game().turn().saturating_add(1);
+            screen.show(recorder.game())?;
+        }
+        Ok(())
+    }
+
+    fn aside(&mut self, say: impl FnOnce()) -> Result {
+        self.screen.as_mut().map(Screen::make_way).transpose()?;
+        self.batch.progress.suspend(say);
+        Ok(())
+    }
+
+    fn unsaved(&self, cause: impl std::fmt::Display) -> Failure {
+        Failure::writing(self.path.as_deref().unwrap_or("the replay".as_ref()), cause)
+    }
+}

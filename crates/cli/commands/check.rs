@@ -1,0 +1,91 @@
+//! `eaters check`.
+
+use std::path::Path;
+
+use eaters_arena::{Checkup, Game, Job, PlayError, Roster};
+use eaters_engine::Seed;
+use serde_json::json;
+
+use crate::{
+    examples,
+    failure::{Failure, Result, Verdict},
+    flags::{LimitFlags, WorldFlags},
+    host::SoarFlag,
+    talk,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  eaters check my.soar
+  eaters check *.soar --config far-sighted.cnf";
+
+/// Load Soar agents, and hold their rules against the input and output links.
+///
+/// Reports misspelt attributes and values, paths beyond the view, rules that replace each other and
+/// Soar's own warnings. A map or config matters only if it has its own objects or vision.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Check {
+    /// The Soar files.
+    #[arg(value_name = "AGENT", required = true)]
+    agents: Vec<String>,
+    #[command(flatten)]
+    world: WorldFlags,
+    /// Print one line of JSON for each agent.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Check {
+    pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        self.check_all(soar, examples::EATERS, self.world.load()?.0)
+    }
+
+    fn check_all<G: Game>(
+        &self,
+        soar: &SoarFlag,
+        roster: Roster<G>,
+        setup: G::Setup,
+    ) -> Result<Verdict> {
+        let agent = |word: &String| match roster.player(word, Path::new(""))? {
+            player if player.source().is_some() => Ok(player),
+            _ => Err(Failure::Input(format!("`{word}` is not a Soar agent, so has no rules"))),
+        };
+        let agents = self.agents.iter().map(agent).collect::<Result<Vec<_>>>()?;
+        let mut worker = soar.host(true)?.worker();
+        let mut has_failed = false;
+        for (agent, word) in agents.into_iter().zip(&self.agents) {
+            let mut job = Job::new(setup.clone(), Seed(0), vec![agent]);
+            job.limits = self.limits.get();
+            let (checkup, error) = match worker.check(&job) {
+                Ok(checkup) => (checkup, None),
+                Err(PlayError::Load { cause, .. }) => (Checkup::default(), Some(cause)),
+                Err(other) => return Err(other.into()),
+            };
+            has_failed |= error.is_some() || !checkup.remarks.is_empty();
+            self.report(word, checkup, error)?;
+        }
+        Ok(Verdict::failed_if(has_failed))
+    }
+
+    fn report(&self, agent: &str, mut checkup: Checkup, error: Option<String>) -> Result {
+        let here = std::env::current_dir().unwrap_or_default();
+        for file in checkup.remarks.iter_mut().filter_map(|remark| remark.file.as_mut()) {
+            *file = file.strip_prefix(&here).unwrap_or(file).to_owned();
+        }
+        let Checkup { rules, remarks, .. } = checkup;
+        if self.json {
+            let line = json!({"agent": agent, "error": error, "rules": rules, "findings": remarks});
+            return talk::print_json(&line);
+        }
+        remarks.iter().try_for_each(talk::print)?;
+        talk::print(match (error, remarks.len()) {
+            (Some(error), _) => format!("{error}\n{agent}: does not load"),
+            (None, 0) => format!("{agent}: ok ({rules} rules)"),
+            (None, 1) => format!("{agent}: 1 finding"),
+            (None, count) => format!("{agent}: {count} findings"),
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! `eaters replay`.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use eaters_arena::{
+    Game, Seat,
+    replay::{Entry, Header, Playback, ReplayError, ReplayFault},
+};
+use eaters_engine::World;
+use eaters_render::eaters::{Paths, world_svg};
+
+use crate::{
+    failure::{Failure, Result, Verdict},
+    screen::{PaceFlag, Screen, Shown},
+    table::table,
+    talk,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  eaters replay game.jsonl
+  eaters replay game.jsonl --verify
+  eaters replay game.jsonl --turn 40 --svg turn-40.svg";
+
+/// Show, check or export a game that was saved with --record. It needs neither Soar nor the players.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Replay {
+    /// The replay.
+    file: PathBuf,
+    /// Recompute the game, and fail unless it is whole and just as it was recorded.
+    #[arg(long)]
+    verify: bool,
+    /// Show only the board after this turn.
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+    /// Draw the board of Eaters after the last turn, or --turn, with each eater's path.
+    #[arg(long, value_name = "OUT")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    pace: PaceFlag,
+}
+
+impl Replay {
+    pub(crate) fn run(self) -> Result<Verdict> {
+        self.serve::<World>()
+    }
+
+    fn serve<G: Shown>(&self) -> Result<Verdict> {
+        if self.verify {
+            self.verify::<G>()?;
+        }
+        if let Some(path) = &self.svg {
+            self.export_svg(path)?;
+        }
+        if self.svg.is_none() && (!self.verify || self.turn.is_some()) {
+            self.show::<G>()?;
+        }
+        Ok(Verdict::Passed)
+    }
+
+    fn verify<G: Game>(&self) -> Result {
+        let mut playback = self.open::<G>()?;
+        let turns = playback.verify().map_err(|error| self.failure(error))?.turns;
+        let file = self.file.display();
+        talk::print(format_args!("{file}: verified; all {turns} turns are as recorded"))?;
+        print_result(&playback)
+    }
+
+    fn show<G: Shown>(&self) -> Result {
+        let mut screen = Screen::on_stdout();
+        if self.turn.is_some() {
+            return screen.show(&self.follow::<G>(|_| Ok(()))?.0);
+        }
+        screen = screen.paced(&self.pace);
+        let (last, playback) = self.follow::<G>(|game| screen.show(game))?;
+        screen.show(&last)?;
+        print_result(&playback)
+    }
+
+    fn export_svg(&self, path: &Path) -> Result {
+        let mut paths = Paths::new();
+        let (last, _) = self.follow(|world: &World| {
+            paths.record(world);
+            Ok(())
+        })?;
+        paths.record(&last);
+        talk::save(path, world_svg(&last, &paths))
+    }
+
+    /// Plays to the wanted turn, or else the end, and gives the game there. `each` sees every
+    /// earlier turn, from the one before the first.
+    fn follow<G: Game>(
+        &self,
+        mut each: impl FnMut(&G) -> Result,
+    ) -> Result<(G, Playback<'static, G>)> {
+        let mut playback = self.open::<G>()?;
+        loop {
+            let next = playback.peek().map_err(|error| self.failure(error))?;
+            let is_a_turn = match next {
+                Some(entry) => matches!(entry, Entry::Turn(_)),
+                None => break,
+            };
+            if is_a_turn && self.turn == Some(playback.game().turn()) {
+                break;
+            } else if is_a_turn {
+                each(playback.game())?;
+            }
+            playback.next_entry().map_err(|error| self.failure(error))?;
+        }
+        let (file, turns) = (self.file.display(), playback.game().turn());
+        if let Some(line) = playback.first_edit() {
+            tracing::warn!("{file}:{line}: from here on, the game is not as it was recorded");
+        }
+        match self.turn.filter(|&wanted| wanted > turns) {
+            Some(wanted) => Err(Failure::Input(format!("{file} has {turns} turns, not {wanted}"))),
+            None => Ok((playback.game().clone(), playback)),
+        }
+    }
+
+    fn header(&self) -> Result<Header<'static>> {
+        let file = File::open(&self.file).map_err(|cause| {
+            Failure::Input(format!("cannot read {}: {cause}", self.file.display()))
+        })?;
+        Header::read(file).map_err(|error| self.failure(error))
+    }
+
+    fn open<G: Game>(&self) -> Result<Playback<'static, G>> {
+        Playback::after(self.header()?).map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: ReplayError) -> Failure {
+        let message = format!("{}:{error}", self.file.display());
+        match error.fault {
+            ReplayFault::Io(_) | ReplayFault::NotAReplay | ReplayFault::Version(_) => {
+                Failure::Input(message)
+            }
+            _ if self.verify => Failure::Check(message),
+            _ => Failure::Input(message),
+        }
+    }
+}
+
+fn print_result<G: Game>(playback: &Playback<'_, G>) -> Result {
+    let (game, ending) = (playback.game(), playback.ending());
+    let end = ending.map_or("unfinished".to_owned(), |it| it.reason.escape_debug().to_string());
+    let seed = G::seed_text(playback.opening().seed);
+    talk::print(format_args!("Seed {seed}: {end} after {} turns\n", game.turn()))?;
+    let row = |(player, seat): (&String, usize)| {
+        let piece = game.piece(Seat(seat)).unwrap_or_default();
+        let status = ending.and_then(|it| it.statuses.get(seat)).map(ToString::to_string);
+        let player = player.replace(char::is_control, " ");
+        [piece.name.to_owned(), player, piece.score.to_string(), status.unwrap_or_default()]
+    };
+    let rows = playback.players().iter().zip(0..).map(row);
+    talk::print(table(["name", "player", "score", "status"], rows))
+}

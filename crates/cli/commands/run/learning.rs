@@ -1,0 +1,78 @@
+//! Carrying agents through a series of games.
+
+use std::path::PathBuf;
+
+use eaters_arena::{Host, Job, Player, Seat, Source};
+use eaters_engine::World;
+
+use super::results::Results;
+use crate::{
+    batch::Batch,
+    failure::{Failure, Result},
+    talk,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Learning")]
+pub(super) struct LearningFlags {
+    /// Carry each Soar agent through all the games, with init-soar between them, so that it keeps
+    /// what it learns.
+    #[arg(long)]
+    pub(super) keep_agent: bool,
+    /// Save the first Soar agent, with what it has learnt, as a file that can be played.
+    #[arg(long, value_name = "FILE", requires = "keep_agent")]
+    save_rules: Option<PathBuf>,
+}
+
+fn first_agent(players: &[Player<World>]) -> Option<(Seat, &Source)> {
+    (0..).map(Seat).zip(players).find_map(|(seat, player)| Some((seat, player.source()?)))
+}
+
+impl LearningFlags {
+    /// Refuses now whatever would lose the training at its end.
+    pub(super) fn check(&self, players: &[Player<World>]) -> Result {
+        let Some(path) = &self.save_rules else { return Ok(()) };
+        let is_the_agent = |player: &Player<World>| match (player.source(), path.canonicalize()) {
+            (Some(Source::File(own)), Ok(path)) => own.canonicalize().is_ok_and(|own| own == path),
+            _ => false,
+        };
+        if first_agent(players).is_none() {
+            Err(Failure::input("--save-rules needs a Soar agent among the players"))
+        } else if players.iter().any(is_the_agent) {
+            Err(Failure::writing(path, "it is an agent's own file, which the saved one sources"))
+        } else {
+            talk::reserve(path)
+        }
+    }
+
+    pub(super) fn train(
+        &self,
+        host: &Host,
+        batch: &Batch<'_>,
+        jobs: impl Iterator<Item = Job<World>>,
+        results: &mut Results,
+    ) -> Result {
+        let mut worker = host.worker();
+        let mut players = Vec::new();
+        for (mut job, game) in jobs.zip(0..) {
+            job.keep_agents = true;
+            players.clone_from(&job.players);
+            let outcome = batch.play(&mut worker, game, job)?;
+            let is_lost = outcome.standings.iter().any(|standing| standing.status.is_failure());
+            batch.hand_over(|| results.add(outcome))?;
+            if is_lost {
+                tracing::warn!("the series ends with game {}: what was learnt is lost", game + 1);
+                return Ok(());
+            }
+        }
+        let (Some(path), Some((seat, source))) = (&self.save_rules, first_agent(&players)) else {
+            return Ok(());
+        };
+        let agent = match source {
+            Source::File(own) => format!("source {}", soar_sml::quote(&own.to_string_lossy())),
+            Source::Text(rules) => rules.clone(),
+        };
+        let learnt = worker.learnt_rules(seat)?;
+        talk::save(path, format!("{agent}\n\n{learnt}"))
+    }
+}

@@ -1,0 +1,25 @@
+//! The Soar agents that are built into the program.
+
+use eaters_arena::{Example, Roster};
+use eaters_engine::World;
+
+macro_rules! example {
+    ($name:literal) => {
+        Example {
+            name: $name,
+            rules: include_str!(concat!("../../examples/agents/", $name, ".soar")),
+        }
+    };
+}
+
+/// The one that plays when no player is named.
+pub(crate) const DEFAULT_EATER: &str = "mapper";
+
+pub(crate) const EATERS: Roster<World> = Roster::new(&[
+    example!("nibbler"),
+    example!("wanderer"),
+    example!("jumper"),
+    example!("deliberator"),
+    example!("learner"),
+    example!("mapper"),
+]);

@@ -1,0 +1,101 @@
+//! How the program ends.
+
+use std::{
+    fmt,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use eaters_arena::{PlayError, PlayerError};
+use eaters_formats::FileError;
+use soar_sml::LocateError;
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Passed,
+    /// An agent or a check failed, and the command has said which.
+    Failed,
+}
+
+impl Verdict {
+    pub(crate) fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Passed }
+    }
+}
+
+impl From<Verdict> for ExitCode {
+    fn from(verdict: Verdict) -> Self {
+        Self::from(u8::from(verdict == Verdict::Failed))
+    }
+}
+
+/// Why a command stopped short.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// An agent or a check failed.
+    Check(String),
+    /// The command line or something that it names cannot be used.
+    Input(String),
+    /// Whoever was reading the results has had enough, as `head` does.
+    ReaderLeft,
+}
+
+impl Failure {
+    pub(crate) fn input(cause: impl fmt::Display) -> Self {
+        Self::Input(cause.to_string())
+    }
+
+    pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::Input(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn printing(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderLeft,
+            _ => Self::Input(format!("cannot write the results: {cause}")),
+        }
+    }
+
+    /// Ends the program from any thread. Its workers see it go, and clean up after themselves.
+    pub(crate) fn exit(self) -> ! {
+        let (status, message) = match self {
+            Self::ReaderLeft => std::process::exit(0),
+            Self::Check(message) => (1, message),
+            Self::Input(message) => (2, message),
+        };
+        let label = console::style("error:").for_stderr().red().bold();
+        let _ = writeln!(io::stderr(), "{label} {message}");
+        std::process::exit(status)
+    }
+}
+
+impl From<PlayError> for Failure {
+    fn from(error: PlayError) -> Self {
+        match error {
+            PlayError::Load { .. } | PlayError::Broken(_) => Self::Check(error.to_string()),
+            _ => Self::input(error),
+        }
+    }
+}
+
+impl From<PlayerError> for Failure {
+    fn from(error: PlayerError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<LocateError> for Failure {
+    fn from(error: LocateError) -> Self {
+        Self::input(error)
+    }
+}

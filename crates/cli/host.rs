@@ -1,0 +1,47 @@
+//! Finding Soar, and the processes that host it.
+
+use std::path::PathBuf;
+
+use eaters_arena::{Host, process::Program};
+use soar_sml::{Library, Locator};
+
+use crate::{
+    failure::{Failure, Result},
+    talk,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct SoarFlag {
+    /// The Soar to use: its library, a folder that holds it, or a version to fetch.
+    ///
+    /// Otherwise EATERS_SOAR, SOAR_HOME, the cache, or a download unless EATERS_OFFLINE=1.
+    #[arg(long, global = true, value_name = "PATH", display_order = 900)]
+    soar: Option<PathBuf>,
+}
+
+impl SoarFlag {
+    pub(crate) fn locator(&self) -> Locator {
+        let mut locator = Locator::from_env();
+        locator.named = self.soar.clone().or(locator.named);
+        locator
+    }
+
+    pub(crate) fn library(&self) -> Result<Library> {
+        let library = self.locator().locate_or_download(|download| talk::note(download))?;
+        tracing::debug!("Soar is {}, {}", library.path().display(), library.origin());
+        Ok(library)
+    }
+
+    /// A game of built-in players has no need of Soar, and so fetches nothing.
+    pub(crate) fn host(&self, needs_soar: bool) -> Result<Host> {
+        let host = Host::new(this_program("worker")?);
+        Ok(if needs_soar { host.with_soar(&self.library()?) } else { host })
+    }
+}
+
+/// This program, with one of its hidden commands.
+pub(crate) fn this_program(command: &str) -> Result<Program> {
+    let path = std::env::current_exe()
+        .map_err(|cause| Failure::Input(format!("cannot find this program's own file: {cause}")))?;
+    Ok(Program::new(path, [command]))
+}

@@ -1,0 +1,92 @@
+//! The `eaters` program: flags, printing and exit statuses. All else is in the libraries.
+
+#![forbid(unsafe_code)]
+
+mod batch;
+mod commands;
+mod examples;
+mod failure;
+mod flags;
+mod host;
+mod screen;
+mod summary;
+mod table;
+mod talk;
+
+use std::process::ExitCode;
+
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+
+use crate::{
+    commands::{check, maps, replay, run, soar},
+    failure::{Result, Verdict},
+    host::SoarFlag,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  eaters run --watch                    Watch the example agent play
+  eaters run my.soar greedy --games 50  Play your agent against a built-in player
+  eaters check my.soar                  Find misspelt attributes before playing
+
+Exit status: 0 done; 1 an agent or a check failed; 2 wrong usage or unusable input.";
+
+/// Eaters, the Soar tutorial's game, for real Soar agents.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    soar: SoarFlag,
+    /// Log what is going on; twice for more.
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 900)]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Run>),
+    Check(check::Check),
+    Replay(replay::Replay),
+    Maps(maps::Maps),
+    #[command(subcommand)]
+    Soar(soar::Soar),
+    /// Print a script that completes commands and flags in a shell.
+    #[command(after_help = "Example:\n  source <(eaters completions bash)")]
+    Completions {
+        /// The shell.
+        shell: clap_complete::Shell,
+    },
+    /// Host Soar agents for another eaters process.
+    #[command(hide = true)]
+    Worker,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    talk::start_logging(cli.verbose);
+    match dispatch(cli.command, &cli.soar) {
+        Ok(verdict) => verdict.into(),
+        Err(failure) => failure.exit(),
+    }
+}
+
+fn dispatch(command: Command, soar: &SoarFlag) -> Result<Verdict> {
+    match command {
+        Command::Run(command) => command.run(soar),
+        Command::Check(command) => command.run(soar),
+        Command::Replay(command) => command.run(),
+        Command::Maps(command) => command.run(),
+        Command::Soar(command) => command.run(soar),
+        Command::Completions { shell } => {
+            // The generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "eaters", &mut script);
+            talk::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Verdict::Passed)
+        }
+        Command::Worker => {
+            eaters_arena::serve().map_err(failure::Failure::input).map(|()| Verdict::Passed)
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Showing a game in the terminal.
+
+use std::{io::Write, thread, time::Duration};
+
+use console::Term;
+use eaters_arena::Game;
+use eaters_engine::World;
+use eaters_render::Terminal;
+
+use crate::failure::{Failure, Result};
+
+/// A game that can be drawn in text.
+pub(crate) trait Shown: Game {
+    fn text(&self, terminal: Terminal) -> String;
+}
+
+impl Shown for World {
+    fn text(&self, terminal: Terminal) -> String {
+        eaters_render::eaters::world_text(self, terminal)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PaceFlag {
+    /// How long each turn stays on the screen.
+    #[arg(long, value_name = "MS", default_value_t = 80)]
+    delay: u32,
+}
+
+/// On a terminal each frame replaces the last, after a pause. Anywhere else they follow each other.
+pub(crate) struct Screen {
+    term: Term,
+    has_color: bool,
+    delay: Duration,
+    /// The lines of the frame that the next will replace.
+    lines_shown: usize,
+}
+
+impl Screen {
+    pub(crate) fn on_stdout() -> Self {
+        Self::new(Term::buffered_stdout(), console::colors_enabled())
+    }
+
+    pub(crate) fn on_stderr() -> Self {
+        Self::new(Term::buffered_stderr(), console::colors_enabled_stderr())
+    }
+
+    fn new(term: Term, has_color: bool) -> Self {
+        Self { term, has_color, delay: Duration::ZERO, lines_shown: 0 }
+    }
+
+    pub(crate) fn paced(self, pace: &PaceFlag) -> Self {
+        Self { delay: Duration::from_millis(pace.delay.into()), ..self }
+    }
+
+    pub(crate) fn terminal(&self) -> Terminal {
+        let terminal = if self.has_color { Terminal::COLOR } else { Terminal::PLAIN };
+        match self.term.size_checked().filter(|_| self.term.is_term()) {
+            Some((rows, columns)) => terminal.with_size(columns.into(), rows.into()),
+            None => terminal,
+        }
+    }
+
+    pub(crate) fn show(&mut self, game: &impl Shown) -> Result {
+        let frame = game.text(self.terminal());
+        self.erase()?;
+        if self.term.is_term() {
+            self.lines_shown = frame.lines().count();
+        }
+        let gap = if self.term.is_term() { "" } else { "\n" };
+        let written = write!(self.term, "{frame}{gap}").and_then(|()| self.term.flush());
+        written.map_err(Failure::printing)?;
+        if self.term.is_term() {
+            thread::sleep(self.delay);
+        }
+        Ok(())
+    }
+
+    /// Takes the frame away, so that other text can scroll by above the next.
+    pub(crate) fn make_way(&mut self) -> Result {
+        self.erase()?;
+        self.term.flush().map_err(Failure::printing)
+    }
+
+    fn erase(&mut self) -> Result {
+        match std::mem::take(&mut self.lines_shown) {
+            0 => Ok(()),
+            lines => self.term.clear_last_lines(lines).map_err(Failure::printing),
+        }
+    }
+}

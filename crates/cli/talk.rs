@@ -1,0 +1,80 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::{
+    fmt::{self, Display},
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::{
+    fmt::{FmtContext, FormatEvent, FormatFields, format::Writer},
+    registry::LookupSpan,
+};
+
+use crate::failure::{Failure, Result};
+
+/// Prints a line of the results.
+pub(crate) fn print(line: impl Display) -> Result {
+    io::stdout().write_all(format!("{line}\n").as_bytes()).map_err(Failure::printing)
+}
+
+pub(crate) fn print_json(value: &impl serde::Serialize) -> Result {
+    print(serde_json::to_string(value).map_err(Failure::input)?)
+}
+
+/// Says something that is not a result. Nothing is lost if nobody is listening.
+pub(crate) fn note(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {
+    fs::write(path, contents).map_err(|cause| Failure::writing(path, cause))
+}
+
+/// Makes sure now that a file can be saved later, without touching what it holds.
+pub(crate) fn reserve(path: &Path) -> Result {
+    let is_new = !path.exists();
+    let opened = fs::OpenOptions::new().append(true).create(true).open(path).map(drop);
+    let tidied = opened.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
+    tidied.map_err(|cause| Failure::writing(path, cause))
+}
+
+/// A bar that counts `things`, and is drawn only on a terminal.
+pub(crate) fn progress(count: u64, things: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{pos}}/{{len}} {things}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template);
+    ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub(crate) fn start_logging(verbosity: u8) {
+    let level = [Level::WARN, Level::DEBUG, Level::TRACE][usize::from(verbosity.min(2))];
+    let logger = tracing_subscriber::fmt().log_internal_errors(false).with_max_level(level);
+    logger.with_writer(io::stderr).event_format(Plain).init();
+}
+
+/// Logs as a compiler does: `warning: ...`.
+struct Plain;
+
+impl<S, N> FormatEvent<S, N> for Plain
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<'_, S, N>,
+        mut writer: Writer<'_>,
+        event: &Event<'_>,
+    ) -> fmt::Result {
+        let label = match *event.metadata().level() {
+            Level::ERROR | Level::WARN => console::style("warning:").yellow().bold(),
+            _ => console::style("log:").dim(),
+        };
+        write!(writer, "{} ", label.for_stderr())?;
+        context.format_fields(writer.by_ref(), event)?;
+        writeln!(writer)
+    }
+}
