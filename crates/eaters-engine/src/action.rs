@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Direction;
+use crate::geometry::{Direction, Position};
 
 /// A way of getting to another cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,27 @@ pub enum Motion {
 }
 
 impl Motion {
+    /// The four moves and then the four jumps, each clockwise from north.
+    pub const ALL: [Self; 8] = {
+        use Direction::*;
+        use Motion::*;
+        [
+            Move(North),
+            Move(East),
+            Move(South),
+            Move(West),
+            Jump(North),
+            Jump(East),
+            Jump(South),
+            Jump(West),
+        ]
+    };
+
+    /// The cell that it leads to, if no wall is there.
+    pub const fn target(self, from: Position) -> Position {
+        from.toward(self.direction(), self.reach())
+    }
+
     /// Which way it goes.
     pub const fn direction(self) -> Direction {
         match self {

@@ -7,9 +7,7 @@
 //! ```
 //! use eaters_engine::{Action, Direction, Map, Newcomer, Position, Rules, Seed, World};
 //!
-//! let map: Map = "#####
-//!                 #@nb#
-//!                 #####".parse()?;
+//! let map: Map = "#####\n#@nb#\n#####".parse()?;
 //! let mut world = World::new(&map, Rules::default(), Seed(1));
 //! let red = world.add_eater(Newcomer::default())?;
 //!

@@ -1,5 +1,7 @@
 //! Recipes for boards.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -114,6 +116,7 @@ fn grow_walls(board: &mut Board, odds: WallOdds, starts: &[Position], dice: &mut
             replace_food(board, at, dice.pick(&walls));
         }
     }
+    let starts: HashSet<_> = starts.iter().collect();
     // Columns first, and one cell short of the south and east: this lopsided order is what gives
     // the tutorial's boards their look, and its agents their scores.
     for x in 2..board.width() as i32 - 3 {

@@ -116,8 +116,8 @@ impl World {
             chosen => chosen,
         }?;
         let facing = newcomer.facing.unwrap_or_else(|| Direction::ALL[self.start_dice.below(4)]);
-        let food = self.board.roles.foods;
-        self.stock.remove(&mut self.board, position, food);
+        let foods = self.board.get(position).unwrap_or_default().only(self.board.roles.foods);
+        foods.kinds().for_each(|food| self.stock.remove(&mut self.board, position, food));
 
         let last_turn = LastTurn { from: position, reached: position, ..LastTurn::default() };
         self.eaters.push(Eater { name, color, position, facing, score: newcomer.score, last_turn });

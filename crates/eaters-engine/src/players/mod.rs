@@ -1,6 +1,7 @@
 //! Players written in Rust.
 
 mod greedy;
+mod planner;
 mod random;
 mod script;
 
@@ -8,7 +9,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{greedy::Greedy, random::Random, script::Script};
+pub use self::{greedy::Greedy, planner::Planner, random::Random, script::Script};
 use crate::{action::Action, seed::Dice, view::View};
 
 /// Anything that can play an eater.
@@ -32,17 +33,20 @@ pub enum Builtin {
     Random,
     /// [`Greedy`].
     Greedy,
+    /// [`Planner`].
+    Planner,
 }
 
 impl Builtin {
     /// All of them, weakest first.
-    pub const ALL: &[Self] = &[Self::Random, Self::Greedy];
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Planner];
 
     /// Its name on the command line.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
             Self::Greedy => "greedy",
+            Self::Planner => "planner",
         }
     }
 
@@ -51,6 +55,7 @@ impl Builtin {
         match self {
             Self::Random => Box::new(Random::new(dice)),
             Self::Greedy => Box::new(Greedy::new(dice)),
+            Self::Planner => Box::new(Planner::new(dice)),
         }
     }
 }

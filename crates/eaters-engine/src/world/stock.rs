@@ -4,6 +4,7 @@ use crate::{
     board::{Board, Cell},
     eater::Points,
     geometry::Position,
+    kind::KindId,
 };
 
 /// Every change to a game's board goes through here.
@@ -51,18 +52,17 @@ impl Stock {
         points.sum::<Points>() + Points::from(reward.unwrap_or(0).max(0))
     }
 
-    /// Removes from a floor cell whichever of `kinds` it holds.
+    /// Removes an object from the floor cell that holds it.
     #[inline]
-    pub(super) fn remove(&mut self, board: &mut Board, at: Position, kinds: Cell) {
-        let before = board.get(at).unwrap_or_default();
-        for kind in before.only(kinds).kinds() {
-            self.by_kind[usize::from(kind.0)] -= 1;
-            self.food -= usize::from(board.kind(kind).edible);
-        }
-        let after = before.without(kinds);
-        self.closed_boxes -=
-            usize::from(has_closed_box(board, before) && !has_closed_box(board, after));
+    pub(super) fn remove(&mut self, board: &mut Board, at: Position, kind: KindId) {
+        let (object, before) = (Cell::EMPTY.with(kind), board.get(at).unwrap_or_default());
+        let after = before.without(object);
         board.set(at, after);
+        self.by_kind[usize::from(kind.0)] -= 1;
+        self.food -= usize::from(object.holds_any(board.roles.foods));
+        if object.holds_any(board.roles.boxes) {
+            self.closed_boxes -= usize::from(!before.is_open() && !has_closed_box(board, after));
+        }
     }
 
     pub(super) fn mark_open(&mut self, board: &mut Board, at: Position) {

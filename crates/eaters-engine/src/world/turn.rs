@@ -48,7 +48,7 @@ impl World {
         let from = eater.position;
         let mut bumped = false;
         if let Some(motion) = action.motion {
-            let target = from.toward(motion.direction(), motion.reach());
+            let target = motion.target(from);
             bumped = self.board.is_wall(target);
             eater.facing = motion.direction();
             if bumped {
@@ -63,11 +63,13 @@ impl World {
         eater.last_turn =
             LastTurn { action, from, reached: eater.position, bumped, collided: false };
 
-        if action.motion.is_some() {
-            self.use_all(index, self.board.roles.underfoot);
+        // One look at the cell rules out most of what could happen in it.
+        let (cell, roles) = (self.board.get(eater.position).unwrap_or_default(), self.board.roles);
+        if cell.holds_any(roles.underfoot) && action.motion.is_some() {
+            self.use_all(index, roles.underfoot);
         }
-        if !action.dont_eat {
-            self.use_all(index, self.board.roles.foods);
+        if cell.holds_any(roles.foods) && !action.dont_eat {
+            self.use_all(index, roles.foods);
         }
         if action.open {
             self.open(index);
@@ -96,7 +98,7 @@ impl World {
             eater.gain(if wins { reward } else { -reward });
         }
         if kind.consumed {
-            self.stock.remove(&mut self.board, eater.position, Cell::EMPTY.with(id));
+            self.stock.remove(&mut self.board, eater.position, id);
         }
     }
 

@@ -1,0 +1,65 @@
+//! What the planner has seen.
+
+use std::collections::HashMap;
+
+use super::cells::{Cells, District};
+use crate::{geometry::Position, view::View};
+
+/// One district as it was last seen. Cells never seen are taken for floor with food on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Survey {
+    /// Neither wall nor another eater.
+    pub(super) open: Cells,
+    pub(super) food: Cells,
+}
+
+impl Survey {
+    const UNSEEN: Self = Self { open: Cells::ALL, food: Cells::ALL };
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Memory(HashMap<District, Survey>);
+
+impl Memory {
+    /// Returns whether the view shows a way, or food, that was not known to be there.
+    pub(super) fn observe(&mut self, view: &View<'_>) -> bool {
+        let me = view.me();
+        let mut is_news = false;
+        for sight in view.cells() {
+            let is_me = sight.position() == me.position();
+            let is_open = is_me || !sight.is_wall() && sight.eater().is_none();
+            let has_food = is_open && !is_me && sight.food().is_some();
+            is_news |= self.note(sight.position(), is_open, has_food);
+        }
+        // An eater that sees too little finds its walls by touch.
+        let turn = me.last_turn();
+        if let Some(motion) = turn.action.motion.filter(|_| turn.bumped) {
+            self.note(motion.target(turn.from), false, false);
+        }
+        is_news
+    }
+
+    fn note(&mut self, at: Position, is_open: bool, has_food: bool) -> bool {
+        let (district, spot) = District::locate(at);
+        let survey = self.0.entry(district).or_insert(Survey::UNSEEN);
+        let is_news = is_open && !survey.open.holds(spot) || has_food && !survey.food.holds(spot);
+        survey.open.set(spot, is_open);
+        survey.food.set(spot, has_food);
+        is_news
+    }
+
+    pub(super) fn survey(&self, district: District) -> &Survey {
+        self.0.get(&district).unwrap_or(&Survey::UNSEEN)
+    }
+
+    /// No board has a negative coordinate.
+    pub(super) fn is_open(&self, at: Position) -> bool {
+        let (district, spot) = District::locate(at);
+        at.x >= 0 && at.y >= 0 && self.survey(district).open.holds(spot)
+    }
+
+    pub(super) fn may_have_food(&self, at: Position) -> bool {
+        let (district, spot) = District::locate(at);
+        self.survey(district).food.holds(spot)
+    }
+}
