@@ -1,0 +1,55 @@
+//! Distances and dead ends.
+
+use pacs_engine::{Cell, Maze, Timers};
+
+/// Stands for the distance between cells with no path between them.
+const UNREACHABLE: u16 = 999;
+
+#[derive(Clone, Debug)]
+pub(super) struct Chart {
+    distances: Vec<u16>,
+    depths: Vec<u16>,
+}
+
+impl Chart {
+    pub(super) fn new(maze: &Maze) -> Self {
+        let count = maze.cell_count();
+        let mut distances = vec![UNREACHABLE; count * count];
+        for (from, row) in maze.cells().zip(distances.chunks_mut(count.max(1))) {
+            maze.flood(from).for_each(|(to, distance)| row[to.index()] = distance);
+        }
+
+        // Dead ends are what goes if cells with one way out are removed until there are none.
+        let mut ways = Vec::from_iter(maze.cells().map(|cell| maze.neighbours(cell).len()));
+        let mut tips = Vec::from_iter(maze.cells().filter(|cell| ways[cell.index()] == 1));
+        let mut removed = Vec::new();
+        while let Some(tip) = tips.pop() {
+            ways[tip.index()] = 0;
+            if let Some(&exit) = maze.neighbours(tip).iter().find(|next| ways[next.index()] > 0) {
+                removed.push((tip, exit));
+                ways[exit.index()] -= 1;
+                tips.extend((ways[exit.index()] == 1).then_some(exit));
+            }
+        }
+        let mut depths = vec![0; count];
+        removed
+            .into_iter()
+            .rev()
+            .for_each(|(cell, exit)| depths[cell.index()] = depths[exit.index()] + 1);
+        Self { distances, depths }
+    }
+
+    pub(super) fn distance(&self, from: Cell, to: Cell) -> u16 {
+        self.distances[from.index() * self.depths.len() + to.index()]
+    }
+
+    /// How far into a dead end `cell` is, or 0 outside one.
+    pub(super) fn depth(&self, cell: Cell) -> u16 {
+        self.depths[cell.index()]
+    }
+}
+
+/// The turns that a pac with these timers needs for `steps`, using no ability.
+pub(super) fn turns(timers: Timers, steps: u16) -> u16 {
+    steps.div_ceil(2).max(steps.saturating_sub(timers.speed.into()))
+}

@@ -1,0 +1,98 @@
+//! What each opening action is worth in fights with the enemies nearby.
+
+use pacs_engine::{Action, Pac};
+
+use crate::bots::duel::{Bout, actions, cells, hunt};
+use crate::bots::situation::{OurPac, Sighting, Situation};
+
+/// How far off an enemy can matter to a pac's next action.
+const RANGE: u16 = 8;
+
+/// What a pac of each side is worth, in points.
+struct Stakes {
+    ours: f32,
+    theirs: f32,
+}
+
+impl Stakes {
+    /// Each side can expect a share of the points left in proportion to its pacs.
+    fn new(at: &Situation<'_>) -> Self {
+        let left: f32 = at.maze.cells().map(|cell| at.worth(cell)).sum();
+        let (ours, theirs) = (at.pacs.len() as f32, at.belief.enemies().len().max(1) as f32);
+        let unit = left / ((ours + theirs) * (ours + theirs - 1.0));
+        Self { ours: 1.2 * unit * theirs + 2.0, theirs: unit * ours + 1.0 }
+    }
+}
+
+/// Every action of a pac, with the points that it stands to win or lose by kills and blocks.
+pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> {
+    let stakes = Stakes::new(at);
+    let mut openings =
+        Vec::from_iter(actions(at.maze, &ours.pac).into_iter().map(|action| (action, 0.0)));
+    let (trap, snare, block) = (0.6, 0.7, 1.0);
+    for Sighting { pac: enemy, chance } in at.enemies_near(ours.pac.cell, RANGE) {
+        if chance < 0.005 {
+            continue;
+        }
+        let sees_us = at.maze.sight(enemy.cell).contains(ours.pac.cell);
+        let cunning = if sees_us { 0.4 } else { 0.15 };
+        let replies = habits(at, &enemy, ours, sees_us);
+        for (action, value) in &mut openings {
+            let (mut usual, mut worst) = (0.0, f32::MAX);
+            for &(reply, share) in &replies {
+                let result = match at.ring.bout((&ours.pac, *action), (&enemy, reply)) {
+                    Bout::Won => stakes.theirs,
+                    Bout::Lost => -stakes.ours,
+                    Bout::Open { ours, theirs, blocked } => {
+                        let chase = |hunter, prey| {
+                            hunt(at.maze, at.chart, hunter, prey)
+                                .map_or(0.0, |turns| 0.93_f32.powi(turns.into()))
+                        };
+                        snare * stakes.theirs * chase(&ours, &theirs)
+                            - trap * stakes.ours * chase(&theirs, &ours)
+                            - if blocked { block } else { 0.0 }
+                    }
+                };
+                usual += share * result;
+                worst = worst.min(result);
+            }
+            *value += chance * (usual + cunning * (worst - usual));
+        }
+    }
+    for (action, value) in &mut openings {
+        if ours.denied.is_some() && cells(action).first() == ours.denied.as_ref() {
+            *value -= 2.0;
+        }
+    }
+    openings
+}
+
+/// How likely each of an enemy's actions is, if it plays as most bots do.
+fn habits(at: &Situation<'_>, enemy: &Pac, ours: &OurPac, sees_us: bool) -> Vec<(Action, f32)> {
+    let gap = at.chart.distance(enemy.cell, ours.pac.cell);
+    let threatened = sees_us && gap <= 2 + u16::from(ours.pac.timers.is_fast());
+    let habit = |action: Action| match action {
+        Action::Speed if threatened => 1.5,
+        Action::Speed => 12.0,
+        Action::Switch(kind) if threatened && kind.beats(ours.pac.kind) => 6.0,
+        Action::Switch(_) => 0.05,
+        Action::Walk(route) => {
+            let Some(&end) = route.cells().last() else { return 0.2 };
+            let pace = if enemy.timers.is_fast() && route.cells().len() == 1 { 0.15 } else { 1.0 };
+            let food: f32 = route.cells().iter().map(|&cell| at.worth(cell)).sum();
+            let closes =
+                at.chart.distance(route.cells()[0], ours.pac.cell) < gap || end == ours.pac.cell;
+            let mood = match sees_us && closes {
+                true if enemy.kind.beats(ours.pac.kind) => 3.0,
+                true if ours.pac.kind.beats(enemy.kind) => 0.1,
+                _ => 1.0,
+            };
+            pace * mood * (0.5 + 1.5 * food)
+        }
+    };
+    let mut habits =
+        Vec::from_iter(actions(at.maze, enemy).into_iter().map(|action| (action, habit(action))));
+    let total: f32 = habits.iter().map(|(_, share)| share).sum();
+    habits.iter_mut().for_each(|(_, share)| *share /= total);
+    habits
+}

@@ -1,0 +1,111 @@
+//! What a bot has to go on in one turn, and how it keeps that up to date.
+
+use pacs_engine::{Action, Cell, Maze, Orders, Pac, PacId, SUPER_VALUE, View};
+
+use super::chart::Chart;
+use super::duel::Ring;
+use crate::belief::{Belief, Enemy};
+use crate::tracker::{Effort, Tracker};
+
+/// The most states of one enemy that an action is checked against.
+const MAX_STATES: usize = 8;
+
+/// What a bot remembers from turn to turn.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Memory {
+    effort: Effort,
+    game: Option<(Tracker, Chart, Ring)>,
+    /// Each pac's cell and action in the last turn.
+    last: [Option<(Cell, Action)>; PacId::COUNT],
+    orders: Orders,
+}
+
+impl Memory {
+    pub(super) fn new(effort: Effort) -> Self {
+        Self { effort, ..Self::default() }
+    }
+
+    /// Takes in a view, and gives the orders for what `decide` wants of [`Situation::pacs`].
+    pub(super) fn turn(
+        &mut self,
+        maze: &Maze,
+        view: &View,
+        decide: impl FnOnce(&Situation<'_>) -> Vec<Action>,
+    ) -> Orders {
+        if let Some((tracker, ..)) = &mut self.game {
+            tracker.update(&self.orders, view);
+        }
+        let (tracker, chart, ring) = self.game.get_or_insert_with(|| {
+            (Tracker::new(maze, view, self.effort), Chart::new(maze), Ring::new(maze))
+        });
+        let pacs = view.mine.iter().filter_map(|seen| {
+            let last = self.last[seen.id.index()];
+            let stuck = last.filter(|&(cell, action)| cell == seen.cell && action != Action::STAND);
+            let denied = stuck.and_then(|(_, action)| super::duel::cells(&action).first().copied());
+            Some(OurPac {
+                id: seen.id,
+                pac: Pac { timers: seen.timers, ..Pac::new(seen.cell, seen.kind?) },
+                denied,
+            })
+        });
+        let situation =
+            Situation { maze, chart, ring, view, belief: tracker.belief(), pacs: pacs.collect() };
+        self.orders = Orders::NONE;
+        for (ours, action) in situation.pacs.iter().zip(decide(&situation)) {
+            self.last[ours.id.index()] = Some((ours.pac.cell, action));
+            if let Some(order) = action.to_order(maze) {
+                self.orders.set(ours.id, order);
+            }
+        }
+        self.orders
+    }
+}
+
+/// One of the bot's living pacs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct OurPac {
+    id: PacId,
+    pub(super) pac: Pac,
+    /// The cell that it failed to enter in the last turn.
+    pub(super) denied: Option<Cell>,
+}
+
+/// A state that an enemy may be in.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sighting {
+    pub(super) pac: Pac,
+    pub(super) chance: f32,
+}
+
+pub(super) struct Situation<'a> {
+    pub(super) maze: &'a Maze,
+    pub(super) chart: &'a Chart,
+    pub(super) ring: &'a Ring,
+    pub(super) view: &'a View,
+    pub(super) belief: &'a Belief,
+    pub(super) pacs: Vec<OurPac>,
+}
+
+impl Situation<'_> {
+    /// The points expected on `cell`.
+    pub(super) fn worth(&self, cell: Cell) -> f32 {
+        if self.view.supers.contains(cell) {
+            SUPER_VALUE.into()
+        } else {
+            self.belief.pellet_chance(cell)
+        }
+    }
+
+    /// The likeliest states of each enemy that are within `range` steps of `cell`.
+    pub(super) fn enemies_near(&self, cell: Cell, range: u16) -> Vec<Sighting> {
+        let likeliest = |enemy: &Enemy| {
+            let near = enemy.states_where(|at| self.chart.distance(cell, at) <= range);
+            let mut states = Vec::from_iter(near.map(|(pac, chance)| Sighting { pac, chance }));
+            let likelier = |a: &Sighting, b: &Sighting| b.chance.total_cmp(&a.chance);
+            states.sort_by(likelier);
+            states.truncate(MAX_STATES);
+            states
+        };
+        self.belief.enemies().iter().flat_map(likeliest).collect()
+    }
+}

@@ -1,0 +1,169 @@
+//! The possible worlds of some of the enemy's pacs: one pac alone, or the whole team.
+
+use pacs_engine::{CellSet, PacId};
+
+use super::merge::merge;
+use super::moves::{Branch, Moves};
+use super::spots::{Atlas, Spots};
+use super::world::{Ledger, Outsiders, Span, World};
+use crate::modes::Modes;
+
+/// How readily a pac takes a branch, by the number of uneaten cells that it enters there.
+const APPETITE: [f32; 3] = [0.2, 0.6, 1.0];
+
+/// The work of a world in a turn, beyond one unit for each cell where the moving pac may be.
+const WORLD_WORK: usize = 2;
+
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    pub(super) members: Vec<PacId>,
+    pub(super) worlds: Vec<World>,
+    /// Whether worlds that differ have had to be merged.
+    pub(super) blurred: bool,
+    stamps: Vec<u16>,
+    pub(super) now: u16,
+}
+
+/// What holds across a group's worlds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Summary {
+    pub(super) must: CellSet,
+    pub(super) extent: Outsiders,
+}
+
+impl Group {
+    pub(super) fn new(members: Vec<PacId>, worlds: Vec<World>) -> Self {
+        Self { members, worlds, blurred: false, stamps: vec![0; CellSet::CAPACITY], now: 0 }
+    }
+
+    /// Keeps the worlds that pass, or gives `None` if none does.
+    pub(super) fn retain(&mut self, test: impl FnMut(&mut World) -> bool) -> Option<()> {
+        self.worlds.retain_mut(test);
+        (!self.worlds.is_empty()).then_some(())
+    }
+
+    /// Merges equal worlds, and then others until moving any one of `pacs` fits the budget.
+    pub(super) fn fit(&mut self, pacs: &[PacId], budget: usize, atlas: &mut Atlas) {
+        let mut lossless = true;
+        loop {
+            let work = |id: &PacId| -> usize {
+                self.worlds
+                    .iter()
+                    .map(|world| WORLD_WORK + atlas.get(world.spots[id.index()]).len())
+                    .sum()
+            };
+            let (work, count) = (pacs.iter().map(work).max().unwrap_or(0), self.worlds.len());
+            if count == 1 || (work <= budget && !lossless) {
+                return;
+            }
+            // Merged worlds have more spots each, so a second try aims lower.
+            let aim = if lossless { budget } else { budget * 3 / 4 };
+            let limit = (count as u64 * aim as u64 / work.max(1) as u64).min(count as u64) as usize;
+            self.blurred |= merge(&mut self.worlds, limit, &self.members, atlas, &self.stamps);
+            lossless = false;
+        }
+    }
+
+    /// Notes in each world what pac `id` can eat, and gives the bounds over all worlds.
+    /// A pellet on a `doubtful` cell may have gone to someone else.
+    pub(super) fn size_up(
+        &mut self,
+        id: PacId,
+        moves: &mut Moves,
+        doubtful: CellSet,
+        atlas: &mut Atlas,
+    ) -> Option<Span> {
+        self.retain(|world| {
+            let branches = moves.branches(atlas, world.spots[id.index()], &world.must);
+            let able =
+                branches.iter().map(|branch| meal(branch, world, &doubtful)).reduce(Span::hull);
+            able.map(|able| world.able[id.index()] = able).is_some()
+        })?;
+        self.worlds.iter().map(|world| world.able[id.index()]).reduce(Span::hull)
+    }
+
+    /// Plays the turn of pac `id` in every world, keeping the branches that leave the pacs in
+    /// `later` a gain that they can make, and that pass `test`.
+    pub(super) fn advance(
+        &mut self,
+        (id, later): (PacId, &[PacId]),
+        moves: &mut Moves,
+        doubtful: CellSet,
+        atlas: &mut Atlas,
+        mut test: impl FnMut(&mut World) -> bool,
+    ) -> Option<Span> {
+        let mut children = Vec::with_capacity(2 * self.worlds.len());
+        let mut meals = None;
+        for world in &self.worlds {
+            let attainable = later.iter().map(|id| world.able[id.index()]).sum();
+            for branch in moves.branches(atlas, world.spots[id.index()], &world.must) {
+                let meal = meal(branch, world, &doubtful);
+                let Some(owed) = (world.owed - meal).meet(attainable) else { continue };
+                let mut child = World { owed, ..*world };
+                child.must.extend(branch.entered.iter().copied());
+                child.may |= child.must;
+                child.spots[id.index()] = branch.spots;
+                child.weight *= APPETITE[branch.entered.len()];
+                if test(&mut child) {
+                    branch.entered.iter().for_each(|cell| self.stamps[cell.index()] = self.now);
+                    let meal = meal.meet(world.owed - attainable).unwrap_or(meal);
+                    meals = Some(meal.hull(meals.unwrap_or(meal)));
+                    children.push(child);
+                }
+            }
+        }
+        self.worlds = children;
+        meals
+    }
+
+    pub(super) fn summary(&self, ledger: &Ledger) -> Summary {
+        let (mut must, mut extent) = (ledger.open | ledger.debts, Outsiders::default());
+        for world in &self.worlds {
+            must &= world.must;
+            extent.may |= world.may;
+            if self.members.len() == 1 {
+                extent.most_open = extent.most_open.max(world.most_of(ledger.open));
+                extent.most = extent.most.max(world.most_of(ledger.open | ledger.debts));
+            }
+        }
+        Summary { must, extent }
+    }
+
+    /// The modes that pac `id` has in any world, indexed by cell.
+    pub(super) fn states(&self, id: PacId, atlas: &Atlas, cell_count: usize) -> Vec<Modes> {
+        let (mut states, mut met) = (vec![Modes::NONE; cell_count], vec![false; atlas.len()]);
+        for name in self.worlds.iter().map(|world| world.spots[id.index()]) {
+            if !std::mem::replace(&mut met[name.index()], true) {
+                atlas.get(name).iter().for_each(|spot| states[spot.cell.index()] |= spot.modes);
+            }
+        }
+        states
+    }
+
+    /// Puts `change(spots)` in place of pac `id`'s spots, and drops worlds that leave it nowhere.
+    pub(super) fn rename(
+        &mut self,
+        id: PacId,
+        names: usize,
+        mut change: impl FnMut(Spots) -> Spots,
+    ) -> Option<()> {
+        let mut changed = vec![None; names];
+        self.retain(|world| {
+            let spots = &mut world.spots[id.index()];
+            *spots = *changed[spots.index()].get_or_insert_with(|| change(*spots));
+            *spots != Spots::NOWHERE
+        })
+    }
+
+    /// Scales the weights to a sum of 1, leaving none so small that it rounds away.
+    pub(super) fn normalise(&mut self) {
+        let total: f32 = self.worlds.iter().map(|world| world.weight).sum();
+        self.worlds.iter_mut().for_each(|world| world.weight = (world.weight / total).max(1e-12));
+    }
+}
+
+/// How many pellets a branch yields in a world.
+fn meal(branch: &Branch, world: &World, doubtful: &CellSet) -> Span {
+    let sure = branch.entered.iter().filter(|&&c| !world.may.contains(c) && !doubtful.contains(c));
+    Span::new(sure.count(), branch.entered.len())
+}

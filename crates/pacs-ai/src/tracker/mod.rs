@@ -1,0 +1,139 @@
+//! Following the opponent through the fog, from one player's input alone.
+
+mod contact;
+mod deduction;
+mod evidence;
+mod group;
+mod merge;
+mod moves;
+mod odds;
+mod spots;
+mod start;
+mod world;
+
+use pacs_engine::{CellSet, Maze, Orders, SUPER_VALUE, View};
+
+use self::deduction::{Budget, Deduction};
+use self::evidence::Evidence;
+use self::odds::Odds;
+use self::start::Start;
+use crate::belief::Belief;
+
+/// How much a [`Tracker`] deduces. Every level is sound, and repeats exactly from run to run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// Nothing: it remembers the cells seen empty, and a hidden enemy may be anywhere out of sight.
+    SightOnly,
+    /// All that fits well within the contest's time for a turn.
+    #[default]
+    Full,
+    /// This percentage of the work of `Full`. Time and memory grow in proportion.
+    Percent(u16),
+}
+
+impl Effort {
+    fn budget(self) -> Option<Budget> {
+        let percent = match self {
+            Self::SightOnly => return None,
+            Self::Full => 100,
+            Self::Percent(percent) => usize::from(percent),
+        };
+        Some(Budget { alone: 20 * percent, together: 40 * percent })
+    }
+}
+
+/// Works out where the enemy's pacs may be, and which pellets they have eaten.
+///
+/// It is sound: whatever legal moves the opponent makes, the truth stays possible in its
+/// [`Belief`]. That rests on the game having the official opening, with mirrored pacs on a full
+/// board, whenever the first view looks like one. From any other first view it assumes only that
+/// the opponent has no more pacs than the player.
+#[derive(Clone, Debug)]
+pub struct Tracker {
+    maze: Maze,
+    budget: Option<Budget>,
+    view: View,
+    /// The number of pellets at the start, and of super pellets among them, if that is known.
+    stock: Option<(usize, usize)>,
+    deduction: Deduction,
+    odds: Odds,
+    belief: Belief,
+    restarts: u32,
+}
+
+impl Tracker {
+    /// A tracker that has read the first turn's input.
+    pub fn new(maze: &Maze, view: &View, effort: Effort) -> Self {
+        let (budget, opening) = (effort.budget(), Start::mirrored(maze, view));
+        let stock = opening.as_ref().map(|start| (start.ledger.open.len(), view.supers.len()));
+        let start = opening
+            .filter(|_| budget.is_some())
+            .unwrap_or_else(|| Start::anywhere(maze, view, maze.cells().collect()));
+        let mut tracker = Self {
+            maze: maze.clone(),
+            budget,
+            view: view.clone(),
+            stock,
+            deduction: Deduction::new(maze, start),
+            odds: Odds::new(maze),
+            belief: Belief::default(),
+            restarts: 0,
+        };
+        tracker.weigh();
+        tracker
+    }
+
+    /// Takes in a turn: the orders that the player gave, and the input that it read next.
+    pub fn update(&mut self, orders: &Orders, view: &View) -> &Belief {
+        let open = self.deduction.ledger.open;
+        let evidence = Evidence::gather(&self.maze, open, (&self.view, orders, view));
+        match self.budget {
+            None => {
+                let gone = evidence
+                    .map_or(CellSet::EMPTY, |turn| turn.ours | turn.missing | turn.disputed);
+                self.start_over(view, open - gone);
+            }
+            Some(budget) => {
+                if evidence
+                    .and_then(|turn| self.deduction.update(&self.maze, &turn, view, budget))
+                    .is_none()
+                {
+                    // One of the premises was false, so nothing deduced from them can be kept.
+                    (self.restarts, self.stock) = (self.restarts + 1, None);
+                    self.start_over(view, self.maze.cells().collect());
+                }
+            }
+        }
+        self.view.clone_from(view);
+        self.weigh();
+        &self.belief
+    }
+
+    /// What is known and what is likely, as of the latest input.
+    pub fn belief(&self) -> &Belief {
+        &self.belief
+    }
+
+    /// How many turns nothing could explain, so that the tracker began again from sight.
+    ///
+    /// In a game with the official opening, told with the orders really given, this stays 0.
+    pub fn restarts(&self) -> u32 {
+        self.restarts
+    }
+
+    fn start_over(&mut self, view: &View, open: CellSet) {
+        self.deduction = Deduction::new(&self.maze, Start::anywhere(&self.maze, view, open));
+        self.odds = Odds::new(&self.maze);
+    }
+
+    fn weigh(&mut self) {
+        let View { my_score, their_score, supers, .. } = &self.view;
+        let unlocated = self.stock.and_then(|(pellets, first_supers)| {
+            let bonus = first_supers.checked_sub(supers.len())? * usize::from(SUPER_VALUE - 1);
+            let eaten = (usize::from(*my_score) + usize::from(*their_score)).checked_sub(bonus)?;
+            self.deduction.ledger.open.len().checked_sub(pellets.checked_sub(eaten)?)
+        });
+        self.belief = self.odds.weigh(&self.maze, &self.deduction, &self.view, unlocated);
+    }
+}

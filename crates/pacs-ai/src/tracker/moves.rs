@@ -1,0 +1,222 @@
+//! What each enemy can have done in a turn, judged without regard to scores.
+//!
+//! These are outcomes, not orders: a pac that was blocked has simply stood.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+use pacs_engine::{Cell, CellSet, Maze, SeenPac};
+use rustc_hash::FxHashMap;
+
+use super::contact::{Incident, Trail};
+use super::evidence::Evidence;
+use super::spots::{Atlas, Spot, Spots};
+use crate::modes::Modes;
+
+/// A pac with no more moves than this is an obstacle worth testing its teammates against.
+const FEW_MOVES: usize = 4;
+
+/// One way through the turn, and the modes that a pac can have at its end.
+#[derive(Clone, Copy, Debug)]
+struct Move {
+    trail: Trail,
+    ending: Modes,
+}
+
+impl Move {
+    fn arrival(&self, modes: Modes) -> Modes {
+        let [start, middle, end] = self.trail.0;
+        self.ending
+            & if start == end {
+                modes.ticked() | modes.sped() | modes.switched()
+            } else if middle == end {
+                modes.ticked()
+            } else {
+                (modes & Modes::FAST).ticked()
+            }
+    }
+}
+
+/// All that a pac can have done while entering just these cells that may have held a pellet.
+#[derive(Clone, Debug)]
+pub(super) struct Branch {
+    pub(super) entered: ArrayVec<Cell, 2>,
+    pub(super) spots: Spots,
+}
+
+/// One enemy's moves.
+#[derive(Debug)]
+pub(super) struct Moves {
+    /// Sorted by starting cell.
+    moves: Vec<Move>,
+    survived: bool,
+    /// The cells where an enemy may have found a pellet.
+    food: CellSet,
+    from_cell: Vec<Range<usize>>,
+    reaches: FxHashMap<Spots, CellSet>,
+    known: FxHashMap<(Spots, CellSet), Range<usize>>,
+    branches: Vec<Branch>,
+    arrivals: Vec<([Option<Cell>; 2], Spot)>,
+}
+
+impl Moves {
+    /// The moves from `origins`, indexed by cell, that fit the evidence and the pac's line, if any.
+    pub(super) fn new(
+        maze: &Maze,
+        origins: &[Modes],
+        line: Option<&SeenPac>,
+        evidence: &Evidence,
+        food: CellSet,
+    ) -> Self {
+        let survived = line.is_none_or(SeenPac::is_alive);
+        let ending = |end: Cell| match line {
+            None if evidence.sight.contains(end) => Modes::NONE,
+            None => Modes::ANY,
+            Some(pac) if pac.cell != end => Modes::NONE,
+            // The dead hide their type, and miss the last tick.
+            Some(pac) => pac
+                .kind
+                .map_or(Modes::of_timers(pac.timers.ticked()), |kind| Modes::of(kind, pac.timers)),
+        };
+        let ours: Vec<_> = evidence
+            .walks
+            .iter()
+            .filter(|walk| walk.survived && survived)
+            .map(|walk| walk.trails())
+            .collect();
+        let near: CellSet = ours.iter().flatten().flat_map(|trail| trail.0).collect();
+        let intact = evidence.intact();
+
+        let mut moves = Vec::new();
+        for start in maze.cells().filter(|&c| !origins[c.index()].is_empty() && !intact.contains(c))
+        {
+            for trail in trails(maze, start) {
+                let [_, middle, end] = trail.0;
+                let ending = Move { trail, ending: ending(end) }.arrival(origins[start.index()]);
+                let died_there = !survived && middle == end;
+                let possible = !ending.is_empty()
+                    && !evidence.standing.contains(middle)
+                    && !evidence.standing.contains(end)
+                    && (died_there || !evidence.ours.contains(middle))
+                    && (!trail.0.iter().any(|&cell| near.contains(cell))
+                        || ours.iter().all(|ways| ways.iter().any(|way| way.clears(trail))));
+                if possible {
+                    moves.push(Move { trail, ending });
+                }
+            }
+        }
+        Self {
+            moves,
+            survived,
+            food,
+            from_cell: vec![0..0; maze.cell_count()],
+            reaches: FxHashMap::default(),
+            known: FxHashMap::default(),
+            branches: Vec::new(),
+            arrivals: Vec::new(),
+        }
+    }
+
+    /// Narrows the enemies' moves by what they say about each other. Gives `None` if that leaves
+    /// an incident with no culprit.
+    pub(super) fn cross_examine(
+        maze: &Maze,
+        team: &mut [&mut Self],
+        incidents: &[Incident],
+    ) -> Option<()> {
+        for incident in incidents {
+            let guilt = |step: &Move| step.ending & incident.culprits(maze, step.trail);
+            let mut suspects =
+                team.iter_mut().filter(|pac| pac.moves.iter().any(|step| !guilt(step).is_empty()));
+            if let (culprit, None) = (suspects.next()?, suspects.next()) {
+                culprit.moves.iter_mut().for_each(|step| step.ending = guilt(step));
+                culprit.moves.retain(|step| !step.ending.is_empty());
+            }
+        }
+        for obstacle in 0..team.len() {
+            if team[obstacle].survived && team[obstacle].moves.len() <= FEW_MOVES {
+                let ways = team[obstacle].moves.clone();
+                for (_, pac) in
+                    team.iter_mut().enumerate().filter(|(i, pac)| *i != obstacle && pac.survived)
+                {
+                    pac.moves.retain(|step| ways.iter().any(|way| way.trail.clears(step.trail)));
+                }
+            }
+        }
+        team.iter_mut().for_each(|pac| pac.index());
+        Some(())
+    }
+
+    fn index(&mut self) {
+        // Timing no longer matters, so a late step adds nothing to the same step taken at once.
+        self.moves.dedup_by(|late, prompt| {
+            let [start, middle, end] = late.trail.0;
+            start == middle
+                && prompt.trail.0 == [start, end, end]
+                && late.ending & prompt.ending == late.ending
+        });
+        let mut first = 0;
+        for run in self.moves.chunk_by(|a, b| a.trail.0[0] == b.trail.0[0]) {
+            self.from_cell[run[0].trail.0[0].index()] = first..first + run.len();
+            first += run.len();
+        }
+    }
+
+    /// The cells where the pac may have eaten.
+    pub(super) fn reach(&self) -> CellSet {
+        self.food & self.moves.iter().flat_map(entered).collect()
+    }
+
+    /// The branches from `spots`, where the cells of `visited` are empty already.
+    pub(super) fn branches(
+        &mut self,
+        atlas: &mut Atlas,
+        spots: Spots,
+        visited: &CellSet,
+    ) -> &[Branch] {
+        let from = |spot: &Spot| &self.moves[self.from_cell[spot.cell.index()].clone()];
+        let reach = self.reaches.entry(spots).or_insert_with(|| {
+            self.food & atlas.get(spots).iter().flat_map(from).flat_map(entered).collect()
+        });
+        let food = *reach - *visited;
+        let known = self.known.entry((spots, food)).or_insert_with(|| {
+            self.arrivals.clear();
+            for spot in atlas.get(spots) {
+                for step in from(spot) {
+                    let modes = step.arrival(spot.modes);
+                    if !modes.is_empty() {
+                        let mut cells = entered(step).filter(|&cell| food.contains(cell));
+                        let spot = Spot { cell: step.trail.0[2], modes };
+                        self.arrivals.push(([cells.next(), cells.next()], spot));
+                    }
+                }
+            }
+            self.arrivals.sort_unstable_by_key(|(cells, _)| *cells);
+            let first = self.branches.len();
+            for run in self.arrivals.chunk_by(|a, b| a.0 == b.0) {
+                let spots = atlas.list(run.iter().map(|(_, spot)| *spot));
+                self.branches
+                    .push(Branch { entered: run[0].0.into_iter().flatten().collect(), spots });
+            }
+            first..self.branches.len()
+        });
+        &self.branches[known.clone()]
+    }
+}
+
+fn entered(step: &Move) -> impl Iterator<Item = Cell> + use<> {
+    let [start, middle, end] = step.trail.0;
+    [(middle != start).then_some(middle), (end != middle).then_some(end)].into_iter().flatten()
+}
+
+/// Standing; one cell, in either step; or two cells, without turning back.
+fn trails(maze: &Maze, start: Cell) -> ArrayVec<Trail, 21> {
+    let mut trails = ArrayVec::new();
+    trails.push(Trail([start; 3]));
+    for &next in maze.neighbours(start) {
+        trails.extend([Trail([start, next, next]), Trail([start, start, next])]);
+        let ends = maze.neighbours(next).iter().filter(|&&end| end != start);
+        trails.extend(ends.map(|&end| Trail([start, next, end])));
+    }
+    trails
+}

@@ -1,0 +1,153 @@
+//! Chances, from the weights of the worlds and the habits of strong players. They rule nothing out.
+
+use pacs_engine::{CellSet, Maze, PacId, View};
+
+use super::deduction::{Deduction, Suspect};
+use super::group::Group;
+use super::spots::Atlas;
+use crate::belief::{Belief, Enemy, Place};
+use crate::modes::Modes;
+
+/// How often a strong player's pac uses SPEED, a given SWITCH or neither, once it is ready.
+const HABITS: [f32; 3] = [0.9, 0.025, 0.05];
+
+/// The chance given to what is possible, however unlikely it looks.
+const SLIGHT: f32 = 1e-4;
+
+/// What the chances carry over from turn to turn.
+#[derive(Clone, Debug)]
+pub(super) struct Odds {
+    /// For each pac and then the team, the chance that it has entered each cell.
+    visits: Vec<Vec<f32>>,
+    modes: [[f32; Modes::COUNT]; PacId::COUNT],
+}
+
+impl Odds {
+    pub(super) fn new(maze: &Maze) -> Self {
+        Self {
+            visits: vec![vec![0.1; maze.cell_count()]; PacId::COUNT + 1],
+            modes: [[1.0; Modes::COUNT]; PacId::COUNT],
+        }
+    }
+
+    /// The belief for a new turn. `unlocated` of the uncertain cells are empty, if that is known.
+    pub(super) fn weigh(
+        &mut self,
+        maze: &Maze,
+        deduction: &Deduction,
+        view: &View,
+        unlocated: Option<usize>,
+    ) -> Belief {
+        let mut alone = vec![1.0; maze.cell_count()];
+        for pac in &deduction.suspects {
+            let visits = visits(&pac.group, &mut self.visits[pac.id.index()]);
+            alone.iter_mut().zip(visits).for_each(|(left, visit)| *left *= 1.0 - visit);
+        }
+        let together = visits(&deduction.team, &mut self.visits[PacId::COUNT]);
+        let trust = 0.5_f32;
+        let (open, intact) = (deduction.ledger.open, deduction.ledger.intact);
+        let mut chances = Vec::from_iter(maze.cells().map(|cell| {
+            match (open.contains(cell), intact.contains(cell)) {
+                (false, _) => 0.0,
+                (true, true) => 1.0,
+                (true, false) => ((1.0 - trust) * alone[cell.index()]
+                    + trust * (1.0 - together[cell.index()]))
+                .clamp(0.01, 0.99),
+            }
+        }));
+        let uncertain = open - intact;
+        if let Some(unlocated) = unlocated {
+            calibrate(&mut chances, uncertain, uncertain.len().saturating_sub(unlocated) as f32);
+        }
+        let living = deduction.suspects.iter().filter(|pac| pac.alive);
+        let enemies = living.map(|pac| self.enemy(maze, pac, deduction, view)).collect();
+        let empty = CellSet::from_iter(maze.cells()) - open;
+        Belief::new(maze, empty, intact, chances, enemies)
+    }
+
+    fn enemy(&mut self, maze: &Maze, pac: &Suspect, deduction: &Deduction, view: &View) -> Enemy {
+        let possible = pac.states.iter().fold(Modes::NONE, |all, &modes| all | modes);
+        let odds = &mut self.modes[pac.id.index()];
+        *odds = next_modes(odds, possible);
+        let mut shares = vec![SLIGHT; maze.cell_count()];
+        for group in [&pac.group, &deduction.team] {
+            spread(group, pac.id, &deduction.atlas, odds, &mut shares);
+        }
+        let cells = maze.cells().filter(|cell| !pac.states[cell.index()].is_empty());
+        let total: f32 = cells.clone().map(|cell| shares[cell.index()]).sum();
+        let places = cells.map(|cell| Place {
+            cell,
+            modes: pac.states[cell.index()],
+            chance: shares[cell.index()] / total,
+        });
+        let in_sight = view.theirs.iter().any(|line| line.id == pac.id);
+        Enemy::new(pac.id, in_sight, places.collect(), *odds)
+    }
+}
+
+/// The chance that a group has entered each cell. Where merging has blurred a world, last turn's
+/// chance stands in for what was lost.
+fn visits<'a>(group: &Group, chances: &'a mut Vec<f32>) -> &'a [f32] {
+    let (mut sure, mut blurred) = (vec![0.0; chances.len()], vec![0.0; chances.len()]);
+    // The lightest worlds are most of the work and none of the result.
+    for world in group.worlds.iter().filter(|world| world.weight > 0.02 / group.worlds.len() as f32)
+    {
+        world.must.iter().for_each(|cell| sure[cell.index()] += world.weight);
+        (world.may - world.must).iter().for_each(|cell| blurred[cell.index()] += world.weight);
+    }
+    for (index, chance) in chances.iter_mut().enumerate() {
+        *chance = (sure[index] + blurred[index] * chance.max(0.02)).min(1.0);
+    }
+    chances
+}
+
+/// Multiplies the odds of all `cells` by one factor, so that their chances add up to `total`.
+fn calibrate(chances: &mut [f32], cells: CellSet, total: f32) {
+    let scaled = |chance: f32, factor: f32| chance * factor / (chance * factor + 1.0 - chance);
+    let (mut low, mut high) = (1e-5_f32, 1e5_f32);
+    for _ in 0..20 {
+        let factor = (low * high).sqrt();
+        let sum: f32 = cells.iter().map(|cell| scaled(chances[cell.index()], factor)).sum();
+        *(if sum < total { &mut low } else { &mut high }) = factor;
+    }
+    for cell in cells {
+        chances[cell.index()] = scaled(chances[cell.index()], low).clamp(SLIGHT, 1.0 - SLIGHT);
+    }
+}
+
+fn next_modes(before: &[f32; Modes::COUNT], possible: Modes) -> [f32; Modes::COUNT] {
+    let mut after = [0.0; Modes::COUNT];
+    for index in Modes::ANY.indices() {
+        let mode = Modes::at(index);
+        let habits = if mode.meets(Modes::READY) { HABITS } else { [0.0, 0.0, 1.0] };
+        for (next, habit) in [mode.sped(), mode.switched(), mode.ticked()].into_iter().zip(habits) {
+            (next & possible).indices().for_each(|next| after[next] += before[index] * habit);
+        }
+    }
+    let total = after.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    possible.indices().for_each(|index| after[index] = after[index] / total + SLIGHT);
+    after
+}
+
+/// Adds each world's weight to the cells where it puts pac `id`, favouring likely modes.
+fn spread(group: &Group, id: PacId, atlas: &Atlas, odds: &[f32; Modes::COUNT], shares: &mut [f32]) {
+    let mut weights = vec![0.0; atlas.len()];
+    group.worlds.iter().for_each(|world| weights[world.spots[id.index()].index()] += world.weight);
+    let mut likelihoods = Vec::new();
+    for name in group.worlds.iter().map(|world| world.spots[id.index()]) {
+        let weight = std::mem::take(&mut weights[name.index()]);
+        if weight > 0.0 {
+            likelihoods.clear();
+            likelihoods.extend(
+                atlas
+                    .get(name)
+                    .iter()
+                    .map(|spot| spot.modes.indices().map(|i| odds[i]).sum::<f32>()),
+            );
+            let total = likelihoods.iter().sum::<f32>().max(SLIGHT);
+            for (spot, likelihood) in atlas.get(name).iter().zip(&likelihoods) {
+                shares[spot.cell.index()] += weight * likelihood / total;
+            }
+        }
+    }
+}
