@@ -95,9 +95,15 @@ impl FileError {
     }
 }
 
-/// A file's control characters must not reach the terminal, and a tab would misplace the caret.
+/// A file's control characters are shown, and must not act on the terminal. A tab would misplace
+/// the caret.
 fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', " ")
+    let shown = |c: char| match c {
+        '\t' => ' ',
+        _ if c.is_control() && c != '\n' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(shown).collect()
 }
 
 impl fmt::Display for FileError {

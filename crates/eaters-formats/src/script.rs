@@ -19,6 +19,9 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Vec<Action>, FileError> {
     while !script.rest().is_empty() {
         actions.push(script.turn()?);
     }
+    if actions.is_empty() {
+        source.warn(0, "the script has no turns, so its eater only waits");
+    }
     Ok(actions)
 }
 

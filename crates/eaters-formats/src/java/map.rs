@@ -1,10 +1,10 @@
 //! Java Eaters' maps.
 
-use eaters_engine::{Board, Cell, KindId, Map, Position, WallOdds};
+use eaters_engine::{Board, BoardError, Cell, KindId, Map, Position, WallOdds};
 
 use super::{
     objects,
-    settings::{Setting, Settings, Word},
+    settings::{Settings, Word},
 };
 use crate::{error::FileError, files::Source};
 
@@ -52,7 +52,7 @@ fn read_rows(settings: &Settings<'_>, legend: &Legend, board: &mut Board) -> Res
         let row = row.map_or_else(|| settings.require(&format!("cells.rows.{y}"), "[w, -]"), Ok)?;
         if row.count() != side {
             let found = row.count();
-            return Err(row.error(format!("this row has {found} cells, but the size is {side}")));
+            return Err(row.error(format!("this row's length is {found}, but the size is {side}")));
         }
         for (word, x) in row.words().zip(0..) {
             board.set(Position::new(x, y), legend.cell(&word)?);
@@ -65,9 +65,9 @@ impl Legend {
     /// Gives `board` the kinds that the map lists.
     fn read(settings: &Settings<'_>, board: &mut Board) -> Result<Self, FileError> {
         let name = settings.require("objects_file", "\"objects/objects.txt\"")?.word()?;
-        let listed: Setting<'_> = settings.require("objects", "[w, n, b]")?;
+        let listed = settings.require("objects", "[w, n, b]")?;
         if listed.count() > MAX_IDS {
-            return Err(listed.error(eaters_engine::BoardError::TooManyKinds));
+            return Err(listed.error(BoardError::TooManyKinds));
         }
         let (files, path) = (settings.source.files, settings.source.beside(&name.text));
         if !files.exists(&path) {

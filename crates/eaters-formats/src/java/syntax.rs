@@ -12,6 +12,7 @@ use crate::{error::FileError, files::Source};
 
 const MAX_DEPTH: usize = 32;
 const MAX_KEY_BYTES: usize = 256;
+const MAX_LIST: usize = 4096;
 const MAX_SETTINGS: usize = 100_000;
 
 /// Where a setting is in its file. Its words are read again when wanted, so that a large map is
@@ -92,6 +93,10 @@ fn list(tokens: &mut Tokens<'_>, bracket: usize) -> Result<usize, FileError> {
     let mut words = 0;
     loop {
         match tokens.next()? {
+            (at, Token::Word(_)) if words == MAX_LIST => {
+                let cause = format!("this list is longer than the limit of {MAX_LIST} values");
+                return Err(tokens.source.error(at, cause));
+            }
             (_, Token::Word(_)) => words += 1,
             (_, Token::Mark(']')) => return Ok(words),
             (at, Token::Mark(',')) => {

@@ -51,6 +51,9 @@ impl<'s> Tokens<'s> {
         {
             return Err(self.source.error(at + within, NOT_UTF8));
         }
+        if let Some(within) = rest[..length].find(|c: char| c.is_control() && !c.is_whitespace()) {
+            return Err(self.source.error(at + within, "this is a control character: remove it"));
+        }
         self.offset = at + length;
         Ok((at, token))
     }

@@ -41,7 +41,7 @@ fn a_map_may_be_a_thousand_cells_square() {
 #[test]
 fn faults_are_placed() {
     for (cells, start) in [
-        ("size = 2; rows.0 = [w];", "2:28: this row has 1 cells, but the size is 2"),
+        ("size = 2; rows.0 = [w];", "2:28: this row's length is 1, but the size is 2"),
         ("size = 1; rows.0 = [b];", "2:29: `b` is not among this map's `objects`: w, n, x"),
         ("size = 1;", " `cells.rows.0` is not set"),
         ("size = 1025;", "2:16: `1025` is not a whole number from 1 to 1024"),
@@ -54,6 +54,8 @@ fn faults_are_placed() {
         ("size;", "2:13: expected `=` or `{` after `size`"),
         (&"a{".repeat(1000), "2:71: blocks are nested deeper than the limit of 32"),
         (&format!("{} = 1;", "k".repeat(300)), "2:9: this key is longer than the limit"),
+        ("size\u{1b} = 1;", "2:13: this is a control character"),
+        (&format!("k = [{}];", "w,".repeat(5000)), "2:8206: this list is longer than the limit"),
         (&"k".repeat(5000), "2:9: this is longer than the limit"),
     ] {
         let error = headline(loader(cells).map("maps/m.txt"));

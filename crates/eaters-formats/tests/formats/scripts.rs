@@ -28,6 +28,11 @@ fn any_other_word_is_an_idle_turn_with_a_warning() {
 }
 
 #[test]
+fn an_empty_script_draws_a_warning() {
+    assert_eq!(letters("# to do").1, ["s:1:1: the script has no turns, so its eater only waits"]);
+}
+
+#[test]
 fn faults_are_placed() {
     for (script, start) in [
         ("(move: up)", "s:1:8: `up` is not a direction"),

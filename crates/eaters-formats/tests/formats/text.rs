@@ -53,7 +53,7 @@ fn a_missing_file_is_named() {
 #[test]
 fn the_caret_is_under_the_place_whatever_comes_before() {
     let error = FileError::at("f", "\t名\u{1b}x", 5, "bad");
-    assert_eq!(error.to_string(), "f:1:4: bad\n  1 |  名 x\n    |     ^");
+    assert_eq!(error.to_string(), "f:1:4: bad\n  1 |  名\u{fffd}x\n    |     ^");
     for offset in [2, usize::MAX] {
         assert_eq!(FileError::at("f", "a名", offset, "bad").line(), Some(1));
     }
