@@ -73,7 +73,7 @@ impl Agent {
     /// Loads a file of rules and commands, and the files that it sources.
     ///
     /// Files may be UTF-8, or UTF-16 with a byte-order mark, with any line ends. A `run` command in
-    /// one is skipped with a warning. A file can reinitialise the agent (`excise --all` does), so
+    /// one is skipped with a warning. A file can reinitialise the agent (with `soar init`), so
     /// build the input link afterwards.
     ///
     /// # Errors

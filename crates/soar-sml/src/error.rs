@@ -58,6 +58,15 @@ pub enum Error {
     #[error(transparent)]
     Source(Box<SourceError>),
 
+    /// A [`Relay`](crate::Relay) cannot have its port, or the kernel has a relay already.
+    #[error("cannot listen for debuggers on 127.0.0.1:{port}: {cause}")]
+    Listen {
+        /// The port that was asked for.
+        port: u16,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+
     /// Soar's strings end at a NUL character, and this text holds one.
     #[error("Soar cannot take text that holds a NUL character")]
     Nul,

@@ -91,6 +91,12 @@ impl Connection {
             .ok_or_else(|| Error::Exception(failure()))
     }
 
+    /// `None` if the text is malformed. Soar's parser recurses, so the caller bounds the nesting.
+    pub(crate) fn parse(&self, xml: &CStr) -> Option<Element<'_>> {
+        // SAFETY: the lock is held, and the text is copied.
+        Element::own(unsafe { sys::soar_element_parse(xml.as_ptr()) })
+    }
+
     pub(crate) fn has_direct_input(&self) -> bool {
         // SAFETY: the lock is held.
         unsafe { sys::soar_has_direct_input() }
@@ -207,6 +213,18 @@ impl<'a> Node<'a> {
 
     pub(crate) fn string(self, attribute: &CStr) -> Cow<'a, str> {
         String::from_utf8_lossy(self.attribute(attribute))
+    }
+
+    pub(crate) fn to_xml(self) -> Vec<u8> {
+        // SAFETY: the element is live, and the text is copied before it is freed.
+        unsafe {
+            let text = sys::soar_element_to_xml(self.raw);
+            let xml = Self::bytes(text).to_vec();
+            if !text.is_null() {
+                sys::soar_xml_free(text);
+            }
+            xml
+        }
     }
 
     pub(crate) fn children(self) -> impl Iterator<Item = Self> {

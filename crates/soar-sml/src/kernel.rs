@@ -12,6 +12,7 @@ use crate::library::Library;
 use crate::message;
 use crate::run::{self, Event, Pace, RunEnd};
 use crate::session::{HOST, Session};
+use crate::subscriptions::Subscriber;
 
 /// A phase of Soar's decision cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +125,7 @@ impl Kernel {
     pub fn stop_before(&self, phase: Phase) -> Result<()> {
         self.host(match phase {
             Phase::Input => "soar stop-phase input",
-            Phase::Propose => "soar stop-phase proposal",
+            Phase::Propose => "soar stop-phase propose",
             Phase::Decide => "soar stop-phase decision",
             Phase::Apply => "soar stop-phase apply",
             Phase::Output => "soar stop-phase output",
@@ -148,10 +149,15 @@ impl Kernel {
         self.session.require_idle("announce phases")?;
         if self.session.announces_phases.replace(on) != on {
             for agent in self.session.agents() {
-                self.session.subscribe(Some(&agent.name), "before-running", on)?;
+                self.session.subscribe(
+                    Subscriber::Host,
+                    Some(&agent.name),
+                    "before-running",
+                    on,
+                )?;
             }
         }
-        Ok(())
+        self.session.prune_subscriptions()
     }
 
     /// Undoes the `alias` and `output` commands given so far, which affect every agent. This also

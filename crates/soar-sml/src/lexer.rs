@@ -61,3 +61,9 @@ pub(crate) fn barred(text: &str) -> String {
         format!("|{}|", text.replace('\\', r"\\").replace('|', r"\|"))
     }
 }
+
+/// Undoes the bars that the kernel puts round an odd string.
+pub(crate) fn unbarred(text: String) -> String {
+    let inner = tokens(&text).next().filter(|_| text.starts_with('|'));
+    inner.map(|inner| inner.text().to_owned()).unwrap_or(text)
+}

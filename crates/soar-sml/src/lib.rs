@@ -40,6 +40,7 @@
 //! - [`rule`]: an agent's rules as the kernel holds them, and what it has learnt.
 //! - [`stuck`]: why an agent makes no progress, in plain words.
 //! - [`schema`]: describe your links once, then check agents against them.
+//! - [`Relay`]: lets the Java Soar debugger and other SML clients attach.
 //!
 //! # What is and is not safe
 //!
@@ -68,11 +69,13 @@ mod loaded;
 mod message;
 mod output_mirror;
 mod printed;
+mod relay;
 mod run;
 mod script;
 mod session;
 mod shell;
 mod spelling;
+mod subscriptions;
 mod value;
 mod verb;
 
@@ -85,6 +88,7 @@ pub use crate::library::{Download, Library, LocateError, Locator, Origin};
 pub use crate::links::{InputLink, OutputLink};
 pub use crate::loaded::{Loaded, Replacement, Warning};
 pub use crate::output_mirror::Command;
+pub use crate::relay::{Polled, Relay};
 pub use crate::run::{Event, RunEnd};
 pub use crate::schema::{Finding, Schema};
 pub use crate::script::quote;

@@ -39,7 +39,7 @@ pub enum Event<'a> {
 pub enum RunEnd {
     /// It ran as far as was asked.
     Completed,
-    /// The callback stopped it.
+    /// The callback stopped it, or a [debugger](crate::Relay) did.
     Stopped,
     /// An agent interrupted it, or [reached the depth limit](crate::Agent::is_at_depth_limit).
     /// Another run carries on from there.

@@ -16,6 +16,7 @@ use crate::message::{self, Request};
 use crate::output_mirror::OutputMirror;
 use crate::printed::Printed;
 use crate::script::quote;
+use crate::subscriptions::{Subscriber, Subscriptions, Topic};
 
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
 /// reaches the commands that it needs through aliases of its own, which start with this.
@@ -55,6 +56,11 @@ pub(crate) enum Notice {
     Reinitialized(Rc<AgentState>),
 }
 
+/// Hears everything that Soar reports, after the host has dealt with it.
+pub(crate) trait Tap {
+    fn hear(&self, session: &Session, message: Node<'_>);
+}
+
 pub(crate) struct AgentState {
     pub(crate) name: String,
     pub(crate) input: RefCell<InputGraph>,
@@ -91,6 +97,8 @@ pub(crate) struct Session {
     pub(crate) between_decisions: Cell<bool>,
     pub(crate) announces_phases: Cell<bool>,
     pub(crate) leftovers: RefCell<Leftovers>,
+    pub(crate) subscriptions: RefCell<Subscriptions>,
+    pub(crate) tap: RefCell<Option<Rc<dyn Tap>>>,
     has_host_aliases: Cell<bool>,
     pub(crate) connection: Connection,
 }
@@ -106,11 +114,13 @@ impl Session {
             between_decisions: Cell::default(),
             announces_phases: Cell::default(),
             leftovers: RefCell::default(),
+            subscriptions: RefCell::default(),
+            tap: RefCell::default(),
             has_host_aliases: Cell::default(),
             connection,
         };
         for event in KERNEL_EVENTS {
-            session.subscribe(None, event, true)?;
+            session.subscribe(Subscriber::Host, None, event, true)?;
         }
         Ok(session)
     }
@@ -142,6 +152,10 @@ impl Session {
             if let Some(notice) = self.record(message) {
                 notify(notice);
             }
+            let tap = self.tap.borrow().clone();
+            if let Some(tap) = tap {
+                tap.hear(self, message);
+            }
         })
     }
 
@@ -171,10 +185,33 @@ impl Session {
         request.argument(c"agent", agent)?.argument(c"line", line)?.finish()
     }
 
-    pub(crate) fn subscribe(&self, agent: Option<&str>, event: &str, on: bool) -> Result<()> {
-        let request = if on { c"register_for_event" } else { c"unregister_for_event" };
-        let mut arguments = vec![(c"eventid", event)];
-        arguments.extend(agent.map(|agent| (c"agent", agent)));
+    pub(crate) fn subscribe(
+        &self,
+        who: Subscriber,
+        agent: Option<&str>,
+        event: &str,
+        on: bool,
+    ) -> Result<()> {
+        let topic = Topic::new(agent.filter(|_| !KERNEL_EVENTS.contains(&event)), event);
+        if on && !self.subscriptions.borrow().is_registered(&topic) {
+            self.register(c"register_for_event", &topic)?;
+        }
+        self.subscriptions.borrow_mut().set(topic, who, on);
+        Ok(())
+    }
+
+    /// Turns off the events that nobody wants any more. Soar must not be sending one meanwhile.
+    pub(crate) fn prune_subscriptions(&self) -> Result<()> {
+        if self.busy.get() {
+            return Ok(());
+        }
+        let unwanted = self.subscriptions.borrow_mut().take_unwanted();
+        unwanted.iter().try_for_each(|topic| self.register(c"unregister_for_event", topic))
+    }
+
+    fn register(&self, request: &CStr, topic: &Topic) -> Result<()> {
+        let mut arguments = vec![(c"eventid", topic.event.as_str())];
+        arguments.extend(topic.agent.as_deref().map(|agent| (c"agent", agent)));
         self.ask(request, &arguments).map(drop)
     }
 
@@ -212,7 +249,7 @@ impl Session {
         }
         let phases = self.announces_phases.get().then_some("before-running");
         for event in AGENT_EVENTS.into_iter().chain(phases) {
-            self.subscribe(Some(name), event, true)?;
+            self.subscribe(Subscriber::Host, Some(name), event, true)?;
         }
         Ok(agent)
     }
@@ -225,7 +262,9 @@ impl Session {
                 let restored = if last { self.restore_defaults() } else { Ok(()) };
                 agent.input.borrow_mut().queue.close();
                 self.agents.borrow_mut().retain(|other| !Rc::ptr_eq(other, &agent));
-                self.ask(c"destroy_agent", &[(c"agent", &agent.name)]).and(restored)?;
+                let destroyed = self.ask(c"destroy_agent", &[(c"agent", &agent.name)]);
+                self.subscriptions.borrow_mut().forget_agent(&agent.name);
+                destroyed.and(restored)?;
             }
         }
         Ok(())
@@ -302,7 +341,9 @@ impl Session {
         let agent = || self.agent(message::argument(event, "agent"));
         match message::argument(event, "eventid") {
             b"after-all-output-phases" => return Some(Notice::AfterOutput),
-            b"before-running" => return agent().map(Notice::BeforePhase),
+            b"before-running" if self.announces_phases.get() => {
+                return agent().map(Notice::BeforePhase);
+            }
             b"system-start" => return Some(Notice::RunStarts),
             b"after-agent-reinitialized" => {
                 let agent = self.agent(message::argument(event, "name"))?;

@@ -154,6 +154,13 @@ impl<'a, 'c> Shell<'a, 'c> {
                 self.warn(None, message);
                 Ok(String::new())
             }
+            // Without these Soar would answer the host's own questions with nothing.
+            ("output", [_, "off"]) if verb.is("enabled") || verb.is("callbacks") => {
+                Ok("Output stays on in this host. `trace 0` quietens an agent.".to_owned())
+            }
+            ("output", [_, "on"]) if verb.is("console") => {
+                Ok("The console belongs to the host, which shows the trace itself.".to_owned())
+            }
             ("alias", operands) => self.alias(statement, operands.first().copied()),
             _ => {
                 self.session.leftovers.borrow_mut().output |= verb.name == "output";
@@ -167,7 +174,9 @@ impl<'a, 'c> Shell<'a, 'c> {
                 })?;
                 if in_file && verb.name == "echo" {
                     self.loaded.echoed.push_str(&output);
-                } else if let Some(notice) = output.lines().find(|l| l.contains("deprecated")) {
+                } else if verb.name != "echo"
+                    && let Some(notice) = output.lines().find(|l| l.contains("deprecated"))
+                {
                     self.warn(None, one_line(notice.trim_start_matches("Warning:")));
                 }
                 Ok(output)

@@ -85,6 +85,10 @@ impl Verb {
         self.operands().next().is_some_and(|word| subcommand.starts_with(word))
     }
 
+    pub(crate) fn stops(&self) -> bool {
+        self.name == "soar" && self.is("stop")
+    }
+
     /// Whether it is sure neither to start a run nor to reinitialise the agent.
     pub(crate) fn is_safe_during_a_run(&self) -> bool {
         match self.name {
@@ -94,6 +98,13 @@ impl Verb {
             "debug" | "epmem" | "load" | "run" | "smem" | "svs" => false,
             _ => true,
         }
+    }
+
+    /// Whether Soar can be left to execute it, with nothing for the host to guard or keep track of.
+    pub(crate) fn needs_no_host(&self) -> bool {
+        self.is_safe_during_a_run()
+            && !self.uses_files()
+            && !matches!(self.name, "" | "alias" | "cd" | "gp" | "popd" | "pushd" | "sp")
     }
 
     /// Whether it may use the process's working directory.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Agent;
 use crate::error::Result;
 use crate::ffi::Node;
-use crate::lexer::barred;
+use crate::lexer::{barred, unbarred};
 use crate::message;
 use crate::rule::Term;
 use crate::value::{Identifier, Value};
@@ -34,8 +34,11 @@ impl Wme {
         Some(Self {
             timetag: wme.string(c"tag").parse().ok()?,
             id: Identifier::from_bytes(wme.attribute(c"id"))?,
-            attribute: wme.string(c"attr").into_owned(),
-            value: Value::of(wme),
+            attribute: unbarred(wme.string(c"attr").into_owned()),
+            value: match Value::of(wme) {
+                Value::String(text) => Value::String(unbarred(text)),
+                other => other,
+            },
             acceptable: wme.attribute(c"preference") == b"+",
         })
     }

@@ -3,6 +3,8 @@
 mod error;
 mod install;
 mod layout;
+#[cfg(test)]
+mod tests;
 mod wheel;
 
 use std::path::{Path, PathBuf};
@@ -190,7 +192,15 @@ impl Locator {
         if self.offline {
             return Err(LocateError::Offline { looked: self.places(), wheel: wheel.file_name() });
         }
-        let folder = self.folder(version)?;
+        self.download(wheel, announce)
+    }
+
+    fn download(
+        &self,
+        wheel: Wheel,
+        announce: impl FnOnce(&Download),
+    ) -> Result<Library, LocateError> {
+        let folder = self.folder(wheel.version)?;
         install::once(&folder, || {
             announce(&Download { version: wheel.version, folder: folder.clone() });
             install::download(&self.index, wheel)

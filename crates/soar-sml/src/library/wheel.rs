@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 
-use ring::digest::{SHA256, digest};
+use aws_lc_rs::digest::{SHA256, digest};
 
 use super::error::LocateError;
 
@@ -34,7 +34,7 @@ pub(super) struct Wheel {
     sha256: &'static str,
 }
 
-const fn wheel(version: &'static str, tag: &'static str, sha256: &'static str) -> Wheel {
+pub(super) const fn wheel(version: &'static str, tag: &'static str, sha256: &'static str) -> Wheel {
     Wheel { version, tag, sha256 }
 }
 

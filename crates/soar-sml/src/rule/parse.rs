@@ -4,6 +4,7 @@ use std::iter::Peekable;
 
 use super::syntax::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Term, Test};
 use crate::lexer::{self, Token};
+use crate::value::Value;
 
 /// Each rule's name, conditions and actions.
 pub(crate) fn rules(printed: &str) -> Vec<(String, Vec<Condition>, Vec<Action>)> {
@@ -88,10 +89,19 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
         let id = self.tests()?;
         negated |= self.eat("-");
         self.expect("^")?;
-        let (attribute, value) = (self.tests()?, self.tests()?);
+        let (attribute, value) = (self.tests()?, self.value_tests()?);
         let pattern = Pattern { is_state, id, attribute, value, acceptable: self.eat("+") };
         self.expect(")")?;
         Some((if negated { Condition::Absent(pattern) } else { Condition::Present(pattern) }, 0))
+    }
+
+    /// Soar 9.6.3 prints nothing at all for `||`.
+    fn empty_string(&mut self) -> Option<Term> {
+        matches!(self.word(), Some(")" | "}")).then(|| Term::Constant(Value::String(String::new())))
+    }
+
+    fn value_tests(&mut self) -> Option<Vec<Test>> {
+        self.empty_string().map(|empty| vec![Test::Is(empty)]).or_else(|| self.tests())
     }
 
     fn tests(&mut self) -> Option<Vec<Test>> {
@@ -100,7 +110,7 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
 
     fn test(&mut self) -> Option<Test> {
         if let Some(relation) = Relation::ALL.into_iter().find(|r| self.eat(r.symbol())) {
-            return Some(Test::Compare(relation, self.term()?));
+            return Some(Test::Compare(relation, self.empty_string().or_else(|| self.term())?));
         }
         if self.eat("<<") {
             return self.until(">>", |parser| Some(parser.0.next()?.constant())).map(Test::OneOf);
@@ -132,7 +142,7 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
         }
         let id = self.0.next()?.text().to_owned();
         self.expect("^")?;
-        let (attribute, value) = (self.term()?, self.term()?);
+        let (attribute, value) = (self.term()?, self.empty_string().or_else(|| self.term())?);
         let symbol = if self.word() == Some(")") { Token::Word("+") } else { self.0.next()? };
         let referent = self.until(")", Self::term)?.pop();
         let preference = PreferenceKind::parse(symbol.text(), referent.is_some())?;

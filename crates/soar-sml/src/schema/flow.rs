@@ -219,6 +219,12 @@ impl<'a> Flow<'a> {
             elements
                 .extend(self.read(id, &wanted).into_iter().map(|(name, value)| (id, name, value)));
         }
+        // A name that the schema lists is taken to mean that, not one of an open shape's unlisted.
+        if pattern.attribute_name().is_some()
+            && elements.iter().any(|(_, name, _)| name.word().is_some())
+        {
+            elements.retain(|(id, name, _)| !(self.is_open(*id) && *name == Symbol::AnyString));
+        }
         elements
     }
 

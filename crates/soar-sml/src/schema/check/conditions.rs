@@ -90,13 +90,14 @@ impl<'a> Checker<'a> {
             }
             let meant =
                 meant.or_else(|| owners.iter().find_map(|owner| self.path_to(name, *owner)));
+            let owner = self.name_of(&owners);
             let message = match (&meant, known.is_empty()) {
                 (None, true) => return None,
                 (None, false) => {
                     let known = list(known.iter().map(|name| format!("^{name}")), "and");
-                    format!("there is never a ^{name} here, only {known}")
+                    format!("{owner} has no ^{name}, only {known}")
                 }
-                (Some(_), _) => format!("there is never a ^{name} here"),
+                (Some(_), _) => format!("{owner} has no ^{name}"),
             };
             let is_command = owners.contains(&OUTPUT_LINK);
             let kind = if is_command {
@@ -107,6 +108,23 @@ impl<'a> Checker<'a> {
             Some(Fault::attribute(kind, name, message, meant.as_deref()))
         });
         faults.collect()
+    }
+
+    /// What a student would call the first of these that the environment supplies.
+    fn name_of(&self, objects: &Symbols<'a>) -> String {
+        let name = objects.iter().find_map(|object| match *object {
+            Symbol::Io => Some("io"),
+            Symbol::Part(Schema::INPUT_LINK, _) => Some("input-link"),
+            Symbol::Part(Schema::OUTPUT_LINK, _) => Some("output-link"),
+            Symbol::Part(shape, _) => {
+                let mut attributes = self.schema.shapes.iter().flat_map(|shape| &shape.attributes);
+                attributes
+                    .find(|known| known.value == Type::Object(shape))
+                    .map(|known| &*known.name)
+            }
+            _ => None,
+        });
+        name.map_or("the state".to_owned(), |name| format!("^{name}"))
     }
 
     /// The attributes that the environment gives an object.

@@ -1,0 +1,161 @@
+use soar_sml::schema::{FindingKind, Type};
+use soar_sml::{Finding, Schema};
+
+use crate::support::{assert_says, assert_survives_json, kernel, sourced};
+
+fn schema() -> Schema {
+    let mut schema = Schema::new();
+    let robot = schema.object(Schema::INPUT_LINK, "robot", "The robot.");
+    schema.attribute(robot, "charge", Type::Int, "From 0 to 100 | or so.");
+    let room = schema.object(Schema::INPUT_LINK, "room", "Where it is.");
+    schema.attribute(room, "floor", Type::one_of(["clean", "verydirty"]), "The floor.");
+    schema.grid(room, 2, "The next room.");
+    let parcel = schema.object(room, "parcel", "A parcel.");
+    schema.attribute(parcel, "weight", Type::Float, "In kilos.");
+    schema.open(parcel, "Its label.");
+    schema.attribute(Schema::INPUT_LINK, "radio", Type::Any, "Messages.");
+    let drive = schema.object(Schema::OUTPUT_LINK, "drive", "Moves it.");
+    schema.required(
+        drive,
+        "direction",
+        Type::any_case_of(["north", "east", "south", "west"]),
+        "Where to.",
+    );
+    schema.attribute(drive, "status", Type::one_of(["complete"]), "The answer.");
+    schema
+}
+
+fn check(rules: &str) -> Vec<Finding> {
+    let findings = schema().check(&sourced(&kernel(), rules)).unwrap();
+    assert_survives_json(&findings);
+    findings
+}
+
+#[track_caller]
+fn only(rules: &str) -> Finding {
+    let mut findings = check(rules);
+    assert_eq!(findings.len(), 1, "{rules}\n{findings:#?}");
+    findings.remove(0)
+}
+
+#[test]
+fn conditions_that_the_links_cannot_meet_are_found() {
+    use FindingKind::{BeyondView, UnknownAttribute, UnknownCommand, UnknownValue};
+    for (test, kind, meant) in [
+        ("^io.imput-link <in>", UnknownAttribute, Some("^input-link")),
+        ("^input-link <in>", UnknownAttribute, Some("^io.input-link")),
+        ("^io.input-link.charge", UnknownAttribute, Some("^robot.charge")),
+        ("^io.input-link.robot.colour", UnknownAttribute, None),
+        ("^io.input-link.room.<d>.flor", UnknownAttribute, Some("^floor")),
+        ("^io.input-link.room.<< north Est >>", UnknownAttribute, Some("^east")),
+        ("^type state -^io.input-link.room.flor", UnknownAttribute, Some("^floor")),
+        ("^io.input-link.room.parcel.wieght", UnknownAttribute, Some("^weight")),
+        ("^io.output-link.drive.stauts", UnknownAttribute, Some("^status")),
+        ("^io.output-link.drives", UnknownCommand, Some("^drive")),
+        ("^io.input-link.room.floor very-dirty", UnknownValue, Some("verydirty")),
+        ("^io.input-link.room.floor <> claen", UnknownValue, Some("clean")),
+        ("^io.input-link.room.floor << clean wet >>", UnknownValue, None),
+        ("^io.input-link.robot.charge full", UnknownValue, None),
+        ("^io.input-link.robot.charge 1.0", UnknownValue, None),
+        ("^io.input-link.room.west.north.west.west.floor", BeyondView, None),
+        ("^io.input-link.room.<d>.<d>.<d>.floor", BeyondView, None),
+    ] {
+        let finding = only(&format!("sp {{look (state <s> {test}) --> (<s> ^seen yes)}}"));
+        assert_eq!((finding.kind, finding.suggestion.as_deref()), (kind, meant), "{finding}");
+    }
+}
+
+#[test]
+fn commands_that_the_environment_cannot_follow_are_found() {
+    use FindingKind::{MalformedCommand, UnknownAttribute, UnknownCommand, UnknownValue};
+    for (action, kind, meant) in [
+        ("^drives.direction north", UnknownCommand, Some("^drive")),
+        ("^dance.style waltz", UnknownCommand, None),
+        ("^drive north", MalformedCommand, Some("^drive.direction north")),
+        ("^drive.heading north", MalformedCommand, None),
+        ("^drive.dir north", UnknownAttribute, Some("^direction")),
+        ("^drive.direction nort", UnknownValue, Some("north")),
+        ("^drive.direction 3", UnknownValue, None),
+    ] {
+        let finding =
+            only(&format!("sp {{act (state <s> ^io.output-link <out>) --> (<out> {action})}}"));
+        assert_eq!((finding.kind, finding.suggestion.as_deref()), (kind, meant), "{finding}");
+    }
+}
+
+#[test]
+fn a_finding_has_the_line_of_the_word_and_says_whose_attribute_it_is() {
+    let finding = only(
+        "sp {flor
+            (state <s> ^flor flor # ^flor
+                       ^io.input-link.room <room>)
+            (<room> ^floor clean)
+         -->
+            (<s> ^flor flor)}
+         sp {second (state <s> ^io.input-link.room <room>)
+            # Not ^flor here.
+            (<room> ^floor clean
+                    ^flor <f>) --> (<s> ^flor <f>)}",
+    );
+    assert_says(finding, &["agent.soar:10: in second: ^room has no ^flor. Did you mean ^floor?"]);
+}
+
+#[test]
+fn objects_and_values_are_followed_through_the_rules_that_copy_them() {
+    let copies = "sp {top (state <s> ^io.input-link <in>) --> (<s> ^senses <in>)}
+        sp {down (state <s> ^superstate.senses <in>) --> (<s> ^above <in>)}
+        sp {go (state <s> ^above.room.<d> <next>) (<next> ^floor <f>)
+            --> (<s> ^operator <o>) (<o> ^name go ^into <next> ^floor <f>)}
+        sp {send (state <s> ^operator.actions.<name> <what> ^io.output-link <out>) --> (<out> ^<name> <what>)}";
+    assert_eq!(check(copies), []);
+    for (rule, meant) in [
+        ("(state <s> ^above.robot.charg) --> (<s> ^a b)", "^charge"),
+        ("(state <s> ^operator.into.flor) --> (<s> ^a b)", "^floor"),
+        ("(state <s> ^item.floor very-dirty) --> (<s> ^a b)", "verydirty"),
+        ("(state <s> ^operator <o> +) --> (<o> ^actions.driev.direction east)", "^drive"),
+        ("(state <s> ^operator <o> +) --> (<o> ^actions.drive.direction eats)", "east"),
+    ] {
+        let finding = only(&format!("{copies}\nsp {{faulty {rule}}}"));
+        assert_eq!((&*finding.rule, finding.suggestion.as_deref()), ("faulty", Some(meant)));
+    }
+}
+
+#[test]
+fn what_can_work_draws_no_alarm() {
+    let rules = "
+        sp {wander (state <s> ^io.input-link.room.north.east.north.south.<d>.floor) --> (<s> ^a <d>)}
+        sp {edge (state <s> ^io.input-link.room.<a>.<b> <r>) (<r> -^north) --> (<s> ^edge <r>)}
+        sp {open (state <s> ^io.input-link <in>) (<in> ^room.parcel.sender bob ^radio.any.thing 3) --> (<s> ^b c)}
+        sp {mark (state <s> ^edge <r>) --> (<r> ^visited yes ^floors 2)}
+        sp {marked (state <s> ^io.input-link.room.east.east <r>) (<r> ^visited yes ^floors 2) --> (<s> ^c d)}
+        sp {send (state <s> ^io.output-link <out>) --> (<out> ^drive <c>) (<c> ^direction NORTH ^directions 4 ^why bored)}
+        sp {clear (state <s> ^io.output-link <out>) (<out> ^drive <c>) (<c> ^why bored ^status complete) --> (<out> ^drive <c> -)}
+        sp {begin (state <s> ^io.output-link <out> ^c d) --> (<out> ^drive <c>) (<s> ^unfinished <c>)}
+        sp {finish (state <s> ^unfinished <c> ^a <d>) --> (<c> ^direction <d>)}
+        sp {real (state <s> ^io.input-link.room <r>) --> (<s> ^place <r>)}
+        sp {imagined (state <s> ^type state) --> (<s> ^place <p>) (<p> ^floor wet ^flor tiled)}
+        sp {either (state <s> ^place <p>) (<p> ^floor wet ^flor tiled) --> (<s> ^e f)}
+        sp {recalled (state <s> ^smem.result.retrieved.flor wet) --> (<s> ^g h)}
+        sp {own (state <s> ^never.made either) --> (<s> ^i j)}";
+    assert_eq!(check(rules), []);
+}
+
+#[test]
+fn a_schema_is_a_table() {
+    assert_survives_json(&schema());
+    assert_eq!(
+        schema().markdown(Schema::INPUT_LINK),
+        r"| Attribute | Value | Meaning |
+|---|---|---|
+| `^robot` | an object | The robot. |
+| `^robot.charge` | an integer | From 0 to 100 \| or so. |
+| `^room` | an object | Where it is. |
+| `^room.floor` | `clean`, `verydirty` | The floor. |
+| `^room.north`, `.east`, `.south`, `.west` | like `^room` | The next room. |
+| `^room.parcel` | an object | A parcel. |
+| `^room.parcel.weight` | a float | In kilos. |
+| `^room.parcel.*` | constant | Its label. |
+| `^radio` | anything | Messages. |
+"
+    );
+}

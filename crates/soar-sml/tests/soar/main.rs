@@ -1,0 +1,13 @@
+//! Tests against the real kernel: the one that `EATERS_SOAR` names, or else the default.
+
+mod checking;
+mod input;
+mod inspecting;
+mod locating;
+mod output;
+mod relay;
+mod running;
+mod sourcing;
+mod stuck;
+mod students;
+mod support;
