@@ -38,6 +38,7 @@ mod finding;
 mod game;
 mod matches;
 mod outcome;
+pub mod pacs;
 mod player;
 pub mod process;
 pub mod replay;

@@ -8,7 +8,7 @@
 mod child;
 mod clock;
 mod handshake;
-mod os;
+pub(crate) mod os;
 mod parent;
 
 pub use self::{

@@ -1,6 +1,6 @@
 //! All that differs between platforms.
 
-pub(super) use self::platform::*;
+pub(crate) use self::platform::*;
 
 #[cfg(unix)]
 mod platform {
@@ -43,6 +43,26 @@ mod platform {
             process::setrlimit(resource, Rlimit { current, maximum })?;
         }
         Ok(())
+    }
+
+    /// The limit is meant for Soar, so a bot is started with it lifted.
+    pub(crate) fn without_memory_limit<T>(start: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        let limit = process::getrlimit(Resource::Data);
+        process::setrlimit(Resource::Data, Rlimit { current: limit.maximum, ..limit })?;
+        let started = start();
+        process::setrlimit(Resource::Data, limit)?;
+        started
+    }
+
+    pub(crate) fn shell(line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]);
+        shell
+    }
+
+    /// Ends a child that shares this process's group, with what can be found of its descendants.
+    pub(crate) fn kill_family(child: &mut Child) {
+        let _ = child.kill();
     }
 
     pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
@@ -94,6 +114,22 @@ mod platform {
     /// Windows has limits only for job objects, which the standard library does not reach.
     pub(crate) fn limit_memory(_: u64) -> io::Result<()> {
         Ok(())
+    }
+
+    pub(crate) fn without_memory_limit<T>(start: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        start()
+    }
+
+    pub(crate) fn shell(line: &str) -> Command {
+        let mut shell = Command::new("cmd");
+        shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
+        shell
+    }
+
+    pub(crate) fn kill_family(child: &mut Child) {
+        if let Ok(None) = child.try_wait() {
+            kill_with_descendants(child);
+        }
     }
 
     pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {

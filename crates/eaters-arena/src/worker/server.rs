@@ -15,6 +15,7 @@ use crate::{
     game::{Game, Seat},
     matches::Match,
     outcome::Outcome,
+    pacs::Pacs,
     process::{Death, Parent},
     replay::{Entry, Opening},
 };
@@ -27,6 +28,7 @@ pub fn serve() -> io::Result<()> {
     let parent = Parent::connect()?;
     match parent.role() {
         World::NAME => Server::<World>::serve(&parent),
+        Pacs::NAME => Server::<Pacs>::serve(&parent),
         other => Err(io::Error::other(format!("there is no game named {other}"))),
     }
 }

@@ -1,0 +1,90 @@
+//! The players of Pacs that are not Soar agents.
+
+use std::path::Path;
+
+use pacs_engine::{Greedy, Player, Random};
+use serde::{Deserialize, Serialize};
+
+use super::{action::Action, command::Command, game::Pacs};
+use crate::{
+    error::{PlayError, PlayerError},
+    game::{self, Bot, Seat},
+};
+
+/// A player that comes with the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Builtin {
+    /// Walks at random.
+    Random,
+    /// Goes for the nearest pellet.
+    Greedy,
+}
+
+impl Builtin {
+    /// All of them.
+    pub const ALL: &[Self] = &[Self::Random, Self::Greedy];
+
+    /// The word that names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+        }
+    }
+
+    /// The one with this name, in any letter case.
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|it| it.name().eq_ignore_ascii_case(word))
+    }
+
+    /// Readies it for one game. Whatever it leaves to chance follows from `seed`.
+    pub fn player(self, seed: u64) -> Box<dyn Player> {
+        match self {
+            Self::Random => Box::new(Random::new(seed)),
+            Self::Greedy => Box::new(Greedy::new()),
+        }
+    }
+}
+
+/// A player of Pacs that is not a Soar agent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Native {
+    /// One that comes with the program.
+    Builtin(Builtin),
+    /// A program that speaks the contest's protocol.
+    Command(Command),
+}
+
+impl game::Native<Pacs> for Native {
+    fn names() -> Vec<&'static str> {
+        Builtin::ALL.iter().map(|player| player.name()).collect()
+    }
+
+    fn parse(word: &str, folder: &Path) -> Option<Result<Self, PlayerError>> {
+        match word.strip_prefix("cmd:") {
+            Some(line) => Some(Command::new(line, folder).map(Self::Command)),
+            None => Builtin::named(word).map(Self::Builtin).map(Ok),
+        }
+    }
+
+    fn bot(&self, game: &Pacs, seat: Seat) -> Result<Box<dyn Bot<Pacs>>, PlayError> {
+        Ok(match self {
+            Self::Builtin(name) => {
+                Box::new(name.player(game.seed().0.rotate_left(1) ^ seat.0 as u64))
+            }
+            Self::Command(command) => Box::new(command.start()?),
+        })
+    }
+
+    fn starts_processes(&self) -> bool {
+        matches!(self, Self::Command(_))
+    }
+}
+
+impl Bot<Pacs> for Box<dyn Player> {
+    fn act(&mut self, game: &Pacs, seat: Seat) -> Action {
+        self.orders(game.maze(), &game.view(seat)).into()
+    }
+}
