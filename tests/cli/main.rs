@@ -1,1 +1,11 @@
 //! The program, run as its users run it.
+
+mod check;
+mod diagnoses;
+mod faults;
+mod java;
+mod learning;
+mod replay;
+mod run;
+mod soar;
+mod support;

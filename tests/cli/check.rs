@@ -1,0 +1,53 @@
+//! `eaters check`.
+
+use crate::support::{Desk, fixture};
+
+#[test]
+fn each_slip_has_its_line_and_a_suggestion() {
+    let ran = Desk::new().eaters("check", &[&fixture("slips")]).exits(1);
+    let lines: Vec<_> = ran.stdout.lines().collect();
+    let expected = [
+        ("slips.soar:4:", "Did you mean ^content?"),
+        ("slips.soar:9:", "Did you mean normalfood?"),
+        ("slips.soar:14:", "view"),
+        ("slips.soar:21:", "Did you mean ^move?"),
+        ("slips.soar:", "4 findings"),
+    ];
+    assert_eq!(lines.len(), expected.len(), "{lines:#?}");
+    for (line, (place, advice)) in lines.iter().zip(expected) {
+        assert!(line.contains(place) && line.contains(advice), "{line}");
+    }
+}
+
+#[test]
+fn working_agents_pass() {
+    let line = "check nibbler wanderer jumper deliberator learner mapper";
+    let more = ["walker", "project", "roundabout", "attached"].map(fixture);
+    let ran = Desk::new().eaters(line, &more.each_ref().map(String::as_str)).exits(0);
+    assert_eq!(ran.stdout.matches(": ok").count(), 10);
+}
+
+#[test]
+fn warnings_replacements_and_load_errors_fail_and_the_rest_are_still_checked() {
+    let agents = ["litterer", "namesakes", "old-command", "syntax-error", "walker"].map(fixture);
+    let ran = Desk::new().eaters("check --json", &agents.each_ref().map(String::as_str)).exits(1);
+    let reports = ran.json_lines();
+    assert_eq!(reports[0]["findings"][0]["line"], 6);
+    assert_eq!(reports[1]["findings"][0]["line"], 11);
+    assert!(reports[2]["error"].as_str().unwrap().contains("old-command.soar:3"));
+    assert!(reports[3]["error"].as_str().unwrap().contains("syntax-error.soar:5"));
+    assert_eq!((&reports[4]["rules"], &reports[4]["findings"]), (&3.into(), &serde_json::json!([])));
+}
+
+#[test]
+fn a_configs_vision_widens_the_view() {
+    let desk = Desk::new();
+    desk.write("far.cnf", "general.map = open; eaters.vision = 3;");
+    desk.eaters("check --config far.cnf", &[&fixture("slips")]).exits(1).prints("3 findings");
+}
+
+#[test]
+fn only_soar_agents_can_be_checked() {
+    Desk::new().eaters("check greedy", &[]).exits(2).says("not a Soar agent");
+    Desk::new().eaters("check none.soar", &[]).exits(2).says("none.soar");
+}

@@ -1,0 +1,161 @@
+//! Each kind of agent that students write, and what its author is told.
+
+use serde_json::Value;
+
+use crate::support::{Desk, fixture};
+
+const CORRIDOR: &str = "#######\n#@nn..#\n#######\n#n#####";
+
+/// The only eater of a game that ends with exit status 0.
+#[track_caller]
+fn play(desk: &Desk, map: &str, flags: &str, agent: &str) -> Value {
+    desk.write("map.txt", map);
+    let line = format!("run --map map.txt --seed 1 --json {flags}");
+    desk.eaters(&line, &[agent]).exits(0).json()["eaters"][0].take()
+}
+
+#[track_caller]
+fn play_rules(rules: &str, flags: &str) -> Value {
+    let desk = Desk::new();
+    let steps = soar_sml::quote(&fixture("steps"));
+    desk.write("a.soar", format!("source {steps}\n{rules}"));
+    play(&desk, CORRIDOR, flags, "a.soar")
+}
+
+#[track_caller]
+fn assert_told(eater: &Value, status: &str, problem: &str, phrases: &[&str]) {
+    let diagnosis = eater["diagnosis"].as_str().unwrap_or_else(|| panic!("{eater}"));
+    assert_eq!(eater["status"], status, "{diagnosis}");
+    assert_eq!(eater["findings"][0]["problem"], problem, "{diagnosis}");
+    for phrase in phrases {
+        assert!(diagnosis.contains(phrase), "no {phrase:?} in:\n{diagnosis}");
+    }
+}
+
+#[test]
+fn a_tie_names_the_operators_and_the_rule_that_proposed_them() {
+    let eater = play(&Desk::new(), "#.@.#", "", &fixture("tie"));
+    let phrases = ["turn 1.", "tie", "^way east", "^way west", "propose*step", "tie.soar:5", "Hint"];
+    assert_told(&eater, "stalled", "operator-tie", &phrases);
+}
+
+#[test]
+fn a_walk_into_a_wall_is_told_with_the_view() {
+    let eater = play(&Desk::new(), CORRIDOR, "", &fixture("bumper"));
+    let phrases = ["Stalled on turn 6.", "On turn 5 it walked east into a wall", "\n  ..@##\n"];
+    assert_told(&eater, "stalled", "operator-no-change", &phrases);
+    assert_eq!((&eater["score"], &eater["wall_bumps"]), (&5.into(), &1.into()));
+}
+
+#[test]
+fn with_nothing_proposed_the_failing_condition_is_named() {
+    let eater = play(&Desk::new(), CORRIDOR, "", &fixture("picky"));
+    let phrases = ["Stalled on turn 3.", "propose*food", "picky.soar:6", "<< normalfood bonusfood >>"];
+    assert_told(&eater, "stalled", "state-no-change", &phrases);
+}
+
+#[test]
+fn an_operator_that_no_rule_applies_is_named() {
+    let rules = "sp {propose (state <s> ^superstate nil) --> (<s> ^operator.name ponder)}";
+    let phrases = ["turn 1.", "^name ponder", "No rule applies it"];
+    assert_told(&play_rules(rules, ""), "stalled", "operator-no-change", &phrases);
+}
+
+#[test]
+fn an_unknown_command_is_the_cause_of_its_stall() {
+    let rules = "sp {propose (state <s> ^io.input-link.eater.x) --> (<s> ^operator.name go)}
+        sp {go (state <s> ^operator.name go ^io.output-link <out>) --> (<out> ^moves.direction east)}";
+    let eater = play_rules(rules, "");
+    assert_told(&eater, "stalled", "operator-no-change", &["^moves is not a command"]);
+    assert_eq!(eater["findings"][1]["problem"], "unknown-command");
+}
+
+#[test]
+fn an_agent_that_is_busy_but_silent_has_stalled() {
+    let rules = "sp {fidget (state <s> ^io.input-link.random) --> (<s> ^operator.name fidget)}";
+    assert_told(&play_rules(rules, "--turns 5"), "stalled", "no-command", &["fidget"]);
+}
+
+#[test]
+fn a_stall_is_so_many_silent_turns_at_the_end() {
+    let status = |flags| play(&Desk::new(), CORRIDOR, flags, &fixture("picky"))["status"].take();
+    assert_eq!(status("--turns 21"), "playing");
+    assert_eq!(status("--turns 22"), "stalled");
+    assert_eq!(status("--turns 5 --stall-turns 3"), "stalled");
+}
+
+#[test]
+fn waiting_in_place_of_substates_is_diagnosed_too() {
+    let rules = format!("soar wait-snc on\nsource {}", soar_sml::quote(&fixture("picky")));
+    assert_told(&play_rules(&rules, "--turns 150"), "stalled", "state-no-change", &["propose*food"]);
+}
+
+#[test]
+fn the_others_play_on_past_a_stalled_eater_and_alone_it_ends_the_game() {
+    let desk = Desk::new();
+    let line = "run --seed 1 --turns 130 --json";
+    let game = desk.eaters(line, &[&fixture("tie"), &fixture("walker"), &fixture("tie")]).json();
+    let statuses: Vec<_> = (0..3).map(|seat| &game["eaters"][seat]["status"]).collect();
+    assert_eq!(statuses, ["stalled", "playing", "stalled"]);
+    assert_eq!((&game["turns"], &game["eaters"][1]["idle_turns"]), (&130.into(), &0.into()));
+
+    let game = desk.eaters(line, &[&fixture("tie")]).exits(0).json();
+    assert_eq!((&game["turns"], &game["end"]), (&99.into(), &"no-eater-can-act".into()));
+}
+
+#[test]
+fn a_diagnosis_is_printed_once_for_a_batch() {
+    let ran = Desk::new().eaters("run --seed 1 --games 3 --turns 5", &[&fixture("tie")]).exits(0);
+    assert_eq!(ran.prints("stalled in 3").stdout.matches("Stalled on turn 1").count(), 1);
+}
+
+#[test]
+fn commands_that_pile_up_are_counted_beside_soars_warning() {
+    let eater = play(&Desk::new(), "#@..#", "--turns 100", &fixture("litterer"));
+    assert_told(&eater, "playing", "pile-up", &["100 ^move", "litterer.soar:6", "<mvoe>"]);
+    let ran = Desk::new().eaters("run --seed 1 --turns 1 --games 3", &[&fixture("litterer")]);
+    assert_eq!(ran.exits(0).stderr.matches("warning: ").count(), 1);
+}
+
+#[test]
+fn rules_that_share_a_name_are_both_located() {
+    let eater = play(&Desk::new(), CORRIDOR, "--turns 3", &fixture("namesakes"));
+    assert_told(&eater, "playing", "rule-replaced", &["namesakes.soar:5", "namesakes.soar:11"]);
+}
+
+#[test]
+fn each_kind_of_bad_command_is_reported_once() {
+    let rules = "sp {blurt (state <s> ^superstate nil ^io <io>)
+        (<io> ^input-link.random ^output-link <out>)
+        --> (<out> ^move <a> <b> <c> ^jump north ^hop <d>)
+            (<a> ^direction none) (<b> ^direction none) (<c> ^direction up)}";
+    let findings = play_rules(rules, "--turns 9")["findings"].take();
+    let mut problems: Vec<_> = findings.as_array().unwrap().iter().map(|it| &it["problem"]).collect();
+    problems.sort_by_key(|problem| problem.as_str());
+    let expected = ["constant-command", "malformed-command", "second-command", "unknown-command"];
+    assert_eq!(problems, expected);
+}
+
+#[test]
+fn agents_that_work_draw_no_diagnosis() {
+    for agent in ["roundabout", "attached"] {
+        let eater = play(&Desk::new(), "#@nnn#", "", &fixture(agent));
+        assert_eq!((&eater["score"], &eater["diagnosis"]), (&15.into(), &Value::Null), "{agent}");
+    }
+    for agent in [fixture("project"), "deliberator".to_owned()] {
+        let eater = play(&Desk::new(), "....\n.@..\n....", "--turns 300", &agent);
+        assert_eq!((&eater["status"], &eater["diagnosis"]), (&"playing".into(), &Value::Null));
+    }
+}
+
+#[test]
+fn agents_that_do_not_load_are_told_where() {
+    for (agent, place, cause) in [
+        ("syntax-error", "syntax-error.soar:5", "propose*step"),
+        ("project-with-a-gap", "project-with-a-gap.soar:4", "lost"),
+        ("old-command", "old-command.soar:3", "rl --set"),
+    ] {
+        let ran = Desk::new().eaters("run --seed 1 --json", &[&fixture(agent)]).exits(1);
+        assert_eq!(ran.says(place).says(cause).stdout, "");
+    }
+}

@@ -1,0 +1,44 @@
+//! Finding Soar, as the program's user meets it.
+
+use crate::support::{Desk, Ran};
+
+/// Runs the program on a machine that has no Soar yet.
+fn without_soar(desk: &Desk, line: &str, variables: &[(&str, &str)]) -> Ran {
+    let mut command = desk.command(line.split(' '));
+    command.env_remove("EATERS_SOAR").env_remove("SOAR_HOME").env_remove("EATERS_OFFLINE");
+    command.env("EATERS_CACHE", desk.path("cache")).envs(variables.iter().copied());
+    command.output().unwrap().into()
+}
+
+#[test]
+fn status_says_which_soar_is_used() {
+    let library = soar_sml::Library::find().unwrap();
+    let path = library.path().to_str().unwrap();
+    Desk::new().eaters("soar status --soar", &[path]).exits(0).prints("Soar 9.6.").prints(path);
+}
+
+#[test]
+fn offline_the_fix_is_given_and_built_in_players_still_play() {
+    let (desk, offline) = (Desk::new(), [("EATERS_OFFLINE", "1")]);
+    without_soar(&desk, "run --seed 1", &offline).exits(2).says("EATERS_OFFLINE").says("install");
+    without_soar(&desk, "soar status", &offline).exits(2);
+    without_soar(&desk, "run planner --seed 1", &offline).exits(0);
+}
+
+#[test]
+fn an_index_that_does_not_answer_is_named() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let index = format!("http://{}/simple", listener.local_addr().unwrap());
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    let ran = without_soar(&Desk::new(), "run --seed 1", &[("EATERS_SOAR_INDEX", &index)]);
+    ran.exits(2).says(&index).says("--from");
+}
+
+#[test]
+fn what_is_not_soar_is_refused() {
+    let desk = Desk::new();
+    desk.write("libSoar.so", "not a library").write("soar.whl", "not a wheel");
+    desk.eaters("run --seed 1 --soar libSoar.so", &[]).exits(2).says("cannot load Soar from");
+    desk.eaters("run --seed 1 --soar none.so", &[]).exits(2).says("none.so");
+    without_soar(&desk, "soar install --from soar.whl", &[]).exits(2).says("soar.whl");
+}

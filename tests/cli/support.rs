@@ -1,0 +1,144 @@
+//! A folder to run the program in.
+
+use std::{
+    ffi::OsStr,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A path in the repository.
+pub(crate) fn repository(path: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path).display().to_string()
+}
+
+/// One of the agents in `tests/agents`, most of which are broken in exactly one way.
+pub(crate) fn fixture(name: &str) -> String {
+    repository(&format!("tests/agents/{name}.soar"))
+}
+
+/// A path in the reference material, which only ignored tests may read.
+pub(crate) fn shared(path: &str) -> PathBuf {
+    Path::new(&std::env::var_os("EATERS_SHARED").expect("EATERS_SHARED is not set")).join(path)
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub(crate) fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// An empty working directory, and a folder of its own for workers' scratch folders.
+pub(crate) struct Desk {
+    folder: TempDir,
+    scratch: TempDir,
+}
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self { folder: TempDir::new().unwrap(), scratch: TempDir::new().unwrap() }
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_eaters"));
+        command.args(args).current_dir(self.folder.path()).stdin(Stdio::null());
+        command.env("TMPDIR", self.scratch.path()).env("NO_COLOR", "1");
+        command
+    }
+
+    pub(crate) fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
+        self.command(args).output().unwrap().into()
+    }
+
+    /// Runs a command line that has no quotes, followed by `more`, which may hold spaces.
+    pub(crate) fn eaters(&self, line: &str, more: &[&str]) -> Ran {
+        self.run(line.split_whitespace().chain(more.iter().copied()))
+    }
+
+    /// How many workers have a scratch folder.
+    pub(crate) fn scratch_folders(&self) -> usize {
+        fs::read_dir(self.scratch.path()).unwrap().count()
+    }
+
+    /// How many living processes were started from this desk, or by those that were.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn processes(&self) -> usize {
+        let mark = format!("TMPDIR={}\0", self.scratch.path().display());
+        let environments = fs::read_dir("/proc").unwrap().flatten();
+        let environments = environments.flat_map(|it| fs::read(it.path().join("environ")));
+        environments.filter(|it| String::from_utf8_lossy(it).contains(&mark)).count()
+    }
+}
+
+/// What a run of the program gave.
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) status: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
+        Self { status: output.status.code(), stdout, stderr }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub(crate) fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that standard output holds this.
+    #[track_caller]
+    pub(crate) fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no {text:?} in:\n{}", self.stdout);
+        self
+    }
+
+    /// Asserts that standard error holds this.
+    #[track_caller]
+    pub(crate) fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn json_lines(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The only line of JSON.
+    #[track_caller]
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
