@@ -96,6 +96,13 @@ impl From<FileError> for Failure {
 
 impl From<LocateError> for Failure {
     fn from(error: LocateError) -> Self {
-        Self::input(error)
+        let how = match error {
+            LocateError::NotFound { .. } => "\nTo install it: eaters soar install",
+            LocateError::Offline { .. } | LocateError::Download { .. } => {
+                "\nTo install it from that file: eaters soar install --from WHEEL"
+            }
+            _ => "",
+        };
+        Self::Input(format!("{error}{how}"))
     }
 }

@@ -36,7 +36,10 @@ fn warnings_replacements_and_load_errors_fail_and_the_rest_are_still_checked() {
     assert_eq!(reports[1]["findings"][0]["line"], 11);
     assert!(reports[2]["error"].as_str().unwrap().contains("old-command.soar:3"));
     assert!(reports[3]["error"].as_str().unwrap().contains("syntax-error.soar:5"));
-    assert_eq!((&reports[4]["rules"], &reports[4]["findings"]), (&3.into(), &serde_json::json!([])));
+    assert_eq!(
+        (&reports[4]["rules"], &reports[4]["findings"]),
+        (&3.into(), &serde_json::json!([]))
+    );
 }
 
 #[test]

@@ -35,7 +35,8 @@ fn assert_told(eater: &Value, status: &str, problem: &str, phrases: &[&str]) {
 #[test]
 fn a_tie_names_the_operators_and_the_rule_that_proposed_them() {
     let eater = play(&Desk::new(), "#.@.#", "", &fixture("tie"));
-    let phrases = ["turn 1.", "tie", "^way east", "^way west", "propose*step", "tie.soar:5", "Hint"];
+    let phrases =
+        ["turn 1.", "tie", "^way east", "^way west", "propose*step", "tie.soar:5", "Hint"];
     assert_told(&eater, "stalled", "operator-tie", &phrases);
 }
 
@@ -50,7 +51,8 @@ fn a_walk_into_a_wall_is_told_with_the_view() {
 #[test]
 fn with_nothing_proposed_the_failing_condition_is_named() {
     let eater = play(&Desk::new(), CORRIDOR, "", &fixture("picky"));
-    let phrases = ["Stalled on turn 3.", "propose*food", "picky.soar:6", "<< normalfood bonusfood >>"];
+    let phrases =
+        ["Stalled on turn 3.", "propose*food", "picky.soar:6", "<< normalfood bonusfood >>"];
     assert_told(&eater, "stalled", "state-no-change", &phrases);
 }
 
@@ -87,7 +89,12 @@ fn a_stall_is_so_many_silent_turns_at_the_end() {
 #[test]
 fn waiting_in_place_of_substates_is_diagnosed_too() {
     let rules = format!("soar wait-snc on\nsource {}", soar_sml::quote(&fixture("picky")));
-    assert_told(&play_rules(&rules, "--turns 150"), "stalled", "state-no-change", &["propose*food"]);
+    assert_told(
+        &play_rules(&rules, "--turns 150"),
+        "stalled",
+        "state-no-change",
+        &["propose*food"],
+    );
 }
 
 #[test]
@@ -99,7 +106,9 @@ fn the_others_play_on_past_a_stalled_eater_and_alone_it_ends_the_game() {
     assert_eq!(statuses, ["stalled", "playing", "stalled"]);
     assert_eq!((&game["turns"], &game["eaters"][1]["idle_turns"]), (&130.into(), &0.into()));
 
-    let game = desk.eaters(line, &[&fixture("tie")]).exits(0).json();
+    let ran = desk.eaters(line, &[&fixture("tie")]).exits(0);
+    assert!(ran.stderr.starts_with("red ("), "{}", ran.stderr);
+    let game = ran.json();
     assert_eq!((&game["turns"], &game["end"]), (&99.into(), &"no-eater-can-act".into()));
 }
 
@@ -130,7 +139,8 @@ fn each_kind_of_bad_command_is_reported_once() {
         --> (<out> ^move <a> <b> <c> ^jump north ^hop <d>)
             (<a> ^direction none) (<b> ^direction none) (<c> ^direction up)}";
     let findings = play_rules(rules, "--turns 9")["findings"].take();
-    let mut problems: Vec<_> = findings.as_array().unwrap().iter().map(|it| &it["problem"]).collect();
+    let mut problems: Vec<_> =
+        findings.as_array().unwrap().iter().map(|it| &it["problem"]).collect();
     problems.sort_by_key(|problem| problem.as_str());
     let expected = ["constant-command", "malformed-command", "second-command", "unknown-command"];
     assert_eq!(problems, expected);

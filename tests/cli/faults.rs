@@ -92,17 +92,20 @@ fn an_agent_that_eats_memory_crashes_and_leaves_nothing_behind() {
 }
 
 #[test]
-fn an_agent_that_reinitialises_itself_is_stopped() {
+fn an_agent_that_reinitialises_itself_cannot_hold_up_the_game() {
     let rule = "sp {again (state <s> ^io.input-link.eater) --> (cmd soar init)}";
-    let ran = walker_with(&Desk::new(), rule, "--timeout 1").exits(1);
-    assert!(["timed-out", "crashed"].contains(&ran.json()["eaters"][0]["status"].as_str().unwrap()));
+    let game = walker_with(&Desk::new(), rule, "--timeout 2 greedy").json();
+    assert_ne!(statuses(&game)[0], "playing");
+    assert_eq!((&game["turns"], &game["eaters"][1]["idle_turns"]), (&10.into(), &0.into()));
 }
 
 #[test]
 #[cfg(unix)]
 fn a_hang_while_loading_is_a_time_out() {
     let desk = Desk::new();
-    assert!(std::process::Command::new("mkfifo").arg(desk.path("pipe")).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo").arg(desk.path("pipe")).status().unwrap().success()
+    );
     let game = walker_with(&desk, "source pipe", "--timeout 1 greedy").exits(1);
     assert_eq!(statuses(&game.json()), ["timed-out", "playing"]);
     game.says("Timed out while loading");
@@ -133,8 +136,11 @@ fn what_a_file_does_to_its_host_changes_nothing() {
         ("alias run echo\nalias soar echo", ""),
         ("soar stop-phase apply", ""),
         ("pushd ..", ""),
-        ("sp {a (state <s> ^superstate nil) --> (cmd cd ..)}", ""),
-        ("output console on\nsp {a (state <s> ^operator) --> (write |{half a line|)}", "half a line"),
+        ("sp {a (state <s> ^superstate nil) --> (cmd cd |..|)}", ""),
+        (
+            "output console on\nsp {a (state <s> ^operator) --> (write |{half a line|)}",
+            "half a line",
+        ),
         ("sp {a (state <s> ^superstate nil) --> (<s> ^x (exec unknown))}", "unknown"),
         ("sp {a (state <s> ^superstate nil) --> (<s> ^x (div 1 0))}", "zero"),
         ("soar tcl on", ""),
@@ -146,11 +152,12 @@ fn what_a_file_does_to_its_host_changes_nothing() {
 }
 
 #[test]
-fn an_endless_chain_of_elaborations_is_only_slow() {
+fn an_endless_chain_of_elaborations_is_cut_short_with_a_warning() {
     let rules = "soar max-elaborations 10
         sp {first (state <s> ^superstate nil) --> (<s> ^n 0)}
         sp {next (state <s> ^n <n>) --> (<s> ^n (+ <n> 1))}";
-    assert_walked(&walker_with(&Desk::new(), rules, "").says("max-elaborations"));
+    let ran = walker_with(&Desk::new(), rules, "").exits(0).says("max-elaborations");
+    assert_eq!(ran.json()["turns"], 10);
 }
 
 #[test]
@@ -172,7 +179,8 @@ fn files_that_cannot_load_say_why() {
 fn an_empty_file_stalls_and_other_encodings_play() {
     let desk = Desk::new();
     let text = format!("# a comment\rsource {}\r", soar_sml::quote(&fixture("walker")));
-    let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     desk.write("empty.soar", "").write("cr.soar", text).write("wide.soar", wide);
     let ran = desk.eaters("run empty.soar cr.soar wide.soar --seed 1 --turns 5 --json", &[]);
     assert_eq!(statuses(&ran.json()), ["stalled", "playing", "playing"]);
@@ -200,7 +208,8 @@ fn no_process_or_folder_outlives_an_interrupted_or_killed_run() {
 fn a_closed_pipe_ends_the_run_quietly() {
     for flag in ["--json", "--watch"] {
         let desk = Desk::new();
-        let mut command = desk.command(["run", "random", "--seed", "1", "--games", "99999999", flag]);
+        let mut command =
+            desk.command(["run", "random", "--seed", "1", "--games", "99999999", flag]);
         let mut run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         BufReader::new(run.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
         assert_eq!(Ran::from(run.wait_with_output().unwrap()).exits(0).stderr, "");

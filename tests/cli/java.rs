@@ -24,7 +24,8 @@ fn a_config_sets_up_the_whole_game_and_flags_override_it() {
     let ran = desk.eaters("run --config lab/game.cnf --json", &[]).exits(0);
     let games = ran.says("did you mean `eaters.vision`").says("bye").json_lines();
     assert_eq!(games.iter().map(|game| &game["seed"]).collect::<Vec<_>>(), [40, 41]);
-    let brief = |seat: usize| ["name", "score", "x"].map(|key| games[0]["eaters"][seat][key].clone());
+    let brief =
+        |seat: usize| ["name", "score", "x"].map(|key| games[0]["eaters"][seat][key].clone());
     assert_eq!(json!([brief(0), brief(1)]), json!([["Ada", 115, 4], ["green", 9, 4]]));
     assert!(desk.read("rules.txt").contains("propose*east"));
 
@@ -62,7 +63,9 @@ fn every_map_of_java_eaters_and_its_stock_config_play() {
         };
         let (line, count) = match file.extension() {
             Some(extension) if extension == "cnf" => ("run --seed 1 --json --config", &mut configs),
-            _ if text.contains("objects_file") => ("run --seed 1 --turns 60 --json --map", &mut maps),
+            _ if text.contains("objects_file") => {
+                ("run --seed 1 --turns 60 --json --map", &mut maps)
+            }
             _ => continue,
         };
         let game = Desk::new().eaters(line, &[file.to_str().unwrap()]).exits(0).json();

@@ -17,11 +17,13 @@ fn what_is_learnt_is_kept_saved_and_charted() {
     assert!(desk.read("curve.svg").contains("red (learner)"));
 
     // With learning off, only the saved values can make the difference.
-    let untrained = std::fs::read_to_string(crate::support::repository("examples/agents/learner.soar"));
+    let untrained =
+        std::fs::read_to_string(crate::support::repository("examples/agents/learner.soar"));
     let off = "\nrl --set learning off\n";
     desk.write("before.soar", untrained.unwrap() + off);
     desk.write("after.soar", format!("source trained.soar{off}"));
-    let unseen = |agent| mean(&desk.eaters("run --seed 900 --games 5 --turns 200 --json", &[agent]));
+    let unseen =
+        |agent| mean(&desk.eaters("run --seed 900 --games 5 --turns 200 --json", &[agent]));
     assert!(unseen("before.soar") < 600.0);
     assert!(unseen("after.soar") > 800.0);
 }
@@ -48,7 +50,8 @@ fn a_kept_agent_that_stalled_starts_the_next_game_afresh() {
 #[test]
 fn a_hang_ends_the_series() {
     let line = "run --seed 1 --games 5 --keep-agent --timeout 1 --json";
-    let ran = Desk::new().eaters(line, &[&fixture("hang")]).exits(1).says("what was learnt is lost");
+    let ran =
+        Desk::new().eaters(line, &[&fixture("hang")]).exits(1).says("what was learnt is lost");
     assert_eq!(ran.json()["eaters"][0]["status"], "timed-out");
 }
 

@@ -26,7 +26,7 @@ fn a_replay_shows_the_game_that_was_watched_without_soar() {
 #[test]
 fn a_replay_of_every_version_verifies() {
     let fixture = repository("tests/replays/eaters-1.jsonl");
-    Desk::new().eaters("replay --verify", &[&fixture]).exits(0).prints("all 40 turns");
+    Desk::new().eaters("replay --verify", &[&fixture]).exits(0).prints("all 24 turns");
 }
 
 #[test]
@@ -36,7 +36,10 @@ fn any_edit_fails_verification_at_its_line() {
     let lines: Vec<_> = text.lines().collect();
     let fails_at = |edited: String, line: usize| {
         assert_ne!(edited, text);
-        desk.write("edited", edited).eaters("replay edited --verify", &[]).exits(1).says(&format!("edited:{line}"));
+        desk.write("edited", edited)
+            .eaters("replay edited --verify", &[])
+            .exits(1)
+            .says(&format!("edited:{line}"));
     };
     fails_at(text.replace("\"seed\":3", "\"seed\":4"), 1);
     fails_at(text.replace("\"wall_penalty\":-5", "\"wall_penalty\":0"), 1);

@@ -18,7 +18,8 @@ fn with_no_player_the_embedded_soar_agent_plays_a_drawn_seed() {
 fn a_game_is_one_line_of_json() {
     let desk = Desk::new();
     desk.write("map.txt", "######\n#@nb.#\n######").write("east.txt", "(move: east) (move: east)");
-    let game = desk.eaters("run script:east.txt --map map.txt --seed 3 --json", &[]).exits(0).json();
+    let game =
+        desk.eaters("run script:east.txt --map map.txt --seed 3 --json", &[]).exits(0).json();
     let eater = json!({
         "name": "red", "player": "script:east.txt", "score": 15, "x": 3, "y": 1,
         "status": "playing", "diagnosis": null, "wall_bumps": 0, "idle_turns": 0, "findings": [],
@@ -100,10 +101,12 @@ blue  script:east.txt  10.0  0.0   10   10     0  playing
 fn the_summary_is_that_of_the_games() {
     let desk = Desk::new();
     let games = desk.eaters("run random --seed 1 --games 9 --turns 50 --json", &[]).json_lines();
-    let scores: Vec<_> = games.iter().map(|it| it["eaters"][0]["score"].as_f64().unwrap()).collect();
+    let scores: Vec<_> =
+        games.iter().map(|it| it["eaters"][0]["score"].as_f64().unwrap()).collect();
     let mean = scores.iter().sum::<f64>() / 9.0;
     let sd = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 8.0).sqrt();
-    desk.eaters("run random --seed 1 --games 9 --turns 50", &[]).prints(&format!("{mean:.1}  {sd:.1}"));
+    desk.eaters("run random --seed 1 --games 9 --turns 50", &[])
+        .prints(&format!("{mean:.1}  {sd:.1}"));
 }
 
 #[test]
@@ -111,7 +114,8 @@ fn what_an_agent_writes_and_traces_goes_to_standard_error() {
     let desk = Desk::new();
     desk.write("map.txt", "#@nnn#");
     let run = |flags: &str| {
-        let ran = desk.eaters(&format!("run --map map.txt --seed 1 --json {flags}"), &[&fixture("attached")]);
+        let ran = desk
+            .eaters(&format!("run --map map.txt --seed 1 --json {flags}"), &[&fixture("attached")]);
         assert_eq!(ran.json()["eaters"][0]["score"], 15);
         ran.exits(0).stderr
     };
@@ -138,7 +142,8 @@ fn watching_shows_every_turn() {
 #[test]
 fn an_agent_file_plays_the_same_however_and_wherever_it_was_saved() {
     let desk = Desk::new();
-    let rules = std::fs::read_to_string(crate::support::repository("examples/agents/wanderer.soar"));
+    let rules =
+        std::fs::read_to_string(crate::support::repository("examples/agents/wanderer.soar"));
     let rules = rules.unwrap();
     let odd = "mes agents/él{ève $1; #2.soar";
     desk.write("plain.soar", &rules).write(odd, format!("\u{feff}{}", rules.replace('\n', "\r\n")));

@@ -83,6 +83,7 @@ impl Check {
         remarks.iter().try_for_each(talk::print)?;
         talk::print(match (error, remarks.len()) {
             (Some(error), _) => format!("{error}\n{agent}: does not load"),
+            (None, 0) if rules == 1 => format!("{agent}: ok (1 rule)"),
             (None, 0) => format!("{agent}: ok ({rules} rules)"),
             (None, 1) => format!("{agent}: 1 finding"),
             (None, count) => format!("{agent}: {count} findings"),

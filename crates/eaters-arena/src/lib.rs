@@ -6,9 +6,7 @@
 //! use eaters_arena::eaters::Trial;
 //!
 //! let mut trial = Trial::with_rules(
-//!     "#####
-//!      #@bn#
-//!      #####",
+//!     "#@bn#",
 //!     "sp {lunge (state <s> ^io <io>)
 //!                (<io> ^input-link.my-location.east.content bonusfood ^output-link <out>)
 //!      -->       (<out> ^move.direction east)}",

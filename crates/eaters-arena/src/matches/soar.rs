@@ -111,7 +111,7 @@ impl<G: Game> SoarMind<G> {
             "Commands pile up on the output link: there were {PILE} on turn {turn}, and now there \
              are {count} ^{name}. The game never removes them, and each slows the agent down.\n\
              Hint: remove a command once it has a ^status. If a rule should be doing that, look \
-             for a typo in it."
+             for a typo in it, or run `eaters check`."
         );
         for warning in &self.loaded.warnings {
             message += &format!("\nSoar warned: {warning}");

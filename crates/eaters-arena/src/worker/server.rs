@@ -191,7 +191,7 @@ impl<G: Game> Server<'_, G> {
     fn pass_on_printing(&mut self, job: &Job<G>, game: &Match<G>) {
         for (seat, _) in game.players().filter(|_| job.report_printing) {
             let text = game.agent(seat).map(|agent| agent.take_printed());
-            self.print(job, game, seat, text.unwrap_or_default());
+            self.print(job, game, seat, without_boilerplate(text.unwrap_or_default()));
         }
     }
 
@@ -207,4 +207,20 @@ impl<G: Game> Server<'_, G> {
             self.parent.send(&Reply::Events(std::mem::take(&mut self.unsent)));
         }
     }
+}
+
+/// Soar announces halts and stalls as if the game had stopped. The results say it better.
+fn without_boilerplate(mut text: String) -> String {
+    const DEPTH: (&str, &str) = ("Goal stack depth exceeded", "program stack of your system.");
+    if text.contains("halted.") || text.contains("Interrupt") {
+        if let Some((before, rest)) = text.split_once(DEPTH.0)
+            && let Some((_, after)) = rest.split_once(DEPTH.1)
+        {
+            text = format!("{before}{after}");
+        }
+        for notice in ["System halted.", "Interrupt received.", "This Agent halted."] {
+            text = text.replace(notice, "");
+        }
+    }
+    text
 }

@@ -1,0 +1,95 @@
+use std::ops::ControlFlow;
+
+use eaters_arena::{Match, Mind, Options, Pause, Player, Seat, Source, eaters::Setup};
+use eaters_engine::{Action, Direction, Rules, Seed, World};
+
+use crate::EASTWARD;
+
+fn setup(drawing: &str) -> Setup {
+    Setup::new(drawing.parse().unwrap(), Rules::default())
+}
+
+fn agent(rules: &str) -> Player<World> {
+    Player::new("agent", Mind::Soar(Source::Text(rules.to_owned())))
+}
+
+fn debugged(drawing: &str) -> Match<World> {
+    let mut options = Options::default();
+    options.debugging = true;
+    let mut game = Match::new(&setup(drawing), Seed(0), options).unwrap();
+    game.join(agent(EASTWARD)).unwrap();
+    game
+}
+
+#[test]
+fn players_come_and_go_mid_game_and_a_name_can_be_used_again() {
+    let mut game =
+        Match::new(&setup("@.....\n######\n@....."), Seed(0), Options::default()).unwrap();
+    game.join(agent(EASTWARD)).unwrap();
+    game.play(2).unwrap();
+    game.join(agent(EASTWARD)).unwrap();
+    game.play(1).unwrap();
+    assert_eq!(game.game().to_string(), ".@.@..\n######\n......\n");
+
+    game.leave(Seat(0)).unwrap();
+    assert!(game.join(agent("sp {broken")).is_err());
+    assert_eq!(game.game().eaters().len(), 1);
+    let seat = game.join(agent(EASTWARD)).unwrap();
+    game.play(1).unwrap();
+    assert_eq!(game.game().to_string(), ".@@...\n######\n......\n");
+    assert_eq!(game.agent(seat).unwrap().name(), "red");
+    assert_eq!(game.agent(seat).unwrap().take_printed(), "go ");
+}
+
+#[test]
+fn a_hundred_resets_and_reloads_each_give_the_first_game() {
+    let (setup, mut options) = (setup("@nbn.n"), Options::default());
+    options.trace = Some(1);
+    let mut game = Match::new(&setup, Seed(0), options).unwrap();
+    let seat = game.join(agent(EASTWARD)).unwrap();
+    let mut games = Vec::new();
+    for _ in 0..100 {
+        let agent = game.agent(seat).unwrap();
+        agent.take_printed();
+        game.play(10).unwrap();
+        games.push((game.outcome().unwrap(), agent.take_printed()));
+        game.restart(&setup, Seed(0)).unwrap();
+        game.reload(seat).unwrap();
+    }
+    assert_eq!(games[0].0.standings[0].score, 25);
+    assert!(games.iter().all(|game| *game == games[0]), "{:?}\n{:?}", games[0], games[1]);
+}
+
+#[test]
+fn a_debuggers_commands_move_the_world() {
+    let mut game = debugged("@.....");
+    let agent = game.agent(Seat(0)).unwrap();
+    let mut turn_after = |line: &str| {
+        let heard = agent.execute_with(line, |event| {
+            game.hear(event).unwrap();
+            ControlFlow::Continue(())
+        });
+        heard.unwrap();
+        (game.game().turn(), game.game().eaters()[0].position().x)
+    };
+    assert_eq!(turn_after("step"), (0, 0), "the first step only selects an operator");
+    assert_eq!(turn_after("step"), (1, 1));
+    assert_eq!(turn_after("init-soar"), (1, 1));
+    assert_eq!(turn_after("run 3"), (3, 3));
+}
+
+#[test]
+fn under_a_debugger_the_depth_limit_pauses_the_game() {
+    let mut game = debugged("@.");
+    assert_eq!(game.play(500).unwrap(), Pause::DepthLimit(Seat(0)));
+    assert_eq!(game.end(), None);
+}
+
+#[test]
+fn a_human_does_what_was_pressed_once() {
+    let mut game = Match::<World>::new(&setup("@..."), Seed(0), Options::default()).unwrap();
+    let seat = game.join(Player::new("me", Mind::Human)).unwrap();
+    game.press(seat, Action::go(Direction::East));
+    game.play(3).unwrap();
+    assert_eq!((game.game().to_string().as_str(), game.game().turn()), (".@..\n", 3));
+}
