@@ -5,7 +5,7 @@ pub(crate) use self::platform::*;
 #[cfg(unix)]
 mod platform {
     use std::{
-        fs::File,
+        fs::{self, File},
         io,
         os::unix::{
             fs::FileExt,
@@ -23,11 +23,37 @@ mod platform {
 
     /// The child must not have been waited for, or its number could be somebody else's.
     pub(crate) fn kill_with_descendants(child: &mut Child) {
+        kill_descendants(Pid::from_child(child));
         // It fails only if they are all dead already.
         let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
     }
 
+    /// On Linux, a descendant whose own parent has gone then becomes this process's child, so that
+    /// it is found even if it has left the group.
+    pub(crate) fn adopt_orphans() {
+        #[cfg(target_os = "linux")]
+        let _ = process::set_child_subreaper(Some(process::getpid()));
+    }
+
+    /// Reaches those that have left the group, as `timeout` does. Only Linux lists them.
+    fn kill_descendants(parent: Pid) {
+        let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
+        let threads = threads.into_iter().flatten().flatten();
+        for children in threads.flat_map(|it| fs::read_to_string(it.path().join("children"))) {
+            let children = children.split_whitespace().flat_map(str::parse);
+            children.filter_map(Pid::from_raw).for_each(kill_tree);
+        }
+    }
+
+    fn kill_tree(root: Pid) {
+        // Once stopped, it starts nothing more.
+        let _ = process::kill_process(root, Signal::STOP);
+        kill_descendants(root);
+        let _ = process::kill_process(root, Signal::KILL);
+    }
+
     pub(crate) fn die_with_descendants() -> ! {
+        kill_descendants(process::getpid());
         if process::getpgrp() == process::getpid() {
             let _ = process::kill_current_process_group(Signal::KILL);
         }
@@ -62,7 +88,9 @@ mod platform {
 
     /// Ends a child that shares this process's group, with what can be found of its descendants.
     pub(crate) fn kill_family(child: &mut Child) {
-        let _ = child.kill();
+        if let Ok(None) = child.try_wait() {
+            kill_tree(Pid::from_child(child));
+        }
     }
 
     pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
@@ -94,6 +122,8 @@ mod platform {
     pub(crate) fn isolate(command: &mut Command) {
         command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     }
+
+    pub(crate) fn adopt_orphans() {}
 
     fn kill_tree(id: u32) {
         let mut taskkill = Command::new("taskkill");

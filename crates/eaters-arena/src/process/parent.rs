@@ -38,6 +38,7 @@ impl Parent {
         if version != VERSION {
             return Err(io::Error::other(format!("a worker of {VERSION} cannot serve {version}")));
         }
+        os::adopt_orphans();
         let clock = Clock::start(&scratch)?;
         let (sender, requests) = mpsc::channel();
         thread::Builder::new().spawn(move || {
