@@ -23,6 +23,7 @@
 
 mod curve;
 pub mod eaters;
+pub mod pacs;
 mod svg;
 mod terminal;
 mod words;

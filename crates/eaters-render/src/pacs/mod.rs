@@ -1,0 +1,5 @@
+//! Pictures of Pacs.
+
+mod text;
+
+pub use text::game_text;
