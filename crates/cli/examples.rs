@@ -1,13 +1,13 @@
 //! The Soar agents that are built into the program.
 
-use eaters_arena::{Example, Roster};
+use eaters_arena::{Example, Roster, pacs::Pacs};
 use eaters_engine::World;
 
 macro_rules! example {
-    ($name:literal) => {
+    ($name:literal $(in $folder:literal)?) => {
         Example {
             name: $name,
-            rules: include_str!(concat!("../../examples/agents/", $name, ".soar")),
+            rules: include_str!(concat!("../../examples/agents/", $($folder, "/",)? $name, ".soar")),
         }
     };
 }
@@ -23,3 +23,5 @@ pub(crate) const EATERS: Roster<World> = Roster::new(&[
     example!("learner"),
     example!("mapper"),
 ]);
+
+pub(crate) const PACS: Roster<Pacs> = Roster::new(&[example!("forager" in "pacs")]);

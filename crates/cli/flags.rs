@@ -95,10 +95,14 @@ pub(crate) fn with_warnings<T>(
     Ok(loaded?)
 }
 
-/// A seed that is short enough to type, and for any reader of JSON to hold. It is announced at
-/// once, in case the game never ends.
+/// A seed that is short enough to type, and for any reader of JSON to hold.
+pub(crate) fn random_seed() -> u32 {
+    (RandomState::new().hash_one(()) % 1_000_000_000) as u32
+}
+
+/// A random seed, which is announced at once in case the game never ends.
 pub(crate) fn draw_seed() -> u32 {
-    let seed = (RandomState::new().hash_one(()) % 1_000_000_000) as u32;
+    let seed = random_seed();
     talk::note(format_args!("Drew a seed: repeat this with --seed {seed}"));
     seed
 }

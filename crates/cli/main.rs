@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::{
-    commands::{check, maps, replay, run, soar},
+    commands::{check, maps, pacs, replay, run, soar},
     failure::{Result, Verdict},
     host::SoarFlag,
 };
@@ -51,6 +51,8 @@ enum Command {
     Replay(replay::Replay),
     Maps(maps::Maps),
     #[command(subcommand)]
+    Pacs(pacs::Pacs),
+    #[command(subcommand)]
     Soar(soar::Soar),
     /// Print a script that completes commands and flags in a shell.
     #[command(after_help = "Example:\n  source <(eaters completions bash)")]
@@ -78,6 +80,7 @@ fn dispatch(command: Command, soar: &SoarFlag) -> Result<Verdict> {
         Command::Check(command) => command.run(soar),
         Command::Replay(command) => command.run(),
         Command::Maps(command) => command.run(),
+        Command::Pacs(command) => command.run(soar),
         Command::Soar(command) => command.run(soar),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe.

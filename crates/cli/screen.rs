@@ -3,7 +3,7 @@
 use std::{io::Write, thread, time::Duration};
 
 use console::Term;
-use eaters_arena::Game;
+use eaters_arena::{Game, Seat, pacs::Pacs};
 use eaters_engine::World;
 use eaters_render::Terminal;
 
@@ -11,12 +11,22 @@ use crate::failure::{Failure, Result};
 
 /// A game that can be drawn in text.
 pub(crate) trait Shown: Game {
-    fn text(&self, terminal: Terminal) -> String;
+    /// The whole board, or what the player in the seat `fog` sees of it.
+    fn text(&self, fog: Option<Seat>, terminal: Terminal) -> String;
 }
 
 impl Shown for World {
-    fn text(&self, terminal: Terminal) -> String {
-        eaters_render::eaters::world_text(self, terminal)
+    fn text(&self, fog: Option<Seat>, terminal: Terminal) -> String {
+        match fog.and_then(|seat| self.views().nth(seat.0)) {
+            Some(view) => eaters_render::eaters::view_text(&view, terminal),
+            None => eaters_render::eaters::world_text(self, terminal),
+        }
+    }
+}
+
+impl Shown for Pacs {
+    fn text(&self, fog: Option<Seat>, terminal: Terminal) -> String {
+        eaters_render::pacs::game_text(self.engine(), Self::NAMES, fog.map(Self::side), terminal)
     }
 }
 
@@ -32,6 +42,7 @@ pub(crate) struct Screen {
     term: Term,
     has_color: bool,
     delay: Duration,
+    fog: Option<Seat>,
     /// The lines of the frame that the next will replace.
     lines_shown: usize,
 }
@@ -46,11 +57,15 @@ impl Screen {
     }
 
     fn new(term: Term, has_color: bool) -> Self {
-        Self { term, has_color, delay: Duration::ZERO, lines_shown: 0 }
+        Self { term, has_color, delay: Duration::ZERO, fog: None, lines_shown: 0 }
     }
 
     pub(crate) fn paced(self, pace: &PaceFlag) -> Self {
         Self { delay: Duration::from_millis(pace.delay.into()), ..self }
+    }
+
+    pub(crate) fn seen_from(self, fog: Option<Seat>) -> Self {
+        Self { fog, ..self }
     }
 
     pub(crate) fn terminal(&self) -> Terminal {
@@ -62,7 +77,7 @@ impl Screen {
     }
 
     pub(crate) fn show(&mut self, game: &impl Shown) -> Result {
-        let frame = game.text(self.terminal());
+        let frame = game.text(self.fog, self.terminal());
         self.erase()?;
         if self.term.is_term() {
             self.lines_shown = frame.lines().count();

@@ -17,7 +17,8 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   eaters check my.soar
-  eaters check *.soar --config far-sighted.cnf";
+  eaters check *.soar --config far-sighted.cnf
+  eaters check --game pacs team.soar";
 
 /// Load Soar agents, and hold their rules against the input and output links.
 ///
@@ -29,6 +30,9 @@ pub(crate) struct Check {
     /// The Soar files.
     #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
+    /// The game that they play.
+    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["map", "config"])]
+    game: GameName,
     #[command(flatten)]
     world: WorldFlags,
     /// Print one line of JSON for each agent.
@@ -38,9 +42,19 @@ pub(crate) struct Check {
     limits: LimitFlags,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum GameName {
+    #[default]
+    Eaters,
+    Pacs,
+}
+
 impl Check {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        self.check_all(soar, examples::EATERS, self.world.load()?.0)
+        match self.game {
+            GameName::Eaters => self.check_all(soar, examples::EATERS, self.world.load()?.0),
+            GameName::Pacs => self.check_all(soar, examples::PACS, Default::default()),
+        }
     }
 
     fn check_all<G: Game>(

@@ -7,6 +7,7 @@ use std::{
 
 use eaters_arena::{
     Game, Seat,
+    pacs::Pacs,
     replay::{Entry, Header, Playback, ReplayError, ReplayFault},
 };
 use eaters_engine::World;
@@ -37,6 +38,9 @@ pub(crate) struct Replay {
     /// Show only the board after this turn.
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
+    /// Show only what this player sees: 1 for the first, and so on.
+    #[arg(long, value_name = "PLAYER", value_parser = clap::value_parser!(u8).range(1..))]
+    fog: Option<u8>,
     /// Draw the board of Eaters after the last turn, or --turn, with each eater's path.
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
@@ -46,7 +50,11 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn run(self) -> Result<Verdict> {
-        self.serve::<World>()
+        match self.header()?.game() {
+            Pacs::NAME if self.svg.is_some() => Err(Failure::input("--svg draws only Eaters")),
+            Pacs::NAME => self.serve::<Pacs>(),
+            _ => self.serve::<World>(),
+        }
     }
 
     fn serve<G: Shown>(&self) -> Result<Verdict> {
@@ -71,7 +79,13 @@ impl Replay {
     }
 
     fn show<G: Shown>(&self) -> Result {
-        let mut screen = Screen::on_stdout();
+        let fog = self.fog.map(|number| Seat(usize::from(number) - 1));
+        if let Some(Seat(index)) = fog
+            && self.follow::<G>(|_| Ok(()))?.0.seats() <= index
+        {
+            return Err(Failure::Input(format!("this game has no player {}", index + 1)));
+        }
+        let mut screen = Screen::on_stdout().seen_from(fog);
         if self.turn.is_some() {
             return screen.show(&self.follow::<G>(|_| Ok(()))?.0);
         }

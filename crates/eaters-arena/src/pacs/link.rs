@@ -95,7 +95,7 @@ impl Link<Pacs> for PacsLink {
             (_, Some(mistake)) => {
                 return format!(
                     "Its last command was not carried out: {mistake}.\n\
-                     Hint: correct that command. `eaters pacs check` finds such slips before a game."
+                     Hint: correct that command. `eaters check --game pacs` finds such slips."
                 );
             }
             (Problem::OperatorNoChange, _) => {
@@ -104,7 +104,7 @@ impl Link<Pacs> for PacsLink {
             }
             (Problem::StateNoChange, _) => {
                 "propose something, if only ^wait, for each ^pac that has `^order none`. Look for a \
-                 typo in its proposals, or run `eaters pacs check` on it."
+                 typo in its proposals, or run `eaters check --game pacs` on it."
             }
             _ => "to move a pac, put ^move on the output link, with its ^id and a ^direction.",
         };

@@ -1,0 +1,168 @@
+//! `eaters pacs play`.
+
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use eaters_arena::{
+    Job, Outcome, Standing, Status,
+    pacs::{self, Setup},
+};
+use serde::Serialize;
+
+use super::seating::TurnFlag;
+use crate::{
+    batch::{Batch, BatchFlags},
+    examples,
+    failure::{Failure, Result, Verdict},
+    flags,
+    host::SoarFlag,
+    summary::Summary,
+    table::table,
+    talk,
+};
+
+/// The largest maze takes about 4 KB.
+const MAX_BOARD_BYTES: u64 = 1 << 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  eaters pacs play forager greedy --watch
+  eaters pacs play my.soar random --games 100
+  eaters pacs play 'cmd:python3 bot.py' cmd:./rival --seed -42 --logs logs --record game.jsonl";
+
+/// Play a game of Pacs, or a batch of them.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("games", |it| it.help("Play this many seeds, each twice with the seats swapped")))]
+pub(crate) struct Play {
+    /// Two of: a Soar file, a built-in player, or cmd:COMMAND for a program.
+    ///
+    /// Built in are random and greedy, and the Soar agent forager.
+    #[arg(value_name = "PLAYER")]
+    first: String,
+    /// Its opponent.
+    #[arg(value_name = "PLAYER")]
+    second: String,
+    /// The official referee's seed for the first game [default: drawn at random].
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
+    /// A drawn board, in place of the seed's maze.
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    #[command(flatten)]
+    turn: TurnFlag,
+    /// Save each program's standard error here, as game-G-player-P.log.
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+/// Its lists are in the order of the arguments, whoever had the first seat.
+#[derive(Serialize)]
+struct GameLine<'a> {
+    seed: i64,
+    turns: u32,
+    scores: Vec<i64>,
+    winner: Option<usize>,
+    status: Vec<Status>,
+    end: &'a str,
+    swapped: bool,
+    players: Vec<&'a str>,
+    diagnoses: Vec<Option<String>>,
+}
+
+impl Play {
+    pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        let find = |word| examples::PACS.player(word, Path::new(""));
+        let players = [find(&self.first)?, find(&self.second)?];
+        let setup = self.board.as_deref().map(drawn).transpose()?.unwrap_or_default();
+        let logs = self.logs.as_deref().map(make_folder).transpose()?;
+        let seed = self.seed.unwrap_or_else(|| flags::draw_seed().into());
+        let games = self.batch.games.map_or(1, |seeds| 2 * u64::from(seeds.get()));
+
+        let job = |game: u64| {
+            let log = |player| format!("game-{}-player-{player}.log", game + 1);
+            let equip = |(player, number)| {
+                self.turn.equip(player, logs.as_ref().map(|folder| folder.join(log(number))))
+            };
+            let mut players: Vec<_> = players.clone().into_iter().zip(1..).map(equip).collect();
+            players.rotate_left(is_swapped(game).into());
+            Job::new(setup.clone(), pacs::seed(seed.wrapping_add_unsigned(game / 2)), players)
+        };
+        let host = soar.host(job(0).has_agents())?;
+        let mut summary = Summary::default();
+        Batch::new(&self.batch, games).play_all(&host, job, |game, mut outcome| {
+            outcome.standings.rotate_left(is_swapped(game).into());
+            if games > 1 {
+                // Colours go with seats, so in a batch they would name nobody.
+                let numbered = outcome.standings.iter_mut().zip(1..);
+                numbered.for_each(|(standing, number)| standing.name = format!("player {number}"));
+            }
+            let seats = if is_swapped(game) { " with the seats swapped" } else { "" };
+            summary.add(&outcome, format_args!("{}{seats}", pacs::official_seed(outcome.seed)));
+            match (self.batch.json, games) {
+                (true, _) => talk::print_json(&GameLine::new(&outcome, is_swapped(game))),
+                (false, 1) => print_game(&outcome),
+                (false, _) => Ok(()),
+            }
+        })?;
+        if games > 1 && !self.batch.json {
+            summary.print_table(seed)?;
+        }
+        summary.conclude(self.batch.json)
+    }
+}
+
+fn is_swapped(game: u64) -> bool {
+    game % 2 == 1
+}
+
+fn drawn(path: &Path) -> Result<Setup> {
+    let (file, mut text) = (path.display(), String::new());
+    File::open(path)
+        .and_then(|it| it.take(MAX_BOARD_BYTES + 1).read_to_string(&mut text))
+        .map_err(|cause| Failure::Input(format!("cannot read {file}: {cause}")))?;
+    if text.len() as u64 > MAX_BOARD_BYTES {
+        return Err(Failure::Input(format!("{file} is over 1 MiB, which no board is")));
+    }
+    Setup::drawn(&text).map_err(|it| Failure::Input(format!("{file}:{}: {}", it.line, it.cause)))
+}
+
+/// Gives its absolute path, since workers run elsewhere.
+fn make_folder(path: &Path) -> Result<PathBuf> {
+    let made = fs::create_dir_all(path).and_then(|()| std::path::absolute(path));
+    made.map_err(|cause| Failure::writing(path, cause))
+}
+
+impl<'a> GameLine<'a> {
+    fn new(outcome: &'a Outcome, swapped: bool) -> Self {
+        let standings = || outcome.standings.iter();
+        Self {
+            seed: pacs::official_seed(outcome.seed),
+            turns: outcome.turns,
+            scores: standings().map(|it| it.score).collect(),
+            winner: outcome.winner(),
+            status: standings().map(|it| it.status).collect(),
+            end: &outcome.end,
+            swapped,
+            players: standings().map(|it| it.player.as_str()).collect(),
+            diagnoses: standings().map(Standing::diagnosis).collect(),
+        }
+    }
+}
+
+fn print_game(outcome: &Outcome) -> Result {
+    let Outcome { seed, turns, end, standings, .. } = outcome;
+    let seed = pacs::official_seed(*seed);
+    let result =
+        outcome.winner().map_or("a draw".into(), |it| standings[it].name.clone() + " wins");
+    talk::print(format_args!("Seed {seed}: {end} after {turns} turns; {result}\n"))?;
+    let row = |it: &Standing| {
+        [it.name.clone(), it.player.clone(), it.score.to_string(), it.status.to_string()]
+    };
+    talk::print(table(["name", "player", "score", "status"], standings.iter().map(row)))
+}

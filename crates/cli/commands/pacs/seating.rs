@@ -1,0 +1,26 @@
+//! What `play` and `referee` both do to seat their players.
+
+use std::{path::PathBuf, time::Duration};
+
+use eaters_arena::{
+    Mind, Player,
+    pacs::{Command, Native, Pacs},
+};
+
+#[derive(clap::Args)]
+pub(super) struct TurnFlag {
+    /// The time that a program may take over an answer. The first may always take a second.
+    #[arg(long, value_name = "N", default_value_t = Command::TURN.as_millis() as u32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    turn_ms: u32,
+}
+
+impl TurnFlag {
+    /// The player, with its time limit and a file for its standard error if it is a program.
+    pub(super) fn equip(&self, mut player: Player<Pacs>, log: Option<PathBuf>) -> Player<Pacs> {
+        if let Mind::Native(Native::Command(command)) = &mut player.mind {
+            (command.turn, command.log) = (Duration::from_millis(self.turn_ms.into()), log);
+        }
+        player
+    }
+}
