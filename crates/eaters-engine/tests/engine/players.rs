@@ -96,6 +96,25 @@ fn the_planner_keeps_eating_on_a_board_of_a_million_cells() {
 }
 
 #[test]
+fn two_planners_in_each_others_way_still_finish() {
+    let ring = format!("{0}\nn{1}n\nn{1}n\n{0}", "n".repeat(12), "#".repeat(10)).parse().unwrap();
+    for seed in 0..100 {
+        let (world, ..) = played(&ring, Rules::default(), &[Builtin::Planner; 2], seed);
+        assert!(world.turn() < 100, "seed {seed}\n{world}");
+    }
+}
+
+#[test]
+fn the_planner_jumps_an_eater_that_stands_still() {
+    let mut world = game("@n@nn");
+    let mut planner = Builtin::Planner.player(Seed(1).dice(Stream::Player(Color::Red)));
+    for _ in 0..3 {
+        world.step(&[planner.act(&world.view(Color::Red).unwrap())]);
+    }
+    assert_eq!((world.to_string(), scores(&world)), ("..@.@\n".into(), vec![10, 0]));
+}
+
+#[test]
 fn planners_share_a_board_and_seldom_collide() {
     let mut collisions = 0;
     for seed in 0..10 {

@@ -25,7 +25,7 @@ const MARGIN: i32 = 20;
 /// Remembers all that it has seen, and follows the shortest tour of the food that it can find.
 ///
 /// It hopes for food wherever it has not looked, and mends its tour as walls come into view. It
-/// keeps out of other eaters' cells, and opens no boxes.
+/// goes round eaters that stand still, and opens no boxes.
 #[derive(Clone, Debug)]
 pub struct Planner {
     dice: Dice,
