@@ -38,6 +38,7 @@
 
 #![forbid(unsafe_code)]
 
+mod beliefs;
 mod commands;
 mod floor;
 mod gauge;

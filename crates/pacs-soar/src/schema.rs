@@ -29,6 +29,7 @@ pub fn schema() -> Schema {
         truths(),
         "Whether another pac kept it from moving last turn.",
     );
+    describe_beliefs(&mut schema, cell);
     describe_commands(&mut schema);
     schema
 }
@@ -79,6 +80,32 @@ fn describe_maze(schema: &mut Schema, pac: Shape, enemy: Shape) -> Shape {
         schema.attribute(cell, name, Type::Object(cell), doc);
     }
     cell
+}
+
+fn describe_beliefs(schema: &mut Schema, cell: Shape) {
+    let by_kind = |schema: &mut Schema, owner, name, doc| {
+        let object = schema.object(owner, name, doc);
+        for kind in Kind::ALL.map(words::kind) {
+            schema.attribute(object, kind, Type::Int, &format!("For {kind}."));
+        }
+    };
+    let on_cell = schema.object(cell, "belief", "What the tracker makes of this cell.");
+    schema.attribute(on_cell, "pellet", Type::Int, "The chance that it holds a pellet.");
+    schema.attribute(on_cell, "enemy", Type::Int, "The chance that an enemy stands there.");
+    let doc = "By a pac's type, the chance that an enemy could kill it there in this turn.";
+    by_kind(schema, on_cell, "danger", doc);
+
+    let belief = schema.object(Schema::INPUT_LINK, "belief", "What it makes of the opponent.");
+    let enemy = schema.object(belief, "enemy", "One for each living enemy, in sight or not.");
+    for (name, value, doc) in [
+        ("id", Type::Int, "Its number within its team."),
+        ("cell", Type::Object(cell), "One for each cell where it may be."),
+        ("likeliest-cell", Type::Object(cell), "The likeliest of those."),
+        ("least-cooldown", Type::Int, "Above 0, it surely cannot `speed` or `switch`."),
+    ] {
+        schema.attribute(enemy, name, value, doc);
+    }
+    by_kind(schema, enemy, "types", "The chance that it has each type.");
 }
 
 fn describe_commands(schema: &mut Schema) {

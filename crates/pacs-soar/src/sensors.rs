@@ -1,9 +1,10 @@
 //! The input link.
 
+use pacs_ai::Belief;
 use pacs_engine::{Maze, Order, Orders, PacId, View};
 use soar_sml::{Agent, InputId, InputLink, Result};
 
-use crate::{commands::Commands, floor::Floor, gauge::Gauge, piece::Team, words};
+use crate::{beliefs::Beliefs, commands::Commands, floor::Floor, gauge::Gauge, piece::Team, words};
 
 /// Keeps one agent's input link in step with what its player is told, during one game.
 ///
@@ -47,6 +48,20 @@ impl Sensors {
         Ok(())
     }
 
+    /// Shows the agent what a tracker makes of the view that it was last shown.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn show_belief(&mut self, agent: &Agent, maze: &Maze, belief: &Belief) -> Result<()> {
+        let link = agent.input();
+        let Some(Shown { beliefs, floor, .. }) = self.on(link) else { return Ok(()) };
+        let beliefs = match beliefs {
+            Some(beliefs) => beliefs,
+            none => none.insert(Beliefs::build(link, maze, floor)?),
+        };
+        beliefs.update(link, maze, floor, belief)
+    }
+
     /// An `init-soar` empties the link and gives it a new root.
     fn on(&mut self, link: InputLink<'_>) -> Option<&mut Shown> {
         self.0.as_mut().filter(|shown| shown.root == link.root())
@@ -61,6 +76,7 @@ struct Shown {
     floor: Floor,
     mine: Team,
     theirs: Team,
+    beliefs: Option<Beliefs>,
     /// Those given since the latest view.
     orders: Orders,
 }
@@ -73,6 +89,7 @@ impl Shown {
             floor: Floor::build(link, maze)?,
             mine: Team::new("pac"),
             theirs: Team::new("enemy"),
+            beliefs: None,
             orders: Orders::NONE,
         })
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use pacs_ai::{Effort, Tracker};
 use pacs_engine::{Maze, View};
 use pacs_soar::{Commands, Mistake, Sensors};
 use soar_sml::{Agent, Schema, inspect::Impasse};
@@ -9,7 +10,7 @@ use soar_sml::{Agent, Schema, inspect::Impasse};
 use super::{action::Action, game::Pacs, setup::Setup};
 use crate::{
     finding::Problem,
-    game::{Link, Seat},
+    game::{Game, Link, Seat},
 };
 
 /// An agent is looked at, to see whether it has anything left to do, each time that it has taken
@@ -22,6 +23,10 @@ pub struct PacsLink {
     view: View,
     sensors: Sensors,
     commands: Commands,
+    /// With the number of turns that it has taken in.
+    tracker: Option<(Tracker, u32)>,
+    /// That of the input link when the agent's rules were last searched for a `^belief`.
+    generation: Option<u64>,
     quiet_decisions: u32,
     has_finished: bool,
     /// While it waits for its opponent: whether its own rules had asked for `wait-snc`.
@@ -43,6 +48,8 @@ impl Link<Pacs> for PacsLink {
             view: game.view(seat),
             sensors: Sensors::new(),
             commands: Commands::new(),
+            tracker: None,
+            generation: None,
             quiet_decisions: 0,
             has_finished: false,
             resting: None,
@@ -56,7 +63,8 @@ impl Link<Pacs> for PacsLink {
         }
         (self.commands, self.quiet_decisions, self.has_finished) = Default::default();
         self.view = game.view(seat);
-        self.sensors.show(agent, &self.maze, &self.view, game.state().turns_played() + 1)
+        self.sensors.show(agent, &self.maze, &self.view, game.state().turns_played() + 1)?;
+        self.track(agent, game, seat)
     }
 
     fn listen(
@@ -113,6 +121,25 @@ impl Link<Pacs> for PacsLink {
 }
 
 impl PacsLink {
+    /// Beliefs cost far more than the rest of the link, so only an agent that reads them gets them.
+    fn track(&mut self, agent: &Agent, game: &Pacs, seat: Seat) -> soar_sml::Result<()> {
+        let (generation, turn) = (agent.input().generation(), game.turn());
+        let is_fresh = self.generation.replace(generation) != Some(generation);
+        let tracker = match self.tracker.take() {
+            Some((tracker, turns)) if turns == turn => tracker,
+            Some((mut tracker, turns)) if turns + 1 == turn => {
+                tracker.update(&game.last_answers()[Pacs::side(seat).index()].orders, &self.view);
+                tracker
+            }
+            None if !is_fresh || !agent.execute("print --all --full")?.contains("belief") => {
+                return Ok(());
+            }
+            _ => Tracker::new(&self.maze, &self.view, Effort::Full),
+        };
+        let (tracker, _) = self.tracker.insert((tracker, turn));
+        self.sensors.show_belief(agent, &self.maze, tracker.belief())
+    }
+
     /// Both agents run for as long as either thinks. One that has finished would meanwhile sink a
     /// substate deeper with each decision, so Soar is told to let it wait. Any command that it
     /// gives now is left for the next turn.

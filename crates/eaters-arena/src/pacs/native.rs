@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pacs_ai::{Effort, Heuristic, Search};
 use pacs_engine::{Greedy, Player, Random};
 use serde::{Deserialize, Serialize};
 
@@ -19,17 +20,36 @@ pub enum Builtin {
     Random,
     /// Goes for the nearest pellet.
     Greedy,
+    /// Follows a list of rules, with the tracker.
+    Heuristic,
+    /// Plans several turns ahead for the whole team, with the tracker.
+    Search,
+    /// [`Heuristic`](Self::Heuristic) with sight alone, to show what the tracker is worth.
+    HeuristicSight,
+    /// [`Search`](Self::Search) with sight alone.
+    SearchSight,
 }
 
 impl Builtin {
     /// All of them.
-    pub const ALL: &[Self] = &[Self::Random, Self::Greedy];
+    pub const ALL: &[Self] = &[
+        Self::Random,
+        Self::Greedy,
+        Self::Heuristic,
+        Self::Search,
+        Self::HeuristicSight,
+        Self::SearchSight,
+    ];
 
     /// The word that names it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
             Self::Greedy => "greedy",
+            Self::Heuristic => "heuristic",
+            Self::Search => "search",
+            Self::HeuristicSight => "heuristic-sight",
+            Self::SearchSight => "search-sight",
         }
     }
 
@@ -43,6 +63,10 @@ impl Builtin {
         match self {
             Self::Random => Box::new(Random::new(seed)),
             Self::Greedy => Box::new(Greedy::new()),
+            Self::Heuristic => Box::new(Heuristic::new(Effort::Full)),
+            Self::Search => Box::new(Search::new(Effort::Full)),
+            Self::HeuristicSight => Box::new(Heuristic::new(Effort::SightOnly)),
+            Self::SearchSight => Box::new(Search::new(Effort::SightOnly)),
         }
     }
 }
