@@ -24,4 +24,14 @@ pub(crate) const EATERS: Roster<World> = Roster::new(&[
     example!("mapper"),
 ]);
 
-pub(crate) const PACS: Roster<Pacs> = Roster::new(&[example!("forager" in "pacs")]);
+pub(crate) const PACS: Roster<Pacs> = Roster::new(&[
+    example!("forager" in "pacs"),
+    // Its own file only sources these two, which a built-in agent cannot do.
+    Example {
+        name: "seer",
+        rules: concat!(
+            include_str!("../../examples/agents/pacs/forager.soar"),
+            include_str!("../../examples/agents/pacs/beliefs.soar"),
+        ),
+    },
+]);

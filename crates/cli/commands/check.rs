@@ -95,6 +95,9 @@ impl Check {
             return talk::print_json(&line);
         }
         remarks.iter().try_for_each(talk::print)?;
+        if remarks.iter().any(|remark| remark.message.contains("^input-link has no ^pac,")) {
+            talk::note(format_args!("If {agent} plays Pacs, check it with --game pacs."));
+        }
         talk::print(match (error, remarks.len()) {
             (Some(error), _) => format!("{error}\n{agent}: does not load"),
             (None, 0) if rules == 1 => format!("{agent}: ok (1 rule)"),

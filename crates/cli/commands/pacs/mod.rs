@@ -3,6 +3,7 @@
 mod play;
 mod referee;
 mod seating;
+mod tracking;
 
 use crate::{
     failure::{Result, Verdict},
@@ -14,6 +15,9 @@ use crate::{
 pub(crate) enum Pacs {
     Play(Box<play::Play>),
     Referee(referee::Referee),
+    Bot(tracking::Bot),
+    Track(tracking::Track),
+    Score(tracking::Score),
 }
 
 impl Pacs {
@@ -21,6 +25,9 @@ impl Pacs {
         match self {
             Self::Play(command) => command.run(soar),
             Self::Referee(command) => command.run(soar),
+            Self::Bot(command) => command.run(),
+            Self::Track(command) => command.run(),
+            Self::Score(command) => command.run(),
         }
     }
 }

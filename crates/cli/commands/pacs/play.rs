@@ -40,7 +40,8 @@ Examples:
 pub(crate) struct Play {
     /// Two of: a Soar file, a built-in player, or cmd:COMMAND for a program.
     ///
-    /// Built in are random and greedy, and the Soar agent forager.
+    /// Built in are random, greedy, heuristic and search, the last two without their tracker
+    /// (heuristic-sight, search-sight), and the Soar agents forager and seer.
     #[arg(value_name = "PLAYER")]
     first: String,
     /// Its opponent.
