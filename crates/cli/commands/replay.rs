@@ -1,7 +1,8 @@
 //! `eaters replay`.
 
 use std::{
-    fs::File,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +12,11 @@ use eaters_arena::{
     replay::{Entry, Header, Playback, ReplayError, ReplayFault},
 };
 use eaters_engine::World;
-use eaters_render::eaters::{Paths, world_svg};
+use eaters_render::{
+    PageError,
+    eaters::{Paths, world_svg},
+    replay_page,
+};
 
 use crate::{
     failure::{Failure, Result, Verdict},
@@ -24,6 +29,7 @@ const EXAMPLES: &str = "\
 Examples:
   eaters replay game.jsonl
   eaters replay game.jsonl --verify
+  eaters replay game.jsonl --html game.html
   eaters replay game.jsonl --turn 40 --svg turn-40.svg";
 
 /// Show, check or export a game that was saved with --record. It needs neither Soar nor the players.
@@ -44,6 +50,9 @@ pub(crate) struct Replay {
     /// Draw the board of Eaters after the last turn, or --turn, with each eater's path.
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
+    /// Write one web page that plays the game, with a timeline. It needs no other file.
+    #[arg(long, value_name = "OUT", conflicts_with = "turn")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     pace: PaceFlag,
 }
@@ -64,7 +73,10 @@ impl Replay {
         if let Some(path) = &self.svg {
             self.export_svg(path)?;
         }
-        if self.svg.is_none() && (!self.verify || self.turn.is_some()) {
+        if let Some(path) = &self.html {
+            self.export_html(path)?;
+        }
+        if self.svg.is_none() && self.html.is_none() && (!self.verify || self.turn.is_some()) {
             self.show::<G>()?;
         }
         Ok(Verdict::Passed)
@@ -105,6 +117,16 @@ impl Replay {
         talk::save(path, world_svg(&last, &paths))
     }
 
+    fn export_html(&self, path: &Path) -> Result {
+        let replay = fs::read(&self.file).map_err(|cause| self.unreadable(&cause))?;
+        let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        let page = replay_page(&title, &replay).map_err(|error| match error {
+            PageError::Replay(error) => self.failure(error),
+            other => Failure::Input(format!("{}: {other}", self.file.display())),
+        })?;
+        talk::save(path, page)
+    }
+
     /// Plays to the wanted turn, or else the end, and gives the game there. `each` sees every
     /// earlier turn, from the one before the first.
     fn follow<G: Game>(
@@ -136,14 +158,16 @@ impl Replay {
     }
 
     fn header(&self) -> Result<Header<'static>> {
-        let file = File::open(&self.file).map_err(|cause| {
-            Failure::Input(format!("cannot read {}: {cause}", self.file.display()))
-        })?;
+        let file = File::open(&self.file).map_err(|cause| self.unreadable(&cause))?;
         Header::read(file).map_err(|error| self.failure(error))
     }
 
     fn open<G: Game>(&self) -> Result<Playback<'static, G>> {
         Playback::after(self.header()?).map_err(|error| self.failure(error))
+    }
+
+    fn unreadable(&self, cause: &io::Error) -> Failure {
+        Failure::Input(format!("cannot read {}: {cause}", self.file.display()))
     }
 
     fn failure(&self, error: ReplayError) -> Failure {

@@ -1,4 +1,5 @@
-//! Pictures of a game: text for a terminal, and SVG for a report.
+//! Pictures of a game: text for a terminal, SVG for a report, and a [web page](replay_page) that
+//! plays a replay.
 //!
 //! ```
 //! use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, World};
@@ -23,10 +24,13 @@
 
 mod curve;
 pub mod eaters;
+pub mod film;
+mod html;
 pub mod pacs;
 mod svg;
 mod terminal;
 mod words;
 
 pub use curve::LearningCurve;
+pub use html::{PageError, replay_page};
 pub use terminal::Terminal;

@@ -3,6 +3,7 @@
 //! Each eater is marked with a letter as well as a colour: `R`, `B`, `Y`, `G`, `P`, `K` (black) and
 //! `O`.
 
+mod film;
 mod looks;
 mod paths;
 mod picture;

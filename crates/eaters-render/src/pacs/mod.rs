@@ -1,5 +1,6 @@
 //! Pictures of Pacs.
 
+mod film;
 mod text;
 
 pub use text::game_text;

@@ -1,0 +1,95 @@
+// The words around a board: counters, the key, players' badges and the ranking.
+
+import { element, refill } from "./dom.js";
+import { drawLook } from "./shapes.js";
+import { Surface } from "./surface.js";
+
+/** @import { Look, Role, Scene, Stage } from "./types.js" */
+
+/**
+ * @param {{color: string, mark: string}} player
+ * @returns {HTMLElement}
+ */
+export function badge({ color, mark }) {
+  const made = element("span", { className: `badge ${color}`, ariaHidden: "true" }, mark);
+  made.style.background = `var(--${color})`;
+  return made;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Scene} scene
+ * @returns {void}
+ */
+export function showCounts(parent, { turn, counts }) {
+  const all = [["turn", turn], ...counts];
+  refill(parent, all, () =>
+    all.map(([name, count]) =>
+      element("span", {}, `${name} `, element("b", { id: `count-${name}` }, String(count))),
+    ),
+  );
+}
+
+/**
+ * @param {Look} look
+ * @returns {HTMLCanvasElement}
+ */
+export function swatch(look) {
+  const canvas = element("canvas", { className: "swatch" });
+  new Surface(canvas, (pen, side) => {
+    const zoom = ["wall", "fog", "large", "box"].includes(look.shape) ? side : 1.7 * side;
+    pen.setTransform(zoom, 0, 0, zoom, side / 2, side / 2);
+    drawLook(pen, look.shape === "fog" ? { ...look, shape: "wall" } : look);
+  });
+  return canvas;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Stage} stage
+ * @returns {void}
+ */
+export function showKey(parent, { looks, game }) {
+  const keyed = Object.values(looks).filter((look) => look.label);
+  refill(parent, keyed, () => [
+    ...keyed.map((look) => element("span", {}, swatch(look), look.label)),
+    game === "pacs" && element("span", {}, "● rock ■ paper ▲ scissors ◎ fast"),
+  ]);
+}
+
+/**
+ * Why a game ended, and its players from first to last. Equal scores share a place.
+ * @param {string} reason
+ * @param {Role[]} players
+ * @returns {HTMLElement[]}
+ */
+export function ranking(reason, players) {
+  const rows = players
+    .toSorted((a, b) => b.score - a.score)
+    .map((player) => {
+      const place = 1 + players.filter(({ score }) => score > player.score).length;
+      const score = element("b", {}, String(player.score));
+      const name = element("span", { className: "name" }, player.name);
+      return element("li", {}, `${place}. `, badge(player), name, " ", score);
+    });
+  return [
+    element("h2", {}, `Game over: ${reason.replaceAll("-", " ")}`),
+    element("ol", { className: "ranking" }, ...rows),
+  ];
+}
+
+/**
+ * Offers the whole board and each player's fog, in a game that has fog.
+ * @param {HTMLSelectElement} select
+ * @param {Scene} scene
+ * @returns {?number} The seat that is chosen.
+ */
+export function chooseFog(select, { players }) {
+  const names = players.filter(({ fog }) => fog).map(({ name }) => name);
+  select.hidden = names.length === 0;
+  refill(select, names, () => [
+    new Option("Whole board", ""),
+    ...names.map((name, seat) => new Option(`What ${name} sees`, String(seat))),
+  ]);
+  return select.value ? Number(select.value) : null;
+}

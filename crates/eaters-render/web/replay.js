@@ -1,0 +1,152 @@
+// The page of a replay. Its modules are joined into one script, so their top-level names differ.
+
+import { Board, viewOf } from "./board.js";
+import { badge, chooseFog, ranking, showCounts, showKey } from "./captions.js";
+import { byId, element, isTyping, refill } from "./dom.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { Scene, Series, Stage } from "./types.js" */
+
+/**
+ * @typedef {object} Summary
+ * @property {string} title
+ * @property {Stage} stage
+ * @property {string} cells Those before the first scene.
+ * @property {string} seed
+ * @property {?{reason: string, statuses: string[]}} ending
+ * @property {?number} edited The first line that is not as it was recorded.
+ */
+
+const CHART_POINTS = 500;
+
+const packed = Uint8Array.from(atob(byId("reel").textContent ?? ""), (c) => c.charCodeAt(0));
+const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+const lines = (await new Response(unpacked).text()).trimEnd().split("\n");
+/** @type {Summary} */
+const summary = JSON.parse(lines.pop() ?? "");
+/** @type {Scene[]} */
+const scenes = lines.map((line) => JSON.parse(line));
+const { stage, ending } = summary;
+const last = scenes.length - 1;
+
+const cells = [...summary.cells];
+let position = -1;
+let chosenSeat = 0;
+let ticker = 0;
+
+const board = new Board(byId("board", HTMLCanvasElement));
+const sensors = new Board(byId("view", HTMLCanvasElement));
+const timeline = new Timeline(byId("timeline"), (turn) => pauseAt(turn));
+const fogChoice = byId("fog", HTMLSelectElement);
+const speed = byId("speed", HTMLSelectElement);
+const series = chart();
+
+/** @returns {Series[]} */
+function chart() {
+  /** @type {Map<string, Series>} */
+  const byName = new Map();
+  const stride = Math.ceil(scenes.length / CHART_POINTS);
+  for (const { turn, players } of scenes.filter((_, i) => i % stride === 0 || i === last)) {
+    for (const { name, color, mark, score } of players) {
+      if (!byName.has(name)) byName.set(name, { color, mark, points: [] });
+      byName.get(name)?.points.push([turn, score]);
+    }
+  }
+  return [...byName.values()];
+}
+
+/**
+ * @param {number} turn
+ * @returns {void}
+ */
+function showTurn(turn) {
+  while (position < turn) {
+    for (const [index, , after] of scenes[++position].changes ?? []) cells[index] = after;
+  }
+  while (position > turn) {
+    for (const [index, before] of scenes[position--].changes?.toReversed() ?? []) {
+      cells[index] = before;
+    }
+  }
+  const scene = { ...scenes[turn], cells };
+  const fog = chooseFog(fogChoice, scene);
+  const milliseconds = ticker ? 1000 / Number(speed.value) : 160;
+  board.show(stage, scene, { milliseconds, fog, chosen: chosenSeat });
+  const window = viewOf(stage, scene, chosenSeat);
+  byId("sight").hidden = !window;
+  if (window) sensors.show(stage, scene, { window });
+  byId("seer").textContent = `What ${scene.players[chosenSeat]?.name} sees`;
+  timeline.show({ turn, last, series });
+  showCounts(byId("counts"), scene);
+  showPlayers(scene);
+  const reason = turn === last && ending?.reason;
+  refill(byId("result"), reason, () => (reason ? ranking(reason, scene.players) : []));
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {void}
+ */
+function showPlayers({ players, turn }) {
+  const list = byId("players");
+  const cast = players.map(({ name, label }) => [name, label]);
+  refill(list, cast, () =>
+    players.map((player, seat) => {
+      const onclick = () => {
+        chosenSeat = seat;
+        showTurn(position);
+      };
+      const label = element("small", { title: player.label }, player.label);
+      const name = element("span", { className: "name" }, player.name, " ", label);
+      return element("button", { onclick }, badge(player), name, element("b"), element("small"));
+    }),
+  );
+  players.forEach(({ score, did }, seat) => {
+    const [row, status] = [list.children[seat], turn === last && ending?.statuses[seat]];
+    row.ariaPressed = String(seat === chosenSeat);
+    row.children[2].textContent = String(score);
+    row.children[3].textContent = status && status !== "playing" ? status : did;
+  });
+}
+
+/**
+ * @param {number} turn
+ * @returns {void}
+ */
+function pauseAt(turn) {
+  clearInterval(ticker);
+  ticker = 0;
+  byId("play").textContent = "Play";
+  showTurn(Math.max(0, Math.min(turn, last)));
+}
+
+/** @returns {void} */
+function play() {
+  pauseAt(position === last ? 0 : position);
+  const tick = () => (position < last ? showTurn(position + 1) : pauseAt(last));
+  ticker = setInterval(tick, 1000 / Number(speed.value));
+  byId("play").textContent = "Pause";
+}
+
+const toggle = () => (ticker ? pauseAt(position) : play());
+byId("play").onclick = toggle;
+speed.onchange = () => ticker && play();
+fogChoice.onchange = () => showTurn(position);
+addEventListener("keydown", (event) => {
+  if (isTyping(event)) return;
+  const leap = { ArrowLeft: -1, ArrowRight: 1, Home: -last, End: last }[event.key];
+  if (leap) pauseAt(position + leap);
+  else if (event.key === " " && !(event.target instanceof HTMLButtonElement)) toggle();
+  else return;
+  event.preventDefault();
+});
+
+byId("title").textContent = summary.title;
+byId("about").textContent = [
+  `seed ${summary.seed}`,
+  `${last} turns`,
+  ...(ending ? [] : ["unfinished"]),
+  ...(summary.edited ? [`edited from line ${summary.edited} on`] : []),
+].join(" · ");
+showKey(byId("key"), stage);
+showTurn(0);
