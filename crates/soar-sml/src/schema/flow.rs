@@ -4,14 +4,17 @@
 //! The rules are then applied to this small memory until it stops growing. Nothing is ever removed,
 //! so what it lacks the agent can never have, and a test for that is sure to fail.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::shape::{DIRECTIONS, Schema, Shape, Type};
 use crate::rule::{Pattern, Relation, Rule, Term, Test};
 use crate::value::Value;
 
-/// Real agents settle in under ten. After this many, their own objects may hold anything.
-const ROUNDS: usize = 40;
+/// How many elements may be read and written, and how many more for each rule. Rules that copy
+/// whole states, as look-ahead does, mix everything with everything and would take minutes.
+const EFFORT: usize = 500_000;
+const EFFORT_PER_RULE: usize = 1000;
 
 /// What the architecture puts on states, other than links that can be followed.
 const ARCHITECTURAL: [&str; 11] = [
@@ -27,6 +30,8 @@ const ARCHITECTURAL: [&str; 11] = [
     "svs",
     "type",
 ];
+
+const WAY_IN: [&str; 3] = ["io", "input-link", "output-link"];
 
 /// A set of symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,20 +96,44 @@ pub(super) struct Flow<'a> {
     /// The shapes that the agent's own objects take on by being put on the output link.
     pub(super) commands: HashMap<Symbol<'a>, BTreeSet<Shape>>,
     settled: bool,
+    effort_left: Cell<usize>,
 }
 
 impl<'a> Flow<'a> {
     pub(super) fn of(schema: &'a Schema, rules: &'a [Rule]) -> Self {
-        let mut flow =
-            Self { schema, added: HashMap::new(), commands: HashMap::new(), settled: true };
-        let mut round = |_| {
-            rules
-                .iter()
-                .enumerate()
-                .fold(false, |grew, (index, rule)| flow.fire(index, rule) | grew)
-        };
-        let settled = !(0..ROUNDS).all(&mut round);
-        Self { settled, ..flow }
+        let (added, commands) = Default::default();
+        let effort_left = Cell::new(EFFORT + EFFORT_PER_RULE * rules.len());
+        let mut flow = Self { schema, added, commands, settled: true, effort_left };
+        let mut grew = true;
+        while std::mem::take(&mut grew) {
+            for (index, rule) in rules.iter().enumerate() {
+                grew |= flow.fire(index, rule);
+                if !flow.spend(1) {
+                    return flow.give_up(rules);
+                }
+            }
+        }
+        flow
+    }
+
+    /// Says whether any effort is left afterwards.
+    fn spend(&self, effort: usize) -> bool {
+        self.effort_left.set(self.effort_left.get().saturating_sub(effort));
+        self.effort_left.get() > 0
+    }
+
+    /// Supposes that the agent's own objects may hold anything, and that any attribute that a rule
+    /// names may be added anywhere. Paths that start at `^io` can still be checked.
+    fn give_up(self, rules: &'a [Rule]) -> Self {
+        let makes = rules.iter().flat_map(Rule::makes).filter(|make| make.preference.proposes());
+        let names =
+            makes.filter_map(|make| make.attribute.as_str()).filter(|name| !WAY_IN.contains(name));
+        let anywhere = names.map(|name| (Symbol::Word(name), Symbols::from([Symbol::Unknown])));
+        Self {
+            added: HashMap::from([(Symbol::Unknown, anywhere.collect())]),
+            settled: false,
+            ..self
+        }
     }
 
     /// Adds what a rule could add, and says whether any of it is new.
@@ -115,6 +144,9 @@ impl<'a> Flow<'a> {
             let values = evaluate(&make.value, &scope);
             for id in scope.get(make.id.as_str()).into_iter().flatten() {
                 for attribute in evaluate(&make.attribute, &scope) {
+                    if !self.spend(values.len()) {
+                        return grew;
+                    }
                     let held = self.added.entry(*id).or_default().entry(attribute).or_default();
                     let before = held.len();
                     held.extend(&values);
@@ -219,6 +251,11 @@ impl<'a> Flow<'a> {
             elements
                 .extend(self.read(id, &wanted).into_iter().map(|(name, value)| (id, name, value)));
         }
+        self.spend(elements.len());
+        // Whatever else is copied onto a state, its `^io` is taken to be the real one.
+        if pattern.attribute_name() == Some("io") {
+            elements.retain(|(id, name, _)| *id != Symbol::State || name.word().is_some());
+        }
         // A name that the schema lists is taken to mean that, not one of an open shape's unlisted.
         if pattern.attribute_name().is_some()
             && elements.iter().any(|(_, name, _)| name.word().is_some())
@@ -267,11 +304,15 @@ impl<'a> Flow<'a> {
         object: Symbol<'a>,
         wanted: &dyn Fn(Symbol<'a>) -> bool,
     ) -> Vec<(Symbol<'a>, Symbol<'a>)> {
-        let added = [object, Symbol::Unknown].into_iter().filter_map(|id| self.added.get(&id));
-        let added = added.flatten().filter(|(attribute, _)| wanted(**attribute));
+        let is_link = matches!(object, Symbol::Io | Symbol::Part(..));
+        // A rule that copies who knows what to who knows where is not taken to write on the links.
+        let anywhere = self.added.get(&Symbol::Unknown).into_iter().flatten();
+        let anywhere = anywhere.filter(|(attribute, _)| !is_link || attribute.word().is_some());
+        let added = self.added.get(&object).into_iter().flatten().chain(anywhere);
+        let added = added.filter(|(attribute, _)| wanted(**attribute));
         let mut found: Vec<_> =
             added.flat_map(|(attribute, values)| values.iter().map(|v| (*attribute, *v))).collect();
-        if !self.settled && !matches!(object, Symbol::Io | Symbol::Part(..)) {
+        if !self.settled && !is_link {
             found.push((Symbol::Unknown, Symbol::Unknown));
         }
         found

@@ -141,6 +141,19 @@ fn what_can_work_draws_no_alarm() {
 }
 
 #[test]
+fn an_agent_that_copies_everything_everywhere_still_has_its_direct_paths_checked() {
+    let make = |n| format!("sp {{make*{n} (state <s> ^a{n}) --> (<s> ^part.own{n} value{n})}}\n");
+    let rules: String = (0..150).map(make).collect();
+    let finding = only(&format!(
+        "{rules}
+         sp {{mix (state <s> ^part <a> ^part <b>) (<a> ^<k> <v>) --> (<b> ^<k> <v> <a>) (<s> ^<k> <v>)}}
+         sp {{mark (state <s> ^io.input-link.room <r>) --> (<r> ^visited yes) (<s> ^io.radio on)}}
+         sp {{look (state <s> ^io.input-link.room <r>) (<r> ^visited yes ^flor) --> (<s> ^b c)}}"
+    ));
+    assert_eq!(finding.suggestion.as_deref(), Some("^floor"));
+}
+
+#[test]
 fn a_schema_is_a_table() {
     assert_survives_json(&schema());
     assert_eq!(
