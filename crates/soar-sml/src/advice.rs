@@ -34,6 +34,12 @@ const RETIRED: [(&str, Option<&str>); 24] = [
 const TCL: [&str; 9] =
     ["catch", "expr", "foreach", "global", "if", "package", "proc", "puts", "set"];
 
+/// Text that is copied from a PDF or a web page can look right and not be.
+pub(crate) fn for_pasted(command: &str) -> Option<String> {
+    let advice = "This holds a no-break space, as pasted text often does. Use ordinary spaces.";
+    command.contains('\u{a0}').then(|| advice.to_owned())
+}
+
 pub(crate) fn for_refused(words: &[String], verb: &Verb, in_file: bool) -> Option<String> {
     let (first, rest) = words.split_first()?;
     let older =

@@ -125,7 +125,10 @@ impl<'a, 'c> Shell<'a, 'c> {
         for statement in Statements::new(&text) {
             self.stack[depth].line =
                 statement.as_ref().map_or_else(|bad| bad.line, |good| good.line);
-            self.statement(&statement.map_err(|fault| Error::Command(fault.reason.into()))?)?;
+            let statement = statement.map_err(|fault| Error::Command(fault.reason.into()))?;
+            self.statement(&statement).inspect_err(|_| {
+                self.advice = advice::for_pasted(statement.text).or(self.advice.take());
+            })?;
         }
         self.stack.pop();
         if folder.is_some() {

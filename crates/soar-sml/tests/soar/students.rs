@@ -20,6 +20,7 @@ fn commands_that_soar_does_not_have_get_advice() {
         ("soruce other.soar", "Did you mean `source`?"),
         ("sp{a (state <s>) --> (halt)}", "a space between"),
         ("set speed 3", "Tcl"),
+        ("watch\u{a0}1", "no-break space"),
         ("This agent will go north", "start it with `#`"),
     ] {
         let error = agent.source(folder.write("old.soar", format!("\n{line}"))).unwrap_err();
