@@ -5,6 +5,7 @@ mod diagnoses;
 mod faults;
 mod java;
 mod learning;
+mod pacs;
 mod replay;
 mod run;
 mod soar;
