@@ -1,0 +1,213 @@
+//! How an agent did in a scenario.
+
+use std::{collections::BTreeSet, fmt, path::PathBuf};
+
+use eaters_arena::{Problem, Status};
+use eaters_engine::Seed;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    scenario::Check,
+    text::{printable, slug, total},
+};
+
+/// Two boards are set side by side if neither is wider than this.
+const NARROW_BOARD: usize = 40;
+
+/// How an agent did in a scenario.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The scenario's title.
+    pub title: String,
+    /// Each case, in the order of the file.
+    pub cases: Vec<CaseResult>,
+    /// What `eaters check` doubts in an agent that has not passed.
+    pub remarks: Vec<String>,
+}
+
+impl Report {
+    /// The points earned.
+    pub fn points(&self) -> f64 {
+        total(self.cases.iter().map(|case| case.points))
+    }
+
+    /// The points on offer.
+    pub fn max_points(&self) -> f64 {
+        total(self.cases.iter().map(|case| case.max_points))
+    }
+
+    /// How many cases came out like this.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|case| case.verdict == verdict).count()
+    }
+}
+
+/// How a case came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every expectation was met.
+    Passed,
+    /// The games were played, and an expectation was not met.
+    Failed,
+    /// The agent did not get through the games.
+    Error,
+}
+
+/// Why an agent did not get through a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Breakdown {
+    /// It could not be found or loaded.
+    DidNotLoad,
+    /// It crashed, or ran out of memory.
+    Crashed,
+    /// It took too long.
+    TimedOut,
+    /// It gave an answer that the rules do not allow.
+    Invalid,
+    /// A game could not be played, which may be no fault of the agent's.
+    NotPlayed,
+}
+
+impl Breakdown {
+    pub(super) fn of(status: Status) -> Option<Self> {
+        status.is_failure().then_some(match status {
+            Status::TimedOut => Self::TimedOut,
+            Status::Invalid => Self::Invalid,
+            _ => Self::Crashed,
+        })
+    }
+}
+
+impl fmt::Display for Breakdown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::DidNotLoad => "the agent did not load",
+            Self::Crashed => "the agent crashed",
+            Self::TimedOut => "the agent timed out",
+            Self::Invalid => "the agent gave an invalid answer",
+            Self::NotPlayed => "a game could not be played",
+        })
+    }
+}
+
+/// How an agent did in one case. It displays as an account of what went wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseResult {
+    /// The case's name.
+    pub name: String,
+    /// Whether students are to know nothing of it.
+    pub hidden: bool,
+    /// How it came out.
+    #[serde(rename = "status")]
+    pub verdict: Verdict,
+    /// All the points or none.
+    pub points: f64,
+    /// The points on offer.
+    pub max_points: f64,
+    /// The agent's score in each game that was played.
+    pub scores: Vec<i64>,
+    /// The expectations, unless there was an error.
+    pub checks: Vec<Check>,
+    /// The kind of error.
+    pub error: Option<Breakdown>,
+    /// Each kind of thing that went wrong in any game.
+    pub problems: BTreeSet<Problem>,
+    /// What went wrong, for the agent's author.
+    pub diagnosis: Option<String>,
+    /// The game that shows the failure best.
+    pub game: Option<FailedGame>,
+}
+
+/// The game that shows a failure best.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FailedGame {
+    /// Which of the case's games it is, from 1; or 0 if it was in training.
+    pub number: usize,
+    /// Its seed.
+    pub seed: Seed,
+    /// The command that plays it again.
+    pub repeat: String,
+    /// The board before the first turn and after the last, if it was recorded and is not huge.
+    pub boards: Option<[String; 2]>,
+    /// The last that the agent printed.
+    pub printed: String,
+    /// Its replay, if it was recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+    /// Where its replay has been saved, if anywhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay_file: Option<PathBuf>,
+}
+
+impl CaseResult {
+    /// What went wrong, in one line; or what happened, if nothing did.
+    pub fn headline(&self) -> String {
+        let unmet = self.checks.iter().find(|check| !check.met);
+        match (self.error, unmet, &self.scores[..]) {
+            (Some(error), ..) => error.to_string(),
+            (_, Some(check), _) => format!("expected {}, got {}", check.expected, check.actual),
+            (.., [score]) => format!("score {score}"),
+            (.., scores) => {
+                let sum: f64 = scores.iter().map(|&score| score as f64).sum();
+                format!("mean score {:.1} in {} games", sum / scores.len() as f64, scores.len())
+            }
+        }
+    }
+
+    /// A name for the file of its replay, which differs from case to case.
+    pub fn replay_name(&self, scenario: &str) -> Option<String> {
+        let seed = self.game.as_ref()?.seed;
+        Some(format!("{}-{}-{seed}.jsonl", slug(scenario), slug(&self.name)))
+    }
+
+    fn paragraphs(&self) -> Vec<String> {
+        let unmet = self.checks.iter().filter(|check| !check.met);
+        let unmet = unmet.map(|it| format!("expected  {}\nactual    {}", it.expected, it.actual));
+        let mut paragraphs: Vec<_> = unmet.collect();
+        if let Some(game) = &self.game {
+            let which = match (game.number, self.scores.len()) {
+                (0, _) => "A training game".to_owned(),
+                (_, 1) => "The game".to_owned(),
+                (number, _) => format!("Game {number}"),
+            };
+            let boards = game.boards.as_ref().map(|it| format!("\n\n{}", before_and_after(it)));
+            paragraphs.push(format!(
+                "{which} had seed {}.{}",
+                game.seed,
+                boards.unwrap_or_default()
+            ));
+        }
+        paragraphs.extend(self.diagnosis.clone());
+        if let Some(game) = &self.game {
+            if !game.printed.is_empty() {
+                paragraphs.push(format!("The last that it printed:\n{}", game.printed));
+            }
+            paragraphs.push(format!("To repeat the game:\n  {}", game.repeat));
+            let file = game.replay_file.as_ref().map(|file| file.to_string_lossy());
+            let file = file.as_deref().and_then(|file| shlex::try_quote(file).ok());
+            paragraphs.extend(file.map(|file| format!("To watch it:\n  eaters replay {file}")));
+        }
+        paragraphs
+    }
+}
+
+impl fmt::Display for CaseResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.paragraphs().join("\n\n")))
+    }
+}
+
+fn before_and_after([before, after]: &[String; 2]) -> String {
+    let width = before.lines().map(str::len).max().unwrap_or(0).max("start".len());
+    if width > NARROW_BOARD || before.lines().count() != after.lines().count() {
+        return format!("start\n{before}\n\nend\n{after}");
+    }
+    let rows = [("start", "end")].into_iter().chain(before.lines().zip(after.lines()));
+    rows.map(|(left, right)| format!("{left:width$}    {right}")).collect::<Vec<_>>().join("\n")
+}

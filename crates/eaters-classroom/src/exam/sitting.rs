@@ -1,0 +1,247 @@
+//! One agent playing one case.
+
+use eaters_arena::{
+    Event, Job, Outcome, PlayError, Player, Seat, Worker,
+    process::Limits,
+    replay::{Entry, Playback},
+};
+use eaters_engine::Seed;
+
+use super::{Breakdown, CaseResult, Conditions, FailedGame, Verdict};
+use crate::{
+    digest::game_seed,
+    limits::or_time,
+    scenario::{Case, Played},
+    subject::Subject,
+};
+
+/// How many bytes of an agent's output are kept, and how many if a trace was asked for.
+const PRINTED: usize = 2_000;
+const TRACED: usize = 4 << 20;
+/// A board of more cells than this is left to the replay.
+const LARGEST_BOARD: usize = 10_000;
+
+/// What came of playing some of a case's games. They stop at the first breakdown.
+#[derive(Default)]
+pub(super) struct Games {
+    played: Vec<Played>,
+    /// The training game in which the agent broke down.
+    in_training: Option<Played>,
+    error: Option<PlayError>,
+}
+
+impl Games {
+    pub(super) fn refused(player: &str, cause: &str) -> Self {
+        let error = PlayError::Load { player: player.to_owned(), cause: cause.to_owned() };
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    pub(super) fn breakdown(&self) -> Option<Breakdown> {
+        match &self.error {
+            Some(PlayError::Load { .. }) => Some(Breakdown::DidNotLoad),
+            Some(_) => Some(Breakdown::NotPlayed),
+            None => Breakdown::of(self.last()?.standing.status),
+        }
+    }
+
+    /// Whether the agent broke down before its first turn, and so would in any case.
+    pub(super) fn never_began(&self) -> bool {
+        let cause = self.last().and_then(|game| game.standing.findings.first());
+        match self.breakdown() {
+            Some(Breakdown::Crashed | Breakdown::TimedOut) => {
+                cause.is_some_and(|it| it.turn.is_none())
+            }
+            breakdown => breakdown == Some(Breakdown::DidNotLoad),
+        }
+    }
+
+    /// Adds the games that follow these.
+    pub(super) fn extend(&mut self, later: Self) {
+        if self.breakdown().is_none() {
+            self.played.extend(later.played);
+            (self.in_training, self.error) = (later.in_training, later.error);
+        }
+    }
+
+    fn last(&self) -> Option<&Played> {
+        self.in_training.as_ref().or(self.played.last())
+    }
+}
+
+pub(super) struct Sitting<'a, G: Subject> {
+    pub(super) case: &'a Case<G>,
+    pub(super) conditions: &'a Conditions,
+    /// The words of a command that tests this agent on this case's scenario.
+    pub(super) command: [&'a str; 2],
+}
+
+impl<G: Subject> Sitting<'_, G> {
+    pub(super) fn seeds(&self) -> Vec<Seed> {
+        match &self.conditions.game_seeds[..] {
+            [] => (0..self.case.games)
+                .map(|k| game_seed(self.conditions.seed, &self.case.name, k))
+                .collect(),
+            given => given.to_vec(),
+        }
+    }
+
+    /// These owe nothing to the seed, so that a game can be repeated without knowing it.
+    fn training_seeds(&self) -> impl Iterator<Item = Seed> {
+        (0..self.case.training).map(|k| game_seed(Seed(0), &self.case.name, !k))
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        or_time(self.conditions.limits, self.case.time)
+    }
+
+    pub(super) fn job(&self, agent: &Player<G>, limits: Limits) -> Job<G> {
+        let mut players = vec![agent.clone()];
+        players[0].entrant = self.case.entrant.clone();
+        players.extend_from_slice(&self.case.opponents);
+        let mut job = Job::new(self.case.setup.clone(), Seed(0), players);
+        (job.limits, job.keep_agents) = (limits, self.case.training > 0);
+        job
+    }
+
+    /// Trains the agent, if the case does, and plays these games. An agent that is kept stays in
+    /// the worker, so such a case needs a worker to itself.
+    pub(super) fn play(&self, worker: &mut Worker<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
+        let mut games = Games::default();
+        let training = self.training_seeds().map(|seed| (seed, false));
+        for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
+            job.seed = seed;
+            match worker.play(&job, drop).map(|outcome| self.played(outcome)) {
+                Ok(game) if counts => games.played.push(game),
+                Ok(game) => {
+                    games.in_training = Some(game).filter(|it| it.standing.status.is_failure())
+                }
+                Err(error) => games.error = Some(error),
+            }
+            if games.breakdown().is_some() {
+                break;
+            }
+        }
+        games
+    }
+
+    fn played(&self, mut outcome: Outcome) -> Played {
+        let has_won = outcome.winner() == Some(0);
+        let mut standing = outcome.standings.swap_remove(0);
+        if Some(outcome.end.as_str()) == G::NOBODY_CAN_ACT {
+            // Otherwise an agent could keep its idle turns down by halting.
+            standing.idle_turns += self.case.turns.saturating_sub(outcome.turns);
+        }
+        Played { seed: outcome.seed, standing, has_won }
+    }
+
+    pub(super) fn judge(&self, games: &Games) -> CaseResult {
+        let (case, played, error) = (self.case, &games.played, games.breakdown());
+        let expectations = case.expectations.iter().filter(|_| error.is_none());
+        let (checks, witnesses): (Vec<_>, Vec<_>) = expectations.map(|it| it.check(played)).unzip();
+        let witness = match error {
+            None => witnesses.into_iter().flatten().next().map(|k| (k + 1, &played[k])),
+            Some(_) if games.error.is_some() => None,
+            Some(_) => games.last().map(|game| (played.len(), game)),
+        };
+        let verdict = match (error, witness) {
+            (Some(_), _) => Verdict::Error,
+            (None, Some(_)) => Verdict::Failed,
+            (None, None) => Verdict::Passed,
+        };
+        let findings = played.iter().chain(&games.in_training).flat_map(|it| &it.standing.findings);
+        CaseResult {
+            name: case.name.clone(),
+            hidden: case.hidden,
+            verdict,
+            points: if verdict == Verdict::Passed { case.points } else { 0.0 },
+            max_points: case.points,
+            scores: played.iter().map(|game| game.standing.score).collect(),
+            checks,
+            error,
+            problems: findings.map(|finding| finding.problem).collect(),
+            diagnosis: match (&games.error, witness) {
+                (Some(PlayError::Load { cause, .. }), _) => Some(cause.clone()),
+                (Some(error), _) => Some(error.to_string()),
+                (None, witness) => witness.and_then(|(_, game)| game.standing.diagnosis()),
+            },
+            game: witness.filter(|_| !games.never_began()).map(|(number, game)| FailedGame {
+                number,
+                seed: game.seed,
+                repeat: self.repeat_command(number),
+                boards: None,
+                printed: String::new(),
+                replay: None,
+                replay_file: None,
+            }),
+        }
+    }
+
+    /// The seeds to play in order to reach the game with this number, from 1.
+    fn seeds_up_to(&self, number: usize) -> Vec<Seed> {
+        let mut seeds = self.seeds();
+        seeds.truncate(number.max(1));
+        if self.case.training > 0 { seeds } else { seeds.split_off(seeds.len() - 1) }
+    }
+
+    fn repeat_command(&self, number: usize) -> String {
+        let Case { name, number: place, .. } = self.case;
+        let is_typable = !name.starts_with('-') && !name.contains(char::is_control);
+        let case = if is_typable { name.clone() } else { place.to_string() };
+        let [scenario, agent] = self.command;
+        let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
+        let mut command = shlex::try_join(words).unwrap_or_default();
+        let seeds: Vec<_> = self.seeds_up_to(number).iter().map(Seed::to_string).collect();
+        command += &format!(" --game-seed {}", seeds.join(","));
+        let limits = self.conditions.limits;
+        command.extend(limits.game.map(|time| format!(" --timeout {}", time.as_secs_f64())));
+        if limits.memory_mib != Limits::default().memory_mib {
+            command += &format!(" --memory {}", limits.memory_mib);
+        }
+        command
+    }
+
+    /// Plays a failed game again, this time recording it, which would slow down every game.
+    pub(super) fn record(&self, worker: &mut Worker<G>, mut job: Job<G>, game: &mut FailedGame) {
+        if game.number == 0 {
+            return;
+        }
+        let seeds = self.seeds_up_to(game.number);
+        if self.play(worker, job.clone(), &seeds[..seeds.len() - 1]).breakdown().is_some() {
+            return;
+        }
+        (job.seed, job.report_printing) = (game.seed, true);
+        job.options.trace = self.conditions.trace;
+        let room = if self.conditions.trace.is_some() { TRACED } else { PRINTED };
+        let mut printed = String::new();
+        let recorded = worker.record(&job, |event| {
+            if let Event::Printed { seat: Seat(0), text, .. } = event {
+                printed += &text;
+                if printed.len() > 2 * room {
+                    printed = tail(&printed, room).to_owned();
+                }
+            }
+        });
+        game.printed = tail(&printed, room).trim().to_owned();
+        if let Ok((_, replay)) = recorded {
+            game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= LARGEST_BOARD);
+            game.replay = String::from_utf8(replay).ok();
+        }
+    }
+}
+
+/// The last `room` bytes or so, from the start of a line if there is one.
+fn tail(text: &str, room: usize) -> &str {
+    let Some(cut) = text.len().checked_sub(room) else { return text };
+    let rest = (cut..).find_map(|at| text.get(at..)).unwrap_or_default();
+    rest.trim_end().split_once('\n').map_or(rest, |(part, _)| &rest[part.len() + 1..])
+}
+
+fn boards<G: Subject>(replay: &[u8]) -> Option<[String; 2]> {
+    let mut playback = Playback::<G>::open(replay).ok()?;
+    while let Some(Entry::Join { .. }) = playback.peek().ok()? {
+        playback.next_entry().ok()?;
+    }
+    let before = playback.game().to_string();
+    while playback.next_entry().ok()?.is_some() {}
+    Some([before, playback.game().to_string()].map(|board| board.trim_end().to_owned()))
+}

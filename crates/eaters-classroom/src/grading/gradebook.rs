@@ -1,0 +1,114 @@
+//! The marks of a class.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::paper::Outcome;
+use crate::{
+    exam::Verdict,
+    submission::Student,
+    text::{printable, rounded, spreadsheet_text, total},
+};
+
+/// The marks of a class.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Gradebook {
+    /// The scenario's title.
+    pub title: String,
+    /// The points on offer.
+    pub max_points: f64,
+    /// The names of the cases.
+    pub cases: Vec<String>,
+    /// One for each submission, by student.
+    pub marks: Vec<Mark>,
+}
+
+/// One row of a [`Gradebook`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Mark {
+    /// Whose it is.
+    #[serde(flatten)]
+    pub student: Student,
+    /// The points earned.
+    pub points: f64,
+    /// How it came out.
+    #[serde(rename = "status")]
+    pub outcome: Outcome,
+    /// The first thing that went wrong, in a line.
+    pub note: String,
+    /// The names of the files that were sent.
+    pub files: Vec<String>,
+    /// The one that was loaded.
+    pub entry: Option<String>,
+    /// The student's page, within the folder of results.
+    pub page: String,
+    /// How each case came out.
+    pub verdicts: Vec<Verdict>,
+    /// The points earned in each case.
+    pub case_points: Vec<f64>,
+    /// Each kind of mistake that it makes.
+    pub mistakes: BTreeSet<String>,
+}
+
+impl Gradebook {
+    /// The mean of the points earned.
+    pub fn mean(&self) -> f64 {
+        total(self.marks.iter().map(|mark| mark.points)) / self.marks.len().max(1) as f64
+    }
+
+    /// Each kind of mistake, with how many submissions make it, the commonest first.
+    pub fn commonest_mistakes(&self) -> Vec<(&str, usize)> {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        for mistake in self.marks.iter().flat_map(|mark| &mark.mistakes) {
+            *counts.entry(mistake).or_default() += 1;
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts
+    }
+
+    pub(super) fn median(&self) -> f64 {
+        let mut points: Vec<_> = self.marks.iter().map(|mark| mark.points).collect();
+        points.sort_by(f64::total_cmp);
+        let at = |index: usize| points.get(index / 2).copied().unwrap_or(0.0);
+        (at(points.len().saturating_sub(1)) + at(points.len())) / 2.0
+    }
+
+    fn percent(&self, mark: &Mark) -> f64 {
+        if self.max_points > 0.0 { rounded(100.0 * mark.points / self.max_points, 6) } else { 0.0 }
+    }
+
+    /// How many have 0 to 9%, 10 to 19%, and so on; and last, how many have full marks.
+    pub(super) fn distribution(&self) -> [usize; 11] {
+        let mut counts = [0; 11];
+        self.marks.iter().for_each(|mark| counts[(self.percent(mark) as usize / 10).min(10)] += 1);
+        counts
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let text = |text: &str| spreadsheet_text(&printable(text));
+        let heading = "student,id,score,max_score,percent,status,late,submission,entry,note,page";
+        let cases = self.cases.iter().map(move |name| text(&format!("case: {name}")));
+        let heading = heading.split(',').map(str::to_owned).chain(cases).collect();
+        let row = move |mark: &Mark| {
+            let cells = [
+                text(&mark.student.name),
+                text(mark.student.id.as_deref().unwrap_or_default()),
+                mark.points.to_string(),
+                self.max_points.to_string(),
+                rounded(self.percent(mark), 1).to_string(),
+                mark.outcome.to_string(),
+                mark.student.late.to_string(),
+                text(&mark.files.join("; ")),
+                text(mark.entry.as_deref().unwrap_or_default()),
+                text(&mark.note),
+                mark.page.clone(),
+            ];
+            cells.into_iter().chain(mark.case_points.iter().map(f64::to_string)).collect()
+        };
+        [heading].into_iter().chain(self.marks.iter().map(row))
+    }
+}

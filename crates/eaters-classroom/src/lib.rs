@@ -1,0 +1,66 @@
+//! Tests, grades and ranks the players of Eaters and Pacs.
+//!
+//! A scenario says which games an agent must play, and what is expected of it:
+//!
+//! ```
+//! use eaters_arena::Roster;
+//! use eaters_classroom::ScenarioFile;
+//! use eaters_engine::World;
+//!
+//! let text = r#"
+//!     [[case]]
+//!     name = "eats its way east"
+//!     board = '#@nnb#'
+//!     turns = 3
+//!     expect = { min_score = 20, position = [4, 0] }"#;
+//! let scenario = ScenarioFile::parse("first.toml", text)?.scenario(&Roster::<World>::new(&[]))?;
+//! assert!(scenario.case_names().eq(["eats its way east"]));
+//!
+//! let slip = ScenarioFile::parse("first.toml", text.replace("turns", "turn")).unwrap_err();
+//! assert_eq!(slip.line(), Some(5));
+//! # Ok::<(), eaters_formats::FileError>(())
+//! ```
+//!
+//! - An [`Exam`] puts one [`Candidate`] through a [`Scenario`], and gives a [`Report`], which can
+//!   become [`junit`] or [`gradescope`] files.
+//! - [`grade`] puts a class of [`Submission`]s through one, and writes a [`Gradebook`] and pages.
+//! - A [`Tournament`] plays players against each other, and writes a [`Leaderboard`].
+//!
+//! The last two keep their results in a folder, from which a [`Run`] resumes. They can be divided
+//! into [`Shard`]s, which [`merge`] puts together again. All games are played by the workers of an
+//! [`eaters_arena::Host`], where an agent may hang or crash.
+
+#![forbid(unsafe_code)]
+
+mod digest;
+mod error;
+mod exam;
+mod export;
+mod folder;
+mod grading;
+mod limits;
+mod merge;
+mod pages;
+mod scenario;
+mod shard;
+mod subject;
+mod submission;
+mod text;
+mod tournament;
+
+pub use self::{
+    error::Error,
+    exam::{Breakdown, CaseResult, Conditions, Exam, FailedGame, Report, Verdict},
+    export::{gradescope, junit},
+    folder::{Done, Run},
+    grading::{Gradebook, Mark, Outcome, grade},
+    merge::{Merged, merge},
+    scenario::{Check, Scenario, ScenarioFile},
+    shard::{ParseShardError, Shard},
+    subject::{Ground, SetupError, Subject},
+    submission::{Candidate, Student, Submission},
+    text::{printable, spreadsheet_text},
+    tournament::{
+        Absentee, Comparison, Contestant, Estimate, Format, Leaderboard, Placing, Tournament,
+    },
+};

@@ -1,0 +1,43 @@
+//! How long an agent is waited for, and making sure beforehand that Soar is not to blame.
+
+use std::time::Duration;
+
+use eaters_arena::{Job, Mind, PlayError, Player, Source, Worker, process::Limits};
+use eaters_engine::Seed;
+
+use crate::subject::Subject;
+
+/// A hundredth of a second for each turn, and never less than this.
+const LEAST_GAME_TIME: Duration = Duration::from_secs(10);
+const LEAST_TURN_TIME: Duration = Duration::from_millis(250);
+
+/// The time for a game of this many turns, unless somebody says otherwise.
+pub(crate) fn usual_time(turns: u32) -> Duration {
+    (Duration::from_millis(10) * turns).max(LEAST_GAME_TIME)
+}
+
+/// `limits`, with `time` for a game unless they have a time of their own.
+pub(crate) fn or_time(limits: Limits, time: Duration) -> Limits {
+    if limits.game.is_some() { limits } else { limits.with_timeout(time) }
+}
+
+/// The limits for an agent that has already run out of time once. It still has all its time for a
+/// game, but only a tenth for any one turn, so that each further hang is cut short.
+pub(crate) fn on_probation(mut limits: Limits) -> Limits {
+    limits.turn = (limits.turn / 10).max(LEAST_TURN_TIME).min(limits.turn);
+    limits
+}
+
+/// Plays a game that cannot fail, and gives Soar's version. What fails after this is an agent's fault.
+pub(crate) fn try_soar<G: Subject>(worker: &mut Worker<G>) -> Result<String, PlayError> {
+    let rule = "sp {halt (state <s> ^superstate nil) --> (halt)}";
+    let player = Player::new("probe", Mind::Soar(Source::Text(rule.to_owned())));
+    let job = Job::new(G::Setup::default(), Seed(0), vec![player; G::MIN_SEATS]);
+    Ok(worker.play(&job, drop)?.soar_version.unwrap_or_default())
+}
+
+/// The limits as a setting of a folder of results.
+pub(crate) fn describe(limits: Limits) -> String {
+    let time = limits.game.map(|time| format!(", {} s", time.as_secs_f64()));
+    format!("{} MiB{}", limits.memory_mib, time.unwrap_or_default())
+}

@@ -1,0 +1,129 @@
+//! Holding games against what a case expects.
+
+use eaters_arena::{Standing, Status};
+use eaters_engine::{Position, Seed};
+use serde::{Deserialize, Serialize};
+
+/// One key of a case's `expect` table.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Expectation {
+    MinScore(f64),
+    MinMeanScore(f64),
+    Position(Position),
+    MaxWallBumps(u32),
+    MaxIdleTurns(u32),
+    NeverStalls,
+    WinsAtLeast(f64),
+}
+
+/// How the agent did in one game.
+#[derive(Clone, Debug)]
+pub(crate) struct Played {
+    pub(crate) seed: Seed,
+    pub(crate) standing: Standing,
+    pub(crate) has_won: bool,
+}
+
+/// An expectation beside what happened.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Its key in the scenario file.
+    pub key: String,
+    /// What was expected, in words.
+    pub expected: String,
+    /// What happened, in words.
+    pub actual: String,
+    /// Whether that will do.
+    pub met: bool,
+}
+
+impl Expectation {
+    /// The check, and unless it is met, the index of the game that shows that best.
+    pub(crate) fn check(self, games: &[Played]) -> (Check, Option<usize>) {
+        let (key, expected) = self.describe(games.len());
+        let indices = || 0..games.len();
+        let worst = indices().min_by_key(|&k| self.merit(&games[k]));
+        let shortfalls = games.iter().filter(|game| !self.is_met_in(game)).count();
+        let all = games.len() as f64;
+        let (actual, met) = match self {
+            Self::MinMeanScore(least) => {
+                let mean = games.iter().map(|game| game.standing.score as f64).sum::<f64>() / all;
+                // Rounded down, so that a miss never reads as a hit.
+                (format!("{}", (mean * 100.0).floor() / 100.0), mean >= least)
+            }
+            Self::WinsAtLeast(share) => {
+                let wins = games.len() - shortfalls;
+                (format!("{wins} of {}", games.len()), wins as f64 / all >= share)
+            }
+            _ => {
+                let actual = worst.map(|k| self.actual_in(&games[k].standing)).unwrap_or_default();
+                let rider = match (games.len(), shortfalls) {
+                    (1, _) => String::new(),
+                    (_, 0) if matches!(self, Self::Position(_) | Self::NeverStalls) => {
+                        String::new()
+                    }
+                    (_, 0) => " at worst".to_owned(),
+                    (all, short) => format!(" (it fell short in {short} of {all} games)"),
+                };
+                (actual + &rider, shortfalls == 0)
+            }
+        };
+        (Check { key: key.to_owned(), expected, actual, met }, worst.filter(|_| !met))
+    }
+
+    fn describe(self, games: usize) -> (&'static str, String) {
+        let each = if games > 1 { " in each game" } else { "" };
+        match self {
+            Self::MinScore(least) => ("min_score", format!("a score of at least {least}{each}")),
+            Self::MinMeanScore(least) => {
+                ("min_mean_score", format!("a mean score of at least {least}"))
+            }
+            Self::Position(at) => ("position", format!("to finish at {at}{each}")),
+            Self::MaxWallBumps(most) => {
+                ("max_wall_bumps", format!("at most {most} wall bumps{each}"))
+            }
+            Self::MaxIdleTurns(most) => {
+                ("max_idle_turns", format!("at most {most} idle turns{each}"))
+            }
+            Self::NeverStalls => ("never_stalls", "no stall".to_owned()),
+            Self::WinsAtLeast(share) => {
+                let percent = crate::text::rounded(share * 100.0, 4);
+                ("wins_at_least", format!("to win at least {percent}% of the games"))
+            }
+        }
+    }
+
+    fn is_met_in(self, Played { standing, has_won, .. }: &Played) -> bool {
+        match self {
+            Self::MinScore(least) | Self::MinMeanScore(least) => standing.score as f64 >= least,
+            Self::Position(at) => standing.position == Some(at),
+            Self::MaxWallBumps(most) => standing.wall_bumps <= most,
+            Self::MaxIdleTurns(most) => standing.idle_turns <= most,
+            Self::NeverStalls => standing.status != Status::Stalled,
+            Self::WinsAtLeast(_) => *has_won,
+        }
+    }
+
+    /// Orders games from the worst.
+    fn merit(self, game: &Played) -> (bool, i64) {
+        let measure = match self {
+            Self::MaxWallBumps(_) => -i64::from(game.standing.wall_bumps),
+            Self::MaxIdleTurns(_) => -i64::from(game.standing.idle_turns),
+            _ => game.standing.score,
+        };
+        (self.is_met_in(game), measure)
+    }
+
+    fn actual_in(self, standing: &Standing) -> String {
+        match self {
+            Self::Position(_) => standing.position.unwrap_or_default().to_string(),
+            Self::MaxWallBumps(_) => standing.wall_bumps.to_string(),
+            Self::MaxIdleTurns(_) => standing.idle_turns.to_string(),
+            Self::NeverStalls if standing.status == Status::Stalled => "a stall".to_owned(),
+            Self::NeverStalls => "none".to_owned(),
+            _ => standing.score.to_string(),
+        }
+    }
+}

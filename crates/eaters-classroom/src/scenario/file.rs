@@ -1,0 +1,112 @@
+//! A scenario as it is written.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use eaters_formats::{FileError, read_text};
+use serde::Deserialize;
+use toml::Spanned;
+
+/// A scenario file whose keys are all known. It becomes a [`Scenario`](super::Scenario) of the game
+/// that it names.
+#[derive(Clone, Debug)]
+pub struct ScenarioFile {
+    pub(super) path: PathBuf,
+    pub(super) text: String,
+    pub(super) keys: Keys,
+}
+
+type Key<T> = Option<Spanned<T>>;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Keys {
+    pub(super) title: Option<String>,
+    pub(super) game: Key<String>,
+    #[serde(default)]
+    pub(super) case: Vec<Spanned<CaseKeys>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[case]] table")]
+pub(super) struct CaseKeys {
+    pub(super) name: Spanned<String>,
+    pub(super) board: Key<String>,
+    pub(super) map: Key<String>,
+    pub(super) turns: Key<i64>,
+    pub(super) seeds: Key<i64>,
+    pub(super) train: Key<i64>,
+    pub(super) opponents: Key<Vec<Spanned<String>>>,
+    pub(super) start_score: Key<i64>,
+    pub(super) facing: Key<String>,
+    pub(super) timeout: Key<f64>,
+    pub(super) points: Key<f64>,
+    #[serde(default)]
+    pub(super) hidden: bool,
+    #[serde(default)]
+    pub(super) expect: ExpectKeys,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, such as { min_score = 10 }")]
+pub(super) struct ExpectKeys {
+    pub(super) min_score: Key<f64>,
+    pub(super) min_mean_score: Key<f64>,
+    pub(super) position: Key<Vec<i32>>,
+    pub(super) max_wall_bumps: Key<i64>,
+    pub(super) max_idle_turns: Key<i64>,
+    #[serde(default)]
+    pub(super) never_stalls: bool,
+    pub(super) wins_at_least: Key<f64>,
+}
+
+impl ScenarioFile {
+    /// Reads a file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is not TOML, or has a key that is unknown or of the wrong type.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::parse(path.as_ref(), read_text(&path)?)
+    }
+
+    /// As [`read`](Self::read), given the text. Maps and opponents are looked for beside `path`.
+    ///
+    /// # Errors
+    /// If it is not TOML, or has a key that is unknown or of the wrong type.
+    pub fn parse(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, FileError> {
+        let (path, text) = (path.into(), text.into());
+        match toml::from_str(&text) {
+            Ok(keys) => Ok(Self { path, text, keys }),
+            Err(error) => {
+                let cause = error.message().replace(" field `", " key `");
+                Err(FileError::at(path, &text, error.span().unwrap_or_default().start, cause))
+            }
+        }
+    }
+
+    /// The name of its game: `eaters` unless it says otherwise.
+    pub fn game(&self) -> String {
+        self.keys.game.as_ref().map_or("eaters", |game| game.get_ref()).to_lowercase()
+    }
+
+    pub(super) fn error<T>(&self, value: &Spanned<T>, cause: impl fmt::Display) -> FileError {
+        FileError::at(&self.path, &self.text, value.span().start, cause)
+    }
+
+    /// An error on a line of a string, from 1.
+    pub(super) fn error_within(
+        &self,
+        string: &Spanned<String>,
+        line: usize,
+        cause: impl fmt::Display,
+    ) -> FileError {
+        let written = self.text.get(string.span()).unwrap_or_default();
+        // TOML drops a line break that directly follows the opening quotes.
+        let skipped = usize::from(written.get(3..4) == Some("\n"));
+        let mut starts = written.match_indices('\n').map(|(at, _)| at + 1);
+        let within = (line + skipped).checked_sub(2).and_then(|breaks| starts.nth(breaks));
+        FileError::at(&self.path, &self.text, string.span().start + within.unwrap_or(0), cause)
+    }
+}

@@ -1,0 +1,179 @@
+//! From the keys of a file to cases that can be played.
+
+use std::{collections::HashSet, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
+
+use eaters_arena::{Player, Roster};
+use eaters_engine::{Position, Seed};
+use eaters_formats::FileError;
+use toml::Spanned;
+
+use super::{
+    Case, Expectation, Scenario, ScenarioFile,
+    file::{CaseKeys, ExpectKeys},
+};
+use crate::{
+    limits::usual_time,
+    subject::{Ground, Subject},
+};
+
+const MAX_GAMES: i64 = 100_000;
+const MAX_TURNS: i64 = 10_000_000;
+const SCORES: RangeInclusive<f64> = -1e15..=1e15;
+
+type Result<T> = std::result::Result<T, FileError>;
+
+impl ScenarioFile {
+    /// Its cases, with their opponents taken from `roster`.
+    ///
+    /// # Errors
+    /// If it is for another game, has no cases, or has one that cannot be played or expects nothing.
+    pub fn scenario<G: Subject>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
+        if self.game() != G::NAME {
+            let cause = format!("this is for the game `{}`, not `{}`", self.game(), G::NAME);
+            let offset = self.keys.game.as_ref().map_or(0, |game| game.span().start);
+            return Err(FileError::at(&self.path, &self.text, offset, cause));
+        }
+        if self.keys.case.is_empty() {
+            return Err(FileError::new(&self.path, "there are no cases: add a [[case]] table"));
+        }
+        let mut names = HashSet::new();
+        let mut cases = Vec::new();
+        for (keys, number) in self.keys.case.iter().zip(1..) {
+            let name = &keys.get_ref().name;
+            if name.get_ref().trim().is_empty() || !names.insert(name.get_ref()) {
+                return Err(self.error(name, "each case needs a name of its own"));
+            }
+            cases.push(self.case(keys, number, roster)?);
+        }
+        let stem = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let title = self.keys.title.clone().unwrap_or_else(stem);
+        Ok(Scenario { path: self.path.clone(), title, cases })
+    }
+
+    fn case<G: Subject>(
+        &self,
+        table: &Spanned<CaseKeys>,
+        number: usize,
+        roster: &Roster<G>,
+    ) -> Result<Case<G>> {
+        let keys = table.get_ref();
+        self.refuse_foreign_keys::<G>(keys)?;
+        let turns = self.within(&keys.turns, 1..=MAX_TURNS)?.map_or(G::TURNS, |it| it as u32);
+        let facing = keys.facing.as_ref();
+        let facing = facing.map(|it| it.get_ref().parse().map_err(|cause| self.error(it, cause)));
+        let start_score = keys.start_score.as_ref().map_or(0, |score| *score.get_ref());
+        let timeout = self.within(&keys.timeout, 0.001..=1e6)?;
+        let case = Case {
+            name: keys.name.get_ref().clone(),
+            number,
+            setup: self.setup::<G>(keys, turns)?,
+            entrant: G::entrant(facing.transpose()?, start_score),
+            opponents: self.opponents(table, roster)?,
+            turns,
+            games: self.within(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1) as u32,
+            training: self.within(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0) as u32,
+            time: timeout.map_or(usual_time(turns), Duration::from_secs_f64),
+            points: self.within(&keys.points, 0.0..=1e6)?.unwrap_or(1.0),
+            hidden: keys.hidden,
+            expectations: self.expectations(&keys.expect)?,
+        };
+        if case.expectations.is_empty() {
+            let cause = "this case expects nothing, so any agent would pass it: add a line such \
+                         as `expect.min_score = 10`";
+            return Err(self.error(table, cause));
+        }
+        if let (Some(wins), []) = (&keys.expect.wins_at_least, &case.opponents[..]) {
+            return Err(self.error(wins, "there is nobody to beat: give the case `opponents`"));
+        }
+        let mut game = G::start(&case.setup, Seed(0)).map_err(|cause| self.error(table, cause))?;
+        for entrant in case.opponents.iter().map(|it| &it.entrant).chain([&case.entrant]) {
+            game.join(entrant).map_err(|cause| self.error(table, cause))?;
+        }
+        Ok(case)
+    }
+
+    fn refuse_foreign_keys<G: Subject>(&self, keys: &CaseKeys) -> Result<()> {
+        let spans = [
+            ("facing", keys.facing.as_ref().map(Spanned::span)),
+            ("start_score", keys.start_score.as_ref().map(Spanned::span)),
+            ("position", keys.expect.position.as_ref().map(Spanned::span)),
+            ("max_wall_bumps", keys.expect.max_wall_bumps.as_ref().map(Spanned::span)),
+        ];
+        let mut foreign = spans.into_iter().filter(|(key, _)| G::FOREIGN_KEYS.contains(key));
+        foreign.find_map(|(key, span)| Some((key, span?))).map_or(Ok(()), |(key, span)| {
+            let cause = format!("`{key}` means nothing in the game `{}`", G::NAME);
+            Err(FileError::at(&self.path, &self.text, span.start, cause))
+        })
+    }
+
+    fn setup<G: Subject>(&self, keys: &CaseKeys, turns: u32) -> Result<G::Setup> {
+        if let Some(key) = &keys.turns {
+            G::setup(Ground::Usual, turns).map_err(|cause| self.error(key, cause))?;
+        }
+        let (ground, key) = match (&keys.board, &keys.map) {
+            (Some(_), Some(map)) => return Err(self.error(map, "give `board` or `map`, not both")),
+            (Some(board), None) => (Ground::Drawn(board.get_ref()), board),
+            (None, Some(map)) => (Ground::Named(map.get_ref(), self.folder()), map),
+            (None, None) => (Ground::Usual, &keys.name),
+        };
+        G::setup(ground, turns).map_err(|error| match error.line {
+            Some(line) => self.error_within(key, line, error),
+            None => self.error(key, error),
+        })
+    }
+
+    fn opponents<G: Subject>(
+        &self,
+        table: &Spanned<CaseKeys>,
+        roster: &Roster<G>,
+    ) -> Result<Vec<Player<G>>> {
+        let words = table.get_ref().opponents.as_ref().map_or(&[][..], |words| words.get_ref());
+        let (least, most) = (G::MIN_SEATS - 1, G::MAX_SEATS - 1);
+        if let Some(extra) = words.get(most) {
+            return Err(self.error(extra, format!("there is room for {most} of them at most")));
+        }
+        if words.len() < least {
+            return Err(self.error(table, "this game needs a line like `opponents = [\"random\"]`"));
+        }
+        let player = |word: &Spanned<String>| {
+            roster.player(word.get_ref(), self.folder()).map_err(|cause| self.error(word, cause))
+        };
+        words.iter().map(player).collect()
+    }
+
+    fn expectations(&self, keys: &ExpectKeys) -> Result<Vec<Expectation>> {
+        let position = keys.position.as_ref().map(|key| match key.get_ref()[..] {
+            [x, y] if x >= 0 && y >= 0 => Ok(Position::new(x, y)),
+            _ => Err(self.error(key, "give [x, y], counted from 0 at the top left")),
+        });
+        let count = |key| Ok(self.within(key, 0..=MAX_TURNS)?.map(|count| count as u32));
+        let all = [
+            self.within(&keys.min_score, SCORES)?.map(Expectation::MinScore),
+            self.within(&keys.min_mean_score, SCORES)?.map(Expectation::MinMeanScore),
+            position.transpose()?.map(Expectation::Position),
+            count(&keys.max_wall_bumps)?.map(Expectation::MaxWallBumps),
+            count(&keys.max_idle_turns)?.map(Expectation::MaxIdleTurns),
+            keys.never_stalls.then_some(Expectation::NeverStalls),
+            self.within(&keys.wins_at_least, 0.0..=1.0)?.map(Expectation::WinsAtLeast),
+        ];
+        Ok(all.into_iter().flatten().collect())
+    }
+
+    fn within<T: Copy + Display + PartialOrd>(
+        &self,
+        key: &Option<Spanned<T>>,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>> {
+        match key {
+            Some(key) if !range.contains(key.get_ref()) => {
+                let (least, most) = range.into_inner();
+                Err(self.error(key, format!("give a number from {least} to {most}")))
+            }
+            key => Ok(key.as_ref().map(|key| *key.get_ref())),
+        }
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+}

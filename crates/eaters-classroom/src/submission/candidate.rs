@@ -1,0 +1,105 @@
+//! An agent that is ready to play.
+
+use std::{
+    io,
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+};
+
+use eaters_arena::{Game, Mind, Player, PlayerError, Roster, Source};
+use tempfile::TempDir;
+
+use super::{
+    Submission,
+    files::{has_extension, slashed},
+    refusal::Refusal,
+    sources::with_all_sourced,
+};
+use crate::digest::{digest, digest_of};
+
+/// A player to be tested, or the reason that a submission has none.
+#[derive(Debug)]
+pub struct Candidate<G: Game> {
+    /// What names it on a command line.
+    pub(crate) word: String,
+    pub(crate) player: Result<Player<G>, Refusal>,
+    /// Soar files that came with it, but that it does not load.
+    pub(crate) unused: Vec<String>,
+    /// Where the paths in messages about it start from.
+    home: PathBuf,
+    _scratch: Option<TempDir>,
+}
+
+impl<G: Game> Candidate<G> {
+    /// The player that a word of a command line names, or the one in that folder or zip.
+    ///
+    /// # Errors
+    /// If there is no such thing.
+    pub fn named(word: &str, roster: &Roster<G>, entry: Option<&str>) -> Result<Self, PlayerError> {
+        match roster.player(word, Path::new("")) {
+            Ok(player) if !is_zip(&player) => Ok(player.into()),
+            Ok(_) | Err(PlayerError::Folder(_)) => Ok(Self {
+                word: word.to_owned(),
+                ..Submission::at(word).with_entry(entry).unpack()
+            }),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether it is a Soar agent.
+    pub fn needs_soar(&self) -> bool {
+        self.player.as_ref().is_ok_and(|player| player.source().is_some())
+    }
+
+    /// `message` with the agent's paths as its author knows them, which is the same on every run.
+    pub(crate) fn with_short_paths(&self, message: &str) -> String {
+        match self.home.parent() {
+            Some(_) => message.replace(&format!("{}{MAIN_SEPARATOR}", self.home.display()), ""),
+            None => message.to_owned(),
+        }
+    }
+}
+
+impl<G: Game> From<Player<G>> for Candidate<G> {
+    fn from(player: Player<G>) -> Self {
+        let (word, home) = (player.label.clone(), std::env::current_dir().unwrap_or_default());
+        Self { word, player: Ok(player), unused: Vec::new(), home, _scratch: None }
+    }
+}
+
+impl Submission {
+    /// Copies it to a scratch folder, where it can neither see other students' files by accident nor
+    /// change its own.
+    pub(crate) fn unpack<G: Game>(&self) -> Candidate<G> {
+        let unpacked = self.open().and_then(|(files, entry)| {
+            let copy = || {
+                let scratch = TempDir::with_prefix("eaters-")?;
+                let home =
+                    if cfg!(unix) { scratch.path().canonicalize()? } else { scratch.path().into() };
+                files.write_to(&home).map(|()| (scratch, home))
+            };
+            let (scratch, home) =
+                copy().map_err(|cause: io::Error| Refusal::Unwritable(cause.kind().to_string()))?;
+            let word = slashed(&entry.file);
+            let player = Player::new(&word, Mind::Soar(Source::File(home.join(entry.file))));
+            let unused = entry.unused;
+            Ok(Candidate { word, player: Ok(player), unused, home, _scratch: Some(scratch) })
+        });
+        unpacked.unwrap_or_else(|refusal| {
+            let (word, unused, home) = Default::default();
+            Candidate { word, player: Err(refusal), unused, home, _scratch: None }
+        })
+    }
+}
+
+/// It changes whenever the player might, and not when its files are moved.
+pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
+    match &player.mind {
+        Mind::Soar(Source::File(path)) => digest(with_all_sourced(path)),
+        mind => digest_of(mind),
+    }
+}
+
+/// A roster takes any file for a Soar agent.
+pub(crate) fn is_zip<G: Game>(player: &Player<G>) -> bool {
+    matches!(player.source(), Some(Source::File(path)) if has_extension(path, &["zip"]))
+}

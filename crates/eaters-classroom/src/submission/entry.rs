@@ -1,0 +1,94 @@
+//! Finding the file that loads a submission's agent.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    files::{Files, has_extension, slashed},
+    names::before_resubmission,
+    refusal::Refusal,
+    sources::sourced_by,
+};
+
+/// No message lists more files than this.
+const LISTED: usize = 8;
+
+/// The file to load, and any others that nothing loads.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub(super) file: PathBuf,
+    pub(super) unused: Vec<String>,
+}
+
+fn is_soar(path: &Path) -> bool {
+    // Notepad adds `.txt` unasked.
+    let bare = if has_extension(path, &["txt"]) { &path.with_extension("") } else { path };
+    has_extension(bare, &["soar"])
+}
+
+/// Paths are compared as macOS and Windows compare them.
+fn folded(path: &Path) -> String {
+    slashed(path).to_lowercase()
+}
+
+impl Files {
+    fn sourced(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.by_path.iter().filter(|(path, _)| is_soar(path));
+        files.flat_map(|(path, text)| {
+            sourced_by(path, text).into_iter().filter(move |it| it != path)
+        })
+    }
+
+    /// Gives back its name to a file that Canvas has numbered, if another file needs it.
+    pub(super) fn undo_numbering(&mut self) {
+        let mut missing: HashSet<_> = self.sourced().collect();
+        missing.retain(|path| !self.by_path.contains_key(path));
+        let numbered: Vec<_> = self.by_path.keys().rev().cloned().collect();
+        for path in numbered {
+            if let Some(name) = missing.take(Path::new(&before_resubmission(&slashed(&path)))) {
+                let contents = self.by_path.remove(&path).unwrap_or_default();
+                self.by_path.insert(name, contents);
+            }
+        }
+    }
+
+    /// The entry is the file called `wanted`, or else the one that no other file sources. Of several,
+    /// it is a VisualSoar project's, or else the one that is in the fewest folders.
+    pub(super) fn entry(&self, wanted: Option<&str>) -> Result<Entry, Refusal> {
+        let all: Vec<&Path> =
+            self.by_path.keys().map(|it| &**it).filter(|it| is_soar(it)).collect();
+        let sourced: HashSet<_> = self.sourced().map(|path| folded(&path)).collect();
+        let is_root = |path: &Path| !sourced.contains(&folded(path));
+        let is_wanted = |path: &Path| {
+            let name = folded(path.file_name().unwrap_or_default().as_ref());
+            let wanted = wanted.map(str::to_lowercase);
+            wanted.is_some_and(|it| it == name || it == before_resubmission(&name))
+        };
+        let has_project = |path: &Path| self.by_path.contains_key(&path.with_extension("vsa"));
+        let has_text = |path: &Path| !self.by_path[path].trim_ascii().is_empty();
+
+        let mut best = all.clone();
+        let marks: [&dyn Fn(&Path) -> bool; 4] = [&is_wanted, &is_root, &has_project, &has_text];
+        for mark in marks {
+            if best.iter().any(|path| mark(path)) {
+                best.retain(|path| mark(path));
+            }
+        }
+        let shallowest = best.iter().map(|path| path.iter().count()).min();
+        best.retain(|path| Some(path.iter().count()) == shallowest);
+        match best[..] {
+            [] => Err(Refusal::NoEntry),
+            [file] => {
+                let unused =
+                    all.into_iter().filter(|&it| it != file && is_root(it) && has_text(it));
+                Ok(Entry {
+                    file: file.to_owned(),
+                    unused: unused.take(LISTED).map(slashed).collect(),
+                })
+            }
+            _ => Err(Refusal::Ambiguous(best.into_iter().take(LISTED).map(slashed).collect())),
+        }
+    }
+}

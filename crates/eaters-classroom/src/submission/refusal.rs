@@ -1,0 +1,18 @@
+//! Why a submission has no agent to play.
+
+/// Why a submission has no agent to play. It displays as a message for the student.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("There is no .soar file in the submission.")]
+    NoEntry,
+    #[error(
+        "The entry file is ambiguous: it could be {}. Keep one of them, or have one source the rest.",
+        .0.join(" or ")
+    )]
+    Ambiguous(Vec<String>),
+    #[error("The submission cannot be used: {0}.")]
+    Unreadable(String),
+    /// Which may be the machine's fault.
+    #[error("The submission could not be copied to a scratch folder: {0}.")]
+    Unwritable(String),
+}

@@ -1,0 +1,81 @@
+//! Who enters.
+
+use std::path::Path;
+
+use eaters_arena::{Game, Player, PlayerError, Roster};
+
+use crate::{
+    error::Error,
+    submission::{Candidate, Submission, digest_of_player, is_zip},
+};
+
+/// A player or a submission in a tournament.
+#[derive(Clone, Debug)]
+pub struct Contestant<G: Game> {
+    pub(super) name: String,
+    pub(super) id: Option<String>,
+    origin: Origin<G>,
+}
+
+#[derive(Clone, Debug)]
+enum Origin<G: Game> {
+    Player(Player<G>),
+    Submission(Submission),
+}
+
+impl<G: Game> Contestant<G> {
+    /// Those that a word of a command line names: a player, the agent in a zip, or every submission
+    /// in a folder. For `entry` and `results`, see [`Submission`].
+    ///
+    /// # Errors
+    /// If there is no such thing.
+    pub fn named(
+        word: &str,
+        roster: &Roster<G>,
+        entry: Option<&str>,
+        results: &Path,
+    ) -> Result<Vec<Self>, Error> {
+        let submissions = match roster.player(word, Path::new("")) {
+            Ok(player) if is_zip(&player) => vec![Submission::at(word)],
+            Ok(player) => return Ok(vec![player.into()]),
+            Err(PlayerError::Folder(folder)) => Submission::all_in(&folder, results)?,
+            Err(error) => return Err(error.into()),
+        };
+        Ok(submissions.into_iter().map(|it| it.with_entry(entry).into()).collect())
+    }
+
+    /// Whether it is, or should be, a Soar agent.
+    pub fn needs_soar(&self) -> bool {
+        !matches!(&self.origin, Origin::Player(player) if player.source().is_none())
+    }
+
+    pub(super) fn digest(&self) -> String {
+        match &self.origin {
+            Origin::Player(player) => digest_of_player(player),
+            Origin::Submission(submission) => submission.digest(),
+        }
+    }
+
+    /// Its player, labelled with its name.
+    pub(super) fn candidate(&self) -> Candidate<G> {
+        let mut candidate = match &self.origin {
+            Origin::Player(player) => player.clone().into(),
+            Origin::Submission(submission) => submission.unpack(),
+        };
+        candidate.player.iter_mut().for_each(|player| player.label.clone_from(&self.name));
+        candidate
+    }
+}
+
+impl<G: Game> From<Player<G>> for Contestant<G> {
+    fn from(player: Player<G>) -> Self {
+        Self { name: player.label.clone(), id: None, origin: Origin::Player(player) }
+    }
+}
+
+impl<G: Game> From<Submission> for Contestant<G> {
+    fn from(submission: Submission) -> Self {
+        let (name, id) = (submission.student.name.clone(), submission.student.id.clone());
+        Self { name, id, origin: Origin::Submission(submission) }
+    }
+}

@@ -1,0 +1,252 @@
+//! What the games of a tournament add up to.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+};
+
+use eaters_arena::Status;
+use serde::Serialize;
+
+use super::{
+    schedule::Format,
+    sheet::{Absentee, GameLine, Plan, SeatLine},
+    statistics::{ALPHA, Estimate, p_value},
+};
+use crate::text::rounded;
+
+/// The head-to-head grid has room for this many of the best.
+const GRID: usize = 250;
+
+/// What the games of a tournament add up to.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Leaderboard {
+    /// The name of the game.
+    pub game: String,
+    /// Who played whom.
+    pub format: Format,
+    /// How many seeds were played.
+    pub seeds: u32,
+    /// How many games that came to.
+    pub games: usize,
+    /// The players, best first: by score if they played solo, and otherwise by wins.
+    pub players: Vec<Placing>,
+    /// For each two of the first 250 that met, the share of meetings that the row's player won.
+    pub head_to_head: Vec<Vec<Option<f64>>>,
+    /// With two players, whether one is really the better.
+    pub comparison: Option<Comparison>,
+    /// Those that did not load.
+    pub absentees: Vec<Absentee>,
+    /// Why each game that is missing could not be played. The next run tries them again.
+    pub missing: Vec<String>,
+}
+
+/// How one player did.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Placing {
+    /// From 1. Equal players have equal ranks.
+    pub rank: usize,
+    /// Its name.
+    pub name: String,
+    /// Its student's ID.
+    pub id: Option<String>,
+    /// How many games it played.
+    pub games: usize,
+    /// Its score in a game.
+    pub score: Estimate,
+    /// The share of the others at its table that it beat, a draw counting half. Playing solo, those
+    /// are all who played that seed.
+    pub wins: Estimate,
+    /// In how many games it crashed, timed out or gave an invalid answer.
+    pub failures: usize,
+    /// In how many games each thing stopped it, such as `timed-out` or `stalled (operator tie)`.
+    pub troubles: BTreeMap<String, usize>,
+}
+
+/// The first of two players against the second, seed by seed. It displays as a sentence.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Their names.
+    pub players: [String; 2],
+    /// The first's score less the second's.
+    pub score_difference: Estimate,
+    /// Of a paired, two-sided test on what they are ranked by.
+    pub p_value: f64,
+    /// Whether that is below 0.05.
+    pub significant: bool,
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, second] = &self.players;
+        let p = if self.p_value < 0.001 {
+            "p < 0.001".to_owned()
+        } else {
+            format!("p = {:.3}", self.p_value)
+        };
+        if self.significant {
+            write!(f, "{first} is better than {second}: the difference is significant ({p}).")?;
+        } else {
+            write!(f, "The difference between {first} and {second} is not significant ({p}).")?;
+        }
+        write!(f, " In points a game it is {:.1}", self.score_difference.mean)?;
+        match self.score_difference.interval {
+            Some([low, high]) => write!(f, " (95% interval {low:.1} to {high:.1})."),
+            None => f.write_str("."),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    sum: f64,
+    count: u32,
+}
+
+impl Mean {
+    fn add(&mut self, value: f64) {
+        *self = Self { sum: self.sum + value, count: self.count + 1 };
+    }
+
+    fn get(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / f64::from(self.count))
+    }
+}
+
+#[derive(Clone, Default)]
+struct Account {
+    /// By round.
+    scores: BTreeMap<u32, Mean>,
+    wins: BTreeMap<u32, Mean>,
+    failures: usize,
+    troubles: BTreeMap<String, usize>,
+}
+
+fn by_seed(rounds: &BTreeMap<u32, Mean>) -> Vec<f64> {
+    rounds.values().filter_map(Mean::get).collect()
+}
+
+/// A player, and its merit in one game.
+type Effort = (usize, (bool, i64));
+
+pub(super) struct Tally<'p> {
+    plan: &'p Plan,
+    indices: HashMap<&'p str, usize>,
+    accounts: Vec<Account>,
+    /// Each round's tables. Solo, a round is one table of everybody.
+    tables: BTreeMap<(u32, usize), Vec<Effort>>,
+    games: usize,
+}
+
+impl<'p> Tally<'p> {
+    pub(super) fn new(plan: &'p Plan) -> Self {
+        let indices = plan.players.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
+        let accounts = vec![Account::default(); plan.players.len()];
+        Self { plan, indices, accounts, tables: BTreeMap::new(), games: 0 }
+    }
+
+    pub(super) fn add(&mut self, game: &GameLine) {
+        self.games += 1;
+        let table = if self.plan.format == Format::Solo { 0 } else { self.games };
+        for seat @ SeatLine { player, score, status, problem } in &game.seats {
+            let Some(&player) = self.indices.get(player.as_str()) else { continue };
+            self.tables.entry((game.round, table)).or_default().push((player, seat.merit()));
+            let account = &mut self.accounts[player];
+            account.scores.entry(game.round).or_default().add(*score as f64);
+            account.failures += usize::from(status.is_failure());
+            let trouble = match (status, problem) {
+                (Status::Playing | Status::WipedOut, _) => continue,
+                (Status::Stalled, Some(problem)) => format!("{status} ({problem})"),
+                _ => status.to_string(),
+            };
+            *account.troubles.entry(trouble).or_default() += 1;
+        }
+    }
+
+    pub(super) fn finish(mut self, missing: Vec<String>) -> Leaderboard {
+        for (round, player, _, share) in meetings(&self.tables) {
+            self.accounts[player].wins.entry(round).or_default().add(share);
+        }
+        let mut order: Vec<_> = (0..self.accounts.len()).map(|it| (it, self.placing(it))).collect();
+        let is_solo = self.plan.format == Format::Solo;
+        let merit = |it: &Placing| [if is_solo { 0.0 } else { it.wins.mean }, it.score.mean];
+        order.sort_by(|(_, a), (_, b)| {
+            merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        let (order, mut players): (Vec<_>, Vec<_>) = order.into_iter().unzip();
+        for place in 0..players.len() {
+            let tied =
+                place.checked_sub(1).filter(|&it| merit(&players[it]) == merit(&players[place]));
+            players[place].rank = tied.map_or(place + 1, |above| players[above].rank);
+        }
+        Leaderboard {
+            game: self.plan.game.clone(),
+            format: self.plan.format,
+            seeds: self.plan.rounds,
+            games: self.games,
+            players,
+            head_to_head: self.grid(&order[..order.len().min(GRID)]),
+            comparison: <[usize; 2]>::try_from(order).ok().map(|pair| self.compare(pair)),
+            absentees: self.plan.absentees.clone(),
+            missing,
+        }
+    }
+
+    fn placing(&self, player: usize) -> Placing {
+        let ((name, id), account) = (self.plan.players[player].clone(), &self.accounts[player]);
+        Placing {
+            rank: 0,
+            name,
+            id,
+            games: account.scores.values().map(|round| round.count as usize).sum(),
+            score: Estimate::of(&by_seed(&account.scores)),
+            wins: Estimate::of_shares(&by_seed(&account.wins)),
+            failures: account.failures,
+            troubles: account.troubles.clone(),
+        }
+    }
+
+    fn grid(&self, order: &[usize]) -> Vec<Vec<Option<f64>>> {
+        let mut places = vec![None; self.accounts.len()];
+        order.iter().zip(0..).for_each(|(&player, place)| places[player] = Some::<usize>(place));
+        let mut grid = vec![vec![Mean::default(); order.len()]; order.len()];
+        for (_, player, other, share) in meetings(&self.tables) {
+            if let (Some(row), Some(column)) = (places[player], places[other]) {
+                grid[row][column].add(share);
+            }
+        }
+        let share = |cell: &Mean| cell.get().map(|share| rounded(share, 4));
+        grid.iter().map(|row| row.iter().map(share).collect()).collect()
+    }
+
+    fn compare(&self, pair: [usize; 2]) -> Comparison {
+        let [first, second] = pair.map(|player| &self.accounts[player]);
+        let differences = |first: &BTreeMap<u32, Mean>, second: &BTreeMap<u32, Mean>| {
+            let difference = |(round, it): (_, &Mean)| Some(it.get()? - second.get(round)?.get()?);
+            first.iter().filter_map(difference).collect::<Vec<_>>()
+        };
+        let (scores, wins) =
+            (differences(&first.scores, &second.scores), differences(&first.wins, &second.wins));
+        let p_value = p_value(if self.plan.format == Format::Solo { &scores } else { &wins });
+        Comparison {
+            players: pair.map(|player| self.plan.players[player].0.clone()),
+            score_difference: Estimate::of(&scores),
+            p_value: rounded(p_value, 8),
+            significant: p_value < ALPHA,
+        }
+    }
+}
+
+/// Each time that a player met another: the round, the two of them, and 1, ½ or 0 for the first.
+fn meetings(
+    tables: &BTreeMap<(u32, usize), Vec<Effort>>,
+) -> impl Iterator<Item = (u32, usize, usize, f64)> {
+    tables.iter().flat_map(|(&(round, _), table)| {
+        let pairs = table.iter().flat_map(|a| table.iter().map(move |b| (a, b)));
+        let pairs = pairs.filter(|(a, b)| a.0 != b.0);
+        pairs.map(move |(a, b)| (round, a.0, b.0, f64::from(a.1.cmp(&b.1) as i8 + 1) / 2.0))
+    })
+}

@@ -1,0 +1,184 @@
+//! Ranking players by playing them against each other.
+
+mod contestant;
+mod leaderboard;
+mod publish;
+mod referee;
+mod schedule;
+mod sheet;
+mod statistics;
+
+use std::{collections::HashSet, num::NonZeroU32};
+
+use eaters_arena::{Host, Job, PlayError, Worker, process::Limits};
+use eaters_engine::Seed;
+
+pub(crate) use self::publish::publish;
+pub use self::{
+    contestant::Contestant,
+    leaderboard::{Comparison, Leaderboard, Placing},
+    schedule::Format,
+    sheet::Absentee,
+    statistics::Estimate,
+};
+use self::{
+    referee::Referee,
+    schedule::{Bout, schedule},
+    sheet::Plan,
+};
+use crate::{
+    digest::digest_of,
+    error::Error,
+    folder::{Done, Folder, Manifest, Run, Settings},
+    limits::{describe, or_time, try_soar, usual_time},
+    subject::{Ground, SetupError, Subject},
+};
+
+/// A tournament's results are held in memory, where this many games take a few gigabytes.
+const MAX_GAMES: u64 = 10_000_000;
+
+/// The games of a tournament.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tournament<G: Subject> {
+    /// Who plays whom.
+    pub format: Format,
+    /// The first seed.
+    pub seed: Seed,
+    /// How many seeds to play, counting up from it.
+    pub seeds: NonZeroU32,
+    /// What an agent may use. Without a time for a game here, it has 10 s for every 1,000 turns.
+    pub limits: Limits,
+    setup: G::Setup,
+    turns: u32,
+}
+
+impl<G: Subject> Tournament<G> {
+    /// A tournament from seed 1: solo if the game allows that, and otherwise a round robin.
+    ///
+    /// # Errors
+    /// If there can be no such games.
+    pub fn new(ground: Ground<'_>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
+        let format = if G::MIN_SEATS == 1 { Format::Solo } else { Format::RoundRobin };
+        let setup = G::setup(ground, turns)?;
+        Ok(Self { format, seed: Seed(1), seeds, limits: Limits::default(), setup, turns })
+    }
+
+    /// Plays whatever has no result in the run's folder yet, and writes the leaderboard. `progress`
+    /// hears how many bouts are done, of how many.
+    ///
+    /// # Errors
+    /// If the players do not fit the format, Soar does not work, or the folder cannot be written or
+    /// has results of other settings.
+    pub fn play(
+        &self,
+        host: &Host,
+        contestants: Vec<Contestant<G>>,
+        run: &Run,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<Done<Leaderboard>, Error> {
+        let mut job = Job::new(self.setup.clone(), self.seed, Vec::new());
+        job.limits = or_time(self.limits, usual_time(self.turns));
+        self.check(contestants.len())?;
+        let needs_soar = contestants.iter().any(Contestant::needs_soar);
+        let soar = needs_soar.then(|| try_soar::<G>(&mut host.worker())).transpose()?;
+        let (present, absentees) = admit(host, run, &job, contestants)?;
+
+        let names: Vec<_> = present.iter().map(|it| it.name.as_str()).collect();
+        let bouts = schedule(self.format, &names, self.seed, self.seeds.get());
+        let settings = self.settings(job.limits, soar);
+        let (basis, digests): (_, Vec<_>) =
+            (digest_of(&settings), present.iter().map(Contestant::digest).collect());
+        let record = |Bout { table, rounds }: &Bout| {
+            let table: Vec<_> = table.iter().map(|&it| (names[it], &digests[it])).collect();
+            digest_of(&(&basis, table, rounds))
+        };
+        let players = present.iter().map(|it| (it.name.clone(), it.id.clone())).collect();
+        let (game, format, rounds) = (G::NAME.to_owned(), self.format, self.seeds.get());
+        let plan = Plan { game, format, rounds, players, absentees };
+        let manifest = Manifest::new(settings, plan, bouts.iter().map(record).collect());
+
+        let folder = Folder::open(&run.out, &manifest, run.shard.is_some())?;
+        let referee = Referee::new(&job, &present);
+        let work = |worker: &mut Worker<G>, index: usize| referee.play(worker, &bouts[index]);
+        let mut done = folder.fill((host, run), &manifest.records, work, progress)?;
+        if run.shard.is_none() {
+            done.results = Some(publish(&folder, &manifest)?);
+        }
+        Ok(done)
+    }
+
+    fn check(&self, players: usize) -> Result<(), Error> {
+        let (seats, most) = (self.format.seats(), G::MAX_SEATS.min(Format::MAX_TABLE));
+        let least = if self.format == Format::Solo { G::MIN_SEATS } else { 2 };
+        let tables_each =
+            if self.format == Format::RoundRobin { players.saturating_sub(1) } else { 1 };
+        let games = (players as u64 * tables_each as u64).saturating_mul(self.seeds.get().into());
+        if !(least..=most).contains(&seats) {
+            let (name, format) = (G::NAME, self.format);
+            return Err(Error::Request(format!("{name} cannot be played as {format}")));
+        } else if players < least {
+            return Err(Error::Request(format!("this needs at least {least} players")));
+        } else if games > MAX_GAMES {
+            return Err(Error::Request(format!("{games} games is over the limit of {MAX_GAMES}")));
+        }
+        let mut game = G::start(&self.setup, self.seed)?;
+        Ok((0..seats.min(players)).try_for_each(|_| game.join(&G::Entrant::default()))?)
+    }
+
+    fn settings(&self, limits: Limits, soar: Option<String>) -> Settings {
+        let settings = [
+            ("command", "tournament".to_owned()),
+            ("game", G::NAME.to_owned()),
+            ("format", self.format.to_string()),
+            ("map or turns", digest_of(&self.setup)),
+            ("seed", digest_of(&self.seed)),
+            ("games", self.seeds.to_string()),
+            ("limits", describe(limits)),
+            ("soar", soar.unwrap_or_default()),
+        ];
+        settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+}
+
+/// Gives each contestant a name of its own, and sets apart those that do not load. Were they seated,
+/// whoever was drawn against them would win for nothing.
+fn admit<G: Subject>(
+    host: &Host,
+    run: &Run,
+    job: &Job<G>,
+    mut contestants: Vec<Contestant<G>>,
+) -> Result<(Vec<Contestant<G>>, Vec<Absentee>), Error> {
+    let mut taken = HashSet::new();
+    for contestant in &mut contestants {
+        let plain = contestant.name.clone();
+        let mut others =
+            contestant.id.clone().into_iter().chain((2_u32..).map(|it| it.to_string()));
+        while !taken.insert(contestant.name.clone()) {
+            contestant.name = format!("{plain} ({})", others.next().unwrap_or_default());
+        }
+    }
+    let obstacle = |worker: &mut Worker<G>, contestant: &Contestant<G>| {
+        let candidate = contestant.candidate();
+        let mut job = job.clone();
+        job.players = match &candidate.player {
+            Ok(player) if player.source().is_none() => return None,
+            Ok(player) => vec![player.clone()],
+            Err(refusal) => return Some(refusal.to_string()),
+        };
+        Some(match worker.check(&job).err()? {
+            PlayError::Load { cause, .. } => candidate.with_short_paths(&cause),
+            other => other.to_string(),
+        })
+    };
+    let (mut present, mut absentees) = (Vec::new(), Vec::new());
+    let work = |worker: &mut Worker<G>, it| (obstacle(worker, &it), it);
+    host.spread(run.jobs, contestants, work, |(cause, it): (_, Contestant<G>)| {
+        match cause {
+            Some(cause) => absentees.push(Absentee { name: it.name, id: it.id, cause }),
+            None => present.push(it),
+        }
+        Ok::<_, Error>(())
+    })?;
+    Ok((present, absentees))
+}
