@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod batch;
+mod classroom;
 mod commands;
 mod examples;
 mod failure;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::{
-    commands::{check, maps, pacs, replay, run, soar},
+    commands::{check, grade, maps, merge, new, pacs, replay, run, soar, test, tournament},
     failure::{Result, Verdict},
     host::SoarFlag,
 };
@@ -48,6 +49,11 @@ struct Cli {
 enum Command {
     Run(Box<run::Run>),
     Check(check::Check),
+    New(new::New),
+    Test(test::Test),
+    Grade(grade::Grade),
+    Tournament(tournament::Tournament),
+    Merge(merge::Merge),
     Replay(replay::Replay),
     Maps(maps::Maps),
     #[command(subcommand)]
@@ -78,6 +84,11 @@ fn dispatch(command: Command, soar: &SoarFlag) -> Result<Verdict> {
     match command {
         Command::Run(command) => command.run(soar),
         Command::Check(command) => command.run(soar),
+        Command::New(command) => command.run(),
+        Command::Test(command) => command.run(soar),
+        Command::Grade(command) => command.run(soar),
+        Command::Tournament(command) => command.run(soar),
+        Command::Merge(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Maps(command) => command.run(),
         Command::Pacs(command) => command.run(soar),

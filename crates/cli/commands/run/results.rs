@@ -3,6 +3,7 @@
 use std::{fs::File, path::PathBuf};
 
 use eaters_arena::{Finding, Outcome, Standing, Status};
+use eaters_classroom::spreadsheet_text;
 use eaters_engine::Seed;
 use eaters_render::LearningCurve;
 use serde::Serialize;
@@ -156,10 +157,4 @@ fn write_rows(writer: &mut csv::Writer<File>, game: u64, outcome: &Outcome) -> c
         })?;
     }
     Ok(writer.flush()?)
-}
-
-/// A spreadsheet would take a cell that starts with one of these for a formula.
-fn spreadsheet_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    format!("{guard}{text}")
 }

@@ -1,0 +1,165 @@
+//! What `test`, `grade`, `tournament` and `merge` share.
+
+use std::path::{Path, PathBuf};
+
+use eaters_classroom::{Conditions, Done, Gradebook, Leaderboard, Run, Shard, printable};
+use eaters_engine::Seed;
+use indicatif::ProgressBar;
+
+use crate::{
+    failure::{Failure, Result},
+    flags::{JobsFlag, LimitFlags},
+    table::table,
+    talk,
+};
+
+/// The terminal shows this many rows of a leaderboard, and the page shows them all.
+const TOP: usize = 20;
+
+#[derive(clap::Args)]
+#[command(mut_arg("timeout", |it| it.help(
+    "The time that a Soar agent may take over one game [default: 10 s, or 10 ms a turn if more]"
+)))]
+pub(crate) struct PlayFlags {
+    /// The seed that fixes every game.
+    #[arg(long, value_name = "N", default_value_t = Conditions::default().seed)]
+    seed: Seed,
+    /// In a folder or zip that has a file of this name, that is the one to load.
+    #[arg(long, value_name = "NAME")]
+    pub(crate) entry: Option<String>,
+    #[command(flatten)]
+    pub(crate) jobs: JobsFlag,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl PlayFlags {
+    pub(crate) fn conditions(&self) -> Conditions {
+        let mut conditions = Conditions::default();
+        (conditions.seed, conditions.limits) = (self.seed, self.limits.get());
+        conditions
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FolderFlags {
+    /// The folder for the results. Whatever it already holds is not played again.
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: PathBuf,
+    /// Do only the I-th of N shares, counting from 1. `eaters merge` then writes the reports.
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl FolderFlags {
+    /// Does the work with a progress bar, and gives the results unless it was a shard.
+    pub(crate) fn run<T>(
+        &self,
+        jobs: &JobsFlag,
+        things: &str,
+        work: impl FnOnce(&Run, &Progress) -> std::result::Result<Done<T>, eaters_classroom::Error>,
+    ) -> Result<Option<T>> {
+        let mut run = Run::new(&self.out, jobs.get());
+        run.shard = self.shard;
+        let Done { played, reused, results, .. } = work(&run, &Progress::of(things))?;
+        if reused > 0 {
+            talk::note(format_args!("{reused} of {} {things} were done already.", played + reused));
+        }
+        if let Some(shard) = self.shard {
+            let done = format!("Shard {shard} is done. When all are, run `eaters merge` on them.");
+            talk::print(done)?;
+        }
+        Ok(results)
+    }
+}
+
+/// A bar on a terminal, and in a log a line for each tenth of a long job.
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    things: String,
+}
+
+impl Progress {
+    pub(crate) fn of(things: &str) -> Self {
+        Self { bar: talk::progress(0, things), things: things.to_owned() }
+    }
+
+    pub(crate) fn show(&self, done: usize, all: usize) {
+        self.bar.set_length(all as u64);
+        self.bar.set_position(done as u64);
+        let is_milestone = done > 0 && done * 10 / all > (done - 1) * 10 / all;
+        if is_milestone && self.bar.is_hidden() && self.bar.elapsed().as_secs() >= 1 {
+            talk::note(format_args!("{done}/{all} {}", self.things));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl From<eaters_classroom::Error> for Failure {
+    fn from(error: eaters_classroom::Error) -> Self {
+        Self::input(error)
+    }
+}
+
+pub(crate) fn print_gradebook(gradebook: &Gradebook, out: &Path) -> Result {
+    use eaters_classroom::Outcome::{Ambiguous, NoEntry, NotGraded, Unreadable};
+    for mark in &gradebook.marks {
+        if matches!(mark.outcome, Ambiguous | NoEntry | NotGraded | Unreadable) {
+            tracing::warn!("{}", printable(&format!("{}: {}", mark.files.join(", "), mark.note)));
+        }
+    }
+    let (count, mean, most) = (gradebook.marks.len(), gradebook.mean(), gradebook.max_points);
+    talk::print(format_args!("Graded {count}, with a mean of {mean:.1} out of {most}.\n"))?;
+    let mistakes = gradebook.commonest_mistakes();
+    if !mistakes.is_empty() {
+        let rows = mistakes.into_iter().map(|(mistake, count)| [count.to_string(), mistake.into()]);
+        talk::print(table(["students", "mistake"], rows) + "\n")?;
+    }
+    print_files(out, &["gradebook.csv", "class.html", "students"])
+}
+
+pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
+    for it in &board.absentees {
+        tracing::warn!("{}", printable(&format!("{} did not load: {}", it.name, it.cause)));
+    }
+    if let Some(cause) = board.missing.first() {
+        tracing::warn!("{} games could not be played: {}", board.missing.len(), printable(cause));
+    }
+    talk::print(format_args!(
+        "{} games on {} seeds, {}\n",
+        board.games, board.seeds, board.format
+    ))?;
+    let rows = board.players.iter().take(TOP).map(|it| {
+        let within = |interval: Option<[f64; 2]>, factor: f64| {
+            let text =
+                |[low, high]: [f64; 2]| format!("{:.0} to {:.0}", low * factor, high * factor);
+            interval.map(text).unwrap_or_default()
+        };
+        let troubles = it.troubles.iter().map(|(trouble, games)| format!("{trouble} in {games}"));
+        [
+            it.rank.to_string(),
+            printable(&it.name),
+            format!("{:.1}", it.score.mean),
+            within(it.score.interval, 1.0),
+            format!("{:.1}", it.wins.mean * 100.0),
+            within(it.wins.interval, 100.0),
+            troubles.collect::<Vec<_>>().join(", "),
+        ]
+    });
+    talk::print(
+        table(["rank", "player", "score", "95%", "wins %", "95%", "trouble"], rows) + "\n",
+    )?;
+    if let Some(comparison) = &board.comparison {
+        talk::print(printable(&format!("{comparison}\n")))?;
+    }
+    print_files(out, &["leaderboard.html", "leaderboard.csv", "leaderboard.json", "games.csv"])
+}
+
+fn print_files(out: &Path, names: &[&str]) -> Result {
+    names.iter().try_for_each(|name| talk::print(out.join(name).display()))
+}

@@ -1,0 +1,66 @@
+//! `eaters grade`.
+
+use std::path::PathBuf;
+
+use eaters_arena::{Game, Roster, pacs::Pacs};
+use eaters_classroom::{Exam, Outcome, ScenarioFile, Subject, Submission};
+
+use crate::{
+    classroom::{FolderFlags, PlayFlags, print_gradebook},
+    examples,
+    failure::{Failure, Result, Verdict},
+    host::SoarFlag,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  eaters grade lab.toml submissions --out grades
+  eaters grade lab.toml submissions --out grades --seed 60221407613906 --entry eater.soar
+
+A broken submission is a result, so the exit status is 1 only if one could not be graded.";
+
+/// Grade a folder of submissions: a gradebook, a page for each student and one for the class.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Grade {
+    /// The scenario file.
+    #[arg(value_name = "SCENARIO.toml")]
+    scenario: PathBuf,
+    /// A folder of Soar files, folders and zips, such as a download from Canvas or Moodle.
+    #[arg(value_name = "SUBMISSIONS_DIR")]
+    submissions: PathBuf,
+    #[command(flatten)]
+    folder: FolderFlags,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl Grade {
+    pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        let file = ScenarioFile::read(&self.scenario)?;
+        match file.game().as_str() {
+            Pacs::NAME => self.grade(soar, &file, examples::PACS),
+            _ => self.grade(soar, &file, examples::EATERS),
+        }
+    }
+
+    fn grade<G: Subject>(
+        &self,
+        soar: &SoarFlag,
+        file: &ScenarioFile,
+        roster: Roster<G>,
+    ) -> Result<Verdict> {
+        let (scenario, conditions) = (file.scenario(&roster)?, self.play.conditions());
+        let found = Submission::all_in(&self.submissions, &self.folder.out)?.into_iter();
+        let submissions: Vec<_> =
+            found.map(|it| it.with_entry(self.play.entry.as_deref())).collect();
+        let host = soar.host(true)?;
+        let exam = Exam::new(&host, &scenario, &conditions).map_err(Failure::input)?;
+        let gradebook = self.folder.run(&self.play.jobs, "submissions", |run, progress| {
+            eaters_classroom::grade(&exam, &submissions, run, |done, all| progress.show(done, all))
+        })?;
+        let Some(gradebook) = gradebook else { return Ok(Verdict::Passed) };
+        print_gradebook(&gradebook, &self.folder.out)?;
+        Ok(Verdict::failed_if(gradebook.marks.iter().any(|it| it.outcome == Outcome::NotGraded)))
+    }
+}

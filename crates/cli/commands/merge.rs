@@ -1,0 +1,40 @@
+//! `eaters merge`.
+
+use std::path::PathBuf;
+
+use eaters_classroom::Merged;
+
+use crate::{
+    classroom::{print_gradebook, print_leaderboard},
+    failure::{Result, Verdict},
+    flags::JobsFlag,
+};
+
+const EXAMPLES: &str = "\
+Example:
+  parallel eaters grade lab.toml submissions --shard {}/3 --out part{} ::: 1 2 3
+  eaters merge part1 part2 part3 --out grades";
+
+/// Put the shards of a grading or a tournament together, and write the reports.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("jobs", |it| it.hide(true)))]
+pub(crate) struct Merge {
+    /// The folders that the shards wrote to.
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+    /// The folder for the results, which may be one of those.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    jobs: JobsFlag,
+}
+
+impl Merge {
+    pub(crate) fn run(self) -> Result<Verdict> {
+        match eaters_classroom::merge(&self.shards, &self.out, self.jobs.get())? {
+            Merged::Gradebook(gradebook) => print_gradebook(&gradebook, &self.out)?,
+            Merged::Leaderboard(board) => print_leaderboard(&board, &self.out)?,
+        }
+        Ok(Verdict::Passed)
+    }
+}

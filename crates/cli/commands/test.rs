@@ -1,0 +1,195 @@
+//! `eaters test`.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use console::style;
+use eaters_arena::{Game, Roster, pacs::Pacs};
+use eaters_classroom::{
+    Candidate, CaseResult, Exam, Report, Scenario, ScenarioFile, Subject, Verdict as CaseVerdict,
+    printable,
+};
+use eaters_engine::Seed;
+use serde::Serialize;
+
+use crate::{
+    classroom::{PlayFlags, Progress},
+    examples,
+    failure::{Failure, Result, Verdict},
+    host::SoarFlag,
+    talk,
+};
+
+const EXAMPLES: &str = r#"Examples:
+  eaters test scenario.toml --agent my.soar
+  eaters test tests/*.toml --agent my.soar --junit report.xml
+
+A scenario:
+  [[case]]
+  name = "eats a row"
+  board = '#@nnb#'
+  turns = 3
+  expect = { min_score = 20, position = [4, 0] }"#;
+
+/// Test an agent against scenario files.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Test {
+    /// The scenario files.
+    #[arg(value_name = "SCENARIO.toml", required = true)]
+    scenarios: Vec<PathBuf>,
+    /// A Soar file, a folder or zip that holds one, or any other player.
+    #[arg(long, value_name = "PLAYER")]
+    agent: String,
+    /// Play only the case with this name or number.
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+    /// Play these seeds in place of the case's own, as a failure tells you to.
+    #[arg(long, value_name = "N", value_delimiter = ',', conflicts_with = "seed")]
+    game_seed: Vec<Seed>,
+    /// Show Soar's trace of each failed game: 1 decisions, 2 phases, 3 rules, 4 working memory.
+    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(..=5))]
+    trace: Option<u8>,
+    /// Write a JUnit XML report.
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write Gradescope's results.json.
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// Print one line of JSON for each case.
+    #[arg(long)]
+    json: bool,
+    /// Where to save the replay of each failure.
+    #[arg(long, value_name = "DIR", default_value = "eaters-failures")]
+    replays: PathBuf,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+#[derive(Serialize)]
+struct CaseLine<'a> {
+    scenario: &'a str,
+    #[serde(flatten)]
+    case: &'a CaseResult,
+}
+
+impl Test {
+    pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        let files = self.scenarios.iter().map(|path| Ok(ScenarioFile::read(path)?));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let reports = match files[0].game().as_str() {
+            Pacs::NAME => self.test_all(soar, &files, examples::PACS)?,
+            _ => self.test_all(soar, &files, examples::EATERS)?,
+        };
+        if let Some(path) = &self.junit {
+            talk::save(path, eaters_classroom::junit(&reports)?)?;
+        }
+        if let Some(path) = &self.gradescope {
+            talk::save(path, eaters_classroom::gradescope(&reports))?;
+        }
+        let cases = || reports.iter().flat_map(|report| &report.cases);
+        let verdict = Verdict::failed_if(cases().any(|case| case.verdict != CaseVerdict::Passed));
+        let printed = reports.iter().try_for_each(|report| match self.json {
+            true => print_json(report),
+            false => print_text(report),
+        });
+        match printed {
+            Ok(()) | Err(Failure::ReaderLeft) => Ok(verdict),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn test_all<G: Subject>(
+        &self,
+        soar: &SoarFlag,
+        files: &[ScenarioFile],
+        roster: Roster<G>,
+    ) -> Result<Vec<Report>> {
+        let scenarios = self.chosen(files, &roster)?;
+        let candidate = Candidate::named(&self.agent, &roster, self.play.entry.as_deref())?;
+        for path in self.junit.iter().chain(&self.gradescope) {
+            let folder = path.parent().unwrap_or(Path::new(""));
+            fs::create_dir_all(folder).map_err(|cause| Failure::writing(path, cause))?;
+            talk::reserve(path)?;
+        }
+        let host =
+            soar.host(candidate.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
+        let mut conditions = self.play.conditions();
+        (conditions.game_seeds, conditions.trace) = (self.game_seed.clone(), self.trace);
+        let test = |scenario| {
+            let progress = Progress::of("games");
+            let exam = Exam::new(&host, scenario, &conditions).map_err(Failure::input)?;
+            let show = |done, all| progress.show(done, all);
+            let mut report = exam.test(&candidate, self.play.jobs.get(), show)?;
+            report.cases.iter_mut().for_each(|case| self.save_replay(&report.title, case));
+            Ok(report)
+        };
+        scenarios.iter().map(test).collect()
+    }
+
+    fn chosen<G: Subject>(
+        &self,
+        files: &[ScenarioFile],
+        roster: &Roster<G>,
+    ) -> Result<Vec<Scenario<G>>> {
+        let mut scenarios =
+            files.iter().map(|file| Ok(file.scenario(roster)?)).collect::<Result<Vec<_>>>()?;
+        let Some(wanted) = &self.case else { return Ok(scenarios) };
+        let names: Vec<_> = scenarios.iter().flat_map(Scenario::case_names).collect();
+        let refusal = format!("there is no case {wanted:?} among {names:?}");
+        scenarios.iter_mut().for_each(|scenario| scenario.keep_case(wanted));
+        scenarios.retain(|scenario| scenario.case_names().len() > 0);
+        if scenarios.is_empty() { Err(Failure::Input(refusal)) } else { Ok(scenarios) }
+    }
+
+    /// The verdict stands even where nothing can be saved.
+    fn save_replay(&self, scenario: &str, case: &mut CaseResult) {
+        let (Some(name), Some(game)) = (case.replay_name(scenario), &mut case.game) else { return };
+        let Some(replay) = game.replay.take() else { return };
+        let path = self.replays.join(name);
+        match fs::create_dir_all(&self.replays).and_then(|()| fs::write(&path, replay)) {
+            Ok(()) => game.replay_file = Some(path),
+            Err(cause) => tracing::warn!("cannot write {}: {cause}", path.display()),
+        }
+    }
+}
+
+fn print_json(report: &Report) -> Result {
+    report.remarks.iter().for_each(|remark| tracing::warn!("{}", printable(remark)));
+    let line = |case| talk::print_json(&CaseLine { scenario: &report.title, case });
+    report.cases.iter().try_for_each(line)
+}
+
+fn print_text(report: &Report) -> Result {
+    talk::print(style(printable(&report.title)).bold())?;
+    let mut last_account = String::new();
+    for case in &report.cases {
+        let label = match case.verdict {
+            CaseVerdict::Passed => style("ok   ").green(),
+            CaseVerdict::Failed => style("FAIL ").red().bold(),
+            CaseVerdict::Error => style("ERROR").red().bold(),
+        };
+        let has_own_account = case.verdict == CaseVerdict::Failed;
+        let headline =
+            if has_own_account { String::new() } else { format!(" ({})", case.headline()) };
+        talk::print(format_args!("{label} {}{}", printable(&case.name), style(headline).dim()))?;
+        // An agent that does not load fails every case in the same words.
+        let account = case.to_string();
+        if !account.is_empty() && account != last_account {
+            let lines = account.lines().map(|line| format!("      {line}").trim_end().to_owned());
+            talk::print(format_args!("\n{}\n", lines.collect::<Vec<_>>().join("\n")))?;
+            last_account = account;
+        }
+    }
+    if !report.remarks.is_empty() {
+        talk::print(printable(&format!("\neaters check doubts:\n{}", report.remarks.join("\n"))))?;
+    }
+    let [passed, failed, errors] =
+        [CaseVerdict::Passed, CaseVerdict::Failed, CaseVerdict::Error].map(|it| report.count(it));
+    let (points, most) = (report.points(), report.max_points());
+    talk::print(format_args!(
+        "\n{passed} passed, {failed} failed, {errors} in error; {points} of {most} points"
+    ))
+}

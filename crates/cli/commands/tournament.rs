@@ -1,0 +1,115 @@
+//! `eaters tournament`.
+
+use std::{num::NonZeroU32, path::Path};
+
+use eaters_arena::Roster;
+use eaters_classroom::{Contestant, Format, Ground, Subject};
+
+use crate::{
+    classroom::{FolderFlags, PlayFlags, print_leaderboard},
+    examples,
+    failure::{Failure, Result, Verdict},
+    host::SoarFlag,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  eaters tournament old.soar new.soar --games 100 --out duel
+  eaters tournament submissions --games 20 --turns 200 --format tables --out league
+  eaters tournament my.soar forager greedy --game pacs --games 20 --out pacs
+
+The exit status is 1 if a player that you named failed, but not if one in a folder did.";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum GameName {
+    Eaters,
+    Pacs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    /// Everyone plays the same maps alone.
+    Solo,
+    /// Every pair plays every seed, from both seats.
+    RoundRobin,
+    /// For each seed, tables are drawn and play it from every seat.
+    Tables,
+}
+
+/// Rank players, or a folder of submissions, on a leaderboard.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Tournament {
+    /// Soar files, zips, built-in players, and folders of submissions.
+    #[arg(value_name = "PLAYER", required = true)]
+    players: Vec<String>,
+    /// How many seeds to play, counting up from the first.
+    #[arg(long, value_name = "N")]
+    games: NonZeroU32,
+    #[command(flatten)]
+    folder: FolderFlags,
+    /// Who plays whom [default: solo in Eaters, round-robin in Pacs].
+    #[arg(long)]
+    format: Option<FormatName>,
+    /// The most players at a table, which implies --format tables [default: 6].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=6))]
+    table_size: Option<u8>,
+    /// The game to play.
+    #[arg(long, default_value = "eaters")]
+    game: GameName,
+    /// A built-in map (see `eaters maps`) or a map file [default: a new one for each seed].
+    #[arg(long, value_name = "NAME|FILE")]
+    map: Option<String>,
+    /// End a game after this many turns [default: 1000 in Eaters, 200 in Pacs].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    turns: Option<u32>,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl Tournament {
+    pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        match self.game {
+            GameName::Eaters => self.hold(soar, examples::EATERS),
+            GameName::Pacs => self.hold(soar, examples::PACS),
+        }
+    }
+
+    fn hold<G: Subject>(&self, soar: &SoarFlag, roster: Roster<G>) -> Result<Verdict> {
+        let ground =
+            self.map.as_ref().map_or(Ground::Usual, |map| Ground::Named(map, Path::new("")));
+        let turns = self.turns.unwrap_or(G::TURNS);
+        let mut tournament = eaters_classroom::Tournament::<G>::new(ground, turns, self.games)
+            .map_err(Failure::input)?;
+        let conditions = self.play.conditions();
+        (tournament.seed, tournament.limits) = (conditions.seed, conditions.limits);
+        tournament.format = self.format(G::MAX_SEATS)?.unwrap_or(tournament.format);
+
+        let (entry, out) = (self.play.entry.as_deref(), &self.folder.out);
+        let mut contestants = Vec::new();
+        for word in &self.players {
+            contestants.extend(Contestant::named(word, &roster, entry, out)?);
+        }
+        let host = soar.host(contestants.iter().any(Contestant::needs_soar))?;
+        let board = self.folder.run(&self.play.jobs, "bouts", |run, progress| {
+            tournament.play(&host, contestants, run, |done, all| progress.show(done, all))
+        })?;
+        let Some(board) = board else { return Ok(Verdict::Passed) };
+        print_leaderboard(&board, out)?;
+        let failed = board.players.iter().filter(|it| it.failures > 0).map(|it| &it.name);
+        let mut failed = failed.chain(board.absentees.iter().map(|it| &it.name));
+        let has_failed = failed.any(|name| self.players.contains(name));
+        Ok(Verdict::failed_if(has_failed || !board.missing.is_empty()))
+    }
+
+    fn format(&self, seats: usize) -> Result<Option<Format>> {
+        Ok(Some(match (self.format, self.table_size) {
+            (None, None) => return Ok(None),
+            (Some(FormatName::Solo), None) => Format::Solo,
+            (Some(FormatName::RoundRobin), None) => Format::RoundRobin,
+            (Some(FormatName::Tables), None) => Format::Tables(seats.min(Format::MAX_TABLE)),
+            (None | Some(FormatName::Tables), Some(size)) => Format::Tables(size.into()),
+            _ => return Err(Failure::input("--table-size is for --format tables")),
+        }))
+    }
+}
