@@ -1,8 +1,7 @@
 //! `eaters pacs play`.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -23,9 +22,6 @@ use crate::{
     table::table,
     talk,
 };
-
-/// The largest maze takes about 4 KB.
-const MAX_BOARD_BYTES: u64 = 1 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -123,13 +119,7 @@ fn is_swapped(game: u64) -> bool {
 }
 
 fn drawn(path: &Path) -> Result<Setup> {
-    let (file, mut text) = (path.display(), String::new());
-    File::open(path)
-        .and_then(|it| it.take(MAX_BOARD_BYTES + 1).read_to_string(&mut text))
-        .map_err(|cause| Failure::Input(format!("cannot read {file}: {cause}")))?;
-    if text.len() as u64 > MAX_BOARD_BYTES {
-        return Err(Failure::Input(format!("{file} is over 1 MiB, which no board is")));
-    }
+    let (file, text) = (path.display(), eaters_formats::read_text(path)?);
     Setup::drawn(&text).map_err(|it| Failure::Input(format!("{file}:{}: {}", it.line, it.cause)))
 }
 

@@ -51,5 +51,5 @@ impl Setup {
 }
 
 fn lines(drawing: &str) -> Vec<String> {
-    drawing.lines().map(|line| line.trim().to_owned()).collect()
+    drawing.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }

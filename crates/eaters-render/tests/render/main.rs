@@ -1,5 +1,6 @@
 //! What the pictures show, and that users' words stay words.
 
+mod pacs_text;
 mod pages;
 mod pictures;
 mod text;
