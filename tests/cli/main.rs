@@ -1,12 +1,18 @@
 //! The program, run as its users run it.
 
 mod check;
+mod class;
 mod diagnoses;
 mod faults;
+mod grading;
 mod java;
+mod labs;
 mod learning;
+mod new;
 mod pacs;
 mod replay;
 mod run;
+mod scenarios;
 mod soar;
 mod support;
+mod tournaments;

@@ -213,7 +213,18 @@ impl Folder {
         save().map_err(|cause| Error::file(&path, cause))
     }
 
-    pub(crate) fn save_json(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
+    /// For other programs to read.
+    pub(crate) fn save_report(&self, name: &str, report: &impl Serialize) -> Result<(), Error> {
+        #[derive(Serialize)]
+        struct Versioned<T> {
+            version: u32,
+            #[serde(flatten)]
+            report: T,
+        }
+        self.save_json(name, &Versioned { version: FORMAT, report })
+    }
+
+    fn save_json(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
         let json = serde_json::to_string_pretty(value).map_err(|cause| Error::file(name, cause))?;
         self.save(name, json + "\n")
     }

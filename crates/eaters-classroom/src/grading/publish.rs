@@ -47,7 +47,7 @@ pub(crate) fn publish(
         marks,
     };
     folder.save_csv("gradebook.csv", gradebook.rows())?;
-    folder.save_json("gradebook.json", &gradebook)?;
+    folder.save_report("gradebook.json", &gradebook)?;
     folder.save("class.html", class_page(&gradebook, cases)?)?;
     folder.keep_only(STUDENTS, "html", senders.iter().map(|sender| sender.page.clone()));
     folder.tidy(records);

@@ -129,3 +129,9 @@ impl Submission {
         Ok((files, entry))
     }
 }
+
+/// Whether a folder is one VisualSoar project, rather than a class.
+pub(crate) fn is_project(folder: &Path) -> bool {
+    let mut files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
+    files.any(|file| has_extension(&file, &["vsa"]) && file.with_extension("").is_dir())
+}

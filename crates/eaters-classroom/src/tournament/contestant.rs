@@ -6,7 +6,7 @@ use eaters_arena::{Game, Player, PlayerError, Roster};
 
 use crate::{
     error::Error,
-    submission::{Candidate, Submission, digest_of_player, is_zip},
+    submission::{Candidate, Submission, digest_of_player, is_project, is_zip},
 };
 
 /// A player or a submission in a tournament.
@@ -24,7 +24,7 @@ enum Origin<G: Game> {
 }
 
 impl<G: Game> Contestant<G> {
-    /// Those that a word of a command line names: a player, the agent in a zip, or every submission
+    /// Those that a word of a command line names: a player, the agent in a zip or a VisualSoar project, or every submission
     /// in a folder. For `entry` and `results`, see [`Submission`].
     ///
     /// # Errors
@@ -38,6 +38,7 @@ impl<G: Game> Contestant<G> {
         let submissions = match roster.player(word, Path::new("")) {
             Ok(player) if is_zip(&player) => vec![Submission::at(word)],
             Ok(player) => return Ok(vec![player.into()]),
+            Err(PlayerError::Folder(folder)) if is_project(&folder) => vec![Submission::at(folder)],
             Err(PlayerError::Folder(folder)) => Submission::all_in(&folder, results)?,
             Err(error) => return Err(error.into()),
         };

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{
     schedule::Format,
     sheet::{Absentee, GameLine, Plan, SeatLine},
-    statistics::{ALPHA, Estimate, p_value},
+    statistics::{ALPHA, Estimate, sign_test, t_test},
 };
 use crate::text::rounded;
 
@@ -73,7 +73,7 @@ pub struct Comparison {
     pub players: [String; 2],
     /// The first's score less the second's.
     pub score_difference: Estimate,
-    /// Of a paired, two-sided test on what they are ranked by.
+    /// Two-sided, of a paired t-test on their scores if they played solo, or a sign test on their wins.
     pub p_value: f64,
     /// Whether that is below 0.05.
     pub significant: bool,
@@ -230,7 +230,8 @@ impl<'p> Tally<'p> {
         };
         let (scores, wins) =
             (differences(&first.scores, &second.scores), differences(&first.wins, &second.wins));
-        let p_value = p_value(if self.plan.format == Format::Solo { &scores } else { &wins });
+        let p_value =
+            if self.plan.format == Format::Solo { t_test(&scores) } else { sign_test(&wins) };
         Comparison {
             players: pair.map(|player| self.plan.players[player].0.clone()),
             score_difference: Estimate::of(&scores),

@@ -47,7 +47,7 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     };
     let replays = recorded.iter().take(REPLAYS).map(replay).collect::<Result<_, Error>>()?;
 
-    folder.save_json("leaderboard.json", &board)?;
+    folder.save_report("leaderboard.json", &board)?;
     folder.save_csv("leaderboard.csv", standings(&board))?;
     folder.save_csv("games.csv", game_rows(&games))?;
     folder.save("leaderboard.html", page(&board, replays)?)?;

@@ -1,6 +1,6 @@
 //! How sure a result is. The samples are seeds, since games on one seed are not independent.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, LN_2, PI};
 
 use serde::Serialize;
 
@@ -60,18 +60,27 @@ fn wilson(share: f64, size: usize) -> [f64; 2] {
     [-margin, margin].map(|margin| rounded((share + pull / 2.0 + margin) / (1.0 + pull), 4) + 0.0)
 }
 
-/// The chance of differences this far from 0 if their true mean is 0: a paired t-test, or a sign
-/// test if they are all alike.
-pub(super) fn p_value(differences: &[f64]) -> f64 {
+/// The chance of differences this far from 0 if their true mean is 0. If they are all alike, t would
+/// claim certainty, so only their sign counts.
+pub(super) fn t_test(differences: &[f64]) -> f64 {
     let Sample { size, mean, standard_error } = Sample::of(differences);
-    if mean == 0.0 {
-        1.0
-    } else if standard_error == 0.0 {
-        0.5_f64.powf(size as f64 - 1.0)
-    } else {
-        let angle = (mean.abs() / standard_error).atan2((size as f64 - 1.0).sqrt());
-        (1.0 - t_within(angle, size - 1)).max(0.0)
+    if standard_error == 0.0 {
+        return sign_test(differences);
     }
+    let angle = (mean.abs() / standard_error).atan2((size as f64 - 1.0).sqrt());
+    (1.0 - t_within(angle, size - 1)).max(0.0)
+}
+
+/// The chance of signs this uneven if each were the toss of a coin. Zeros do not count.
+pub(super) fn sign_test(differences: &[f64]) -> f64 {
+    let count = |sign: f64| differences.iter().filter(|&it| it * sign > 0.0).count();
+    let (tosses, fewer) = (count(1.0) + count(-1.0), count(1.0).min(count(-1.0)));
+    let (mut tail, mut log_chance) = (0.0, -LN_2 * tosses as f64);
+    for heads in 0..=fewer {
+        tail += log_chance.exp();
+        log_chance += ((tosses - heads) as f64 / (heads + 1) as f64).ln();
+    }
+    (2.0 * tail).min(1.0)
 }
 
 /// The chance that Student's t lies within `±√freedom · tan(angle)`, by its finite series.
@@ -109,7 +118,7 @@ mod tests {
     #[test]
     fn students_own_example_is_significant() {
         let extra_sleep = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4];
-        assert_eq!(rounded(p_value(&extra_sleep), 6), 0.002833);
+        assert_eq!(rounded(t_test(&extra_sleep), 6), 0.002833);
         assert_eq!(
             Estimate::of(&extra_sleep),
             Estimate { mean: 1.58, interval: Some([0.7001, 2.4599]) }
@@ -117,8 +126,17 @@ mod tests {
     }
 
     #[test]
+    fn eight_wins_to_two_may_be_luck() {
+        let seeds = [&[1.0; 8][..], &[-0.5; 2], &[0.0; 5]].concat();
+        assert_eq!(rounded(sign_test(&seeds), 9), 2.0 * (1.0 + 10.0 + 45.0) / 1024.0);
+    }
+
+    #[test]
     fn a_few_alike_results_prove_nothing() {
-        assert_eq!([&[][..], &[5.0], &[0.0; 9], &[1.0; 3]].map(p_value), [1.0, 1.0, 1.0, 0.25]);
+        assert_eq!(
+            [&[][..], &[5.0], &[0.0; 9], &[1.0; 3]].map(|it| rounded(t_test(it), 9)),
+            [1.0, 1.0, 1.0, 0.25]
+        );
         assert_eq!(Estimate::of_shares(&[1.0; 10]).interval, Some([0.7225, 1.0]));
         assert_eq!(Estimate::of(&[3.0]).interval, None);
     }

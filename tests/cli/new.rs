@@ -1,0 +1,62 @@
+//! `eaters new`.
+
+use std::{fs, process::Command};
+
+use crate::support::{Desk, Ran};
+
+const WORKFLOW: &str = "p/.github/workflows/eaters.yml";
+
+#[test]
+fn the_starter_passes_the_steps_of_its_workflow() {
+    let desk = Desk::new();
+    desk.eaters("new p", &[]).exits(0);
+    let workflow = desk.read(WORKFLOW);
+    let steps: Vec<_> =
+        workflow.lines().filter_map(|it| it.trim().strip_prefix("eaters ")).collect();
+    assert_eq!(steps.len(), 2);
+    for step in steps {
+        let output = desk.command(step.split(' ')).current_dir(desk.path("p")).output().unwrap();
+        Ran::from(output).exits(0);
+    }
+    assert!(desk.read("p/junit.xml").contains(r#"tests="3" failures="0" errors="0""#));
+    assert!(
+        workflow.contains(&format!("SOURCE: eaters --version {}\n", env!("CARGO_PKG_VERSION")))
+    );
+}
+
+#[test]
+fn no_file_is_replaced() {
+    let desk = Desk::new();
+    desk.write("p/scenario.toml", "mine").write("q/.gitignore", "mine");
+    desk.eaters("new p", &[]).exits(2).says("scenario.toml exists");
+    assert!(!desk.path("p/eater.soar").exists());
+    desk.eaters("new q", &[]).exits(0);
+    assert_eq!([desk.read("p/scenario.toml"), desk.read("q/.gitignore")], ["mine", "mine"]);
+}
+
+#[test]
+fn the_workflow_installs_from_the_repository_that_is_named() {
+    let desk = Desk::new();
+    desk.eaters("new p --git", &["https://example.org/a; b"]).exits(2);
+    desk.eaters("new p --git https://example.org/eaters.git", &[]).exits(0);
+    assert!(desk.read(WORKFLOW).contains("SOURCE: --git https://example.org/eaters.git eaters\n"));
+}
+
+#[test]
+fn the_workflow_installs_from_where_this_program_came() {
+    for (source, expected) in [
+        ("git+https://example.org/e?tag=v1#abc1", "--git https://example.org/e --rev abc1 eaters"),
+        ("git+https://me:secret@example.org/e#abc1", "eaters --version"),
+        ("registry+https://example.org/index", "eaters --version"),
+    ] {
+        let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let program = root.path().join(format!("bin/eaters{}", std::env::consts::EXE_SUFFIX));
+        fs::create_dir(root.path().join("bin")).unwrap();
+        fs::hard_link(env!("CARGO_BIN_EXE_eaters"), &program).unwrap();
+        let list = format!("[v1]\n\"eaters 0.1.0 ({source})\" = [\"eaters\"]\n");
+        fs::write(root.path().join(".crates.toml"), list).unwrap();
+        let desk = Desk::new();
+        Ran::from(Command::new(program).arg("new").arg(desk.path("p")).output().unwrap()).exits(0);
+        assert!(desk.read(WORKFLOW).contains(&format!("SOURCE: {expected}")), "{source}");
+    }
+}
