@@ -62,10 +62,10 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 pub(crate) struct WorldFlags {
     /// A built-in map (see `eaters maps`), a drawn map or a Java Eaters map [default: random-walls].
     #[arg(long, value_name = "NAME|FILE")]
-    map: Option<PathBuf>,
+    pub(crate) map: Option<PathBuf>,
     /// A Java Eaters config. Its end conditions replace the usual ones, and flags override it.
     #[arg(long, value_name = "FILE.cnf")]
-    config: Option<PathBuf>,
+    pub(crate) config: Option<PathBuf>,
 }
 
 impl WorldFlags {

@@ -19,13 +19,14 @@ use std::process::ExitCode;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::{
-    commands::{check, grade, maps, merge, new, pacs, replay, run, soar, test, tournament},
+    commands::{check, grade, lab, maps, merge, new, pacs, replay, run, soar, test, tournament},
     failure::{Result, Verdict},
     host::SoarFlag,
 };
 
 const EXAMPLES: &str = "\
 Examples:
+  eaters lab                            Play and debug agents in a browser
   eaters run --watch                    Watch the example agent play
   eaters run my.soar greedy --games 50  Play your agent against a built-in player
   eaters check my.soar                  Find misspelt attributes before playing
@@ -47,6 +48,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Lab(Box<lab::Lab>),
     Run(Box<run::Run>),
     Check(check::Check),
     New(new::New),
@@ -69,6 +71,9 @@ enum Command {
     /// Host Soar agents for another eaters process.
     #[command(hide = true)]
     Worker,
+    /// Host the game of a lab.
+    #[command(hide = true)]
+    LabWorker,
 }
 
 fn main() -> ExitCode {
@@ -82,6 +87,7 @@ fn main() -> ExitCode {
 
 fn dispatch(command: Command, soar: &SoarFlag) -> Result<Verdict> {
     match command {
+        Command::Lab(command) => command.run(soar),
         Command::Run(command) => command.run(soar),
         Command::Check(command) => command.run(soar),
         Command::New(command) => command.run(),
@@ -98,6 +104,9 @@ fn dispatch(command: Command, soar: &SoarFlag) -> Result<Verdict> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "eaters", &mut script);
             talk::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Verdict::Passed)
+        }
+        Command::LabWorker => {
+            eaters_lab::serve_worker().map_err(failure::Failure::input).map(|()| Verdict::Passed)
         }
         Command::Worker => {
             eaters_arena::serve().map_err(failure::Failure::input).map(|()| Verdict::Passed)

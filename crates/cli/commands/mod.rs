@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod grade;
+pub(crate) mod lab;
 pub(crate) mod maps;
 pub(crate) mod merge;
 pub(crate) mod new;

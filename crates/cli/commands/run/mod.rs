@@ -106,7 +106,7 @@ impl Run {
     }
 }
 
-fn configured(config: PlayerConfig) -> Player<World> {
+pub(crate) fn configured(config: PlayerConfig) -> Player<World> {
     let mut player = match config.controller {
         Controller::Productions(path) => Player::soar(path),
         Controller::Script { path, actions } => {

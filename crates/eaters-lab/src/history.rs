@@ -1,0 +1,163 @@
+//! Every turn of a game, in memory that does not grow with their number.
+//!
+//! The entries go to a temporary file. A few whole positions are kept, ever further apart, and any
+//! other is played forward from the nearest.
+
+use std::{
+    fs::File,
+    io::{BufReader, BufWriter, Seek, SeekFrom, Write},
+};
+
+use eaters_arena::{
+    Game,
+    replay::{Ending, Entry, Opening, Recorder},
+};
+
+use crate::error::Result;
+
+const MAX_LANDMARKS: usize = 64;
+
+/// A game after one turn.
+#[derive(Clone, Debug)]
+pub(crate) struct Moment<G: Game> {
+    pub(crate) game: G,
+    pub(crate) labels: Vec<String>,
+    pub(crate) actions: Vec<G::Action>,
+}
+
+impl<G: Game> Moment<G> {
+    fn apply(&mut self, entry: Entry<G>) -> Result {
+        match entry {
+            Entry::Join { player, entrant } => {
+                self.game.join(&entrant)?;
+                self.labels.push(player);
+            }
+            Entry::Leave(seat) => {
+                self.game.leave(seat)?;
+                self.labels.remove(seat.0);
+            }
+            Entry::Turn(actions) => {
+                self.game.step(&actions);
+                self.actions = actions;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct History<G: Game> {
+    opening: Opening<G>,
+    now: Moment<G>,
+    entries: BufWriter<File>,
+    length: u64,
+    /// The game after every `stride` turns, and where the file goes on from there.
+    landmarks: Vec<(Moment<G>, u64)>,
+    stride: u32,
+}
+
+impl<G: Game> History<G> {
+    pub(crate) fn new(opening: Opening<G>) -> Result<Self> {
+        let game = G::start(&opening.setup, opening.seed)?;
+        let now = Moment { game, labels: Vec::new(), actions: Vec::new() };
+        let (entries, landmarks) = (BufWriter::new(tempfile::tempfile()?), vec![(now.clone(), 0)]);
+        Ok(Self { opening, now, entries, length: 0, landmarks, stride: 8 })
+    }
+
+    pub(crate) fn now(&self) -> &Moment<G> {
+        &self.now
+    }
+
+    pub(crate) fn opening(&self) -> &Opening<G> {
+        &self.opening
+    }
+
+    pub(crate) fn record(&mut self, entry: Entry<G>) -> Result {
+        let line = serde_json::to_vec(&entry)?;
+        self.now.apply(entry)?;
+        self.entries.write_all(&line)?;
+        self.length += line.len() as u64;
+        if self.now.game.turn() / self.stride == self.landmarks.len() as u32 {
+            self.landmarks.push((self.now.clone(), self.length));
+        }
+        if self.landmarks.len() > MAX_LANDMARKS {
+            self.stride *= 2;
+            self.landmarks.retain(|(moment, _)| moment.game.turn().is_multiple_of(self.stride));
+        }
+        Ok(())
+    }
+
+    /// The game just before the turn after this one, with whoever had joined by then.
+    pub(crate) fn after(&mut self, turn: u32) -> Result<Moment<G>> {
+        if turn >= self.now.game.turn() {
+            return Ok(self.now.clone());
+        }
+        let (mut moment, offset) = self.landmarks[(turn / self.stride) as usize].clone();
+        self.read(offset, |entry| {
+            let is_wanted = moment.game.turn() < turn || !matches!(entry, Entry::Turn(_));
+            if is_wanted {
+                moment.apply(entry)?;
+            }
+            Ok(is_wanted)
+        })?;
+        Ok(moment)
+    }
+
+    /// The file that `eaters run --record` would have written.
+    pub(crate) fn replay(&mut self, ending: Option<Ending>) -> Result<Vec<u8>> {
+        let mut recorder = Recorder::begin(Vec::new(), &self.opening)?;
+        self.read(0, |entry| Ok(recorder.record(&entry).map(|()| true)?))?;
+        if let Some(ending) = ending {
+            recorder.record(&Entry::End(ending))?;
+        }
+        Ok(recorder.into_inner())
+    }
+
+    /// Gives `each` the entries from an offset, until it says no.
+    fn read(&mut self, offset: u64, mut each: impl FnMut(Entry<G>) -> Result<bool>) -> Result {
+        self.entries.seek(SeekFrom::Start(offset))?;
+        let reader = BufReader::new(self.entries.get_ref());
+        let mut entries = serde_json::Deserializer::from_reader(reader).into_iter();
+        let outcome = entries.by_ref().map(|it| each(it?)).find(|it| !matches!(it, Ok(true)));
+        self.entries.seek(SeekFrom::End(0))?;
+        outcome.transpose().map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eaters_arena::{Seat, eaters::Setup, replay::Playback};
+    use eaters_engine::{Action, Direction, Seed, Stream, World};
+
+    use super::*;
+
+    #[test]
+    fn every_turn_comes_back_as_it_was() {
+        let mut setup = Setup::default();
+        setup.rules.ending = eaters_engine::Ending::NEVER;
+        let mut history = History::<World>::new(Opening::new(&setup, Seed(3), None)).unwrap();
+        let (mut dice, mut worlds) = (Seed(3).dice(Stream::Starts), Vec::new());
+        for turn in 0..1500 {
+            if [0, 8, 13, 640].contains(&turn) {
+                let entrant = Default::default();
+                history.record(Entry::Join { player: "me".into(), entrant }).unwrap();
+            } else if turn == 1024 {
+                history.record(Entry::Leave(Seat(1))).unwrap();
+            }
+            worlds.push(history.now().game.clone());
+            assert_eq!(history.after(turn / 2).unwrap().game, worlds[turn as usize / 2]);
+            let go = |_| Action::go(dice.pick(&Direction::ALL).unwrap());
+            history.record(Entry::Turn((0..history.now.game.seats()).map(go).collect())).unwrap();
+        }
+        assert!(history.landmarks.len() <= MAX_LANDMARKS);
+        for (turn, world) in (0..).zip(&worlds) {
+            assert_eq!(&history.after(turn).unwrap().game, world, "turn {turn}");
+        }
+
+        let replay = history.replay(None).unwrap();
+        let mut playback = Playback::<World>::open(replay.as_slice()).unwrap();
+        while playback.next_entry().unwrap().is_some() {}
+        assert_eq!((playback.game(), playback.first_edit()), (&history.now.game, None));
+    }
+}

@@ -1,0 +1,44 @@
+//! The page, which is built into the program.
+
+use eaters_render::film::ASSETS;
+
+macro_rules! assets {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
+}
+
+const OWN: &[(&str, &str)] = assets![
+    "index.html",
+    "icon.svg",
+    "lab.css",
+    "alerts.js",
+    "api.js",
+    "belief.js",
+    "browse.js",
+    "console.js",
+    "controls.js",
+    "dialog.js",
+    "editor.js",
+    "inspector.js",
+    "keys.js",
+    "lab.js",
+    "layout.js",
+    "main.js",
+    "memory.js",
+    "newcomer.js",
+    "panes.js",
+    "players.js",
+    "stage.js",
+    "tester.js"
+];
+
+/// The media type and text of one of the page's files.
+pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    let &(_, text) = OWN.iter().chain(ASSETS).find(|(known, _)| *known == name)?;
+    let media_type = match name.rsplit_once('.')?.1 {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "svg" => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Some((media_type, text))
+}

@@ -1,0 +1,73 @@
+//! Who may use the lab: a page of its own, in a browser that was given its address.
+//!
+//! The token is the first part of every path. A cookie would also go to other servers on this
+//! machine, since cookies ignore ports.
+
+use std::{io, sync::Arc};
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderValue, StatusCode, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use subtle::ConstantTimeEq;
+
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+pub(super) struct Guard {
+    port: u16,
+    token: String,
+}
+
+impl Guard {
+    pub(super) fn new(port: u16) -> io::Result<Self> {
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes)?;
+        Ok(Self { port, token: format!("{:032x}", u128::from_le_bytes(bytes)) })
+    }
+
+    pub(super) fn path(&self) -> String {
+        format!("/{}", self.token)
+    }
+
+    pub(super) fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+    }
+
+    fn check(&self, request: &Request) -> Result<(), &'static str> {
+        let text = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+        let host = text(header::HOST).unwrap_or_default();
+        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+        let token = request.uri().path().split('/').nth(1).unwrap_or_default();
+        if !matches!(name, "127.0.0.1" | "localhost") || port != self.port.to_string() {
+            Err("The lab answers only at 127.0.0.1 and localhost, on its own port.")
+        } else if text(header::ORIGIN).is_some_and(|it| it.strip_prefix("http://") != Some(host)) {
+            Err("The lab answers only its own page.")
+        } else if bool::from(token.as_bytes().ct_eq(self.token.as_bytes())) {
+            Ok(())
+        } else {
+            Err("Open the whole address that `eaters lab` printed. It is new at each launch.")
+        }
+    }
+}
+
+pub(super) async fn admit(
+    State(guard): State<Arc<Guard>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match guard.check(&request) {
+        Ok(()) => next.run(request).await,
+        Err(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
+    };
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    response.headers_mut().extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
+    response
+}

@@ -1,0 +1,75 @@
+//! The web server.
+
+mod assets;
+mod guard;
+mod routes;
+
+use std::{
+    fmt,
+    net::{Ipv4Addr, TcpListener},
+    sync::Arc,
+    thread,
+};
+
+use axum::{middleware, serve::ListenerExt};
+
+use self::guard::Guard;
+use crate::{error::LabError, games::Playable, plan::Plan, room::Room};
+
+/// A lab that has its port and its worker, and is ready to serve.
+pub struct Lab<G: Playable> {
+    listener: TcpListener,
+    guard: Arc<Guard>,
+    room: Arc<Room<G>>,
+}
+
+impl<G: Playable> Lab<G> {
+    /// Takes the port and starts the worker.
+    ///
+    /// # Errors
+    /// If a port is taken, a folder is missing, or the worker or Soar does not start.
+    pub fn open(plan: Plan<G>) -> Result<Self, LabError> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, plan.port));
+        let listener = listener.map_err(|cause| LabError::Port { port: plan.port, cause })?;
+        let guard = Arc::new(Guard::new(listener.local_addr()?.port())?);
+        Ok(Self { listener, guard, room: Arc::new(Room::open(plan)?) })
+    }
+
+    /// The page's address. It holds this launch's token, and whoever has it can use Soar's command
+    /// line, and so the user's files.
+    pub fn url(&self) -> String {
+        self.guard.url()
+    }
+
+    /// The port for outside SML clients, if the plan asked for one.
+    pub fn debugger_port(&self) -> Option<u16> {
+        self.room.debugger_port()
+    }
+
+    /// Seats the plan's players, and serves until the process ends.
+    ///
+    /// # Errors
+    /// If the system refuses a thread or a socket.
+    pub fn serve(self) -> Result<(), LabError> {
+        let Self { listener, guard, room } = self;
+        // An agent may hang while it loads, and the page must be there to say so.
+        let host = Arc::clone(&room);
+        thread::Builder::new().spawn(move || host.seat_planned())?;
+
+        let app = routes::under(&guard.path(), room);
+        let app = app.layer(middleware::from_fn_with_state(guard, guard::admit));
+        listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        Ok(runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), app).await
+        })?)
+    }
+}
+
+// Written out, so that the token stays out of logs.
+impl<G: Playable> fmt::Debug for Lab<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lab").field("listener", &self.listener).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,99 @@
+//! The routes. The server pushes word of each change, and the page then asks for what it shows, so
+//! a slow page skips turns rather than falling behind.
+
+use std::{convert::Infallible, sync::Arc, time::Duration};
+
+use axum::{
+    Json, Router,
+    body::Bytes,
+    extract::{DefaultBodyLimit, Path, State},
+    http::{StatusCode, header},
+    response::{
+        IntoResponse, Redirect, Response,
+        sse::{Event, KeepAlive, Sse},
+    },
+    routing::{get, post},
+};
+use eaters_render::replay_page;
+use futures_util::stream;
+
+use super::assets;
+use crate::{
+    error::{Refusal, Result},
+    games::Playable,
+    room::{Call, Room},
+};
+
+/// The drawing of the largest map takes 1 MiB.
+const MAX_CALL_BYTES: usize = 2 << 20;
+/// Half a million turns of seven eaters.
+const MAX_REPLAY_BYTES: usize = 32 << 20;
+const PUSH_EVERY: Duration = Duration::from_millis(16);
+
+type Shared<G> = State<Arc<Room<G>>>;
+
+pub(super) fn under<G: Playable>(root: &str, room: Arc<Room<G>>) -> Router {
+    let (at, home) =
+        (|path: &str| format!("{root}/{path}"), Redirect::temporary(&format!("{root}/")));
+    Router::new()
+        .route(root, get(|| async { home }))
+        .route(&at(""), get(|| asset(Path("index.html".to_owned()))))
+        .route(&at("{name}"), get(asset))
+        .route(&at("changes"), get(changes))
+        .route(&at("call"), post(call).layer(DefaultBodyLimit::max(MAX_CALL_BYTES)))
+        .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
+        .route(&at("replay.jsonl"), get(replay))
+        .route(&at("replay.html"), get(page))
+        .with_state(room)
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (StatusCode::UNPROCESSABLE_ENTITY, self.0).into_response()
+    }
+}
+
+async fn asset(Path(name): Path<String>) -> Response {
+    match assets::find(&name) {
+        Some((media_type, text)) => ([(header::CONTENT_TYPE, media_type)], text).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn changes<G: Playable>(State(room): Shared<G>) -> Response {
+    let mut changes = room.changes();
+    changes.mark_changed();
+    let events = stream::unfold(changes, |mut changes| async move {
+        tokio::time::sleep(PUSH_EVERY).await;
+        changes.changed().await.ok()?;
+        Some((Ok::<_, Infallible>(Event::default().data("changed")), changes))
+    });
+    Sse::new(events).keep_alive(KeepAlive::default()).into_response()
+}
+
+async fn call<G: Playable>(State(room): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
+    blocking(move || room.answer(call).map(Json)).await
+}
+
+async fn open<G: Playable>(
+    State(room): Shared<G>,
+    Path(name): Path<String>,
+    replay: Bytes,
+) -> Result<Response> {
+    blocking(move || room.open_replay(&name, &replay).map(Json)).await
+}
+
+async fn replay<G: Playable>(State(room): Shared<G>) -> Result<Response> {
+    blocking(move || room.replay()).await
+}
+
+async fn page<G: Playable>(State(room): Shared<G>) -> Result<Response> {
+    let title = format!("A game of {}", G::NAME);
+    blocking(move || Ok(replay_page(&title, &room.replay()?)?.into_bytes())).await
+}
+
+async fn blocking<T: IntoResponse>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<Response> {
+    tokio::task::spawn_blocking(|| work().map(IntoResponse::into_response)).await?
+}

@@ -1,0 +1,225 @@
+//! What the page can ask for.
+
+use std::{path::Path, sync::Arc};
+
+use eaters_arena::{Mind, Player, Seat};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Room, saving::Case, take::Take, trace::Wanted};
+use crate::{
+    error::Result,
+    games::Playable,
+    protocol::{Order, Question, Settings},
+};
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "call", rename_all = "kebab-case")]
+pub(crate) enum Call {
+    Facts,
+    View {
+        turn: Option<u32>,
+        believer: Option<Seat>,
+    },
+    Trace(Wanted),
+    Look {
+        name: String,
+        at: Question,
+    },
+    List {
+        folder: String,
+        extensions: Vec<String>,
+    },
+    Drawing {
+        turn: Option<u32>,
+    },
+
+    Run,
+    Stop,
+    Step,
+    Set(Settings),
+    Press {
+        action: Value,
+    },
+    Execute {
+        name: String,
+        line: String,
+    },
+    /// Another game: on a map by name or file, on a drawing, or else on the same map.
+    Reset {
+        seed: String,
+        map: Option<String>,
+        drawing: Option<String>,
+    },
+    /// In a game whose seats are always taken, the player takes `seat` and the game starts again.
+    New {
+        player: Choice,
+        entrant: Value,
+        seat: Seat,
+    },
+    Clone {
+        name: String,
+    },
+    Destroy {
+        name: String,
+    },
+    Reload {
+        name: String,
+    },
+    Park {
+        name: String,
+    },
+    /// A new worker, with the same players or without the one that ended the last.
+    Restart {
+        acquit: bool,
+    },
+    Dismiss,
+    CloseReplay,
+
+    SaveMap {
+        file: String,
+        drawing: String,
+        replace: bool,
+    },
+    SaveTest(Case),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Choice {
+    File(String),
+    Named(String),
+    Human,
+}
+
+impl<G: Playable> Room<G> {
+    /// Meets a call, which may wait on the worker for as long as that lives.
+    pub(crate) fn answer(&self, call: Call) -> Result<Value> {
+        let done = |()| Value::Null;
+        match call {
+            Call::Facts => Ok(self.facts()),
+            Call::View { turn, believer } => self.view(turn, believer),
+            Call::Trace(wanted) => {
+                let state = self.state();
+                let excerpt = state.traces.get(&wanted.name).map(|trace| trace.excerpt(&wanted));
+                Ok(json!(excerpt.unwrap_or_default()))
+            }
+            Call::Look { name, at } => self.ask(Order::Look { name, at }),
+            Call::List { folder, extensions } => {
+                Ok(json!(self.folders.list(&folder, &extensions)?))
+            }
+            Call::Drawing { turn } => {
+                let take = self.state().shown();
+                Ok(json!(take.after(turn)?.game.to_string()))
+            }
+            Call::Run => self.ask(Order::Run),
+            Call::Stop => self.ask(Order::Stop),
+            Call::Step => self.ask(Order::Step),
+            Call::Set(settings) => {
+                self.shared.change(|state| state.settings = settings);
+                self.ask(Order::Set(settings))
+            }
+            Call::Press { action } => self.ask(Order::Press(serde_json::from_value(action)?)),
+            Call::Execute { name, line } => self.ask(Order::Execute { name, line }),
+            Call::Reset { seed, map, drawing } => self.reset(&seed, map, drawing).map(done),
+            Call::New { player, entrant, seat } => {
+                let mut player = self.player(player)?;
+                player.entrant = serde_json::from_value(entrant)?;
+                self.seat(player, seat).map(done)
+            }
+            Call::Clone { name } => self.clone_player(&name).map(done),
+            Call::Destroy { name } if G::OPEN_SEATS => self.ask(Order::Leave(name)),
+            Call::Destroy { .. } => Err("Both seats are always taken: press New.".into()),
+            Call::Reload { name } => self.ask(Order::Reload(name)),
+            Call::Park { name } => self.ask(Order::Park(name)),
+            Call::Restart { acquit } => self.restart(acquit).map(done),
+            Call::Dismiss => Ok(json!(self.shared.change(|state| state.notice.take()))),
+            Call::CloseReplay => {
+                self.shared.change(|state| state.opened = None);
+                Ok(Value::Null)
+            }
+            Call::SaveMap { file, drawing, replace } => self.save_map(&file, &drawing, replace),
+            Call::SaveTest(case) => self.save_test(&case),
+        }
+    }
+
+    pub(crate) fn open_replay(&self, name: &str, replay: &[u8]) -> Result<Value> {
+        let take = Arc::new(Take::of_replay(name, replay)?);
+        self.shared.change(|state| state.opened = Some(take));
+        // A replay can be watched even when the worker has died.
+        Ok(self.ask(Order::Stop).unwrap_or_default())
+    }
+
+    fn reset(&self, seed: &str, map: Option<String>, drawing: Option<String>) -> Result {
+        let not_a_seed = || format!("`{seed}` is not a seed: give a whole number.");
+        let seed = G::parse_seed(seed.trim()).ok_or_else(not_a_seed)?;
+        let setup = self.state().setup.clone();
+        let is_built_in = |map: &str| G::maps().iter().any(|&(name, _)| name == map);
+        let setup = match (&drawing, &map) {
+            (Some(drawing), _) => G::on_drawing(&setup, drawing)?,
+            (_, Some(map)) if is_built_in(map) => G::on_map(&setup, Path::new(map))?,
+            (_, Some(map)) => G::on_map(&setup, &self.folders.file(map)?)?,
+            (None, None) => setup,
+        };
+        self.ask(Order::Reset(setup.clone(), seed))?;
+        self.shared.change(|state| {
+            (state.setup, state.seed, state.opened, state.notice) = (setup, seed, None, None);
+            state.map = map.unwrap_or_else(|| state.map.clone());
+        });
+        Ok(())
+    }
+
+    /// The page names only built-in players and Soar files, and so cannot start a program.
+    fn player(&self, choice: Choice) -> Result<Player<G>> {
+        let roster = &self.plan.roster;
+        let mut names = roster.examples().iter().map(|it| it.name).chain(roster.built_in());
+        match choice {
+            Choice::File(path) => {
+                let mut player = Player::soar(self.folders.file(&path)?);
+                player.label = self.folders.label(Path::new(&player.label));
+                Ok(player)
+            }
+            Choice::Named(name) if names.any(|it| it == name) => {
+                Ok(roster.player(&name, self.folders.home())?)
+            }
+            Choice::Named(name) => Err(format!("There is no built-in player named {name}.").into()),
+            Choice::Human if G::OPEN_SEATS => Ok(Player::new("human", Mind::Human)),
+            Choice::Human => Err("This game cannot be played by hand.".into()),
+        }
+    }
+
+    fn seat(&self, player: Player<G>, seat: Seat) -> Result {
+        if G::OPEN_SEATS {
+            return self.ask(Order::Join(player)).map(drop);
+        }
+        let before = self.state().report.players.clone();
+        let mut players = before.clone();
+        if players.len() < G::MAX_SEATS {
+            players.push(player);
+        } else {
+            *players.get_mut(seat.0).ok_or("There is no such seat.")? = player;
+        }
+        self.start(players).or_else(|refusal| self.start(before).and(Err(refusal)))
+    }
+
+    fn clone_player(&self, name: &str) -> Result {
+        let (seat, mut player) = {
+            let report = &self.state().report;
+            let mut seated = report.conditions.iter().zip(&report.players).enumerate();
+            let found = seated.find(|(_, (condition, _))| condition.name == name);
+            found.map(|(seat, (_, player))| (seat, player.clone())).ok_or("It has left.")?
+        };
+        player.entrant = G::Entrant::default();
+        self.seat(player, Seat((seat + 1) % G::MAX_SEATS))
+    }
+
+    fn restart(&self, acquit: bool) -> Result {
+        let mut players = self.state().report.players.clone();
+        let culprit = self.state().death.as_ref().and_then(|death| death.seat);
+        if let Some(seat) = culprit.filter(|seat| !acquit && seat.0 < players.len()) {
+            players.remove(seat.0);
+        }
+        self.hire()?;
+        self.start(players)
+    }
+}

@@ -1,0 +1,115 @@
+//! The server's side of a lab: one game, which every tab shares.
+
+mod calls;
+mod chart;
+mod link;
+mod saving;
+mod state;
+mod take;
+mod trace;
+mod view;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use eaters_arena::Player;
+use tokio::sync::watch;
+
+pub(crate) use self::calls::Call;
+use self::{link::Link, state::State};
+use crate::{
+    error::{LabError, Result},
+    folders::Folders,
+    games::Playable,
+    plan::Plan,
+    protocol::{Briefing, Order},
+};
+
+pub(crate) struct Room<G: Playable> {
+    plan: Plan<G>,
+    folders: Folders,
+    shared: Arc<Shared<G>>,
+    link: Mutex<Option<Arc<Link<G>>>>,
+}
+
+/// What the worker's news changes.
+struct Shared<G: Playable> {
+    state: Mutex<State<G>>,
+    changes: watch::Sender<()>,
+}
+
+impl<G: Playable> Shared<G> {
+    /// Changes the state, and tells the pages.
+    fn change<T>(&self, change: impl FnOnce(&mut State<G>) -> T) -> T {
+        let result = change(&mut lock(&self.state));
+        self.changes.send_replace(());
+        result
+    }
+}
+
+/// Nothing here is left half changed by a panic, so a poisoned lock is as good as any.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<G: Playable> Room<G> {
+    pub(crate) fn open(plan: Plan<G>) -> std::result::Result<Self, LabError> {
+        let folders = Folders::new(&plan.folders)?;
+        let state = Mutex::new(State::new(&plan).map_err(|it| LabError::Worker(it.0))?);
+        let shared = Arc::new(Shared { state, changes: watch::Sender::new(()) });
+        let room = Self { plan, folders, shared, link: Mutex::default() };
+        room.hire().map_err(|refusal| LabError::Worker(refusal.0))?;
+        Ok(room)
+    }
+
+    /// Seats the players of the plan. One that does not load is the page's news, not an error.
+    pub(crate) fn seat_planned(&self) {
+        if let Err(refusal) = self.start(self.plan.players.clone()) {
+            tracing::warn!("{}", refusal.0);
+            self.shared.change(|state| state.notice = Some(refusal.0));
+        }
+    }
+
+    /// Marks each change to what the page shows.
+    pub(crate) fn changes(&self) -> watch::Receiver<()> {
+        self.shared.changes.subscribe()
+    }
+
+    pub(crate) fn debugger_port(&self) -> Option<u16> {
+        self.state().debugger
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<G>> {
+        lock(&self.shared.state)
+    }
+
+    /// Ends the worker, if there is one, and starts another.
+    fn hire(&self) -> Result {
+        let mut link = lock(&self.link);
+        link.take().inspect(|old| old.dismiss());
+        let (settings, debugger) = self.shared.change(|state| {
+            (state.running, state.notice) = (false, None);
+            (state.settings, state.debugger)
+        });
+        let (soar, folder) = (self.plan.soar.clone(), self.folders.home().to_owned());
+        let briefing = Briefing { soar, folder, limits: self.plan.limits, debugger, settings };
+        let (new, port) = Link::start(&self.plan.worker, &briefing, Arc::clone(&self.shared))?;
+        *link = Some(new);
+        self.shared.change(|state| (state.debugger, state.death) = (port, None));
+        Ok(())
+    }
+
+    fn start(&self, players: Vec<Player<G>>) -> Result {
+        let (setup, seed) = self.shared.change(|state| {
+            // A crash while loading must not lose the players that Restart is to bring back.
+            state.report.players.clone_from(&players);
+            state.report.conditions.clear();
+            (state.setup.clone(), state.seed)
+        });
+        self.ask(Order::Start(setup, seed, players)).map(drop)
+    }
+
+    fn ask(&self, order: Order<G>) -> Result<serde_json::Value> {
+        let link = lock(&self.link).clone();
+        link.ok_or(link::GONE)?.ask(order)
+    }
+}

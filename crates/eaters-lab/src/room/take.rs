@@ -1,0 +1,94 @@
+//! One game as the page can see it: its history, its chart and its players' beliefs.
+
+use std::sync::{
+    Mutex,
+    atomic::{AtomicU64, Ordering},
+};
+
+use eaters_arena::{
+    Seat,
+    replay::{Ending, Entry, Opening, Playback},
+};
+use serde_json::{Value, json};
+
+use super::{chart::Chart, lock};
+use crate::{
+    error::Result,
+    games::Playable,
+    history::{History, Moment},
+};
+
+static TAKES: AtomicU64 = AtomicU64::new(0);
+
+pub(super) struct Take<G: Playable> {
+    /// Tells the page that its place in the timeline is of another game.
+    pub(super) number: u64,
+    /// The name and ending of a replay.
+    pub(super) file: Option<(String, Option<Ending>)>,
+    history: Mutex<History<G>>,
+    chart: Mutex<Chart>,
+    trackers: Mutex<G::Trackers>,
+}
+
+impl<G: Playable> Take<G> {
+    pub(super) fn live(opening: Opening<G>) -> Result<Self> {
+        Ok(Self {
+            number: TAKES.fetch_add(1, Ordering::Relaxed),
+            file: None,
+            history: Mutex::new(History::new(opening)?),
+            chart: Mutex::default(),
+            trackers: Mutex::default(),
+        })
+    }
+
+    pub(super) fn of_replay(name: &str, replay: &[u8]) -> Result<Self> {
+        let in_file = |error| format!("{name}:{error}");
+        let mut playback = Playback::<G>::open(replay).map_err(in_file)?;
+        let take = Self::live(playback.opening().clone())?;
+        while let Some(entry) = playback.next_entry().map_err(in_file)? {
+            if !matches!(entry, Entry::End(_)) {
+                take.record(entry)?;
+            }
+        }
+        let edited = playback.first_edit().map(|line| format!(" (edited from line {line} on)"));
+        let name = name.to_owned() + &edited.unwrap_or_default();
+        Ok(Self { file: Some((name, playback.ending().cloned())), ..take })
+    }
+
+    pub(super) fn record(&self, entry: Entry<G>) -> Result {
+        let (mut history, is_turn) = (lock(&self.history), matches!(entry, Entry::Turn(_)));
+        history.record(entry)?;
+        lock(&self.chart).plot(history.now(), is_turn);
+        Ok(())
+    }
+
+    pub(super) fn turn(&self) -> u32 {
+        lock(&self.history).now().game.turn()
+    }
+
+    pub(super) fn name(&self, seat: Seat) -> Option<String> {
+        Some(lock(&self.history).now().game.piece(seat)?.name.to_owned())
+    }
+
+    pub(super) fn seed(&self) -> String {
+        G::seed_text(lock(&self.history).opening().seed)
+    }
+
+    /// The game after a turn, or else as it is now.
+    pub(super) fn after(&self, turn: Option<u32>) -> Result<Moment<G>> {
+        lock(&self.history).after(turn.unwrap_or(u32::MAX))
+    }
+
+    pub(super) fn chart(&self) -> Value {
+        let history = lock(&self.history);
+        json!(lock(&self.chart).up_to(history.now()))
+    }
+
+    pub(super) fn belief(&self, seat: Seat, turn: u32) -> Result<Option<Value>> {
+        G::belief(&mut lock(&self.trackers), seat, turn, |turn| Ok(self.after(Some(turn))?.game))
+    }
+
+    pub(super) fn replay(&self, ending: Option<Ending>) -> Result<Vec<u8>> {
+        lock(&self.history).replay(ending)
+    }
+}

@@ -1,0 +1,132 @@
+//! An agent's trace, of which the latest few megabytes are kept.
+
+use std::{
+    collections::VecDeque,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::Voice;
+
+/// A thousand turns of a tutorial's agent at watch level 4.
+const MAX_BYTES: usize = 8 << 20;
+const MAX_LINES_SHOWN: usize = 5000;
+const MAX_LINE_CHARS: usize = 2000;
+
+static PASSAGES: AtomicU64 = AtomicU64::new(0);
+
+/// What was said in one go.
+#[derive(Clone, Debug, Serialize)]
+struct Passage {
+    id: u64,
+    turn: u32,
+    voice: Voice,
+    text: String,
+}
+
+impl Passage {
+    fn size(&self) -> usize {
+        size_of::<Self>() + self.text.len()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Trace {
+    passages: VecDeque<Passage>,
+    bytes: usize,
+    /// The latest turn of which something has been dropped.
+    forgotten: Option<u32>,
+}
+
+/// The part of a trace that the page wants.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Wanted {
+    pub(super) name: String,
+    /// Nothing after this turn.
+    turn: Option<u32>,
+    /// Only lines that hold this, in any letter case.
+    search: String,
+    /// So many of the last lines.
+    lines: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Excerpt {
+    passages: VecDeque<Passage>,
+    /// Whether asking for more lines would give more.
+    more: bool,
+    forgotten: Option<u32>,
+}
+
+impl Trace {
+    pub(super) fn push(&mut self, turn: u32, voice: Voice, text: &str) {
+        let id = PASSAGES.fetch_add(1, Ordering::Relaxed);
+        let passage = Passage { id, turn, voice, text: text.trim_matches('\n').to_owned() };
+        self.bytes += passage.size();
+        self.passages.push_back(passage);
+        while self.bytes > MAX_BYTES
+            && self.passages.len() > 1
+            && let Some(oldest) = self.passages.pop_front()
+        {
+            self.bytes -= oldest.size();
+            self.forgotten = Some(oldest.turn);
+        }
+    }
+
+    pub(super) fn excerpt(&self, wanted: &Wanted) -> Excerpt {
+        let end =
+            self.passages.partition_point(|it| wanted.turn.is_none_or(|turn| it.turn <= turn));
+        let search = wanted.search.to_lowercase();
+        let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
+        let mut room = wanted.lines.min(MAX_LINES_SHOWN);
+        let mut excerpt = Excerpt::default();
+        for passage in self.passages.range(..end).rev().filter(|it| holds(&it.text)) {
+            let mut found = passage.text.lines().rev().filter(|line| holds(line));
+            let mut lines: Vec<_> = found.by_ref().take(room).map(shortened).collect();
+            room -= lines.len();
+            lines.reverse();
+            if !lines.is_empty() {
+                excerpt.passages.push_front(Passage { text: lines.join("\n"), ..*passage });
+            }
+            if found.next().is_some() {
+                excerpt.more = wanted.lines < MAX_LINES_SHOWN;
+                return excerpt;
+            }
+        }
+        Excerpt { forgotten: self.forgotten, ..excerpt }
+    }
+}
+
+fn shortened(line: &str) -> String {
+    let cut = line.char_indices().nth(MAX_LINE_CHARS);
+    cut.map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(trace: &Trace, turn: Option<u32>, search: &str, lines: usize) -> Vec<String> {
+        let wanted = Wanted { name: String::new(), turn, search: search.into(), lines };
+        trace.excerpt(&wanted).passages.into_iter().map(|passage| passage.text).collect()
+    }
+
+    #[test]
+    fn an_excerpt_is_the_last_lines_that_match_up_to_a_turn() {
+        let mut trace = Trace::default();
+        for turn in 1..=3 {
+            trace.push(turn, Voice::Soar, &format!("\nMove {turn}\nwait {turn}\n"));
+        }
+        assert_eq!(texts(&trace, None, "", 3), ["wait 2", "Move 3\nwait 3"]);
+        assert_eq!(texts(&trace, Some(2), "mOVE", 9), ["Move 1", "Move 2"]);
+    }
+
+    #[test]
+    fn the_oldest_turns_are_forgotten() {
+        let mut trace = Trace::default();
+        (0..20).for_each(|turn| trace.push(turn, Voice::Soar, &"x".repeat(1 << 20)));
+        assert!(trace.bytes <= MAX_BYTES);
+        assert_eq!(trace.forgotten, Some(12));
+    }
+}

@@ -1,0 +1,127 @@
+//! Working memory as the rows of a tree. Only the open branches are read, so neither cycles nor
+//! size matter.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use soar_sml::{Agent, Identifier, inspect::Wme};
+
+use crate::error::Result;
+
+const MAX_ROWS: usize = 1500;
+/// A closed branch shows the first of these that its object has.
+const TELLING: [&str; 4] = ["name", "content", "direction", "status"];
+
+#[derive(Debug, Serialize)]
+pub(super) struct Row {
+    /// The attributes that lead to it, which outlast the identifiers on the way.
+    path: String,
+    depth: usize,
+    attribute: String,
+    value: String,
+    timetag: u64,
+    acceptable: bool,
+    branch: Option<Branch>,
+    hint: Option<String>,
+    /// Whether it is new, or has something new directly under it while closed.
+    changed: bool,
+    /// The cell of the board that it is, or belongs to.
+    cell: Option<[i64; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Branch {
+    Open,
+    Closed,
+    /// It leads back to an object above it.
+    Cycle,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Tree {
+    rows: Vec<Row>,
+    truncated: bool,
+}
+
+pub(super) struct Walk<'a> {
+    agent: &'a Agent,
+    open: &'a [String],
+    cells: HashMap<Identifier, [i64; 2]>,
+    /// Elements with higher timetags are new.
+    old: u64,
+    above: Vec<Identifier>,
+    tree: Tree,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(
+        agent: &'a Agent,
+        open: &'a [String],
+        cells: HashMap<Identifier, [i64; 2]>,
+        old: u64,
+    ) -> Self {
+        Self { agent, open, cells, old, above: Vec::new(), tree: Tree::default() }
+    }
+
+    pub(super) fn rows_under(mut self, root: Identifier) -> Result<Tree> {
+        let wmes = self.wmes(root)?;
+        self.descend(root, &wmes, "")?;
+        Ok(self.tree)
+    }
+
+    fn descend(&mut self, id: Identifier, wmes: &[Wme], above: &str) -> Result {
+        self.above.push(id);
+        let own_cell = self.cell(id, wmes);
+        for siblings in wmes.chunk_by(|a, b| a.attribute == b.attribute) {
+            for (index, wme) in siblings.iter().enumerate() {
+                if self.tree.rows.len() == MAX_ROWS {
+                    self.tree.truncated = true;
+                    break;
+                }
+                let ordinal = if index == 0 { String::new() } else { format!("#{index}") };
+                self.visit(wme, format!("{above}.{}{ordinal}", wme.attribute), own_cell)?;
+            }
+        }
+        self.above.pop();
+        Ok(())
+    }
+
+    fn visit(&mut self, wme: &Wme, path: String, own_cell: Option<[i64; 2]>) -> Result {
+        let child = wme.value.as_id();
+        let under = child.map_or(Ok(Vec::new()), |id| self.wmes(id))?;
+        let branch = child.map(|id| match () {
+            () if self.above.contains(&id) => Branch::Cycle,
+            () if self.open.contains(&path) => Branch::Open,
+            () => Branch::Closed,
+        });
+        let hidden = if branch == Some(Branch::Closed) { &under[..] } else { &[] };
+        let telling =
+            TELLING.iter().find_map(|&name| hidden.iter().find(|it| it.attribute == name));
+        self.tree.rows.push(Row {
+            path: path.clone(),
+            depth: self.above.len(),
+            attribute: wme.attribute.clone(),
+            value: wme.value.to_string(),
+            timetag: wme.timetag,
+            acceptable: wme.acceptable,
+            branch,
+            hint: telling.map(|it| it.value.to_string()),
+            changed: hidden.iter().chain([wme]).any(|it| it.timetag > self.old),
+            cell: child.and_then(|id| self.cell(id, &under)).or(own_cell),
+        });
+        match child {
+            Some(id) if branch == Some(Branch::Open) => self.descend(id, &under, &path),
+            _ => Ok(()),
+        }
+    }
+
+    fn wmes(&self, id: Identifier) -> Result<Vec<Wme>> {
+        Ok(self.agent.memory(id, 1, MAX_ROWS + 1)?.wmes)
+    }
+
+    fn cell(&self, id: Identifier, wmes: &[Wme]) -> Option<[i64; 2]> {
+        let number = |name| wmes.iter().find(|it| it.attribute == name)?.value.as_int();
+        self.cells.get(&id).copied().or_else(|| Some([number("x")?, number("y")?]))
+    }
+}

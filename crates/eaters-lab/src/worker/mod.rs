@@ -1,0 +1,46 @@
+//! The process in which the game is played.
+
+mod desk;
+mod dossier;
+mod memory;
+mod panes;
+mod reporter;
+mod seating;
+mod session;
+
+use std::{io, time::Duration};
+
+use eaters_arena::{Game, pacs::Pacs, process::Parent};
+use eaters_engine::World;
+
+use self::session::Session;
+use crate::{games::Playable, protocol::News};
+
+/// Makes this process the worker of a [`Lab`](crate::Lab). It ends when the lab does.
+///
+/// # Errors
+/// If it was not started by a lab, or Soar has failed. Print the error and exit.
+pub fn serve_worker() -> io::Result<()> {
+    let parent = Parent::connect()?;
+    match parent.role() {
+        World::NAME => serve::<World>(&parent),
+        Pacs::NAME => serve::<Pacs>(&parent),
+        other => Err(io::Error::other(format!("there is no game named {other}"))),
+    }
+}
+
+fn serve<G: Playable>(parent: &Parent) -> io::Result<()> {
+    let Some(briefing) = parent.receive(Duration::MAX)? else { return Ok(()) };
+    match Session::<G>::open(parent, briefing) {
+        Ok(mut session) => {
+            let failure = session.serve();
+            // After a failure, nothing of Soar's can be trusted to clean itself up.
+            std::mem::forget(session);
+            Err(io::Error::other(failure.0))
+        }
+        Err(refusal) => {
+            parent.send(&[News::<G>::Done(0, Err(refusal))]);
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What the debugger's panes show.
+
+use eaters_arena::{Match, Seat};
+use serde_json::{Value, json};
+use soar_sml::{Agent, Identifier, inspect::Proposal};
+
+use super::{dossier::Timetags, memory::Walk, reporter::nearby};
+use crate::{error::Result, games::Playable, protocol::Question};
+
+/// A pane lists no more operators than this.
+const MAX_PROPOSALS: usize = 200;
+
+pub(super) fn answer<G: Playable>(
+    game: &Match<G>,
+    seat: Seat,
+    timetags: &mut Timetags,
+    question: &Question,
+) -> Result<Value> {
+    let agent = game.agent(seat).ok_or("Only a Soar agent can be looked into.")?;
+    match question {
+        Question::Memory { root, open } => {
+            let root = Identifier::parse(root.trim()).ok_or("Give an identifier, such as S1.")?;
+            timetags.update(&agent);
+            let cells = game.game().linked_cells(seat, &agent)?;
+            Ok(json!(Walk::new(&agent, open, cells, timetags.before).rows_under(root)?))
+        }
+        Question::Operators { state } => operators(&agent, *state),
+        Question::Matches { rule } => matches(&agent, rule),
+    }
+}
+
+fn operators(agent: &Agent, wanted: Option<Identifier>) -> Result<Value> {
+    let stack = agent.goal_stack()?;
+    let goal = stack.iter().find(|goal| Some(goal.state) == wanted).or(stack.first());
+    let goal = goal.ok_or("It has no state.")?;
+    let selected = goal.operator.as_ref().map(|operator| operator.id);
+    let proposals = agent.proposals(goal.state)?;
+    let proposal = |it: &Proposal| {
+        let preferences = it.preferences.iter().map(|it| (it.to_string(), &it.rule.name));
+        json!({
+            "operator": it.operator.to_string(),
+            "selected": Some(it.operator.id) == selected,
+            "probability": it.probability,
+            "preferences": preferences.collect::<Vec<_>>(),
+        })
+    };
+    let goals = stack.iter().map(|goal| {
+        let operator = goal.operator.as_ref();
+        json!({
+            "state": goal.state,
+            "impasse": goal.impasse.map(|impasse| impasse.to_string()),
+            "operator": operator.map(|it| format!("{} {}", it.id, it.name().unwrap_or_default())),
+        })
+    });
+    Ok(json!({
+        "goals": goals.collect::<Vec<_>>(),
+        "state": goal.state,
+        "proposals": proposals.iter().take(MAX_PROPOSALS).map(proposal).collect::<Vec<_>>(),
+        "more": proposals.len().saturating_sub(MAX_PROPOSALS),
+        "impasse": agent.stuck()?.as_ref().map(nearby),
+    }))
+}
+
+fn matches(agent: &Agent, wanted: &str) -> Result<Value> {
+    let mut rules = agent.rule_names()?;
+    rules.sort();
+    let rule = rules.iter().find(|rule| *rule == wanted).or(rules.first());
+    let matches = agent.matches(rule.ok_or("It has no rules.")?)?;
+    Ok(json!({
+        "rules": rules,
+        "rule": matches.rule.name,
+        "location": matches.rule.location.as_ref().map(nearby),
+        "conditions": matches.conditions,
+        "firstFailing": matches.first_failing,
+        "complete": matches.complete(),
+    }))
+}

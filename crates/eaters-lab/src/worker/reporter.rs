@@ -1,0 +1,152 @@
+//! Telling the server what happens, in batches when it happens fast.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use eaters_arena::{
+    Finding, Game, Match, Mind, Options, Seat, Status,
+    process::Parent,
+    replay::{Ending, Entry},
+};
+use soar_sml::Agent;
+
+use super::dossier::Dossier;
+use crate::{
+    error::Result,
+    protocol::{Condition, Kind, News, Note, Report, Voice},
+};
+
+/// As often as a screen is drawn.
+const BATCH: Duration = Duration::from_millis(16);
+
+pub(super) struct Reporter<'p, G: Game> {
+    parent: &'p Parent,
+    pub(super) dossiers: HashMap<String, Dossier>,
+    unsent: Vec<News<G>>,
+    sent_at: Instant,
+}
+
+pub(super) fn name_of<G: Game>(game: &Match<G>, seat: Seat) -> &str {
+    game.game().piece(seat).unwrap_or_default().name
+}
+
+pub(super) fn seat_of<G: Game>(game: &Match<G>, name: &str) -> Result<Seat> {
+    let seat = game.players().map(|(seat, _)| seat).find(|&seat| name_of(game, seat) == name);
+    Ok(seat.ok_or_else(|| format!("there is no player named {name}"))?)
+}
+
+/// A message with the paths in it as the user would type them where the lab was started.
+pub(super) fn nearby(message: &impl ToString) -> String {
+    let home = std::env::current_dir().ok().filter(|home| home.parent().is_some());
+    let message = message.to_string();
+    home.map(|home| message.replace(&*home.join("").to_string_lossy(), "")).unwrap_or(message)
+}
+
+impl<'p, G: Game> Reporter<'p, G> {
+    pub(super) fn new(parent: &'p Parent) -> Self {
+        Self { parent, dossiers: HashMap::new(), unsent: Vec::new(), sent_at: Instant::now() }
+    }
+
+    pub(super) fn dossier(&mut self, name: &str) -> &mut Dossier {
+        self.dossiers.entry(name.to_owned()).or_default()
+    }
+
+    pub(super) fn tell(&mut self, news: News<G>) {
+        self.unsent.push(news);
+    }
+
+    pub(super) fn say(&mut self, name: &str, voice: Voice, text: &str) {
+        if !text.trim().is_empty() {
+            self.tell(News::Said { name: name.to_owned(), voice, text: text.to_owned() });
+        }
+    }
+
+    pub(super) fn flush(&mut self) {
+        if !self.unsent.is_empty() {
+            self.parent.send(&self.unsent);
+            self.unsent.clear();
+            self.sent_at = Instant::now();
+        }
+    }
+
+    /// Reports the turn that has just been played.
+    pub(super) fn turn(&mut self, game: &Match<G>) {
+        self.tell(News::Entry(Entry::Turn(game.last_actions().to_vec())));
+        self.traces(game);
+        if self.sent_at.elapsed() >= BATCH {
+            for (seat, _) in game.players() {
+                self.announce(name_of(game, seat), &game.mistakes(seat));
+            }
+            self.flush();
+        }
+    }
+
+    pub(super) fn traces(&mut self, game: &Match<G>) {
+        for (seat, _) in game.players() {
+            let printed = game.agent(seat).map(|agent| agent.take_printed()).unwrap_or_default();
+            self.say(name_of(game, seat), Voice::Soar, &printed);
+        }
+    }
+
+    /// Examines every player, which takes a while if one has stalled.
+    pub(super) fn report(&mut self, game: &Match<G>) -> Result<Report<G>> {
+        self.traces(game);
+        let outcome = game.outcome()?;
+        let ending = game.end().map(|_| Ending::from(&outcome));
+        let mut report = Report { ending, ..Report::default() };
+        for ((seat, player), mut standing) in game.players().zip(outcome.standings) {
+            let agent = game.agent(seat);
+            let awake = agent.as_ref().filter(|agent| !agent.is_halted());
+            let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?;
+            // An agent that has yet to give its first command may only be thinking.
+            let is_early = standing.idle_turns < Options::default().stall_turns;
+            if standing.status == Status::Stalled && is_early && awake.is_some() && !at_depth_limit
+            {
+                standing.status = Status::Playing;
+                standing.findings.drain(..1);
+            }
+            self.announce(&standing.name, &standing.findings);
+            let dossier = self.dossier(&standing.name);
+            let notes = standing.findings.into_iter();
+            let notes = notes.map(|it| Note { turn: it.turn, message: nearby(&it) });
+            report.players.push(player.clone());
+            report.conditions.push(Condition {
+                name: standing.name,
+                kind: match player.mind {
+                    Mind::Soar(_) => Kind::Soar,
+                    Mind::Human => Kind::Human,
+                    _ => Kind::BuiltIn,
+                },
+                status: standing.status,
+                at_depth_limit,
+                watch_level: agent.map_or(0, |agent| watch_level(&agent)),
+                load_error: dossier.load_error.clone(),
+                findings: dossier.remarks.iter().cloned().chain(notes).collect(),
+            });
+        }
+        Ok(report)
+    }
+
+    /// Puts findings in a player's trace, each only once.
+    fn announce(&mut self, name: &str, findings: &[Finding]) {
+        // Those with no turn come of loading, and the check has made them already.
+        for finding in findings.iter().filter(|finding| finding.turn.is_some()) {
+            if self.dossier(name).told.insert((finding.problem, finding.turn)) {
+                self.say(name, Voice::Finding, &nearby(finding));
+            }
+        }
+    }
+}
+
+/// Soar keeps no level, only the switches that each level turns on.
+fn watch_level(agent: &Agent) -> u8 {
+    let settings = agent.execute("trace").unwrap_or_default();
+    let is_on = |switch: &str| {
+        let mut lines = settings.lines().filter(|line| line.contains(switch));
+        lines.any(|line| line.split_whitespace().any(|word| word == "on"))
+    };
+    let switches = ["--decisions", "--phases", "--user", "--wmes", "--preferences"];
+    switches.into_iter().rposition(is_on).map_or(0, |index| index as u8 + 1)
+}

@@ -1,0 +1,76 @@
+// The banners that say what has gone wrong, each with the way out.
+
+import { call } from "./api.js";
+import { byId, element, refill } from "./dom.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/** @typedef {{text: string, tone: string, actions: [string, () => unknown][]}} Alert */
+
+/**
+ * It does not queue behind other orders, which may be waiting on an agent that has hung.
+ * @type {(lab: Lab, acquit?: boolean) => Promise<void>}
+ */
+export const restart = (lab, acquit = true) => lab.attempt(() => call("restart", { acquit }));
+
+/** @type {(lab: Lab) => void} */
+export function mountAlerts(lab) {
+  lab.onChange(() => {
+    const alerts = [...alertsOf(lab)];
+    refill(byId("alerts"), alerts, () =>
+      alerts.map(({ text, tone, actions }) => {
+        const buttons = actions.map(([label, onclick]) => element("button", { onclick }, label));
+        return element("div", { className: tone }, element("p", {}, text), ...buttons);
+      }),
+    );
+  });
+}
+
+/** @type {(lab: Lab) => Generator<Alert>} */
+function* alertsOf(lab) {
+  const { death, notice, replay, conditions, running } = lab.view;
+  if (!lab.isConnected) {
+    const text = "The lab has stopped. Start it again, and open the new address that it prints.";
+    yield { text, tone: "danger", actions: [] };
+    return;
+  }
+  if (death) {
+    const { player, message } = death;
+    /** @type {Alert["actions"]} */
+    const actions = [["Restart", () => restart(lab)]];
+    if (player && lab.facts.openSeats)
+      actions.push(["Restart without it", () => restart(lab, false)]);
+    yield { text: player ? `${player}: ${message}` : message, tone: "danger", actions };
+  } else if (lab.overdue && !running) {
+    const text = "Soar is still at work.";
+    yield { text, tone: "warning", actions: [["Restart", () => restart(lab)]] };
+  } else if (lab.refusal) {
+    const dismiss = () => lab.attempt(async () => {});
+    yield { text: lab.refusal, tone: "danger", actions: [["Dismiss", dismiss]] };
+  }
+  if (notice)
+    yield { text: notice, tone: "warning", actions: [["Dismiss", () => lab.order("dismiss")]] };
+  if (replay) {
+    const close = () => lab.order("close-replay");
+    yield {
+      text: `This is the replay ${replay}.`,
+      tone: "news",
+      actions: [["Close replay", close]],
+    };
+  }
+  for (const { name, loadError, atDepthLimit } of death ? [] : conditions) {
+    if (loadError)
+      yield { text: `${name} did not reload: ${loadError}`, tone: "danger", actions: [] };
+    if (!atDepthLimit || running) continue;
+    const explain = () => {
+      lab.choose(name);
+      byId("tab-findings").click();
+    };
+    const park = () => lab.order("park", { name }).then(() => lab.order("run"));
+    /** @type {Alert["actions"]} */
+    const actions = [["Show why", explain]];
+    if (conditions.length > 1) actions.push(["Halt it and run the others", park]);
+    const text = `${name} has stalled: its substates have reached Soar's limit, which stops every run.`;
+    yield { text, tone: "warning", actions };
+  }
+}

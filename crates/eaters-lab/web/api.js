@@ -1,0 +1,127 @@
+// Talking to the server. The types are what `src/room/view.rs` sends.
+
+/** @import { Scene, Series, Stage } from "./types.js" */
+
+/**
+ * @typedef {object} Facts
+ * @property {string} game
+ * @property {boolean} openSeats
+ * @property {number} maxSeats
+ * @property {[string, string][]} maps
+ * @property {?Stage} palette
+ * @property {string[]} examples
+ * @property {string[]} builtIn
+ */
+
+/**
+ * @typedef {object} Condition
+ * @property {string} name
+ * @property {"soar" | "human" | "built-in"} kind
+ * @property {string} status
+ * @property {boolean} atDepthLimit
+ * @property {number} watchLevel
+ * @property {?string} loadError
+ * @property {{turn: ?number, message: string}[]} findings
+ */
+
+/**
+ * Each spot is a column, a row and a percentage.
+ * @typedef {object} Belief
+ * @property {number[][]} pellets
+ * @property {{id: number, seen: boolean, cells: number[][], kinds: [string, number][], cooldowns: number[]}[]} enemies
+ */
+
+/**
+ * @typedef {object} View
+ * @property {number} take Differs from one game to the next.
+ * @property {?string} replay The name of the replay on show.
+ * @property {Stage} stage
+ * @property {Scene} scene
+ * @property {?Belief} belief
+ * @property {number} last
+ * @property {Series[]} series
+ * @property {?{reason: string}} ending
+ * @property {Condition[]} conditions
+ * @property {boolean} running
+ * @property {?string} awaited
+ * @property {?[number, number]} debugger Its port, and how many are attached.
+ * @property {string} map
+ * @property {string} seed
+ * @property {{pace: number, reloadOnSave: boolean}} settings
+ * @property {?string} notice
+ * @property {?{message: string, player: ?string}} death
+ */
+
+/**
+ * Throws the server's reason if it refuses.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @returns {Promise<Response>}
+ */
+export async function request(path, options) {
+  const response = await fetch(path, options);
+  if (response.status === 413) throw new Error("That is more than the lab takes at once.");
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/**
+ * @template [T=null]
+ * @param {string} name One of those in `src/room/calls.rs`.
+ * @param {object} [details]
+ * @returns {Promise<T>}
+ */
+export async function call(name, details) {
+  const body = JSON.stringify({ call: name, ...details });
+  const headers = { "Content-Type": "application/json" };
+  return (await request("call", { method: "POST", headers, body })).json();
+}
+
+/**
+ * @param {unknown} error
+ * @returns {string}
+ */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Makes a job run once at a time: however often it is asked for meanwhile, it runs once more.
+ * @param {() => Promise<void>} job
+ * @param {() => number} [rest] The milliseconds to leave between two runs.
+ * @returns {() => Promise<void>}
+ */
+export function coalesced(job, rest = () => 0) {
+  let [busy, wanted] = [false, false];
+  return async () => {
+    wanted = true;
+    if (busy) return;
+    busy = true;
+    while (wanted) {
+      wanted = false;
+      // A server that has gone is reported once, by the stream of changes.
+      await job().catch((error) => error.message.match(/fetch|Load failed/) || reportError(error));
+      if (rest()) await new Promise((resume) => setTimeout(resume, rest()));
+    }
+    busy = false;
+  };
+}
+
+/**
+ * Listens for changes while the tab can be seen. Browsers allow a server only six connections.
+ * @param {() => void} changed
+ * @param {(isConnected: boolean) => void} connected
+ * @returns {void}
+ */
+export function listen(changed, connected) {
+  /** @type {?EventSource} */
+  let source = null;
+  const follow = () => {
+    source?.close();
+    if (document.hidden) return;
+    source = new EventSource("changes");
+    source.onmessage = changed;
+    source.onopen = () => connected(true);
+    source.onerror = () => connected(false);
+  };
+  document.addEventListener("visibilitychange", follow);
+  follow();
+}

@@ -1,0 +1,149 @@
+// The trace and the command line of the chosen agent.
+
+import { call, coalesced } from "./api.js";
+import { byId, element, fill } from "./dom.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/** @typedef {{id: number, turn: number, voice: string, text: string}} Passage */
+/** @typedef {{passages: Passage[], more: boolean, forgotten: ?number}} Excerpt */
+
+const LINES = 300;
+const MAX_HISTORY = 200;
+const IDENTIFIER = /\b[A-Z]\d+\b/;
+const STOP = /^(stop|stop-soar|ss|interrupt|soar\s+stop)$/;
+
+/** @type {(lab: Lab) => void} */
+export function mountConsole(lab) {
+  const [search, command] = ["search", "command"].map((id) => byId(id, HTMLInputElement));
+  const [scroller, trace, watch] = [
+    byId("scroller"),
+    byId("trace"),
+    byId("watch", HTMLSelectElement),
+  ];
+  let lines = LINES;
+  /** @type {Map<string, HTMLElement>} */
+  let shown = new Map();
+  let subject = "";
+  let level = NaN;
+  /** Whether the reader is at the end, and so is kept there. */
+  let follows = true;
+  let [top, height] = [0, 0];
+  const follow = () => {
+    if (follows) scroller.scrollTop = scroller.scrollHeight;
+    [top, height] = [scroller.scrollTop, scroller.scrollHeight];
+  };
+  scroller.onscroll = () => {
+    const { scrollTop, scrollHeight, clientHeight } = scroller;
+    if (scrollHeight - scrollTop - clientHeight < 30) follows = true;
+    else if (scrollTop < top && scrollHeight === height) follows = false;
+  };
+  new ResizeObserver(follow).observe(scroller);
+
+  const update = coalesced(
+    async () => {
+      const wanted = {
+        name: lab.view.replay ? "" : (lab.role?.name ?? ""),
+        turn: lab.turn,
+        search: search.value,
+      };
+      const next = JSON.stringify([wanted, lab.view.take]);
+      const isNew = next !== subject;
+      if (isNew) [subject, lines, follows] = [next, LINES, true];
+      /** @type {Excerpt} */
+      const { passages, more, forgotten } = await call("trace", { ...wanted, lines });
+
+      // Passages that are there already stay, and with them the selection and the reader's place.
+      const before = isNew ? new Map() : shown;
+      shown = new Map(
+        passages.map((passage) => {
+          const key = `${passage.id} ${passage.text.length}`;
+          return [key, before.get(key) ?? paragraph(passage, wanted.search)];
+        }),
+      );
+      const kept = new Set(shown.values());
+      for (const old of [...trace.children])
+        if (!kept.has(/** @type {HTMLElement} */ (old))) old.remove();
+      [...kept].forEach(
+        (it, i) => trace.children[i] === it || trace.insertBefore(it, trace.children[i]),
+      );
+
+      byId("earlier").hidden = !more;
+      byId("trace-note").textContent = noteOn(lab, passages, forgotten, wanted.search);
+      follow();
+    },
+    () => (lab.view.running ? 100 : 0),
+  );
+
+  /** @type {(line: string) => void} */
+  const execute = (line) => {
+    search.value = "";
+    follows = true;
+    if (STOP.test(line)) lab.attempt(() => call("stop"));
+    else lab.order("execute", { name: lab.role?.name, line });
+  };
+  search.oninput = update;
+  watch.onchange = () => execute(`watch ${watch.value}`);
+  byId("earlier").onclick = () => {
+    [lines, follows] = [2 * lines, false];
+    update();
+  };
+  trace.onclick = trace.oncontextmenu = (event) => {
+    if (!(event.target instanceof HTMLElement && event.target.matches(".id") && lab.hasAgent))
+      return;
+    event.preventDefault();
+    execute(`print ${event.target.textContent}`);
+  };
+  keepHistory(command, execute);
+
+  lab.onChange(() => {
+    fill(byId("traced"), lab.role ? `Trace of ${lab.role.name}` : "Trace");
+    command.disabled = watch.disabled = !lab.hasAgent;
+    const now = lab.condition?.watchLevel ?? 0;
+    if (now !== level) watch.value = String((level = now));
+    update();
+  });
+}
+
+/** @type {(lab: Lab, passages: Passage[], forgotten: ?number, search: string) => string} */
+function noteOn(lab, passages, forgotten, search) {
+  if (forgotten !== null) return `The trace up to turn ${forgotten} is no longer kept.`;
+  if (passages.length > 0) return "";
+  if (search) return "No line holds that.";
+  return lab.view.replay ? "A replay has no traces." : "A Soar agent's trace appears here.";
+}
+
+/** @type {(passage: Passage, search: string) => HTMLElement} */
+function paragraph({ voice, text, turn }, search) {
+  const escaped = search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const pattern = search ? new RegExp(`(${escaped})`, "i") : new RegExp(`(${IDENTIFIER.source})`);
+  // Soar indents each substate further, until nothing else would fit on the line.
+  const shallow = voice === "soar" ? text.replace(/: {16,}/g, `:${" ".repeat(12)}… `) : text;
+  const pieces = shallow.split(pattern).map((piece, i) => {
+    if (i % 2 === 0) return piece;
+    return search ? element("mark", {}, piece) : element("span", { className: "id" }, piece);
+  });
+  return element("pre", { className: voice, title: `Turn ${turn}` }, ...pieces);
+}
+
+/** @type {(field: HTMLInputElement, execute: (line: string) => void) => void} */
+function keepHistory(field, execute) {
+  /** @type {string[]} */
+  let history = JSON.parse(sessionStorage.getItem("history") ?? "[]");
+  let [place, draft] = [history.length, ""];
+  field.onkeydown = (event) => {
+    const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const line = field.value.trim();
+    if (shift) {
+      event.preventDefault();
+      if (place === history.length) draft = field.value;
+      place = Math.max(0, Math.min(place + shift, history.length));
+      field.value = history[place] ?? draft;
+    } else if (event.key === "Enter" && line && !event.isComposing) {
+      history = [...history.filter((old) => old !== line), line].slice(-MAX_HISTORY);
+      sessionStorage.setItem("history", JSON.stringify(history));
+      [place, field.value] = [history.length, ""];
+      execute(line);
+    }
+  };
+}

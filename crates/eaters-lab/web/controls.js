@@ -1,0 +1,126 @@
+// The bar at the top: running, speed, map, seed and replays.
+
+import { restart } from "./alerts.js";
+import { call, request } from "./api.js";
+import { browser } from "./browse.js";
+import { ask } from "./dialog.js";
+import { byId, element, refill } from "./dom.js";
+import { editMap } from "./editor.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/** The milliseconds that a turn takes at each stop of the slider. */
+const PACES = [1000, 500, 200, 100, 40, 10, 0];
+const FROM_FILE = "\0";
+
+/** @type {(lab: Lab) => void} */
+export function mountControls(lab) {
+  /** @type {(id: string) => HTMLButtonElement} */
+  const button = (id) => byId(id, HTMLButtonElement);
+  const [speed, seed, watching] = ["speed", "seed", "reload-on-save"].map((id) =>
+    byId(id, HTMLInputElement),
+  );
+  const map = byId("map", HTMLSelectElement);
+
+  const playReplay = () => {
+    lab.pause();
+    if (lab.turn === null) lab.seek(0);
+    const tick = () => (lab.turn === null ? stop() : lab.seek(lab.turn + 1));
+    lab.player = setInterval(tick, PACES[speed.valueAsNumber]);
+  };
+  const stop = () => {
+    lab.pause();
+    // Stop overtakes other orders, since they may be waiting for the run to end.
+    return lab.attempt(async () => lab.view.replay ?? call("stop"));
+  };
+  button("run").onclick = () => (lab.view.replay ? playReplay() : lab.order("run"));
+  button("stop").onclick = stop;
+  button("step").onclick = () =>
+    lab.view.replay ? lab.seek((lab.turn ?? Infinity) + 1) : lab.order("step");
+  button("reset").onclick = () =>
+    lab.view.replay ? lab.seek(0) : lab.order("reset", { seed: lab.view.seed });
+  button("shuffle").onclick = () =>
+    lab.order("reset", { seed: String(Math.floor(Math.random() * 1e6)) });
+  seed.onchange = () => lab.order("reset", { seed: seed.value });
+  speed.oninput = watching.onchange = () => {
+    if (lab.player) playReplay();
+    const settings = { pace: PACES[speed.valueAsNumber], reloadOnSave: watching.checked };
+    lab.attempt(() => call("set", settings));
+  };
+  map.onchange = () => {
+    const chosen = map.value;
+    map.value = lab.view.map;
+    if (chosen === FROM_FILE) openMap(lab);
+    else lab.order("reset", { seed: lab.view.seed, map: chosen });
+  };
+  button("edit-map").hidden = !lab.facts.palette;
+  button("edit-map").onclick = () => lab.attempt(() => editMap(lab));
+  mountMenu(lab);
+
+  let [shownTake, shownSettings] = [NaN, ""];
+  lab.onChange(() => {
+    const { view, facts } = lab;
+    const isRunning = view.replay ? lab.player !== 0 : view.running;
+    const canPlay = view.replay || (lab.isLive && !view.ending && view.conditions.length > 0);
+    const hadFocus = document.activeElement;
+    button("run").disabled = isRunning || !canPlay;
+    button("step").disabled = !canPlay;
+    button("stop").disabled = !isRunning;
+    button("reset").disabled = !lab.isLive && !view.replay;
+    // A button that is disabled drops the keyboard's focus.
+    if (hadFocus === button(isRunning ? "run" : "stop")) button(isRunning ? "stop" : "run").focus();
+    for (const control of [map, seed, button("shuffle"), button("edit-map")])
+      control.disabled = !lab.isLive;
+
+    if (shownSettings !== JSON.stringify(view.settings)) {
+      shownSettings = JSON.stringify(view.settings);
+      speed.value = String(PACES.indexOf(view.settings.pace));
+      watching.checked = view.settings.reloadOnSave;
+    }
+    const { pace } = view.settings;
+    speed.ariaValueText = byId("pace").textContent = pace ? `${1000 / pace}/s` : "full";
+    if (shownTake !== view.take || document.activeElement !== seed) seed.value = view.seed;
+    shownTake = view.take;
+    refill(map, view.map, () => [
+      !facts.maps.some(([name]) => name === view.map) && new Option(view.map),
+      ...facts.maps.map(([name, title]) => element("option", { title }, name)),
+      new Option("From a file…", FROM_FILE),
+    ]);
+    if (map.value !== view.map) map.value = view.map;
+  });
+}
+
+/** @type {(lab: Lab) => void} */
+function openMap(lab) {
+  const files = browser("map", ["txt", "map"]);
+  ask("Open a map", [files.element], {
+    Open: () => call("reset", { seed: lab.view.seed, map: files.field.value }),
+  });
+}
+
+/** @type {(lab: Lab) => void} */
+function mountMenu(lab) {
+  const menu = byId("menu");
+  menu.onclick = ({ target }) => target instanceof HTMLButtonElement && menu.hidePopover();
+  byId("restart").onclick = () => restart(lab);
+
+  const picker = byId("replay-file", HTMLInputElement);
+  byId("open-replay").onclick = () => picker.click();
+  picker.onchange = async () => {
+    const body = picker.files?.[0];
+    if (!body) return;
+    await lab.attempt(() =>
+      request(`open/${encodeURIComponent(body.name)}`, { method: "POST", body }),
+    );
+    picker.value = "";
+  };
+
+  /** @type {(extension: string) => Promise<void>} */
+  const save = async (extension) => {
+    const href = URL.createObjectURL(await (await request(`replay.${extension}`)).blob());
+    element("a", { href, download: `${lab.facts.game}-${lab.view.seed}.${extension}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  byId("save-replay").onclick = () => lab.attempt(() => save("jsonl"));
+  byId("save-page").onclick = () => lab.attempt(() => save("html"));
+}

@@ -1,0 +1,143 @@
+// What this tab is showing, which every part of the page reads and is told about.
+
+import { call, coalesced, messageOf } from "./api.js";
+
+/** @import { Condition, Facts, View } from "./api.js" */
+/** @import { Point, Role } from "./types.js" */
+
+/** After this many milliseconds without an answer, the page offers a restart. */
+const PATIENCE = 3000;
+
+export class Lab {
+  /** @type {?number} The turn on show, unless it is the latest. */
+  turn = null;
+  /** @type {?string} Why the latest thing that the user asked for was not done. */
+  refusal = null;
+  isConnected = true;
+  /** How many orders have been waiting too long. */
+  overdue = 0;
+  /** The timer that plays an opened replay. */
+  player = 0;
+  /** @type {(cell: ?Point) => void} */
+  light = () => {};
+  /** @type {?string} */
+  #chosen = sessionStorage.getItem("chosen");
+  /** @type {(() => void)[]} */
+  #parts = [];
+  /** @type {Promise<unknown>} */
+  #orders = Promise.resolve();
+
+  /**
+   * @param {Facts} facts
+   * @param {View} view
+   */
+  constructor(facts, view) {
+    this.facts = facts;
+    this.view = view;
+  }
+
+  /** @returns {number} The seat of the chosen player, or else the first. */
+  get seat() {
+    return Math.max(
+      0,
+      this.view.scene.players.findIndex(({ name }) => name === this.#chosen),
+    );
+  }
+
+  /** @returns {Role | undefined} */
+  get role() {
+    return this.view.scene.players[this.seat];
+  }
+
+  /** @returns {Condition | undefined} How the chosen player is doing now, if it is still there. */
+  get condition() {
+    return this.view.conditions.find(({ name }) => name === this.role?.name);
+  }
+
+  /** @returns {boolean} */
+  get isLive() {
+    return this.isConnected && !this.view.death && !this.view.replay;
+  }
+
+  /** @returns {boolean} Whether the chosen player is an agent that can be given commands. */
+  get hasAgent() {
+    return this.isLive && this.condition?.kind === "soar";
+  }
+
+  /** @type {(part: () => void) => void} */
+  onChange(part) {
+    this.#parts.push(part);
+  }
+
+  /** @returns {void} */
+  render() {
+    for (const part of this.#parts) part();
+  }
+
+  refresh = coalesced(async () => {
+    /** @type {View} */
+    const view = await call("view", { turn: this.turn, believer: this.seat });
+    const [seat, isAnotherGame] = [this.seat, view.take !== this.view.take];
+    this.view = view;
+    if (isAnotherGame) {
+      this.pause();
+      this.seek(view.replay ? 0 : Infinity);
+    } else if (seat !== this.seat) {
+      this.refresh();
+    }
+    this.render();
+  });
+
+  /** @type {(name: string) => void} */
+  choose(name) {
+    this.#chosen = name;
+    sessionStorage.setItem("chosen", name);
+    this.refresh();
+  }
+
+  /** @type {(turn: number) => void} */
+  seek(turn) {
+    this.turn = turn >= this.view.last ? null : Math.max(0, turn);
+    this.refresh();
+  }
+
+  /** @returns {void} */
+  pause() {
+    clearInterval(this.player);
+    this.player = 0;
+  }
+
+  /**
+   * Does something for the user, and shows why if it fails.
+   * @param {() => Promise<unknown>} deed
+   * @returns {Promise<void>}
+   */
+  async attempt(deed) {
+    let isOverdue = false;
+    const timer = setTimeout(() => {
+      isOverdue = true;
+      this.overdue++;
+      this.render();
+    }, PATIENCE);
+    this.refusal = null;
+    await deed().catch((error) => (this.refusal = messageOf(error)));
+    clearTimeout(timer);
+    this.overdue -= Number(isOverdue);
+    this.render();
+  }
+
+  /**
+   * Changes the game, after the orders before this one, and returns to the present to show it.
+   * @param {string} name
+   * @param {object} [details]
+   * @returns {Promise<void>}
+   */
+  order(name, details) {
+    if (!this.view.replay) this.seek(Infinity);
+    // A typed run holds up the commands after it, but not a change of players or game.
+    const overtakes = this.view.running && !["execute", "step", "press"].includes(name);
+    const given = (overtakes ? Promise.resolve() : this.#orders).then(() => call(name, details));
+    this.#orders = given.catch(() => {});
+    return this.attempt(() => given);
+  }
+}

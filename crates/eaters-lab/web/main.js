@@ -1,0 +1,33 @@
+// Puts the page together.
+
+import { mountAlerts } from "./alerts.js";
+import { call, listen } from "./api.js";
+import { mountBelief } from "./belief.js";
+import { mountConsole } from "./console.js";
+import { mountControls } from "./controls.js";
+import { mountInspector } from "./inspector.js";
+import { mountKeys } from "./keys.js";
+import { Lab } from "./lab.js";
+import { mountLayout } from "./layout.js";
+import { mountPlayers } from "./players.js";
+import { mountStage } from "./stage.js";
+
+const lab = new Lab(await call("facts"), await call("view"));
+for (const mount of [
+  mountLayout,
+  mountAlerts,
+  mountControls,
+  mountStage,
+  mountBelief,
+  mountPlayers,
+  mountConsole,
+  mountInspector,
+  mountKeys,
+]) {
+  mount(lab);
+}
+lab.render();
+listen(lab.refresh, (isConnected) => {
+  lab.isConnected = isConnected;
+  lab.render();
+});

@@ -1,0 +1,98 @@
+// The list of players, the buttons that change it, and what the chosen one sees.
+
+import { Board, viewOf } from "./board.js";
+import { badge } from "./captions.js";
+import { byId, element, refill } from "./dom.js";
+import { placeOf } from "./motion.js";
+import { addPlayer } from "./newcomer.js";
+
+/** @import { Condition } from "./api.js" */
+/** @import { Lab } from "./lab.js" */
+
+/** @type {(lab: Lab) => void} */
+export function mountPlayers(lab) {
+  const list = byId("players");
+  const sensors = new Board(byId("view", HTMLCanvasElement));
+  byId("new").onclick = () => addPlayer(lab);
+  byId("destroy").hidden = !lab.facts.openSeats;
+  for (const id of ["clone", "reload", "destroy"]) {
+    byId(id).onclick = () => lab.order(id, { name: lab.role?.name });
+  }
+  list.onkeydown = (event) => {
+    const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!shift) return;
+    event.preventDefault();
+    const next = lab.view.scene.players[lab.seat + shift];
+    if (next) lab.choose(next.name);
+  };
+
+  lab.onChange(() => {
+    const { stage, scene, conditions, debugger: relay } = lab.view;
+    const isFull = lab.facts.openSeats && conditions.length === lab.facts.maxSeats;
+    const isThere = lab.isLive && lab.condition;
+    const usable = {
+      new: lab.isLive && !isFull,
+      clone: isThere && !isFull,
+      reload: lab.hasAgent,
+      destroy: isThere,
+    };
+    for (const [id, can] of Object.entries(usable)) byId(id, HTMLButtonElement).disabled = !can;
+    byId("attached").textContent = relay ? `Port ${relay[0]}: ${relay[1]} attached` : "";
+    list.hidden = scene.players.length === 0;
+    byId("nobody").hidden = !list.hidden;
+    showRows(lab, list);
+
+    const window = viewOf(stage, scene, lab.seat);
+    byId("sight").hidden = !window;
+    if (!window) return;
+    sensors.show(stage, scene, { window });
+    byId("place").textContent = `view from (${placeOf(scene.pieces[lab.seat]).join(", ")})`;
+  });
+}
+
+/**
+ * Rows are kept from turn to turn, so that one can be clicked during a run.
+ * @type {(lab: Lab, list: HTMLElement) => void}
+ */
+function showRows(lab, list) {
+  const { players } = lab.view.scene;
+  const cast = players.map(({ name, label, color }) => [name, label, color]);
+  refill(list, cast, () =>
+    players.map((player, seat) =>
+      element(
+        "div",
+        { id: `seat-${seat}`, role: "option", onclick: () => lab.choose(player.name) },
+        badge(player),
+        element(
+          "span",
+          { className: "name", title: player.label },
+          player.name,
+          " ",
+          element("small", {}, player.label),
+        ),
+        element("small", { className: "name did" }),
+        element("span", { className: "trouble" }),
+        element("b", { className: "score" }),
+      ),
+    ),
+  );
+  players.forEach(({ name, did, score }, seat) => {
+    const row = list.children[seat];
+    const condition =
+      lab.turn === null ? lab.view.conditions.find((it) => it.name === name) : undefined;
+    [did, troubleOf(condition), String(score)].forEach(
+      (text, i) => (row.children[2 + i].textContent = text),
+    );
+    const wasChosen = row.ariaSelected === "true";
+    row.ariaSelected = String(seat === lab.seat);
+    if (seat === lab.seat && !wasChosen) row.scrollIntoView({ block: "nearest" });
+  });
+  list.setAttribute("aria-activedescendant", `seat-${lab.seat}`);
+}
+
+/** @type {(condition?: Condition) => string} */
+function troubleOf(condition) {
+  if (!condition) return "";
+  if (condition.status !== "playing") return condition.status;
+  return condition.findings.length > 0 ? `⚠ ${condition.findings.length}` : "";
+}

@@ -1,0 +1,61 @@
+// The board, the timeline and what stands around them.
+
+import { Board } from "./board.js";
+import { chooseFog, ranking, showCounts, showKey } from "./captions.js";
+import { byId, element, fill, refill } from "./dom.js";
+import { placeOf } from "./motion.js";
+import { saveTest } from "./tester.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/**
+ * How long a turn takes on the board.
+ * @type {(lab: Lab) => number}
+ */
+export const animationOf = ({ view, player }) =>
+  view.running || player ? Math.min(view.settings.pace, 400) : 220;
+
+/** @type {(lab: Lab) => void} */
+export function mountStage(lab) {
+  const canvas = byId("board", HTMLCanvasElement);
+  const board = new Board(canvas);
+  const timeline = new Timeline(byId("timeline"), (turn) => lab.seek(turn));
+  const fogChoice = byId("fog", HTMLSelectElement);
+  const result = byId("result");
+
+  lab.light = (cell) => board.light(cell);
+  canvas.onclick = (event) => {
+    const { pieces, players } = lab.view.scene;
+    const piece = pieces.find((it) => String(placeOf(it)) === String(board.cellAt(event)));
+    if (piece) lab.choose(players[piece.seat].name);
+  };
+  canvas.onpointermove = (event) => (canvas.title = `(${board.cellAt(event).join(", ")})`);
+  fogChoice.onchange = () => lab.render();
+  byId("now").onclick = () => lab.seek(Infinity);
+  byId("save-test").onclick = () => saveTest(lab);
+  byId("save-test").hidden = !lab.facts.palette;
+
+  lab.onChange(() => {
+    const { stage, scene, last, series, ending, conditions, awaited, replay, take } = lab.view;
+    const fog = chooseFog(fogChoice, scene);
+    board.show(stage, scene, { milliseconds: animationOf(lab), fog, chosen: lab.seat });
+    const flags = conditions.flatMap(({ findings }) => findings.flatMap(({ turn }) => turn ?? []));
+    timeline.show({ turn: scene.turn, last, series, flags });
+    showCounts(byId("counts"), scene);
+    showKey(byId("key"), stage);
+
+    const isPast = scene.turn < last;
+    const waiting = awaited ? `Arrow keys move ${awaited}` : "";
+    byId("when").textContent = isPast ? `${last - scene.turn} back` : waiting;
+    byId("now").hidden = !isPast || replay !== null;
+    byId("game").classList.toggle("past", isPast && !replay);
+    byId("save-test", HTMLButtonElement).disabled = !lab.role;
+
+    const reason = !isPast && ending?.reason;
+    const close = () => element("button", { onclick: () => fill(result) }, "Close");
+    refill(result, [take, reason], () =>
+      reason ? [...ranking(reason, scene.players), close()] : [],
+    );
+  });
+}

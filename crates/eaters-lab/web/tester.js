@@ -1,0 +1,72 @@
+// The dialog that saves the position on show as a case of a scenario.
+
+import { call } from "./api.js";
+import { ask, labelled, numberField } from "./dialog.js";
+import { element } from "./dom.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/** @type {(lab: Lab) => void} */
+export function saveTest(lab) {
+  const {
+    role,
+    seat,
+    view: { scene, seed },
+  } = lab;
+  if (!role) return;
+  const file = element("input", {
+    value: sessionStorage.getItem("scenario") ?? "tests.toml",
+    required: true,
+  });
+  const name = element("input", { value: `seed ${seed}, turn ${scene.turn}`, required: true });
+  const [turns, score] = [numberField(10, 1), numberField(role.score + 5)];
+  const [x, y, bumps] = [0, 0, 0].map((least) => numberField("", least));
+  const lively = element("input", { type: "checkbox", checked: true });
+  /** @type {(field: HTMLInputElement) => ?number} */
+  const given = (field) => (field.value ? field.valueAsNumber : null);
+
+  const save = async () => {
+    if (!x.value !== !y.value) throw new Error("Give both x and y, or neither.");
+    const expect = {
+      min_score: given(score),
+      position: x.value ? [given(x), given(y)] : null,
+      max_wall_bumps: given(bumps),
+      never_stalls: lively.checked || null,
+    };
+    const details = {
+      file: file.value,
+      name: name.value,
+      seat,
+      turn: scene.turn,
+      turns: given(turns) ?? 0,
+      expect,
+    };
+    /** @type {string} */
+    const saved = await call("save-test", details);
+    sessionStorage.setItem("scenario", saved);
+    const words = ["eaters", "test", saved, "--agent", role.label];
+    const line = words.map((word) => (/^[\w./\\:-]+$/.test(word) ? word : `"${word}"`)).join(" ");
+    ask("Saved", [element("p", {}, "Run it with:"), element("pre", { className: "well" }, line)]);
+  };
+  /** @type {(...fields: HTMLElement[]) => HTMLElement} */
+  const row = (...fields) => element("div", { className: "pair" }, ...fields);
+  const about = `An agent will start alone where ${role.name} is after turn ${scene.turn}, with its ${role.score} points and this food. Leave blank whatever does not matter.`;
+  ask(
+    "Save position as a test",
+    [
+      element("p", { className: "hint" }, about),
+      row(labelled("Scenario file", file), labelled("Name of the case", name)),
+      row(
+        labelled("Turns to play", turns),
+        labelled("Least score", score),
+        labelled("Most wall bumps", bumps),
+      ),
+      row(
+        labelled("Final x", x),
+        labelled("Final y", y),
+        element("label", { className: "check" }, lively, "Never stalls"),
+      ),
+    ],
+    { Save: save },
+  );
+}
