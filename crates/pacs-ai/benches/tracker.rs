@@ -30,39 +30,38 @@ fn follow(
     examiner.scorecard().clone()
 }
 
+/// The process's greatest resident size, where the system says.
+fn peak_memory() -> Option<String> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    Some(status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().to_owned())
+}
+
 fn main() {
     let recordings = records::recordings();
-    let every: usize = std::env::var("EVERY").map_or(1, |v| v.parse().unwrap());
-    for strong in [true, false] {
-        if !strong && std::env::var("OTHERS").is_err() {
-            break;
-        }
-        let (mut card, mut times) = (Scorecard::default(), Vec::new());
-        for (n, recording) in recordings.iter().enumerate().filter(|(_, r)| r.strong == strong) {
-            for seat in Seat::BOTH {
-                if every == 2 && (n + seat.index()) % 2 == 1 {
-                    continue;
+    for effort in [Effort::SightOnly, Effort::Full] {
+        for (name, strong) in [("strong against strong", true), ("others", false)] {
+            let (mut card, mut times) = (Scorecard::default(), Vec::new());
+            for recording in recordings.iter().filter(|recording| recording.strong == strong) {
+                for seat in Seat::BOTH {
+                    card += &follow(recording, seat, effort, &mut times);
                 }
-                let one = follow(recording, seat, Effort::Full, &mut times);
-                if std::env::var("EACH").is_ok() {
-                    println!(
-                        "{n} pacs {} missed {} {one}",
-                        recording.start.state().living().len() / 2,
-                        one.eaten - one.known
-                    );
-                }
-                card += &one;
             }
+            times.sort();
+            let [median, p99, worst] =
+                [50, 99, 100].map(|rank| times[(times.len() - 1) * rank / 100]);
+            let [error, chance] =
+                [card.pellet_error(), card.true_cell_chance()].map(Option::unwrap);
+            println!("{effort:?}, {name}: {card}");
+            println!(
+                "  squared error of pellet chances {error:.1}; chance of the true cell {chance:.2}"
+            );
+            println!(
+                "  CPU time: median {median:.1?}, 99th percentile {p99:.1?}, worst {worst:.1?}"
+            );
+            assert_eq!(card.unsound, 0);
         }
-        times.sort();
-        let mean = times.iter().sum::<Duration>() / times.len() as u32;
-        println!(
-            "{card} {:.2} err {:.2} true {:.3} mean {mean:.1?} p99 {:.1?} max {:.1?}",
-            100.0 * card.recall().unwrap(),
-            card.pellet_error().unwrap(),
-            card.true_cell_chance().unwrap(),
-            times[times.len() * 99 / 100],
-            times.last().unwrap()
-        );
+    }
+    if let Some(peak) = peak_memory() {
+        println!("peak memory, with the recordings: {peak}");
     }
 }

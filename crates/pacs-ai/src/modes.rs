@@ -74,6 +74,19 @@ impl Modes {
         Self((others & EACH_LANE) << JUST_SWITCHED)
     }
 
+    /// The modes that become one of these in a turn, with no ability used.
+    pub(crate) fn unticked(self) -> Self {
+        let last = EACH_LANE << JUST_SWITCHED | EACH_LANE << JUST_SPED;
+        let slowed = self.0 & EACH_LANE << JUST_SLOWED;
+        Self((self.0 & !last) << 1 | self.0 & EACH_LANE | slowed << (FIRST_FAST - JUST_SLOWED))
+    }
+
+    /// The modes that become one of these by SPEED or SWITCH.
+    pub(crate) fn before_ability(self) -> Self {
+        let others = Self(self.0 >> JUST_SWITCHED).switched().0 >> JUST_SWITCHED;
+        Self((self.0 >> JUST_SPED | others) & EACH_LANE)
+    }
+
     /// A number for each member, for indexing tables.
     pub(crate) fn indices(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
@@ -141,6 +154,14 @@ mod tests {
             );
             let expected = if timers.is_ready() { abilities } else { Default::default() };
             assert_eq!((mode.sped(), mode.switched()), expected);
+
+            for next in Modes::ANY.indices().map(Modes::at) {
+                assert_eq!(next.unticked().meets(mode), mode.ticked() == next);
+                assert_eq!(
+                    next.before_ability().meets(mode),
+                    next.meets(mode.sped() | mode.switched())
+                );
+            }
         }
     }
 }

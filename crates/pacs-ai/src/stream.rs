@@ -135,8 +135,9 @@ impl<R: BufRead> Lines<R> {
     fn skip_blanks(&mut self) -> Result<bool, StreamError> {
         let mut skipped = false;
         loop {
-            self.held = self.next()?;
-            if self.held.as_ref().is_none_or(|line| !line.trim().is_empty()) {
+            let line = self.next()?;
+            if line.as_ref().is_none_or(|line| !line.trim().is_empty()) {
+                self.held = line;
                 return Ok(skipped);
             }
             self.reader.skip_line();

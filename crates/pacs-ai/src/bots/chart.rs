@@ -1,6 +1,6 @@
 //! Distances and dead ends.
 
-use pacs_engine::{Cell, Maze, Timers};
+use pacs_engine::{Cell, CellSet, Maze, Timers};
 
 /// Stands for the distance between cells with no path between them.
 const UNREACHABLE: u16 = 999;
@@ -8,7 +8,8 @@ const UNREACHABLE: u16 = 999;
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
     distances: Vec<u16>,
-    depths: Vec<u16>,
+    cell_count: usize,
+    dead_ends: CellSet,
 }
 
 impl Chart {
@@ -22,30 +23,24 @@ impl Chart {
         // Dead ends are what goes if cells with one way out are removed until there are none.
         let mut ways = Vec::from_iter(maze.cells().map(|cell| maze.neighbours(cell).len()));
         let mut tips = Vec::from_iter(maze.cells().filter(|cell| ways[cell.index()] == 1));
-        let mut removed = Vec::new();
+        let mut dead_ends = CellSet::EMPTY;
         while let Some(tip) = tips.pop() {
             ways[tip.index()] = 0;
             if let Some(&exit) = maze.neighbours(tip).iter().find(|next| ways[next.index()] > 0) {
-                removed.push((tip, exit));
+                dead_ends.insert(tip);
                 ways[exit.index()] -= 1;
                 tips.extend((ways[exit.index()] == 1).then_some(exit));
             }
         }
-        let mut depths = vec![0; count];
-        removed
-            .into_iter()
-            .rev()
-            .for_each(|(cell, exit)| depths[cell.index()] = depths[exit.index()] + 1);
-        Self { distances, depths }
+        Self { distances, cell_count: count, dead_ends }
     }
 
     pub(super) fn distance(&self, from: Cell, to: Cell) -> u16 {
-        self.distances[from.index() * self.depths.len() + to.index()]
+        self.distances[from.index() * self.cell_count + to.index()]
     }
 
-    /// How far into a dead end `cell` is, or 0 outside one.
-    pub(super) fn depth(&self, cell: Cell) -> u16 {
-        self.depths[cell.index()]
+    pub(super) fn in_dead_end(&self, cell: Cell) -> bool {
+        self.dead_ends.contains(cell)
     }
 }
 

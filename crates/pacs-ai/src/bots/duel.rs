@@ -1,7 +1,7 @@
 //! One pac against one enemy: a turn by the real rules, and whether a chase can be won.
 
 use arrayvec::ArrayVec;
-use pacs_engine::{Action, CellSet, Maze, Pac, PacId, PacKey, Plan, Route, Seat, State};
+use pacs_engine::{Action, Cell, CellSet, Maze, Pac, PacId, PacKey, Plan, Route, Seat, State};
 
 use super::chart::{Chart, turns};
 
@@ -29,7 +29,7 @@ pub(super) fn actions(maze: &Maze, pac: &Pac) -> ArrayVec<Action, 20> {
 }
 
 /// The cells that an action sets out to enter.
-pub(super) fn cells(action: &Action) -> &[pacs_engine::Cell] {
+pub(super) fn cells(action: &Action) -> &[Cell] {
     match action {
         Action::Walk(route) => route.cells(),
         Action::Speed | Action::Switch(_) => &[],

@@ -6,11 +6,28 @@ use pacs_engine::{Action, Cell, CellSet, Maze, Orders, Pac, Player, View};
 
 use super::chart::turns;
 use super::duel::{Bout, actions, cells, collide, hunt};
-use super::situation::{Memory, Sighting, Situation};
+use super::situation::{FIGHTING_RANGE, Memory, Sighting, Situation};
 use crate::tracker::Effort;
 
-/// How far off an enemy can matter to a pac's next action.
-const RANGE: u16 = 8;
+/// An action is safe if the chance that an enemy can punish it is below this.
+const TOLERANCE: f32 = 0.15;
+
+/// Within these many steps, a super pellet or a killer puts off SPEED.
+const SUPER_NEARBY: u16 = 2;
+const KILLER_NEARBY: u16 = 3;
+
+/// A super pellet is given up to an enemy that is this many steps nearer.
+const HEAD_START: u16 = 2;
+
+/// What is left of a pellet's score for each step away, if it is in a dead end, if a teammate is
+/// nearer, and if it is on a route already given out.
+const PER_STEP: f32 = 0.88;
+const IN_DEAD_END: f32 = 0.7;
+const TEAMMATE_NEARER: f32 = 0.6;
+const CLAIMED: f32 = 0.02;
+
+/// How many steps of a route are claimed.
+const CLAIM_STEPS: u16 = 10;
 
 /// Plays by rules, in this order: kill a cornered enemy; get out of a trap; use SPEED; fetch the
 /// super pellets; gather pellets; and failing all those, flee or fight.
@@ -55,13 +72,12 @@ struct Team<'a> {
     members: Vec<Member>,
     /// The cells on routes already given out.
     claimed: CellSet,
-    tolerance: f32,
 }
 
 impl<'a> Team<'a> {
     fn new(at: &'a Situation<'a>) -> Self {
         let members = at.pacs.iter().map(|ours| {
-            let (pac, enemies) = (ours.pac, at.enemies_near(ours.pac.cell, RANGE));
+            let (pac, enemies) = (ours.pac, at.enemies_near(ours.pac.cell, FIGHTING_RANGE));
             let risk = |action| {
                 enemies
                     .iter()
@@ -72,7 +88,7 @@ impl<'a> Team<'a> {
                 actions(at.maze, &pac).into_iter().map(|action| (action, risk(action))).collect();
             Member { pac, denied: ours.denied, enemies, risks, action: None }
         });
-        Self { at, members: members.collect(), claimed: CellSet::EMPTY, tolerance: 0.15_f32 }
+        Self { at, members: members.collect(), claimed: CellSet::EMPTY }
     }
 
     fn idle(&self) -> impl Iterator<Item = usize> {
@@ -100,7 +116,7 @@ impl<'a> Team<'a> {
     }
 
     fn safe(&self, index: usize) -> impl Iterator<Item = Action> {
-        self.free(index).filter(|&(_, risk)| risk < self.tolerance).map(|(action, _)| action)
+        self.free(index).filter(|&(_, risk)| risk < TOLERANCE).map(|(action, _)| action)
     }
 
     /// The safe walk that ends nearest to `goal`, if it gets nearer at all.
@@ -133,15 +149,15 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// With a killer close by and no safe walk, switches to the type that kills it. The switch is
-    /// kept until the killer can strike, and till then the pac waits.
+    /// Once a killer can strike, switches to the type that kills it, unless the pac is in the open
+    /// and the killer could only switch in turn. A pac that cannot switch is left to flee or wait.
     fn defend(&self, index: usize) -> Option<Action> {
         let pac = &self.members[index].pac;
         let killer = self
             .killers(index)
             .min_by_key(|killer| self.at.chart.distance(killer.cell, pac.cell))?;
         let can_strike = turns(killer.timers, self.at.chart.distance(killer.cell, pac.cell)) <= 1;
-        let cornered = self.at.chart.depth(pac.cell) > 0
+        let cornered = self.at.chart.in_dead_end(pac.cell)
             || killer.timers.is_fast()
             || !killer.timers.is_ready();
         let switch = Action::Switch(killer.kind.predator());
@@ -160,8 +176,8 @@ impl<'a> Team<'a> {
     /// Uses SPEED, unless a super pellet is a step away or the cooldown may be needed for a SWITCH.
     fn speed(&self, index: usize) -> Option<Action> {
         let distance = |cell: Cell| self.at.chart.distance(self.members[index].pac.cell, cell);
-        let near_super = self.at.view.supers.iter().any(|cell| distance(cell) <= 2);
-        let in_danger = self.killers(index).any(|killer| distance(killer.cell) <= 3);
+        let near_super = self.at.view.supers.iter().any(|cell| distance(cell) <= SUPER_NEARBY);
+        let in_danger = self.killers(index).any(|killer| distance(killer.cell) <= KILLER_NEARBY);
         self.safe(index).find(|&action| action == Action::Speed && !near_super && !in_danger)
     }
 
@@ -171,7 +187,8 @@ impl<'a> Team<'a> {
         for goal in self.at.view.supers {
             let time = |pac: &Pac| self.at.chart.distance(pac.cell, goal);
             for (index, member) in self.members.iter().enumerate() {
-                let rivals = self.at.enemies_near(goal, time(&member.pac).saturating_sub(2));
+                let rivals =
+                    self.at.enemies_near(goal, time(&member.pac).saturating_sub(HEAD_START));
                 if rivals.iter().map(|rival| rival.chance).sum::<f32>() < 0.6 {
                     races.push((time(&member.pac), goal, index));
                 }
@@ -204,56 +221,49 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// The score and cells of the best route that starts with a walk and never turns back.
+    /// What the pellet on `cell` is worth to one pac. Super pellets have a rule of their own.
+    fn score(&self, index: usize, cell: Cell) -> f32 {
+        let (chart, from) = (self.at.chart, self.members[index].pac.cell);
+        let is_nearer =
+            |other: &Member| chart.distance(other.pac.cell, cell) < chart.distance(from, cell);
+        let drawbacks = [
+            (self.claimed.contains(cell), CLAIMED),
+            (chart.in_dead_end(cell) && !chart.in_dead_end(from), IN_DEAD_END),
+            (self.members.iter().any(is_nearer), TEAMMATE_NEARER),
+        ];
+        drawbacks
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .fold(self.at.worth(cell).min(2.0), |score, (_, left)| score * left)
+    }
+
+    /// The score and cells of the best shortest route that starts with a walk. It turns back only
+    /// at the tip of a dead end, and does not retry a step that was just blocked.
     fn harvest(&self, index: usize, action: Action) -> Option<(f32, CellSet)> {
         let Member { pac, denied, .. } = &self.members[index];
         let walk = cells(&action);
         let end = *walk.last().filter(|_| walk.first().copied() != *denied)?;
-        let (patience, dead_end, crowded) = (0.88_f32, 0.7_f32, 0.6_f32);
-        let value = |cell: Cell| {
-            let distance = |member: &Member| self.at.chart.distance(member.pac.cell, cell);
-            let nearest =
-                self.members.iter().all(|other| distance(other) >= distance(&self.members[index]));
-            let mut value = self.at.worth(cell).min(2.0);
-            value *= if self.claimed.contains(cell) { 0.02 } else { 1.0 };
-            value *= if self.at.chart.depth(cell) > self.at.chart.depth(pac.cell)
-                && self.at.chart.depth(pac.cell) == 0
-            {
-                dead_end
-            } else {
-                1.0
-            };
-            value * if nearest { 1.0 } else { crowded }
-        };
+        let route = CellSet::from_iter(walk.iter().copied());
+        let score =
+            walk.iter().rev().fold(0.0, |later, &cell| self.score(index, cell) + PER_STEP * later);
+        let weight = if pac.timers.is_fast() { PER_STEP * PER_STEP } else { PER_STEP };
 
-        let mut route = CellSet::from_iter(walk.iter().copied());
-        let (mut score, mut weight) = (0.0, 1.0);
-        for &cell in walk {
-            score += weight * value(cell);
-            weight *= patience;
-        }
-        if pac.timers.is_fast() && walk.len() == 1 {
-            weight *= patience;
-        }
-        let mut met = route;
-        met.insert(pac.cell);
-        if self.at.maze.neighbours(end).len() == 1 {
-            met = CellSet::from_iter([end]);
-        }
+        let at_tip = self.at.maze.neighbours(end).len() == 1;
+        let mut met =
+            if at_tip { CellSet::from_iter([end]) } else { route | CellSet::from_iter([pac.cell]) };
         let mut best = (score, route);
         let mut queue = VecDeque::from([(end, score, weight, route, 0)]);
-        while let Some((cell, score, weight, so_far, steps)) = queue.pop_front() {
+        while let Some((cell, score, weight, route, steps)) = queue.pop_front() {
             for &next in self.at.maze.neighbours(cell).iter().filter(|&&next| met.insert(next)) {
-                route = so_far;
-                let fresh = !route.contains(next);
-                if steps < 10 {
-                    route.insert(next);
+                let (mut score, mut route) = (score, route);
+                if !route.contains(next) {
+                    score += weight * self.score(index, next);
                 }
-                let score = score + if fresh { weight * value(next) } else { 0.0 };
+                route.extend((steps < CLAIM_STEPS).then_some(next));
                 if score > best.0 {
                     best = (score, route);
                 }
-                queue.push_back((next, score, weight * patience, route, steps + 1));
+                queue.push_back((next, score, weight * PER_STEP, route, steps + 1));
             }
         }
         Some(best)

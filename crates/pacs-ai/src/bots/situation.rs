@@ -3,12 +3,15 @@
 use pacs_engine::{Action, Cell, Maze, Orders, Pac, PacId, SUPER_VALUE, View};
 
 use super::chart::Chart;
-use super::duel::Ring;
+use super::duel::{Ring, cells};
 use crate::belief::{Belief, Enemy};
 use crate::tracker::{Effort, Tracker};
 
 /// The most states of one enemy that an action is checked against.
 const MAX_STATES: usize = 8;
+
+/// How many steps off an enemy can matter to a pac's next action.
+pub(super) const FIGHTING_RANGE: u16 = 8;
 
 /// What a bot remembers from turn to turn.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +44,7 @@ impl Memory {
         let pacs = view.mine.iter().filter_map(|seen| {
             let last = self.last[seen.id.index()];
             let stuck = last.filter(|&(cell, action)| cell == seen.cell && action != Action::STAND);
-            let denied = stuck.and_then(|(_, action)| super::duel::cells(&action).first().copied());
+            let denied = stuck.and_then(|(_, action)| cells(&action).first().copied());
             Some(OurPac {
                 id: seen.id,
                 pac: Pac { timers: seen.timers, ..Pac::new(seen.cell, seen.kind?) },

@@ -2,10 +2,12 @@
 
 use pacs_engine::{CellSet, PacId};
 
+use super::ledger::Ledger;
 use super::merge::merge;
 use super::moves::{Branch, Moves};
+use super::span::Span;
 use super::spots::{Atlas, Spots};
-use super::world::{Ledger, Outsiders, Span, World};
+use super::world::{Limits, Outsiders, World};
 use crate::modes::Modes;
 
 /// How readily a pac takes a branch, by the number of uneaten cells that it enters there.
@@ -18,10 +20,8 @@ const WORLD_WORK: usize = 2;
 pub(super) struct Group {
     pub(super) members: Vec<PacId>,
     pub(super) worlds: Vec<World>,
-    /// Whether worlds that differ have had to be merged.
+    /// Whether it holds worlds that were merged although they differed.
     pub(super) blurred: bool,
-    stamps: Vec<u16>,
-    pub(super) now: u16,
 }
 
 /// What holds across a group's worlds.
@@ -31,9 +31,22 @@ pub(super) struct Summary {
     pub(super) extent: Outsiders,
 }
 
+impl Summary {
+    fn new(ledger: &Ledger) -> Self {
+        Self { must: ledger.tracked(), extent: Outsiders::default() }
+    }
+
+    fn add(&mut self, world: &World, [most_open, most]: [usize; 2]) {
+        self.must &= world.must;
+        self.extent.may |= world.may;
+        self.extent.most_open = self.extent.most_open.max(most_open);
+        self.extent.most = self.extent.most.max(most);
+    }
+}
+
 impl Group {
     pub(super) fn new(members: Vec<PacId>, worlds: Vec<World>) -> Self {
-        Self { members, worlds, blurred: false, stamps: vec![0; CellSet::CAPACITY], now: 0 }
+        Self { members, worlds, blurred: false }
     }
 
     /// Keeps the worlds that pass, or gives `None` if none does.
@@ -42,24 +55,24 @@ impl Group {
         (!self.worlds.is_empty()).then_some(())
     }
 
+    /// What it would take to move pac `id`.
+    pub(super) fn work(&self, id: PacId, atlas: &Atlas) -> usize {
+        self.worlds.iter().map(|world| WORLD_WORK + atlas.get(world.spots[id.index()]).len()).sum()
+    }
+
     /// Merges equal worlds, and then others until moving any one of `pacs` fits the budget.
     pub(super) fn fit(&mut self, pacs: &[PacId], budget: usize, atlas: &mut Atlas) {
         let mut lossless = true;
         loop {
-            let work = |id: &PacId| -> usize {
-                self.worlds
-                    .iter()
-                    .map(|world| WORLD_WORK + atlas.get(world.spots[id.index()]).len())
-                    .sum()
-            };
-            let (work, count) = (pacs.iter().map(work).max().unwrap_or(0), self.worlds.len());
+            let work = pacs.iter().map(|&id| self.work(id, atlas)).max().unwrap_or(0);
+            let count = self.worlds.len();
             if count == 1 || (work <= budget && !lossless) {
                 return;
             }
             // Merged worlds have more spots each, so a second try aims lower.
             let aim = if lossless { budget } else { budget * 3 / 4 };
             let limit = (count as u64 * aim as u64 / work.max(1) as u64).min(count as u64) as usize;
-            self.blurred |= merge(&mut self.worlds, limit, &self.members, atlas, &self.stamps);
+            self.blurred |= merge(&mut self.worlds, limit, &self.members, atlas);
             lossless = false;
         }
     }
@@ -100,12 +113,11 @@ impl Group {
                 let meal = meal(branch, world, &doubtful);
                 let Some(owed) = (world.owed - meal).meet(attainable) else { continue };
                 let mut child = World { owed, ..*world };
-                child.must.extend(branch.entered.iter().copied());
+                child.must.extend(branch.entered.cells().iter().copied());
                 child.may |= child.must;
                 child.spots[id.index()] = branch.spots;
-                child.weight *= APPETITE[branch.entered.len()];
+                child.weight *= APPETITE[branch.entered.cells().len()];
                 if test(&mut child) {
-                    branch.entered.iter().for_each(|cell| self.stamps[cell.index()] = self.now);
                     let meal = meal.meet(world.owed - attainable).unwrap_or(meal);
                     meals = Some(meal.hull(meals.unwrap_or(meal)));
                     children.push(child);
@@ -116,17 +128,24 @@ impl Group {
         meals
     }
 
+    /// The cells entered in any world.
+    pub(super) fn may(&self) -> CellSet {
+        self.worlds.iter().fold(CellSet::EMPTY, |may, world| may | world.may)
+    }
+
     pub(super) fn summary(&self, ledger: &Ledger) -> Summary {
-        let (mut must, mut extent) = (ledger.open | ledger.debts, Outsiders::default());
-        for world in &self.worlds {
-            must &= world.must;
-            extent.may |= world.may;
-            if self.members.len() == 1 {
-                extent.most_open = extent.most_open.max(world.most_of(ledger.open));
-                extent.most = extent.most.max(world.most_of(ledger.open | ledger.debts));
-            }
-        }
-        Summary { must, extent }
+        let mut summary = Summary::new(ledger);
+        self.worlds.iter().for_each(|world| summary.add(world, world.extent(ledger)));
+        summary
+    }
+
+    /// Keeps the worlds that agree with the ledger, and sums them up.
+    pub(super) fn audit(&mut self, ledger: &Ledger, outsiders: &Outsiders) -> Option<Summary> {
+        let (mut summary, limits) = (Summary::new(ledger), Limits::new(ledger, outsiders));
+        self.retain(|world| {
+            world.audit(ledger, &limits).map(|extent| summary.add(world, extent)).is_some()
+        })?;
+        Some(summary)
     }
 
     /// The modes that pac `id` has in any world, indexed by cell.
@@ -164,6 +183,7 @@ impl Group {
 
 /// How many pellets a branch yields in a world.
 fn meal(branch: &Branch, world: &World, doubtful: &CellSet) -> Span {
-    let sure = branch.entered.iter().filter(|&&c| !world.may.contains(c) && !doubtful.contains(c));
-    Span::new(sure.count(), branch.entered.len())
+    let sure =
+        branch.entered.cells().iter().filter(|&&c| !world.may.contains(c) && !doubtful.contains(c));
+    Span::new(sure.count(), branch.entered.cells().len())
 }

@@ -10,6 +10,9 @@ use super::world::World;
 /// A bit for each of the cells that best tell worlds apart, the best one highest.
 type Key = u128;
 
+/// About how many worlds are looked at to rank the cells.
+const SAMPLE: usize = 128;
+
 /// Merges worlds that entered the same cells. If more than `limit` remain, it also merges those
 /// that differ only in the least telling cells. Says whether it had to.
 pub(super) fn merge(
@@ -17,58 +20,56 @@ pub(super) fn merge(
     limit: usize,
     members: &[PacId],
     atlas: &mut Atlas,
-    stamps: &[u16],
 ) -> bool {
-    if worlds.len() < 2 {
-        return false;
-    }
-    let mut keys = keys(worlds, stamps);
-    keys.sort_unstable();
+    let mut keys = keys(worlds);
+    keys.sort_unstable_by_key(|&(key, _)| key);
+    let alike = Vec::from_iter(keys.chunk_by(|a, b| a.0 == b.0));
+    let mut clusters = Vec::new();
+    divide(&alike, limit, &mut clusters);
 
-    // Neighbours in this order differ first at some bit. The most significant breaks are kept.
-    let depth = |pair: &[(Key, u32)]| (pair[0].0 ^ pair[1].0).leading_zeros() as usize;
-    let mut breaks = [0; Key::BITS as usize + 1];
-    keys.windows(2).for_each(|pair| breaks[depth(pair)] += 1);
-    breaks[Key::BITS as usize] = 0;
-    let (mut room, mut blurred) = (limit.saturating_sub(1), false);
-    for count in &mut breaks {
-        blurred |= *count > room;
-        *count = room.min(*count);
-        room -= *count;
-    }
+    let (mut names, mut rest) = (Vec::new(), &keys[..]);
+    let merged = clusters.into_iter().filter_map(|size| {
+        let cluster = rest.split_off(..size)?.iter().map(|&(_, index)| &worlds[index as usize]);
+        let mut world = combine(cluster.clone())?;
+        for id in members.iter().filter(|_| size > 1) {
+            names.clear();
+            names.extend(cluster.clone().map(|world| world.spots[id.index()]));
+            names.sort_unstable();
+            names.dedup();
+            world.spots[id.index()] = atlas.union(&names);
+        }
+        Some(world)
+    });
+    *worlds = merged.collect();
+    alike.len() > limit
+}
 
-    let mut merged = Vec::with_capacity(limit.min(worlds.len()));
-    let (mut names, mut first) = (Vec::new(), 0);
-    for end in 1..=keys.len() {
-        if end < keys.len() {
-            let left = &mut breaks[depth(&keys[end - 1..=end])];
-            let Some(fewer) = left.checked_sub(1) else { continue };
-            *left = fewer;
-        }
-        let run = keys[first..end].iter().map(|&(_, index)| &worlds[index as usize]);
-        let mut world = worlds[keys[first].1 as usize];
-        if run.len() > 1 {
-            world = combine(world, run.clone().skip(1));
-            for id in members {
-                names.clear();
-                names.extend(run.clone().map(|world| world.spots[id.index()]));
-                names.sort_unstable();
-                names.dedup();
-                world.spots[id.index()] = atlas.union(&names);
-            }
-        }
-        merged.push(world);
-        first = end;
+/// Cuts sorted runs of equal keys into at most `limit` clusters, and lists their sizes. Each cut is
+/// at the best cell that tells the runs apart, and each side gets its share of the limit.
+fn divide(runs: &[&[(Key, u32)]], limit: usize, sizes: &mut Vec<usize>) {
+    if runs.len() <= limit {
+        sizes.extend(runs.iter().map(|run| run.len()));
+    } else if limit <= 1 {
+        sizes.push(runs.iter().map(|run| run.len()).sum());
+    } else {
+        let bit = 1 << (runs[0][0].0 ^ runs[runs.len() - 1][0].0).ilog2();
+        let (without, with) = runs.split_at(runs.partition_point(|run| run[0].0 & bit == 0));
+        let share = (limit as f32 * with.len() as f32 / runs.len() as f32).round() as usize;
+        let share = share.clamp(1, limit - 1);
+        divide(without, limit - share, sizes);
+        divide(with, share, sizes);
     }
-    *worlds = merged;
-    blurred
 }
 
 /// Everything of a merged world but its spots.
-fn combine<'a>(mut merged: World, others: impl Iterator<Item = &'a World>) -> World {
+fn combine<'a>(mut worlds: impl ExactSizeIterator<Item = &'a World>) -> Option<World> {
+    let mut merged = *worlds.next()?;
+    if worlds.len() == 0 {
+        return Some(merged);
+    }
     let size = |world: &World| world.must.len() as u16 + world.spare;
     let mut most = size(&merged);
-    for world in others {
+    for world in worlds {
         most = most.max(size(world));
         merged.must &= world.must;
         merged.may |= world.may;
@@ -79,32 +80,24 @@ fn combine<'a>(mut merged: World, others: impl Iterator<Item = &'a World>) -> Wo
         }
     }
     merged.spare = most.min(merged.may.len() as u16) - merged.must.len() as u16;
-    merged
+    Some(merged)
 }
 
 /// Each world's key and index. A cell tells more the more evenly it splits the worlds.
-fn keys(worlds: &[World], stamps: &[u16]) -> Vec<(Key, u32)> {
-    let common = worlds.iter().fold(worlds[0].must, |common, world| common & world.must);
-    let (mut counts, mut telling) = ([0; CellSet::CAPACITY], CellSet::EMPTY);
-    for world in worlds {
-        telling |= world.must - common;
-        (world.must - common).iter().for_each(|cell| counts[cell.index()] += 1);
-    }
+fn keys(worlds: &[World]) -> Vec<(Key, u32)> {
+    let any = worlds.iter().fold(CellSet::EMPTY, |any, world| any | world.must);
+    let telling = any - worlds.iter().fold(any, |all, world| all & world.must);
+    let sample = worlds.iter().step_by((worlds.len() / SAMPLE) | 1);
+    let (mut counts, sampled) = ([0; CellSet::CAPACITY], sample.len());
+    sample.flat_map(|world| world.must & telling).for_each(|cell| counts[cell.index()] += 1);
+
     let mut cells = Vec::from_iter(telling);
-    let now = *stamps.iter().max().unwrap();
-    let decay = 1.0_f32;
-    cells.sort_by_cached_key(|cell| {
-        Reverse(
-            (counts[cell.index()].min(worlds.len() - counts[cell.index()]) as f32
-                * decay.powi((now - stamps[cell.index()]).into()))
-            .to_bits(),
-        )
-    });
+    cells.sort_by_key(|cell| Reverse(counts[cell.index()].min(sampled - counts[cell.index()])));
     let mut bits: [Key; CellSet::CAPACITY] = [0; CellSet::CAPACITY];
     for (cell, shift) in cells.into_iter().zip((0..Key::BITS).rev()) {
         bits[cell.index()] = 1 << shift;
     }
     let key =
-        |world: &World| (world.must - common).iter().fold(0, |key, cell| key | bits[cell.index()]);
+        |world: &World| (world.must & telling).iter().fold(0, |key, cell| key | bits[cell.index()]);
     worlds.iter().map(key).zip(0..).collect()
 }

@@ -1,19 +1,26 @@
 //! Following the opponent through the fog, from one player's input alone.
 
+mod advance;
 mod contact;
 mod deduction;
 mod evidence;
 mod group;
+mod history;
+mod hop;
+mod ledger;
 mod merge;
 mod moves;
 mod odds;
+mod reconcile;
+mod span;
 mod spots;
 mod start;
 mod world;
 
 use pacs_engine::{CellSet, Maze, Orders, SUPER_VALUE, View};
 
-use self::deduction::{Budget, Deduction};
+use self::advance::Budget;
+use self::deduction::Deduction;
 use self::evidence::Evidence;
 use self::odds::Odds;
 use self::start::Start;
@@ -28,7 +35,7 @@ pub enum Effort {
     /// All that fits well within the contest's time for a turn.
     #[default]
     Full,
-    /// This percentage of the work of `Full`. Time and memory grow in proportion.
+    /// This percentage of the work of `Full`. Time and memory grow with it.
     Percent(u16),
 }
 
@@ -39,7 +46,7 @@ impl Effort {
             Self::Full => 100,
             Self::Percent(percent) => usize::from(percent),
         };
-        Some(Budget { alone: 20 * percent, together: 40 * percent })
+        Some(Budget { hindsight: 700 * percent, alone: 50 * percent, together: 40 * percent })
     }
 }
 
@@ -95,10 +102,7 @@ impl Tracker {
                 self.start_over(view, open - gone);
             }
             Some(budget) => {
-                if evidence
-                    .and_then(|turn| self.deduction.update(&self.maze, &turn, view, budget))
-                    .is_none()
-                {
+                if evidence.and_then(|turn| self.deduce(&turn, view, budget)).is_none() {
                     // One of the premises was false, so nothing deduced from them can be kept.
                     (self.restarts, self.stock) = (self.restarts + 1, None);
                     self.start_over(view, self.maze.cells().collect());
@@ -120,6 +124,14 @@ impl Tracker {
     /// In a game with the official opening, told with the orders really given, this stays 0.
     pub fn restarts(&self) -> u32 {
         self.restarts
+    }
+
+    /// Gives `None`, and leaves the deduction of no further use, if nothing explains the turn.
+    fn deduce(&mut self, evidence: &Evidence, view: &View, budget: Budget) -> Option<()> {
+        let deduction = &mut self.deduction;
+        deduction.advance(&self.maze, evidence, view, budget)?;
+        deduction.reconcile(&self.maze, budget.together)?;
+        deduction.tidy()
     }
 
     fn start_over(&mut self, view: &View, open: CellSet) {

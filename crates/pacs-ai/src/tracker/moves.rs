@@ -5,42 +5,23 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use pacs_engine::{Cell, CellSet, Maze, SeenPac};
+use pacs_engine::{Cell, CellSet, Maze, Route, SeenPac};
 use rustc_hash::FxHashMap;
 
 use super::contact::{Incident, Trail};
 use super::evidence::Evidence;
+use super::hop::{Hop, within};
+use super::span::Span;
 use super::spots::{Atlas, Spot, Spots};
 use crate::modes::Modes;
 
 /// A pac with no more moves than this is an obstacle worth testing its teammates against.
 const FEW_MOVES: usize = 4;
 
-/// One way through the turn, and the modes that a pac can have at its end.
-#[derive(Clone, Copy, Debug)]
-struct Move {
-    trail: Trail,
-    ending: Modes,
-}
-
-impl Move {
-    fn arrival(&self, modes: Modes) -> Modes {
-        let [start, middle, end] = self.trail.0;
-        self.ending
-            & if start == end {
-                modes.ticked() | modes.sped() | modes.switched()
-            } else if middle == end {
-                modes.ticked()
-            } else {
-                (modes & Modes::FAST).ticked()
-            }
-    }
-}
-
 /// All that a pac can have done while entering just these cells that may have held a pellet.
 #[derive(Clone, Debug)]
 pub(super) struct Branch {
-    pub(super) entered: ArrayVec<Cell, 2>,
+    pub(super) entered: Route,
     pub(super) spots: Spots,
 }
 
@@ -48,15 +29,13 @@ pub(super) struct Branch {
 #[derive(Debug)]
 pub(super) struct Moves {
     /// Sorted by starting cell.
-    moves: Vec<Move>,
+    moves: Vec<Hop>,
     survived: bool,
-    /// The cells where an enemy may have found a pellet.
-    food: CellSet,
     from_cell: Vec<Range<usize>>,
     reaches: FxHashMap<Spots, CellSet>,
     known: FxHashMap<(Spots, CellSet), Range<usize>>,
     branches: Vec<Branch>,
-    arrivals: Vec<([Option<Cell>; 2], Spot)>,
+    arrivals: Vec<(Route, Spot)>,
 }
 
 impl Moves {
@@ -92,23 +71,23 @@ impl Moves {
         {
             for trail in trails(maze, start) {
                 let [_, middle, end] = trail.0;
-                let ending = Move { trail, ending: ending(end) }.arrival(origins[start.index()]);
+                let mut hop = Hop::new(trail, ending(end), &food);
+                hop.ending = hop.arrival(origins[start.index()]);
                 let died_there = !survived && middle == end;
-                let possible = !ending.is_empty()
+                let possible = !hop.ending.is_empty()
                     && !evidence.standing.contains(middle)
                     && !evidence.standing.contains(end)
                     && (died_there || !evidence.ours.contains(middle))
                     && (!trail.0.iter().any(|&cell| near.contains(cell))
                         || ours.iter().all(|ways| ways.iter().any(|way| way.clears(trail))));
                 if possible {
-                    moves.push(Move { trail, ending });
+                    moves.push(hop);
                 }
             }
         }
         Self {
             moves,
             survived,
-            food,
             from_cell: vec![0..0; maze.cell_count()],
             reaches: FxHashMap::default(),
             known: FxHashMap::default(),
@@ -125,12 +104,12 @@ impl Moves {
         incidents: &[Incident],
     ) -> Option<()> {
         for incident in incidents {
-            let guilt = |step: &Move| step.ending & incident.culprits(maze, step.trail);
+            let guilt = |hop: &Hop| hop.ending & incident.culprits(maze, hop.trail);
             let mut suspects =
-                team.iter_mut().filter(|pac| pac.moves.iter().any(|step| !guilt(step).is_empty()));
+                team.iter_mut().filter(|pac| pac.moves.iter().any(|hop| !guilt(hop).is_empty()));
             if let (culprit, None) = (suspects.next()?, suspects.next()) {
-                culprit.moves.iter_mut().for_each(|step| step.ending = guilt(step));
-                culprit.moves.retain(|step| !step.ending.is_empty());
+                culprit.moves.iter_mut().for_each(|hop| hop.ending = guilt(hop));
+                culprit.moves.retain(|hop| !hop.ending.is_empty());
             }
         }
         for obstacle in 0..team.len() {
@@ -139,7 +118,7 @@ impl Moves {
                 for (_, pac) in
                     team.iter_mut().enumerate().filter(|(i, pac)| *i != obstacle && pac.survived)
                 {
-                    pac.moves.retain(|step| ways.iter().any(|way| way.trail.clears(step.trail)));
+                    pac.moves.retain(|hop| ways.iter().any(|way| way.trail.clears(hop.trail)));
                 }
             }
         }
@@ -162,9 +141,18 @@ impl Moves {
         }
     }
 
+    /// The moves that can yield `meal`.
+    pub(super) fn hops(&self, meal: Span) -> Vec<Hop> {
+        self.moves
+            .iter()
+            .filter(|hop| hop.food.cells().len() as i8 >= meal.least)
+            .copied()
+            .collect()
+    }
+
     /// The cells where the pac may have eaten.
     pub(super) fn reach(&self) -> CellSet {
-        self.food & self.moves.iter().flat_map(entered).collect()
+        self.moves.iter().flat_map(|hop| hop.food.cells()).copied().collect()
     }
 
     /// The branches from `spots`, where the cells of `visited` are empty already.
@@ -176,37 +164,39 @@ impl Moves {
     ) -> &[Branch] {
         let from = |spot: &Spot| &self.moves[self.from_cell[spot.cell.index()].clone()];
         let reach = self.reaches.entry(spots).or_insert_with(|| {
-            self.food & atlas.get(spots).iter().flat_map(from).flat_map(entered).collect()
+            atlas
+                .get(spots)
+                .iter()
+                .flat_map(from)
+                .flat_map(|hop| hop.food.cells())
+                .copied()
+                .collect()
         });
         let food = *reach - *visited;
         let known = self.known.entry((spots, food)).or_insert_with(|| {
             self.arrivals.clear();
             for spot in atlas.get(spots) {
-                for step in from(spot) {
-                    let modes = step.arrival(spot.modes);
+                for hop in from(spot) {
+                    let modes = hop.arrival(spot.modes);
                     if !modes.is_empty() {
-                        let mut cells = entered(step).filter(|&cell| food.contains(cell));
-                        let spot = Spot { cell: step.trail.0[2], modes };
-                        self.arrivals.push(([cells.next(), cells.next()], spot));
+                        let spot = Spot { cell: hop.trail.0[2], modes };
+
+                        self.arrivals.push((within(hop.food, &food), spot));
                     }
                 }
             }
-            self.arrivals.sort_unstable_by_key(|(cells, _)| *cells);
+            self.arrivals.sort_unstable_by_key(|(route, _)| {
+                route.cells().iter().fold(0, |key, cell| key * 512 + cell.index() + 1)
+            });
             let first = self.branches.len();
             for run in self.arrivals.chunk_by(|a, b| a.0 == b.0) {
                 let spots = atlas.list(run.iter().map(|(_, spot)| *spot));
-                self.branches
-                    .push(Branch { entered: run[0].0.into_iter().flatten().collect(), spots });
+                self.branches.push(Branch { entered: run[0].0, spots });
             }
             first..self.branches.len()
         });
         &self.branches[known.clone()]
     }
-}
-
-fn entered(step: &Move) -> impl Iterator<Item = Cell> + use<> {
-    let [start, middle, end] = step.trail.0;
-    [(middle != start).then_some(middle), (end != middle).then_some(end)].into_iter().flatten()
 }
 
 /// Standing; one cell, in either step; or two cells, without turning back.

@@ -11,6 +11,9 @@ use crate::modes::Modes;
 /// How often a strong player's pac uses SPEED, a given SWITCH or neither, once it is ready.
 const HABITS: [f32; 3] = [0.9, 0.025, 0.05];
 
+/// How many worlds of a group are drawn to estimate where it has eaten.
+const SAMPLE: f32 = 128.0;
+
 /// The chance given to what is possible, however unlikely it looks.
 const SLIGHT: f32 = 1e-4;
 
@@ -38,21 +41,21 @@ impl Odds {
         view: &View,
         unlocated: Option<usize>,
     ) -> Belief {
-        let mut alone = vec![1.0; maze.cell_count()];
+        let mut alone = vec![1.0_f32; maze.cell_count()];
         for pac in &deduction.suspects {
             let visits = visits(&pac.group, &mut self.visits[pac.id.index()]);
             alone.iter_mut().zip(visits).for_each(|(left, visit)| *left *= 1.0 - visit);
         }
         let together = visits(&deduction.team, &mut self.visits[PacId::COUNT]);
-        let trust = 0.5_f32;
+
         let (open, intact) = (deduction.ledger.open, deduction.ledger.intact);
         let mut chances = Vec::from_iter(maze.cells().map(|cell| {
             match (open.contains(cell), intact.contains(cell)) {
                 (false, _) => 0.0,
                 (true, true) => 1.0,
-                (true, false) => ((1.0 - trust) * alone[cell.index()]
-                    + trust * (1.0 - together[cell.index()]))
-                .clamp(0.01, 0.99),
+                (true, false) => {
+                    alone[cell.index()].midpoint(1.0 - together[cell.index()]).clamp(0.01, 0.99)
+                }
             }
         }));
         let uncertain = open - intact;
@@ -87,13 +90,22 @@ impl Odds {
 
 /// The chance that a group has entered each cell. Where merging has blurred a world, last turn's
 /// chance stands in for what was lost.
-fn visits<'a>(group: &Group, chances: &'a mut Vec<f32>) -> &'a [f32] {
-    let (mut sure, mut blurred) = (vec![0.0; chances.len()], vec![0.0; chances.len()]);
-    // The lightest worlds are most of the work and none of the result.
-    for world in group.worlds.iter().filter(|world| world.weight > 0.02 / group.worlds.len() as f32)
-    {
-        world.must.iter().for_each(|cell| sure[cell.index()] += world.weight);
-        (world.may - world.must).iter().for_each(|cell| blurred[cell.index()] += world.weight);
+fn visits<'a>(group: &Group, chances: &'a mut [f32]) -> &'a [f32] {
+    let (mut sure, mut blurred) = (vec![0.0_f32; chances.len()], vec![0.0_f32; chances.len()]);
+    // A sample at even intervals of weight is enough, since the weights are guesses themselves.
+    let mut passed = 0.5;
+    for world in &group.worlds {
+        let before = passed as u32;
+        passed += world.weight * SAMPLE;
+        let weight = if group.worlds.len() as f32 > SAMPLE {
+            (passed as u32 - before) as f32 / SAMPLE
+        } else {
+            world.weight
+        };
+        if weight > 0.0 {
+            world.must.iter().for_each(|cell| sure[cell.index()] += weight);
+            (world.may - world.must).iter().for_each(|cell| blurred[cell.index()] += weight);
+        }
     }
     for (index, chance) in chances.iter_mut().enumerate() {
         *chance = (sure[index] + blurred[index] * chance.max(0.02)).min(1.0);

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use pacs_engine::Cell;
+use pacs_engine::{Cell, CellSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::modes::Modes;
@@ -34,13 +34,14 @@ pub(super) struct Atlas {
     spots: Vec<Spot>,
     lists: Vec<Range<usize>>,
     by_hash: FxHashMap<u64, Spots>,
-    draft: Vec<Spot>,
+    draft: Draft,
 }
 
 impl Atlas {
     pub(super) fn new() -> Self {
+        let draft = Draft { cells: CellSet::EMPTY, modes: vec![Modes::NONE; CellSet::CAPACITY] };
         let lists = vec![Range::default()];
-        Self { spots: Vec::new(), lists, by_hash: FxHashMap::default(), draft: Vec::new() }
+        Self { spots: Vec::new(), lists, by_hash: FxHashMap::default(), draft }
     }
 
     /// One more than the greatest [`Spots::index`].
@@ -54,21 +55,26 @@ impl Atlas {
 
     /// The list of these spots, which may come in any order and repeat cells.
     pub(super) fn list(&mut self, spots: impl IntoIterator<Item = Spot>) -> Spots {
-        self.draft.extend(spots);
+        spots.into_iter().for_each(|spot| self.draft.add(spot));
         self.file_draft()
+    }
+
+    /// Copies a list from an older atlas. It is not filed, since a turn changes nearly every list.
+    pub(super) fn carry(&mut self, old: &Self, name: Spots) -> Spots {
+        let start = self.spots.len();
+        self.spots.extend_from_slice(old.get(name));
+        self.lists.push(start..self.spots.len());
+        Spots(self.lists.len() as u32 - 1)
     }
 
     pub(super) fn union(&mut self, names: &[Spots]) -> Spots {
         if let [only] = names {
             return *only;
         }
-        let mut tidied = 0;
         for name in names {
-            self.draft.extend_from_slice(&self.spots[self.lists[name.index()].clone()]);
-            if self.draft.len() > 2 * tidied + 64 {
-                self.tidy_draft();
-                tidied = self.draft.len();
-            }
+            self.spots[self.lists[name.index()].clone()]
+                .iter()
+                .for_each(|&spot| self.draft.add(spot));
         }
         self.file_draft()
     }
@@ -80,34 +86,45 @@ impl Atlas {
         if spots.iter().all(|spot| cut(spot) == *spot) {
             return name;
         }
-        self.draft.extend(spots.iter().map(cut).filter(|spot| !spot.modes.is_empty()));
+        spots
+            .iter()
+            .map(cut)
+            .filter(|spot| !spot.modes.is_empty())
+            .for_each(|spot| self.draft.add(spot));
         self.file_draft()
     }
 
-    fn tidy_draft(&mut self) {
-        self.draft.sort_unstable_by_key(|spot| spot.cell);
-        self.draft.dedup_by(|spot, kept| {
-            if spot.cell == kept.cell {
-                kept.modes |= spot.modes;
-            }
-            spot.cell == kept.cell
-        });
-    }
-
     fn file_draft(&mut self) -> Spots {
-        if self.draft.is_empty() {
+        let start = self.spots.len();
+        for cell in std::mem::take(&mut self.draft.cells) {
+            self.spots
+                .push(Spot { cell, modes: std::mem::take(&mut self.draft.modes[cell.index()]) });
+        }
+        let list = &self.spots[start..];
+        if list.is_empty() {
             return Spots::NOWHERE;
         }
-        self.tidy_draft();
-        let hash = FxBuildHasher.hash_one(&self.draft);
-        if let Some(&name) = self.by_hash.get(&hash).filter(|&&name| self.get(name) == self.draft) {
-            self.draft.clear();
+        let fresh = Spots(self.lists.len() as u32);
+        let name = *self.by_hash.entry(FxBuildHasher.hash_one(list)).or_insert(fresh);
+        if name != fresh && self.get(name) == list {
+            self.spots.truncate(start);
             return name;
         }
-        let (name, start) = (Spots(self.lists.len() as u32), self.spots.len());
-        self.spots.append(&mut self.draft);
         self.lists.push(start..self.spots.len());
-        self.by_hash.insert(hash, name);
-        name
+        fresh
+    }
+}
+
+/// A list in the making.
+#[derive(Clone, Debug)]
+struct Draft {
+    cells: CellSet,
+    modes: Vec<Modes>,
+}
+
+impl Draft {
+    fn add(&mut self, spot: Spot) {
+        self.cells.insert(spot.cell);
+        self.modes[spot.cell.index()] |= spot.modes;
     }
 }

@@ -2,8 +2,8 @@
 
 use pacs_engine::{CellSet, Maze, PacId, SeenPac, Timers, View};
 
+use super::ledger::Ledger;
 use super::spots::Spot;
-use super::world::Ledger;
 use crate::modes::Modes;
 
 pub(super) struct Whereabouts {
@@ -40,7 +40,7 @@ impl Start {
             && view.supers.is_subset(&open)
             && view.pellets == (open & sight) - view.supers;
         is_opening.then(|| Self {
-            ledger: Ledger { open, intact: open, debts: CellSet::EMPTY, unlocated: Some(0) },
+            ledger: Ledger::new(open, open, Some(0)),
             enemies: twins.iter().map(listed).collect(),
         })
     }
@@ -64,12 +64,7 @@ impl Start {
         let count =
             view.mine.iter().chain(&view.theirs).map(|pac| pac.id.index() + 1).max().unwrap_or(0);
         Self {
-            ledger: Ledger {
-                open: (open - sight) | intact,
-                intact,
-                debts: CellSet::EMPTY,
-                unlocated: None,
-            },
+            ledger: Ledger::new((open - sight) | intact, intact, None),
             enemies: PacId::ALL[..count].iter().map(enemy).collect(),
         }
     }

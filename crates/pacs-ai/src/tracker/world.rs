@@ -1,56 +1,10 @@
 //! One hypothesis about some of the enemy's pacs.
 
-use std::iter::Sum;
-use std::ops::{Add, Sub};
-
 use pacs_engine::{CellSet, PacId};
 
+use super::ledger::Ledger;
+use super::span::Span;
 use super::spots::Spots;
-
-/// Bounds on a number of pellets eaten in one turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Span {
-    pub(super) least: i8,
-    pub(super) most: i8,
-}
-
-impl Span {
-    pub(super) fn new(least: usize, most: usize) -> Self {
-        // No turn yields more than ten pellets, so a larger count only has to stay too large.
-        Self { least: least.min(50) as i8, most: most.min(50) as i8 }
-    }
-
-    pub(super) fn hull(self, other: Self) -> Self {
-        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
-    }
-
-    pub(super) fn meet(self, other: Self) -> Option<Self> {
-        let both = Self { least: self.least.max(other.least), most: self.most.min(other.most) };
-        (both.least <= both.most).then_some(both)
-    }
-}
-
-impl Add for Span {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { least: self.least + other.least, most: self.most + other.most }
-    }
-}
-
-impl Sub for Span {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { least: self.least - other.most, most: self.most - other.least }
-    }
-}
-
-impl Sum for Span {
-    fn sum<I: Iterator<Item = Self>>(spans: I) -> Self {
-        spans.fold(Self::default(), Add::add)
-    }
-}
 
 /// All the histories in which a group of pacs entered the same cells, and where they leave each pac.
 ///
@@ -74,19 +28,6 @@ pub(super) struct World {
     pub(super) able: [Span; PacId::COUNT],
 }
 
-/// What is known about the pellets, whichever world is the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ledger {
-    /// The cells that may hold a pellet.
-    pub(super) open: CellSet,
-    /// Those of them that no enemy has entered, so that they do hold one.
-    pub(super) intact: CellSet,
-    /// Cells that an enemy has emptied, where it is not settled which pac did.
-    pub(super) debts: CellSet,
-    /// How many of the open cells are in fact empty, if the game was followed from its start.
-    pub(super) unlocated: Option<usize>,
-}
-
 /// The most that the pacs outside a group can have done.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Outsiders {
@@ -95,6 +36,31 @@ pub(super) struct Outsiders {
     pub(super) most_open: usize,
     /// How many open cells and debts they can have entered.
     pub(super) most: usize,
+}
+
+/// What a group must have done, since the pacs outside it cannot have.
+pub(super) struct Limits {
+    debts: CellSet,
+    /// The open cells that no outsider can have entered, and how many of them are empty at least.
+    own: (CellSet, usize),
+    /// Lower bounds for [`World::extent`].
+    extent: [usize; 2],
+}
+
+impl Limits {
+    pub(super) fn new(ledger: &Ledger, outsiders: &Outsiders) -> Self {
+        let unlocated = ledger.unlocated.unwrap_or(0);
+        let all = ledger.unlocated.map_or(0, |count| count + ledger.debts.len());
+        let theirs = (ledger.open & outsiders.may).len().min(outsiders.most_open);
+        Self {
+            debts: ledger.debts - outsiders.may,
+            own: (
+                ledger.open - outsiders.may,
+                unlocated.saturating_sub((ledger.open & outsiders.may).len()),
+            ),
+            extent: [unlocated.saturating_sub(theirs), all.saturating_sub(outsiders.most)],
+        }
+    }
 }
 
 impl World {
@@ -135,25 +101,29 @@ impl World {
         possible
     }
 
-    /// Keeps the histories that agree with the ledger, and says whether any are left.
-    pub(super) fn audit(&mut self, ledger: &Ledger, outsiders: &Outsiders) -> bool {
-        if !self.avoid(ledger.intact) || !self.require(ledger.debts - outsiders.may) {
-            return false;
+    /// The most open cells that one history entered, and the most open cells and debts.
+    pub(super) fn extent(&self, ledger: &Ledger) -> [usize; 2] {
+        let open = self.most_of(ledger.open);
+        [
+            open,
+            if self.may.is_disjoint(&ledger.debts) { open } else { self.most_of(ledger.tracked()) },
+        ]
+    }
+
+    /// Keeps the histories that agree with the ledger, and gives their extent if any are left.
+    pub(super) fn audit(&mut self, ledger: &Ledger, limits: &Limits) -> Option<[usize; 2]> {
+        (self.avoid(ledger.intact) && self.require(limits.debts)).then_some(())?;
+        if let (own, least @ 1..) = limits.own {
+            let to_spare = (self.may & own).len().checked_sub(least)?;
+            (to_spare > 0 || self.require(self.may & own)).then_some(())?;
         }
-        let Some(unlocated) = ledger.unlocated else { return true };
-        let sure = (self.must & ledger.open).len();
-        if sure == unlocated {
+        if let Some(unlocated) = ledger.unlocated
+            && unlocated.checked_sub((self.must & ledger.open).len())? == 0
+        {
             self.may -= ledger.open - self.must;
         }
-        let suspects = (self.may | outsiders.may) & ledger.open;
-        let suspected = suspects.len();
-        sure <= unlocated
-            && suspected >= unlocated
-            && (suspected > unlocated || self.require(suspects - outsiders.may))
-            && self.most_of(ledger.open) + outsiders.most_open >= unlocated
-            && (ledger.debts.is_empty()
-                || self.most_of(ledger.open | ledger.debts) + outsiders.most
-                    >= unlocated + ledger.debts.len())
+        let extent = self.extent(ledger);
+        (extent[0] >= limits.extent[0] && extent[1] >= limits.extent[1]).then_some(extent)
     }
 
     /// Drops every cell but `cells`.

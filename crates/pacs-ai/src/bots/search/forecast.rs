@@ -7,6 +7,28 @@ use super::route::Planner;
 use crate::bots::duel::actions;
 use crate::bots::situation::Situation;
 
+/// How many turns ahead our pacs are planned.
+pub(super) const HORIZON: usize = 14;
+
+/// What is left of a point for each turn of waiting.
+const DISCOUNT: f32 = 0.9;
+
+/// What is left of a pellet's pull for each step away.
+const FADE: f32 = 0.9;
+
+/// How many futures of the enemy are sampled, and the turns and beam width of each.
+const SAMPLES: usize = 6;
+const ENEMY_SEARCH: (usize, usize) = (10, 8);
+
+/// How far an enemy's liking for a pellet may stray from its worth.
+const WHIM: f32 = 0.5;
+
+/// How often an enemy really eats what it is forecast to.
+const TRUST: f32 = 0.8;
+
+/// What keeping a point from the enemy is worth, beside the point itself.
+const DENIAL: f32 = 0.5;
+
 pub(super) struct Forecast {
     /// By turn, then by cell.
     values: Vec<Vec<f32>>,
@@ -15,22 +37,20 @@ pub(super) struct Forecast {
 
 impl Forecast {
     pub(super) fn new(at: &Situation<'_>, random: &mut impl Rng) -> Self {
-        let depth = 14;
         let discounts =
-            Vec::from_iter(std::iter::successors(Some(1.0), |d| Some(d * 0.9)).take(depth));
+            Vec::from_iter(std::iter::successors(Some(1.0), |d| Some(d * DISCOUNT)).take(HORIZON));
         let worths = Vec::from_iter(at.maze.cells().map(|cell| at.worth(cell)));
         let taken = play_out(at, &worths, &discounts, random);
-        let (trust, denial) = (0.8, 0.5);
 
         // A pellet counts only while it lasts, and counts extra if the enemy would have got it.
-        let mut values = vec![worths; depth];
+        let mut values = vec![worths; HORIZON];
         for cell in 0..at.maze.cell_count() {
-            let mut later: f32 = (0..depth).map(|turn| taken[turn][cell] * discounts[turn]).sum();
+            let mut later: f32 = (0..HORIZON).map(|turn| taken[turn][cell] * discounts[turn]).sum();
             let mut left = 1.0;
-            for turn in 0..depth {
-                let now = trust * taken[turn][cell];
+            for turn in 0..HORIZON {
+                let now = TRUST * taken[turn][cell];
                 let denied = later - 0.5 * taken[turn][cell] * discounts[turn];
-                values[turn][cell] *= (left - 0.5 * now) * discounts[turn] + denial * denied;
+                values[turn][cell] *= (left - 0.5 * now) * discounts[turn] + DENIAL * denied;
                 left -= now;
                 later -= taken[turn][cell] * discounts[turn];
             }
@@ -58,7 +78,7 @@ impl Forecast {
                 .zip(claims)
                 .map(|(value, &claim)| if claim > 0.0 { 0.0 } else { value * scale }),
         );
-        let fade = 0.9;
+
         for _ in 0..2 {
             for cell in at.maze.cells().chain(Vec::from_iter(at.maze.cells()).into_iter().rev()) {
                 let near = at
@@ -67,7 +87,7 @@ impl Forecast {
                     .iter()
                     .map(|next| pull[next.index()])
                     .fold(0.0, f32::max);
-                pull[cell.index()] = pull[cell.index()].max(fade * near);
+                pull[cell.index()] = pull[cell.index()].max(FADE * near);
             }
         }
         pull
@@ -81,18 +101,16 @@ fn play_out(
     discounts: &[f32],
     random: &mut impl Rng,
 ) -> Vec<Vec<f32>> {
-    let samples = 6;
-    let depth = 10_usize.min(discounts.len());
     let mut taken = vec![vec![0.0; worths.len()]; discounts.len()];
     let mut planner = Planner::new(at.maze);
-    let noise = 0.5;
+
     let mut draws = Vec::from_iter(
-        at.belief.enemies().iter().map(|enemy| draw(enemy.states(), samples, random)),
+        at.belief.enemies().iter().map(|enemy| draw(enemy.states(), SAMPLES, random)),
     );
-    for sample in 0..samples {
+    for sample in 0..SAMPLES {
         // The enemy knows less than we do about our pellets, and its tastes are unknown.
         let tastes = Vec::from_iter(
-            worths.iter().map(|worth| worth * (1.0 + noise * random.random_range(-1.0..1.0))),
+            worths.iter().map(|worth| worth * (1.0 + WHIM * random.random_range(-1.0..1.0))),
         );
         let mut firsts = vec![usize::MAX; worths.len()];
         if !draws.is_empty() {
@@ -109,13 +127,13 @@ fn play_out(
                 }
             };
             for (turn, cell) in
-                planner.best(at.maze, pac, &openings, (depth, 8), gain, |_, _| 0.0).visits
+                planner.best(at.maze, pac, &openings, ENEMY_SEARCH, gain, |_, _| 0.0).visits
             {
                 firsts[cell.index()] = firsts[cell.index()].min(turn);
             }
         }
-        for (cell, first) in firsts.into_iter().enumerate().filter(|&(_, first)| first < depth) {
-            taken[first][cell] += 1.0 / samples as f32;
+        for (cell, first) in firsts.into_iter().enumerate().filter(|&(_, first)| first < HORIZON) {
+            taken[first][cell] += 1.0 / SAMPLES as f32;
         }
     }
     taken

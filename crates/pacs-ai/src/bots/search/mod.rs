@@ -4,16 +4,25 @@ mod forecast;
 mod route;
 mod tactics;
 
-use pacs_engine::{Action, Maze, Orders, Player, View};
+use pacs_engine::{Action, Cell, Maze, Orders, Player, View};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use self::forecast::Forecast;
+use self::forecast::{Forecast, HORIZON};
 use self::route::{Course, Planner};
 use super::duel::collide;
 use super::situation::{Memory, Situation};
 use crate::tracker::Effort;
+
+/// The work budget: how often a pair of pacs is planned afresh, for each pac beyond the first.
+const TRIES: usize = 3;
+
+/// How many courses of one pac are kept from turn to turn.
+const WIDTH: usize = 24;
+
+/// The points that a plan loses for each teammate that a pac runs into.
+const COLLISION: f32 = 50.0;
 
 /// Searches for the joint plan that eats the most, soonest, of what the tracker believes is left.
 ///
@@ -70,7 +79,7 @@ impl Team<'_> {
         let mut best = vec![None; order.len()];
         self.replan(&mut best, &order);
         let mut best_value = self.value(&best);
-        for _ in 0..3 * order.len().saturating_sub(1) {
+        for _ in 0..TRIES * order.len().saturating_sub(1) {
             order.shuffle(random);
             // Pacs that are far apart have nothing to trade.
             let from = self.at.pacs[order[0]].pac.cell;
@@ -97,11 +106,11 @@ impl Team<'_> {
                 .iter()
                 .map(|&(action, value)| (action, value - self.crowding(plan, index, action)));
             let (openings, claims) = (Vec::from_iter(openings), self.claims(plan));
-            let gain = |turn: usize, cell: pacs_engine::Cell| {
+            let gain = |turn: usize, cell: Cell| {
                 (self.forecast.value(turn, cell) - claims[cell.index()]).max(0.0)
             };
             let pull = self.forecast.pull(self.at, &claims);
-            let shape = (14, 24);
+            let shape = (HORIZON, WIDTH);
             plan[index] = Some(self.planner.best(
                 self.at.maze,
                 &self.at.pacs[index].pac,
@@ -120,7 +129,7 @@ impl Team<'_> {
         let hit = others.filter(|(_, (other, course))| {
             course.as_ref().is_some_and(|course| collide(ours, (&other.pac, course.opening)))
         });
-        50.0 * hit.count() as f32
+        COLLISION * hit.count() as f32
     }
 
     /// For each cell, what the first pac to get there makes of it.

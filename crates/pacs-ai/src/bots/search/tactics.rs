@@ -3,10 +3,21 @@
 use pacs_engine::{Action, Pac};
 
 use crate::bots::duel::{Bout, actions, cells, hunt};
-use crate::bots::situation::{OurPac, Sighting, Situation};
+use crate::bots::situation::{FIGHTING_RANGE, OurPac, Sighting, Situation};
 
-/// How far off an enemy can matter to a pac's next action.
-const RANGE: u16 = 8;
+/// How much of a kill or a death it is to have a chase that can be won, and what is left of that
+/// for each turn that the chase takes.
+const HUNTING: f32 = 0.7;
+const HUNTED: f32 = 0.6;
+const PER_TURN_OF_CHASE: f32 = 0.93;
+
+/// The points lost by being blocked, and by trying again a step that was just blocked.
+const BLOCK: f32 = 1.0;
+const RETRY: f32 = 2.0;
+
+/// How often an enemy finds the reply that is worst for us, if it sees our pac and if not.
+const CUNNING: f32 = 0.4;
+const BLIND_CUNNING: f32 = 0.15;
 
 /// What a pac of each side is worth, in points.
 struct Stakes {
@@ -15,12 +26,15 @@ struct Stakes {
 }
 
 impl Stakes {
-    /// Each side can expect a share of the points left in proportion to its pacs.
+    /// Each side can expect a share of the points left in proportion to its pacs. Our own count
+    /// a little more than that.
     fn new(at: &Situation<'_>) -> Self {
         let left: f32 = at.maze.cells().map(|cell| at.worth(cell)).sum();
         let (ours, theirs) = (at.pacs.len() as f32, at.belief.enemies().len().max(1) as f32);
         let unit = left / ((ours + theirs) * (ours + theirs - 1.0));
-        Self { ours: 1.2 * unit * theirs + 2.0, theirs: unit * ours + 1.0 }
+        // The loss of a side's last pac hands the other all that is left.
+        let stake = |pacs: f32, others: f32| if pacs == 1.0 { left } else { unit * others };
+        Self { ours: 1.2 * stake(ours, theirs) + 2.0, theirs: stake(theirs, ours) + 1.0 }
     }
 }
 
@@ -29,13 +43,13 @@ pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> 
     let stakes = Stakes::new(at);
     let mut openings =
         Vec::from_iter(actions(at.maze, &ours.pac).into_iter().map(|action| (action, 0.0)));
-    let (trap, snare, block) = (0.6, 0.7, 1.0);
-    for Sighting { pac: enemy, chance } in at.enemies_near(ours.pac.cell, RANGE) {
+
+    for Sighting { pac: enemy, chance } in at.enemies_near(ours.pac.cell, FIGHTING_RANGE) {
         if chance < 0.005 {
             continue;
         }
         let sees_us = at.maze.sight(enemy.cell).contains(ours.pac.cell);
-        let cunning = if sees_us { 0.4 } else { 0.15 };
+        let cunning = if sees_us { CUNNING } else { BLIND_CUNNING };
         let replies = habits(at, &enemy, ours, sees_us);
         for (action, value) in &mut openings {
             let (mut usual, mut worst) = (0.0, f32::MAX);
@@ -46,11 +60,11 @@ pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> 
                     Bout::Open { ours, theirs, blocked } => {
                         let chase = |hunter, prey| {
                             hunt(at.maze, at.chart, hunter, prey)
-                                .map_or(0.0, |turns| 0.93_f32.powi(turns.into()))
+                                .map_or(0.0, |turns| PER_TURN_OF_CHASE.powi(turns.into()))
                         };
-                        snare * stakes.theirs * chase(&ours, &theirs)
-                            - trap * stakes.ours * chase(&theirs, &ours)
-                            - if blocked { block } else { 0.0 }
+                        HUNTING * stakes.theirs * chase(&ours, &theirs)
+                            - HUNTED * stakes.ours * chase(&theirs, &ours)
+                            - if blocked { BLOCK } else { 0.0 }
                     }
                 };
                 usual += share * result;
@@ -61,7 +75,7 @@ pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> 
     }
     for (action, value) in &mut openings {
         if ours.denied.is_some() && cells(action).first() == ours.denied.as_ref() {
-            *value -= 2.0;
+            *value -= RETRY;
         }
     }
     openings

@@ -1,0 +1,161 @@
+//! Every way that one pac may have come, and the cells that all of them lead through.
+//!
+//! Merging worlds forgets which cells led where. This keeps that much, however many the ways, and
+//! judges them with hindsight: a pellet seen today closes every old way across it.
+
+use std::collections::VecDeque;
+
+use pacs_engine::{Cell, CellSet};
+
+use super::hop::Hop;
+use crate::modes::Modes;
+
+/// The ways that reach one cell at one time.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ways {
+    /// Empty if there are no such ways.
+    modes: Modes,
+    /// The cells that all of them enter.
+    through: CellSet,
+}
+
+/// A pass over the turns, forwards or backwards. Everything is indexed by cell.
+#[derive(Clone, Debug)]
+struct Sweep {
+    places: Vec<Ways>,
+    next: Vec<Ways>,
+    /// Where the pac may have eaten: the cells that it has then entered, as far as the pass has come.
+    meals: Vec<Option<CellSet>>,
+}
+
+impl Sweep {
+    fn new(states: &[Modes]) -> Self {
+        let places =
+            Vec::from_iter(states.iter().map(|&modes| Ways { modes, through: CellSet::EMPTY }));
+        Self { next: places.clone(), places, meals: vec![None; states.len()] }
+    }
+
+    fn forwards(&mut self, hops: &mut Vec<Hop>) {
+        self.cross(hops, [0, 2], |hop, modes| {
+            hop.ending = hop.arrival(modes);
+            hop.ending
+        });
+    }
+
+    fn backwards(&mut self, hops: &mut Vec<Hop>) {
+        self.cross(hops, [2, 0], |hop, modes| {
+            hop.ending &= modes;
+            hop.departure()
+        });
+    }
+
+    /// Follows each hop from one end of its trail to the other, and drops those on no way.
+    fn cross(
+        &mut self,
+        hops: &mut Vec<Hop>,
+        [from, to]: [usize; 2],
+        narrow: impl Fn(&mut Hop, Modes) -> Modes,
+    ) {
+        self.next.iter_mut().for_each(|ways| ways.modes = Modes::NONE);
+        hops.retain_mut(|hop| {
+            let ways = &self.places[hop.trail.0[from].index()];
+            let modes = narrow(hop, ways.modes);
+            if modes.is_empty() {
+                return false;
+            }
+            let mut through = ways.through;
+            for &cell in hop.food.cells() {
+                through.insert(cell);
+            }
+            for cell in hop.food.cells() {
+                *self.meals[cell.index()].get_or_insert(through) &= through;
+            }
+            let next = &mut self.next[hop.trail.0[to].index()];
+            next.through = if next.modes.is_empty() { through } else { through & next.through };
+            next.modes |= modes;
+            true
+        });
+        std::mem::swap(&mut self.places, &mut self.next);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct History {
+    /// The forward pass over the turns that are no longer kept.
+    early: Sweep,
+    turns: VecDeque<Vec<Hop>>,
+    /// Every cell where one of the hops may find a pellet.
+    food: CellSet,
+}
+
+/// What a pac's history shows.
+pub(super) struct Review {
+    /// The cells that it entered, whichever way it came.
+    pub(super) must: CellSet,
+    meals: Vec<Option<CellSet>>,
+}
+
+impl Review {
+    /// The cells that the pac entered if it ate on `cell`, or `None` if it cannot have.
+    pub(super) fn way_to(&self, cell: Cell) -> Option<CellSet> {
+        self.meals[cell.index()]
+    }
+}
+
+impl History {
+    /// A pac in one of `states`, indexed by cell, which may have eaten any of `meals` already.
+    pub(super) fn new(states: &[Modes], meals: CellSet) -> Self {
+        let mut early = Sweep::new(states);
+        meals.iter().for_each(|cell| early.meals[cell.index()] = Some(CellSet::EMPTY));
+        Self { early, turns: VecDeque::new(), food: CellSet::EMPTY }
+    }
+
+    /// Closes the ways so far that entered any of `intact`.
+    pub(super) fn avoid(&mut self, intact: CellSet) {
+        if !self.food.is_disjoint(&intact) {
+            self.food -= intact;
+            for hops in &mut self.turns {
+                hops.retain(|hop| !hop.food.cells().iter().any(|&cell| intact.contains(cell)));
+            }
+        }
+    }
+
+    pub(super) fn push(&mut self, hops: Vec<Hop>) {
+        self.food.extend(hops.iter().flat_map(|hop| hop.food.cells()).copied());
+        self.turns.push_back(hops);
+    }
+
+    pub(super) fn hops(&self) -> usize {
+        self.turns.iter().map(Vec::len).sum()
+    }
+
+    /// Gives up hindsight on the oldest turns, to keep at most `budget` hops.
+    pub(super) fn shorten(&mut self, budget: usize) {
+        let mut kept = self.hops();
+        while kept > budget
+            && let Some(mut oldest) = self.turns.pop_front()
+        {
+            kept -= oldest.len();
+            self.early.forwards(&mut oldest);
+        }
+    }
+
+    /// Goes over the ways that end in one of `states`. Gives `None` if there are none.
+    pub(super) fn review(&mut self, states: &[Modes]) -> Option<Review> {
+        let (mut back, mut on) = (Sweep::new(states), self.early.clone());
+        self.turns.iter_mut().rev().for_each(|hops| back.backwards(hops));
+        self.turns.iter_mut().for_each(|hops| on.forwards(hops));
+
+        let ends = on.places.iter().zip(states).filter(|(ways, modes)| ways.modes.meets(**modes));
+        let must = ends.map(|(ways, _)| ways.through).reduce(|all, through| all & through)?;
+        // The backward pass knows nothing of meals in the turns that are no longer kept.
+        let onward = back
+            .meals
+            .into_iter()
+            .zip(&self.early.meals)
+            .map(|(way, early)| way.filter(|_| early.is_none()));
+        let meals =
+            on.meals.into_iter().zip(onward).map(|(to, from)| Some(to? | from.unwrap_or_default()));
+        Some(Review { must, meals: meals.collect() })
+    }
+}

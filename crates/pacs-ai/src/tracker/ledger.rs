@@ -1,0 +1,58 @@
+//! The account of the pellets.
+
+use pacs_engine::CellSet;
+
+use super::evidence::Evidence;
+
+/// What is known about the pellets, whichever world is the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ledger {
+    /// The cells that may hold a pellet.
+    pub(super) open: CellSet,
+    /// Those of them that no enemy has entered, so that they do hold one.
+    pub(super) intact: CellSet,
+    /// The cells that an enemy is known to have emptied.
+    pub(super) emptied: CellSet,
+    /// Those of them where it is not settled which pac did.
+    pub(super) debts: CellSet,
+    /// How many of the open cells are in fact empty, if the game was followed from its start.
+    pub(super) unlocated: Option<usize>,
+}
+
+impl Ledger {
+    pub(super) fn new(open: CellSet, intact: CellSet, unlocated: Option<usize>) -> Self {
+        Self { open, intact, emptied: CellSet::EMPTY, debts: CellSet::EMPTY, unlocated }
+    }
+
+    /// The cells that may or may not hold a pellet.
+    pub(super) fn uncertain(&self) -> CellSet {
+        self.open - self.intact
+    }
+
+    /// The cells that worlds keep track of.
+    pub(super) fn tracked(&self) -> CellSet {
+        self.open | self.debts
+    }
+
+    /// Enters what a turn's input shows.
+    pub(super) fn record(&mut self, evidence: &Evidence) -> Option<()> {
+        self.open -= evidence.ours | evidence.disputed;
+        self.intact = evidence.standing;
+        if let Some(count) = &mut self.unlocated {
+            *count = (*count + evidence.gain).checked_sub(evidence.conceded)?;
+        }
+        self.locate(evidence.missing)
+    }
+
+    /// Enters `cells` as emptied by the opponent.
+    pub(super) fn locate(&mut self, cells: CellSet) -> Option<()> {
+        let found = cells & self.open;
+        self.open -= found;
+        self.debts |= found;
+        self.emptied |= found;
+        if let Some(count) = &mut self.unlocated {
+            *count = count.checked_sub(found.len())?;
+        }
+        found.is_disjoint(&self.intact).then_some(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Letting the pacs, the team and the ledger prune each other once a turn has been played.
+
+use pacs_engine::{Cell, CellSet, Maze, PacId};
+
+use super::deduction::Deduction;
+use super::group::Summary;
+use super::spots::Spots;
+use super::world::{Outsiders, World};
+
+/// The most rounds of pruning in a row. Stopping early is sound.
+const ROUNDS: usize = 3;
+
+impl Deduction {
+    /// `room` is the most worlds with which a blurred team may be started again.
+    pub(super) fn reconcile(&mut self, maze: &Maze, room: usize) -> Option<()> {
+        let ledger = self.ledger;
+        let mut summaries =
+            Vec::from_iter(self.suspects.iter().map(|pac| pac.group.summary(&ledger)));
+        self.audit(&mut summaries)?;
+        self.agree_on_states(maze)?;
+        self.trace_back(maze)?;
+        self.settle(maze, &mut summaries)?;
+        if self.team.blurred && self.rejoin(room) {
+            self.settle(maze, &mut summaries)?;
+        }
+        Some(())
+    }
+
+    fn settle(&mut self, maze: &Maze, summaries: &mut [Summary]) -> Option<()> {
+        for _ in 0..ROUNDS {
+            let (ledger, count) = (self.ledger, self.world_count());
+            self.audit(summaries)?;
+            if self.world_count() < count {
+                self.agree_on_states(maze)?;
+            }
+            // Dropping a few worlds out of many seldom leads to more.
+            if self.ledger == ledger && self.world_count() > count - count.div_ceil(8) {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    fn world_count(&mut self) -> usize {
+        self.groups().map(|group| group.worlds.len()).sum()
+    }
+
+    /// Holds every world to the ledger, and enters the cells that all or none of a group's entered.
+    fn audit(&mut self, summaries: &mut [Summary]) -> Option<()> {
+        let Self { ledger, suspects, team, .. } = self;
+        let together = team.audit(ledger, &Outsiders::default())?;
+        ledger.locate(together.must)?;
+        ledger.intact |= ledger.open - together.extent.may;
+
+        for (index, pac) in suspects.iter_mut().enumerate() {
+            summaries[index] =
+                pac.group.audit(ledger, &outsiders(summaries, |other| other != index))?;
+        }
+        ledger.locate(summaries.iter().fold(CellSet::EMPTY, |all, summary| all | summary.must))?;
+        ledger.intact |= ledger.open - outsiders(summaries, |_| true).may;
+        Some(())
+    }
+
+    /// Enters the cells on every way to where a pac may be, and to the pellets found missing.
+    fn trace_back(&mut self, maze: &Maze) -> Option<()> {
+        let mut reviews = Vec::new();
+        for pac in &mut self.suspects {
+            pac.history.avoid(self.ledger.intact);
+            reviews.push(pac.history.review(&pac.states)?);
+        }
+        let way_to = |cell: Cell| {
+            reviews.iter().filter_map(|review| review.way_to(cell)).reduce(|all, way| all & way)
+        };
+        let mut entered = CellSet::EMPTY;
+        for cell in self.ledger.emptied {
+            entered |= way_to(cell)?;
+        }
+        // A pellet would shield all the cells behind it, and too few might be left for the score.
+        if let Some(unlocated) = self.ledger.unlocated {
+            let uncertain = self.ledger.uncertain();
+            let (mut behind, mut reachable) = (vec![0; maze.cell_count()], 0_usize);
+            for way in uncertain.iter().filter_map(way_to) {
+                reachable += 1;
+                (way & uncertain).iter().for_each(|cell| behind[cell.index()] += 1);
+            }
+            entered.extend(
+                uncertain.iter().filter(|cell| reachable - behind[cell.index()] < unlocated),
+            );
+        }
+        let kept = self.ledger.tracked();
+        for (pac, review) in self.suspects.iter_mut().zip(&reviews) {
+            entered |= review.must;
+            let never = maze.cells().filter(|&cell| review.way_to(cell).is_none()).collect();
+            pac.group.retain(|world| world.avoid(never) && world.require(review.must & kept))?;
+        }
+        self.ledger.locate(entered)
+    }
+
+    /// Keeps the states of each pac that both its own worlds and the team's allow.
+    fn agree_on_states(&mut self, maze: &Maze) -> Option<()> {
+        let Self { suspects, team, atlas, .. } = self;
+        for pac in suspects.iter_mut().filter(|pac| !pac.buried) {
+            let [alone, together] =
+                [&pac.group, team].map(|group| group.states(pac.id, atlas, maze.cell_count()));
+            pac.states = alone.iter().zip(&together).map(|(&a, &b)| a & b).collect();
+            for (group, states) in [(&mut pac.group, alone), (team, together)] {
+                if states != pac.states {
+                    group.rename(pac.id, atlas.len(), |spots| atlas.within(spots, &pac.states))?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// The way back from a blurred team: once the pacs' own worlds are few, multiplies them out.
+    fn rejoin(&mut self, room: usize) -> bool {
+        let count =
+            self.suspects.iter().fold(1_usize, |n, pac| n.saturating_mul(pac.group.worlds.len()));
+        if count > room {
+            return false;
+        }
+        let mut worlds = vec![World::new([Spots::NOWHERE; PacId::COUNT], CellSet::EMPTY)];
+        for pac in &self.suspects {
+            let join = |(mut world, own): (World, &World)| {
+                world.must |= own.must;
+                world.may |= own.may;
+                world.spare += own.spare;
+                world.spots[pac.id.index()] = own.spots[pac.id.index()];
+                world.weight *= own.weight;
+                world
+            };
+            worlds = worlds
+                .iter()
+                .flat_map(|&world| pac.group.worlds.iter().map(move |own| (world, own)))
+                .map(join)
+                .collect();
+        }
+        self.team.worlds = worlds;
+        self.team.blurred = false;
+        true
+    }
+}
+
+fn outsiders(summaries: &[Summary], counts: impl Fn(usize) -> bool) -> Outsiders {
+    let extents = summaries.iter().enumerate().filter(|(index, _)| counts(*index));
+    extents.fold(Outsiders::default(), |all, (_, Summary { extent, .. })| Outsiders {
+        may: all.may | extent.may,
+        most_open: all.most_open + extent.most_open,
+        most: all.most + extent.most,
+    })
+}

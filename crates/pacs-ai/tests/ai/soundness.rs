@@ -1,0 +1,97 @@
+//! The truth is never excluded, and the chances are chances.
+
+use pacs_ai::{Effort, Scorecard, Tracker};
+use pacs_engine::{Game, Kind, Seat};
+
+use crate::chaos::{chaotic_orders, mark_wild_game, random, small_game};
+use crate::records::recordings;
+
+#[test]
+#[ignore = "needs EATERS_SHARED"]
+fn the_recorded_games_are_followed_soundly_and_sharply_from_both_seats() {
+    let [mut others, mut strong] = [Scorecard::default(), Scorecard::default()];
+    for recording in recordings() {
+        for card in Scorecard::of_game(recording.start, recording.answers, Effort::Full) {
+            *(if recording.strong { &mut strong } else { &mut others }) += &card;
+        }
+    }
+    assert_eq!((strong.unsound, others.unsound), (0, 0));
+    assert!(strong.recall() >= Some(0.87) && strong.median_cells().unwrap() <= 8, "{strong}");
+    assert!(others.recall() >= Some(0.78), "{others}");
+}
+
+#[test]
+fn wild_play_on_crowded_boards_is_followed_at_any_effort() {
+    let efforts = [Effort::Percent(0), Effort::Percent(1), Effort::Percent(10), Effort::SightOnly];
+    let mut updates = 0;
+    for (seed, effort) in (0..400).zip(efforts.into_iter().cycle()) {
+        let game = small_game(&mut random(seed), (3 + seed as usize % 3, 5), 1 + seed as usize % 5);
+        let card = mark_wild_game(game, seed, 40, effort);
+        assert_eq!(card.unsound, 0, "seed {seed}");
+        updates += card.updates;
+    }
+    assert!(updates > 5000, "{updates}");
+}
+
+#[test]
+fn a_game_joined_in_the_middle_is_followed_soundly() {
+    for seed in 0..60 {
+        let (mut game, mut random) = (small_game(&mut random(seed), (5, 5), 3), random(seed));
+        for _ in 0..4 {
+            game.play(&Seat::BOTH.map(|seat| chaotic_orders(&game, seat, &mut random).into()));
+        }
+        assert_eq!(mark_wild_game(game, seed, 20, Effort::Percent(5)).unsound, 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn chances_add_up_and_never_deny_what_is_possible() {
+    for (seed, effort) in
+        [(1, Effort::Percent(10)), (2, Effort::Percent(0)), (3, Effort::SightOnly)]
+    {
+        let (mut game, mut random) = (Game::from_seed(seed), random(0));
+        let mut tracker = Tracker::new(game.maze(), &game.view(Seat::First), effort);
+        for _ in 0..40 {
+            let orders = Seat::BOTH.map(|seat| chaotic_orders(&game, seat, &mut random));
+            let (before, earlier) = (*game.state(), tracker.belief().clone());
+            let events = game.play(&orders.map(Into::into));
+            if game.state().outcome().is_some() {
+                break;
+            }
+            for step in events.steps() {
+                for key in
+                    step.killed.of(Seat::First).iter().filter(|&key| step.moved.contains(key))
+                {
+                    let kind: Kind = before.pac(key).unwrap().kind;
+                    assert!(earlier.danger(step.cell(key), kind) > 0.0);
+                }
+            }
+
+            let belief = tracker.update(&orders[0], &game.view(Seat::First));
+            let mut total = 0.0;
+            for cell in game.maze().cells() {
+                let chance = belief.pellet_chance(cell);
+                assert_eq!(
+                    (chance == 0.0, chance == 1.0),
+                    (belief.empty().contains(cell), belief.pellets().contains(cell))
+                );
+                total += chance;
+            }
+            let left = game.state().pellets().len() + game.state().supers().len();
+            assert!((total - left as f32).abs() < 0.1, "{total} for {left}");
+            for enemy in belief.enemies() {
+                assert!(enemy.states().all(|(pac, chance)| chance > 0.0 && enemy.may_be(&pac)));
+                assert!((enemy.states().map(|(_, chance)| chance).sum::<f32>() - 1.0).abs() < 1e-3);
+                assert!((enemy.kinds().map(|(_, chance)| chance).sum::<f32>() - 1.0).abs() < 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_scorecard_catches_a_tracker_that_was_misled() {
+    // The far pellet is missing, which the first view cannot show.
+    let game: Game = "0.#.a\n#.#.#\n.._..".parse().unwrap();
+    let turn = Seat::BOTH.map(|seat| game.parse_answer(seat, Some("")));
+    assert_eq!(Scorecard::of_game(game, [turn], Effort::Full)[0].unsound, 1);
+}
