@@ -1,5 +1,6 @@
 // Agents that hang, crash or stall, and a server that goes.
 
+import assert from "node:assert/strict";
 import { Lab } from "./harness.js";
 
 /** Each firing replaces the count that it tests, so the apply phase would take for ever to end. */
@@ -38,6 +39,19 @@ export const tests = {
 
     lab.process.kill();
     await lab.reads("#alerts", /The lab has stopped/);
+  },
+
+  async "a stalled agent runs on once its file is mended"(t, browser) {
+    const lab = await (await Lab.start(t, ["snacker.soar"])).open(browser);
+    await lab.fullSpeed();
+    await lab.press("Run");
+    await lab.reads("#alerts", /red has stalled/);
+    lab.edit("snacker.soar", "<< normalfood bonusfood >>", "<> wall");
+    await lab.reads("#trace", /Reloaded/);
+    assert.doesNotMatch(await lab.step(), /Stalled/);
+    await lab.reads("#alerts, .trouble", "\n");
+    await lab.press("Run");
+    await lab.passes((await lab.turn()) + 50);
   },
 
   async "a stalled agent is halted so that the others can finish"(t, browser) {

@@ -71,6 +71,7 @@ export const tests = {
     await lab.press("Run");
     await lab.passes(0);
     await lab.press("Clone");
+    await lab.reads("#players .badge", "R\nB");
     await lab.add("greedy");
     await lab.reads("#traced", "Trace of yellow");
     await lab.press("Destroy");
@@ -133,6 +134,9 @@ export const tests = {
   async "a position is saved as a test that `eaters test` runs"(t, browser) {
     const lab = await Lab.start(t, ["snacker.soar", "--map", "hall.txt"], { "hall.txt": HALL });
     const { page } = await lab.open(browser);
+    const theirs =
+      '\uFEFF# Mine\r\n[[case]]\r\nname = "old"\r\nboard = "#@n#"\r\nexpect.min_score = 5';
+    lab.write("tests.toml", theirs);
     await lab.command("run 5");
     await page.getByLabel("Timeline").fill("2");
     await lab.reads("#count-turn", "2");
@@ -153,6 +157,8 @@ export const tests = {
     await lab.reads("dialog .well", "eaters test tests.toml --agent snacker.soar");
     await lab.press("Close");
     await lab.eaters("test", "tests.toml", "--agent", "snacker.soar");
+    assert.ok(lab.read("tests.toml").startsWith(theirs));
+    assert.doesNotMatch(lab.read("tests.toml"), /[^\r]\n|\r\r/);
 
     await save('two "more"', 26);
     await lab.reads("dialog .error", /already has a case/);

@@ -154,7 +154,17 @@ export class Lab {
     await deed();
     await this.type(`echo ${end}`);
     await this.page.waitForSelector(`#trace .answer:text-is("${end}")`, { state: "attached" });
+    await this.hasCaughtUp();
     return (await this.texts("#trace pre")).split(start).at(-1).split(`echo ${end}`)[0];
+  }
+
+  /** The trace and the board are fetched apart, so either may be a moment behind the other. */
+  hasCaughtUp() {
+    return eventually(async () => {
+      const response = await this.page.request.post(`${this.url}call`, { data: { call: "view" } });
+      const { running, last } = await response.json();
+      assert.ok(running || last === (await this.turn()));
+    });
   }
 
   command(line) {

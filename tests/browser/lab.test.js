@@ -1,14 +1,21 @@
 // Every test of the page, in one browser. See .ci/page for what they need.
 
-import { after, describe, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { launch } from "./chromium.js";
+import { tests as debuggers } from "./debuggers.js";
+import { tests as faults } from "./faults.js";
+import { tests as features } from "./features.js";
+import { tests as pacs } from "./pacs.js";
+import { tests as safety } from "./safety.js";
+import { tests as tutorial } from "./tutorial.js";
 
-const browser = await launch();
-after(() => browser.close());
+describe("the lab", () => {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
 
-for (const subject of ["tutorial", "features", "faults", "debuggers", "pacs", "safety"]) {
-  const { tests } = await import(`./${subject}.js`);
-  describe(subject, () => {
-    for (const [name, body] of Object.entries(tests)) test(name, (t) => body(t, browser));
-  });
-}
+  const all = { ...tutorial, ...features, ...faults, ...debuggers, ...pacs, ...safety };
+  for (const [name, body] of Object.entries(all)) {
+    test(name, { timeout: 300_000 }, (t) => body(t, browser));
+  }
+});

@@ -11,7 +11,12 @@ const chores = [];
 
 async function take(name, colorScheme, flags, pose) {
   const lab = await Lab.start({ after: (chore) => chores.push(chore) }, flags);
-  const { page } = await lab.open(browser, { viewport, colorScheme, reducedMotion: "reduce" });
+  const { page } = await lab.open(browser, {
+    viewport,
+    colorScheme,
+    deviceScaleFactor: 1.5,
+    reducedMotion: "reduce",
+  });
   await lab.reads("#trace", /Loaded/);
   await lab.fullSpeed();
   await pose(lab, page);
@@ -21,11 +26,12 @@ async function take(name, colorScheme, flags, pose) {
 
 try {
   await take("lab.png", "light", ["jumper", "wanderer", "greedy"], async (lab, page) => {
-    await lab.type("run 36");
+    await lab.type("run 24");
+    await lab.type("step");
     await lab.type("print --depth 2 i3");
     await lab.reads("#trace .answer", /I3/);
     await lab.press("input");
-    await page.hover('[title^="my-location.east,"]');
+    await page.hover('[title^="my-location.north,"]');
   });
   await take("lab-stall.png", "dark", ["snacker.soar", "nibbler", "planner"], async (lab, page) => {
     await page.click("#tab-operators");

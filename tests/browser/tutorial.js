@@ -135,6 +135,7 @@ export const tests = {
     // 18 and 19: input changes with each move, and old commands pile up.
     await lab.press("Destroy");
     await lab.press("Reset");
+    await lab.reads("#count-turn", "0");
     await lab.add("climber.soar");
     await lab.command("step");
     await lab.command("watch 4 --timetags");
@@ -163,7 +164,7 @@ export const tests = {
     // 25 is Soar's own fault, which is shown like any other. 26 and 27: matches and preferences.
     await lab.command("soar stop-phase apply");
     await lab.step();
-    assert.match(await lab.command("wmes o1"), /\S/);
+    assert.match(await lab.command("wmes o1"), /depth expected/);
     assert.match(await lab.command("matches"), /Assertions.*walk\*command/s);
     assert.match(await lab.command("matches climb*propose --timetags"), /1 complete matches/);
     assert.match(await lab.command("matches climb*propose --wmes"), /\^eater E\d+/);
@@ -195,6 +196,7 @@ export const tests = {
     // 15: a run is started from the command line and stopped by the button, and the other way about.
     await lab.press("Destroy");
     await page.selectOption("#map", "random-walls");
+    await lab.reads("#count-turn", "0");
     await lab.add("roamer.soar");
     await lab.reads("#trace", "Loaded 3 rules.");
     for (const line of ["run", "run 5000"]) {

@@ -11,6 +11,7 @@ import { byId, element, fill } from "./dom.js";
 const LINES = 300;
 const MAX_HISTORY = 200;
 const IDENTIFIER = /\b[A-Z]\d+\b/;
+/** Soar's `stop` and its usual aliases, which must not wait for the run that they are to end. */
 const STOP = /^(stop|stop-soar|ss|interrupt|soar\s+stop)$/;
 
 /** @type {(lab: Lab) => void} */
@@ -113,13 +114,18 @@ function noteOn(lab, passages, forgotten, search) {
   return lab.view.replay ? "A replay has no traces." : "A Soar agent's trace appears here.";
 }
 
+/**
+ * Soar double-spaces its phases, and indents substates until nothing else fits on the line.
+ * @type {(trace: string) => string}
+ */
+const tightened = (trace) =>
+  trace.replace(/\n\n(?=--- )/g, "\n").replace(/: {16,}/g, `:${" ".repeat(12)}… `);
+
 /** @type {(passage: Passage, search: string) => HTMLElement} */
 function paragraph({ voice, text, turn }, search) {
   const escaped = search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const pattern = search ? new RegExp(`(${escaped})`, "i") : new RegExp(`(${IDENTIFIER.source})`);
-  // Soar indents each substate further, until nothing else would fit on the line.
-  const shallow = voice === "soar" ? text.replace(/: {16,}/g, `:${" ".repeat(12)}… `) : text;
-  const pieces = shallow.split(pattern).map((piece, i) => {
+  const pieces = (voice === "soar" ? tightened(text) : text).split(pattern).map((piece, i) => {
     if (i % 2 === 0) return piece;
     return search ? element("mark", {}, piece) : element("span", { className: "id" }, piece);
   });

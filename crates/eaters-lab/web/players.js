@@ -1,7 +1,7 @@
 // The list of players, the buttons that change it, and what the chosen one sees.
 
 import { Board, viewOf } from "./board.js";
-import { badge } from "./captions.js";
+import { badge, briefly } from "./captions.js";
 import { byId, element, refill } from "./dom.js";
 import { placeOf } from "./motion.js";
 import { addPlayer } from "./newcomer.js";
@@ -68,7 +68,7 @@ function showRows(lab, list) {
           { className: "name", title: player.label },
           player.name,
           " ",
-          element("small", {}, player.label),
+          element("small", {}, briefly(player.label)),
         ),
         element("small", { className: "name did" }),
         element("span", { className: "trouble" }),

@@ -17,6 +17,13 @@ export function badge({ color, mark }) {
 }
 
 /**
+ * A long path is cut to its file's name, which is what tells players apart.
+ * @param {string} label
+ * @returns {string}
+ */
+export const briefly = (label) => (label.length > 28 ? label.replace(/^.*(?=[\\/])/, "…") : label);
+
+/**
  * @param {HTMLElement} parent
  * @param {Scene} scene
  * @returns {void}

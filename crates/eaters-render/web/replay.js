@@ -1,7 +1,7 @@
 // The page of a replay. Its modules are joined into one script, so their top-level names differ.
 
 import { Board, viewOf } from "./board.js";
-import { badge, chooseFog, ranking, showCounts, showKey } from "./captions.js";
+import { badge, briefly, chooseFog, ranking, showCounts, showKey } from "./captions.js";
 import { byId, element, isTyping, refill } from "./dom.js";
 import { Timeline } from "./timeline.js";
 
@@ -96,7 +96,7 @@ function showPlayers({ players, turn }) {
         chosenSeat = seat;
         showTurn(position);
       };
-      const label = element("small", { title: player.label }, player.label);
+      const label = element("small", { title: player.label }, briefly(player.label));
       const name = element("span", { className: "name" }, player.name, " ", label);
       return element("button", { onclick }, badge(player), name, element("b"), element("small"));
     }),

@@ -95,7 +95,7 @@ impl<'p, G: Playable> Desk<'p, G> {
         let mut answer = Ok(Value::Null);
         match order {
             Order::Stop => self.stop(),
-            Order::Execute { line, .. } if is_stop(&line) => self.stop(),
+            // The button's Run also plays on without agents, and waits for humans.
             Order::Execute { line, .. } if line.trim() == "run" => {
                 self.queue.push_back(Request { id, order: Order::Run });
                 return Ok(());
@@ -263,10 +263,4 @@ impl<'p, G: Playable> Desk<'p, G> {
             }
         }
     }
-}
-
-/// Soar's `stop` and its standard aliases, which must not wait for the run that they are to end.
-fn is_stop(line: &str) -> bool {
-    let words: Vec<_> = line.split_whitespace().collect();
-    matches!(words[..], ["stop" | "stop-soar" | "ss" | "interrupt"] | ["soar", "stop"])
 }

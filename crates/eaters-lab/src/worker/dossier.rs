@@ -18,6 +18,8 @@ pub(super) struct Dossier {
     /// What the check of its rules found.
     pub(super) remarks: Vec<Note>,
     pub(super) load_error: Option<String>,
+    /// The turns that had been played when it last got its rules.
+    pub(super) loaded_at: u32,
     /// The findings that its trace has had.
     pub(super) told: HashSet<(Problem, Option<u32>)>,
     pub(super) files: Files,

@@ -100,8 +100,9 @@ impl<'p, G: Game> Reporter<'p, G> {
             let agent = game.agent(seat);
             let awake = agent.as_ref().filter(|agent| !agent.is_halted());
             let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?;
-            // An agent that has yet to give its first command may only be thinking.
-            let is_early = standing.idle_turns < Options::default().stall_turns;
+            // An agent that has given no command since it was loaded may only be thinking.
+            let age = outcome.turns.saturating_sub(self.dossier(&standing.name).loaded_at);
+            let is_early = age < Options::default().stall_turns && report.ending.is_none();
             if standing.status == Status::Stalled && is_early && awake.is_some() && !at_depth_limit
             {
                 standing.status = Status::Playing;

@@ -82,7 +82,10 @@ impl<G: Playable> Session<'_, G> {
     fn begin(&mut self, setup: G::Setup) {
         let soar = self.game.kernel().map(|kernel| kernel.version());
         self.desk.reporter.tell(News::Began(Opening::new(&setup, self.game.seed(), soar)));
-        self.desk.reporter.dossiers.values_mut().for_each(|dossier| dossier.told.clear());
+        for dossier in self.desk.reporter.dossiers.values_mut() {
+            dossier.told.clear();
+            dossier.loaded_at = 0;
+        }
         self.desk.stop();
         self.pressed.clear();
         self.setup = setup;
@@ -102,6 +105,7 @@ impl<G: Playable> Session<'_, G> {
         let (name, reporter) = (name_of(&self.game, seat), &mut self.desk.reporter);
         let dossier = reporter.dossier(name);
         (dossier.files, dossier.load_error) = (Files::new(loaded.files.clone()), None);
+        dossier.loaded_at = self.game.game().turn();
         let rules = agent.rule_names()?.len();
         reporter.say(name, Voice::Answer, &loaded.echoed);
         let plural = if rules == 1 { "" } else { "s" };
