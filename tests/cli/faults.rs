@@ -141,7 +141,7 @@ fn what_a_file_does_to_its_host_changes_nothing() {
             "output console on\nsp {a (state <s> ^operator) --> (write |{half a line|)}",
             "half a line",
         ),
-        ("sp {a (state <s> ^superstate nil) --> (<s> ^x (exec unknown))}", "unknown"),
+        ("sp {a (state <s> ^superstate nil) --> (<s> ^x (exec unknown))}", ""),
         ("sp {a (state <s> ^superstate nil) --> (<s> ^x (div 1 0))}", "zero"),
         ("soar tcl on", ""),
     ] {

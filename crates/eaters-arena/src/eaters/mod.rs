@@ -4,7 +4,7 @@ mod link;
 mod native;
 mod trial;
 
-use eaters_engine::{Action, AddEaterError, End, Map, Newcomer, Rules, Seed, World};
+use eaters_engine::{Action, End, Map, Newcomer, Rules, Seed, World};
 use serde::{Deserialize, Serialize};
 
 pub use self::{native::Native, trial::Trial};
@@ -53,13 +53,7 @@ impl Game for World {
     }
 
     fn join(&mut self, newcomer: &Newcomer) -> Result<(), PlayError> {
-        let added = self.add_eater(newcomer.clone()).or_else(|error| {
-            // A random wall can cover the cell that a config asks for.
-            let AddEaterError::Occupied(_) = error else { return Err(error) };
-            let mut anywhere = newcomer.clone();
-            anywhere.position = None;
-            self.add_eater(anywhere)
-        });
+        let added = self.add_eater(newcomer.clone());
         added.map(drop).map_err(|error| PlayError::Setup(error.to_string()))
     }
 

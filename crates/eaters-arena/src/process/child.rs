@@ -6,7 +6,8 @@ use std::{
     io::{self, BufRead, BufReader, PipeReader, Read, Write},
     path::PathBuf,
     process::{self, Command, ExitStatus, Stdio},
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -26,6 +27,7 @@ use crate::{
 
 /// A line that is not a message is read in pieces of this size.
 const CONSOLE_CHUNK: u64 = 4096;
+const EXIT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The command line that starts a child.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -137,6 +139,15 @@ impl Child {
         };
         let finding = Finding { problem, turn, message };
         Death { seat: pulse.seat(), turns: pulse.turns(), status, finding }
+    }
+
+    /// Gives a child that has been asked to exit a little while to close its files.
+    pub(crate) fn let_exit(&mut self) {
+        let deadline = Instant::now() + EXIT_PATIENCE;
+        while self.status.is_none() && Instant::now() < deadline {
+            thread::sleep(Duration::from_micros(500));
+            self.status = self.process.try_wait().ok().flatten();
+        }
     }
 
     fn end(&mut self) -> Option<ExitStatus> {

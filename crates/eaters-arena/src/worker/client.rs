@@ -42,6 +42,21 @@ struct Process {
     jobs: u32,
 }
 
+impl Process {
+    /// Ends it gently, since a kept agent may have a database to write.
+    fn dismiss(mut self) {
+        if self.child.send(&None::<()>).is_ok() {
+            self.child.let_exit();
+        }
+    }
+}
+
+impl<G> Drop for Worker<G> {
+    fn drop(&mut self) {
+        self.process.take().into_iter().for_each(Process::dismiss);
+    }
+}
+
 /// Why a task gave no answer.
 enum Failure {
     Error(PlayError),

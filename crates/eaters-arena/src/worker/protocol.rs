@@ -13,6 +13,7 @@ use crate::{
     process::Death,
 };
 
+/// In place of one, `null` asks the process to exit.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(super) struct Request<G: Game> {

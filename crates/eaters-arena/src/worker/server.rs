@@ -44,7 +44,7 @@ struct Server<'p, G: Game> {
 impl<G: Game> Server<'_, G> {
     fn serve(parent: &Parent) -> io::Result<()> {
         let mut server = Server::<G> { parent, kernel: None, kept: None, unsent: Vec::new() };
-        while let Some(Request { soar, task }) = parent.receive::<Request<G>>(Duration::MAX)? {
+        while let Some(Some(Request::<G> { soar, task })) = parent.receive(Duration::MAX)? {
             let keeps_agents = match &task {
                 Task::Play(job, _) => job.keep_agents,
                 Task::Check(_) => false,
@@ -66,6 +66,8 @@ impl<G: Game> Server<'_, G> {
             server.kept.take_if(|_| !keeps_agents);
             parent.send(&Reply::<G>::Idle);
         }
+        // The kernel has nothing of its own to save, and takes 12 ms to shut down.
+        std::mem::forget(server.kernel.take());
         Ok(())
     }
 
