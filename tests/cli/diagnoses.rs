@@ -169,3 +169,12 @@ fn agents_that_do_not_load_are_told_where() {
         assert_eq!(ran.says(place).says(cause).stdout, "");
     }
 }
+
+#[test]
+fn a_diagnosis_does_not_depend_on_whether_the_agent_is_listened_to() {
+    for agent in ["tie", "bumper", "picky"].map(fixture) {
+        let play = |flag| play(&Desk::new(), ".@nn#\n####n", flag, &agent)["diagnosis"].take();
+        assert!(play("--quiet").is_string());
+        assert_eq!(play("--quiet"), play("--trace 1"));
+    }
+}

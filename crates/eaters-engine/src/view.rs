@@ -166,6 +166,19 @@ impl<'w> Sight<'w> {
         plain.into_iter().chain(objects.kinds().filter(is_new).map(|kind| board.content(kind)))
     }
 
+    /// Its only content, if it holds no eater, no box and at most one object.
+    #[inline]
+    pub fn plain_content(&self) -> Option<Content> {
+        let Some(cell) = self.cell else { return Some(Content::Wall) };
+        let roles = &self.board.roles;
+        let mut objects = cell.only(roles.walls.and(roles.foods)).kinds();
+        match (objects.next(), objects.next()) {
+            _ if self.eater.is_some() || cell.holds_any(roles.boxes) => None,
+            (only, None) => Some(only.map_or(Content::Empty, |kind| self.board.content(kind))),
+            _ => None,
+        }
+    }
+
     /// How it looks to the eater, as a letter of a drawn map.
     pub fn glyph(&self) -> char {
         match self.food() {

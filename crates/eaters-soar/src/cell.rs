@@ -19,7 +19,25 @@ impl Cell {
     }
 
     /// Replaces everything, changed or not. An agent's operator retracts only because of this.
+    #[inline]
     pub(crate) fn renew(
+        &mut self,
+        link: InputLink<'_>,
+        view: &View<'_>,
+        sight: Sight<'_>,
+    ) -> Result<()> {
+        // Nearly every cell is like this, and this is the game's hottest path.
+        if let ([(old, wme)], None, None) =
+            (&mut self.contents[..], &self.occupant, &self.shown_box)
+            && let Some(content) = sight.plain_content()
+        {
+            *old = content;
+            return link.replace(*wme, view.word(content));
+        }
+        self.renew_in_full(link, view, sight)
+    }
+
+    fn renew_in_full(
         &mut self,
         link: InputLink<'_>,
         view: &View<'_>,

@@ -76,8 +76,8 @@ fn describe_commands(schema: &mut Schema) {
     let words = Direction::ALL.map(Direction::name);
     let directions = || words.into_iter().chain(words.map(|word| &word[..1]));
     let steps = [
-        ("move", "Goes to the next cell.", Some("none"), "In any case. `none` waits."),
-        ("jump", "Goes over the next cell to the one beyond.", None, "In any case."),
+        ("move", "Goes to the next cell.", Some("none"), "Which way, or `none` to wait."),
+        ("jump", "Goes over the next cell to the one beyond.", None, "Which way."),
     ];
     for (name, doc, extra, direction_doc) in steps {
         let command = schema.object(Schema::OUTPUT_LINK, name, doc);

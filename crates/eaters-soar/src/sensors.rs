@@ -86,9 +86,12 @@ impl Shown {
         let teleported = view.turn() != self.turn && view.me().last_turn().collided;
         let moved = view.me().position() != self.position || teleported;
         (self.turn, self.position) = (view.turn(), view.me().position());
-        for (cell, sight) in self.cells.iter_mut().zip(view.cells()) {
-            if moved { cell.renew(link, view, sight) } else { cell.update(link, view, sight) }?;
-        }
+        let mut cells = self.cells.iter_mut();
+        view.cells().try_for_each(|sight| match cells.next() {
+            Some(cell) if moved => cell.renew(link, view, sight),
+            Some(cell) => cell.update(link, view, sight),
+            None => Ok(()),
+        })?;
         link.replace(self.random, random)
     }
 }

@@ -12,6 +12,7 @@ use crate::message;
 use crate::run::{self, Event, Pace, RunEnd};
 use crate::session::{AgentState, HOST, Session};
 use crate::shell::Shell;
+use crate::subscriptions::Subscriber;
 
 /// A Soar agent. It keeps its kernel alive, and dropping it destroys it.
 ///
@@ -105,6 +106,15 @@ impl Agent {
     /// If Soar has failed.
     pub fn set_timers(&self, on: bool) -> Result<()> {
         self.host(if on { "soar timers on" } else { "soar timers off" }).map(drop)
+    }
+
+    /// Stops collecting what it prints, for good, which saves a message for each decision that does.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn mute(&self) -> Result<()> {
+        self.session.require_idle("mute")?;
+        self.session.subscribe(Subscriber::Host, Some(self.name()), "print", false)
     }
 
     /// What the agent has printed since this was last called: its trace, its rules' `write` output,

@@ -47,8 +47,7 @@ struct Object {
 struct Entry {
     stamp: i64,
     tag: i64,
-    /// With a NUL at its end. The buffer is reused along with the slot.
-    attribute: Vec<u8>,
+    attribute: CString,
     /// Its object, and its index in that object's `children`.
     parent: (usize, usize),
     /// The object that it links to, and its index in that object's `links`.
@@ -107,9 +106,13 @@ impl InputGraph {
         value: Constant<'_>,
     ) -> Result<InputWme> {
         let parent = self.object(parent)?;
-        check(attribute, value)?;
+        let attribute = CString::new(attribute)?;
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let value = raw(value, &mut scratch)?;
         let wme = self.attach(parent, attribute);
-        self.send_constant(wme.slot, value);
+        let entry = &self.entries[wme.slot];
+        self.queue.add(&self.objects[parent].name, &entry.attribute, value, entry.tag);
+        self.scratch = scratch;
         Ok(wme)
     }
 
@@ -119,7 +122,7 @@ impl InputGraph {
         attribute: &str,
     ) -> Result<(InputId, InputWme)> {
         self.object(parent)?;
-        check_text(attribute)?;
+        CString::new(attribute)?;
         // Soar may remember a name after its object has gone, so names are never reused.
         self.names_given += 1;
         let name = CString::new(format!("n{}", self.names_given))?;
@@ -141,26 +144,25 @@ impl InputGraph {
             // Soar would take its own name for the root as a client's name for a new object.
             return Err(Error::LinkToRoot);
         }
-        check_text(attribute)?;
-        let wme = self.attach(parent, attribute);
+        let wme = self.attach(parent, CString::new(attribute)?);
         let entry = &mut self.entries[wme.slot];
         entry.target = Some((target, self.objects[target].links.len()));
         self.objects[target].links.push(wme.slot);
         let value = RawValue::Id(&self.objects[target].name);
-        self.queue.add(&self.objects[parent].name, c_str(&entry.attribute), value, entry.tag);
+        self.queue.add(&self.objects[parent].name, &entry.attribute, value, entry.tag);
         Ok(wme)
     }
 
     pub(crate) fn replace(&mut self, wme: InputWme, value: Constant<'_>) -> Result<()> {
         let slot = self.entry(wme)?;
-        check("", value)?;
+        let value = raw(value, &mut self.scratch)?;
         let entry = &mut self.entries[slot];
         if entry.target.is_some() {
             return Err(Error::NotAConstant);
         }
         self.queue.remove(entry.tag);
         entry.tag = unique();
-        self.send_constant(slot, value);
+        self.queue.add(&self.objects[entry.parent.0].name, &entry.attribute, value, entry.tag);
         Ok(())
     }
 
@@ -198,34 +200,16 @@ impl InputGraph {
         }
     }
 
-    fn attach(&mut self, parent: usize, attribute: &str) -> InputWme {
+    fn attach(&mut self, parent: usize, attribute: CString) -> InputWme {
         let slot = take_slot(&mut self.entries, &mut self.free_entries);
         let siblings = &mut self.objects[parent].children;
         let entry = &mut self.entries[slot];
         entry.stamp = unique();
         entry.tag = entry.stamp;
         entry.parent = (parent, siblings.len());
-        terminate(&mut entry.attribute, attribute);
+        entry.attribute = attribute;
         siblings.push(slot);
         InputWme { slot, stamp: entry.stamp }
-    }
-
-    fn send_constant(&mut self, slot: usize, value: Constant<'_>) {
-        let value = match value {
-            Constant::String(text) => {
-                terminate(&mut self.scratch, text);
-                RawValue::String(c_str(&self.scratch))
-            }
-            Constant::Int(number) => RawValue::Int(number),
-            Constant::Float(number) => RawValue::Float(number),
-        };
-        let entry = &self.entries[slot];
-        self.queue.add(
-            &self.objects[entry.parent.0].name,
-            c_str(&entry.attribute),
-            value,
-            entry.tag,
-        );
     }
 
     /// Removes one element, and returns the object that it linked to.
@@ -279,25 +263,18 @@ fn swap_out(list: &mut Vec<usize>, index: usize) -> Option<usize> {
     list.get(index).copied()
 }
 
-fn check_text(text: &str) -> Result<()> {
-    if text.as_bytes().contains(&0) { Err(Error::Nul) } else { Ok(()) }
-}
-
-fn check(attribute: &str, value: Constant<'_>) -> Result<()> {
-    check_text(attribute)?;
+/// A constant as Soar takes it, if it can. A string is copied to `scratch`, to gain its NUL.
+#[inline]
+fn raw<'s>(value: Constant<'_>, scratch: &'s mut Vec<u8>) -> Result<RawValue<'s>> {
     match value {
-        Constant::String(text) => check_text(text),
-        Constant::Float(number) if !number.is_finite() => Err(Error::NotFinite(number)),
-        _ => Ok(()),
+        Constant::String(text) => {
+            scratch.clear();
+            scratch.extend_from_slice(text.as_bytes());
+            scratch.push(0);
+            CStr::from_bytes_with_nul(scratch).map(RawValue::String).map_err(|_| Error::Nul)
+        }
+        Constant::Int(number) => Ok(RawValue::Int(number)),
+        Constant::Float(number) if number.is_finite() => Ok(RawValue::Float(number)),
+        Constant::Float(number) => Err(Error::NotFinite(number)),
     }
-}
-
-fn terminate(buffer: &mut Vec<u8>, text: &str) {
-    buffer.clear();
-    buffer.extend_from_slice(text.as_bytes());
-    buffer.push(0);
-}
-
-fn c_str(terminated: &[u8]) -> &CStr {
-    CStr::from_bytes_until_nul(terminated).unwrap_or_default()
 }

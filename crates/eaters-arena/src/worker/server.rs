@@ -144,6 +144,10 @@ impl<G: Game> Server<'_, G> {
             let warnings = loaded.warnings.iter().map(ToString::to_string);
             self.unsent.extend(warnings.map(|message| Event::Warning { seat, message }));
             self.print(job, &game, seat, loaded.echoed.clone());
+            // A kept agent may be listened to in a later game.
+            if !job.report_printing && !job.keep_agents {
+                game.agent(seat).iter().try_for_each(|agent| agent.mute())?;
+            }
         }
         Ok(game)
     }
