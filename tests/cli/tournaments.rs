@@ -99,6 +99,24 @@ fn the_one_that_hangs_crashes_or_does_not_load_is_blamed() {
 }
 
 #[test]
+fn one_that_stops_loading_midway_costs_the_others_nothing() {
+    let desk = Desk::new();
+    // It loads once, and in doing so writes a log over the file that it needs.
+    let log = soar_sml::quote(&desk.path("rules.soar").to_string_lossy());
+    desk.write(
+        "fickle.soar",
+        format!("source rules.soar\noutput log {log}\noutput log --add oops"),
+    );
+    desk.write("rules.soar", GOOD);
+    let play =
+        "tournament wanderer fickle.soar --games 2 --turns 20 --format round-robin --out out";
+    desk.eaters(play, &[]).exits(1);
+    let board = board(&desk);
+    assert_eq!(column(&board["players"], "troubles"), json!([{}, {"crashed": 4}]));
+    assert!(rows(&desk.path("out/games.csv")).iter().all(|row| row["turns"] == "20"));
+}
+
+#[test]
 fn a_kill_shards_and_a_change_all_end_in_the_same_files() {
     let desk = Desk::new();
     for name in ["a", "b", "c"] {

@@ -116,7 +116,7 @@ impl Paper {
         let bumps = checks.any(|check| !check.met && check.key == "max_wall_bumps");
         let others = [
             (bumps, "walks into walls"),
-            (!self.report.remarks.is_empty(), "rules that eaters check doubts"),
+            (!self.report.remarks.is_empty(), "a slip that eaters check finds"),
             (self.outcome == Outcome::DidNotLoad, "does not load"),
             (self.outcome == Outcome::NoEntry, "no Soar file"),
             (self.outcome == Outcome::Ambiguous, "ambiguous entry file"),

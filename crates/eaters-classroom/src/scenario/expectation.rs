@@ -75,18 +75,19 @@ impl Expectation {
 
     fn describe(self, games: usize) -> (&'static str, String) {
         let each = if games > 1 { " in each game" } else { "" };
+        let at_most = |most: u32, thing: &str| match most {
+            0 => format!("no {thing}s"),
+            1 => format!("at most 1 {thing}{each}"),
+            _ => format!("at most {most} {thing}s{each}"),
+        };
         match self {
             Self::MinScore(least) => ("min_score", format!("a score of at least {least}{each}")),
             Self::MinMeanScore(least) => {
                 ("min_mean_score", format!("a mean score of at least {least}"))
             }
             Self::Position(at) => ("position", format!("to finish at {at}{each}")),
-            Self::MaxWallBumps(most) => {
-                ("max_wall_bumps", format!("at most {most} wall bumps{each}"))
-            }
-            Self::MaxIdleTurns(most) => {
-                ("max_idle_turns", format!("at most {most} idle turns{each}"))
-            }
+            Self::MaxWallBumps(most) => ("max_wall_bumps", at_most(most, "wall bump")),
+            Self::MaxIdleTurns(most) => ("max_idle_turns", at_most(most, "idle turn")),
             Self::NeverStalls => ("never_stalls", "no stall".to_owned()),
             Self::WinsAtLeast(share) => {
                 let percent = crate::text::rounded(share * 100.0, 4);
