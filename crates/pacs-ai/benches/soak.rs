@@ -8,6 +8,12 @@ use pacs_engine::Game;
 
 use crate::chaos::{mark_wild_game, random, small_game};
 
+/// A name, and the opening for each seed.
+type Boards = (&'static str, fn(u64) -> Game);
+
+const CROWDED: Boards = ("crowded boards", crowded);
+const OFFICIAL: Boards = ("official maps", official);
+
 fn crowded(seed: u64) -> Game {
     let size = (3 + seed as usize % 4, 3 + seed as usize / 4 % 5);
     small_game(&mut random(seed), size, 1 + seed as usize / 20 % 5)
@@ -17,21 +23,25 @@ fn official(seed: u64) -> Game {
     Game::from_seed(seed.cast_signed())
 }
 
-fn main() {
-    let mut seed = 1_000_000;
-    // A low effort costs less, and merges worlds far more often.
-    for (name, board, effort, updates) in [
-        ("crowded boards", crowded as fn(u64) -> Game, Effort::Percent(1), 300_000),
-        ("crowded boards", crowded, Effort::Full, 300_000),
-        ("official maps", official, Effort::Percent(3), 350_000),
-        ("official maps", official, Effort::Full, 50_000),
-    ] {
-        let mut total = Scorecard::default();
-        while total.updates < updates {
-            seed += 1;
-            total += &mark_wild_game(board(seed), seed, 200, effort);
-            assert_eq!(total.unsound, 0, "{name}, {effort:?}, seed {seed}");
-        }
-        println!("{name}, {effort:?}: {total}");
+/// Plays whole games, from the one after `seed`, until they hold this many updates.
+fn soak(seed: &mut u64, (name, board): Boards, effort: Effort, updates: u64) {
+    let mut total = Scorecard::default();
+    while total.updates < updates {
+        *seed += 1;
+        total += &mark_wild_game(board(*seed), *seed, 200, effort);
+        assert_eq!(total.unsound, 0, "{name}, {effort:?}, seed {seed}");
     }
+    println!("{name}, {effort:?}: {total}");
+}
+
+fn main() {
+    let seed = &mut 0;
+    soak(seed, CROWDED, Effort::Percent(10), 46_000);
+    soak(seed, OFFICIAL, Effort::Full, 5_000);
+
+    // A low effort costs less, and merges worlds far more often.
+    let seed = &mut 1_000_000;
+    soak(seed, CROWDED, Effort::Percent(1), 300_000);
+    soak(seed, CROWDED, Effort::Full, 300_000);
+    soak(seed, OFFICIAL, Effort::Percent(3), 350_000);
 }
