@@ -13,6 +13,7 @@ use eaters_arena::{
     Event, Host, Job, Options, Outcome, Worker,
     replay::{Entry, Recorder},
 };
+use eaters_classroom::printable;
 use indicatif::ProgressBar;
 
 use crate::{
@@ -186,7 +187,7 @@ impl<G: Shown> Audience<'_, G> {
                 let lines = text.trim_matches('\n').lines().map(|line| format!("{speaker}{line}"));
                 let text = lines.collect::<Vec<_>>().join("\n");
                 if !text.is_empty() {
-                    self.aside(|| talk::note(text))?;
+                    self.aside(|| talk::note(printable(&text)))?;
                 }
             }
             Event::Warning { message, .. } if self.batch.is_news(&message) => {

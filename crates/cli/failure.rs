@@ -68,7 +68,7 @@ impl Failure {
             Self::Input(message) => (2, message),
         };
         let label = console::style("error:").for_stderr().red().bold();
-        let _ = writeln!(io::stderr(), "{label} {message}");
+        let _ = writeln!(io::stderr(), "{label} {}", eaters_classroom::printable(&message));
         std::process::exit(status)
     }
 }

@@ -15,6 +15,13 @@ use crate::{failure::Result, talk};
 /// More workers than any machine has use for.
 const MAX_JOBS: usize = 1024;
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum GameName {
+    #[default]
+    Eaters,
+    Pacs,
+}
+
 #[derive(clap::Args)]
 pub(crate) struct JobsFlag {
     /// How many games to play at once [default: one for each core].

@@ -77,7 +77,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // On Windows, `*.soar` is for the program to expand.
+    let cli = Cli::parse_from(wild::args_os());
     talk::start_logging(cli.verbose);
     match dispatch(cli.command, &cli.soar) {
         Ok(verdict) => verdict.into(),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use eaters_arena::{Outcome, Problem, Standing, Status};
+use eaters_classroom::printable;
 
 use crate::{
     failure::{Result, Verdict},
@@ -69,7 +70,7 @@ impl Summary {
 
     /// Prints the diagnoses, which are among the results unless those are JSON.
     pub(crate) fn conclude(self, json: bool) -> Result<Verdict> {
-        for diagnosis in &self.diagnoses {
+        for diagnosis in self.diagnoses.iter().map(|text| printable(text)) {
             if json {
                 talk::note(diagnosis);
             } else {

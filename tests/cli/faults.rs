@@ -56,7 +56,7 @@ fn unusable_input_is_named_with_its_fix() {
 #[test]
 fn a_hang_is_blamed_on_its_agent_and_the_others_get_their_whole_game() {
     let (desk, walker, hang) = (Desk::new(), fixture("walker"), fixture("hang"));
-    let line = "run --seed 1 --turns 20 --timeout 2 --json --record game.jsonl";
+    let line = "run --seed 1 --turns 20 --timeout 4 --json --record game.jsonl";
     let game = desk.eaters(line, &[&walker, &hang, &walker]).exits(1).json();
     assert_eq!(statuses(&game), ["playing", "timed-out", "playing"]);
     let idle: Vec<_> = (0..3).map(|seat| &game["eaters"][seat]["idle_turns"]).collect();
@@ -67,7 +67,7 @@ fn a_hang_is_blamed_on_its_agent_and_the_others_get_their_whole_game() {
 }
 
 #[test]
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(unix, target_arch = "x86_64"))]
 fn a_crash_keeps_its_score_and_the_batch_goes_on() {
     let desk = Desk::new();
     desk.write("map.txt", "#@nnnn#\n#######\n#@....#");
@@ -227,4 +227,26 @@ fn a_full_disk_is_an_error_that_names_the_file() {
     let full = std::fs::File::create("/dev/full").unwrap();
     let ran = Ran::from(Desk::new().command(["run", "random"]).stdout(full).output().unwrap());
     ran.exits(2).says("cannot write the results");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_worker_that_is_killed_from_outside_costs_its_agent_nothing() {
+    let desk = Desk::new();
+    desk.write("map.txt", "@...");
+    let line = "run --map map.txt --seed 1 --turns 10000 --json --record game.jsonl";
+    let mut command = desk.command(line.split(' ').chain([fixture("walker").as_str()]));
+    let run = command.stdout(Stdio::piped()).spawn().unwrap();
+    eventually("it plays", || desk.path("game.jsonl").metadata().is_ok_and(|it| it.len() > 2000));
+    let worker = desk.process_ids().into_iter().find(|&id| id != run.id()).unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -9 {worker}")]).status().unwrap();
+    let game = Ran::from(run.wait_with_output().unwrap()).exits(0).json();
+    assert_eq!((&game["turns"], &game["eaters"][0]["idle_turns"]), (&10000.into(), &0.into()));
+    desk.eaters("replay game.jsonl --verify", &[]).exits(0);
+}
+
+#[test]
+fn an_agents_escape_codes_do_not_reach_the_terminal() {
+    let rule = "sp {a (state <s> ^superstate nil) --> (write |\x1b[2Jgone|)}";
+    assert!(!walker_with(&Desk::new(), rule, "").says("gone").stderr.contains('\x1b'));
 }

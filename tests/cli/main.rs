@@ -8,6 +8,7 @@ mod grading;
 mod java;
 mod labs;
 mod learning;
+mod manual;
 mod new;
 mod pacs;
 mod replay;

@@ -22,7 +22,8 @@ fn commands(page: &str) -> Vec<String> {
     // These need a cluster, a container, a network or Gradescope's folders.
     let foreign = ["sbatch", "docker", "pip download", "/autograder"];
     let blocks = blocks.filter(|block| !foreign.iter().any(|word| block.contains(word)));
-    let is_ours = |line: &&str| ["eaters ", "parallel ", "cd "].iter().any(|it| line.starts_with(it));
+    let is_ours =
+        |line: &&str| ["eaters ", "parallel ", "cd "].iter().any(|it| line.starts_with(it));
     let lines = |block: &str| -> Vec<_> {
         block.replace("\\\n", "").lines().filter(is_ours).map(str::to_owned).collect()
     };

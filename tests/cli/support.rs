@@ -66,7 +66,9 @@ impl Desk {
     pub(crate) fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eaters"));
         command.args(args).current_dir(self.folder.path()).stdin(Stdio::null());
-        command.env("TMPDIR", self.scratch.path()).env("NO_COLOR", "1");
+        command
+            .envs(["TMPDIR", "TMP"].map(|name| (name, self.scratch.path())))
+            .env("NO_COLOR", "1");
         command
     }
 
@@ -87,10 +89,19 @@ impl Desk {
     /// How many living processes were started from this desk, or by those that were.
     #[cfg(target_os = "linux")]
     pub(crate) fn processes(&self) -> usize {
+        self.process_ids().len()
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(crate) fn process_ids(&self) -> Vec<u32> {
         let mark = format!("TMPDIR={}\0", self.scratch.path().display());
-        let environments = fs::read_dir("/proc").unwrap().flatten();
-        let environments = environments.flat_map(|it| fs::read(it.path().join("environ")));
-        environments.filter(|it| String::from_utf8_lossy(it).contains(&mark)).count()
+        let ids = fs::read_dir("/proc").unwrap().flatten();
+        let ids = ids.filter_map(|it| it.file_name().to_str()?.parse().ok());
+        let is_marked = |id: &u32| {
+            let environment = fs::read(format!("/proc/{id}/environ")).unwrap_or_default();
+            String::from_utf8_lossy(&environment).contains(&mark)
+        };
+        ids.filter(is_marked).collect()
     }
 }
 

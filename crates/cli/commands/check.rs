@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use eaters_arena::{Checkup, Game, Job, PlayError, Roster};
+use eaters_classroom::printable;
 use eaters_engine::Seed;
 use serde_json::json;
 
 use crate::{
     examples,
     failure::{Failure, Result, Verdict},
-    flags::{LimitFlags, WorldFlags},
+    flags::{GameName, LimitFlags, WorldFlags},
     host::SoarFlag,
     talk,
 };
@@ -40,13 +41,6 @@ pub(crate) struct Check {
     json: bool,
     #[command(flatten)]
     limits: LimitFlags,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum GameName {
-    #[default]
-    Eaters,
-    Pacs,
 }
 
 impl Check {
@@ -94,12 +88,12 @@ impl Check {
             let line = json!({"agent": agent, "error": error, "rules": rules, "findings": remarks});
             return talk::print_json(&line);
         }
-        remarks.iter().try_for_each(talk::print)?;
+        remarks.iter().try_for_each(|remark| talk::print(printable(&remark.to_string())))?;
         if remarks.iter().any(|remark| remark.message.contains("^input-link has no ^pac,")) {
             talk::note(format_args!("If {agent} plays Pacs, check it with --game pacs."));
         }
         talk::print(match (error, remarks.len()) {
-            (Some(error), _) => format!("{error}\n{agent}: does not load"),
+            (Some(error), _) => format!("{}\n{agent}: does not load", printable(&error)),
             (None, 0) if rules == 1 => format!("{agent}: ok (1 rule)"),
             (None, 0) => format!("{agent}: ok ({rules} rules)"),
             (None, 1) => format!("{agent}: 1 finding"),

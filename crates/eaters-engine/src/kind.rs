@@ -163,7 +163,7 @@ impl Kind {
     }
 
     /// What a use pays once `turns` turns have been played, rewards apart.
-    pub fn points_after(&self, turns: u32) -> Points {
+    pub(crate) fn points_after(&self, turns: u32) -> Points {
         let lost = Points::from(self.decay.unwrap_or(0)).saturating_mul(turns.into());
         Points::from(self.points).saturating_sub(lost)
     }

@@ -122,13 +122,6 @@ impl std::error::Error for FileError {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning(pub(crate) FileError);
 
-impl Warning {
-    /// The file, place and cause.
-    pub fn details(&self) -> &FileError {
-        &self.0
-    }
-}
-
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.headline(f)

@@ -8,6 +8,7 @@ use crate::ffi::{Connection, DirectInput, Element, RawValue};
 
 /// How input gets to the agents. They see no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum InputRoute {
     /// Through functions that Soar exports but does not document. This takes half the time.
     Direct,

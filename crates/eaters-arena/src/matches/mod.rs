@@ -73,7 +73,7 @@ impl<G: Game> Match<G> {
     }
 
     /// The same, telling `overseer` before Soar works on an agent (its seat, and the turns played
-    /// unless it is loading) and after (no seat). A [`Clock`](crate::process::Clock) wants this.
+    /// unless it is loading) and after (no seat).
     pub fn overseen_by(self, overseer: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
         Self { overseer: Some(Box::new(overseer)), ..self }
     }

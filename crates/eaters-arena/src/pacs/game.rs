@@ -3,20 +3,10 @@
 use std::fmt;
 
 use eaters_engine::Seed;
-use pacs_engine::{Answer, Ending, Events, Maze, State, View};
+use pacs_engine::{Answer, Events, Maze, State, View};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    action::Action,
-    link::PacsLink,
-    native::Native,
-    setup::{Setup, official_seed},
-};
-use crate::{
-    error::PlayError,
-    game::{Game, Piece, Seat},
-    outcome::Status,
-};
+use crate::game::Seat;
 
 /// How a player would like to start. Pacs gives it no say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,14 +16,14 @@ pub struct Entrant {}
 /// A game of Pacs in progress. The pacs of a seat that nobody has taken stand still.
 #[derive(Clone, Debug)]
 pub struct Pacs {
-    engine: pacs_engine::Game,
-    seed: Seed,
-    seats: usize,
+    pub(super) engine: pacs_engine::Game,
+    pub(super) seed: Seed,
+    pub(super) seats: usize,
     /// A drawn board may start late in a game, so this is not always the engine's count.
-    turn: u32,
-    turn_limit: Option<u32>,
-    last_answers: [Answer; 2],
-    last_events: Events,
+    pub(super) turn: u32,
+    pub(super) turn_limit: Option<u32>,
+    pub(super) last_answers: [Answer; 2],
+    pub(super) last_events: Events,
 }
 
 impl Pacs {
@@ -83,101 +73,5 @@ impl Pacs {
 impl fmt::Display for Pacs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.engine.fmt(f)
-    }
-}
-
-impl Game for Pacs {
-    const NAME: &'static str = "pacs";
-    const MAX_SEATS: usize = 2;
-    const NOBODY_CAN_ACT: Option<&'static str> = None;
-
-    type Setup = Setup;
-    type Entrant = Entrant;
-    type Action = Action;
-    type Native = Native;
-    type Link = PacsLink;
-
-    fn start(setup: &Setup, seed: Seed) -> Result<Self, PlayError> {
-        let engine = setup.game(seed).map_err(|it| PlayError::Setup(format!("the board, {it}")))?;
-        let (seats, turn, last_answers, last_events) = Default::default();
-        Ok(Self { engine, seed, seats, turn, turn_limit: setup.turns, last_answers, last_events })
-    }
-
-    fn seed_text(seed: Seed) -> String {
-        official_seed(seed).to_string()
-    }
-
-    fn settle(setup: &Setup, seed: Seed) -> Setup {
-        setup.settled(seed)
-    }
-
-    fn join(&mut self, _: &Entrant) -> Result<(), PlayError> {
-        if self.seats == Self::MAX_SEATS {
-            return Err(PlayError::Setup("Pacs is for two players".to_owned()));
-        } else if self.turn > 0 {
-            return Err(PlayError::Setup("players of Pacs join before the first turn".to_owned()));
-        }
-        self.seats += 1;
-        Ok(())
-    }
-
-    fn leave(&mut self, seat: Seat) -> Result<(), PlayError> {
-        match self.seats.checked_sub(seat.0) {
-            None | Some(0) => return Err(seat.vacancy()),
-            Some(1) => self.seats -= 1,
-            _ => {
-                return Err(PlayError::Setup("in Pacs, the second player leaves first".to_owned()));
-            }
-        }
-        Ok(())
-    }
-
-    fn step(&mut self, actions: &[Action]) {
-        self.last_answers = pacs_engine::Seat::BOTH.map(|side| match actions.get(side.index()) {
-            Some(action) => self.engine.parse_answer(side, action.line()),
-            None => Answer::default(),
-        });
-        self.last_events = self.engine.play(&self.last_answers);
-        self.turn += 1;
-    }
-
-    fn forfeit() -> Action {
-        Action::MISSING
-    }
-
-    fn turn(&self) -> u32 {
-        self.turn
-    }
-
-    fn has_turn_limit(&self) -> bool {
-        true
-    }
-
-    fn end(&self) -> Option<&'static str> {
-        let is_cut_short = self.turn_limit.is_some_and(|limit| self.turn >= limit);
-        let ending = self.state().outcome().map(|outcome| outcome.ending);
-        Some(match ending.or(is_cut_short.then_some(Ending::TurnLimit))? {
-            Ending::PlayerOut => "player-out",
-            Ending::NoPellets => "pellets-gone",
-            Ending::Unreachable => "lead-too-great",
-            Ending::TurnLimit => "turn-limit",
-        })
-    }
-
-    fn seats(&self) -> usize {
-        self.seats
-    }
-
-    fn piece(&self, seat: Seat) -> Option<Piece<'_>> {
-        let (state, side) = (self.state(), Self::side(seat));
-        let score = state.outcome().map_or(state.score(side), |it| it.scores[side.index()]);
-        let out = match state.status(side) {
-            pacs_engine::Status::Playing => None,
-            pacs_engine::Status::WipedOut => Some(Status::WipedOut),
-            pacs_engine::Status::Invalid => Some(Status::Invalid),
-            pacs_engine::Status::TimedOut => Some(Status::TimedOut),
-        };
-        let name = Self::NAMES[side.index()];
-        (seat.0 < self.seats).then(|| Piece { name, score: score.into(), out, ..Piece::default() })
     }
 }

@@ -19,6 +19,7 @@ mod game;
 mod link;
 mod native;
 mod pipes;
+mod refereeing;
 mod setup;
 
 pub use self::{

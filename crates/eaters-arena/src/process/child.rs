@@ -80,6 +80,8 @@ pub struct Death {
     pub status: Status,
     /// The account of it, for the agent's author.
     pub finding: Finding,
+    /// Whether something outside it ended it.
+    pub(crate) was_killed: bool,
 }
 
 impl Child {
@@ -138,7 +140,8 @@ impl Child {
             None => (Status::Crashed, Problem::Crash, crashed(&when, exit, &replies.last_words)),
         };
         let finding = Finding { problem, turn, message };
-        Death { seat: pulse.seat(), turns: pulse.turns(), status, finding }
+        let was_killed = overrun.is_none() && exit.is_some_and(os::was_killed);
+        Death { seat: pulse.seat(), turns: pulse.turns(), status, finding, was_killed }
     }
 
     /// Gives a child that has been asked to exit a little while to close its files.
@@ -188,7 +191,7 @@ impl Replies {
     }
 
     /// The last thing that a dead child wrote.
-    pub fn last_words(&self) -> &str {
+    pub(crate) fn last_words(&self) -> &str {
         &self.last_words
     }
 }

@@ -91,6 +91,8 @@ struct Ledger {
     limits: Limits,
     /// These have no limit for the game as a whole.
     excused: Vec<Seat>,
+    /// These have a tenth of the limit for a turn.
+    on_probation: Vec<Seat>,
     game: HashMap<Seat, Duration>,
     turn: HashMap<Seat, (Option<u32>, Duration)>,
 }
@@ -103,7 +105,8 @@ impl Ledger {
         *game += time;
         let limit =
             self.limits.game.filter(|limit| *game > *limit && !self.excused.contains(&seat));
-        let turn = (turn.1 > self.limits.turn).then_some(Overrun::Turn(self.limits.turn));
+        let allowed = self.limits.turn / if self.on_probation.contains(&seat) { 10 } else { 1 };
+        let turn = (turn.1 > allowed).then_some(Overrun::Turn(allowed));
         limit.map(Overrun::Game).or(turn)
     }
 }
@@ -132,12 +135,12 @@ impl Clock {
 
     /// Starts every agent's time afresh.
     pub fn reset(&self, limits: Limits) {
-        self.reset_excusing(limits, Vec::new());
+        self.reset_with(limits, Vec::new(), Vec::new());
     }
 
-    pub(crate) fn reset_excusing(&self, limits: Limits, excused: Vec<Seat>) {
+    pub(crate) fn reset_with(&self, limits: Limits, excused: Vec<Seat>, on_probation: Vec<Seat>) {
         *self.ledger.lock().unwrap_or_else(PoisonError::into_inner) =
-            Ledger { limits, excused, ..Ledger::default() };
+            Ledger { limits, excused, on_probation, ..Ledger::default() };
         self.now.store(0, Ordering::Relaxed);
         self.write(Pulse::default());
     }

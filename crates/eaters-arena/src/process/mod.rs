@@ -1,9 +1,8 @@
-//! The two ends of a child process in which Soar agents may hang or crash.
+//! The child processes in which Soar agents may hang or crash.
 //!
-//! [`Worker`](crate::Worker) is built on these, and is all that most programs need. A parent starts
-//! a [`Child`]; the child calls [`Parent::connect`]; then they exchange messages as lines of JSON.
-//! The child has a scratch folder, a memory limit and a [`Clock`], and dies with its parent, taking
-//! whatever it has started with it. That contains accidents, not attacks.
+//! A [`Worker`](crate::Worker) starts a [`Program`] and exchanges lines of JSON with it. The child
+//! has a scratch folder and [`Limits`], and dies with its parent, taking whatever it has started
+//! with it. That contains accidents, not attacks.
 
 mod child;
 mod clock;
@@ -11,8 +10,11 @@ mod handshake;
 pub(crate) mod os;
 mod parent;
 
+pub use self::{child::Program, clock::Limits};
+// The lab's worker is built on these too. They are not part of the stable interface.
+#[doc(hidden)]
 pub use self::{
-    child::{Child, Death, Program, Replies},
-    clock::{Clock, Limits},
+    child::{Child, Death, Replies},
+    clock::Clock,
     parent::Parent,
 };

@@ -61,23 +61,28 @@ mod platform {
     }
 
     /// Limits data rather than address space, which a JVM among the bots would reserve by the
-    /// gigabyte. macOS accepts the limit but does not enforce it.
+    /// gigabyte. macOS refuses a limit of any useful size.
     pub(crate) fn limit_memory(bytes: u64) -> io::Result<()> {
-        for (resource, limit) in [(Resource::Core, 0), (Resource::Data, bytes)] {
-            let Rlimit { maximum, .. } = process::getrlimit(resource);
-            let current = Some(limit.min(maximum.unwrap_or(limit)));
-            process::setrlimit(resource, Rlimit { current, maximum })?;
-        }
-        Ok(())
+        set_limit(Resource::Core, Some(0))?;
+        if cfg!(target_os = "linux") { set_limit(Resource::Data, Some(bytes)) } else { Ok(()) }
     }
 
     /// The limit is meant for Soar, so a bot is started with it lifted.
     pub(crate) fn without_memory_limit<T>(start: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-        let limit = process::getrlimit(Resource::Data);
-        process::setrlimit(Resource::Data, Rlimit { current: limit.maximum, ..limit })?;
+        if !cfg!(target_os = "linux") {
+            return start();
+        }
+        let limit = process::getrlimit(Resource::Data).current;
+        set_limit(Resource::Data, None)?;
         let started = start();
-        process::setrlimit(Resource::Data, limit)?;
+        set_limit(Resource::Data, limit)?;
         started
+    }
+
+    fn set_limit(resource: Resource, limit: Option<u64>) -> io::Result<()> {
+        let Rlimit { maximum, .. } = process::getrlimit(resource);
+        let current = limit.into_iter().chain(maximum).min();
+        Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
     }
 
     pub(crate) fn shell(line: &str) -> Command {
@@ -95,6 +100,11 @@ mod platform {
 
     pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
         file.write_all_at(bytes, 0)
+    }
+
+    pub(crate) fn was_killed(status: ExitStatus) -> bool {
+        let signal = status.signal().and_then(Signal::from_named_raw);
+        matches!(signal, Some(Signal::KILL | Signal::TERM | Signal::HUP | Signal::INT))
     }
 
     pub(crate) fn cause_of_death(status: ExitStatus) -> String {
@@ -164,6 +174,11 @@ mod platform {
 
     pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
         file.seek_write(bytes, 0).map(drop)
+    }
+
+    /// That is the status that `taskkill` and the Task Manager leave.
+    pub(crate) fn was_killed(status: ExitStatus) -> bool {
+        status.code() == Some(1)
     }
 
     pub(crate) fn cause_of_death(status: ExitStatus) -> String {

@@ -5,6 +5,7 @@ use std::{marker::PhantomData, path::PathBuf};
 use soar_sml::Library;
 
 use super::{
+    blame::Blame,
     job::{Event, Job},
     protocol::{Answer, Reply, Request, Task},
 };
@@ -85,11 +86,11 @@ impl<G: Game> Worker<G> {
     ) -> Result<Outcome, PlayError> {
         let agents = agents_of(job);
         self.process.take_if(|process| process.jobs >= JOBS_PER_PROCESS && !job.keep_agents);
-        let mut deaths: Vec<Death> = Vec::new();
+        let mut blame = Blame::default();
         let mut texts_heard = 0;
         let result = loop {
             let mut texts = 0;
-            let task = Task::Play(Box::new(job.clone()), deaths.clone());
+            let task = Task::Play(Box::new(job.clone()), blame.deaths().to_vec());
             let answer = self.ask(&agents, task, &mut |event| {
                 let is_text = matches!(event, Event::Printed { .. } | Event::Warning { .. });
                 texts += usize::from(is_text);
@@ -104,21 +105,19 @@ impl<G: Game> Worker<G> {
                 Err(Failure::Error(error)) => break Err(error),
                 Err(Failure::Death(death)) => death,
             };
-            if job.keep_agents {
+            if job.keep_agents && death.was_killed {
+                break Err(PlayError::Worker("a worker was killed, with its agents".to_owned()));
+            } else if job.keep_agents {
                 // Without what it had learnt, it would not play the same game again.
                 death.turns = None;
             }
-            // Each try leaves an agent out for longer, or else the fault is not an agent's.
-            let is_news = |old: &Death| old.seat != death.seat || death.turns < old.turns;
-            if !deaths.iter().all(is_news) {
+            if !blame.hear(death.clone()) {
                 break Err(PlayError::Worker(format!("a worker keeps dying. {}", death.finding)));
             }
-            deaths.retain(|old| old.seat != death.seat);
-            deaths.push(death);
         };
         let litters = |mind: &Mind<G>| matches!(mind, Mind::Native(it) if it.starts_processes());
         let litters = job.players.iter().any(|player| litters(&player.mind));
-        if result.is_err() || !deaths.is_empty() || (litters && !job.keep_agents) {
+        if result.is_err() || !blame.deaths().is_empty() || (litters && !job.keep_agents) {
             self.process = None;
         }
         result
@@ -156,6 +155,7 @@ impl<G: Game> Worker<G> {
             Ok(Answer::Checked(checkup)) => Ok(checkup),
             Ok(_) => Err(out_of_turn()),
             Err(Failure::Error(error)) => Err(error),
+            Err(Failure::Death(it)) if it.was_killed => Err(PlayError::Worker(it.finding.message)),
             Err(Failure::Death(it)) => Err(PlayError::Load { player, cause: it.finding.message }),
         }
     }

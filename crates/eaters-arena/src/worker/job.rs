@@ -26,6 +26,9 @@ pub struct Job<G: Game> {
     pub options: Options,
     /// What agents may use.
     pub limits: Limits,
+    /// Agents that have hung before. They get a tenth of the time for any one turn, so that a hang
+    /// in each of many games does not cost the whole limit each time.
+    pub on_probation: Vec<Seat>,
     /// Whether to send [`Event::Opening`] and [`Event::Entry`].
     pub report_turns: bool,
     /// Whether to send [`Event::Printed`].
@@ -44,6 +47,7 @@ impl<G: Game> Job<G> {
             players,
             options: Options::default(),
             limits: Limits::default(),
+            on_probation: Vec::new(),
             report_turns: false,
             report_printing: false,
             keep_agents: false,

@@ -1,5 +1,6 @@
 //! Playing games in child processes.
 
+mod blame;
 mod client;
 mod host;
 mod job;

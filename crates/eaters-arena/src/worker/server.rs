@@ -92,7 +92,8 @@ impl<G: Game> Server<'_, G> {
     fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), PlayError> {
         let clock = self.parent.clock();
         // An agent that is known to run out of time must get as far as it did before.
-        clock.reset_excusing(job.limits, deaths.iter().filter_map(|death| death.seat).collect());
+        let excused = deaths.iter().filter_map(|death| death.seat).collect();
+        clock.reset_with(job.limits, excused, job.on_probation.clone());
         if job.has_agents() {
             let limited = clock.limit_memory(job.limits);
             limited.map_err(|cause| PlayError::Worker(format!("cannot limit memory: {cause}")))?;

@@ -1,26 +1,36 @@
 //! A schema as a table for the manual.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use super::shape::{Attribute, Schema, Shape, Type};
 use crate::spelling::list;
 
 impl Schema {
     /// A Markdown table of everything under a shape, such as [`Schema::INPUT_LINK`]. A shape that
-    /// is reached in several ways is spelt out the first time.
+    /// is reached in several ways is spelt out under the shortest.
     pub fn markdown(&self, root: Shape) -> String {
         let mut table = String::from("| Attribute | Value | Meaning |\n|---|---|---|\n");
-        self.rows(root, "^", &mut HashMap::from([(root, "the link".to_owned())]), &mut table);
+        self.rows(root, "^", &self.shortest_paths(root), &mut table);
         table
     }
 
-    fn rows(
-        &self,
-        shape: Shape,
-        prefix: &str,
-        seen: &mut HashMap<Shape, String>,
-        table: &mut String,
-    ) {
+    fn shortest_paths(&self, root: Shape) -> HashMap<Shape, String> {
+        let mut paths = HashMap::from([(root, "the link".to_owned())]);
+        let mut queue = VecDeque::from([(root, "^".to_owned())]);
+        while let Some((shape, prefix)) = queue.pop_front() {
+            for Attribute { name, value, .. } in &self.describe(shape).attributes {
+                if let Type::Object(inner) = value
+                    && !paths.contains_key(inner)
+                {
+                    paths.insert(*inner, format!("`{prefix}{name}`"));
+                    queue.push_back((*inner, format!("{prefix}{name}.")));
+                }
+            }
+        }
+        paths
+    }
+
+    fn rows(&self, shape: Shape, prefix: &str, paths: &HashMap<Shape, String>, table: &mut String) {
         let description = self.describe(shape);
         let are_alike = |a: &Attribute, b: &Attribute| {
             (&a.value, &a.doc) == (&b.value, &b.doc) && a.value == Type::Object(shape)
@@ -29,17 +39,17 @@ impl Schema {
             let Attribute { name, value, doc, required } = &alike[0];
             let others = alike[1..].iter().map(|other| format!(", `.{}`", other.name));
             let names = format!("`{prefix}{name}`{}", others.collect::<String>());
+            let is_home = |inner| paths[inner] == format!("`{prefix}{name}`");
             let mut kind = match value {
-                Type::Object(inner) if seen.contains_key(inner) => format!("like {}", seen[inner]),
+                Type::Object(inner) if !is_home(inner) => format!("like {}", paths[inner]),
                 other => other.in_words("`"),
             };
             kind.extend(required.then_some(" (required)"));
             row(table, [&names, &kind, doc]);
             if let Type::Object(inner) = value
-                && !seen.contains_key(inner)
+                && is_home(inner)
             {
-                seen.insert(*inner, format!("`{prefix}{name}`"));
-                self.rows(*inner, &format!("{prefix}{name}."), seen, table);
+                self.rows(*inner, &format!("{prefix}{name}."), paths, table);
             }
         }
         if let Some(doc) = &description.open {

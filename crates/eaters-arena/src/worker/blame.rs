@@ -1,0 +1,91 @@
+//! Working out, from the ways in which a game's process has died, which agents to leave out.
+
+use crate::{outcome::Status, process::Death};
+
+#[derive(Debug, Default)]
+pub(super) struct Blame {
+    /// The agents to leave out of the next try, each from the turn of its death.
+    deaths: Vec<Death>,
+    has_been_killed: bool,
+    has_appealed: bool,
+    /// What to go back to if the appeal that is being tried fails.
+    before_appeal: Option<Vec<Death>>,
+}
+
+impl Blame {
+    pub(super) fn deaths(&self) -> &[Death] {
+        &self.deaths
+    }
+
+    /// Takes in how a try ended, and says whether another could end differently.
+    pub(super) fn hear(&mut self, death: Death) -> bool {
+        // An operator, or a system short of memory, is at fault unless it happens again.
+        if death.was_killed && !std::mem::replace(&mut self.has_been_killed, true) {
+            return true;
+        }
+        if let Some(deaths) = self.before_appeal.take() {
+            self.deaths = deaths;
+            return true;
+        }
+        if self.deaths.iter().any(|old| old.seat == death.seat && old.turns <= death.turns) {
+            return false;
+        }
+        self.deaths.retain(|old| old.seat != death.seat);
+        self.deaths.push(death);
+        self.appeal();
+        true
+    }
+
+    /// Agents share their memory, so the first to crash may only have been the one to find it gone.
+    /// If a second then crashes too, the game is tried with that one left out in its place.
+    fn appeal(&mut self) {
+        if let [first, second] = &self.deaths[..]
+            && [first.status, second.status] == [Status::Crashed; 2]
+            && !std::mem::replace(&mut self.has_appealed, true)
+        {
+            let glutton = Death { turns: first.turns.min(second.turns), ..second.clone() };
+            self.before_appeal = Some(std::mem::replace(&mut self.deaths, vec![glutton]));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Finding, Problem, Seat};
+
+    fn crash(seat: usize, turns: u32) -> Death {
+        let finding = Finding { problem: Problem::Crash, turn: None, message: String::new() };
+        let (seat, turns) = (Some(Seat(seat)), Some(turns));
+        Death { seat, turns, status: Status::Crashed, finding, was_killed: false }
+    }
+
+    fn verdict(deaths: impl IntoIterator<Item = Death>) -> Option<Vec<Death>> {
+        let mut blame = Blame::default();
+        deaths.into_iter().all(|death| blame.hear(death)).then_some(blame.deaths)
+    }
+
+    #[test]
+    fn an_agent_is_left_out_from_its_earliest_crash() {
+        assert_eq!(verdict([crash(0, 9), crash(0, 4)]), Some(vec![crash(0, 4)]));
+        assert_eq!(verdict([crash(0, 4), crash(0, 4)]), None);
+    }
+
+    #[test]
+    fn a_kill_from_outside_is_nobodys_fault_the_first_time() {
+        let killed = || Death { was_killed: true, ..crash(0, 3) };
+        assert_eq!(verdict([killed()]), Some(vec![]));
+        assert_eq!(verdict([killed(), killed()]), Some(vec![killed()]));
+    }
+
+    #[test]
+    fn the_agent_that_found_the_memory_gone_is_cleared() {
+        assert_eq!(verdict([crash(0, 7), crash(1, 8)]), Some(vec![crash(1, 7)]));
+    }
+
+    #[test]
+    fn two_agents_that_each_crash_are_both_left_out_from_their_own_turns() {
+        let both = vec![crash(0, 3), crash(1, 50)];
+        assert_eq!(verdict([crash(0, 3), crash(1, 50), crash(0, 3)]), Some(both));
+    }
+}
