@@ -61,7 +61,7 @@ impl LimitFlags {
 
 fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
+    seconds.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2.5")
 }
 
 /// The map and rules of a game of Eaters.

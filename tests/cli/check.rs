@@ -54,3 +54,24 @@ fn only_soar_agents_can_be_checked() {
     Desk::new().eaters("check greedy", &[]).exits(2).says("not a Soar agent");
     Desk::new().eaters("check none.soar", &[]).exits(2).says("none.soar");
 }
+
+#[test]
+fn a_command_is_blamed_only_for_its_own_faults() {
+    let check = |conditions: &str, action: &str| {
+        let desk = Desk::new();
+        let proposal = "sp {propose (state <s> ^io.input-link.my-location.<d>.content empty)
+            --> (<s> ^operator <o> + =) (<o> ^name move ^way <d>)}";
+        desk.write(
+            "a.soar",
+            format!("{proposal}\nsp {{apply (state <s> {conditions}) --> {action}}}"),
+        );
+        desk.eaters("check a.soar", &[])
+    };
+    let action = "(<l> ^move.direction <d>)";
+    check("^io.output-link <l> ^operator.way <d>", action).exits(0);
+    assert!(!check("^io.output-link <l> ^operator.wya <d>", action).stdout.contains("needs a"));
+    check("^io.output-link <l> ^operator.way <e>", action)
+        .exits(1)
+        .prints("no condition binds <d>");
+    check("^io.input-link <l> ^operator.way <d>", action).exits(1).prints("put on the input link");
+}

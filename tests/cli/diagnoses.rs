@@ -178,3 +178,9 @@ fn a_diagnosis_does_not_depend_on_whether_the_agent_is_listened_to() {
         assert_eq!(play("--quiet"), play("--trace 1"));
     }
 }
+
+#[test]
+fn an_operator_without_its_plus_is_pointed_out() {
+    let rules = "sp {half (state <s> ^superstate nil) --> (<s> ^operator <o> =) (<o> ^name step)}";
+    assert_told(&play_rules(rules, ""), "stalled", "state-no-change", &["half", "without the `+`"]);
+}

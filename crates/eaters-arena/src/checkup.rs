@@ -62,7 +62,8 @@ impl Checkup {
         }
         let rules = agent.rule_names()?.len();
         if rules == 0 {
-            remarks.push(Remark::at(None, "it has no rules".to_owned()));
+            let start = loaded.files.first().cloned().map(|file| Location { file, line: 1 });
+            remarks.push(Remark::at(start.as_ref(), "there are no rules".to_owned()));
         }
         remarks.sort();
         Ok(Self { rules, remarks })

@@ -1,10 +1,10 @@
 //! Fingerprints, which are the same on every platform and in every release.
 
+use aws_lc_rs::digest::{Context, SHA256};
 use eaters_engine::Seed;
-use ring::digest::{Context, SHA256};
 
 /// The SHA-256 of the parts, each after its length as eight little-endian bytes.
-fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> ring::digest::Digest {
+fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> aws_lc_rs::digest::Digest {
     let mut context = Context::new(&SHA256);
     for part in parts {
         context.update(&(part.as_ref().len() as u64).to_le_bytes());

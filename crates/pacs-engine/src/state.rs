@@ -117,11 +117,6 @@ impl State {
         self.living.insert(key);
     }
 
-    /// Sets the scores, by seat.
-    pub fn set_scores(&mut self, scores: [u16; 2]) {
-        self.scores = scores;
-    }
-
     /// The pac with this key, living or dead, if the game has one.
     #[inline]
     pub fn pac(&self, key: PacKey) -> Option<&Pac> {

@@ -25,7 +25,7 @@ impl Action {
     pub const STAND: Self = Self::Walk(Route::EMPTY);
 
     /// What `order` means for a pac on `cell`.
-    pub fn from_order(order: Order, cell: Cell, maze: &Maze) -> Self {
+    pub(crate) fn from_order(order: Order, cell: Cell, maze: &Maze) -> Self {
         match order {
             Order::Move(target) => Self::Walk(maze.route(cell, target)),
             Order::Speed => Self::Speed,

@@ -123,7 +123,7 @@ impl EaterLink {
             ),
             (Problem::StateNoChange, ..) => (
                 None,
-                "it has never had anything to do. Look for a typo in its proposals, or run \
+                "it has never had anything to do. Go through the rules named above, and run \
                  `eaters check` on it.",
             ),
             _ => (None, "to move, an operator's rule must put ^move.direction on the output link."),

@@ -27,7 +27,9 @@ pub struct Proposal {
 impl Proposal {
     /// The rules that propose it.
     pub fn proposed_by(&self) -> impl Iterator<Item = &RuleRef> {
-        self.preferences.iter().filter(|p| p.kind.proposes()).map(|preference| &preference.rule)
+        let mut seen = std::collections::HashSet::new();
+        let rules = self.preferences.iter().filter(|p| p.kind.proposes()).map(|p| &p.rule);
+        rules.filter(move |rule| seen.insert(&rule.name))
     }
 
     /// The rules that reject or prohibit it.

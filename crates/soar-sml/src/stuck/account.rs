@@ -55,6 +55,8 @@ pub enum Cause {
         mismatches: Vec<Mismatch>,
         /// The operators that are proposed, but also rejected or prohibited.
         rejected: Vec<Proposal>,
+        /// The rules that make an operator but give it no acceptable preference.
+        unproposed_by: Vec<RuleRef>,
     },
 }
 

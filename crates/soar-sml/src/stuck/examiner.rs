@@ -136,7 +136,9 @@ impl<'a> Examiner<'a> {
             ranked.extend(self.mismatch(rule, &failures).map(|m| ((elsewhere, failures.len()), m)));
         }
         rejected.retain(|proposal| proposal.rejected_by().next().is_some());
-        Ok(Cause::NothingToSelect { mismatches: nearest_first(ranked), rejected })
+        let forgetful = self.rules.iter().filter(|rule| roles::forgets_to_propose(rule));
+        let unproposed_by = forgetful.map(|rule| self.agent.rule_ref(&rule.name)).collect();
+        Ok(Cause::NothingToSelect { mismatches: nearest_first(ranked), rejected, unproposed_by })
     }
 
     fn stays_selected(

@@ -40,3 +40,11 @@ pub(super) fn tells_state_apart(rule: &Rule, state: &str, pattern: &Pattern) -> 
     }
     false
 }
+
+/// Whether a rule makes an operator and states preferences for it, but not the one that proposes it.
+pub(super) fn forgets_to_propose(rule: &Rule) -> bool {
+    let is_new = |variable| rule.patterns().all(|it| it.variables().all(|bound| bound != variable));
+    let mut operators = rule.makes().filter(|make| make.attribute.as_str() == Some("operator"));
+    operators.any(|make| make.value.as_variable().is_some_and(is_new))
+        && proposes_in(rule).is_none()
+}

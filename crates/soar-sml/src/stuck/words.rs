@@ -24,7 +24,12 @@ impl Display for Stuck {
         f.write_str(": ")?;
         match &self.cause {
             Cause::Undecided { operators } => undecided(f, self.impasse, operators),
-            Cause::NothingToSelect { mismatches, rejected } => nothing(f, mismatches, rejected),
+            Cause::NothingToSelect { mismatches, rejected, unproposed_by } => {
+                nothing(f, mismatches, rejected)?;
+                lines(f, unproposed_by, |f, rule| {
+                    write!(f, "{rule} makes an operator, but without the `+` that proposes it.")
+                })
+            }
             Cause::StaysSelected { operator, proposed_by, applied_by, mismatches, commands } => {
                 write!(f, "the operator {operator} stays selected.")?;
                 application(f, applied_by, mismatches)?;

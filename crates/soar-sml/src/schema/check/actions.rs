@@ -18,6 +18,7 @@ impl<'a> Checker<'a> {
         for make in rule.makes() {
             let Some(owners) = scope.get(make.id.as_str()) else { continue };
             let (Some(&owner), 1) = (owners.first(), owners.len()) else { continue };
+            faults.extend(self.misplaced_command(owner, make));
             let shapes = self.flow.output_shapes(owner);
             let names =
                 flow::evaluate(&make.attribute, &scope).into_iter().filter_map(Symbol::word);
@@ -30,7 +31,8 @@ impl<'a> Checker<'a> {
                     faults.extend(self.unknown_parameter(name, owner, &shapes));
                 } else if make.preference.proposes() && make.attribute.as_str().is_some() {
                     faults.extend(self.wrong_values(&known, make, &scope));
-                    faults.extend(self.missing_parameter(index, known[0], make, &scope));
+                    faults.extend(unbound_value(rule, &known, make));
+                    faults.extend(self.missing_parameter(index, rule, known[0], make, &scope));
                 }
             }
         }
@@ -39,6 +41,17 @@ impl<'a> Checker<'a> {
 
     fn known(&self, shapes: &[Shape]) -> impl Iterator<Item = &'a Attribute> {
         shapes.iter().flat_map(|shape| &self.schema.describe(*shape).attributes)
+    }
+
+    fn misplaced_command(&self, owner: Symbol<'a>, make: &Make) -> Option<Fault> {
+        let name = make.attribute.as_str()?;
+        let is_on = |link| self.known(&[link]).any(|known| known.name == name);
+        let is_misplaced = matches!(owner, Symbol::Part(Schema::INPUT_LINK, _))
+            && is_on(Schema::OUTPUT_LINK)
+            && !is_on(Schema::INPUT_LINK);
+        let message =
+            format!("^{name} is put on the input link, but commands go on the output link");
+        is_misplaced.then(|| Fault::attribute(FindingKind::MalformedCommand, name, message, None))
     }
 
     fn unknown_command(&self, name: &'a str, make: &Make) -> Option<Fault> {
@@ -76,6 +89,7 @@ impl<'a> Checker<'a> {
     fn missing_parameter(
         &self,
         index: usize,
+        rule: &Rule,
         command: &'a Attribute,
         make: &'a Make,
         scope: &Scope<'a>,
@@ -86,9 +100,12 @@ impl<'a> Checker<'a> {
             return None;
         }
         let given = self.flow.added_to(made, &|_| true);
-        let is_given = |known: &str| {
-            given.iter().any(|(name, _)| name.word().is_none_or(|name| resembles(name, known)))
-        };
+        // A rule that can never match gives nothing, but that is a fault of its conditions.
+        let own = rule.makes().filter(|it| Some(it.id.as_str()) == make.value.as_variable());
+        let names = given.iter().map(|(name, _)| name.word());
+        let names: Vec<_> = names.chain(own.map(|it| it.attribute.as_str())).collect();
+        let is_given =
+            |known: &str| names.iter().any(|name| name.is_none_or(|name| resembles(name, known)));
         let missing =
             self.known(&[shape]).find(|known| known.required && !is_given(&known.name))?;
         let message = format!("^{} needs a ^{}", command.name, missing.name);
@@ -131,6 +148,17 @@ impl<'a> Checker<'a> {
     fn has(&self, object: Symbol<'a>, name: &'a str) -> bool {
         !self.flow.added_to(object, &|attribute| attribute.overlaps(Symbol::Word(name))).is_empty()
     }
+}
+
+/// Soar makes a new identifier of a variable that no condition binds.
+fn unbound_value(rule: &Rule, known: &[&Attribute], make: &Make) -> Option<Fault> {
+    let variable = make.value.as_variable()?;
+    let is_bound = rule.patterns().any(|pattern| pattern.variables().any(|it| it == variable));
+    let takes_objects = known.iter().any(|it| matches!(it.value, Type::Object(_) | Type::Any));
+    let name = &known[0].name;
+    let message = format!("^{name} gets a new identifier, since no condition binds {}", make.value);
+    (!is_bound && !takes_objects)
+        .then(|| Fault::attribute(FindingKind::MalformedCommand, name, message, None))
 }
 
 fn resembles(written: &str, known: &str) -> bool {
