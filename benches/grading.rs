@@ -81,7 +81,8 @@ fn whole_class(desk: &Path) {
         _ => class::working(&desk.join("in"), n),
     };
     let pupils: Vec<_> = (0..CLASS).map(pupil).collect();
-    let grade = "grade lab.toml in --out";
+    // On a busy machine, the agent that eats memory may run out of time before it fills a gigabyte.
+    let grade = "grade lab.toml in --memory 128 --out";
     let Cost { wall, cpu } = run(desk, &format!(r#""$0" {grade} whole"#));
     assert_graded(&desk.join("whole"), &pupils);
     println!("class     {CLASS} graded, a fifth broken, all right: {wall:.1} s, {cpu:.1} s of CPU");

@@ -179,7 +179,11 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 pub(crate) fn assert_same(a: &Path, b: &Path) {
     let (a, b) = (files(a), files(b));
     assert_eq!(a.keys().collect::<Vec<_>>(), b.keys().collect::<Vec<_>>());
-    a.iter().for_each(|(name, contents)| assert!(*contents == b[name], "{name:?} differs"));
+    for (name, contents) in &a {
+        let [left, right] = [contents, &b[name]].map(|bytes| String::from_utf8_lossy(bytes));
+        left.lines().zip(right.lines()).for_each(|(a, b)| assert_eq!(a, b, "in {name:?}"));
+        assert!(*contents == b[name], "{name:?} differs");
+    }
 }
 
 /// How many pieces of work a folder of results has finished.

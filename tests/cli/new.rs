@@ -47,6 +47,7 @@ fn the_workflow_installs_from_where_this_program_came() {
     for (source, expected) in [
         ("git+https://example.org/e?tag=v1#abc1", "--git https://example.org/e --rev abc1 eaters"),
         ("git+https://me:secret@example.org/e#abc1", "eaters --version"),
+        ("git+file:///home/me/e#abc1", "eaters --version"),
         ("registry+https://example.org/index", "eaters --version"),
     ] {
         let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();

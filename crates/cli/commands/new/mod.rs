@@ -78,7 +78,9 @@ fn installed_from_git() -> Option<String> {
     let list = fs::read_to_string(program.parent()?.with_file_name(".crates.toml")).ok()?;
     let line = list.lines().find(|line| line.starts_with("\"eaters "))?;
     let (place, commit) = line.split_once("(git+")?.1.split_once(')')?.0.split_once('#')?;
-    // What comes before an `@` may be a password.
-    let url = url(place.split('?').next()?).ok().filter(|url| !url.contains('@'))?;
+    // A runner cannot reach a local path, and what comes before an `@` may be a password.
+    let url = url(place.split('?').next()?)
+        .ok()
+        .filter(|url| url.starts_with("http") && !url.contains('@'))?;
     Some(format!("--git {url} --rev {commit} eaters"))
 }
