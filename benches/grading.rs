@@ -87,17 +87,19 @@ fn whole_class(desk: &Path) {
     assert_graded(&desk.join("whole"), &pupils);
     println!("class     {CLASS} graded, a fifth broken, all right: {wall:.1} s, {cpu:.1} s of CPU");
 
-    let moment = wall * (RandomState::new().hash_one(()) % 900) as f64 / 1000.0;
+    let moment = RandomState::new().hash_one(()) as usize % (CLASS - 10);
     let mut doomed = Command::new(EATERS);
     doomed.args(grade.split(' ')).arg("killed").current_dir(desk).env("TMPDIR", desk);
     let mut doomed = doomed.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    thread::sleep(Duration::from_secs_f64(moment));
+    while class::records(&desk.join("killed")) < moment && doomed.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(50));
+    }
     doomed.kill().unwrap();
     doomed.wait().unwrap();
     let done = class::records(&desk.join("killed"));
     run(desk, &format!(r#""$0" {grade} killed"#));
     assert_same(&desk.join("whole"), &desk.join("killed"));
-    println!("          killed after {moment:.1} s with {done} done, and resumed: the same files");
+    println!("          killed with {done} done, and resumed: the same files");
 
     run(desk, &format!(r#"for i in 1 2 3; do "$0" {grade} $i --shard $i/3; done"#));
     run(desk, r#""$0" merge 1 2 3 --out merged"#);
