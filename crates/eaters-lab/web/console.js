@@ -9,6 +9,7 @@ import { byId, element, fill } from "./dom.js";
 /** @typedef {{passages: Passage[], more: boolean, forgotten: ?number}} Excerpt */
 
 const LINES = 300;
+const SCREENFUL = 50;
 const MAX_HISTORY = 200;
 const IDENTIFIER = /\b[A-Z]\d+\b/;
 /** Soar's `stop` and its usual aliases, which must not wait for the run that they are to end. */
@@ -43,6 +44,8 @@ export function mountConsole(lab) {
 
   const update = coalesced(
     async () => {
+      // At full speed nobody can read more than a screenful, and drawing more would hold up Stop.
+      const isBlur = lab.view.running && lab.view.settings.pace === 0 && follows;
       const wanted = {
         name: lab.view.replay ? "" : (lab.role?.name ?? ""),
         turn: lab.turn,
@@ -52,7 +55,10 @@ export function mountConsole(lab) {
       const isNew = next !== subject;
       if (isNew) [subject, lines, follows] = [next, LINES, true];
       /** @type {Excerpt} */
-      const { passages, more, forgotten } = await call("trace", { ...wanted, lines });
+      const { passages, more, forgotten } = await call("trace", {
+        ...wanted,
+        lines: isBlur ? SCREENFUL : lines,
+      });
 
       // Passages that are there already stay, and with them the selection and the reader's place.
       const before = isNew ? new Map() : shown;
@@ -73,7 +79,7 @@ export function mountConsole(lab) {
       byId("trace-note").textContent = noteOn(lab, passages, forgotten, wanted.search);
       follow();
     },
-    () => (lab.view.running ? 100 : 0),
+    () => lab.rest,
   );
 
   /** @type {(line: string) => void} */

@@ -36,7 +36,7 @@ export function mountInspector(lab) {
       byId("pane-note").textContent = note;
       for (const name of TABS) byId(`pane-${name}`).hidden = name !== tab || !isUsable;
     },
-    () => (lab.view.running ? Math.max(150, lab.view.settings.pace ? 0 : 500) : 0),
+    () => lab.rest,
   );
   /** @type {Record<string, Pane<any> | undefined>} */
   const panes = {

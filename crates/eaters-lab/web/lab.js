@@ -64,6 +64,12 @@ export class Lab {
     return this.isLive && this.condition?.kind === "soar";
   }
 
+  /** @returns {number} The milliseconds that the debugger's panes leave between two updates. */
+  get rest() {
+    if (!this.view.running) return 0;
+    return this.view.settings.pace > 0 ? 100 : 400;
+  }
+
   /** @type {(part: () => void) => void} */
   onChange(part) {
     this.#parts.push(part);

@@ -112,9 +112,9 @@ impl<G: Playable> Room<G> {
                 let take = self.state().shown();
                 Ok(json!(take.after(turn)?.game.to_string()))
             }
-            Call::Run => self.ask(Order::Run),
+            Call::Run => self.go_on(Order::Run),
             Call::Stop => self.ask(Order::Stop),
-            Call::Step => self.ask(Order::Step),
+            Call::Step => self.go_on(Order::Step),
             Call::Set(settings) => {
                 self.shared.change(|state| state.settings = settings);
                 self.ask(Order::Set(settings))
@@ -148,6 +148,12 @@ impl<G: Playable> Room<G> {
         self.shared.change(|state| state.opened = Some(take));
         // A replay can be watched even when the worker has died.
         Ok(self.ask(Order::Stop).unwrap_or_default())
+    }
+
+    /// Whoever plays on has read the notice, such as that of an interrupt.
+    fn go_on(&self, order: Order<G>) -> Result<Value> {
+        self.state().notice = None;
+        self.ask(order)
     }
 
     fn reset(&self, seed: &str, map: Option<String>, drawing: Option<String>) -> Result {
