@@ -56,14 +56,13 @@ try {
   console.log(`Stop, ${STOPS} times: median ${median} ms, worst ${worst} ms`);
 
   const tools = await page.context().newCDPSession(page);
-  const rows = [];
   await lab.press("Reset");
   await lab.reads("#count-turn", "0");
   await lab.press("Run");
   for (let goal = TURNS / 5; goal <= TURNS; goal += TURNS / 5) {
     while ((await lab.turn()) < goal) await sleep(250);
     await tools.send("HeapProfiler.collectGarbage");
-    rows.push({
+    const row = {
       turn: await lab.turn(),
       "server MiB": Math.round(residentMiB(lab.process.pid)),
       "worker MiB": Math.round(residentMiB(childOf(lab.process.pid))),
@@ -71,9 +70,9 @@ try {
         ((await tools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20).toFixed(1),
       ),
       "page nodes": (await tools.send("Memory.getDOMCounters")).nodes,
-    });
+    };
+    console.log(JSON.stringify(row));
   }
-  console.table(rows);
   console.log(`Load average: ${readFileSync("/proc/loadavg", "utf8").split(" ")[0]}`);
 } finally {
   for (const chore of chores) await chore();

@@ -144,18 +144,30 @@ export class Lab {
 
   async type(line) {
     await this.page.fill("#command", line);
-    await this.page.press("#command", "Enter");
+    await this.page.keyboard.press("Enter");
   }
 
   /** Does something, and gives all that it adds to the trace. An echo shows where that ends. */
   async traced(deed) {
-    const [start, end] = [1, 2].map(() => `mark${(this.marks = (this.marks ?? 0) + 1)}.`);
-    await this.type(`echo ${start}`);
+    const start = `echo ${this.mark()}`;
+    await this.type(start);
     await deed();
+    return this.tracedSince(start);
+  }
+
+  mark() {
+    return `mark${(this.marks = (this.marks ?? 0) + 1)}.`;
+  }
+
+  async tracedSince(line) {
+    const end = this.mark();
     await this.type(`echo ${end}`);
-    await this.page.waitForSelector(`#trace .answer:text-is("${end}")`, { state: "attached" });
+    await eventually(async () => assert.ok((await this.texts("#trace .answer")).includes(end)));
     await this.hasCaughtUp();
-    return (await this.texts("#trace pre")).split(start).at(-1).split(`echo ${end}`)[0];
+    const passages = await this.page.locator("#trace pre").allTextContents();
+    return passages
+      .slice(passages.lastIndexOf(line) + 1, passages.indexOf(`echo ${end}`))
+      .join("\n");
   }
 
   /** The trace and the board are fetched apart, so either may be a moment behind the other. */
@@ -167,8 +179,9 @@ export class Lab {
     });
   }
 
-  command(line) {
-    return this.traced(() => this.type(line));
+  async command(line) {
+    await this.type(line);
+    return this.tracedSince(line);
   }
 
   step() {
