@@ -1,12 +1,12 @@
 // Measures how soon Stop takes effect, and the memory of a long game. Linux only.
-// Usage: EATERS_BIN=../../target/release/eaters node bench.js [TURNS]
+// Usage: EATERS_BIN=../../target/release/eaters node bench.js stop|memory [WATCH_LEVEL]
 
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launch } from "./chromium.js";
 import { Lab } from "./harness.js";
 
-const TURNS = Number(process.argv[2] ?? 100_000);
+const TURNS = 100_000;
 const STOPS = 30;
 /** With no food, the game never ends. */
 const MAP = `${"#".repeat(17)}\n${`#${".".repeat(15)}#\n`.repeat(15)}${"#".repeat(17)}\n`;
@@ -32,18 +32,7 @@ function timeStop(page) {
   });
 }
 
-const browser = await launch();
-const chores = [];
-try {
-  const flags = [...Array(4).fill("roamer.soar"), "--map", "open.txt"];
-  const lab = await Lab.start({ after: (chore) => chores.push(chore) }, flags, { "open.txt": MAP });
-  const { page } = await lab.open(browser);
-  for (const name of ["green", "yellow", "blue", "red"]) {
-    await lab.choose(name);
-    await lab.command("watch 4");
-  }
-  await lab.fullSpeed();
-
+async function stop(lab, page) {
   const times = [];
   for (let i = 0; i < STOPS; i++) {
     await lab.press("Run");
@@ -54,10 +43,10 @@ try {
   times.sort((a, b) => a - b);
   const [median, worst] = [times[STOPS / 2], times.at(-1)].map(Math.round);
   console.log(`Stop, ${STOPS} times: median ${median} ms, worst ${worst} ms`);
+}
 
+async function memory(lab, page) {
   const tools = await page.context().newCDPSession(page);
-  await lab.press("Reset");
-  await lab.reads("#count-turn", "0");
   await lab.press("Run");
   for (let goal = TURNS / 5; goal <= TURNS; goal += TURNS / 5) {
     while ((await lab.turn()) < goal) await sleep(250);
@@ -73,6 +62,24 @@ try {
     };
     console.log(JSON.stringify(row));
   }
+}
+
+const [name, level = 4] = process.argv.slice(2);
+const measure = { stop, memory }[name];
+if (!measure) throw new Error("Say what to measure: stop or memory.");
+const browser = await launch();
+const chores = [];
+try {
+  const flags = [...Array(4).fill("roamer.soar"), "--map", "open.txt"];
+  const lab = await Lab.start({ after: (chore) => chores.push(chore) }, flags, { "open.txt": MAP });
+  await lab.open(browser);
+  for (const name of ["green", "yellow", "blue", "red"]) {
+    await lab.choose(name);
+    await lab.command(`watch ${level}`);
+  }
+  await lab.fullSpeed();
+
+  await measure(lab, lab.page);
   console.log(`Load average: ${readFileSync("/proc/loadavg", "utf8").split(" ")[0]}`);
 } finally {
   for (const chore of chores) await chore();
