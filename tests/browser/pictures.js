@@ -31,7 +31,7 @@ try {
     await lab.type("print --depth 2 i3");
     await lab.reads("#trace .answer", /I3/);
     await lab.press("input");
-    await page.hover('[title^="my-location.north,"]');
+    await page.hover('[title^="my-location.east,"]');
   });
   await take("lab-stall.png", "dark", ["snacker.soar", "nibbler", "planner"], async (lab, page) => {
     await page.click("#tab-operators");
