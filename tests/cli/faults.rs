@@ -250,3 +250,11 @@ fn an_agents_escape_codes_do_not_reach_the_terminal() {
     let rule = "sp {a (state <s> ^superstate nil) --> (write |\x1b[2Jgone|)}";
     assert!(!walker_with(&Desk::new(), rule, "").says("gone").stderr.contains('\x1b'));
 }
+
+#[test]
+fn a_project_from_a_machine_that_ignores_letter_case_loads() {
+    let desk = Desk::new();
+    desk.write("Extra.soar", "echo found it");
+    assert_walked(&walker_with(&desk, "source extra.soar", "").says("found it"));
+    walker_with(&desk, r"source lib\rules.soar", "").exits(1).says("write paths with /");
+}

@@ -216,3 +216,19 @@ fn gnu_parallel_spreads_the_work_as_the_manual_says() {
     desk.eaters("grade lab.toml submissions --out out", &[]).exits(0);
     assert_same(&desk.path("out"), &desk.path("grades"));
 }
+
+#[test]
+fn another_class_cannot_wipe_out_a_folders_results() {
+    let desk = desk_with(SHORT, &[("ada.soar", GOOD)]);
+    desk.write("late/ben.soar", GOOD).eaters("grade s.toml in --out out", &[]).exits(0);
+    desk.eaters("grade s.toml late --out out", &[]).exits(2).says("other students");
+    assert_eq!(column(&desk, "student"), ["ada"]);
+}
+
+#[test]
+fn a_zip_with_an_impossible_name_is_the_students_fault() {
+    let desk = desk_with(SHORT, &[("ada.soar", GOOD)]);
+    desk.write("in/ben.zip", zip(&[(&format!("{}.soar", "x".repeat(300)), GOOD.as_bytes())]));
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(column(&desk, "status"), ["passed", "unreadable"]);
+}

@@ -19,9 +19,7 @@ fn the_starter_passes_the_steps_of_its_workflow() {
         Ran::from(output).exits(0);
     }
     assert!(desk.read("p/junit.xml").contains(r#"tests="3" failures="0" errors="0""#));
-    assert!(
-        workflow.contains(&format!("SOURCE: eaters --version {}\n", env!("CARGO_PKG_VERSION")))
-    );
+    assert!(workflow.contains("SOURCE: --git URL_OF_EATERS eaters\n"));
 }
 
 #[test]
@@ -46,9 +44,10 @@ fn the_workflow_installs_from_the_repository_that_is_named() {
 fn the_workflow_installs_from_where_this_program_came() {
     for (source, expected) in [
         ("git+https://example.org/e?tag=v1#abc1", "--git https://example.org/e --rev abc1 eaters"),
-        ("git+https://me:secret@example.org/e#abc1", "eaters --version"),
-        ("git+file:///home/me/e#abc1", "eaters --version"),
-        ("registry+https://example.org/index", "eaters --version"),
+        ("git+https://me:secret@example.org/e#abc1", "--git URL_OF_EATERS"),
+        ("git+file:///home/me/e#abc1", "--git URL_OF_EATERS"),
+        ("registry+https://example.org/index", "--git URL_OF_EATERS"),
+        ("registry+https://github.com/rust-lang/crates.io-index", "eaters --version"),
     ] {
         let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let program = root.path().join(format!("bin/eaters{}", std::env::consts::EXE_SUFFIX));

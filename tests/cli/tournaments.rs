@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, process::Stdio};
 use serde_json::{Value, json};
 
 use crate::{
-    class::{GLUTTON, GOOD, HANG, assert_same, records, rows},
+    class::{GOOD, assert_same, records, rows},
     support::{Desk, eventually, repository},
 };
 
@@ -77,8 +77,8 @@ fn everyone_has_every_seat_on_every_seed() {
 fn the_one_that_hangs_crashes_or_does_not_load_is_blamed() {
     let desk = Desk::new();
     desk.write("in/<b>=good.soar", GOOD)
-        .write("in/=hang.soar", HANG)
-        .write("in/glutton.soar", GLUTTON);
+        .write("in/=hang.soar", crate::class::HANG)
+        .write("in/glutton.soar", crate::class::GLUTTON);
     desk.write("in/typo.soar", "sp {").write("in/essay.pdf", "");
     let flags = "--games 1 --turns 60 --format tables --timeout 4 --memory 100 --out";
     desk.eaters(&format!("tournament in {flags} out"), &[]).exits(0).says("typo did not load");

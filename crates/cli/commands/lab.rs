@@ -14,7 +14,7 @@ use crate::{
     commands::run::configured,
     examples,
     failure::{Failure, Result, Verdict},
-    flags::{self, LimitFlags, WorldFlags},
+    flags::{self, GameName, LimitFlags, WorldFlags},
     host::{SoarFlag, this_program},
     talk,
 };
@@ -34,8 +34,8 @@ pub(crate) struct Lab {
     #[arg(value_name = "PLAYER")]
     players: Vec<String>,
     /// The game.
-    #[arg(long, value_enum, default_value_t = Game::Eaters)]
-    game: Game,
+    #[arg(long, value_enum, default_value_t = GameName::Eaters)]
+    game: GameName,
     #[command(flatten)]
     world: WorldFlags,
     /// The seed of the first game [default: drawn at random].
@@ -62,17 +62,11 @@ pub(crate) struct Lab {
     limits: LimitFlags,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Game {
-    Eaters,
-    Pacs,
-}
-
 impl Lab {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         match self.game {
-            Game::Eaters => self.eaters(soar),
-            Game::Pacs => self.pacs(soar),
+            GameName::Eaters => self.eaters(soar),
+            GameName::Pacs => self.pacs(soar),
         }
     }
 

@@ -9,6 +9,7 @@ use crate::{
     classroom::{FolderFlags, PlayFlags, print_leaderboard},
     examples,
     failure::{Failure, Result, Verdict},
+    flags::GameName,
     host::SoarFlag,
 };
 
@@ -19,12 +20,6 @@ Examples:
   eaters tournament my.soar forager greedy --game pacs --games 20 --out pacs
 
 The exit status is 1 if a player that you named failed, but not if one in a folder did.";
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum GameName {
-    Eaters,
-    Pacs,
-}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FormatName {

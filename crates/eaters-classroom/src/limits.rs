@@ -9,7 +9,6 @@ use crate::subject::Subject;
 
 /// A hundredth of a second for each turn, and never less than this.
 const LEAST_GAME_TIME: Duration = Duration::from_secs(10);
-const LEAST_TURN_TIME: Duration = Duration::from_millis(250);
 
 /// The time for a game of this many turns, unless somebody says otherwise.
 pub(crate) fn usual_time(turns: u32) -> Duration {
@@ -19,13 +18,6 @@ pub(crate) fn usual_time(turns: u32) -> Duration {
 /// `limits`, with `time` for a game unless they have a time of their own.
 pub(crate) fn or_time(limits: Limits, time: Duration) -> Limits {
     if limits.game.is_some() { limits } else { limits.with_timeout(time) }
-}
-
-/// The limits for an agent that has already run out of time once. It still has all its time for a
-/// game, but only a tenth for any one turn, so that each further hang is cut short.
-pub(crate) fn on_probation(mut limits: Limits) -> Limits {
-    limits.turn = (limits.turn / 10).max(LEAST_TURN_TIME).min(limits.turn);
-    limits
 }
 
 /// Plays a game that cannot fail, and gives Soar's version. What fails after this is an agent's fault.

@@ -93,7 +93,8 @@ impl<G: Game> History<G> {
         if turn >= self.now.game.turn() {
             return Ok(self.now.clone());
         }
-        let (mut moment, offset) = self.landmarks[(turn / self.stride) as usize].clone();
+        let landmark = self.landmarks.get((turn / self.stride) as usize).cloned();
+        let (mut moment, offset) = landmark.ok_or("That turn could not be saved.")?;
         self.read(offset, |entry| {
             let is_wanted = moment.game.turn() < turn || !matches!(entry, Entry::Turn(_));
             if is_wanted {

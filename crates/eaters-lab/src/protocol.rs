@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use eaters_arena::{
-    Game, Player, Status,
+    Game, Player, Seat, Status,
     process::Limits,
     replay::{Ending, Entry, Opening},
 };
@@ -99,6 +99,8 @@ pub(crate) enum Question {
 pub(crate) enum News<G: Game> {
     Began(Opening<G>),
     Entry(Entry<G>),
+    /// The player that `Start` meant for this seat was refused.
+    Unseated(Seat),
     Said {
         name: String,
         voice: Voice,

@@ -100,7 +100,17 @@ impl<'a, 'c> Shell<'a, 'c> {
 
     /// On failure the stack is left as it is, to say where.
     fn file(&mut self, path: &Path) -> Result<()> {
-        let file = self.agent.directories.borrow().resolve(path);
+        let mut file = self.agent.directories.borrow().resolve(path);
+        if !self.stack.is_empty() && !file.exists() {
+            if let Some(namesake) = in_another_case(&file) {
+                let name = namesake.file_name().unwrap_or_default().display();
+                self.warn(None, format!("this loads {name}, whose name differs in letter case"));
+                file = namesake;
+            } else if path.to_string_lossy().contains(char::is_control) {
+                let advice = "a backslash starts an escape in Soar, so write paths with /";
+                return Err(Error::Command(format!("cannot read {path:?}: {advice}")));
+            }
+        }
         let text = read(&file)
             .map_err(|cause| Error::Command(format!("cannot read {}: {cause}", file.display())))?;
         let identity = fs::canonicalize(&file).ok();
@@ -259,6 +269,13 @@ impl<'a, 'c> Shell<'a, 'c> {
             self.loaded.warnings.push(Warning { location, rule: rule.map(str::to_owned), message });
         }
     }
+}
+
+/// The file that macOS or Windows, where the agent may have been written, would have opened.
+fn in_another_case(file: &Path) -> Option<PathBuf> {
+    let names = fs::read_dir(file.parent()?).ok()?.flatten().map(|entry| entry.file_name());
+    let wanted = file.file_name()?;
+    names.filter(|name| name.eq_ignore_ascii_case(wanted)).min().map(|it| file.with_file_name(it))
 }
 
 /// Soar takes either slash on every platform.

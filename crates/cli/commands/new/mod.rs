@@ -22,7 +22,7 @@ pub(crate) struct New {
     folder: PathBuf,
     /// The repository that the workflow installs eaters from.
     ///
-    /// Otherwise the one that Cargo installed this program from, or else crates.io.
+    /// Otherwise the one that Cargo installed this program from, if it did.
     #[arg(long, value_name = "URL", value_parser = url)]
     git: Option<String>,
 }
@@ -36,8 +36,14 @@ fn url(text: &str) -> std::result::Result<String, &'static str> {
 
 impl New {
     pub(crate) fn run(self) -> Result<Verdict> {
-        let source = self.git.map(|url| format!("--git {url} eaters")).or_else(installed_from_git);
-        let source = source.unwrap_or(format!("eaters --version {}", env!("CARGO_PKG_VERSION")));
+        let source = self.git.map(|url| format!("--git {url} eaters")).or_else(installed_from);
+        // Whatever crates.io has under this name need not be this program.
+        let source = source.unwrap_or_else(|| {
+            tracing::warn!(
+                "the workflow cannot run until you put eaters' URL in its EATERS_SOURCE"
+            );
+            "--git URL_OF_EATERS eaters".to_owned()
+        });
         let files = [
             ("eater.soar", include_str!("eater.soar")),
             ("scenario.toml", include_str!("scenario.toml")),
@@ -73,10 +79,13 @@ impl New {
 
 /// Cargo lists what it has installed beside its `bin` folder, in lines like
 /// `"eaters 0.1.0 (git+URL?branch=NAME#COMMIT)" = ["eaters"]`.
-fn installed_from_git() -> Option<String> {
+fn installed_from() -> Option<String> {
     let program = std::env::current_exe().ok()?;
     let list = fs::read_to_string(program.parent()?.with_file_name(".crates.toml")).ok()?;
     let line = list.lines().find(|line| line.starts_with("\"eaters "))?;
+    if line.contains("crates.io-index)") {
+        return Some(format!("eaters --version {}", env!("CARGO_PKG_VERSION")));
+    }
     let (place, commit) = line.split_once("(git+")?.1.split_once(')')?.0.split_once('#')?;
     // A runner cannot reach a local path, and what comes before an `@` may be a password.
     let url = url(place.split('?').next()?)

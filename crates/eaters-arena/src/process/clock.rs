@@ -23,6 +23,7 @@ const PULSE_FILE: &str = ".pulse";
 /// Holds the pulse and the limit, once an agent has overrun it.
 const LATE_FILE: &str = ".late";
 
+const LEAST_PROBATION: Duration = Duration::from_millis(250);
 const TICK: Duration = Duration::from_millis(20);
 /// A longer gap between ticks means that the machine slept, which is no agent's fault.
 const LONGEST_TICK: Duration = Duration::from_millis(200);
@@ -105,7 +106,10 @@ impl Ledger {
         *game += time;
         let limit =
             self.limits.game.filter(|limit| *game > *limit && !self.excused.contains(&seat));
-        let allowed = self.limits.turn / if self.on_probation.contains(&seat) { 10 } else { 1 };
+        let mut allowed = self.limits.turn;
+        if self.on_probation.contains(&seat) {
+            allowed = (allowed / 10).max(LEAST_PROBATION).min(allowed);
+        }
         let turn = (turn.1 > allowed).then_some(Overrun::Turn(allowed));
         limit.map(Overrun::Game).or(turn)
     }

@@ -15,12 +15,7 @@ use eaters_engine::Seed;
 
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
 use self::sitting::{Games, Sitting};
-use crate::{
-    limits::{on_probation, try_soar},
-    scenario::Scenario,
-    subject::Subject,
-    submission::Candidate,
-};
+use crate::{limits::try_soar, scenario::Scenario, subject::Subject, submission::Candidate};
 
 /// All but the scenario that decides how an agent does in it.
 #[derive(Clone, Debug)]
@@ -125,7 +120,7 @@ impl<'a, G: Subject> Exam<'a, G> {
                 return (part, Games::default());
             }
             let sitting = &sittings[*case];
-            let job = sitting.job(agent, sitting.limits());
+            let job = sitting.job(agent, false);
             let games = self.with_worker(worker, sitting, |it| sitting.play(it, job, seeds));
             if games.breakdown().is_some() {
                 lost_at[*case].fetch_min(part, Relaxed);
@@ -156,9 +151,7 @@ impl<'a, G: Subject> Exam<'a, G> {
         for sitting in &sittings {
             if !games.never_began() {
                 let has_hung = cases.iter().any(|case| case.error == Some(Breakdown::TimedOut));
-                let limits =
-                    if has_hung { on_probation(sitting.limits()) } else { sitting.limits() };
-                let job = sitting.job(agent, limits);
+                let job = sitting.job(agent, has_hung);
                 games =
                     self.with_worker(worker, sitting, |it| sitting.play(it, job, &sitting.seeds()));
             }
@@ -194,10 +187,9 @@ impl<'a, G: Subject> Exam<'a, G> {
         result: &mut CaseResult,
     ) {
         let has_hung = result.error == Some(Breakdown::TimedOut);
-        let limits = if has_hung { on_probation(sitting.limits()) } else { sitting.limits() };
         if let Some(game) = &mut result.game {
             self.with_worker(worker, sitting, |it| {
-                sitting.record(it, sitting.job(agent, limits), game)
+                sitting.record(it, sitting.job(agent, has_hung), game)
             });
         }
     }
@@ -219,7 +211,7 @@ impl<'a, G: Subject> Exam<'a, G> {
         let mut failed = failed.filter(|(_, result)| !result.hidden && result.game.is_some());
         if let (Some((sitting, _)), Ok(agent)) = (failed.next(), &candidate.player)
             && agent.source().is_some()
-            && let Ok(checkup) = worker.check(&sitting.job(agent, sitting.limits()))
+            && let Ok(checkup) = worker.check(&sitting.job(agent, false))
         {
             remarks.extend(checkup.remarks.iter().map(ToString::to_string));
         }

@@ -1,7 +1,7 @@
 //! One agent playing one case.
 
 use eaters_arena::{
-    Event, Job, Outcome, PlayError, Player, Seat, Worker,
+    Event, Job, Outcome, PlayError, Player, Seat, Standing, Worker,
     process::Limits,
     replay::{Entry, Playback},
 };
@@ -94,12 +94,13 @@ impl<G: Subject> Sitting<'_, G> {
         or_time(self.conditions.limits, self.case.time)
     }
 
-    pub(super) fn job(&self, agent: &Player<G>, limits: Limits) -> Job<G> {
+    pub(super) fn job(&self, agent: &Player<G>, has_hung: bool) -> Job<G> {
         let mut players = vec![agent.clone()];
         players[0].entrant = self.case.entrant.clone();
         players.extend_from_slice(&self.case.opponents);
         let mut job = Job::new(self.case.setup.clone(), Seed(0), players);
-        (job.limits, job.keep_agents) = (limits, self.case.training > 0);
+        (job.limits, job.keep_agents) = (self.limits(), self.case.training > 0);
+        job.on_probation.extend(has_hung.then_some(Seat(0)));
         job
     }
 
@@ -110,7 +111,7 @@ impl<G: Subject> Sitting<'_, G> {
         let training = self.training_seeds().map(|seed| (seed, false));
         for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
             job.seed = seed;
-            match worker.play(&job, drop).map(|outcome| self.played(outcome)) {
+            match worker.play(&job, drop).and_then(|outcome| self.played(outcome)) {
                 Ok(game) if counts => games.played.push(game),
                 Ok(game) => {
                     games.in_training = Some(game).filter(|it| it.standing.status.is_failure())
@@ -124,14 +125,21 @@ impl<G: Subject> Sitting<'_, G> {
         games
     }
 
-    fn played(&self, mut outcome: Outcome) -> Played {
+    fn played(&self, mut outcome: Outcome) -> Result<Played, PlayError> {
+        let broken = outcome.standings.iter().position(|it| it.status.is_failure());
+        if let Some(opponent @ 1..) = broken.filter(|_| self.case.training > 0) {
+            let Standing { player, status, .. } = &outcome.standings[opponent];
+            let cause =
+                format!("the opponent {player} ended as {status}, so the training was lost");
+            return Err(PlayError::Worker(cause));
+        }
         let has_won = outcome.winner() == Some(0);
         let mut standing = outcome.standings.swap_remove(0);
         if Some(outcome.end.as_str()) == G::NOBODY_CAN_ACT {
             // Otherwise an agent could keep its idle turns down by halting.
             standing.idle_turns += self.case.turns.saturating_sub(outcome.turns);
         }
-        Played { seed: outcome.seed, standing, has_won }
+        Ok(Played { seed: outcome.seed, standing, has_won })
     }
 
     pub(super) fn judge(&self, games: &Games) -> CaseResult {
@@ -189,7 +197,7 @@ impl<G: Subject> Sitting<'_, G> {
         let case = if is_typable { name.clone() } else { place.to_string() };
         let [scenario, agent] = self.command;
         let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
-        let mut command = shlex::try_join(words).unwrap_or_default();
+        let mut command = command_line(&words);
         let seeds: Vec<_> = self.seeds_up_to(number).iter().map(Seed::to_string).collect();
         command += &format!(" --game-seed {}", seeds.join(","));
         let limits = self.conditions.limits;
@@ -244,4 +252,18 @@ fn boards<G: Subject>(replay: &[u8]) -> Option<[String; 2]> {
     let before = playback.game().to_string();
     while playback.next_entry().ok()?.is_some() {}
     Some([before, playback.game().to_string()].map(|board| board.trim_end().to_owned()))
+}
+
+/// The words, quoted for this platform's shell.
+fn command_line(words: &[&str]) -> String {
+    if cfg!(windows) {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || r"-_./\:".contains(c);
+        let quote = |word: &&str| match word.chars().all(is_plain) {
+            true => word.to_string(),
+            false => format!("\"{}\"", word.replace('"', "\"\"")),
+        };
+        words.iter().map(quote).collect::<Vec<_>>().join(" ")
+    } else {
+        shlex::try_join(words.iter().copied()).unwrap_or_default()
+    }
 }

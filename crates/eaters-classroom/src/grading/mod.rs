@@ -46,6 +46,7 @@ pub fn grade<G: Subject>(
     let plan = Plan { title: exam.scenario.title.clone(), senders: senders(submissions) };
     let manifest = Manifest::new(settings, plan, submissions.iter().map(record).collect());
 
+    keep_other_classes(&run.out, &manifest.plan)?;
     let folder = Folder::open(&run.out, &manifest, run.shard.is_some())?;
     let work = |worker: &mut Worker<G>, index: usize| {
         let candidate = submissions[index].unpack();
@@ -56,6 +57,23 @@ pub fn grade<G: Subject>(
         done.results = Some(publish(&folder, &manifest, run.jobs)?);
     }
     Ok(done)
+}
+
+/// A folder follows its submissions, so grading others into it would discard the results it has.
+fn keep_other_classes(folder: &std::path::Path, plan: &Plan) -> Result<(), Error> {
+    let Ok(earlier) = Manifest::<Plan>::read(folder) else { return Ok(()) };
+    let pages: HashSet<_> = plan.senders.iter().map(|it| &it.page).collect();
+    let senders = &earlier.plan.senders;
+    match senders.iter().filter(|it| !pages.contains(&it.page)).count() {
+        0 => {}
+        gone if gone == senders.len() => {
+            let cause = "it has the results of other students altogether: use another folder, or \
+                         put all the submissions in one";
+            return Err(Error::file(folder, cause));
+        }
+        gone => tracing::warn!("submissions that are gone, and whose results go too: {gone}"),
+    }
+    Ok(())
 }
 
 /// A comment in the scenario makes no difference to these, and they do not give the seed away.

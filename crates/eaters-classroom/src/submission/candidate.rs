@@ -77,8 +77,7 @@ impl Submission {
                     if cfg!(unix) { scratch.path().canonicalize()? } else { scratch.path().into() };
                 files.write_to(&home).map(|()| (scratch, home))
             };
-            let (scratch, home) =
-                copy().map_err(|cause: io::Error| Refusal::Unwritable(cause.kind().to_string()))?;
+            let (scratch, home) = copy().map_err(refusal_of)?;
             let word = slashed(&entry.file);
             let player = Player::new(&word, Mind::Soar(Source::File(home.join(entry.file))));
             let unused = entry.unused;
@@ -88,6 +87,16 @@ impl Submission {
             let (word, unused, home) = Default::default();
             Candidate { word, player: Err(refusal), unused, home, _scratch: None }
         })
+    }
+}
+
+fn refusal_of(cause: io::Error) -> Refusal {
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
+    match cause.kind() {
+        kind @ (AlreadyExists | InvalidFilename | IsADirectory | NotADirectory) => {
+            Refusal::Unreadable(format!("one of its files has a name that cannot be used ({kind})"))
+        }
+        kind => Refusal::Unwritable(kind.to_string()),
     }
 }
 

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 /// `Full Name_PARTICIPANT_assignsubmission_PLUGIN_FILE`, or a folder without the last part.
 static MOODLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?s)^(.+?)_(\d+)_assignsubmission_[a-z]+_?(.*)$"));
-/// `surnamegiven_[LATE_]USER_ATTACHMENT_FILE`.
+/// `surnamegiven_[LATE_]USER_ATTACHMENT_FILE`. Shorter numbers are an exercise's, or a date.
 static CANVAS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.+?)_((?i:late)_)?(\d+)_(\d+)_(.+)$"));
+    LazyLock::new(|| pattern(r"(?s)^(.+?)_((?i:late)_)?(\d{2,})_(\d{3,})_(.+)$"));
 /// A long number that stands apart, with up to three letters before it.
 static ID: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[-_ .(])([A-Za-z]{0,3}\d{5,})(?:$|[-_ .)])"));
@@ -92,6 +92,8 @@ mod tests {
                 Some("x_1_2_e.soar"),
             ),
             ("doe-s1234567.zip", "doe-s1234567", Some("s1234567"), false, None),
+            ("hw_1_1001_alice.soar", "hw_1_1001_alice", None, false, None),
+            ("lab_2024_10_bob.soar", "lab_2024_10_bob", None, false, None),
             ("lab2.soar", "lab2", None, false, None),
         ] {
             let Label { student, original: found, .. } = Label::read(file, false);

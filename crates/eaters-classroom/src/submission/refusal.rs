@@ -3,7 +3,7 @@
 /// Why a submission has no agent to play. It displays as a message for the student.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
-    #[error("There is no .soar file in the submission.")]
+    #[error("There is no .soar file in the submission. Of archives, only zips are unpacked.")]
     NoEntry,
     #[error(
         "The entry file is ambiguous: it could be {}. Keep one of them, or have one source the rest.",

@@ -5,6 +5,10 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+/// No real project comes near these, and past them a file's paths would outgrow the file.
+const MAX_FOLDER_BYTES: usize = 1024;
+const MAX_PATHS: usize = 10_000;
+
 /// The files that the commands in `file` name, which need not exist.
 pub(super) fn sourced_by(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
     let (text, ..) = encoding_rs::UTF_8.decode(contents);
@@ -24,6 +28,9 @@ pub(super) fn sourced_by(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
             }
             "popd" => folder = pushed.pop().unwrap_or(folder),
             _ => {}
+        }
+        if folder.as_os_str().len() > MAX_FOLDER_BYTES || sourced.len() + pushed.len() > MAX_PATHS {
+            break;
         }
     }
     sourced
@@ -64,6 +71,12 @@ pub(super) fn with_all_sourced(file: &Path) -> Vec<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn endless_folders_are_not_followed() {
+        let text = "pushd deeper\nsource a.soar\n".repeat(100_000);
+        assert!(sourced_by(Path::new("top.soar"), text.as_bytes()).len() < 200);
+    }
 
     #[test]
     fn paths_follow_the_folder_stack() {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use eaters_arena::{Job, Mind, Outcome, PlayError, Player, Status, Worker};
+use eaters_arena::{Job, Mind, Outcome, PlayError, Player, Seat, Status, Worker};
 use eaters_engine::Seed;
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     schedule::Bout,
     sheet::{GameLine, SeatLine, Sheet},
 };
-use crate::{folder::Record, limits::on_probation, subject::Subject};
+use crate::{folder::Record, subject::Subject};
 
 pub(super) struct Referee<'a, G: Subject> {
     /// The first round's game, without players.
@@ -56,9 +56,8 @@ impl<'a, G: Subject> Referee<'a, G> {
         table: &[usize],
         replay: Option<&mut Option<String>>,
     ) -> Result<Outcome, PlayError> {
-        if table.iter().any(|&player| self.has_hung[player].load(Relaxed)) {
-            job.limits = on_probation(self.job.limits);
-        }
+        let seats = (0..table.len()).filter(|&seat| self.has_hung[table[seat]].load(Relaxed));
+        job.on_probation = seats.map(Seat).collect();
         let (outcome, recorded) = loop {
             let played = match replay {
                 Some(_) => worker.record(job, drop),

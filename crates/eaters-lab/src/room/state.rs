@@ -88,9 +88,12 @@ impl<G: Playable> State<G> {
                 self.traces.entry(name).or_default().push(self.live.turn(), voice, &text);
             }
             News::Report(report) => self.report = report,
+            News::Unseated(Seat(seat)) if seat < self.report.players.len() => {
+                self.report.players.remove(seat);
+            }
             News::Running(running) => self.running = running,
             News::Notice(notice) => self.notice = Some(notice),
-            News::Done(..) => {}
+            News::Done(..) | News::Unseated(_) => {}
         }
         Ok(())
     }

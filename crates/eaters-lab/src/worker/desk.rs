@@ -103,10 +103,12 @@ impl<'p, G: Playable> Desk<'p, G> {
             Order::Set(settings) => self.settings = settings,
             Order::Press(key) => self.keys.extend((self.keys.len() < MAX_KEYS).then_some(key)),
             Order::Look { name, at } => {
-                let dossier = self.reporter.dossiers.get_mut(&name);
                 answer = seat_of(game, &name).and_then(|seat| {
-                    let timetags = &mut dossier.ok_or("it has no memory")?.timetags;
-                    panes::answer(game, seat, timetags, &at)
+                    self.clock(game, Some(seat));
+                    let dossier = self.reporter.dossiers.get_mut(&name).ok_or("it has no memory");
+                    let answer = dossier.map(|it| panes::answer(game, seat, &mut it.timetags, &at));
+                    self.clock(game, None);
+                    answer?
                 });
             }
             Order::Execute { name, line }

@@ -23,8 +23,16 @@ impl<G: Playable> Session<'_, G> {
         self.game = new_match(self.parent(), self.game.kernel().cloned(), &setup, seed)?;
         self.desk.reporter.dossiers.clear();
         self.begin(setup);
-        let refusals: Vec<_> = players.into_iter().filter_map(|it| self.join(it).err()).collect();
-        let causes: Vec<_> = refusals.into_iter().map(|refusal| refusal.0).collect();
+        let mut causes = Vec::new();
+        for player in players {
+            let seat = Seat(self.game.game().seats());
+            causes.extend(self.join(player).err().map(|refusal| refusal.0));
+            if self.game.game().seats() == seat.0 {
+                // The next player takes its seat, and may crash before any report.
+                self.desk.reporter.tell(News::Unseated(seat));
+                self.desk.reporter.flush();
+            }
+        }
         if causes.is_empty() { Ok(()) } else { Err(causes.join("\n").into()) }
     }
 
