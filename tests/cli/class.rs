@@ -127,7 +127,7 @@ pub(crate) fn broken(folder: &Path, n: usize, fault: usize) -> Pupil {
         4 => (soar(include_str!("../agents/picky.soar")), "failed", "2", "State no-change"),
         5 => (soar("# Nearly.\nsp {oops (state <s>\n"), "did-not-load", "0", "eater.soar:2"),
         6 => (soar("source lost.soar"), "did-not-load", "0", "lost.soar"),
-        7 => (soar(""), "failed", "2", "it has no rules"),
+        7 => (soar(""), "failed", "2", "there are no rules"),
         8 => (
             soar("sp {quit (state <s> ^superstate nil) --> (halt)}"),
             "failed",

@@ -195,7 +195,7 @@ fn no_process_or_folder_outlives_an_interrupted_or_killed_run() {
         let desk = Desk::new();
         let line = ["run", &fixture("hang"), "--games", "9", "--jobs", "2", "--timeout", "900"];
         let mut run = desk.command(line).stderr(Stdio::null()).spawn().unwrap();
-        eventually("the workers start", || desk.processes() == 3 && desk.scratch_folders() == 2);
+        eventually("the workers start", || desk.processes() == 3 && desk.workers_at_work() == 2);
         let kill = format!("kill -{signal} {}", run.id());
         std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
         assert_eq!(run.wait().unwrap().signal(), Some(signal));

@@ -41,6 +41,10 @@ fn readers_desk(page: &Path) -> Desk {
     desk.write("lab.toml", example("labs/1-first-move/scenario.toml"));
     desk.write("submissions/ada.soar", example("labs/1-first-move/solution.soar"));
     desk.write("submissions/ben.soar", example("labs/1-first-move/starter.soar"));
+    desk.write(
+        "transcript.txt",
+        "5 3\n#####\n#   #\n#####\n0 0\n2\n0 1 1 1 ROCK 0 0\n0 0 3 1 ROCK 0 0\n1\n2 1 1\n",
+    );
     desk.write("bot.py", "import os\nos.execvp('eaters', ['eaters', 'pacs', 'bot'])");
     desk
 }

@@ -86,6 +86,13 @@ impl Desk {
         fs::read_dir(self.scratch.path()).unwrap().count()
     }
 
+    /// How many workers have begun to use theirs.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn workers_at_work(&self) -> usize {
+        let folders = fs::read_dir(self.scratch.path()).unwrap().flatten();
+        folders.filter(|it| fs::read_dir(it.path()).is_ok_and(|mut it| it.next().is_some())).count()
+    }
+
     /// How many living processes were started from this desk, or by those that were.
     #[cfg(target_os = "linux")]
     pub(crate) fn processes(&self) -> usize {

@@ -33,6 +33,7 @@ mod checkup;
 pub mod eaters;
 mod error;
 mod finding;
+#[allow(unreachable_pub, reason = "older compilers say so of the traits that seal `Game`")]
 mod game;
 mod matches;
 mod outcome;
