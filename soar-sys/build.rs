@@ -2,7 +2,11 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=shim");
-    cc::Build::new()
+    let mut build = cc::Build::new();
+    if cfg!(feature = "recycle") {
+        build.define("RECYCLE", None);
+    }
+    build
         .cpp(true)
         .std("c++17")
         .flag_if_supported("/EHs")

@@ -9,6 +9,10 @@
 #include <dlfcn.h>
 #endif
 
+#if defined(RECYCLE) && defined(__GLIBC__)
+#include "recycle.h"
+#endif
+
 // The few C++ members that are needed are called as plain functions, with the object first.
 // int64_t is `long` on Linux and `long long` elsewhere, and that shows in their names.
 #if defined(_WIN32)

@@ -27,6 +27,7 @@ impl Cell {
     }
 
     /// The kinds of its objects.
+    #[inline]
     pub fn kinds(self) -> impl Iterator<Item = KindId> + Clone {
         let mut bits = self.without(Self::OPEN).0;
         std::iter::from_fn(move || {
@@ -182,6 +183,7 @@ impl Board {
         &self.kinds[usize::from(id.0)].0
     }
 
+    #[inline]
     pub(crate) fn content(&self, id: KindId) -> Content {
         self.kinds[usize::from(id.0)].1
     }

@@ -58,6 +58,7 @@ impl<'w> View<'w> {
     }
 
     /// Every cell in sight, in reading order.
+    #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Sight<'w>> + use<'w> {
         let (view, radius) = (*self, self.radius());
         let across = -radius..radius + 1;
@@ -65,6 +66,7 @@ impl<'w> View<'w> {
     }
 
     /// The word that agents use for a content.
+    #[inline]
     pub fn word(&self, content: Content) -> &'w str {
         match content {
             Content::Wall => "wall",

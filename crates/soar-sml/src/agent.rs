@@ -114,7 +114,8 @@ impl Agent {
     /// Inside a run.
     pub fn mute(&self) -> Result<()> {
         self.session.require_idle("mute")?;
-        self.session.subscribe(Subscriber::Host, Some(self.name()), "print", false)
+        self.session.subscribe(Subscriber::Host, Some(self.name()), "print", false)?;
+        self.session.prune_subscriptions()
     }
 
     /// What the agent has printed since this was last called: its trace, its rules' `write` output,

@@ -40,12 +40,12 @@ impl InputQueue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, tag: i64) {
         match &self.direct {
             _ if self.discarding => {}
             Some(direct) => direct.remove(tag),
-            None => self.unsent.push(vec![(c"action", c"remove".into()), (c"tag", number(tag))]),
+            None => self.unsent.push(removal(tag)),
         }
     }
 
@@ -71,6 +71,12 @@ impl InputQueue {
     }
 }
 
+#[cold]
+fn removal(tag: i64) -> Change {
+    vec![(c"action", c"remove".into()), (c"tag", number(tag))]
+}
+
+#[cold]
 fn addition(id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) -> Change {
     let (kind, value) = match value {
         RawValue::String(text) => (c"string", text.into()),

@@ -59,7 +59,8 @@ impl OutputMirror {
         for wme in wmes {
             // The host's own elements are skipped: they come under its negative tags, but go under
             // the kernel's, so they could never be removed.
-            let Ok(timetag) = wme.string(c"tag").parse() else { continue };
+            let tag = str::from_utf8(wme.attribute(c"tag"));
+            let Some(timetag) = tag.ok().and_then(|tag| tag.parse().ok()) else { continue };
             if wme.attribute(c"action") == b"remove" {
                 self.remove(timetag);
             } else if let Some(id) = Identifier::from_bytes(wme.attribute(c"id")) {
