@@ -194,7 +194,7 @@ fn no_process_or_folder_outlives_an_interrupted_or_killed_run() {
     for signal in [2, 9] {
         let desk = Desk::new();
         let line = ["run", &fixture("hang"), "--games", "9", "--jobs", "2", "--timeout", "900"];
-        let mut run = desk.command(line).stderr(Stdio::null()).spawn().unwrap();
+        let mut run = desk.interruptible(line).stderr(Stdio::null()).spawn().unwrap();
         eventually("the workers start", || desk.processes() == 3 && desk.workers_at_work() == 2);
         let kill = format!("kill -{signal} {}", run.id());
         std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();

@@ -64,7 +64,25 @@ impl Desk {
     }
 
     pub(crate) fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_eaters"));
+        self.seat(Command::new(env!("CARGO_BIN_EXE_eaters")), args)
+    }
+
+    /// Tests that run in the background ignore Ctrl-C, and would pass that on to the program.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn interruptible(
+        &self,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Command {
+        let mut env = Command::new("env");
+        env.args(["--default-signal=INT", env!("CARGO_BIN_EXE_eaters")]);
+        self.seat(env, args)
+    }
+
+    fn seat(
+        &self,
+        mut command: Command,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Command {
         command.args(args).current_dir(self.folder.path()).stdin(Stdio::null());
         command
             .envs(["TMPDIR", "TMP"].map(|name| (name, self.scratch.path())))

@@ -144,7 +144,7 @@ fn nothing_that_a_program_starts_outlives_an_interrupt() {
     let desk = Desk::new();
     let bot = format!("cmd:{LITTER} touch started; sleep 600");
     let line = ["pacs", "play", &bot, "greedy", "--seed", "1", "--turn-ms", "600000"];
-    let mut run = desk.command(line).spawn().unwrap();
+    let mut run = desk.interruptible(line).spawn().unwrap();
     eventually("the program starts", || desk.path("started").exists() && desk.processes() >= 7);
     let interrupt = format!("kill -INT {}", run.id());
     std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap();
