@@ -86,7 +86,7 @@ impl Answer {
         is_alive: impl Fn(PacId) -> Option<bool>,
     ) -> Self {
         let mut answer = Self::default();
-        for piece in line.split('|').map(|piece| piece.trim_matches(|c| c <= ' ')) {
+        for piece in pieces(line).map(|piece| piece.trim_matches(|c| c <= ' ')) {
             if piece.is_empty() {
                 continue;
             }
@@ -98,6 +98,16 @@ impl Answer {
         }
         answer
     }
+}
+
+/// As `line.split('|')`, whose search costs more to start than these short pieces do to read.
+fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = line.bytes().position(|byte| byte == b'|').unwrap_or(line.len());
+        let (piece, rest) = Some(line).filter(|line| !line.is_empty())?.split_at(end);
+        line = rest.strip_prefix('|').unwrap_or(rest);
+        Some(piece)
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -191,7 +201,7 @@ impl Scanner<'_> {
         found.map(|(_, rest)| self.0 = rest).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn gap(&mut self) -> Option<()> {
         let is_space = |byte: u8| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c);
         self.take(is_space)?;
@@ -200,7 +210,7 @@ impl Scanner<'_> {
     }
 
     /// A number. Large ones are capped, which leaves them too large for any id or board.
-    #[inline]
+    #[inline(always)]
     fn digits(&mut self) -> Option<usize> {
         let mut digit = || self.take(|byte| byte.is_ascii_digit()).map(|d| usize::from(d - b'0'));
         let mut number = digit()?;
@@ -211,7 +221,7 @@ impl Scanner<'_> {
     }
 
     /// A gap and a signed number, with anything below zero moved far off the board.
-    #[inline]
+    #[inline(always)]
     fn coordinate(&mut self) -> Option<usize> {
         self.gap()?;
         let negative = self.take(|byte| byte == b'-').is_some();

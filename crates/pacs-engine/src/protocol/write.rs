@@ -79,8 +79,10 @@ pub(crate) fn write_turn(out: &mut String, maze: &Maze, state: &State, seat: Sea
     let pellet_count = (unlisted | state.supers).len();
 
     // No pac line is longer than 32 bytes, nor a pellet line than 9, nor the rest than 32.
-    let mut block =
-        Block { bytes: &mut vec![b' '; 32 * (listed.len() + 1) + 9 * pellet_count], len: 0 };
+    let mut bytes = std::mem::take(out).into_bytes();
+    let len = bytes.len();
+    bytes.resize(len + 32 * (listed.len() + 1) + 9 * pellet_count, 0);
+    let mut block = Block { bytes: &mut bytes, len };
     block.field(state.score(seat));
     block.last_field(state.score(seat.other()));
 
@@ -120,5 +122,7 @@ pub(crate) fn write_turn(out: &mut String, maze: &Maze, state: &State, seat: Sea
         block.place(maze, cell);
         block.last_field(SUPER_VALUE);
     }
-    out.push_str(str::from_utf8(&block.bytes[..block.len]).expect("a block is ASCII"));
+    let len = block.len;
+    bytes.truncate(len);
+    *out = String::from_utf8(bytes).expect("a block is ASCII");
 }
