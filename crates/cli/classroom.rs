@@ -128,12 +128,11 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
         tracing::warn!("{}", printable(&format!("{} did not load: {}", it.name, it.cause)));
     }
     if let Some(cause) = board.missing.first() {
-        tracing::warn!("{} games could not be played: {}", board.missing.len(), printable(cause));
+        let games = talk::counted(board.missing.len(), "game");
+        tracing::warn!("{games} could not be played: {}", printable(cause));
     }
-    talk::print(format_args!(
-        "{} games on {} seeds, {}\n",
-        board.games, board.seeds, board.format
-    ))?;
+    let (games, seeds) = (talk::counted(board.games, "game"), talk::counted(board.seeds, "seed"));
+    talk::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
     let rows = board.players.iter().take(TOP).map(|it| {
         let within = |interval: Option<[f64; 2]>, factor: f64| {
             let text =

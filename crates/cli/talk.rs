@@ -30,6 +30,14 @@ pub(crate) fn note(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// `1 turn`, or `2 turns`.
+pub(crate) fn counted(count: impl Display, thing: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {thing}"),
+        count => format!("{count} {thing}s"),
+    }
+}
+
 pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {
     fs::write(path, contents).map_err(|cause| Failure::writing(path, cause))
 }

@@ -94,10 +94,8 @@ impl Check {
         }
         talk::print(match (error, remarks.len()) {
             (Some(error), _) => format!("{}\n{agent}: does not load", printable(&error)),
-            (None, 0) if rules == 1 => format!("{agent}: ok (1 rule)"),
-            (None, 0) => format!("{agent}: ok ({rules} rules)"),
-            (None, 1) => format!("{agent}: 1 finding"),
-            (None, count) => format!("{agent}: {count} findings"),
+            (None, 0) => format!("{agent}: ok ({})", talk::counted(rules, "rule")),
+            (None, count) => format!("{agent}: {}", talk::counted(count, "finding")),
         })
     }
 }

@@ -152,7 +152,10 @@ impl Replay {
             tracing::warn!("{file}:{line}: from here on, the game is not as it was recorded");
         }
         match self.turn.filter(|&wanted| wanted > turns) {
-            Some(wanted) => Err(Failure::Input(format!("{file} has {turns} turns, not {wanted}"))),
+            Some(wanted) => {
+                let turns = talk::counted(turns, "turn");
+                Err(Failure::Input(format!("{file} has {turns}, not {wanted}")))
+            }
             None => Ok((playback.game().clone(), playback)),
         }
     }
@@ -186,7 +189,8 @@ fn print_result<G: Game>(playback: &Playback<'_, G>) -> Result {
     let (game, ending) = (playback.game(), playback.ending());
     let end = ending.map_or("unfinished".to_owned(), |it| it.reason.escape_debug().to_string());
     let seed = G::seed_text(playback.opening().seed);
-    talk::print(format_args!("Seed {seed}: {end} after {} turns\n", game.turn()))?;
+    let turns = talk::counted(game.turn(), "turn");
+    talk::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
     let row = |(player, seat): (&String, usize)| {
         let piece = game.piece(Seat(seat)).unwrap_or_default();
         let status = ending.and_then(|it| it.statuses.get(seat)).map(ToString::to_string);

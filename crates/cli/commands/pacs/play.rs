@@ -151,7 +151,8 @@ fn print_game(outcome: &Outcome) -> Result {
     let seed = pacs::official_seed(*seed);
     let result =
         outcome.winner().map_or("a draw".into(), |it| standings[it].name.clone() + " wins");
-    talk::print(format_args!("Seed {seed}: {end} after {turns} turns; {result}\n"))?;
+    let turns = talk::counted(turns, "turn");
+    talk::print(format_args!("Seed {seed}: {end} after {turns}; {result}\n"))?;
     let row = |it: &Standing| {
         [it.name.clone(), it.player.clone(), it.score.to_string(), it.status.to_string()]
     };

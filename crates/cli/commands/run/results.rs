@@ -133,7 +133,8 @@ impl Results {
 
 fn print_game(Outcome { seed, turns, end, soar_version, standings, .. }: &Outcome) -> Result {
     let soar = soar_version.as_ref().map(|it| format!(", on Soar {it}")).unwrap_or_default();
-    talk::print(format_args!("Seed {seed}{soar}: {end} after {turns} turns\n"))?;
+    let turns = talk::counted(turns, "turn");
+    talk::print(format_args!("Seed {seed}{soar}: {end} after {turns}\n"))?;
     let row = |it: &Standing| {
         let at = it.position.unwrap_or_default().to_string();
         [it.name.clone(), it.player.clone(), it.score.to_string(), at, it.status.to_string()]
