@@ -1,6 +1,6 @@
 //! Finding players by name.
 
-use std::{fs::File, io, marker::PhantomData, path::Path};
+use std::{collections::BTreeMap, fs::File, io, marker::PhantomData, path::Path};
 
 use crate::{
     error::PlayerError,
@@ -78,10 +78,11 @@ impl<G: Game> Roster<G> {
             .map(|file| file.display().to_string())
             .chain(names.iter().map(|&name| name.to_owned()));
         let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
-        let distance = |candidate: &String| strsim::osa_distance(&stem(candidate), &stem(word));
-        match candidates.map(|it| (distance(&it), it)).min().filter(|&(distance, _)| distance <= 2)
-        {
-            Some((_, nearest)) => format!("Did you mean `{nearest}`?"),
+        let by_stem: BTreeMap<_, _> = candidates.map(|it| (stem(&it), it)).collect();
+        let written = stem(word);
+        let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));
+        match by_stem.get(meant.unwrap_or(&written)) {
+            Some(nearest) => format!("Did you mean `{nearest}`?"),
             None => format!("Give the path of a Soar file, or one of: {}.", names.join(", ")),
         }
     }

@@ -127,3 +127,8 @@ impl fmt::Display for Warning {
         self.0.headline(f)
     }
 }
+
+/// The end of a message that suggests a word, if there is one to suggest.
+pub(crate) fn did_you_mean(word: Option<&str>) -> String {
+    word.map(|word| format!(": did you mean `{word}`?")).unwrap_or_default()
+}

@@ -33,7 +33,6 @@ mod java;
 mod loader;
 mod maps;
 mod script;
-mod spelling;
 
 pub use catalogue::BuiltinMap;
 pub use config::{Config, Controller, PlayerConfig};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eaters_engine::{Action, Map};
+use eaters_wording::nearest;
 
 use crate::{
     catalogue::BuiltinMap,
@@ -10,7 +11,6 @@ use crate::{
     error::{FileError, Warning},
     files::Files,
     maps, script,
-    spelling::nearest,
 };
 
 /// Reads maps, configs and scripts, and gathers the warnings about them.

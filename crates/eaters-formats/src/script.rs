@@ -1,11 +1,11 @@
 //! Scripts: what an eater does, turn by turn, such as `(move: east) (jump: north) (open)`.
 
 use eaters_engine::{Action, Motion};
+use eaters_wording::nearest;
 
 use crate::{
-    error::FileError,
+    error::{FileError, did_you_mean},
     files::Source,
-    spelling::{did_you_mean, nearest},
 };
 
 const COMMANDS: [&str; 6] = ["move", "jump", "dont-eat", "open", "stop-sim", "wait"];

@@ -48,49 +48,25 @@
 //! own rules and commands are another matter: they can loop for ever, exhaust memory, crash the
 //! kernel, and read and write files. Host agents that you did not write in a child process.
 
-pub mod inspect;
-pub mod rule;
-pub mod schema;
-pub mod stuck;
-
-mod advice;
-mod agent;
-mod definitions;
-mod directory;
+mod analysis;
 mod error;
-mod ffi;
-mod input_graph;
-mod input_queue;
-mod kernel;
-mod lexer;
 mod library;
-mod links;
-mod loaded;
-mod message;
-mod output_mirror;
-mod printed;
-mod relay;
-mod run;
-mod script;
-mod session;
-mod shell;
-mod spelling;
-mod subscriptions;
-mod value;
-mod verb;
+mod sml;
 
-pub use crate::agent::{Agent, Executed};
+pub use crate::analysis::{inspect, rule, schema, stuck};
 pub use crate::error::{Error, Location, Result, SourceError};
-pub use crate::input_graph::{InputId, InputWme};
-pub use crate::input_queue::InputRoute;
-pub use crate::kernel::{Kernel, Phase};
 pub use crate::library::{Download, Library, LocateError, Locator, Origin};
-pub use crate::links::{InputLink, OutputLink};
-pub use crate::loaded::{Loaded, Replacement, Warning};
-pub use crate::output_mirror::Command;
-pub use crate::relay::{Polled, Relay};
-pub use crate::run::{Event, RunEnd};
 pub use crate::schema::{Finding, Schema};
-pub use crate::script::quote;
+pub use crate::sml::agent::{Agent, Executed};
+pub use crate::sml::kernel::{Kernel, Phase};
+pub use crate::sml::link::input_graph::{InputId, InputWme};
+pub use crate::sml::link::input_queue::InputRoute;
+pub use crate::sml::link::output_mirror::Command;
+pub use crate::sml::link::{InputLink, OutputLink};
+pub use crate::sml::relay::{Polled, Relay};
+pub use crate::sml::run::{Event, RunEnd};
+pub use crate::sml::shell::loaded::{Loaded, Replacement, Warning};
+pub use crate::sml::shell::sourced::sourced_files;
+pub use crate::sml::shell::statement::quote;
+pub use crate::sml::value::{Constant, Identifier, Value};
 pub use crate::stuck::Stuck;
-pub use crate::value::{Constant, Identifier, Value};

@@ -1,6 +1,7 @@
 //! An agent that is ready to play.
 
 use std::{
+    collections::BTreeSet,
     io,
     path::{MAIN_SEPARATOR, Path, PathBuf},
 };
@@ -12,7 +13,6 @@ use super::{
     Submission,
     files::{has_extension, slashed},
     refusal::Refusal,
-    sources::with_all_sourced,
 };
 use crate::digest::{digest, digest_of};
 
@@ -106,6 +106,19 @@ pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
         Mind::Soar(Source::File(path)) => digest(with_all_sourced(path)),
         mind => digest_of(mind),
     }
+}
+
+/// The contents of a file on disk, and of all that it loads.
+fn with_all_sourced(file: &Path) -> Vec<Vec<u8>> {
+    let (mut due, mut seen, mut all) = (vec![file.to_owned()], BTreeSet::new(), Vec::new());
+    while let Some(file) = due.pop() {
+        if file.is_file() && seen.insert(file.canonicalize().unwrap_or(file.clone())) {
+            let contents = std::fs::read(&file).unwrap_or_default();
+            due.extend(soar_sml::sourced_files(&file, &contents));
+            all.push(contents);
+        }
+    }
+    all
 }
 
 /// A roster takes any file for a Soar agent.

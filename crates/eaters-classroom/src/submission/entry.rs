@@ -9,7 +9,6 @@ use super::{
     files::{Files, has_extension, slashed},
     names::before_resubmission,
     refusal::Refusal,
-    sources::sourced_by,
 };
 
 /// No message lists more files than this.
@@ -37,7 +36,7 @@ impl Files {
     fn sourced(&self) -> impl Iterator<Item = PathBuf> {
         let files = self.by_path.iter().filter(|(path, _)| is_soar(path));
         files.flat_map(|(path, text)| {
-            sourced_by(path, text).into_iter().filter(move |it| it != path)
+            soar_sml::sourced_files(path, text).into_iter().filter(move |it| it != path)
         })
     }
 

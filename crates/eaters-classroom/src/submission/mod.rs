@@ -5,7 +5,6 @@ mod entry;
 mod files;
 mod names;
 mod refusal;
-mod sources;
 
 use std::{
     collections::BTreeMap,

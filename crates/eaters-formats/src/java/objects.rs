@@ -1,12 +1,10 @@
 //! Object files, which say what each id in a Java map stands for.
 
 use eaters_engine::{Kind, Shape};
+use eaters_wording::nearest;
 
 use super::settings::{Setting, Settings, Word};
-use crate::{
-    error::FileError,
-    spelling::{did_you_mean, nearest},
-};
+use crate::error::{FileError, did_you_mean};
 
 /// The properties that decide what an object does.
 const BEHAVIOUR: [&str; 12] = [

@@ -9,14 +9,15 @@ use std::{
     str::FromStr,
 };
 
+use eaters_wording::nearest;
+
 use super::{
     syntax::{self, Span},
     tokens::{Token, Tokens},
 };
 use crate::{
-    error::FileError,
+    error::{FileError, did_you_mean},
     files::Source,
-    spelling::{did_you_mean, nearest},
 };
 
 pub(crate) struct Settings<'s> {

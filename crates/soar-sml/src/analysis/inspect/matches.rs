@@ -1,0 +1,53 @@
+//! How far a rule matches.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::rule::{RuleRef, parse};
+use crate::sml::agent::Agent;
+use crate::sml::shell::statement::quote;
+
+/// The kernel's account of how far a rule matches, over all states.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Matches {
+    /// The rule.
+    pub rule: RuleRef,
+    /// Its conditions, in the order that they are matched.
+    pub conditions: Vec<ConditionCount>,
+    /// The index of the first condition that nothing gets past.
+    pub first_failing: Option<usize>,
+}
+
+impl Matches {
+    /// In how many ways the whole rule matches.
+    pub fn complete(&self) -> u64 {
+        self.conditions.last().map_or(0, |last| last.count)
+    }
+}
+
+/// One line of [`Matches`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ConditionCount {
+    /// The condition, in Soar's syntax.
+    pub condition: String,
+    /// In how many ways it and those before it match.
+    pub count: u64,
+}
+
+impl Agent {
+    /// How far a rule matches.
+    ///
+    /// # Errors
+    /// If it has no rule of that name.
+    pub fn matches(&self, rule: &str) -> Result<Matches> {
+        let printed = self.host(&format!("production matches {}", quote(rule)))?;
+        let conditions: Vec<_> = parse::matches(&printed)
+            .into_iter()
+            .map(|(condition, count)| ConditionCount { condition: condition.to_string(), count })
+            .collect();
+        let first_failing = conditions.iter().position(|condition| condition.count == 0);
+        Ok(Matches { rule: self.rule_ref(rule), conditions, first_failing })
+    }
+}

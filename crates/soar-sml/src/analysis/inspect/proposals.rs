@@ -1,0 +1,124 @@
+//! A state's proposed operators, and their preferences.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::memory::Object;
+use crate::analysis::lexer::{self, Token};
+use crate::error::Result;
+use crate::rule::{PreferenceKind, RuleRef};
+use crate::sml::agent::Agent;
+use crate::sml::value::{Identifier, Value};
+
+/// A proposed operator.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// The operator.
+    pub operator: Object,
+    /// The preferences for it, those that propose it first.
+    pub preferences: Vec<Preference>,
+    /// Its chance of being selected, from 0 to 1, if it is among those that the choice falls to.
+    pub probability: Option<f64>,
+}
+
+impl Proposal {
+    /// The rules that propose it.
+    pub fn proposed_by(&self) -> impl Iterator<Item = &RuleRef> {
+        let mut seen = std::collections::HashSet::new();
+        let rules = self.preferences.iter().filter(|p| p.kind.proposes()).map(|p| &p.rule);
+        rules.filter(move |rule| seen.insert(&rule.name))
+    }
+
+    /// The rules that reject or prohibit it.
+    pub fn rejected_by(&self) -> impl Iterator<Item = &RuleRef> {
+        let against = [PreferenceKind::Reject, PreferenceKind::Prohibit];
+        self.preferences.iter().filter(move |p| against.contains(&p.kind)).map(|p| &p.rule)
+    }
+}
+
+/// A preference for an operator. It displays as it is written after the operator: `+`, `> O2`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Preference {
+    /// What it says.
+    pub kind: PreferenceKind,
+    /// The other operator, or the number, that it names.
+    pub referent: Option<Value>,
+    /// The rule that made it.
+    pub rule: RuleRef,
+}
+
+impl fmt::Display for Preference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind.symbol())?;
+        self.referent.iter().try_for_each(|referent| write!(f, " {referent}"))
+    }
+}
+
+impl Agent {
+    /// The operators that are proposed in a state, in the order of their identifiers.
+    ///
+    /// # Errors
+    /// If there is no such identifier.
+    pub fn proposals(&self, state: Identifier) -> Result<Vec<Proposal>> {
+        let printed = self.host(&format!("preferences {state} operator --names"))?;
+        let mut operators: BTreeMap<_, (Vec<Preference>, _)> = BTreeMap::new();
+        for Entry { words, percentage, rule } in entries(&printed) {
+            // Before the operator may stand a heading, and after the referent stands its support.
+            let start = words.windows(2).position(|pair| {
+                Identifier::parse(pair[0]).is_some()
+                    && PreferenceKind::parse(pair[1], false).is_some()
+            });
+            let Some([id, symbol, next, ..]) = start.map(|start| &words[start..]) else { continue };
+            let Some(id) = Identifier::parse(id) else { continue };
+            let (preferences, probability) = operators.entry(id).or_default();
+            let referent = (!next.starts_with(':')).then(|| {
+                Identifier::parse(next).map_or_else(|| Token::Word(next).constant(), Value::Id)
+            });
+            if *next == "=" {
+                *probability = percentage.map(|percentage| percentage / 100.0);
+            } else if let Some(kind) = PreferenceKind::parse(symbol, referent.is_some()) {
+                preferences.push(Preference { kind, referent, rule: self.rule_ref(&rule) });
+            }
+        }
+        operators.retain(|_, (preferences, _)| preferences.iter().any(|p| p.kind.proposes()));
+        let proposals = operators.into_iter().map(|(id, (preferences, probability))| {
+            Ok(Proposal { operator: self.object(id)?, preferences, probability })
+        });
+        proposals.collect()
+    }
+}
+
+/// `O3 (name) > O1 (name) :I From rule`, or `O3 (name) + = 0.5 :I (80.20%) From rule`.
+#[derive(Default)]
+struct Entry<'a> {
+    /// What stands outside parentheses, before `From`.
+    words: Vec<&'a str>,
+    percentage: Option<f64>,
+    rule: String,
+}
+
+fn entries(printed: &str) -> Vec<Entry<'_>> {
+    let (mut entries, mut entry, mut depth) = (Vec::new(), Entry::default(), 0);
+    let mut tokens = lexer::tokens(printed);
+    while let Some(token) = tokens.next() {
+        match token {
+            Token::Word("(") => depth += 1,
+            Token::Word(")") => depth -= 1,
+            Token::Word(word) if depth > 0 => {
+                let number = word.strip_suffix('%').and_then(|number| number.parse().ok());
+                entry.percentage = number.filter(|number: &f64| number.is_finite());
+            }
+            Token::Word("From") => {
+                entry.rule = tokens.next().map(|rule| rule.text().to_owned()).unwrap_or_default();
+                entries.push(std::mem::take(&mut entry));
+            }
+            Token::Word(word) => entry.words.push(word),
+            Token::Quoted(_) => {}
+        }
+    }
+    entries
+}

@@ -1,0 +1,96 @@
+//! Holding an agent's rules against a schema.
+
+mod actions;
+mod conditions;
+
+use std::collections::HashSet;
+
+use super::finding::{Finding, FindingKind};
+use super::flow::Flow;
+use super::shape::Schema;
+use crate::error::Result;
+use crate::rule::Rule;
+use crate::sml::agent::Agent;
+use crate::sml::shell::definitions::Mention;
+
+impl Schema {
+    /// The mistakes that an agent's rules make about the links, by file and line. The agent need
+    /// not have run, nor have any input.
+    ///
+    /// Objects and values are followed through whatever the rules copy them to. A condition is
+    /// reported only if nothing that the environment or any rule supplies could pass it, so an
+    /// agent may add attributes of its own to commands and to input.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn check(&self, agent: &Agent) -> Result<Vec<Finding>> {
+        let rules = agent.rules()?;
+        let checker = Checker { schema: self, rules: &rules, flow: Flow::of(self, &rules) };
+        let definitions = agent.state.definitions.borrow();
+        let mut findings = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            let in_conditions = checker.conditions(rule).into_iter().map(|fault| (fault, false));
+            let in_actions = checker.actions(index, rule).into_iter().map(|fault| (fault, true));
+            for (fault, in_actions) in in_conditions.chain(in_actions) {
+                let Fault { kind, word, is_attribute, message, suggestion } = fault;
+                let rule = if in_actions { checker.author(&word, rule) } else { rule };
+                let location = definitions
+                    .locate(&rule.name, Mention { word: &word, is_attribute, in_actions });
+                findings.push(Finding {
+                    kind,
+                    rule: rule.name.clone(),
+                    location,
+                    message,
+                    suggestion,
+                });
+            }
+        }
+        // The rules that one `gp` command makes share their mistakes.
+        let mut seen = HashSet::new();
+        findings.retain(|finding| {
+            let place = finding.location.clone().ok_or_else(|| finding.rule.clone());
+            seen.insert((place, finding.message.clone()))
+        });
+        findings.sort_by(|a, b| a.location.cmp(&b.location));
+        Ok(findings)
+    }
+}
+
+struct Checker<'a> {
+    schema: &'a Schema,
+    rules: &'a [Rule],
+    flow: Flow<'a>,
+}
+
+/// A finding that has yet to be given its place.
+struct Fault {
+    kind: FindingKind,
+    /// The offending attribute or value.
+    word: String,
+    is_attribute: bool,
+    message: String,
+    suggestion: Option<String>,
+}
+
+impl Fault {
+    fn attribute(kind: FindingKind, name: &str, message: String, meant: Option<&str>) -> Self {
+        let suggestion = meant.map(|meant| format!("^{meant}"));
+        Self { kind, word: name.to_owned(), is_attribute: true, message, suggestion }
+    }
+
+    fn value(word: String, message: String, meant: Option<&str>) -> Self {
+        let (kind, suggestion) = (FindingKind::UnknownValue, meant.map(str::to_owned));
+        Self { kind, word, is_attribute: false, message, suggestion }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The rule that wrote a word which `rule` puts on the output link, perhaps only by copying it.
+    fn author(&self, word: &str, rule: &'a Rule) -> &'a Rule {
+        let writes = |rule: &&Rule| {
+            rule.makes()
+                .any(|m| m.attribute.as_str() == Some(word) || m.value.as_str() == Some(word))
+        };
+        [rule].into_iter().chain(self.rules).find(writes).unwrap_or(rule)
+    }
+}

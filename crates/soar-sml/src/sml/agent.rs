@@ -1,0 +1,207 @@
+//! One agent: its rules, its command line and its links.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::sml::link::{InputLink, OutputLink};
+use crate::sml::message;
+use crate::sml::run::{self, Event, Pace, RunEnd};
+use crate::sml::session::{AgentState, HOST, Session};
+use crate::sml::shell::Shell;
+use crate::sml::shell::loaded::Loaded;
+use crate::sml::subscriptions::Subscriber;
+
+/// A Soar agent. It keeps its kernel alive, and dropping it destroys it.
+///
+/// An agent that is dropped inside a run's callback runs on until that run ends.
+pub struct Agent {
+    pub(crate) state: Rc<AgentState>,
+    pub(crate) session: Rc<Session>,
+}
+
+/// What came of a command line that may have run the agents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Executed {
+    /// What the commands printed. A run's trace goes to [`Agent::take_printed`] instead.
+    pub output: String,
+    /// How the last command ended.
+    pub end: RunEnd,
+}
+
+impl Agent {
+    /// The name that it was created with.
+    pub fn name(&self) -> &str {
+        &self.state.name
+    }
+
+    /// Its input link.
+    pub fn input(&self) -> InputLink<'_> {
+        InputLink { session: &self.session, agent: &self.state }
+    }
+
+    /// Its output link.
+    pub fn output(&self) -> OutputLink<'_> {
+        OutputLink { agent: &self.state }
+    }
+
+    /// Executes Soar commands and returns what they printed. Use [`quote`](crate::quote) for any
+    /// word that comes from elsewhere. `cd` and `pushd` move this agent, not the process.
+    ///
+    /// # Errors
+    /// If Soar refuses a command, or one that would upset a run is given inside it.
+    pub fn execute(&self, line: &str) -> Result<String> {
+        self.execute_with(line, run::carry_on).map(|executed| executed.output)
+    }
+
+    /// Executes whatever a user typed. If that runs or reinitialises agents, as `step`, `run 1 -p`
+    /// and `init-soar` do, `callback` hears of it just as in [`Kernel::run`](crate::Kernel::run).
+    ///
+    /// # Errors
+    /// As [`execute`](Self::execute).
+    pub fn execute_with(
+        &self,
+        line: &str,
+        mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<Executed> {
+        let mut shell = Shell::new(&self.session, &self.state, &mut callback);
+        Ok(Executed { output: shell.execute(line)?, end: shell.end })
+    }
+
+    /// Loads a file of rules and commands, and the files that it sources.
+    ///
+    /// Files may be UTF-8, or UTF-16 with a byte-order mark, with any line ends. A `run` command in
+    /// one is skipped with a warning. A file can reinitialise the agent (with `soar init`), so
+    /// build the input link afterwards.
+    ///
+    /// # Errors
+    /// [`Error::Source`] at the first command that fails, or [`Error::Running`] inside a run.
+    pub fn source(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        Shell::new(&self.session, &self.state, &mut run::carry_on).source(path.as_ref())
+    }
+
+    /// Reinitialises the agent: it keeps its rules, and loses its working memory, input and halt.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn init(&self) -> Result<()> {
+        self.session.require_idle("soar init")?;
+        self.host("soar init").map(drop)
+    }
+
+    /// Sets how much Soar traces, from 0 to 5. Even at 0 the rules' `write` output is printed.
+    ///
+    /// # Errors
+    /// If there is no such level.
+    pub fn set_trace_level(&self, level: u8) -> Result<()> {
+        self.host(&format!("trace --level {level}")).map(drop)
+    }
+
+    /// Turns Soar's timers on or off. They feed `stats`, and cost time on every phase.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn set_timers(&self, on: bool) -> Result<()> {
+        self.host(if on { "soar timers on" } else { "soar timers off" }).map(drop)
+    }
+
+    /// Stops collecting what it prints, for good, which saves a message for each decision that does.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn mute(&self) -> Result<()> {
+        self.session.require_idle("mute")?;
+        self.session.subscribe(Subscriber::Host, Some(self.name()), "print", false)?;
+        self.session.prune_subscriptions()
+    }
+
+    /// What the agent has printed since this was last called: its trace, its rules' `write` output,
+    /// and Soar's warnings. Beyond a megabyte the oldest text is dropped, and the first line says so.
+    pub fn take_printed(&self) -> String {
+        self.state.printed.borrow_mut().take()
+    }
+
+    /// Whether a rule has halted it, or it was [parked](Self::park). Only an init undoes that.
+    pub fn is_halted(&self) -> bool {
+        self.state.halted.get()
+    }
+
+    /// How many decisions it has made since its last init.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn decisions(&self) -> Result<u64> {
+        let arguments = [(c"agent", self.name()), (c"value", "decision")];
+        last_number(&self.session.ask(c"get_run_state", &arguments)?)
+    }
+
+    /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run
+    /// after one decision, so [park](Self::park) or drop it to let the others run on.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn is_at_depth_limit(&self) -> Result<bool> {
+        let summary = self.host("soar")?;
+        let states = summary.lines().find(|line| line.contains("number of states"));
+        Ok(last_number(states.unwrap_or_default())? > self.depth_limit()?)
+    }
+
+    /// Halts the agent where it is, whatever its depth. It can still be inspected.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn park(&self) -> Result<()> {
+        self.session.require_idle("park")?;
+        if self.is_halted() {
+            return Ok(());
+        }
+        // Only a rule can halt an agent, and at the depth limit Soar takes a halt for an interrupt.
+        let limit = self.depth_limit()?;
+        let printed = self.state.printed.take();
+        self.host(&format!("soar max-goal-depth {}", i32::MAX))?;
+        self.host("sp {host*park (state <s> ^superstate nil) --> (halt)}")?;
+        for _phase in 0..5 {
+            if !self.is_halted() {
+                let line = format!("{HOST}run --self --phase 1");
+                let request = self.session.command_line(self.name(), &line)?;
+                let (reply, _) =
+                    run::drive(&self.session, request, Pace::Unknown, &mut run::carry_on)?;
+                message::result(reply.node())?;
+            }
+        }
+        self.state.printed.replace(printed);
+        self.host("production excise host*park")?;
+        self.host(&format!("soar max-goal-depth {limit}")).map(drop)
+    }
+
+    fn depth_limit(&self) -> Result<u64> {
+        last_number(&self.host("soar max-goal-depth")?)
+    }
+
+    pub(crate) fn host(&self, line: &str) -> Result<String> {
+        self.session.host(self.name(), line)
+    }
+}
+
+fn last_number(answer: &str) -> Result<u64> {
+    let number = answer.split_whitespace().last().and_then(|word| word.parse().ok());
+    number.ok_or_else(|| Error::Command(format!("expected a number from Soar, not {answer:?}")))
+}
+
+impl Drop for Agent {
+    fn drop(&mut self) {
+        self.state.abandoned.set(true);
+        if let Err(error) = self.session.destroy_abandoned() {
+            tracing::warn!("cannot destroy the agent {}: {error}", self.name());
+        }
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Agent").field(&self.name()).finish()
+    }
+}

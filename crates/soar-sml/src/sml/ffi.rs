@@ -1,0 +1,283 @@
+//! Owning types over `soar-sys`. This is the crate's only `unsafe` code.
+//!
+//! A [`Connection`] holds the process-wide lock, and everything else here is made from one and
+//! cannot leave its thread.
+#![allow(unsafe_code)]
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::ptr::{self, NonNull};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use soar_sys as sys;
+
+use crate::error::{Error, Result};
+
+/// The right to call Soar, and the library that has been loaded, if any. Two copies of Soar would
+/// share some of their singletons, so there is only ever one.
+static SOAR: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+thread_local! {
+    static HOLDS_SOAR: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Hears the messages that the kernel sends while it handles one of ours.
+pub(crate) type Listen<'a> = &'a mut dyn FnMut(Node<'_>);
+
+/// A kernel.
+pub(crate) struct Connection {
+    kernel: NonNull<sys::SoarKernel>,
+    /// Its context points to the [`Listen`] of the innermost call in progress, or is null.
+    listener: NonNull<sys::SoarListener>,
+    _lock: MutexGuard<'static, Option<PathBuf>>,
+}
+
+impl Connection {
+    /// Waits for other threads to finish with Soar, loads it if need be, and makes a kernel.
+    pub(crate) fn open(library: &Path) -> Result<Self> {
+        if HOLDS_SOAR.get() {
+            return Err(Error::KernelExists);
+        }
+        // A panic drops its kernel in good order, so poison means nothing here.
+        let mut lock = SOAR.lock().unwrap_or_else(PoisonError::into_inner);
+        let identity = library.canonicalize().unwrap_or_else(|_| library.to_owned());
+        match &*lock {
+            Some(loaded) if *loaded == identity => {}
+            Some(loaded) => return Err(Error::OtherLibraryLoaded(loaded.clone())),
+            None => {
+                let path = CString::new(library.as_os_str().as_encoded_bytes())?;
+                // SAFETY: the lock is held, and nothing has been loaded yet.
+                if !unsafe { sys::soar_load(path.as_ptr()) } {
+                    return Err(Error::Load { path: library.to_owned(), cause: failure() });
+                }
+                *lock = Some(identity);
+            }
+        }
+
+        let listener = sys::SoarListener { listen: Some(on_message), context: ptr::null_mut() };
+        let listener = NonNull::from(Box::leak(Box::new(listener)));
+        // SAFETY: the library is loaded, and the listener is freed only after the kernel.
+        let kernel = NonNull::new(unsafe { sys::soar_kernel_new(listener.as_ptr()) });
+        let kernel = kernel.ok_or_else(|| Error::Exception(failure()))?;
+        HOLDS_SOAR.set(true);
+        Ok(Self { kernel, listener, _lock: lock })
+    }
+
+    /// Sends a message and returns the reply. `listen` may send messages in its turn.
+    pub(crate) fn send(&self, message: Element<'_>, mut listen: Listen<'_>) -> Result<Element<'_>> {
+        let message = ManuallyDrop::new(message);
+        // SAFETY: the kernel consumes the message. `listen` is reachable from the listener only
+        // until this call returns, and a nested call hides it, so it is never entered twice.
+        let reply = unsafe {
+            let context = &raw mut (*self.listener.as_ptr()).context;
+            let outer = context.replace((&raw mut listen).cast());
+            let reply = sys::soar_kernel_send(self.kernel.as_ptr(), message.raw.as_ptr());
+            context.write(outer);
+            if sys::soar_has_thrown() {
+                return Err(Error::Exception(failure()));
+            }
+            reply
+        };
+        Element::own(reply).ok_or_else(|| Error::Command("Soar did not answer".into()))
+    }
+
+    pub(crate) fn element(&self, tag: &'static CStr) -> Result<Element<'_>> {
+        // SAFETY: the tag is static, as the shim requires.
+        Element::own(unsafe { sys::soar_element_new(tag.as_ptr()) })
+            .ok_or_else(|| Error::Exception(failure()))
+    }
+
+    /// `None` if the text is malformed. Soar's parser recurses, so the caller bounds the nesting.
+    pub(crate) fn parse(&self, xml: &CStr) -> Option<Element<'_>> {
+        // SAFETY: the lock is held, and the text is copied.
+        Element::own(unsafe { sys::soar_element_parse(xml.as_ptr()) })
+    }
+
+    pub(crate) fn has_direct_input(&self) -> bool {
+        // SAFETY: the lock is held.
+        unsafe { sys::soar_has_direct_input() }
+    }
+
+    /// The fast way into an agent's input link. The session, which alone destroys agents, drops
+    /// it before it destroys this one.
+    pub(crate) fn direct_input(&self, agent: &CStr) -> Option<DirectInput> {
+        // SAFETY: the function is there, and the name is a C string.
+        let found =
+            self.has_direct_input().then(|| unsafe { sys::soar_agent_find(agent.as_ptr()) });
+        Some(DirectInput { kernel: self.kernel, agent: NonNull::new(found?)? })
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // SAFETY: no call is in progress, since each borrows `self`. The listener came from a box.
+        unsafe {
+            sys::soar_kernel_free(self.kernel.as_ptr());
+            drop(Box::from_raw(self.listener.as_ptr()));
+        }
+        HOLDS_SOAR.set(false);
+    }
+}
+
+/// A panic would abort the process here rather than unwind through Soar, so runs catch the panics
+/// of their callers' code before they get this far.
+unsafe extern "C" fn on_message(context: *mut c_void, message: *const sys::SoarElement) {
+    // SAFETY: `send` keeps the context either null or pointing to its live `Listen`.
+    if let Some(listen) = unsafe { context.cast::<Listen<'_>>().as_mut() } {
+        listen(Node { raw: message, owner: PhantomData });
+    }
+}
+
+fn failure() -> String {
+    // SAFETY: every caller holds the lock, and the shim's buffer always holds a C string.
+    unsafe { CStr::from_ptr(sys::soar_failure()) }.to_string_lossy().into_owned()
+}
+
+/// An XML element of our own: a message being built, or a reply.
+pub(crate) struct Element<'c> {
+    raw: NonNull<sys::SoarElement>,
+    connection: PhantomData<&'c Connection>,
+}
+
+impl Element<'_> {
+    fn own(raw: *mut sys::SoarElement) -> Option<Self> {
+        Some(Self { raw: NonNull::new(raw)?, connection: PhantomData })
+    }
+
+    pub(crate) fn with_attribute(self, name: &'static CStr, value: &CStr) -> Self {
+        // SAFETY: the element is live, the name is static and the value is copied.
+        unsafe { sys::soar_element_set_attribute(self.raw.as_ptr(), name.as_ptr(), value.as_ptr()) }
+        self
+    }
+
+    pub(crate) fn with_text(self, text: &CStr) -> Self {
+        // SAFETY: the element is live and the text is copied.
+        unsafe { sys::soar_element_set_text(self.raw.as_ptr(), text.as_ptr()) }
+        self
+    }
+
+    pub(crate) fn with_child(self, child: Self) -> Self {
+        // SAFETY: both are live, and the parent takes over the child's reference.
+        unsafe {
+            sys::soar_element_append(self.raw.as_ptr(), ManuallyDrop::new(child).raw.as_ptr())
+        }
+        self
+    }
+
+    pub(crate) fn node(&self) -> Node<'_> {
+        Node { raw: self.raw.as_ptr(), owner: PhantomData }
+    }
+}
+
+impl Drop for Element<'_> {
+    fn drop(&mut self) {
+        // SAFETY: this value owns one reference.
+        unsafe { sys::soar_element_release(self.raw.as_ptr()) }
+    }
+}
+
+/// A borrowed XML element. Its strings are bytes, because Soar's need not be UTF-8, and a missing
+/// one reads as empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a> {
+    raw: *const sys::SoarElement,
+    owner: PhantomData<&'a sys::SoarElement>,
+}
+
+impl<'a> Node<'a> {
+    /// # Safety
+    /// `text` is null, or a C string that lives as long as the element.
+    unsafe fn bytes(text: *const c_char) -> &'a [u8] {
+        // SAFETY: as the caller promises.
+        if text.is_null() { &[] } else { unsafe { CStr::from_ptr(text) }.to_bytes() }
+    }
+
+    pub(crate) fn tag(self) -> &'a [u8] {
+        // SAFETY: the element is live for 'a, and owns the string.
+        unsafe { Self::bytes(sys::soar_element_tag(self.raw)) }
+    }
+
+    pub(crate) fn text(self) -> &'a [u8] {
+        // SAFETY: as above.
+        unsafe { Self::bytes(sys::soar_element_text(self.raw)) }
+    }
+
+    pub(crate) fn attribute(self, name: &CStr) -> &'a [u8] {
+        // SAFETY: as above.
+        unsafe { Self::bytes(sys::soar_element_attribute(self.raw, name.as_ptr())) }
+    }
+
+    pub(crate) fn string(self, attribute: &CStr) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.attribute(attribute))
+    }
+
+    pub(crate) fn to_xml(self) -> Vec<u8> {
+        // SAFETY: the element is live, and the text is copied before it is freed.
+        unsafe {
+            let text = sys::soar_element_to_xml(self.raw);
+            let xml = Self::bytes(text).to_vec();
+            if !text.is_null() {
+                sys::soar_xml_free(text);
+            }
+            xml
+        }
+    }
+
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
+        // SAFETY: the element is live for 'a.
+        let count = unsafe { sys::soar_element_child_count(self.raw) };
+        (0..count).filter_map(move |index| {
+            // SAFETY: the index is in range, and a child lives as long as its parent.
+            let raw = unsafe { sys::soar_element_child(self.raw, index) };
+            (!raw.is_null()).then_some(Self { raw, owner: PhantomData })
+        })
+    }
+}
+
+/// A value as the input functions take it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RawValue<'a> {
+    String(&'a CStr),
+    Int(i64),
+    Float(f64),
+    Id(&'a CStr),
+}
+
+/// Queues changes to one agent's input link without building messages.
+pub(crate) struct DirectInput {
+    kernel: NonNull<sys::SoarKernel>,
+    agent: NonNull<sys::SoarAgent>,
+}
+
+impl DirectInput {
+    #[inline]
+    pub(crate) fn add(&self, id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) {
+        let (kernel, agent) = (self.kernel.as_ptr(), self.agent.as_ptr());
+        let (id, attribute) = (id.as_ptr(), attribute.as_ptr());
+        // SAFETY: the agent is live (see `Connection::direct_input`), and the strings are copied.
+        unsafe {
+            match value {
+                RawValue::String(text) => {
+                    sys::soar_input_add_string(kernel, agent, id, attribute, text.as_ptr(), tag);
+                }
+                RawValue::Int(n) => sys::soar_input_add_int(kernel, agent, id, attribute, n, tag),
+                RawValue::Float(x) => {
+                    sys::soar_input_add_float(kernel, agent, id, attribute, x, tag);
+                }
+                RawValue::Id(name) => {
+                    sys::soar_input_add_id(kernel, agent, id, attribute, name.as_ptr(), tag);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn remove(&self, tag: i64) {
+        // SAFETY: the agent is live, and Soar ignores a tag that it does not know.
+        unsafe { sys::soar_input_remove(self.kernel.as_ptr(), self.agent.as_ptr(), tag) }
+    }
+}

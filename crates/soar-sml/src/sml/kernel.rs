@@ -1,0 +1,189 @@
+//! The kernel, which creates agents and runs them.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use crate::error::Result;
+use crate::library::Library;
+use crate::sml::agent::Agent;
+use crate::sml::link::input_queue::InputRoute;
+use crate::sml::message;
+use crate::sml::run::{self, Event, Pace, RunEnd};
+use crate::sml::session::{HOST, Session};
+use crate::sml::shell::directory::KeepDirectory;
+use crate::sml::subscriptions::Subscriber;
+
+/// A phase of Soar's decision cycle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Changes to the input link are taken in.
+    Input,
+    /// Rules propose operators.
+    Propose,
+    /// One operator is selected, or an impasse arises.
+    Decide,
+    /// Rules apply the operator.
+    Apply,
+    /// Changes to the output link are reported.
+    Output,
+}
+
+/// A Soar kernel on this thread, with no port open. Clones are handles to the same kernel.
+///
+/// Soar has process-wide state and no locks, so a process has one kernel at a time. It lasts until
+/// its handles and agents have all been dropped, and cannot move to another thread:
+///
+/// ```compile_fail
+/// fn send(kernel: soar_sml::Kernel) {
+///     std::thread::spawn(move || drop(kernel));
+/// }
+/// ```
+#[derive(Clone)]
+pub struct Kernel {
+    pub(crate) session: Rc<Session>,
+    version: Rc<str>,
+}
+
+impl Kernel {
+    /// Loads the library, which runs its code, and starts a kernel. If another thread has a kernel,
+    /// this waits until that one is gone.
+    ///
+    /// # Errors
+    /// If the library is not Soar or not the one already loaded, or this thread has a kernel.
+    pub fn new(library: &Library) -> Result<Self> {
+        Self::with_input_route(library, InputRoute::Direct)
+    }
+
+    /// As [`new`](Self::new). The direct route falls back to messages if the library lacks it.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_input_route(library: &Library, route: InputRoute) -> Result<Self> {
+        let session = Session::open(library.path(), route)?;
+        let version = release_name(&session.ask(c"version", &[])?).into();
+        Ok(Self { session: Rc::new(session), version })
+    }
+
+    /// Soar's version, as its makers name the release: `9.6.5`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// The route that input takes.
+    pub fn input_route(&self) -> InputRoute {
+        self.session.route
+    }
+
+    /// Creates an agent with no rules. Agents run in the order of their names.
+    ///
+    /// # Errors
+    /// If the name is empty or taken, or inside a run.
+    pub fn create_agent(&self, name: &str) -> Result<Agent> {
+        Ok(Agent { state: self.session.create_agent(name)?, session: Rc::clone(&self.session) })
+    }
+
+    /// Runs all agents for up to `decisions` decisions (at most `i32::MAX`), calling `callback` with
+    /// each [`Event`]. When it breaks, the run goes on to the next [stop phase](Self::stop_before).
+    ///
+    /// A run that starts away from the stop phase counts getting there as a decision, and any run
+    /// can end early, so count [`Event::AfterOutput`] for the number of turns.
+    ///
+    /// # Errors
+    /// Inside another run, or if Soar fails.
+    ///
+    /// # Panics
+    /// If `callback` does. The run is stopped first, and the kernel stays usable.
+    pub fn run(
+        &self,
+        decisions: u64,
+        mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<RunEnd> {
+        self.session.require_idle("run")?;
+        let mut awake = self.session.agents();
+        awake.retain(|agent| !agent.halted.get());
+        let Some(agent) = awake.first() else { return Ok(RunEnd::Halted) };
+        if decisions == 0 {
+            return Ok(RunEnd::Completed);
+        }
+        // Taking turns by whole decisions, an agent that reaches the depth limit would stop those
+        // after it while those before it have had their turn.
+        let interleave = if awake.len() > 1 { " --interleave p" } else { "" };
+        let line = format!("{HOST}run {}{interleave}", decisions.min(i32::MAX as u64));
+        let request = self.session.command_line(&agent.name, &line)?;
+        let _directory = KeepDirectory::new();
+        let (reply, end) = run::drive(&self.session, request, Pace::InStep, &mut callback)?;
+        message::result(reply.node())?;
+        Ok(end)
+    }
+
+    /// Sets the phase before which runs stop. Soar starts with [`Phase::Apply`], which suits a
+    /// debugger; [`Phase::Input`] makes each decision one whole turn. A sourced file can change it.
+    ///
+    /// # Errors
+    /// If there is no agent.
+    pub fn stop_before(&self, phase: Phase) -> Result<()> {
+        self.host(match phase {
+            Phase::Input => "soar stop-phase input",
+            Phase::Propose => "soar stop-phase propose",
+            Phase::Decide => "soar stop-phase decision",
+            Phase::Apply => "soar stop-phase apply",
+            Phase::Output => "soar stop-phase output",
+        })
+    }
+
+    /// Seeds the random generator that all agents share. Do it after creating and sourcing them.
+    ///
+    /// # Errors
+    /// If there is no agent.
+    pub fn seed(&self, seed: u32) -> Result<()> {
+        self.host(&format!("decide srand {seed}"))
+    }
+
+    /// Turns [`Event::BeforePhase`] on or off, for present and future agents. A host that records
+    /// it knows which agent hung or crashed the process.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn announce_phases(&self, on: bool) -> Result<()> {
+        self.session.require_idle("announce phases")?;
+        if self.session.announces_phases.replace(on) != on {
+            for agent in self.session.agents() {
+                self.session.subscribe(
+                    Subscriber::Host,
+                    Some(&agent.name),
+                    "before-running",
+                    on,
+                )?;
+            }
+        }
+        self.session.prune_subscriptions()
+    }
+
+    /// Undoes the `alias` and `output` commands given so far, which affect every agent. This also
+    /// happens when the last agent is dropped.
+    ///
+    /// # Errors
+    /// If there is no agent.
+    pub fn restore_defaults(&self) -> Result<()> {
+        self.session.restore_defaults()
+    }
+
+    fn host(&self, line: &str) -> Result<()> {
+        self.session.host(&self.session.any_agent()?.name, line).map(drop)
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Kernel").field("version", &self.version).finish_non_exhaustive()
+    }
+}
+
+/// Since 9.6.4 the kernel adds a zero to its version.
+fn release_name(reported: &str) -> &str {
+    match reported.as_bytes() {
+        [b'9', b'.', b'6', b'.', b'4'..=b'9', b'0'] => &reported[..5],
+        _ => reported,
+    }
+}

@@ -1,0 +1,373 @@
+//! The state that a kernel and its agents share, and the bookkeeping of what Soar reports.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString};
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::sml::ffi::{Connection, Element, Node};
+use crate::sml::link::input_graph::InputGraph;
+use crate::sml::link::input_queue::{InputQueue, InputRoute};
+use crate::sml::link::output_mirror::OutputMirror;
+use crate::sml::message::{self, Request};
+use crate::sml::printed::Printed;
+use crate::sml::shell::definitions::Definitions;
+use crate::sml::shell::directory::{Directories, KeepDirectory};
+use crate::sml::shell::statement::quote;
+use crate::sml::subscriptions::{Subscriber, Subscriptions, Topic};
+
+/// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
+/// reaches the commands that it needs through aliases of its own, which start with this.
+pub(crate) const HOST: &str = "host:";
+const HOST_COMMANDS: [&str; 10] = [
+    "alias",
+    "decide",
+    "output",
+    "preferences",
+    "print",
+    "production",
+    "run",
+    "soar",
+    "sp",
+    "trace",
+];
+
+const KERNEL_EVENTS: [&str; 3] =
+    ["system-start", "after-all-output-phases", "after-agent-reinitialized"];
+const AGENT_EVENTS: [&str; 4] = ["output-phase", "print", "after-halted", "after-interrupt"];
+
+/// Soar keeps these for the whole process.
+const OUTPUT_DEFAULTS: [&str; 6] = [
+    "enabled on",
+    "console off",
+    "callbacks on",
+    "warnings on",
+    "agent-writes on",
+    "print-depth 1",
+];
+
+/// Something that happened in Soar, after the session has recorded it.
+pub(crate) enum Notice {
+    RunStarts,
+    AfterOutput,
+    BeforePhase(Rc<AgentState>),
+    Reinitialized(Rc<AgentState>),
+}
+
+/// Hears everything that Soar reports, after the host has dealt with it.
+pub(crate) trait Observer {
+    fn on_message(&self, session: &Session, message: Node<'_>);
+}
+
+pub(crate) struct AgentState {
+    pub(crate) name: String,
+    pub(crate) input: RefCell<InputGraph>,
+    pub(crate) output: RefCell<OutputMirror>,
+    /// `^status` values that wait for the agent's next input phase: the command's time tag, its
+    /// identifier, and the value.
+    pub(crate) statuses: RefCell<Vec<(u64, CString, CString)>>,
+    pub(crate) printed: RefCell<Printed>,
+    pub(crate) halted: Cell<bool>,
+    /// Whether it has been interrupted in the present or latest run.
+    pub(crate) interrupted: Cell<bool>,
+    /// Its handle was dropped during a run, so it is destroyed when that ends.
+    pub(crate) abandoned: Cell<bool>,
+    pub(crate) directories: RefCell<Directories>,
+    pub(crate) definitions: RefCell<Definitions>,
+}
+
+/// What agents' commands have changed that would outlive them.
+#[derive(Default)]
+pub(crate) struct ChangedGlobals {
+    /// Each changed alias with its first meaning, which is empty if it had none.
+    pub(crate) aliases: BTreeMap<String, Vec<String>>,
+    pub(crate) output: bool,
+}
+
+pub(crate) struct Session {
+    agents: RefCell<Vec<Rc<AgentState>>>,
+    pub(crate) route: InputRoute,
+    /// A call that may run the agents is in progress.
+    pub(crate) busy: Cell<bool>,
+    /// The host has asked that call to stop.
+    pub(crate) stopping: Cell<bool>,
+    /// Every agent that was not interrupted is known to be just before its input phase.
+    pub(crate) between_decisions: Cell<bool>,
+    pub(crate) announces_phases: Cell<bool>,
+    pub(crate) changed_globals: RefCell<ChangedGlobals>,
+    pub(crate) subscriptions: RefCell<Subscriptions>,
+    pub(crate) observer: RefCell<Option<Rc<dyn Observer>>>,
+    has_host_aliases: Cell<bool>,
+    pub(crate) connection: Connection,
+}
+
+impl Session {
+    pub(crate) fn open(library: &Path, route: InputRoute) -> Result<Self> {
+        let connection = Connection::open(library)?;
+        let session = Self {
+            agents: RefCell::default(),
+            route: if connection.has_direct_input() { route } else { InputRoute::Messages },
+            busy: Cell::default(),
+            stopping: Cell::default(),
+            between_decisions: Cell::default(),
+            announces_phases: Cell::default(),
+            changed_globals: RefCell::default(),
+            subscriptions: RefCell::default(),
+            observer: RefCell::default(),
+            has_host_aliases: Cell::default(),
+            connection,
+        };
+        for event in KERNEL_EVENTS {
+            session.subscribe(Subscriber::Host, None, event, true)?;
+        }
+        Ok(session)
+    }
+
+    pub(crate) fn agents(&self) -> Vec<Rc<AgentState>> {
+        self.agents.borrow().clone()
+    }
+
+    pub(crate) fn agent(&self, name: &[u8]) -> Option<Rc<AgentState>> {
+        self.agents.borrow().iter().find(|agent| agent.name.as_bytes() == name).cloned()
+    }
+
+    /// Soar takes even kernel-wide commands through an agent.
+    pub(crate) fn any_agent(&self) -> Result<Rc<AgentState>> {
+        self.agents.borrow().first().cloned().ok_or(Error::NoAgent)
+    }
+
+    pub(crate) fn require_idle(&self, action: &str) -> Result<()> {
+        if self.busy.get() { Err(Error::Running(action.to_owned())) } else { Ok(()) }
+    }
+
+    /// Sends a message, recording whatever Soar reports meanwhile and then passing it to `notify`.
+    pub(crate) fn send(
+        &self,
+        request: Element<'_>,
+        notify: &mut dyn FnMut(Notice),
+    ) -> Result<Element<'_>> {
+        self.connection.send(request, &mut |message| {
+            if let Some(notice) = self.record(message) {
+                notify(notice);
+            }
+            let observer = self.observer.borrow().clone();
+            if let Some(observer) = observer {
+                observer.on_message(self, message);
+            }
+        })
+    }
+
+    /// Makes a request that runs no agent, and returns its result.
+    pub(crate) fn ask(&self, name: &CStr, arguments: &[(&CStr, &str)]) -> Result<String> {
+        let mut request = Request::new(&self.connection, name)?;
+        for (name, value) in arguments {
+            request = request.argument(name, *value)?;
+        }
+        message::result_text(self.send(request.finish()?, &mut drop)?.node())
+    }
+
+    /// Executes a command of the host's own that runs no agent.
+    pub(crate) fn host(&self, agent: &str, line: &str) -> Result<String> {
+        self.ask(c"cmdline", &[(c"agent", agent), (c"line", &format!("{HOST}{line}"))])
+    }
+
+    /// As [`host`](Self::host), for a reply whose result is elements rather than text.
+    pub(crate) fn host_structured(&self, agent: &str, line: &str) -> Result<Element<'_>> {
+        let request = Request::structured(&self.connection, c"cmdline")?;
+        let request = request.argument(c"agent", agent)?;
+        self.send(request.argument(c"line", format!("{HOST}{line}"))?.finish()?, &mut drop)
+    }
+
+    pub(crate) fn command_line(&self, agent: &str, line: &str) -> Result<Element<'_>> {
+        let request = Request::new(&self.connection, c"cmdline")?;
+        request.argument(c"agent", agent)?.argument(c"line", line)?.finish()
+    }
+
+    pub(crate) fn subscribe(
+        &self,
+        who: Subscriber,
+        agent: Option<&str>,
+        event: &str,
+        on: bool,
+    ) -> Result<()> {
+        let topic = Topic::new(agent.filter(|_| !KERNEL_EVENTS.contains(&event)), event);
+        if on && !self.subscriptions.borrow().is_registered(&topic) {
+            self.register(c"register_for_event", &topic)?;
+        }
+        self.subscriptions.borrow_mut().set(topic, who, on);
+        Ok(())
+    }
+
+    /// Turns off the events that nobody wants any more. Soar must not be sending one meanwhile.
+    pub(crate) fn prune_subscriptions(&self) -> Result<()> {
+        if self.busy.get() {
+            return Ok(());
+        }
+        let unwanted = self.subscriptions.borrow_mut().take_unwanted();
+        unwanted.iter().try_for_each(|topic| self.register(c"unregister_for_event", topic))
+    }
+
+    fn register(&self, request: &CStr, topic: &Topic) -> Result<()> {
+        let mut arguments = vec![(c"eventid", topic.event.as_str())];
+        arguments.extend(topic.agent.as_deref().map(|agent| (c"agent", agent)));
+        self.ask(request, &arguments).map(drop)
+    }
+
+    pub(crate) fn create_agent(&self, name: &str) -> Result<Rc<AgentState>> {
+        self.require_idle("create an agent")?;
+        if name.is_empty() || self.agent(name.as_bytes()).is_some() {
+            return Err(Error::AgentName(name.to_owned()));
+        }
+        {
+            // A new agent sources any settings.soar that it finds.
+            let _directory = KeepDirectory::new();
+            self.ask(c"create_agent", &[(c"name", name)])?;
+        }
+        let direct = match self.route {
+            InputRoute::Direct => self.connection.direct_input(&CString::new(name)?),
+            InputRoute::Messages => None,
+        };
+        let agent = Rc::new(AgentState {
+            name: name.to_owned(),
+            input: RefCell::new(InputGraph::new(InputQueue::new(direct), self.input_root(name)?)),
+            output: RefCell::default(),
+            statuses: RefCell::default(),
+            printed: RefCell::default(),
+            halted: Cell::default(),
+            interrupted: Cell::default(),
+            abandoned: Cell::default(),
+            directories: RefCell::default(),
+            definitions: RefCell::default(),
+        });
+        self.agents.borrow_mut().push(Rc::clone(&agent));
+
+        if !self.has_host_aliases.replace(true) {
+            let line = HOST_COMMANDS.map(|name| format!("alias {HOST}{name} {name}")).join("\n");
+            self.ask(c"cmdline", &[(c"agent", name), (c"line", &line)])?;
+        }
+        let phases = self.announces_phases.get().then_some("before-running");
+        for event in AGENT_EVENTS.into_iter().chain(phases) {
+            self.subscribe(Subscriber::Host, Some(name), event, true)?;
+        }
+        Ok(agent)
+    }
+
+    /// Destroys the agents whose handles have been dropped, unless Soar is in the middle of a call.
+    pub(crate) fn destroy_abandoned(&self) -> Result<()> {
+        for agent in self.agents() {
+            if agent.abandoned.get() && !self.busy.get() {
+                let last = self.agents.borrow().len() == 1;
+                let restored = if last { self.restore_defaults() } else { Ok(()) };
+                agent.input.borrow_mut().queue.close();
+                self.agents.borrow_mut().retain(|other| !Rc::ptr_eq(other, &agent));
+                let destroyed = self.ask(c"destroy_agent", &[(c"agent", &agent.name)]);
+                self.subscriptions.borrow_mut().forget_agent(&agent.name);
+                destroyed.and(restored)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn restore_defaults(&self) -> Result<()> {
+        let agent = self.any_agent()?;
+        let ChangedGlobals { aliases, output } = self.changed_globals.take();
+        for (alias, meaning) in aliases {
+            let flag = if meaning.is_empty() { "--remove" } else { "" };
+            let words: Vec<_> = [&alias].into_iter().chain(&meaning).map(|w| quote(w)).collect();
+            self.host(&agent.name, &format!("alias {flag} {}", words.join(" ")))?;
+        }
+        for setting in OUTPUT_DEFAULTS.iter().filter(|_| output) {
+            self.host(&agent.name, &format!("output {setting}"))?;
+        }
+        Ok(())
+    }
+
+    /// Hands Soar the input that has been waiting here. Called before Soar gets control.
+    pub(crate) fn flush_input(&self) -> Result<()> {
+        for agent in self.agents.borrow().iter() {
+            self.flush_statuses(agent)?;
+            if self.route == InputRoute::Messages {
+                let changes = agent.input.borrow_mut().queue.take(&self.connection)?;
+                if !changes.is_empty() {
+                    let request = Request::new(&self.connection, c"input")?;
+                    let request = request.argument(c"agent", agent.name.as_str())?;
+                    self.send(
+                        changes.into_iter().fold(request, Request::child).finish()?,
+                        &mut drop,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adding under an identifier that has gone corrupts Soar's memory, and an agent that is part
+    /// of the way through a decision may yet remove its command. So a status is sent only when the
+    /// agent's very next phase is input.
+    fn flush_statuses(&self, agent: &AgentState) -> Result<()> {
+        if agent.statuses.borrow().is_empty() {
+            return Ok(());
+        }
+        let phase = || self.ask(c"get_run_state", &[(c"agent", &agent.name), (c"value", "phase")]);
+        if (self.between_decisions.get() && !agent.interrupted.get()) || phase()? == "0" {
+            for (timetag, id, status) in agent.statuses.borrow_mut().drain(..) {
+                if agent.output.borrow().holds(timetag) {
+                    agent.input.borrow_mut().annotate(&id, c"status", &status);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn input_root(&self, agent: &str) -> Result<CString> {
+        Ok(CString::new(self.ask(c"get_input_link", &[(c"agent", agent)])?)?)
+    }
+
+    fn record(&self, message: Node<'_>) -> Option<Notice> {
+        let command = message.children().next()?;
+        let agent = || self.agent(message::argument(command, "agent"));
+        match command.attribute(c"name") {
+            b"event" => return self.record_event(command),
+            b"output" => agent()?.output.borrow_mut().update(command),
+            b"output_init" => drop(agent()?.output.take()),
+            _ => {}
+        }
+        None
+    }
+
+    fn record_event(&self, event: Node<'_>) -> Option<Notice> {
+        let agent = || self.agent(message::argument(event, "agent"));
+        match message::argument(event, "eventid") {
+            b"after-all-output-phases" => return Some(Notice::AfterOutput),
+            b"before-running" if self.announces_phases.get() => {
+                return agent().map(Notice::BeforePhase);
+            }
+            b"system-start" => return Some(Notice::RunStarts),
+            b"after-agent-reinitialized" => {
+                let agent = self.agent(message::argument(event, "name"))?;
+                let root = self.input_root(&agent.name).ok()?;
+                agent.input.borrow_mut().reset(root);
+                agent.statuses.borrow_mut().clear();
+                agent.halted.set(false);
+                return Some(Notice::Reinitialized(agent));
+            }
+            b"print" => {
+                let text = message::argument(event, "message");
+                // The host's own stop is no news to anybody.
+                if !(self.stopping.get() && text.trim_ascii() == b"Interrupt received.") {
+                    agent()?.printed.borrow_mut().push(text);
+                }
+            }
+            b"after-interrupt" => agent()?.interrupted.set(true),
+            b"after-halted" => {
+                let agent = agent()?;
+                agent.halted.set(true);
+                agent.input.borrow_mut().queue.discarding = true;
+            }
+            _ => {}
+        }
+        None
+    }
+}

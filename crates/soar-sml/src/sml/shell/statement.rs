@@ -1,0 +1,251 @@
+//! Soar's command syntax: where commands start and end, and what their words are.
+
+/// Each unclosed brace is followed to the end of the script, so only this many are recovered from.
+const MAX_FAULTS: usize = 20;
+
+/// Makes any text one word of a Soar command.
+///
+/// ```
+/// assert_eq!(soar_sml::quote(r#"my "best"; agent"#), r#""my \"best\"; agent""#);
+/// ```
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+}
+
+/// One command.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Statement<'a> {
+    /// As it was written.
+    pub(crate) text: &'a str,
+    /// Without quotes, braces, escapes and comments. There is at least one.
+    pub(crate) words: Vec<String>,
+    /// Each word as it was written.
+    pub(crate) written: Vec<&'a str>,
+    pub(crate) line: usize,
+}
+
+impl Statement<'_> {
+    /// The rule that this defines, given that it is an `sp` or `gp` command.
+    pub(crate) fn rule_name(&self) -> Option<&str> {
+        let body = self.words.get(1)?.trim_start();
+        let name = match body.strip_prefix('|') {
+            Some(quoted) => quoted.split('|').next(),
+            None => body.split(|c: char| c.is_whitespace() || "(\"".contains(c)).next(),
+        };
+        name.filter(|name| !name.is_empty())
+    }
+}
+
+/// A brace or quote that is never closed.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Unclosed {
+    pub(crate) reason: &'static str,
+    pub(crate) line: usize,
+}
+
+/// The commands of a script whose lines end in `\n`.
+pub(crate) struct Statements<'a> {
+    script: &'a str,
+    rest: &'a str,
+    line: usize,
+    faults: usize,
+}
+
+/// C's `isspace`, which Soar uses.
+fn is_space(c: char) -> bool {
+    c.is_ascii_whitespace() || c == '\x0b'
+}
+
+impl<'a> Statements<'a> {
+    pub(crate) fn new(script: &'a str) -> Self {
+        Self { script, rest: script, line: 1, faults: 0 }
+    }
+
+    fn offset(&self) -> usize {
+        self.script.len() - self.rest.len()
+    }
+
+    fn take_if(&mut self, wanted: impl Fn(char) -> bool) -> Option<char> {
+        let c = self.rest.chars().next().filter(|c| wanted(*c))?;
+        self.rest = &self.rest[c.len_utf8()..];
+        self.line += usize::from(c == '\n');
+        Some(c)
+    }
+
+    fn take(&mut self) -> Option<char> {
+        self.take_if(|_| true)
+    }
+
+    fn skip(&mut self, wanted: impl Fn(char) -> bool) {
+        while self.take_if(&wanted).is_some() {}
+    }
+
+    /// The character that a backslash and what follows it stand for.
+    fn escaped(&mut self) -> Option<char> {
+        Some(match self.take()? {
+            'a' => '\x07',
+            'b' => '\x08',
+            'f' => '\x0c',
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'v' => '\x0b',
+            '\n' => {
+                self.skip(is_space);
+                ' '
+            }
+            other => other,
+        })
+    }
+
+    fn plain(&mut self) -> Option<String> {
+        let mut word = String::new();
+        while let Some(c) = self.take_if(|c| !is_space(c) && c != ';' && c != '#') {
+            word.push(if c == '\\' { self.escaped()? } else { c });
+        }
+        Some(word)
+    }
+
+    fn quoted(&mut self, quote: char) -> Option<String> {
+        let mut word = String::new();
+        loop {
+            match self.take()? {
+                '\\' => word.push(self.escaped()?),
+                c if c == quote => return Some(word),
+                c => word.push(c),
+            }
+        }
+    }
+
+    fn braced(&mut self) -> Result<String, &'static str> {
+        let (mut word, mut depth, mut in_bars) = (String::new(), 1_usize, false);
+        while let Some(c) = self.take() {
+            match c {
+                '\\' => {
+                    word.push(c);
+                    word.extend(self.take());
+                    continue;
+                }
+                '|' => in_bars = !in_bars,
+                _ if in_bars => {}
+                '#' => {
+                    self.skip(|c| c != '\n');
+                    continue;
+                }
+                '{' => depth += 1,
+                '}' if depth == 1 => return Ok(word),
+                '}' => depth -= 1,
+                _ => {}
+            }
+            word.push(c);
+        }
+        Err(if in_bars {
+            "a `|` in this command, or the `{` before it, is never closed"
+        } else {
+            "the `{` of this command is never closed"
+        })
+    }
+
+    /// Goes back to the first line after `start` that begins with a command which files commonly
+    /// hold, since an unclosed brace or quote has swallowed the rest of the script.
+    fn recover(&mut self, start: usize, line: usize) {
+        const COMMANDS: [&str; 7] = ["sp", "gp", "source", "load", "cd", "pushd", "popd"];
+        self.faults += 1;
+        if self.faults < MAX_FAULTS {
+            (self.rest, self.line) = (&self.script[start..], line);
+            while !self.rest.is_empty() {
+                self.skip(|c| c != '\n');
+                self.skip(is_space);
+                if self.rest.split(is_space).next().is_some_and(|word| COMMANDS.contains(&word)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn word(&mut self) -> Result<String, &'static str> {
+        match self.take_if(|c| "{\"|".contains(c)) {
+            Some('{') => self.braced(),
+            Some('"') => self.quoted('"').ok_or("a `\"` in this command is never closed"),
+            Some(_) => {
+                let word = self.quoted('|').ok_or("a `|` in this command is never closed")?;
+                Ok(format!("|{word}|"))
+            }
+            None => self.plain().ok_or("this command ends in a backslash"),
+        }
+    }
+}
+
+impl<'a> Iterator for Statements<'a> {
+    type Item = Result<Statement<'a>, Unclosed>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            self.skip(|c| is_space(c) || c == ';');
+            match self.rest.chars().next()? {
+                '#' => self.skip(|c| c != '\n'),
+                _ => break,
+            }
+        }
+        let (start, line) = (self.offset(), self.line);
+        let (mut words, mut written) = (Vec::new(), Vec::new());
+        loop {
+            let word_start = self.offset();
+            match self.word() {
+                Ok(word) => words.push(word),
+                Err(reason) => {
+                    self.recover(start, line);
+                    return Some(Err(Unclosed { reason, line }));
+                }
+            }
+            written.push(&self.script[word_start..self.offset()]);
+            let text = &self.script[start..self.offset()];
+            self.skip(|c| is_space(c) && c != '\n');
+            if matches!(self.rest.chars().next(), None | Some('\n' | ';' | '#')) {
+                return Some(Ok(Statement { text, words, written, line }));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(script: &str) -> Vec<(usize, Vec<String>)> {
+        Statements::new(script).map(Result::unwrap).map(|s| (s.line, s.words)).collect()
+    }
+
+    fn at(line: usize, words: &[&str]) -> (usize, Vec<String>) {
+        (line, words.iter().map(|word| word.to_string()).collect())
+    }
+
+    #[test]
+    fn commands_end_at_newlines_semicolons_and_comments() {
+        assert_eq!(
+            split("# intro {\n\necho a;echo \"b c\" # {\n  echo d#e\n"),
+            [at(3, &["echo", "a"]), at(3, &["echo", "b c"]), at(4, &["echo", "d"])]
+        );
+    }
+
+    #[test]
+    fn braces_nest_except_in_bars_and_comments() {
+        assert_eq!(
+            split("sp {a {b} |}#| # }\n}\nrun"),
+            [at(1, &["sp", "a {b} |}#| \n"]), at(3, &["run"])]
+        );
+    }
+
+    #[test]
+    fn an_unclosed_brace_is_blamed_on_the_line_that_opens_it() {
+        let fault = Statements::new("echo\nsp {a\n\n").find_map(Result::err).unwrap();
+        assert_eq!(fault.line, 2);
+    }
+
+    #[test]
+    fn quoted_text_is_one_word() {
+        for text in ["", "a b", "\"", "\\n", "a;b#c", "{", "|", "é\n$[x]\\"] {
+            assert_eq!(split(&format!("echo {}", quote(text))), [at(1, &["echo", text])]);
+        }
+    }
+}
