@@ -11,7 +11,7 @@ pub enum Error {
     /// Soar does not start, or a scenario's opponent does not load.
     #[error(transparent)]
     Play(#[from] PlayError),
-    /// A word names no player.
+    /// An argument names no player.
     #[error(transparent)]
     Player(#[from] PlayerError),
     /// A file or folder cannot be read, written or used.

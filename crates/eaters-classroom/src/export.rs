@@ -16,7 +16,7 @@ use crate::{
 /// Only through a fault in this crate.
 pub fn junit(reports: &[Report]) -> Result<String, Error> {
     let case = |case: &CaseResult| {
-        context! { headline => case.headline(), account => case.to_string(), ..minijinja::Value::from_serialize(case) }
+        context! { headline => case.headline(), details => case.to_string(), ..minijinja::Value::from_serialize(case) }
     };
     let counts = |reports: &[Report]| {
         let count = |verdict| reports.iter().map(|report| report.count(verdict)).sum::<usize>();

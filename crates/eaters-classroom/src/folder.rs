@@ -25,7 +25,7 @@ use crate::{error::Error, shard::Shard};
 pub(crate) const MANIFEST: &str = "eaters-results.json";
 const RECORDS: &str = "records";
 const LOCK: &str = ".lock";
-const UNFINISHED: &str = ".unfinished-";
+const PARTIAL_FILE_PREFIX: &str = ".unfinished-";
 /// Raise it if the manifest or the records change their meaning.
 const FORMAT: u32 = 1;
 
@@ -122,7 +122,11 @@ pub(crate) fn record_path(name: &str) -> PathBuf {
 }
 
 /// Says which settings differ, if any do.
-pub(crate) fn compare(folder: &Path, found: &Settings, wanted: &Settings) -> Result<(), Error> {
+pub(crate) fn check_same_settings(
+    folder: &Path,
+    found: &Settings,
+    wanted: &Settings,
+) -> Result<(), Error> {
     let differs = |name: &&String| found.get(*name) != wanted.get(*name);
     let mut names: Vec<_> = wanted.keys().filter(differs).map(String::as_str).collect();
     if names.contains(&"command") {
@@ -145,7 +149,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Takes up a new or empty folder, or one with the same settings. Only shards can share one.
+    /// Opens a new or empty folder, or one with the same settings. Only shards can share one.
     pub(crate) fn open(
         path: &Path,
         manifest: &Manifest<impl Serialize>,
@@ -156,7 +160,11 @@ impl Folder {
         // In this order, since another shard may be starting too and writes its manifest first.
         let is_used = names_in(path).any(|name| !name.to_string_lossy().starts_with('.'));
         if path.join(MANIFEST).exists() {
-            compare(path, &Manifest::<IgnoredAny>::read(path)?.settings, &manifest.settings)?;
+            check_same_settings(
+                path,
+                &Manifest::<IgnoredAny>::read(path)?.settings,
+                &manifest.settings,
+            )?;
         } else if is_used {
             return Err(Error::file(
                 path,
@@ -170,7 +178,7 @@ impl Folder {
     }
 
     /// Does the run's share of whatever has no record yet. `work` is given an index into `records`.
-    pub(crate) fn fill<G: Game, R: Serialize + DeserializeOwned, T>(
+    pub(crate) fn run_pending<G: Game, R: Serialize + DeserializeOwned, T>(
         &self,
         (host, run): (&Host, &Run),
         records: &[String],
@@ -181,19 +189,19 @@ impl Folder {
         let is_done = |&index: &usize| {
             Record::<R>::read(&self.path, &records[index]).is_ok_and(|it| !it.provisional)
         };
-        let (reused, due): (Vec<_>, Vec<_>) = ours.partition(is_done);
+        let (reused, pending): (Vec<_>, Vec<_>) = ours.partition(is_done);
         let done = AtomicUsize::new(0);
-        progress(0, due.len());
+        progress(0, pending.len());
         // Saved by the thread that played it, so that no record waits for a slower one before it.
         let play = |worker: &mut Worker<G>, &index: &usize| {
             let record = serde_json::to_vec(&work(worker, index));
             let path = record_path(&records[index]);
             self.save(&path, record.map_err(|cause| Error::file(&path, cause))?)?;
-            progress(done.fetch_add(1, Relaxed) + 1, due.len());
+            progress(done.fetch_add(1, Relaxed) + 1, pending.len());
             Ok(())
         };
-        host.spread(run.jobs, &due, play, |saved: Result<(), Error>| saved)?;
-        Ok(Done { played: due.len(), reused: reused.len(), results: None })
+        host.spread(run.jobs, &pending, play, |saved: Result<(), Error>| saved)?;
+        Ok(Done { played: pending.len(), reused: reused.len(), results: None })
     }
 
     /// Writes a file whole or not at all.
@@ -206,7 +214,7 @@ impl Folder {
         let create = |path: &Path| File::create_new(path);
         let save = || {
             let mut file =
-                tempfile::Builder::new().prefix(UNFINISHED).make_in(&self.path, create)?;
+                tempfile::Builder::new().prefix(PARTIAL_FILE_PREFIX).make_in(&self.path, create)?;
             file.write_all(contents.as_ref())?;
             file.persist(&path).map(drop).map_err(io::Error::from)
         };
@@ -241,9 +249,10 @@ impl Folder {
     }
 
     /// Removes the records of work that is no longer planned, and what a kill left half written.
-    pub(crate) fn tidy(&self, records: &[String]) {
+    pub(crate) fn remove_stale(&self, records: &[String]) {
         self.keep_only(RECORDS, "json", records.iter().map(|name| format!("{name}.json")));
-        let names = names_in(&self.path).filter(|it| it.to_string_lossy().starts_with(UNFINISHED));
+        let names =
+            names_in(&self.path).filter(|it| it.to_string_lossy().starts_with(PARTIAL_FILE_PREFIX));
         names.for_each(|name| drop(fs::remove_file(self.path.join(name))));
     }
 

@@ -1,4 +1,4 @@
-//! How long an agent is waited for, and making sure beforehand that Soar is not to blame.
+//! Default time limits, and a check that Soar itself works.
 
 use std::time::Duration;
 
@@ -7,21 +7,21 @@ use eaters_engine::Seed;
 
 use crate::subject::Subject;
 
-/// A hundredth of a second for each turn, and never less than this.
-const LEAST_GAME_TIME: Duration = Duration::from_secs(10);
+/// A game has 10 ms for each turn, and at least this.
+const MIN_GAME_TIME: Duration = Duration::from_secs(10);
 
 /// The time for a game of this many turns, unless somebody says otherwise.
-pub(crate) fn usual_time(turns: u32) -> Duration {
-    (Duration::from_millis(10) * turns).max(LEAST_GAME_TIME)
+pub(crate) fn default_time(turns: u32) -> Duration {
+    (Duration::from_millis(10) * turns).max(MIN_GAME_TIME)
 }
 
 /// `limits`, with `time` for a game unless they have a time of their own.
-pub(crate) fn or_time(limits: Limits, time: Duration) -> Limits {
+pub(crate) fn with_default_time(limits: Limits, time: Duration) -> Limits {
     if limits.game.is_some() { limits } else { limits.with_timeout(time) }
 }
 
 /// Plays a game that cannot fail, and gives Soar's version. What fails after this is an agent's fault.
-pub(crate) fn try_soar<G: Subject>(worker: &mut Worker<G>) -> Result<String, PlayError> {
+pub(crate) fn probe_soar<G: Subject>(worker: &mut Worker<G>) -> Result<String, PlayError> {
     let rule = "sp {halt (state <s> ^superstate nil) --> (halt)}";
     let player = Player::new("probe", Mind::Soar(Source::Text(rule.to_owned())));
     let job = Job::new(G::Setup::default(), Seed(0), vec![player; G::MIN_SEATS]);
@@ -29,7 +29,7 @@ pub(crate) fn try_soar<G: Subject>(worker: &mut Worker<G>) -> Result<String, Pla
 }
 
 /// The limits as a setting of a folder of results.
-pub(crate) fn describe(limits: Limits) -> String {
+pub(crate) fn limits_setting(limits: Limits) -> String {
     let time = limits.game.map(|time| format!(", {} s", time.as_secs_f64()));
     format!("{} MiB{}", limits.memory_mib, time.unwrap_or_default())
 }

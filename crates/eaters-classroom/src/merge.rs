@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::{
     error::Error,
-    folder::{Folder, Manifest, Record, compare, record_path},
+    folder::{Folder, Manifest, Record, check_same_settings, record_path},
     grading::{self, Gradebook},
     tournament::{self, Leaderboard},
 };
@@ -34,39 +34,39 @@ pub fn merge(folders: &[PathBuf], out: &Path, jobs: NonZeroUsize) -> Result<Merg
     let manifest = Manifest::<Value>::read(first)?;
     for folder in &folders[1..] {
         let other = Manifest::<Value>::read(folder)?;
-        compare(folder, &other.settings, &manifest.settings)?;
+        check_same_settings(folder, &other.settings, &manifest.settings)?;
         if other != manifest {
             let cause =
                 format!("it had other submissions than {}: run both again", first.display());
             return Err(Error::file(folder, cause));
         }
     }
-    let holder = |name: &String| {
+    let source = |name: &String| {
         let read = |folder| Some((Record::<Value>::read(folder, name).ok()?.provisional, folder));
         folders.iter().map(PathBuf::as_path).filter_map(read).min().map(|(_, folder)| folder)
     };
-    let holders: Vec<_> = manifest.records.iter().filter_map(holder).collect();
-    if holders.len() < manifest.records.len() {
+    let sources: Vec<_> = manifest.records.iter().filter_map(source).collect();
+    if sources.len() < manifest.records.len() {
         return Err(Error::Request(format!(
             "only {} of the {} results are in these folders: a shard is missing or has not finished",
-            holders.len(),
+            sources.len(),
             manifest.records.len()
         )));
     }
-    let gather = |folder: Folder| {
-        for (name, holder) in manifest.records.iter().zip(&holders) {
-            let path = holder.join(record_path(name));
+    let copy_records = |folder: Folder| {
+        for (name, source) in manifest.records.iter().zip(&sources) {
+            let path = source.join(record_path(name));
             folder.save(record_path(name), fs::read(&path).map_err(|it| Error::file(path, it))?)?;
         }
         Ok::<_, Error>(folder)
     };
     if manifest.settings.get("command").is_some_and(|command| command == grading::COMMAND) {
         let manifest = Manifest::read(first)?;
-        let folder = gather(Folder::open(out, &manifest, false)?)?;
+        let folder = copy_records(Folder::open(out, &manifest, false)?)?;
         grading::publish(&folder, &manifest, jobs).map(Merged::Gradebook)
     } else {
         let manifest = Manifest::read(first)?;
-        let folder = gather(Folder::open(out, &manifest, false)?)?;
+        let folder = copy_records(Folder::open(out, &manifest, false)?)?;
         tournament::publish(&folder, &manifest).map(Merged::Leaderboard)
     }
 }

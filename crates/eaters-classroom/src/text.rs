@@ -1,4 +1,4 @@
-//! Keeping users' text from being anything but text.
+//! Escaping users' text for spreadsheets, terminals and file names, and rounding points.
 
 /// The most characters in a [`slug`], which then fits any file system.
 const MAX_SLUG: usize = 50;
@@ -32,7 +32,7 @@ pub(crate) fn slug(text: &str) -> String {
     if slug.is_empty() { "unnamed".to_owned() } else { slug }
 }
 
-/// A sum of points, without the dust of binary fractions.
+/// A sum of points, rounded so that 0.1 + 0.2 is 0.3.
 pub(crate) fn total(points: impl IntoIterator<Item = f64>) -> f64 {
     // An empty sum is -0.
     rounded(points.into_iter().sum::<f64>() + 0.0, 6)

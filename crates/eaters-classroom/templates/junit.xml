@@ -5,9 +5,9 @@
     {% for case in suite.cases %}
     <testcase name="{{ case.name }}" classname="{{ suite.title }}">
       {% if case.status == "failed" %}
-      <failure type="expectation" message="{{ case.headline }}">{{ case.account }}</failure>
+      <failure type="expectation" message="{{ case.headline }}">{{ case.details }}</failure>
       {% elif case.status == "error" %}
-      <error type="{{ case.error }}" message="{{ case.headline }}">{{ case.account }}</error>
+      <error type="{{ case.error }}" message="{{ case.headline }}">{{ case.details }}</error>
       {% endif %}
       {% if case.game and case.game.printed %}
       <system-out>{{ case.game.printed }}</system-out>

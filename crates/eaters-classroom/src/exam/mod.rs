@@ -1,7 +1,7 @@
-//! Putting an agent through a scenario.
+//! Testing an agent against a scenario.
 
+mod case_runner;
 mod result;
-mod sitting;
 
 use std::{
     collections::HashSet,
@@ -13,11 +13,11 @@ use std::{
 use eaters_arena::{Host, Job, PlayError, Player, Worker, process::Limits};
 use eaters_engine::Seed;
 
+use self::case_runner::{CaseRunner, Games};
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
-use self::sitting::{Games, Sitting};
-use crate::{limits::try_soar, scenario::Scenario, subject::Subject, submission::Candidate};
+use crate::{limits::probe_soar, scenario::Scenario, subject::Subject, submission::Candidate};
 
-/// All but the scenario that decides how an agent does in it.
+/// The settings of a test that are not in the scenario file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Conditions {
@@ -37,7 +37,7 @@ impl Default for Conditions {
     }
 }
 
-/// A scenario that any number of agents can sit.
+/// A scenario and its settings, against which any number of agents can be tested.
 #[derive(Debug)]
 pub struct Exam<'a, G: Subject> {
     pub(crate) host: &'a Host,
@@ -65,7 +65,7 @@ impl<'a, G: Subject> Exam<'a, G> {
     }
 
     /// Tests one agent, with up to `jobs` games at once, and records a game of each failure.
-    /// `progress` hears how many games are done, of how many.
+    /// `progress` is called with the number of games done and the total.
     ///
     /// # Errors
     /// If Soar does not work even with a faultless agent.
@@ -76,59 +76,59 @@ impl<'a, G: Subject> Exam<'a, G> {
         progress: impl Fn(usize, usize),
     ) -> Result<Report, PlayError> {
         let path = self.scenario.path.to_string_lossy();
-        let sittings = self.sittings([&path, &candidate.word]);
+        let runners = self.runners([&path, &candidate.argument]);
         let agent = match &candidate.player {
             Ok(agent) => agent,
-            Err(refusal) => return Ok(self.refuse(&refusal.to_string())),
+            Err(error) => return Ok(self.unplayable_report(&error.to_string())),
         };
-        let games = self.play_at_once(&sittings, agent, jobs, progress);
+        let games = self.play_in_parallel(&runners, agent, jobs, progress);
         if agent.source().is_some()
             && games.iter().any(|it| it.breakdown() == Some(Breakdown::NotPlayed))
         {
-            try_soar::<G>(&mut self.host.worker())?;
+            probe_soar::<G>(&mut self.host.worker())?;
         }
         let mut cases = Vec::new();
-        let conclude = |worker: &mut Worker<G>, (sitting, games): (&Sitting<'_, G>, Games)| {
-            let mut result = sitting.judge(&games);
-            self.record(worker, sitting, agent, &mut result);
+        let finish_case = |worker: &mut Worker<G>, (runner, games): (&CaseRunner<'_, G>, Games)| {
+            let mut result = runner.result(&games);
+            self.record(worker, runner, agent, &mut result);
             result
         };
-        let Ok(()) = self.host.spread(jobs, sittings.iter().zip(games), conclude, |result| {
+        let Ok(()) = self.host.spread(jobs, runners.iter().zip(games), finish_case, |result| {
             cases.push(result);
             Ok::<_, Infallible>(())
         });
         Ok(self.report(&mut self.host.worker(), candidate, cases))
     }
 
-    fn play_at_once(
+    fn play_in_parallel(
         &self,
-        sittings: &[Sitting<'_, G>],
+        runners: &[CaseRunner<'_, G>],
         agent: &Player<G>,
         jobs: NonZeroUsize,
         progress: impl Fn(usize, usize),
     ) -> Vec<Games> {
         let mut parts = Vec::new();
-        for (case, sitting) in sittings.iter().enumerate() {
-            let seeds = sitting.seeds();
-            let together = if sitting.case.training > 0 { seeds.len() } else { 1 };
+        for (case, runner) in runners.iter().enumerate() {
+            let seeds = runner.seeds();
+            let together = if runner.case.training > 0 { seeds.len() } else { 1 };
             parts.extend(seeds.chunks(together).map(|seeds| (case, seeds.to_vec())));
         }
-        // A case is lost at its first breakdown, so its later games need not be waited for.
-        let lost_at: Vec<_> = sittings.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
+        // A case ends at its first error, so its later games are skipped.
+        let first_error_at: Vec<_> = runners.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
         let play = |worker: &mut Worker<G>, (part, (case, seeds)): (usize, &(usize, Vec<Seed>))| {
-            if lost_at[*case].load(Relaxed) < part {
+            if first_error_at[*case].load(Relaxed) < part {
                 return (part, Games::default());
             }
-            let sitting = &sittings[*case];
-            let job = sitting.job(agent, false);
-            let games = self.with_worker(worker, sitting, |it| sitting.play(it, job, seeds));
+            let runner = &runners[*case];
+            let job = runner.job(agent, false);
+            let games = self.with_worker(worker, runner, |it| runner.play(it, job, seeds));
             if games.breakdown().is_some() {
-                lost_at[*case].fetch_min(part, Relaxed);
+                first_error_at[*case].fetch_min(part, Relaxed);
             }
             (part, games)
         };
         let (mut done, total) = (0, parts.iter().map(|(_, seeds)| seeds.len()).sum());
-        let mut all: Vec<_> = sittings.iter().map(|_| Games::default()).collect();
+        let mut all: Vec<_> = runners.iter().map(|_| Games::default()).collect();
         let Ok(()) = self.host.spread(jobs, parts.iter().enumerate(), play, |(part, games)| {
             all[parts[part].0].extend(games);
             done += parts[part].1.len();
@@ -142,61 +142,62 @@ impl<'a, G: Subject> Exam<'a, G> {
     pub(crate) fn grade(&self, worker: &mut Worker<G>, candidate: &Candidate<G>) -> Report {
         let agent = match &candidate.player {
             Ok(agent) => agent,
-            Err(refusal) => return self.refuse(&refusal.to_string()),
+            Err(error) => return self.unplayable_report(&error.to_string()),
         };
         let file = self.scenario.path.file_name().unwrap_or_default().to_string_lossy();
-        let sittings = self.sittings([&file, &agent.label]);
+        let runners = self.runners([&file, &agent.label]);
         let mut cases: Vec<CaseResult> = Vec::new();
         let mut games = Games::default();
-        for sitting in &sittings {
-            if !games.never_began() {
-                let has_hung = cases.iter().any(|case| case.error == Some(Breakdown::TimedOut));
-                let job = sitting.job(agent, has_hung);
+        for runner in &runners {
+            if !games.failed_at_start() {
+                let has_timed_out =
+                    cases.iter().any(|case| case.error == Some(Breakdown::TimedOut));
+                let job = runner.job(agent, has_timed_out);
                 games =
-                    self.with_worker(worker, sitting, |it| sitting.play(it, job, &sitting.seeds()));
+                    self.with_worker(worker, runner, |it| runner.play(it, job, &runner.seeds()));
             }
-            cases.push(sitting.judge(&games));
+            cases.push(runner.result(&games));
         }
-        let mut results = sittings.iter().zip(&mut cases);
-        if let Some((sitting, result)) = results.find(|(_, it)| !it.hidden && it.game.is_some()) {
-            self.record(worker, sitting, agent, result);
+        let mut results = runners.iter().zip(&mut cases);
+        if let Some((runner, result)) = results.find(|(_, it)| !it.hidden && it.game.is_some()) {
+            self.record(worker, runner, agent, result);
         }
         self.report(worker, candidate, cases)
     }
 
-    fn sittings<'s>(&'s self, command: [&'s str; 2]) -> Vec<Sitting<'s, G>> {
-        let sitting = |case| Sitting { case, conditions: self.conditions, command };
-        self.scenario.cases.iter().map(sitting).collect()
+    fn runners<'s>(&'s self, command: [&'s str; 2]) -> Vec<CaseRunner<'s, G>> {
+        let runner = |case| CaseRunner { case, conditions: self.conditions, command };
+        self.scenario.cases.iter().map(runner).collect()
     }
 
     /// What an agent learns in one case must not reach another.
     fn with_worker<T>(
         &self,
         shared: &mut Worker<G>,
-        sitting: &Sitting<'_, G>,
+        runner: &CaseRunner<'_, G>,
         work: impl FnOnce(&mut Worker<G>) -> T,
     ) -> T {
-        if sitting.case.training > 0 { work(&mut self.host.worker()) } else { work(shared) }
+        if runner.case.training > 0 { work(&mut self.host.worker()) } else { work(shared) }
     }
 
     fn record(
         &self,
         worker: &mut Worker<G>,
-        sitting: &Sitting<'_, G>,
+        runner: &CaseRunner<'_, G>,
         agent: &Player<G>,
         result: &mut CaseResult,
     ) {
-        let has_hung = result.error == Some(Breakdown::TimedOut);
+        let has_timed_out = result.error == Some(Breakdown::TimedOut);
         if let Some(game) = &mut result.game {
-            self.with_worker(worker, sitting, |it| {
-                sitting.record(it, sitting.job(agent, has_hung), game)
+            self.with_worker(worker, runner, |it| {
+                runner.record(it, runner.job(agent, has_timed_out), game)
             });
         }
     }
 
-    fn refuse(&self, cause: &str) -> Report {
-        let games = Games::refused("", cause);
-        let cases = self.sittings(["", ""]).iter().map(|sitting| sitting.judge(&games)).collect();
+    fn unplayable_report(&self, cause: &str) -> Report {
+        let games = Games::load_failed("", cause);
+        let cases = self.runners(["", ""]).iter().map(|runner| runner.result(&games)).collect();
         Report { title: self.scenario.title.clone(), cases, remarks: Vec::new() }
     }
 
@@ -207,11 +208,11 @@ impl<'a, G: Subject> Exam<'a, G> {
         mut cases: Vec<CaseResult>,
     ) -> Report {
         let mut remarks = Vec::new();
-        let failed = self.sittings(["", ""]).into_iter().zip(&cases);
+        let failed = self.runners(["", ""]).into_iter().zip(&cases);
         let mut failed = failed.filter(|(_, result)| !result.hidden && result.game.is_some());
-        if let (Some((sitting, _)), Ok(agent)) = (failed.next(), &candidate.player)
+        if let (Some((runner, _)), Ok(agent)) = (failed.next(), &candidate.player)
             && agent.source().is_some()
-            && let Ok(checkup) = worker.check(&sitting.job(agent, false))
+            && let Ok(checkup) = worker.check(&runner.job(agent, false))
         {
             remarks.extend(checkup.remarks.iter().map(ToString::to_string));
         }

@@ -22,7 +22,7 @@ pub struct Report {
     pub title: String,
     /// Each case, in the order of the file.
     pub cases: Vec<CaseResult>,
-    /// What `eaters check` doubts in an agent that has not passed.
+    /// The warnings of `eaters check`, if the agent has not passed.
     pub remarks: Vec<String>,
 }
 
@@ -94,7 +94,7 @@ impl fmt::Display for Breakdown {
     }
 }
 
-/// How an agent did in one case. It displays as an account of what went wrong.
+/// How an agent did in one case. It displays as a description of what went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CaseResult {

@@ -1,17 +1,17 @@
-//! The marks of a class.
+//! The grades of a class.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::paper::Outcome;
+use super::record::Outcome;
 use crate::{
     exam::Verdict,
     submission::Student,
     text::{printable, rounded, spreadsheet_text, total},
 };
 
-/// The marks of a class.
+/// The grades of a class.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Gradebook {

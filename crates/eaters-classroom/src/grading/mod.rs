@@ -1,26 +1,26 @@
 //! Grading a class.
 
 mod gradebook;
-mod paper;
 mod publish;
+mod record;
 
 use std::collections::HashSet;
 
 use eaters_arena::Worker;
 use serde_json::json;
 
-use self::paper::{Paper, Plan, Sender};
 pub(crate) use self::publish::publish;
+use self::record::{Graded, Plan, PlannedSubmission};
 pub use self::{
     gradebook::{Gradebook, Mark},
-    paper::Outcome,
+    record::Outcome,
 };
 use crate::{
     digest::{digest, digest_of},
     error::Error,
     exam::Exam,
     folder::{Done, Folder, Manifest, Run, Settings},
-    limits::{describe, try_soar},
+    limits::{limits_setting, probe_soar},
     scenario::Case,
     subject::Subject,
     submission::{Submission, digest_of_player},
@@ -30,7 +30,7 @@ use crate::{
 pub(crate) const COMMAND: &str = "grade";
 
 /// Grades each submission that has no result in the run's folder yet, and writes the gradebook and
-/// the pages. `progress` hears how many are done, of how many.
+/// the pages. `progress` is called with the number done and the total.
 ///
 /// # Errors
 /// If Soar does not work, or the folder cannot be written or has results of other settings.
@@ -41,32 +41,33 @@ pub fn grade<G: Subject>(
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Done<Gradebook>, Error> {
     let settings = settings(exam)?;
-    let basis = digest_of(&settings);
-    let record = |it: &Submission| digest([&basis, &digest_of(&it.file_names()), &it.digest()]);
-    let plan = Plan { title: exam.scenario.title.clone(), senders: senders(submissions) };
+    let settings_digest = digest_of(&settings);
+    let record =
+        |it: &Submission| digest([&settings_digest, &digest_of(&it.file_names()), &it.digest()]);
+    let plan = Plan { title: exam.scenario.title.clone(), submissions: plan(submissions) };
     let manifest = Manifest::new(settings, plan, submissions.iter().map(record).collect());
 
-    keep_other_classes(&run.out, &manifest.plan)?;
+    refuse_other_class(&run.out, &manifest.plan)?;
     let folder = Folder::open(&run.out, &manifest, run.shard.is_some())?;
     let work = |worker: &mut Worker<G>, index: usize| {
         let candidate = submissions[index].unpack();
-        Paper::new(&candidate, exam.grade(worker, &candidate)).into()
+        Graded::new(&candidate, exam.grade(worker, &candidate)).into()
     };
-    let mut done = folder.fill((exam.host, run), &manifest.records, work, progress)?;
+    let mut done = folder.run_pending((exam.host, run), &manifest.records, work, progress)?;
     if run.shard.is_none() {
         done.results = Some(publish(&folder, &manifest, run.jobs)?);
     }
     Ok(done)
 }
 
-/// A folder follows its submissions, so grading others into it would discard the results it has.
-fn keep_other_classes(folder: &std::path::Path, plan: &Plan) -> Result<(), Error> {
+/// Results of submissions that are gone are removed, so another class would wipe out this one.
+fn refuse_other_class(folder: &std::path::Path, plan: &Plan) -> Result<(), Error> {
     let Ok(earlier) = Manifest::<Plan>::read(folder) else { return Ok(()) };
-    let pages: HashSet<_> = plan.senders.iter().map(|it| &it.page).collect();
-    let senders = &earlier.plan.senders;
-    match senders.iter().filter(|it| !pages.contains(&it.page)).count() {
+    let pages: HashSet<_> = plan.submissions.iter().map(|it| &it.page).collect();
+    let submissions = &earlier.plan.submissions;
+    match submissions.iter().filter(|it| !pages.contains(&it.page)).count() {
         0 => {}
-        gone if gone == senders.len() => {
+        gone if gone == submissions.len() => {
             let cause = "it has the results of other students altogether: use another folder, or \
                          put all the submissions in one";
             return Err(Error::file(folder, cause));
@@ -76,7 +77,7 @@ fn keep_other_classes(folder: &std::path::Path, plan: &Plan) -> Result<(), Error
     Ok(())
 }
 
-/// A comment in the scenario makes no difference to these, and they do not give the seed away.
+/// What the results depend on. The scenario's comments are left out, and the seed is hashed.
 fn settings<G: Subject>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
     let case = |case: &Case<G>| {
         let Case { name, number, setup, entrant, opponents, turns, games, .. } = case;
@@ -106,15 +107,15 @@ fn settings<G: Subject>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
         ("game", G::NAME.to_owned()),
         ("scenario", digest_of(&(file, &scenario.title, cases))),
         ("seed", digest_of(&(conditions.seed, &conditions.game_seeds))),
-        ("limits", describe(conditions.limits)),
-        ("soar", try_soar::<G>(&mut exam.host.worker())?),
+        ("limits", limits_setting(conditions.limits)),
+        ("soar", probe_soar::<G>(&mut exam.host.worker())?),
     ];
     Ok(settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
 }
 
-fn senders(submissions: &[Submission]) -> Vec<Sender> {
+fn plan(submissions: &[Submission]) -> Vec<PlannedSubmission> {
     let mut taken = HashSet::new();
-    let sender = |submission: &Submission| {
+    let planned = |submission: &Submission| {
         let (student, files) = (submission.student.clone(), submission.file_names());
         let id = student.id.as_ref().filter(|id| !student.name.contains(*id));
         let mut page = slug(&student.name);
@@ -122,7 +123,7 @@ fn senders(submissions: &[Submission]) -> Vec<Sender> {
         if !taken.insert(page.clone()) {
             page += &format!("_{}", &digest(&files)[..8]);
         }
-        Sender { student, files, page: page + ".html" }
+        PlannedSubmission { student, files, page: page + ".html" }
     };
-    submissions.iter().map(sender).collect()
+    submissions.iter().map(planned).collect()
 }

@@ -6,7 +6,7 @@ use minijinja::{Value, context};
 
 use super::{
     gradebook::{Gradebook, Mark},
-    paper::{Outcome, Paper, Plan, Sender},
+    record::{Graded, Outcome, Plan, PlannedSubmission},
 };
 use crate::{
     error::Error,
@@ -22,22 +22,24 @@ pub(crate) fn publish(
     manifest: &Manifest<Plan>,
     jobs: NonZeroUsize,
 ) -> Result<Gradebook, Error> {
-    let Manifest { plan: Plan { title, senders }, records, .. } = manifest;
+    let Manifest { plan: Plan { title, submissions }, records, .. } = manifest;
     let students = folder.path.join(STUDENTS);
     fs::create_dir_all(&students).map_err(|cause| Error::file(students, cause))?;
-    let all: Vec<_> = senders.iter().zip(records).collect();
+    let all: Vec<_> = submissions.iter().zip(records).collect();
     let marks = thread::scope(|scope| {
-        let shares = all.chunks(all.len().div_ceil(jobs.get()).max(1)).map(|share| {
-            let marks = share.iter().map(|(sender, record)| hand_back(folder, sender, record));
+        let chunks = all.chunks(all.len().div_ceil(jobs.get()).max(1)).map(|chunk| {
+            let marks = chunk
+                .iter()
+                .map(|(submission, record)| write_student_page(folder, submission, record));
             scope.spawn(|| marks.collect::<Vec<_>>())
         });
-        let threads: Vec<_> = shares.collect();
+        let threads: Vec<_> = chunks.collect();
         let marks =
             threads.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
         marks.collect::<Result<Vec<_>, _>>()
     })?;
 
-    let first = records.first().map(|record| Record::<Paper>::read(&folder.path, record));
+    let first = records.first().map(|record| Record::<Graded>::read(&folder.path, record));
     let report = first.transpose()?.map(|record| record.result.report);
     let cases = report.as_ref().map_or(&[][..], |report| &report.cases);
     let gradebook = Gradebook {
@@ -49,36 +51,44 @@ pub(crate) fn publish(
     folder.save_csv("gradebook.csv", gradebook.rows())?;
     folder.save_report("gradebook.json", &gradebook)?;
     folder.save("class.html", class_page(&gradebook, cases)?)?;
-    folder.keep_only(STUDENTS, "html", senders.iter().map(|sender| sender.page.clone()));
-    folder.tidy(records);
+    folder.keep_only(
+        STUDENTS,
+        "html",
+        submissions.iter().map(|submission| submission.page.clone()),
+    );
+    folder.remove_stale(records);
     Ok(gradebook)
 }
 
 /// Writes a student's page, and gives the mark.
-fn hand_back(folder: &Folder, sender: &Sender, record: &str) -> Result<Mark, Error> {
-    if sender.page.contains(['/', '\\']) {
+fn write_student_page(
+    folder: &Folder,
+    submission: &PlannedSubmission,
+    record: &str,
+) -> Result<Mark, Error> {
+    if submission.page.contains(['/', '\\']) {
         return Err(Error::file(&folder.path, "its manifest is damaged: a page's name is a path"));
     }
-    let paper = Record::<Paper>::read(&folder.path, record)?.result;
-    let page = format!("{STUDENTS}/{}", sender.page);
-    folder.save(&page, student_page(sender, &paper)?)?;
-    let cases = &paper.report.cases;
+    let graded = Record::<Graded>::read(&folder.path, record)?.result;
+    let page = format!("{STUDENTS}/{}", submission.page);
+    folder.save(&page, student_page(submission, &graded)?)?;
+    let cases = &graded.report.cases;
     Ok(Mark {
-        student: sender.student.clone(),
-        points: paper.report.points(),
-        outcome: paper.outcome,
-        note: paper.note(),
-        files: sender.files.clone(),
-        entry: paper.entry.clone(),
+        student: submission.student.clone(),
+        points: graded.report.points(),
+        outcome: graded.outcome,
+        note: graded.note(),
+        files: submission.files.clone(),
+        entry: graded.entry.clone(),
         page,
         verdicts: cases.iter().map(|case| case.verdict).collect(),
         case_points: cases.iter().map(|case| case.points).collect(),
-        mistakes: paper.mistakes(),
+        mistakes: graded.mistakes(),
     })
 }
 
-fn student_page(sender: &Sender, paper: &Paper) -> Result<String, Error> {
-    let report = &paper.report;
+fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<String, Error> {
+    let report = &graded.report;
     let case = |case: &CaseResult| {
         let replay = case.game.as_ref().and_then(|game| game.replay.as_ref());
         let player = replay.and_then(|replay| replay_page(&case.name, replay));
@@ -88,10 +98,10 @@ fn student_page(sender: &Sender, paper: &Paper) -> Result<String, Error> {
     let cases: Vec<_> = report.cases.iter().filter(|case| !case.hidden).map(case).collect();
     let page = context! {
         title => report.title,
-        student => sender.student,
-        entry => paper.entry,
-        unused => paper.unused,
-        obstacle => paper.obstacle(),
+        student => submission.student,
+        entry => graded.entry,
+        unused => graded.unused,
+        startup_error => graded.startup_error(),
         points => report.points(),
         max_points => report.max_points(),
         has_hidden => cases.len() < report.cases.len(),

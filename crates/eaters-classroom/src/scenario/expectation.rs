@@ -1,4 +1,4 @@
-//! Holding games against what a case expects.
+//! Checking games against what a case expects.
 
 use eaters_arena::{Standing, Status};
 use eaters_engine::{Position, Seed};
@@ -35,7 +35,7 @@ pub struct Check {
     pub expected: String,
     /// What happened, in words.
     pub actual: String,
-    /// Whether that will do.
+    /// Whether the expectation was met.
     pub met: bool,
 }
 
@@ -44,7 +44,7 @@ impl Expectation {
     pub(crate) fn check(self, games: &[Played]) -> (Check, Option<usize>) {
         let (key, expected) = self.describe(games.len());
         let indices = || 0..games.len();
-        let worst = indices().min_by_key(|&k| self.merit(&games[k]));
+        let worst = indices().min_by_key(|&k| self.sort_key(&games[k]));
         let shortfalls = games.iter().filter(|game| !self.is_met_in(game)).count();
         let all = games.len() as f64;
         let (actual, met) = match self {
@@ -59,7 +59,7 @@ impl Expectation {
             }
             _ => {
                 let actual = worst.map(|k| self.actual_in(&games[k].standing)).unwrap_or_default();
-                let rider = match (games.len(), shortfalls) {
+                let suffix = match (games.len(), shortfalls) {
                     (1, _) => String::new(),
                     (_, 0) if matches!(self, Self::Position(_) | Self::NeverStalls) => {
                         String::new()
@@ -67,7 +67,7 @@ impl Expectation {
                     (_, 0) => " at worst".to_owned(),
                     (all, short) => format!(" (it fell short in {short} of {all} games)"),
                 };
-                (actual + &rider, shortfalls == 0)
+                (actual + &suffix, shortfalls == 0)
             }
         };
         (Check { key: key.to_owned(), expected, actual, met }, worst.filter(|_| !met))
@@ -108,7 +108,7 @@ impl Expectation {
     }
 
     /// Orders games from the worst.
-    fn merit(self, game: &Played) -> (bool, i64) {
+    fn sort_key(self, game: &Played) -> (bool, i64) {
         let measure = match self {
             Self::MaxWallBumps(_) => -i64::from(game.standing.wall_bumps),
             Self::MaxIdleTurns(_) => -i64::from(game.standing.idle_turns),

@@ -12,7 +12,7 @@ use super::{
     file::{CaseKeys, ExpectKeys},
 };
 use crate::{
-    limits::usual_time,
+    limits::default_time,
     subject::{Ground, Subject},
 };
 
@@ -72,7 +72,7 @@ impl ScenarioFile {
             turns,
             games: self.within(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1) as u32,
             training: self.within(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0) as u32,
-            time: timeout.map_or(usual_time(turns), Duration::from_secs_f64),
+            time: timeout.map_or(default_time(turns), Duration::from_secs_f64),
             points: self.within(&keys.points, 0.0..=1e6)?.unwrap_or(1.0),
             hidden: keys.hidden,
             expectations: self.expectations(&keys.expect)?,

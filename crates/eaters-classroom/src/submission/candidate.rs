@@ -11,8 +11,8 @@ use tempfile::TempDir;
 
 use super::{
     Submission,
-    files::{has_extension, slashed},
-    refusal::Refusal,
+    error::SubmissionError,
+    files::{has_extension, with_slashes},
 };
 use crate::digest::{digest, digest_of};
 
@@ -20,17 +20,17 @@ use crate::digest::{digest, digest_of};
 #[derive(Debug)]
 pub struct Candidate<G: Game> {
     /// What names it on a command line.
-    pub(crate) word: String,
-    pub(crate) player: Result<Player<G>, Refusal>,
+    pub(crate) argument: String,
+    pub(crate) player: Result<Player<G>, SubmissionError>,
     /// Soar files that came with it, but that it does not load.
     pub(crate) unused: Vec<String>,
     /// Where the paths in messages about it start from.
-    home: PathBuf,
+    base_folder: PathBuf,
     _scratch: Option<TempDir>,
 }
 
 impl<G: Game> Candidate<G> {
-    /// The player that a word of a command line names, or the one in that folder or zip.
+    /// The player that a command-line argument names, or the one in that folder or zip.
     ///
     /// # Errors
     /// If there is no such thing.
@@ -38,7 +38,7 @@ impl<G: Game> Candidate<G> {
         match roster.player(word, Path::new("")) {
             Ok(player) if !is_zip(&player) => Ok(player.into()),
             Ok(_) | Err(PlayerError::Folder(_)) => Ok(Self {
-                word: word.to_owned(),
+                argument: word.to_owned(),
                 ..Submission::at(word).with_entry(entry).unpack()
             }),
             Err(error) => Err(error),
@@ -52,8 +52,10 @@ impl<G: Game> Candidate<G> {
 
     /// `message` with the agent's paths as its author knows them, which is the same on every run.
     pub(crate) fn with_short_paths(&self, message: &str) -> String {
-        match self.home.parent() {
-            Some(_) => message.replace(&format!("{}{MAIN_SEPARATOR}", self.home.display()), ""),
+        match self.base_folder.parent() {
+            Some(_) => {
+                message.replace(&format!("{}{MAIN_SEPARATOR}", self.base_folder.display()), "")
+            }
             None => message.to_owned(),
         }
     }
@@ -61,8 +63,9 @@ impl<G: Game> Candidate<G> {
 
 impl<G: Game> From<Player<G>> for Candidate<G> {
     fn from(player: Player<G>) -> Self {
-        let (word, home) = (player.label.clone(), std::env::current_dir().unwrap_or_default());
-        Self { word, player: Ok(player), unused: Vec::new(), home, _scratch: None }
+        let (argument, base_folder) =
+            (player.label.clone(), std::env::current_dir().unwrap_or_default());
+        Self { argument, player: Ok(player), unused: Vec::new(), base_folder, _scratch: None }
     }
 }
 
@@ -73,30 +76,39 @@ impl Submission {
         let unpacked = self.open().and_then(|(files, entry)| {
             let copy = || {
                 let scratch = TempDir::with_prefix("eaters-")?;
-                let home =
+                let base_folder =
                     if cfg!(unix) { scratch.path().canonicalize()? } else { scratch.path().into() };
-                files.write_to(&home).map(|()| (scratch, home))
+                files.write_to(&base_folder).map(|()| (scratch, base_folder))
             };
-            let (scratch, home) = copy().map_err(refusal_of)?;
-            let word = slashed(&entry.file);
-            let player = Player::new(&word, Mind::Soar(Source::File(home.join(entry.file))));
+            let (scratch, base_folder) = copy().map_err(copy_error)?;
+            let argument = with_slashes(&entry.file);
+            let player =
+                Player::new(&argument, Mind::Soar(Source::File(base_folder.join(entry.file))));
             let unused = entry.unused;
-            Ok(Candidate { word, player: Ok(player), unused, home, _scratch: Some(scratch) })
+            Ok(Candidate {
+                argument,
+                player: Ok(player),
+                unused,
+                base_folder,
+                _scratch: Some(scratch),
+            })
         });
-        unpacked.unwrap_or_else(|refusal| {
-            let (word, unused, home) = Default::default();
-            Candidate { word, player: Err(refusal), unused, home, _scratch: None }
+        unpacked.unwrap_or_else(|error| {
+            let (argument, unused, base_folder) = Default::default();
+            Candidate { argument, player: Err(error), unused, base_folder, _scratch: None }
         })
     }
 }
 
-fn refusal_of(cause: io::Error) -> Refusal {
+fn copy_error(cause: io::Error) -> SubmissionError {
     use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
     match cause.kind() {
         kind @ (AlreadyExists | InvalidFilename | IsADirectory | NotADirectory) => {
-            Refusal::Unreadable(format!("one of its files has a name that cannot be used ({kind})"))
+            SubmissionError::Unreadable(format!(
+                "one of its files has a name that cannot be used ({kind})"
+            ))
         }
-        kind => Refusal::Unwritable(kind.to_string()),
+        kind => SubmissionError::Unwritable(kind.to_string()),
     }
 }
 

@@ -6,13 +6,13 @@ use std::{
 };
 
 use super::{
-    files::{Files, has_extension, slashed},
+    error::SubmissionError,
+    files::{Files, has_extension, with_slashes},
     names::before_resubmission,
-    refusal::Refusal,
 };
 
 /// No message lists more files than this.
-const LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 /// The file to load, and any others that nothing loads.
 #[derive(Debug)]
@@ -28,8 +28,8 @@ fn is_soar(path: &Path) -> bool {
 }
 
 /// Paths are compared as macOS and Windows compare them.
-fn folded(path: &Path) -> String {
-    slashed(path).to_lowercase()
+fn case_folded(path: &Path) -> String {
+    with_slashes(path).to_lowercase()
 }
 
 impl Files {
@@ -46,7 +46,8 @@ impl Files {
         missing.retain(|path| !self.by_path.contains_key(path));
         let numbered: Vec<_> = self.by_path.keys().rev().cloned().collect();
         for path in numbered {
-            if let Some(name) = missing.take(Path::new(&before_resubmission(&slashed(&path)))) {
+            if let Some(name) = missing.take(Path::new(&before_resubmission(&with_slashes(&path))))
+            {
                 let contents = self.by_path.remove(&path).unwrap_or_default();
                 self.by_path.insert(name, contents);
             }
@@ -55,13 +56,13 @@ impl Files {
 
     /// The entry is the file called `wanted`, or else the one that no other file sources. Of several,
     /// it is a VisualSoar project's, or else the one that is in the fewest folders.
-    pub(super) fn entry(&self, wanted: Option<&str>) -> Result<Entry, Refusal> {
+    pub(super) fn entry(&self, wanted: Option<&str>) -> Result<Entry, SubmissionError> {
         let all: Vec<&Path> =
             self.by_path.keys().map(|it| &**it).filter(|it| is_soar(it)).collect();
-        let sourced: HashSet<_> = self.sourced().map(|path| folded(&path)).collect();
-        let is_root = |path: &Path| !sourced.contains(&folded(path));
+        let sourced: HashSet<_> = self.sourced().map(|path| case_folded(&path)).collect();
+        let is_root = |path: &Path| !sourced.contains(&case_folded(path));
         let is_wanted = |path: &Path| {
-            let name = folded(path.file_name().unwrap_or_default().as_ref());
+            let name = case_folded(path.file_name().unwrap_or_default().as_ref());
             let wanted = wanted.map(str::to_lowercase);
             wanted.is_some_and(|it| it == name || it == before_resubmission(&name))
         };
@@ -69,25 +70,28 @@ impl Files {
         let has_text = |path: &Path| !self.by_path[path].trim_ascii().is_empty();
 
         let mut best = all.clone();
-        let marks: [&dyn Fn(&Path) -> bool; 4] = [&is_wanted, &is_root, &has_project, &has_text];
-        for mark in marks {
-            if best.iter().any(|path| mark(path)) {
-                best.retain(|path| mark(path));
+        let preferences: [&dyn Fn(&Path) -> bool; 4] =
+            [&is_wanted, &is_root, &has_project, &has_text];
+        for prefers in preferences {
+            if best.iter().any(|path| prefers(path)) {
+                best.retain(|path| prefers(path));
             }
         }
         let shallowest = best.iter().map(|path| path.iter().count()).min();
         best.retain(|path| Some(path.iter().count()) == shallowest);
         match best[..] {
-            [] => Err(Refusal::NoEntry),
+            [] => Err(SubmissionError::NoEntry),
             [file] => {
                 let unused =
                     all.into_iter().filter(|&it| it != file && is_root(it) && has_text(it));
                 Ok(Entry {
                     file: file.to_owned(),
-                    unused: unused.take(LISTED).map(slashed).collect(),
+                    unused: unused.take(MAX_LISTED).map(with_slashes).collect(),
                 })
             }
-            _ => Err(Refusal::Ambiguous(best.into_iter().take(LISTED).map(slashed).collect())),
+            _ => Err(SubmissionError::Ambiguous(
+                best.into_iter().take(MAX_LISTED).map(with_slashes).collect(),
+            )),
         }
     }
 }

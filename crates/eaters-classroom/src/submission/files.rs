@@ -12,7 +12,7 @@ use std::{
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::refusal::Refusal;
+use super::error::SubmissionError;
 use crate::digest::digest;
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -21,13 +21,13 @@ const MAX_FILES: usize = 10_000;
 const MAX_NESTING: usize = 2;
 
 /// No agent loads these, and they can be large.
-const BALLAST: &[&str] = &[
+const SKIPPED_EXTENSIONS: &[&str] = &[
     "pdf", "doc", "docx", "pptx", "odt", "png", "jpg", "jpeg", "gif", "mp4", "mov", "jar", "exe",
     "dll", "so", "dylib",
 ];
 
 /// What operating systems and editors leave behind.
-pub(super) fn is_litter(name: &OsStr) -> bool {
+pub(super) fn is_junk(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_lowercase();
     name.starts_with('.')
         || name.ends_with('~')
@@ -39,7 +39,7 @@ pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// A relative path as it is written on every platform.
-pub(super) fn slashed(path: &Path) -> String {
+pub(super) fn with_slashes(path: &Path) -> String {
     path.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
 }
 
@@ -50,15 +50,15 @@ pub(super) struct Files {
     count: usize,
 }
 
-fn unreadable(name: &Path, cause: impl Display) -> Refusal {
-    Refusal::Unreadable(format!("{}: {cause}", slashed(name)))
+fn unreadable(name: &Path, cause: impl Display) -> SubmissionError {
+    SubmissionError::Unreadable(format!("{}: {cause}", with_slashes(name)))
 }
 
 impl Files {
     /// Adds a file or zip under this name, or all that is in a folder. Links in it are left out.
-    pub(super) fn add(&mut self, source: &Path, name: &Path) -> Result<(), Refusal> {
+    pub(super) fn add(&mut self, source: &Path, name: &Path) -> Result<(), SubmissionError> {
         let walk = WalkDir::new(source).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|it| it.depth() == 0 || !is_litter(it.file_name())) {
+        for entry in walk.filter_entry(|it| it.depth() == 0 || !is_junk(it.file_name())) {
             let entry = entry.map_err(|cause| unreadable(name, io::Error::from(cause).kind()))?;
             let is_top = entry.depth() == 0;
             if !(entry.file_type().is_file() || is_top && source.is_file()) {
@@ -69,7 +69,7 @@ impl Files {
             let file = File::open(entry.path()).map_err(|cause| unreadable(&name, cause))?;
             if has_extension(&name, &["zip"]) {
                 self.add_zip(BufReader::new(file), &name, 1)?;
-            } else if !has_extension(&name, BALLAST) {
+            } else if !has_extension(&name, SKIPPED_EXTENSIONS) {
                 let contents = self.read(file, &name)?;
                 self.by_path.insert(name, contents);
             }
@@ -78,7 +78,12 @@ impl Files {
     }
 
     /// A zip's files go in a folder of its name, so they replace none beside it.
-    fn add_zip(&mut self, zip: impl Read + Seek, name: &Path, depth: usize) -> Result<(), Refusal> {
+    fn add_zip(
+        &mut self,
+        zip: impl Read + Seek,
+        name: &Path,
+        depth: usize,
+    ) -> Result<(), SubmissionError> {
         let mut zip = ZipArchive::new(zip).map_err(|cause| unreadable(name, cause))?;
         for index in 0..zip.len() {
             // Windows has written zips with backslashes.
@@ -89,20 +94,20 @@ impl Files {
                 match part {
                     Component::CurDir => {}
                     Component::Normal(part) if Path::new(part).is_relative() && !is_drive(part) => {
-                        is_wanted &= !is_litter(part);
+                        is_wanted &= !is_junk(part);
                         path.push(part);
                     }
                     _ => return Err(unreadable(name, format!("`{written}` leads out of the zip"))),
                 }
             }
-            if !is_wanted || has_extension(&path, BALLAST) {
+            if !is_wanted || has_extension(&path, SKIPPED_EXTENSIONS) {
                 continue;
             }
             let entry = zip.by_index(index).map_err(|cause| unreadable(name, cause))?;
             if entry.is_symlink() {
                 continue;
             }
-            self.afford(entry.size())?;
+            self.check_size(entry.size())?;
             let contents = self.read(entry, &path)?;
             if !has_extension(&path, &["zip"]) {
                 self.by_path.insert(path, contents);
@@ -114,28 +119,31 @@ impl Files {
     }
 
     /// Counts what is really read, since a zip may lie about its sizes.
-    fn read(&mut self, file: impl Read, name: &Path) -> Result<Vec<u8>, Refusal> {
+    fn read(&mut self, file: impl Read, name: &Path) -> Result<Vec<u8>, SubmissionError> {
         let mut contents = Vec::new();
         let mut file = file.take(MAX_BYTES - self.bytes + 1);
         file.read_to_end(&mut contents).map_err(|cause| unreadable(name, cause))?;
-        self.afford(contents.len() as u64)?;
+        self.check_size(contents.len() as u64)?;
         self.bytes += contents.len() as u64;
         self.count += 1;
         Ok(contents)
     }
 
-    fn afford(&self, bytes: u64) -> Result<(), Refusal> {
+    fn check_size(&self, bytes: u64) -> Result<(), SubmissionError> {
         if bytes > MAX_BYTES - self.bytes {
-            Err(Refusal::Unreadable(format!("it unpacks to more than {} MiB", MAX_BYTES >> 20)))
+            Err(SubmissionError::Unreadable(format!(
+                "it unpacks to more than {} MiB",
+                MAX_BYTES >> 20
+            )))
         } else if self.count >= MAX_FILES {
-            Err(Refusal::Unreadable(format!("it has more than {MAX_FILES} files")))
+            Err(SubmissionError::Unreadable(format!("it has more than {MAX_FILES} files")))
         } else {
             Ok(())
         }
     }
 
-    /// Does away with folders that only wrap all the rest.
-    pub(super) fn unwrap(&mut self) {
+    /// Removes the folders that every path starts with.
+    pub(super) fn strip_common_folder(&mut self) {
         let Some(first) = self.by_path.keys().next().cloned() else { return };
         let wraps = |folder: &&Path| self.by_path.keys().all(|path| path.starts_with(folder));
         let Some(wrapper) = first.ancestors().skip(1).find(wraps) else { return };
@@ -145,8 +153,9 @@ impl Files {
     }
 
     pub(super) fn digest(&self) -> String {
-        let file =
-            |(path, contents): (&PathBuf, &Vec<u8>)| digest([slashed(path).as_bytes(), contents]);
+        let file = |(path, contents): (&PathBuf, &Vec<u8>)| {
+            digest([with_slashes(path).as_bytes(), contents])
+        };
         digest(self.by_path.iter().map(file))
     }
 

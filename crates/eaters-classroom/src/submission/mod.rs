@@ -2,9 +2,9 @@
 
 mod candidate;
 mod entry;
+mod error;
 mod files;
 mod names;
-mod refusal;
 
 use std::{
     collections::BTreeMap,
@@ -15,17 +15,17 @@ use std::{
 pub use self::{candidate::Candidate, names::Student};
 pub(crate) use self::{
     candidate::{digest_of_player, is_zip},
-    refusal::Refusal,
+    error::SubmissionError,
 };
 use self::{
     entry::Entry,
-    files::{Files, has_extension, is_litter},
-    names::Label,
+    files::{Files, has_extension, is_junk},
+    names::ParsedName,
 };
 use crate::{digest::digest, error::Error};
 
 /// An instructor's own files, which may lie among the submissions.
-const PAPERWORK: &[&str] = &["toml", "csv", "md", "html", "json", "xlsx", "log"];
+const INSTRUCTOR_EXTENSIONS: &[&str] = &["toml", "csv", "md", "html", "json", "xlsx", "log"];
 
 /// What one student sent: a Soar file, a folder, a zip, or several files from Canvas or Moodle.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl Submission {
     pub fn at(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        let student = Label::read(&name, path.is_dir()).student;
+        let student = ParsedName::parse(&name, path.is_dir()).student;
         Self { student, parts: vec![(path, name.into())], wanted_entry: None }
     }
 
@@ -65,19 +65,22 @@ impl Submission {
             let is_results = || {
                 path.join(crate::folder::MANIFEST).exists() || path.canonicalize().ok() == results
             };
-            if is_litter(&name) || is_folder && is_results() {
+            if is_junk(&name) || is_folder && is_results() {
                 continue;
             }
             let name = name.to_string_lossy().into_owned();
-            let Label { student, original, upload } = Label::read(&name, is_folder);
+            let ParsedName { student, original, upload } = ParsedName::parse(&name, is_folder);
             let is_readme = student.name.eq_ignore_ascii_case("readme");
-            if original.is_none() && !is_folder && (is_readme || has_extension(&path, PAPERWORK)) {
+            if original.is_none()
+                && !is_folder
+                && (is_readme || has_extension(&path, INSTRUCTOR_EXTENSIONS))
+            {
                 tracing::warn!("{name:?} is not taken for a submission");
                 continue;
             }
             // Only what Canvas or Moodle has named is known to belong together.
             let apart = original.is_none().then(|| path.clone());
-            let original = original.filter(|it| !it.is_empty() && !is_litter(it.as_ref()));
+            let original = original.filter(|it| !it.is_empty() && !is_junk(it.as_ref()));
             let key = (student.name.to_lowercase(), student.name, student.id, apart);
             found.entry(key).or_default().push((
                 upload,
@@ -112,15 +115,15 @@ impl Submission {
     /// It changes whenever the agent might.
     pub(crate) fn digest(&self) -> String {
         match self.open() {
-            Ok((files, entry)) => digest([files.digest(), files::slashed(&entry.file)]),
-            Err(refusal) => digest([refusal.to_string()]),
+            Ok((files, entry)) => digest([files.digest(), files::with_slashes(&entry.file)]),
+            Err(error) => digest([error.to_string()]),
         }
     }
 
-    fn open(&self) -> Result<(Files, Entry), Refusal> {
+    fn open(&self) -> Result<(Files, Entry), SubmissionError> {
         let mut files = Files::default();
         self.parts.iter().try_for_each(|(path, name)| files.add(path, name))?;
-        files.unwrap();
+        files.strip_common_folder();
         if self.parts.len() > 1 {
             files.undo_numbering();
         }

@@ -35,7 +35,7 @@ pub struct Student {
 
 /// What the name of a file or folder among the submissions says.
 #[derive(Debug, PartialEq)]
-pub(super) struct Label {
+pub(super) struct ParsedName {
     pub(super) student: Student,
     /// What the student called it, if Canvas or Moodle renamed it. One student may have several.
     pub(super) original: Option<String>,
@@ -43,8 +43,8 @@ pub(super) struct Label {
     pub(super) upload: u64,
 }
 
-impl Label {
-    pub(super) fn read(name: &str, is_folder: bool) -> Self {
+impl ParsedName {
+    pub(super) fn parse(name: &str, is_folder: bool) -> Self {
         let renamed = |name: &str, id: &str, late, original: &str, upload| Self {
             student: Student { name: name.to_owned(), id: Some(id.to_owned()), late },
             original: Some(original.to_owned()),
@@ -96,7 +96,7 @@ mod tests {
             ("lab_2024_10_bob.soar", "lab_2024_10_bob", None, false, None),
             ("lab2.soar", "lab2", None, false, None),
         ] {
-            let Label { student, original: found, .. } = Label::read(file, false);
+            let ParsedName { student, original: found, .. } = ParsedName::parse(file, false);
             let found = (&*student.name, student.id.as_deref(), student.late, found.as_deref());
             assert_eq!(found, (name, id, late, original), "{file}");
         }

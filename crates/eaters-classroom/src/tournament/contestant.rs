@@ -1,4 +1,4 @@
-//! Who enters.
+//! The entrants of a tournament.
 
 use std::path::Path;
 
@@ -24,8 +24,8 @@ enum Origin<G: Game> {
 }
 
 impl<G: Game> Contestant<G> {
-    /// Those that a word of a command line names: a player, the agent in a zip or a VisualSoar project, or every submission
-    /// in a folder. For `entry` and `results`, see [`Submission`].
+    /// Those that a command-line argument names: a player, the agent in a zip or a VisualSoar
+    /// project, or every submission in a folder. For `entry` and `results`, see [`Submission`].
     ///
     /// # Errors
     /// If there is no such thing.

@@ -9,14 +9,14 @@ use eaters_arena::Status;
 use serde::Serialize;
 
 use super::{
+    record::{Absentee, GameResult, Plan, SeatResult},
     schedule::Format,
-    sheet::{Absentee, GameLine, Plan, SeatLine},
     statistics::{ALPHA, Estimate, sign_test, t_test},
 };
 use crate::text::rounded;
 
 /// The head-to-head grid has room for this many of the best.
-const GRID: usize = 250;
+const MAX_GRID_PLAYERS: usize = 250;
 
 /// What the games of a tournament add up to.
 #[derive(Clone, Debug, Serialize)]
@@ -117,7 +117,7 @@ impl Mean {
 }
 
 #[derive(Clone, Default)]
-struct Account {
+struct PlayerTotals {
     /// By round.
     scores: BTreeMap<u32, Mean>,
     wins: BTreeMap<u32, Mean>,
@@ -129,57 +129,58 @@ fn by_seed(rounds: &BTreeMap<u32, Mean>) -> Vec<f64> {
     rounds.values().filter_map(Mean::get).collect()
 }
 
-/// A player, and its merit in one game.
-type Effort = (usize, (bool, i64));
+/// A player, and its sort key in one game.
+type Entry = (usize, (bool, i64));
 
 pub(super) struct Tally<'p> {
     plan: &'p Plan,
     indices: HashMap<&'p str, usize>,
-    accounts: Vec<Account>,
+    totals: Vec<PlayerTotals>,
     /// Each round's tables. Solo, a round is one table of everybody.
-    tables: BTreeMap<(u32, usize), Vec<Effort>>,
+    tables: BTreeMap<(u32, usize), Vec<Entry>>,
     games: usize,
 }
 
 impl<'p> Tally<'p> {
     pub(super) fn new(plan: &'p Plan) -> Self {
         let indices = plan.players.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
-        let accounts = vec![Account::default(); plan.players.len()];
-        Self { plan, indices, accounts, tables: BTreeMap::new(), games: 0 }
+        let totals = vec![PlayerTotals::default(); plan.players.len()];
+        Self { plan, indices, totals, tables: BTreeMap::new(), games: 0 }
     }
 
-    pub(super) fn add(&mut self, game: &GameLine) {
+    pub(super) fn add(&mut self, game: &GameResult) {
         self.games += 1;
         let table = if self.plan.format == Format::Solo { 0 } else { self.games };
-        for seat @ SeatLine { player, score, status, problem } in &game.seats {
+        for seat @ SeatResult { player, score, status, problem } in &game.seats {
             let Some(&player) = self.indices.get(player.as_str()) else { continue };
-            self.tables.entry((game.round, table)).or_default().push((player, seat.merit()));
-            let account = &mut self.accounts[player];
-            account.scores.entry(game.round).or_default().add(*score as f64);
-            account.failures += usize::from(status.is_failure());
+            self.tables.entry((game.round, table)).or_default().push((player, seat.sort_key()));
+            let totals = &mut self.totals[player];
+            totals.scores.entry(game.round).or_default().add(*score as f64);
+            totals.failures += usize::from(status.is_failure());
             let trouble = match (status, problem) {
                 (Status::Playing | Status::WipedOut, _) => continue,
                 (Status::Stalled, Some(problem)) => format!("{status} ({problem})"),
                 _ => status.to_string(),
             };
-            *account.troubles.entry(trouble).or_default() += 1;
+            *totals.troubles.entry(trouble).or_default() += 1;
         }
     }
 
     pub(super) fn finish(mut self, missing: Vec<String>) -> Leaderboard {
         for (round, player, _, share) in meetings(&self.tables) {
-            self.accounts[player].wins.entry(round).or_default().add(share);
+            self.totals[player].wins.entry(round).or_default().add(share);
         }
-        let mut order: Vec<_> = (0..self.accounts.len()).map(|it| (it, self.placing(it))).collect();
+        let mut order: Vec<_> = (0..self.totals.len()).map(|it| (it, self.placing(it))).collect();
         let is_solo = self.plan.format == Format::Solo;
-        let merit = |it: &Placing| [if is_solo { 0.0 } else { it.wins.mean }, it.score.mean];
+        let sort_key = |it: &Placing| [if is_solo { 0.0 } else { it.wins.mean }, it.score.mean];
         order.sort_by(|(_, a), (_, b)| {
-            merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal)
+            sort_key(b).partial_cmp(&sort_key(a)).unwrap_or(std::cmp::Ordering::Equal)
         });
         let (order, mut players): (Vec<_>, Vec<_>) = order.into_iter().unzip();
         for place in 0..players.len() {
-            let tied =
-                place.checked_sub(1).filter(|&it| merit(&players[it]) == merit(&players[place]));
+            let tied = place
+                .checked_sub(1)
+                .filter(|&it| sort_key(&players[it]) == sort_key(&players[place]));
             players[place].rank = tied.map_or(place + 1, |above| players[above].rank);
         }
         Leaderboard {
@@ -188,7 +189,7 @@ impl<'p> Tally<'p> {
             seeds: self.plan.rounds,
             games: self.games,
             players,
-            head_to_head: self.grid(&order[..order.len().min(GRID)]),
+            head_to_head: self.grid(&order[..order.len().min(MAX_GRID_PLAYERS)]),
             comparison: <[usize; 2]>::try_from(order).ok().map(|pair| self.compare(pair)),
             absentees: self.plan.absentees.clone(),
             missing,
@@ -196,21 +197,21 @@ impl<'p> Tally<'p> {
     }
 
     fn placing(&self, player: usize) -> Placing {
-        let ((name, id), account) = (self.plan.players[player].clone(), &self.accounts[player]);
+        let ((name, id), totals) = (self.plan.players[player].clone(), &self.totals[player]);
         Placing {
             rank: 0,
             name,
             id,
-            games: account.scores.values().map(|round| round.count as usize).sum(),
-            score: Estimate::of(&by_seed(&account.scores)),
-            wins: Estimate::of_shares(&by_seed(&account.wins)),
-            failures: account.failures,
-            troubles: account.troubles.clone(),
+            games: totals.scores.values().map(|round| round.count as usize).sum(),
+            score: Estimate::of(&by_seed(&totals.scores)),
+            wins: Estimate::of_shares(&by_seed(&totals.wins)),
+            failures: totals.failures,
+            troubles: totals.troubles.clone(),
         }
     }
 
     fn grid(&self, order: &[usize]) -> Vec<Vec<Option<f64>>> {
-        let mut places = vec![None; self.accounts.len()];
+        let mut places = vec![None; self.totals.len()];
         order.iter().zip(0..).for_each(|(&player, place)| places[player] = Some::<usize>(place));
         let mut grid = vec![vec![Mean::default(); order.len()]; order.len()];
         for (_, player, other, share) in meetings(&self.tables) {
@@ -223,7 +224,7 @@ impl<'p> Tally<'p> {
     }
 
     fn compare(&self, pair: [usize; 2]) -> Comparison {
-        let [first, second] = pair.map(|player| &self.accounts[player]);
+        let [first, second] = pair.map(|player| &self.totals[player]);
         let differences = |first: &BTreeMap<u32, Mean>, second: &BTreeMap<u32, Mean>| {
             let difference = |(round, it): (_, &Mean)| Some(it.get()? - second.get(round)?.get()?);
             first.iter().filter_map(difference).collect::<Vec<_>>()
@@ -243,7 +244,7 @@ impl<'p> Tally<'p> {
 
 /// Each time that a player met another: the round, the two of them, and 1, ½ or 0 for the first.
 fn meetings(
-    tables: &BTreeMap<(u32, usize), Vec<Effort>>,
+    tables: &BTreeMap<(u32, usize), Vec<Entry>>,
 ) -> impl Iterator<Item = (u32, usize, usize, f64)> {
     tables.iter().flat_map(|(&(round, _), table)| {
         let pairs = table.iter().flat_map(|a| table.iter().map(move |b| (a, b)));

@@ -1,11 +1,11 @@
 //! Ranking players by playing them against each other.
 
+mod batch_runner;
 mod contestant;
 mod leaderboard;
 mod publish;
-mod referee;
+mod record;
 mod schedule;
-mod sheet;
 mod statistics;
 
 use std::{collections::HashSet, num::NonZeroU32};
@@ -14,23 +14,23 @@ use eaters_arena::{Host, Job, PlayError, Worker, process::Limits};
 use eaters_engine::Seed;
 
 pub(crate) use self::publish::publish;
+use self::{
+    batch_runner::BatchRunner,
+    record::Plan,
+    schedule::{Batch, schedule},
+};
 pub use self::{
     contestant::Contestant,
     leaderboard::{Comparison, Leaderboard, Placing},
+    record::Absentee,
     schedule::Format,
-    sheet::Absentee,
     statistics::Estimate,
-};
-use self::{
-    referee::Referee,
-    schedule::{Bout, schedule},
-    sheet::Plan,
 };
 use crate::{
     digest::digest_of,
     error::Error,
     folder::{Done, Folder, Manifest, Run, Settings},
-    limits::{describe, or_time, try_soar, usual_time},
+    limits::{default_time, limits_setting, probe_soar, with_default_time},
     subject::{Ground, SetupError, Subject},
 };
 
@@ -65,7 +65,7 @@ impl<G: Subject> Tournament<G> {
     }
 
     /// Plays whatever has no result in the run's folder yet, and writes the leaderboard. `progress`
-    /// hears how many bouts are done, of how many.
+    /// is called with the number of batches of games done and the total.
     ///
     /// # Errors
     /// If the players do not fit the format, Soar does not work, or the folder cannot be written or
@@ -78,30 +78,30 @@ impl<G: Subject> Tournament<G> {
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<Leaderboard>, Error> {
         let mut job = Job::new(self.setup.clone(), self.seed, Vec::new());
-        job.limits = or_time(self.limits, usual_time(self.turns));
+        job.limits = with_default_time(self.limits, default_time(self.turns));
         self.check(contestants.len())?;
         let needs_soar = contestants.iter().any(Contestant::needs_soar);
-        let soar = needs_soar.then(|| try_soar::<G>(&mut host.worker())).transpose()?;
-        let (present, absentees) = admit(host, run, &job, contestants)?;
+        let soar = needs_soar.then(|| probe_soar::<G>(&mut host.worker())).transpose()?;
+        let (present, absentees) = check_loading(host, run, &job, contestants)?;
 
         let names: Vec<_> = present.iter().map(|it| it.name.as_str()).collect();
-        let bouts = schedule(self.format, &names, self.seed, self.seeds.get());
+        let batches = schedule(self.format, &names, self.seed, self.seeds.get());
         let settings = self.settings(job.limits, soar);
-        let (basis, digests): (_, Vec<_>) =
+        let (settings_digest, digests): (_, Vec<_>) =
             (digest_of(&settings), present.iter().map(Contestant::digest).collect());
-        let record = |Bout { table, rounds }: &Bout| {
+        let record = |Batch { table, rounds }: &Batch| {
             let table: Vec<_> = table.iter().map(|&it| (names[it], &digests[it])).collect();
-            digest_of(&(&basis, table, rounds))
+            digest_of(&(&settings_digest, table, rounds))
         };
         let players = present.iter().map(|it| (it.name.clone(), it.id.clone())).collect();
         let (game, format, rounds) = (G::NAME.to_owned(), self.format, self.seeds.get());
         let plan = Plan { game, format, rounds, players, absentees };
-        let manifest = Manifest::new(settings, plan, bouts.iter().map(record).collect());
+        let manifest = Manifest::new(settings, plan, batches.iter().map(record).collect());
 
         let folder = Folder::open(&run.out, &manifest, run.shard.is_some())?;
-        let referee = Referee::new(&job, &present);
-        let work = |worker: &mut Worker<G>, index: usize| referee.play(worker, &bouts[index]);
-        let mut done = folder.fill((host, run), &manifest.records, work, progress)?;
+        let runner = BatchRunner::new(&job, &present);
+        let work = |worker: &mut Worker<G>, index: usize| runner.play(worker, &batches[index]);
+        let mut done = folder.run_pending((host, run), &manifest.records, work, progress)?;
         if run.shard.is_none() {
             done.results = Some(publish(&folder, &manifest)?);
         }
@@ -134,7 +134,7 @@ impl<G: Subject> Tournament<G> {
             ("map or turns", digest_of(&self.setup)),
             ("seed", digest_of(&self.seed)),
             ("games", self.seeds.to_string()),
-            ("limits", describe(limits)),
+            ("limits", limits_setting(limits)),
             ("soar", soar.unwrap_or_default()),
         ];
         settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
@@ -143,7 +143,7 @@ impl<G: Subject> Tournament<G> {
 
 /// Gives each contestant a name of its own, and sets apart those that do not load. Were they seated,
 /// whoever was drawn against them would win for nothing.
-fn admit<G: Subject>(
+fn check_loading<G: Subject>(
     host: &Host,
     run: &Run,
     job: &Job<G>,
@@ -151,20 +151,20 @@ fn admit<G: Subject>(
 ) -> Result<(Vec<Contestant<G>>, Vec<Absentee>), Error> {
     let mut taken = HashSet::new();
     for contestant in &mut contestants {
-        let plain = contestant.name.clone();
+        let name = contestant.name.clone();
         let mut others =
             contestant.id.clone().into_iter().chain((2_u32..).map(|it| it.to_string()));
         while !taken.insert(contestant.name.clone()) {
-            contestant.name = format!("{plain} ({})", others.next().unwrap_or_default());
+            contestant.name = format!("{name} ({})", others.next().unwrap_or_default());
         }
     }
-    let obstacle = |worker: &mut Worker<G>, contestant: &Contestant<G>| {
+    let load_error = |worker: &mut Worker<G>, contestant: &Contestant<G>| {
         let candidate = contestant.candidate();
         let mut job = job.clone();
         job.players = match &candidate.player {
             Ok(player) if player.source().is_none() => return None,
             Ok(player) => vec![player.clone()],
-            Err(refusal) => return Some(refusal.to_string()),
+            Err(error) => return Some(error.to_string()),
         };
         Some(match worker.check(&job).err()? {
             PlayError::Load { cause, .. } => candidate.with_short_paths(&cause),
@@ -172,7 +172,7 @@ fn admit<G: Subject>(
         })
     };
     let (mut present, mut absentees) = (Vec::new(), Vec::new());
-    let work = |worker: &mut Worker<G>, it| (obstacle(worker, &it), it);
+    let work = |worker: &mut Worker<G>, it| (load_error(worker, &it), it);
     host.spread(run.jobs, contestants, work, |(cause, it): (_, Contestant<G>)| {
         match cause {
             Some(cause) => absentees.push(Absentee { name: it.name, id: it.id, cause }),

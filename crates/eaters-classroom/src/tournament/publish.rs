@@ -6,8 +6,8 @@ use minijinja::{Value, context};
 
 use super::{
     leaderboard::{Leaderboard, Placing, Tally},
+    record::{BatchResult, GameResult, Plan},
     schedule::Format,
-    sheet::{GameLine, Plan, Sheet},
     statistics::Estimate,
 };
 use crate::{
@@ -18,19 +18,19 @@ use crate::{
 };
 
 /// The page plays the games of this many of the best tables.
-const REPLAYS: usize = 6;
+const MAX_REPLAYS: usize = 6;
 
 pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Leaderboard, Error> {
     let mut tally = Tally::new(&manifest.plan);
     let (mut games, mut recorded, mut missing) = (Vec::new(), Vec::new(), Vec::new());
     for record in &manifest.records {
-        let sheet = Record::<Sheet>::read(&folder.path, record)?.result;
-        if sheet.replay.is_some() && !sheet.games.is_empty() {
+        let result = Record::<BatchResult>::read(&folder.path, record)?.result;
+        if result.replay.is_some() && !result.games.is_empty() {
             recorded.push((games.len(), record));
         }
-        sheet.games.iter().for_each(|game| tally.add(game));
-        games.extend(sheet.games);
-        missing.extend(sheet.missing);
+        result.games.iter().for_each(|game| tally.add(game));
+        games.extend(result.games);
+        missing.extend(result.missing);
     }
     let board = tally.finish(missing);
 
@@ -41,17 +41,17 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     });
     let replay = |&(game, record): &(usize, &String)| {
         let names: Vec<_> = games[game].seats.iter().map(|seat| seat.player.as_str()).collect();
-        let replay = Record::<Sheet>::read(&folder.path, record)?.result.replay;
+        let replay = Record::<BatchResult>::read(&folder.path, record)?.result.replay;
         let player = replay.and_then(|replay| replay_page(&names.join(" v "), &replay));
         Ok(context! { player, ..Value::from_serialize(&games[game]) })
     };
-    let replays = recorded.iter().take(REPLAYS).map(replay).collect::<Result<_, Error>>()?;
+    let replays = recorded.iter().take(MAX_REPLAYS).map(replay).collect::<Result<_, Error>>()?;
 
     folder.save_report("leaderboard.json", &board)?;
     folder.save_csv("leaderboard.csv", standings(&board))?;
     folder.save_csv("games.csv", game_rows(&games))?;
     folder.save("leaderboard.html", page(&board, replays)?)?;
-    folder.tidy(&manifest.records);
+    folder.remove_stale(&manifest.records);
     Ok(board)
 }
 
@@ -88,7 +88,7 @@ fn standings(board: &Leaderboard) -> impl Iterator<Item = Vec<String>> {
         .chain(absent)
 }
 
-fn game_rows(games: &[GameLine]) -> impl Iterator<Item = Vec<String>> {
+fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
     let rows = games.iter().zip(1_u64..).flat_map(|(game, number)| {
         game.seats.iter().zip(1_u8..).map(move |(seat, place)| {
             vec![

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::game_seed;
 
-/// A bout has at most this many seeds, so that even two players' games spread over many cores.
-const BLOCK: u32 = 10;
+/// A batch has at most this many seeds, so that even two players' games spread over many cores.
+const MAX_BATCH_SEEDS: u32 = 10;
 
 /// Who plays whom. Each table plays each of its seeds once for every rotation of its seats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,35 +48,37 @@ impl fmt::Display for Format {
 
 /// One piece of work: a table playing some rounds. Round k has the tournament's seed plus k.
 #[derive(Debug, PartialEq)]
-pub(super) struct Bout {
+pub(super) struct Batch {
     /// Indices of players.
     pub(super) table: Vec<usize>,
     pub(super) rounds: Range<u32>,
 }
 
-pub(super) fn schedule(format: Format, names: &[&str], seed: Seed, rounds: u32) -> Vec<Bout> {
+pub(super) fn schedule(format: Format, names: &[&str], seed: Seed, rounds: u32) -> Vec<Batch> {
     let all = 0..names.len();
     let tables: Vec<Vec<usize>> = match format {
         Format::Solo => all.map(|player| vec![player]).collect(),
         Format::RoundRobin => all.flat_map(|b| (0..b).map(move |a| vec![a, b])).collect(),
         Format::Tables(size) if names.len() <= size => vec![all.collect()],
         Format::Tables(size) => {
-            return (0..rounds).flat_map(|round| draw(names, size, seed, round)).collect();
+            return (0..rounds).flat_map(|round| draw_tables(names, size, seed, round)).collect();
         }
     };
-    let blocks = (0..rounds).step_by(BLOCK as usize).map(|first| first..rounds.min(first + BLOCK));
+    let blocks = (0..rounds)
+        .step_by(MAX_BATCH_SEEDS as usize)
+        .map(|first| first..rounds.min(first + MAX_BATCH_SEEDS));
     let tables = tables.iter().filter(|table| table.len() >= format.seats().min(2));
-    tables.flat_map(|it| blocks.clone().map(|rounds| Bout { table: it.clone(), rounds })).collect()
+    tables.flat_map(|it| blocks.clone().map(|rounds| Batch { table: it.clone(), rounds })).collect()
 }
 
 /// With tables of two, an odd player out has a bye.
-fn draw(names: &[&str], size: usize, seed: Seed, round: u32) -> Vec<Bout> {
+fn draw_tables(names: &[&str], size: usize, seed: Seed, round: u32) -> Vec<Batch> {
     let mut order: Vec<_> = (0..names.len()).collect();
     order.sort_by_cached_key(|&player| game_seed(seed, names[player], round));
     let tables = names.len().div_ceil(size);
     let table = |first| order.iter().copied().skip(first).step_by(tables).collect::<Vec<_>>();
     let tables = (0..tables).map(table).filter(|table| table.len() > 1);
-    tables.map(|table| Bout { table, rounds: round..round + 1 }).collect()
+    tables.map(|table| Batch { table, rounds: round..round + 1 }).collect()
 }
 
 #[cfg(test)]
@@ -89,10 +91,10 @@ mod tests {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         for (players, size) in (2..=20).flat_map(|players| (3..=6).map(move |size| (players, size)))
         {
-            let bouts = schedule(Format::Tables(size), &names[..players], Seed(3), 12);
+            let batches = schedule(Format::Tables(size), &names[..players], Seed(3), 12);
             for round in 0..12 {
                 let tables =
-                    bouts.iter().filter(|it| it.rounds.contains(&round)).map(|it| &it.table);
+                    batches.iter().filter(|it| it.rounds.contains(&round)).map(|it| &it.table);
                 let mut seated: Vec<_> = tables.clone().flatten().copied().collect();
                 seated.sort();
                 assert!(seated.into_iter().eq(0..players));

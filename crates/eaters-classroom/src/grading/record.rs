@@ -1,4 +1,4 @@
-//! What a folder of grades keeps.
+//! What a folder of grades stores: the plan in its manifest, and a record for each submission.
 
 use std::{collections::BTreeSet, fmt};
 
@@ -8,24 +8,25 @@ use serde::{Deserialize, Serialize};
 use crate::{
     exam::{Breakdown, Report, Verdict},
     folder::Record,
-    submission::{Candidate, Refusal, Student},
+    submission::{Candidate, Student, SubmissionError},
 };
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
     pub(super) title: String,
     /// One for each record.
-    pub(super) senders: Vec<Sender>,
+    #[serde(rename = "senders")]
+    pub(super) submissions: Vec<PlannedSubmission>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Sender {
+pub(super) struct PlannedSubmission {
     pub(super) student: Student,
     pub(super) files: Vec<String>,
     pub(super) page: String,
 }
 
-/// How a submission came out, in a word. The first case that broke down decides.
+/// How a submission came out, in a word. The first case with an error decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -56,24 +57,24 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// One marked submission.
+/// The record of one graded submission.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Paper {
+pub(super) struct Graded {
     pub(super) outcome: Outcome,
     pub(super) entry: Option<String>,
     pub(super) unused: Vec<String>,
     pub(super) report: Report,
 }
 
-impl Paper {
+impl Graded {
     pub(super) fn new<G: Game>(candidate: &Candidate<G>, report: Report) -> Self {
         let mut errors = report.cases.iter().filter_map(|case| case.error);
         let error = errors.clone().find(|&it| it == Breakdown::NotPlayed).or(errors.next());
         let outcome = match (&candidate.player, error) {
-            (Err(Refusal::NoEntry), _) => Outcome::NoEntry,
-            (Err(Refusal::Ambiguous(_)), _) => Outcome::Ambiguous,
-            (Err(Refusal::Unreadable(_)), _) => Outcome::Unreadable,
-            (Err(Refusal::Unwritable(_)), _) | (_, Some(Breakdown::NotPlayed)) => {
+            (Err(SubmissionError::NoEntry), _) => Outcome::NoEntry,
+            (Err(SubmissionError::Ambiguous(_)), _) => Outcome::Ambiguous,
+            (Err(SubmissionError::Unreadable(_)), _) => Outcome::Unreadable,
+            (Err(SubmissionError::Unwritable(_)), _) | (_, Some(Breakdown::NotPlayed)) => {
                 Outcome::NotGraded
             }
             (_, Some(Breakdown::DidNotLoad)) => Outcome::DidNotLoad,
@@ -87,10 +88,10 @@ impl Paper {
     }
 
     /// What kept it from playing any game at all.
-    pub(super) fn obstacle(&self) -> Option<&str> {
+    pub(super) fn startup_error(&self) -> Option<&str> {
         let cases = &self.report.cases;
-        let never_began = cases.iter().all(|case| case.error.is_some() && case.game.is_none());
-        cases.first().filter(|_| never_began)?.diagnosis.as_deref()
+        let failed_at_start = cases.iter().all(|case| case.error.is_some() && case.game.is_none());
+        cases.first().filter(|_| failed_at_start)?.diagnosis.as_deref()
     }
 
     /// For the instructor: the first thing that went wrong, in a line.
@@ -98,13 +99,13 @@ impl Paper {
         let cases = &self.report.cases;
         let worst = cases.iter().find(|case| case.verdict == Verdict::Error);
         let worst = worst.or(cases.iter().find(|case| case.verdict == Verdict::Failed));
-        let trouble = match self.obstacle() {
-            Some(obstacle) => obstacle.lines().next().map(str::to_owned),
+        let failure = match self.startup_error() {
+            Some(startup_error) => startup_error.lines().next().map(str::to_owned),
             None => worst.map(|case| format!("{}: {}", case.name, case.headline())),
         };
         let unused =
             (!self.unused.is_empty()).then(|| format!("not loaded: {}", self.unused.join(", ")));
-        trouble.into_iter().chain(unused).collect::<Vec<_>>().join("; ")
+        failure.into_iter().chain(unused).collect::<Vec<_>>().join("; ")
     }
 
     /// Each kind of mistake that it makes, in words.
@@ -130,8 +131,8 @@ impl Paper {
     }
 }
 
-impl From<Paper> for Record<Paper> {
-    fn from(result: Paper) -> Self {
+impl From<Graded> for Record<Graded> {
+    fn from(result: Graded) -> Self {
         Self { provisional: result.outcome == Outcome::NotGraded, result }
     }
 }

@@ -10,28 +10,28 @@ use eaters_engine::Seed;
 use super::{Breakdown, CaseResult, Conditions, FailedGame, Verdict};
 use crate::{
     digest::game_seed,
-    limits::or_time,
+    limits::with_default_time,
     scenario::{Case, Played},
     subject::Subject,
 };
 
 /// How many bytes of an agent's output are kept, and how many if a trace was asked for.
-const PRINTED: usize = 2_000;
-const TRACED: usize = 4 << 20;
+const MAX_PRINTED_BYTES: usize = 2_000;
+const MAX_TRACED_BYTES: usize = 4 << 20;
 /// A board of more cells than this is left to the replay.
-const LARGEST_BOARD: usize = 10_000;
+const MAX_BOARD_CELLS: usize = 10_000;
 
-/// What came of playing some of a case's games. They stop at the first breakdown.
+/// The results of some of a case's games, up to the first error.
 #[derive(Default)]
 pub(super) struct Games {
     played: Vec<Played>,
-    /// The training game in which the agent broke down.
+    /// The training game in which the agent crashed or timed out.
     in_training: Option<Played>,
     error: Option<PlayError>,
 }
 
 impl Games {
-    pub(super) fn refused(player: &str, cause: &str) -> Self {
+    pub(super) fn load_failed(player: &str, cause: &str) -> Self {
         let error = PlayError::Load { player: player.to_owned(), cause: cause.to_owned() };
         Self { error: Some(error), ..Self::default() }
     }
@@ -44,8 +44,8 @@ impl Games {
         }
     }
 
-    /// Whether the agent broke down before its first turn, and so would in any case.
-    pub(super) fn never_began(&self) -> bool {
+    /// Whether the agent failed before its first turn, and so would fail in every other case too.
+    pub(super) fn failed_at_start(&self) -> bool {
         let cause = self.last().and_then(|game| game.standing.findings.first());
         match self.breakdown() {
             Some(Breakdown::Crashed | Breakdown::TimedOut) => {
@@ -68,14 +68,14 @@ impl Games {
     }
 }
 
-pub(super) struct Sitting<'a, G: Subject> {
+pub(super) struct CaseRunner<'a, G: Subject> {
     pub(super) case: &'a Case<G>,
     pub(super) conditions: &'a Conditions,
     /// The words of a command that tests this agent on this case's scenario.
     pub(super) command: [&'a str; 2],
 }
 
-impl<G: Subject> Sitting<'_, G> {
+impl<G: Subject> CaseRunner<'_, G> {
     pub(super) fn seeds(&self) -> Vec<Seed> {
         match &self.conditions.game_seeds[..] {
             [] => (0..self.case.games)
@@ -85,22 +85,22 @@ impl<G: Subject> Sitting<'_, G> {
         }
     }
 
-    /// These owe nothing to the seed, so that a game can be repeated without knowing it.
+    /// These do not depend on the secret seed, so a student can repeat the training.
     fn training_seeds(&self) -> impl Iterator<Item = Seed> {
         (0..self.case.training).map(|k| game_seed(Seed(0), &self.case.name, !k))
     }
 
     pub(super) fn limits(&self) -> Limits {
-        or_time(self.conditions.limits, self.case.time)
+        with_default_time(self.conditions.limits, self.case.time)
     }
 
-    pub(super) fn job(&self, agent: &Player<G>, has_hung: bool) -> Job<G> {
+    pub(super) fn job(&self, agent: &Player<G>, has_timed_out: bool) -> Job<G> {
         let mut players = vec![agent.clone()];
         players[0].entrant = self.case.entrant.clone();
         players.extend_from_slice(&self.case.opponents);
         let mut job = Job::new(self.case.setup.clone(), Seed(0), players);
         (job.limits, job.keep_agents) = (self.limits(), self.case.training > 0);
-        job.on_probation.extend(has_hung.then_some(Seat(0)));
+        job.on_probation.extend(has_timed_out.then_some(Seat(0)));
         job
     }
 
@@ -142,16 +142,17 @@ impl<G: Subject> Sitting<'_, G> {
         Ok(Played { seed: outcome.seed, standing, has_won })
     }
 
-    pub(super) fn judge(&self, games: &Games) -> CaseResult {
+    pub(super) fn result(&self, games: &Games) -> CaseResult {
         let (case, played, error) = (self.case, &games.played, games.breakdown());
         let expectations = case.expectations.iter().filter(|_| error.is_none());
-        let (checks, witnesses): (Vec<_>, Vec<_>) = expectations.map(|it| it.check(played)).unzip();
-        let witness = match error {
-            None => witnesses.into_iter().flatten().next().map(|k| (k + 1, &played[k])),
+        let (checks, failing_games): (Vec<_>, Vec<_>) =
+            expectations.map(|it| it.check(played)).unzip();
+        let failing_game = match error {
+            None => failing_games.into_iter().flatten().next().map(|k| (k + 1, &played[k])),
             Some(_) if games.error.is_some() => None,
             Some(_) => games.last().map(|game| (played.len(), game)),
         };
-        let verdict = match (error, witness) {
+        let verdict = match (error, failing_game) {
             (Some(_), _) => Verdict::Error,
             (None, Some(_)) => Verdict::Failed,
             (None, None) => Verdict::Passed,
@@ -167,19 +168,23 @@ impl<G: Subject> Sitting<'_, G> {
             checks,
             error,
             problems: findings.map(|finding| finding.problem).collect(),
-            diagnosis: match (&games.error, witness) {
+            diagnosis: match (&games.error, failing_game) {
                 (Some(PlayError::Load { cause, .. }), _) => Some(cause.clone()),
                 (Some(error), _) => Some(error.to_string()),
-                (None, witness) => witness.and_then(|(_, game)| game.standing.diagnosis()),
+                (None, failing_game) => {
+                    failing_game.and_then(|(_, game)| game.standing.diagnosis())
+                }
             },
-            game: witness.filter(|_| !games.never_began()).map(|(number, game)| FailedGame {
-                number,
-                seed: game.seed,
-                repeat: self.repeat_command(number),
-                boards: None,
-                printed: String::new(),
-                replay: None,
-                replay_file: None,
+            game: failing_game.filter(|_| !games.failed_at_start()).map(|(number, game)| {
+                FailedGame {
+                    number,
+                    seed: game.seed,
+                    repeat: self.repeat_command(number),
+                    boards: None,
+                    printed: String::new(),
+                    replay: None,
+                    replay_file: None,
+                }
             }),
         }
     }
@@ -219,27 +224,28 @@ impl<G: Subject> Sitting<'_, G> {
         }
         (job.seed, job.report_printing) = (game.seed, true);
         job.options.trace = self.conditions.trace;
-        let room = if self.conditions.trace.is_some() { TRACED } else { PRINTED };
+        let max_bytes =
+            if self.conditions.trace.is_some() { MAX_TRACED_BYTES } else { MAX_PRINTED_BYTES };
         let mut printed = String::new();
         let recorded = worker.record(&job, |event| {
             if let Event::Printed { seat: Seat(0), text, .. } = event {
                 printed += &text;
-                if printed.len() > 2 * room {
-                    printed = tail(&printed, room).to_owned();
+                if printed.len() > 2 * max_bytes {
+                    printed = tail(&printed, max_bytes).to_owned();
                 }
             }
         });
-        game.printed = tail(&printed, room).trim().to_owned();
+        game.printed = tail(&printed, max_bytes).trim().to_owned();
         if let Ok((_, replay)) = recorded {
-            game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= LARGEST_BOARD);
+            game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= MAX_BOARD_CELLS);
             game.replay = String::from_utf8(replay).ok();
         }
     }
 }
 
-/// The last `room` bytes or so, from the start of a line if there is one.
-fn tail(text: &str, room: usize) -> &str {
-    let Some(cut) = text.len().checked_sub(room) else { return text };
+/// The last `max_bytes` bytes or so, from the start of a line if there is one.
+fn tail(text: &str, max_bytes: usize) -> &str {
+    let Some(cut) = text.len().checked_sub(max_bytes) else { return text };
     let rest = (cut..).find_map(|at| text.get(at..)).unwrap_or_default();
     rest.trim_end().split_once('\n').map_or(rest, |(part, _)| &rest[part.len() + 1..])
 }

@@ -1,4 +1,4 @@
-//! What the folder of a tournament keeps.
+//! What a tournament's folder stores: the plan in its manifest, and a record for each batch.
 
 use eaters_arena::{Problem, Status};
 use eaters_engine::Seed;
@@ -28,10 +28,10 @@ pub struct Absentee {
     pub cause: String,
 }
 
-/// The results of one bout.
+/// The results of one batch.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Sheet {
-    pub(super) games: Vec<GameLine>,
+pub(super) struct BatchResult {
+    pub(super) games: Vec<GameResult>,
     /// Why each game that is missing could not be played.
     pub(super) missing: Vec<String>,
     /// Of its first game, if that is in the first round.
@@ -39,16 +39,16 @@ pub(super) struct Sheet {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct GameLine {
+pub(super) struct GameResult {
     pub(super) round: u32,
     pub(super) seed: Seed,
     pub(super) turns: u32,
     pub(super) end: String,
-    pub(super) seats: Vec<SeatLine>,
+    pub(super) seats: Vec<SeatResult>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct SeatLine {
+pub(super) struct SeatResult {
     pub(super) player: String,
     pub(super) score: i64,
     pub(super) status: Status,
@@ -56,9 +56,9 @@ pub(super) struct SeatLine {
     pub(super) problem: Option<Problem>,
 }
 
-impl SeatLine {
+impl SeatResult {
     /// Whoever crashes or hangs loses to all who do not.
-    pub(super) fn merit(&self) -> (bool, i64) {
+    pub(super) fn sort_key(&self) -> (bool, i64) {
         (!self.status.is_failure(), self.score)
     }
 }

@@ -2,7 +2,7 @@
 
 /// Why a submission has no agent to play. It displays as a message for the student.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum SubmissionError {
     #[error("There is no .soar file in the submission. Of archives, only zips are unpacked.")]
     NoEntry,
     #[error(
@@ -12,7 +12,7 @@ pub(crate) enum Refusal {
     Ambiguous(Vec<String>),
     #[error("The submission cannot be used: {0}.")]
     Unreadable(String),
-    /// Which may be the machine's fault.
+    /// This may be the machine's fault, such as a full disk.
     #[error("The submission could not be copied to a scratch folder: {0}.")]
     Unwritable(String),
 }
