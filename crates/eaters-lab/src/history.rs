@@ -15,17 +15,17 @@ use eaters_arena::{
 
 use crate::error::Result;
 
-const MAX_LANDMARKS: usize = 64;
+const MAX_CHECKPOINTS: usize = 64;
 
 /// A game after one turn.
 #[derive(Clone, Debug)]
-pub(crate) struct Moment<G: Game> {
+pub(crate) struct Snapshot<G: Game> {
     pub(crate) game: G,
     pub(crate) labels: Vec<String>,
     pub(crate) actions: Vec<G::Action>,
 }
 
-impl<G: Game> Moment<G> {
+impl<G: Game> Snapshot<G> {
     fn apply(&mut self, entry: Entry<G>) -> Result {
         match entry {
             Entry::Join { player, entrant } => {
@@ -49,23 +49,24 @@ impl<G: Game> Moment<G> {
 #[derive(Debug)]
 pub(crate) struct History<G: Game> {
     opening: Opening<G>,
-    now: Moment<G>,
+    now: Snapshot<G>,
     entries: BufWriter<File>,
     length: u64,
     /// The game after every `stride` turns, and where the file goes on from there.
-    landmarks: Vec<(Moment<G>, u64)>,
+    checkpoints: Vec<(Snapshot<G>, u64)>,
     stride: u32,
 }
 
 impl<G: Game> History<G> {
     pub(crate) fn new(opening: Opening<G>) -> Result<Self> {
         let game = G::start(&opening.setup, opening.seed)?;
-        let now = Moment { game, labels: Vec::new(), actions: Vec::new() };
-        let (entries, landmarks) = (BufWriter::new(tempfile::tempfile()?), vec![(now.clone(), 0)]);
-        Ok(Self { opening, now, entries, length: 0, landmarks, stride: 8 })
+        let now = Snapshot { game, labels: Vec::new(), actions: Vec::new() };
+        let (entries, checkpoints) =
+            (BufWriter::new(tempfile::tempfile()?), vec![(now.clone(), 0)]);
+        Ok(Self { opening, now, entries, length: 0, checkpoints, stride: 8 })
     }
 
-    pub(crate) fn now(&self) -> &Moment<G> {
+    pub(crate) fn now(&self) -> &Snapshot<G> {
         &self.now
     }
 
@@ -78,31 +79,32 @@ impl<G: Game> History<G> {
         self.now.apply(entry)?;
         self.entries.write_all(&line)?;
         self.length += line.len() as u64;
-        if self.now.game.turn() / self.stride == self.landmarks.len() as u32 {
-            self.landmarks.push((self.now.clone(), self.length));
+        if self.now.game.turn() / self.stride == self.checkpoints.len() as u32 {
+            self.checkpoints.push((self.now.clone(), self.length));
         }
-        if self.landmarks.len() > MAX_LANDMARKS {
+        if self.checkpoints.len() > MAX_CHECKPOINTS {
             self.stride *= 2;
-            self.landmarks.retain(|(moment, _)| moment.game.turn().is_multiple_of(self.stride));
+            self.checkpoints
+                .retain(|(snapshot, _)| snapshot.game.turn().is_multiple_of(self.stride));
         }
         Ok(())
     }
 
     /// The game just before the turn after this one, with whoever had joined by then.
-    pub(crate) fn after(&mut self, turn: u32) -> Result<Moment<G>> {
+    pub(crate) fn after(&mut self, turn: u32) -> Result<Snapshot<G>> {
         if turn >= self.now.game.turn() {
             return Ok(self.now.clone());
         }
-        let landmark = self.landmarks.get((turn / self.stride) as usize).cloned();
-        let (mut moment, offset) = landmark.ok_or("That turn could not be saved.")?;
+        let checkpoint = self.checkpoints.get((turn / self.stride) as usize).cloned();
+        let (mut snapshot, offset) = checkpoint.ok_or("That turn could not be saved.")?;
         self.read(offset, |entry| {
-            let is_wanted = moment.game.turn() < turn || !matches!(entry, Entry::Turn(_));
+            let is_wanted = snapshot.game.turn() < turn || !matches!(entry, Entry::Turn(_));
             if is_wanted {
-                moment.apply(entry)?;
+                snapshot.apply(entry)?;
             }
             Ok(is_wanted)
         })?;
-        Ok(moment)
+        Ok(snapshot)
     }
 
     /// The file that `eaters run --record` would have written.
@@ -151,7 +153,7 @@ mod tests {
             let go = |_| Action::go(dice.pick(&Direction::ALL).unwrap());
             history.record(Entry::Turn((0..history.now.game.seats()).map(go).collect())).unwrap();
         }
-        assert!(history.landmarks.len() <= MAX_LANDMARKS);
+        assert!(history.checkpoints.len() <= MAX_CHECKPOINTS);
         for (turn, world) in (0..).zip(&worlds) {
             assert_eq!(&history.after(turn).unwrap().game, world, "turn {turn}");
         }

@@ -33,7 +33,7 @@ mod history;
 mod http;
 mod plan;
 mod protocol;
-mod room;
+mod server;
 mod worker;
 
 pub use self::{

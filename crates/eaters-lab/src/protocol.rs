@@ -16,7 +16,7 @@ use crate::error::Result;
 
 /// The first thing that a worker hears. It answers as if to request 0.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Briefing {
+pub(crate) struct WorkerConfig {
     pub(crate) soar: Option<PathBuf>,
     pub(crate) folder: PathBuf,
     pub(crate) limits: Limits,
@@ -48,12 +48,12 @@ impl Default for Settings {
 #[serde(bound = "")]
 pub(crate) struct Request<G: Game> {
     pub(crate) id: u64,
-    pub(crate) order: Order<G>,
+    pub(crate) command: Command<G>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) enum Order<G: Game> {
+pub(crate) enum Command<G: Game> {
     /// A game with these players, loaded afresh.
     Start(G::Setup, Seed, Vec<Player<G>>),
     /// Another game with the players as they are.
@@ -73,14 +73,14 @@ pub(crate) enum Order<G: Game> {
     },
     Look {
         name: String,
-        at: Question,
+        at: Query,
     },
 }
 
 /// What one pane of the debugger wants to know.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "pane", rename_all = "kebab-case")]
-pub(crate) enum Question {
+pub(crate) enum Query {
     /// The tree under an identifier, with the branches at these paths open.
     Memory {
         root: String,
@@ -96,14 +96,14 @@ pub(crate) enum Question {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) enum News<G: Game> {
-    Began(Opening<G>),
+pub(crate) enum Update<G: Game> {
+    Started(Opening<G>),
     Entry(Entry<G>),
     /// The player that `Start` meant for this seat was refused.
-    Unseated(Seat),
-    Said {
+    JoinFailed(Seat),
+    Trace {
         name: String,
-        voice: Voice,
+        origin: Origin,
         text: String,
     },
     Report(Report<G>),
@@ -117,7 +117,7 @@ pub(crate) enum News<G: Game> {
 /// Where a piece of a trace came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Voice {
+pub(crate) enum Origin {
     Soar,
     Typed,
     Answer,
@@ -131,7 +131,7 @@ pub(crate) enum Voice {
 #[serde(bound = "")]
 pub(crate) struct Report<G: Game> {
     pub(crate) players: Vec<Player<G>>,
-    pub(crate) conditions: Vec<Condition>,
+    pub(crate) conditions: Vec<PlayerCondition>,
     pub(crate) ending: Option<Ending>,
     /// The human whose key the run is waiting for.
     pub(crate) awaited: Option<String>,
@@ -148,7 +148,7 @@ impl<G: Game> Default for Report<G> {
 /// How a player is doing.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Condition {
+pub(crate) struct PlayerCondition {
     pub(crate) name: String,
     pub(crate) kind: Kind,
     pub(crate) status: Status,

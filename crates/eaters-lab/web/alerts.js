@@ -8,10 +8,10 @@ import { byId, element, refill } from "./dom.js";
 /** @typedef {{text: string, tone: string, actions: [string, () => unknown][]}} Alert */
 
 /**
- * It does not queue behind other orders, which may be waiting on an agent that has hung.
- * @type {(lab: Lab, acquit?: boolean) => Promise<void>}
+ * It does not queue behind other commands, which may be waiting on an agent that has hung.
+ * @type {(lab: Lab, keepAll?: boolean) => Promise<void>}
  */
-export const restart = (lab, acquit = true) => lab.attempt(() => call("restart", { acquit }));
+export const restart = (lab, keepAll = true) => lab.attempt(() => call("restart", { keepAll }));
 
 /** @type {(lab: Lab) => void} */
 export function mountAlerts(lab) {
@@ -49,12 +49,12 @@ function* alertsOf(lab) {
     yield { text: lab.refusal, tone: "danger", actions: [["Dismiss", dismiss]] };
   }
   if (notice)
-    yield { text: notice, tone: "warning", actions: [["Dismiss", () => lab.order("dismiss")]] };
+    yield { text: notice, tone: "warning", actions: [["Dismiss", () => lab.send("dismiss")]] };
   if (replay) {
-    const close = () => lab.order("close-replay");
+    const close = () => lab.send("close-replay");
     yield {
       text: `This is the replay ${replay}.`,
-      tone: "news",
+      tone: "info",
       actions: [["Close replay", close]],
     };
   }
@@ -66,7 +66,7 @@ function* alertsOf(lab) {
       lab.choose(name);
       byId("tab-findings").click();
     };
-    const park = () => lab.order("park", { name }).then(() => lab.order("run"));
+    const park = () => lab.send("park", { name }).then(() => lab.send("run"));
     /** @type {Alert["actions"]} */
     const actions = [["Show why", explain]];
     if (conditions.length > 1) actions.push(["Halt it and run the others", park]);

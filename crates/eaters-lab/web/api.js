@@ -1,4 +1,4 @@
-// Talking to the server. The types are what `src/room/view.rs` sends.
+// Talking to the server. The types are what `src/server/view.rs` sends.
 
 /** @import { Scene, Series, Stage } from "./types.js" */
 
@@ -14,7 +14,7 @@
  */
 
 /**
- * @typedef {object} Condition
+ * @typedef {object} PlayerCondition
  * @property {string} name
  * @property {"soar" | "human" | "built-in"} kind
  * @property {string} status
@@ -33,7 +33,7 @@
 
 /**
  * @typedef {object} View
- * @property {number} take Differs from one game to the next.
+ * @property {number} gameId Differs from one game to the next.
  * @property {?string} replay The name of the replay on show.
  * @property {Stage} stage
  * @property {Scene} scene
@@ -41,7 +41,7 @@
  * @property {number} last
  * @property {Series[]} series
  * @property {?{reason: string}} ending
- * @property {Condition[]} conditions
+ * @property {PlayerCondition[]} conditions
  * @property {boolean} running
  * @property {?string} awaited
  * @property {?[number, number]} debugger Its port, and how many are attached.
@@ -67,7 +67,7 @@ export async function request(path, options) {
 
 /**
  * @template [T=null]
- * @param {string} name One of those in `src/room/calls.rs`.
+ * @param {string} name One of those in `src/server/calls.rs`.
  * @param {object} [details]
  * @returns {Promise<T>}
  */

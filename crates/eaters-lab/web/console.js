@@ -5,7 +5,7 @@ import { byId, element, fill } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
 
-/** @typedef {{id: number, turn: number, voice: string, text: string}} Passage */
+/** @typedef {{id: number, turn: number, origin: string, text: string}} Passage */
 /** @typedef {{passages: Passage[], more: boolean, forgotten: ?number}} Excerpt */
 
 const LINES = 300;
@@ -51,7 +51,7 @@ export function mountConsole(lab) {
         turn: lab.turn,
         search: search.value,
       };
-      const next = JSON.stringify([wanted, lab.view.take]);
+      const next = JSON.stringify([wanted, lab.view.gameId]);
       const isNew = next !== subject;
       if (isNew) [subject, lines, follows] = [next, LINES, true];
       /** @type {Excerpt} */
@@ -87,7 +87,7 @@ export function mountConsole(lab) {
     search.value = "";
     follows = true;
     if (STOP.test(line)) lab.attempt(() => call("stop"));
-    else lab.order("execute", { name: lab.role?.name, line });
+    else lab.send("execute", { name: lab.role?.name, line });
   };
   search.oninput = update;
   watch.onchange = () => execute(`watch ${watch.value}`);
@@ -128,14 +128,14 @@ const tightened = (trace) =>
   trace.replace(/\n\n(?=--- )/g, "\n").replace(/: {16,}/g, `:${" ".repeat(12)}… `);
 
 /** @type {(passage: Passage, search: string) => HTMLElement} */
-function paragraph({ voice, text, turn }, search) {
+function paragraph({ origin, text, turn }, search) {
   const escaped = search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const pattern = search ? new RegExp(`(${escaped})`, "i") : new RegExp(`(${IDENTIFIER.source})`);
-  const pieces = (voice === "soar" ? tightened(text) : text).split(pattern).map((piece, i) => {
+  const pieces = (origin === "soar" ? tightened(text) : text).split(pattern).map((piece, i) => {
     if (i % 2 === 0) return piece;
     return search ? element("mark", {}, piece) : element("span", { className: "id" }, piece);
   });
-  return element("pre", { className: voice, title: `Turn ${turn}` }, ...pieces);
+  return element("pre", { className: origin, title: `Turn ${turn}` }, ...pieces);
 }
 
 /** @type {(field: HTMLInputElement, execute: (line: string) => void) => void} */

@@ -30,18 +30,18 @@ export function mountControls(lab) {
   };
   const stop = () => {
     lab.pause();
-    // Stop overtakes other orders, since they may be waiting for the run to end.
+    // Stop overtakes other commands, since they may be waiting for the run to end.
     return lab.attempt(async () => lab.view.replay ?? call("stop"));
   };
-  button("run").onclick = () => (lab.view.replay ? playReplay() : lab.order("run"));
+  button("run").onclick = () => (lab.view.replay ? playReplay() : lab.send("run"));
   button("stop").onclick = stop;
   button("step").onclick = () =>
-    lab.view.replay ? lab.seek((lab.turn ?? Infinity) + 1) : lab.order("step");
+    lab.view.replay ? lab.seek((lab.turn ?? Infinity) + 1) : lab.send("step");
   button("reset").onclick = () =>
-    lab.view.replay ? lab.seek(0) : lab.order("reset", { seed: lab.view.seed });
+    lab.view.replay ? lab.seek(0) : lab.send("reset", { seed: lab.view.seed });
   button("shuffle").onclick = () =>
-    lab.order("reset", { seed: String(Math.floor(Math.random() * 1e6)) });
-  seed.onchange = () => lab.order("reset", { seed: seed.value });
+    lab.send("reset", { seed: String(Math.floor(Math.random() * 1e6)) });
+  seed.onchange = () => lab.send("reset", { seed: seed.value });
   speed.oninput = watching.onchange = () => {
     if (lab.player) playReplay();
     const settings = { pace: PACES[speed.valueAsNumber], reloadOnSave: watching.checked };
@@ -51,13 +51,13 @@ export function mountControls(lab) {
     const chosen = map.value;
     map.value = lab.view.map;
     if (chosen === FROM_FILE) openMap(lab);
-    else lab.order("reset", { seed: lab.view.seed, map: chosen });
+    else lab.send("reset", { seed: lab.view.seed, map: chosen });
   };
   button("edit-map").hidden = !lab.facts.palette;
   button("edit-map").onclick = () => lab.attempt(() => editMap(lab));
   mountMenu(lab);
 
-  let [shownTake, shownSettings] = [NaN, ""];
+  let [shownGameId, shownSettings] = [NaN, ""];
   lab.onChange(() => {
     const { view, facts } = lab;
     const isRunning = view.replay ? lab.player !== 0 : view.running;
@@ -79,8 +79,8 @@ export function mountControls(lab) {
     }
     const { pace } = view.settings;
     speed.ariaValueText = byId("pace").textContent = pace ? `${1000 / pace}/s` : "full";
-    if (shownTake !== view.take || document.activeElement !== seed) seed.value = view.seed;
-    shownTake = view.take;
+    if (shownGameId !== view.gameId || document.activeElement !== seed) seed.value = view.seed;
+    shownGameId = view.gameId;
     refill(map, view.map, () => [
       !facts.maps.some(([name]) => name === view.map) && new Option(view.map),
       ...facts.maps.map(([name, title]) => element("option", { title }, name)),

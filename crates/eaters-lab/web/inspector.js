@@ -9,7 +9,7 @@ import { matchesPane, operatorsPane } from "./panes.js";
 
 /**
  * @template T
- * @typedef {{question: () => object, show: (answer: T) => void}} Pane
+ * @typedef {{query: () => object, show: (answer: T) => void}} Pane
  */
 
 const TABS = ["memory", "operators", "matches", "findings"];
@@ -27,7 +27,7 @@ export function mountInspector(lab) {
       if (!isUsable) {
         note = "Choose a Soar agent to look inside it.";
       } else if (pane && !document.body.classList.contains("lecture")) {
-        const asked = call("look", { name: lab.role?.name, at: { pane: tab, ...pane.question() } });
+        const asked = call("look", { name: lab.role?.name, at: { pane: tab, ...pane.query() } });
         await asked.then(pane.show, (error) => {
           note = messageOf(error);
           isUsable = tab === "memory";

@@ -31,20 +31,20 @@ const ACTIONS = { ArrowUp: "n", ArrowRight: "e", ArrowDown: "s", ArrowLeft: "w",
 /** @type {(lab: Lab) => void} */
 export function mountKeys(lab) {
   byId("help").onclick = () => {
-    const rows = HELP.flatMap(([keys, deed]) => [
+    const rows = HELP.flatMap(([keys, action]) => [
       element("dt", {}, element("kbd", {}, keys)),
-      element("dd", {}, deed),
+      element("dd", {}, action),
     ]);
     ask("Keys", [element("dl", {}, ...rows)]);
   };
   addEventListener("keydown", (event) => {
-    if (!event.defaultPrevented && !document.querySelector("dialog[open]") && obey(lab, event))
+    if (!event.defaultPrevented && !document.querySelector("dialog[open]") && handleKey(lab, event))
       event.preventDefault();
   });
 }
 
 /** @type {(lab: Lab, event: KeyboardEvent) => boolean} */
-function obey(lab, event) {
+function handleKey(lab, event) {
   const { key, target, shiftKey, altKey, ctrlKey, metaKey } = event;
   const isField = target instanceof Element && target.matches("input, select");
   const action = ACTIONS[key];
@@ -57,7 +57,7 @@ function obey(lab, event) {
     lab.view.conditions.some(({ kind }) => kind === "human")
   ) {
     const move = (shiftKey ? action.toUpperCase() : action) + (altKey ? "d" : "");
-    lab.order("press", { action: key.startsWith("Arrow") ? move : action });
+    lab.send("press", { action: key.startsWith("Arrow") ? move : action });
     return true;
   }
   if (key === "Escape" && isField) byId("board").focus();

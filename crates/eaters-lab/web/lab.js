@@ -2,11 +2,11 @@
 
 import { call, coalesced, messageOf } from "./api.js";
 
-/** @import { Condition, Facts, View } from "./api.js" */
+/** @import { PlayerCondition, Facts, View } from "./api.js" */
 /** @import { Point, Role } from "./types.js" */
 
 /** After this many milliseconds without an answer, the page offers a restart. */
-const PATIENCE = 3000;
+const SLOW_ANSWER_MS = 3000;
 
 export class Lab {
   /** @type {?number} The turn on show, unless it is the latest. */
@@ -14,7 +14,7 @@ export class Lab {
   /** @type {?string} Why the latest thing that the user asked for was not done. */
   refusal = null;
   isConnected = true;
-  /** How many orders have been waiting too long. */
+  /** How many commands have been waiting too long. */
   overdue = 0;
   /** The timer that plays an opened replay. */
   player = 0;
@@ -25,7 +25,7 @@ export class Lab {
   /** @type {(() => void)[]} */
   #parts = [];
   /** @type {Promise<unknown>} */
-  #orders = Promise.resolve();
+  #commands = Promise.resolve();
 
   /**
    * @param {Facts} facts
@@ -49,7 +49,7 @@ export class Lab {
     return this.view.scene.players[this.seat];
   }
 
-  /** @returns {Condition | undefined} How the chosen player is doing now, if it is still there. */
+  /** @returns {PlayerCondition | undefined} How the chosen player is doing now, if it is still there. */
   get condition() {
     return this.view.conditions.find(({ name }) => name === this.role?.name);
   }
@@ -83,7 +83,7 @@ export class Lab {
   refresh = coalesced(async () => {
     /** @type {View} */
     const view = await call("view", { turn: this.turn, believer: this.seat });
-    const [seat, isAnotherGame] = [this.seat, view.take !== this.view.take];
+    const [seat, isAnotherGame] = [this.seat, view.gameId !== this.view.gameId];
     this.view = view;
     if (isAnotherGame) {
       this.pause();
@@ -115,35 +115,35 @@ export class Lab {
 
   /**
    * Does something for the user, and shows why if it fails.
-   * @param {() => Promise<unknown>} deed
+   * @param {() => Promise<unknown>} action
    * @returns {Promise<void>}
    */
-  async attempt(deed) {
+  async attempt(action) {
     let isOverdue = false;
     const timer = setTimeout(() => {
       isOverdue = true;
       this.overdue++;
       this.render();
-    }, PATIENCE);
+    }, SLOW_ANSWER_MS);
     this.refusal = null;
-    await deed().catch((error) => (this.refusal = messageOf(error)));
+    await action().catch((error) => (this.refusal = messageOf(error)));
     clearTimeout(timer);
     this.overdue -= Number(isOverdue);
     this.render();
   }
 
   /**
-   * Changes the game, after the orders before this one, and returns to the present to show it.
+   * Changes the game, after the commands before this one, and returns to the present to show it.
    * @param {string} name
    * @param {object} [details]
    * @returns {Promise<void>}
    */
-  order(name, details) {
+  send(name, details) {
     if (!this.view.replay) this.seek(Infinity);
     // A typed run holds up the commands after it, but not a change of players or game.
     const overtakes = this.view.running && !["execute", "step", "press"].includes(name);
-    const given = (overtakes ? Promise.resolve() : this.#orders).then(() => call(name, details));
-    this.#orders = given.catch(() => {});
+    const given = (overtakes ? Promise.resolve() : this.#commands).then(() => call(name, details));
+    this.#commands = given.catch(() => {});
     return this.attempt(() => given);
   }
 }

@@ -100,7 +100,7 @@ export function memoryPane(lab, update) {
   }
 
   return {
-    question: () => ({ root: root.value, open: [...open] }),
+    query: () => ({ root: root.value, open: [...open] }),
     show(answer) {
       rows = answer.rows;
       const note = answer.truncated

@@ -29,7 +29,7 @@ export function operatorsPane(update) {
   /** @type {?string} */
   let chosen = null;
   return {
-    question: () => ({ state: chosen }),
+    query: () => ({ state: chosen }),
     show({ goals, state, proposals, more, impasse }) {
       refill(stack, goals, () =>
         goals.map((goal, depth) => {
@@ -88,7 +88,7 @@ export function matchesPane(update) {
   const select = byId("rule", HTMLSelectElement);
   select.onchange = update;
   return {
-    question: () => ({ rule: select.value }),
+    query: () => ({ rule: select.value }),
     show({ rules, ...matches }) {
       const { rule, location, conditions, firstFailing, complete } = matches;
       refill(select, rules, () =>

@@ -6,7 +6,7 @@ import { byId, element, refill } from "./dom.js";
 import { placeOf } from "./motion.js";
 import { addPlayer } from "./newcomer.js";
 
-/** @import { Condition } from "./api.js" */
+/** @import { PlayerCondition } from "./api.js" */
 /** @import { Lab } from "./lab.js" */
 
 /** @type {(lab: Lab) => void} */
@@ -16,7 +16,7 @@ export function mountPlayers(lab) {
   byId("new").onclick = () => addPlayer(lab);
   byId("destroy").hidden = !lab.facts.openSeats;
   for (const id of ["clone", "reload", "destroy"]) {
-    byId(id).onclick = () => lab.order(id, { name: lab.role?.name });
+    byId(id).onclick = () => lab.send(id, { name: lab.role?.name });
   }
   list.onkeydown = (event) => {
     const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -56,8 +56,8 @@ export function mountPlayers(lab) {
  */
 function showRows(lab, list) {
   const { players } = lab.view.scene;
-  const cast = players.map(({ name, label, color }) => [name, label, color]);
-  refill(list, cast, () =>
+  const roster = players.map(({ name, label, color }) => [name, label, color]);
+  refill(list, roster, () =>
     players.map((player, seat) =>
       element(
         "div",
@@ -90,7 +90,7 @@ function showRows(lab, list) {
   list.setAttribute("aria-activedescendant", `seat-${lab.seat}`);
 }
 
-/** @type {(condition?: Condition) => string} */
+/** @type {(condition?: PlayerCondition) => string} */
 function troubleOf(condition) {
   if (!condition) return "";
   if (condition.status !== "playing") return condition.status;

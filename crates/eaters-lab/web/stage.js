@@ -37,7 +37,7 @@ export function mountStage(lab) {
   byId("save-test").hidden = !lab.facts.palette;
 
   lab.onChange(() => {
-    const { stage, scene, last, series, ending, conditions, awaited, replay, take } = lab.view;
+    const { stage, scene, last, series, ending, conditions, awaited, replay, gameId } = lab.view;
     const fog = chooseFog(fogChoice, scene);
     board.show(stage, scene, { milliseconds: animationOf(lab), fog, chosen: lab.seat });
     const flags = conditions.flatMap(({ findings }) => findings.flatMap(({ turn }) => turn ?? []));
@@ -54,7 +54,7 @@ export function mountStage(lab) {
 
     const reason = !isPast && ending?.reason;
     const close = () => element("button", { onclick: () => fill(result) }, "Close");
-    refill(result, [take, reason], () =>
+    refill(result, [gameId, reason], () =>
       reason ? [...ranking(reason, scene.players), close()] : [],
     );
   });

@@ -14,9 +14,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use tempfile::TempDir;
 
 use super::{
-    clock::{Overrun, Pulse},
     handshake::{Hello, VERSION},
     os,
+    watchdog::{Activity, Overrun},
 };
 use crate::{
     error::PlayError,
@@ -27,7 +27,7 @@ use crate::{
 
 /// A line that is not a message is read in pieces of this size.
 const CONSOLE_CHUNK: u64 = 4096;
-const EXIT_PATIENCE: Duration = Duration::from_secs(5);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The command line that starts a child.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub struct Replies {
     pipe: BufReader<PipeReader>,
     marker: String,
     /// The last thing that the child wrote since its last message.
-    last_words: String,
+    last_output: String,
 }
 
 /// How a child died.
@@ -85,7 +85,7 @@ pub struct Death {
 }
 
 impl Child {
-    /// Starts a child, which will hear of its `role`.
+    /// Starts a child, and tells it its `role`.
     ///
     /// # Errors
     /// If there can be no scratch folder, or the program does not start.
@@ -113,7 +113,7 @@ impl Child {
         };
         let mut child = Self { process: command.spawn()?, status: None, scratch };
         child.send(&hello)?;
-        Ok((child, Replies { pipe: BufReader::new(pipe), marker, last_words: String::new() }))
+        Ok((child, Replies { pipe: BufReader::new(pipe), marker, last_output: String::new() }))
     }
 
     /// Sends a request. If the child is dead, that shows in its [`Replies`] and not here.
@@ -130,23 +130,23 @@ impl Child {
     }
 
     /// Finds out how the child died, once its replies have ended.
-    pub fn autopsy(mut self, replies: &Replies) -> Death {
+    pub fn into_death(mut self, replies: &Replies) -> Death {
         let exit = self.end();
-        let (pulse, overrun) = Pulse::last(self.scratch.path());
-        let turn = pulse.turns().map(|turns| turns.saturating_add(1));
+        let (activity, overrun) = Activity::last(self.scratch.path());
+        let turn = activity.turns().map(|turns| turns.saturating_add(1));
         let when = turn.map_or("while loading".to_owned(), |turn| format!("on turn {turn}"));
         let (status, problem, message) = match overrun {
             Some(overrun) => (Status::TimedOut, Problem::TimeOut, timed_out(&when, overrun)),
-            None => (Status::Crashed, Problem::Crash, crashed(&when, exit, &replies.last_words)),
+            None => (Status::Crashed, Problem::Crash, crashed(&when, exit, &replies.last_output)),
         };
         let finding = Finding { problem, turn, message };
         let was_killed = overrun.is_none() && exit.is_some_and(os::was_killed);
-        Death { seat: pulse.seat(), turns: pulse.turns(), status, finding, was_killed }
+        Death { seat: activity.seat(), turns: activity.turns(), status, finding, was_killed }
     }
 
     /// Gives a child that has been asked to exit a little while to close its files.
-    pub(crate) fn let_exit(&mut self) {
-        let deadline = Instant::now() + EXIT_PATIENCE;
+    pub(crate) fn wait_for_exit(&mut self) {
+        let deadline = Instant::now() + EXIT_TIMEOUT;
         while self.status.is_none() && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(500));
             self.status = self.process.try_wait().ok().flatten();
@@ -180,19 +180,19 @@ impl Replies {
                 if !line.ends_with(b"\n") {
                     self.pipe.read_until(b'\n', &mut line).ok()?;
                 }
-                self.last_words.clear();
+                self.last_output.clear();
                 return serde_json::from_slice(&line[self.marker.len()..]).ok();
             }
             if !line.trim_ascii().is_empty() {
-                self.last_words = String::from_utf8_lossy(line.trim_ascii()).into_owned();
-                tracing::debug!("worker: {}", self.last_words);
+                self.last_output = String::from_utf8_lossy(line.trim_ascii()).into_owned();
+                tracing::debug!("worker: {}", self.last_output);
             }
         }
     }
 
     /// The last thing that a dead child wrote.
-    pub(crate) fn last_words(&self) -> &str {
-        &self.last_words
+    pub(crate) fn last_output(&self) -> &str {
+        &self.last_output
     }
 }
 
@@ -209,8 +209,8 @@ fn timed_out(when: &str, overrun: Overrun) -> String {
     )
 }
 
-fn crashed(when: &str, exit: Option<ExitStatus>, last_words: &str) -> String {
-    let lacks_memory = ["memory allocation", "bad_alloc"].iter().any(|it| last_words.contains(it));
+fn crashed(when: &str, exit: Option<ExitStatus>, last_output: &str) -> String {
+    let lacks_memory = ["memory allocation", "bad_alloc"].iter().any(|it| last_output.contains(it));
     let what = match exit {
         _ if lacks_memory => "it ran out of memory".to_owned(),
         Some(exit) => format!("Soar ended with {}", os::cause_of_death(exit)),

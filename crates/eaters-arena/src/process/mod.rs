@@ -5,16 +5,16 @@
 //! with it. That contains accidents, not attacks.
 
 mod child;
-mod clock;
 mod handshake;
 pub(crate) mod os;
 mod parent;
+mod watchdog;
 
-pub use self::{child::Program, clock::Limits};
+pub use self::{child::Program, watchdog::Limits};
 // The lab's worker is built on these too. They are not part of the stable interface.
 #[doc(hidden)]
 pub use self::{
     child::{Child, Death, Replies},
-    clock::Clock,
     parent::Parent,
+    watchdog::Watchdog,
 };

@@ -12,9 +12,9 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
-    clock::Clock,
     handshake::{Hello, VERSION},
     os,
+    watchdog::Watchdog,
 };
 
 /// The process that started this one as a [`Child`](super::Child).
@@ -23,7 +23,7 @@ pub struct Parent {
     role: String,
     marker: String,
     requests: mpsc::Receiver<String>,
-    clock: Arc<Clock>,
+    watchdog: Arc<Watchdog>,
 }
 
 impl Parent {
@@ -39,14 +39,14 @@ impl Parent {
             return Err(io::Error::other(format!("a worker of {VERSION} cannot serve {version}")));
         }
         os::adopt_orphans();
-        let clock = Clock::start(&scratch)?;
+        let watchdog = Watchdog::start(&scratch)?;
         let (sender, requests) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             let lines = io::stdin().lines().map_while(Result::ok);
             lines.for_each(|line| drop(sender.send(line)));
-            vanish(&scratch)
+            clean_up_and_exit(&scratch)
         })?;
-        Ok(Self { role, marker, requests, clock })
+        Ok(Self { role, marker, requests, watchdog })
     }
 
     /// What the parent said that this child is for.
@@ -54,17 +54,17 @@ impl Parent {
         &self.role
     }
 
-    /// The clock of this process.
-    pub fn clock(&self) -> &Arc<Clock> {
-        &self.clock
+    /// The watchdog of this process.
+    pub fn watchdog(&self) -> &Arc<Watchdog> {
+        &self.watchdog
     }
 
     /// The next request, if one comes in time.
     ///
     /// # Errors
     /// If it is not a `T`.
-    pub fn receive<T: DeserializeOwned>(&self, patience: Duration) -> io::Result<Option<T>> {
-        let line = self.requests.recv_timeout(patience).ok();
+    pub fn receive<T: DeserializeOwned>(&self, timeout: Duration) -> io::Result<Option<T>> {
+        let line = self.requests.recv_timeout(timeout).ok();
         Ok(line.map(|line| serde_json::from_str(&line)).transpose()?)
     }
 
@@ -80,7 +80,7 @@ impl Parent {
     }
 }
 
-fn vanish(scratch: &Path) -> ! {
+fn clean_up_and_exit(scratch: &Path) -> ! {
     // Windows cannot remove the working directory.
     let _ = std::env::set_current_dir(std::env::temp_dir());
     let _ = fs::remove_dir_all(scratch);

@@ -7,9 +7,9 @@ pub(super) struct Blame {
     /// The agents to leave out of the next try, each from the turn of its death.
     deaths: Vec<Death>,
     has_been_killed: bool,
-    has_appealed: bool,
-    /// What to go back to if the appeal that is being tried fails.
-    before_appeal: Option<Vec<Death>>,
+    has_swapped: bool,
+    /// What to go back to if the swap that is being tried fails.
+    before_swap: Option<Vec<Death>>,
 }
 
 impl Blame {
@@ -18,12 +18,12 @@ impl Blame {
     }
 
     /// Takes in how a try ended, and says whether another could end differently.
-    pub(super) fn hear(&mut self, death: Death) -> bool {
+    pub(super) fn record(&mut self, death: Death) -> bool {
         // An operator, or a system short of memory, is at fault unless it happens again.
         if death.was_killed && !std::mem::replace(&mut self.has_been_killed, true) {
             return true;
         }
-        if let Some(deaths) = self.before_appeal.take() {
+        if let Some(deaths) = self.before_swap.take() {
             self.deaths = deaths;
             return true;
         }
@@ -32,19 +32,19 @@ impl Blame {
         }
         self.deaths.retain(|old| old.seat != death.seat);
         self.deaths.push(death);
-        self.appeal();
+        self.try_swap();
         true
     }
 
     /// Agents share their memory, so the first to crash may only have been the one to find it gone.
     /// If a second then crashes too, the game is tried with that one left out in its place.
-    fn appeal(&mut self) {
+    fn try_swap(&mut self) {
         if let [first, second] = &self.deaths[..]
             && [first.status, second.status] == [Status::Crashed; 2]
-            && !std::mem::replace(&mut self.has_appealed, true)
+            && !std::mem::replace(&mut self.has_swapped, true)
         {
-            let glutton = Death { turns: first.turns.min(second.turns), ..second.clone() };
-            self.before_appeal = Some(std::mem::replace(&mut self.deaths, vec![glutton]));
+            let suspect = Death { turns: first.turns.min(second.turns), ..second.clone() };
+            self.before_swap = Some(std::mem::replace(&mut self.deaths, vec![suspect]));
         }
     }
 }
@@ -60,32 +60,32 @@ mod tests {
         Death { seat, turns, status: Status::Crashed, finding, was_killed: false }
     }
 
-    fn verdict(deaths: impl IntoIterator<Item = Death>) -> Option<Vec<Death>> {
+    fn blamed(deaths: impl IntoIterator<Item = Death>) -> Option<Vec<Death>> {
         let mut blame = Blame::default();
-        deaths.into_iter().all(|death| blame.hear(death)).then_some(blame.deaths)
+        deaths.into_iter().all(|death| blame.record(death)).then_some(blame.deaths)
     }
 
     #[test]
     fn an_agent_is_left_out_from_its_earliest_crash() {
-        assert_eq!(verdict([crash(0, 9), crash(0, 4)]), Some(vec![crash(0, 4)]));
-        assert_eq!(verdict([crash(0, 4), crash(0, 4)]), None);
+        assert_eq!(blamed([crash(0, 9), crash(0, 4)]), Some(vec![crash(0, 4)]));
+        assert_eq!(blamed([crash(0, 4), crash(0, 4)]), None);
     }
 
     #[test]
     fn a_kill_from_outside_is_nobodys_fault_the_first_time() {
         let killed = || Death { was_killed: true, ..crash(0, 3) };
-        assert_eq!(verdict([killed()]), Some(vec![]));
-        assert_eq!(verdict([killed(), killed()]), Some(vec![killed()]));
+        assert_eq!(blamed([killed()]), Some(vec![]));
+        assert_eq!(blamed([killed(), killed()]), Some(vec![killed()]));
     }
 
     #[test]
-    fn the_agent_that_found_the_memory_gone_is_cleared() {
-        assert_eq!(verdict([crash(0, 7), crash(1, 8)]), Some(vec![crash(1, 7)]));
+    fn the_agent_that_found_the_memory_gone_is_not_blamed() {
+        assert_eq!(blamed([crash(0, 7), crash(1, 8)]), Some(vec![crash(1, 7)]));
     }
 
     #[test]
     fn two_agents_that_each_crash_are_both_left_out_from_their_own_turns() {
         let both = vec![crash(0, 3), crash(1, 50)];
-        assert_eq!(verdict([crash(0, 3), crash(1, 50), crash(0, 3)]), Some(both));
+        assert_eq!(blamed([crash(0, 3), crash(1, 50), crash(0, 3)]), Some(both));
     }
 }

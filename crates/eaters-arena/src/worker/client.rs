@@ -45,16 +45,16 @@ struct Process {
 
 impl Process {
     /// Ends it gently, since a kept agent may have a database to write.
-    fn dismiss(mut self) {
+    fn shut_down(mut self) {
         if self.child.send(&None::<()>).is_ok() {
-            self.child.let_exit();
+            self.child.wait_for_exit();
         }
     }
 }
 
 impl<G> Drop for Worker<G> {
     fn drop(&mut self) {
-        self.process.take().into_iter().for_each(Process::dismiss);
+        self.process.take().into_iter().for_each(Process::shut_down);
     }
 }
 
@@ -87,21 +87,21 @@ impl<G: Game> Worker<G> {
         let agents = agents_of(job);
         self.process.take_if(|process| process.jobs >= JOBS_PER_PROCESS && !job.keep_agents);
         let mut blame = Blame::default();
-        let mut texts_heard = 0;
+        let mut texts_delivered = 0;
         let result = loop {
             let mut texts = 0;
             let task = Task::Play(Box::new(job.clone()), blame.deaths().to_vec());
             let answer = self.ask(&agents, task, &mut |event| {
                 let is_text = matches!(event, Event::Printed { .. } | Event::Warning { .. });
                 texts += usize::from(is_text);
-                if !is_text || texts > texts_heard {
+                if !is_text || texts > texts_delivered {
                     listener(event);
                 }
             });
-            texts_heard = texts_heard.max(texts);
+            texts_delivered = texts_delivered.max(texts);
             let mut death = match answer {
                 Ok(Answer::Played(outcome)) => break Ok(outcome),
-                Ok(_) => break Err(out_of_turn()),
+                Ok(_) => break Err(unexpected_answer()),
                 Err(Failure::Error(error)) => break Err(error),
                 Err(Failure::Death(death)) => death,
             };
@@ -111,13 +111,14 @@ impl<G: Game> Worker<G> {
                 // Without what it had learnt, it would not play the same game again.
                 death.turns = None;
             }
-            if !blame.hear(death.clone()) {
+            if !blame.record(death.clone()) {
                 break Err(PlayError::Worker(format!("a worker keeps dying. {}", death.finding)));
             }
         };
-        let litters = |mind: &Mind<G>| matches!(mind, Mind::Native(it) if it.starts_processes());
-        let litters = job.players.iter().any(|player| litters(&player.mind));
-        if result.is_err() || !blame.deaths().is_empty() || (litters && !job.keep_agents) {
+        let starts_processes =
+            |mind: &Mind<G>| matches!(mind, Mind::Native(it) if it.starts_processes());
+        let starts_processes = job.players.iter().any(|player| starts_processes(&player.mind));
+        if result.is_err() || !blame.deaths().is_empty() || (starts_processes && !job.keep_agents) {
             self.process = None;
         }
         result
@@ -153,7 +154,7 @@ impl<G: Game> Worker<G> {
         let player = job.players.first().ok_or(Seat(0).vacancy())?.label.clone();
         match self.ask(&agents_of(&job), Task::Check(Box::new(job)), &mut drop) {
             Ok(Answer::Checked(checkup)) => Ok(checkup),
-            Ok(_) => Err(out_of_turn()),
+            Ok(_) => Err(unexpected_answer()),
             Err(Failure::Error(error)) => Err(error),
             Err(Failure::Death(it)) if it.was_killed => Err(PlayError::Worker(it.finding.message)),
             Err(Failure::Death(it)) => Err(PlayError::Load { player, cause: it.finding.message }),
@@ -168,7 +169,7 @@ impl<G: Game> Worker<G> {
         let agents = self.process.as_ref().ok_or(seat.vacancy())?.agents.clone();
         match self.ask(&agents, Task::Learnt(seat), &mut drop) {
             Ok(Answer::Learnt(rules)) => Ok(rules),
-            Ok(_) => Err(out_of_turn()),
+            Ok(_) => Err(unexpected_answer()),
             Err(Failure::Error(error)) => Err(error),
             Err(Failure::Death(death)) => Err(PlayError::Worker(death.finding.message)),
         }
@@ -202,9 +203,9 @@ impl<G: Game> Worker<G> {
             }
         }
         let Process { child, replies, .. } = process;
-        match child.autopsy(&replies) {
+        match child.into_death(&replies) {
             death if death.seat.is_some() => Err(Failure::Death(death)),
-            _ => Err(PlayError::Worker(format!("a worker died: {}", replies.last_words())).into()),
+            _ => Err(PlayError::Worker(format!("a worker died: {}", replies.last_output())).into()),
         }
     }
 
@@ -220,6 +221,6 @@ fn agents_of<G: Game>(job: &Job<G>) -> Vec<Option<Source>> {
     job.players.iter().map(|player| player.source().cloned()).collect()
 }
 
-fn out_of_turn() -> PlayError {
+fn unexpected_answer() -> PlayError {
     PlayError::Worker("a worker answered another question than it was asked".to_owned())
 }

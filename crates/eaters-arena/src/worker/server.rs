@@ -90,12 +90,12 @@ impl<G: Game> Server<'_, G> {
     }
 
     fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), PlayError> {
-        let clock = self.parent.clock();
+        let watchdog = self.parent.watchdog();
         // An agent that is known to run out of time must get as far as it did before.
-        let excused = deaths.iter().filter_map(|death| death.seat).collect();
-        clock.reset_with(job.limits, excused, job.on_probation.clone());
+        let no_game_limit = deaths.iter().filter_map(|death| death.seat).collect();
+        watchdog.reset_with(job.limits, no_game_limit, job.on_probation.clone());
         if job.has_agents() {
-            let limited = clock.limit_memory(job.limits);
+            let limited = watchdog.limit_memory(job.limits);
             limited.map_err(|cause| PlayError::Worker(format!("cannot limit memory: {cause}")))?;
         }
         Ok(())
@@ -130,9 +130,9 @@ impl<G: Game> Server<'_, G> {
     }
 
     fn seat(&mut self, job: &Job<G>, deaths: &[Death]) -> Result<Match<G>, PlayError> {
-        let clock = Arc::clone(self.parent.clock());
+        let watchdog = Arc::clone(self.parent.watchdog());
         let mut game = Match::new(&job.setup, job.seed, job.options)?
-            .overseen_by(move |seat, turns| clock.tell(seat, turns));
+            .overseen_by(move |seat, turns| watchdog.set_active(seat, turns));
         if let Some(kernel) = self.kernel.clone().filter(|_| job.has_agents()) {
             game = game.with_kernel(kernel);
         }

@@ -14,13 +14,13 @@ use std::{
 use axum::{middleware, serve::ListenerExt};
 
 use self::guard::Guard;
-use crate::{error::LabError, games::Playable, plan::Plan, room::Room};
+use crate::{error::LabError, games::Playable, plan::Plan, server::Server};
 
 /// A lab that has its port and its worker, and is ready to serve.
 pub struct Lab<G: Playable> {
     listener: TcpListener,
     guard: Arc<Guard>,
-    room: Arc<Room<G>>,
+    server: Arc<Server<G>>,
 }
 
 impl<G: Playable> Lab<G> {
@@ -32,7 +32,7 @@ impl<G: Playable> Lab<G> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, plan.port));
         let listener = listener.map_err(|cause| LabError::Port { port: plan.port, cause })?;
         let guard = Arc::new(Guard::new(listener.local_addr()?.port())?);
-        Ok(Self { listener, guard, room: Arc::new(Room::open(plan)?) })
+        Ok(Self { listener, guard, server: Arc::new(Server::open(plan)?) })
     }
 
     /// The page's address. It holds this launch's token, and whoever has it can use Soar's command
@@ -43,7 +43,7 @@ impl<G: Playable> Lab<G> {
 
     /// The port for outside SML clients, if the plan asked for one.
     pub fn debugger_port(&self) -> Option<u16> {
-        self.room.debugger_port()
+        self.server.debugger_port()
     }
 
     /// Seats the plan's players, and serves until the process ends.
@@ -51,12 +51,12 @@ impl<G: Playable> Lab<G> {
     /// # Errors
     /// If the system refuses a thread or a socket.
     pub fn serve(self) -> Result<(), LabError> {
-        let Self { listener, guard, room } = self;
+        let Self { listener, guard, server } = self;
         // An agent may hang while it loads, and the page must be there to say so.
-        let host = Arc::clone(&room);
+        let host = Arc::clone(&server);
         thread::Builder::new().spawn(move || host.seat_planned())?;
 
-        let app = routes::under(&guard.path(), room);
+        let app = routes::under(&guard.path(), server);
         let app = app.layer(middleware::from_fn_with_state(guard, guard::admit));
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

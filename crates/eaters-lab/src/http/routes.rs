@@ -21,7 +21,7 @@ use super::assets;
 use crate::{
     error::{Refusal, Result},
     games::Playable,
-    room::{Call, Room},
+    server::{Call, Server},
 };
 
 /// The drawing of the largest map takes 1 MiB.
@@ -30,9 +30,9 @@ const MAX_CALL_BYTES: usize = 2 << 20;
 const MAX_REPLAY_BYTES: usize = 32 << 20;
 const PUSH_EVERY: Duration = Duration::from_millis(16);
 
-type Shared<G> = State<Arc<Room<G>>>;
+type Shared<G> = State<Arc<Server<G>>>;
 
-pub(super) fn under<G: Playable>(root: &str, room: Arc<Room<G>>) -> Router {
+pub(super) fn under<G: Playable>(root: &str, server: Arc<Server<G>>) -> Router {
     let (at, home) =
         (|path: &str| format!("{root}/{path}"), Redirect::temporary(&format!("{root}/")));
     Router::new()
@@ -44,7 +44,7 @@ pub(super) fn under<G: Playable>(root: &str, room: Arc<Room<G>>) -> Router {
         .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
         .route(&at("replay.jsonl"), get(replay))
         .route(&at("replay.html"), get(page))
-        .with_state(room)
+        .with_state(server)
 }
 
 impl IntoResponse for Refusal {
@@ -60,8 +60,8 @@ async fn asset(Path(name): Path<String>) -> Response {
     }
 }
 
-async fn changes<G: Playable>(State(room): Shared<G>) -> Response {
-    let mut changes = room.changes();
+async fn changes<G: Playable>(State(server): Shared<G>) -> Response {
+    let mut changes = server.changes();
     changes.mark_changed();
     let events = stream::unfold(changes, |mut changes| async move {
         tokio::time::sleep(PUSH_EVERY).await;
@@ -71,25 +71,25 @@ async fn changes<G: Playable>(State(room): Shared<G>) -> Response {
     Sse::new(events).keep_alive(KeepAlive::default()).into_response()
 }
 
-async fn call<G: Playable>(State(room): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
-    blocking(move || room.answer(call).map(Json)).await
+async fn call<G: Playable>(State(server): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
+    blocking(move || server.answer(call).map(Json)).await
 }
 
 async fn open<G: Playable>(
-    State(room): Shared<G>,
+    State(server): Shared<G>,
     Path(name): Path<String>,
     replay: Bytes,
 ) -> Result<Response> {
-    blocking(move || room.open_replay(&name, &replay).map(Json)).await
+    blocking(move || server.open_replay(&name, &replay).map(Json)).await
 }
 
-async fn replay<G: Playable>(State(room): Shared<G>) -> Result<Response> {
-    blocking(move || room.replay()).await
+async fn replay<G: Playable>(State(server): Shared<G>) -> Result<Response> {
+    blocking(move || server.replay()).await
 }
 
-async fn page<G: Playable>(State(room): Shared<G>) -> Result<Response> {
+async fn page<G: Playable>(State(server): Shared<G>) -> Result<Response> {
     let title = format!("A game of {}", G::NAME);
-    blocking(move || Ok(replay_page(&title, &room.replay()?)?.into_bytes())).await
+    blocking(move || Ok(replay_page(&title, &server.replay()?)?.into_bytes())).await
 }
 
 async fn blocking<T: IntoResponse>(

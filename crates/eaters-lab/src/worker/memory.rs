@@ -10,7 +10,7 @@ use crate::error::Result;
 
 const MAX_ROWS: usize = 1500;
 /// A closed branch shows the first of these that its object has.
-const TELLING: [&str; 4] = ["name", "content", "direction", "status"];
+const SUMMARY_ATTRIBUTES: [&str; 4] = ["name", "content", "direction", "status"];
 
 #[derive(Debug, Serialize)]
 pub(super) struct Row {
@@ -96,8 +96,9 @@ impl<'a> Walk<'a> {
             () => Branch::Closed,
         });
         let hidden = if branch == Some(Branch::Closed) { &under[..] } else { &[] };
-        let telling =
-            TELLING.iter().find_map(|&name| hidden.iter().find(|it| it.attribute == name));
+        let summary = SUMMARY_ATTRIBUTES
+            .iter()
+            .find_map(|&name| hidden.iter().find(|it| it.attribute == name));
         self.tree.rows.push(Row {
             path: path.clone(),
             depth: self.above.len(),
@@ -106,7 +107,7 @@ impl<'a> Walk<'a> {
             timetag: wme.timetag,
             acceptable: wme.acceptable,
             branch,
-            hint: telling.map(|it| it.value.to_string()),
+            hint: summary.map(|it| it.value.to_string()),
             changed: hidden.iter().chain([wme]).any(|it| it.timetag > self.old),
             cell: child.and_then(|id| self.cell(id, &under)).or(own_cell),
         });

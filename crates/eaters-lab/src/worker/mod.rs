@@ -1,10 +1,10 @@
 //! The process in which the game is played.
 
-mod desk;
-mod dossier;
 mod memory;
 mod panes;
+mod player_state;
 mod reporter;
+mod scheduler;
 mod seating;
 mod session;
 
@@ -14,7 +14,7 @@ use eaters_arena::{Game, pacs::Pacs, process::Parent};
 use eaters_engine::World;
 
 use self::session::Session;
-use crate::{games::Playable, protocol::News};
+use crate::{games::Playable, protocol::Update};
 
 /// Makes this process the worker of a [`Lab`](crate::Lab). It ends when the lab does.
 ///
@@ -30,8 +30,8 @@ pub fn serve_worker() -> io::Result<()> {
 }
 
 fn serve<G: Playable>(parent: &Parent) -> io::Result<()> {
-    let Some(briefing) = parent.receive(Duration::MAX)? else { return Ok(()) };
-    match Session::<G>::open(parent, briefing) {
+    let Some(config) = parent.receive(Duration::MAX)? else { return Ok(()) };
+    match Session::<G>::open(parent, config) {
         Ok(mut session) => {
             let failure = session.serve();
             // After a failure, nothing of Soar's can be trusted to clean itself up.
@@ -39,7 +39,7 @@ fn serve<G: Playable>(parent: &Parent) -> io::Result<()> {
             Err(io::Error::other(failure.0))
         }
         Err(refusal) => {
-            parent.send(&[News::<G>::Done(0, Err(refusal))]);
+            parent.send(&[Update::<G>::Done(0, Err(refusal))]);
             Ok(())
         }
     }

@@ -4,8 +4,8 @@ use eaters_arena::{Match, Seat};
 use serde_json::{Value, json};
 use soar_sml::{Agent, Identifier, inspect::Proposal};
 
-use super::{dossier::Timetags, memory::Walk, reporter::nearby};
-use crate::{error::Result, games::Playable, protocol::Question};
+use super::{memory::Walk, player_state::Timetags, reporter::with_relative_paths};
+use crate::{error::Result, games::Playable, protocol::Query};
 
 /// A pane lists no more operators than this.
 const MAX_PROPOSALS: usize = 200;
@@ -14,18 +14,18 @@ pub(super) fn answer<G: Playable>(
     game: &Match<G>,
     seat: Seat,
     timetags: &mut Timetags,
-    question: &Question,
+    query: &Query,
 ) -> Result<Value> {
     let agent = game.agent(seat).ok_or("Only a Soar agent can be looked into.")?;
-    match question {
-        Question::Memory { root, open } => {
+    match query {
+        Query::Memory { root, open } => {
             let root = Identifier::parse(root.trim()).ok_or("Give an identifier, such as S1.")?;
             timetags.update(&agent);
             let cells = game.game().linked_cells(seat, &agent)?;
             Ok(json!(Walk::new(&agent, open, cells, timetags.before).rows_under(root)?))
         }
-        Question::Operators { state } => operators(&agent, *state),
-        Question::Matches { rule } => matches(&agent, rule),
+        Query::Operators { state } => operators(&agent, *state),
+        Query::Matches { rule } => matches(&agent, rule),
     }
 }
 
@@ -57,7 +57,7 @@ fn operators(agent: &Agent, wanted: Option<Identifier>) -> Result<Value> {
         "state": goal.state,
         "proposals": proposals.iter().take(MAX_PROPOSALS).map(proposal).collect::<Vec<_>>(),
         "more": proposals.len().saturating_sub(MAX_PROPOSALS),
-        "impasse": agent.stuck()?.as_ref().map(nearby),
+        "impasse": agent.stuck()?.as_ref().map(with_relative_paths),
     }))
 }
 
@@ -69,7 +69,7 @@ fn matches(agent: &Agent, wanted: &str) -> Result<Value> {
     Ok(json!({
         "rules": rules,
         "rule": matches.rule.name,
-        "location": matches.rule.location.as_ref().map(nearby),
+        "location": matches.rule.location.as_ref().map(with_relative_paths),
         "conditions": matches.conditions,
         "firstFailing": matches.first_failing,
         "complete": matches.complete(),

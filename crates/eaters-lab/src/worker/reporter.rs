@@ -12,10 +12,10 @@ use eaters_arena::{
 };
 use soar_sml::Agent;
 
-use super::dossier::Dossier;
+use super::player_state::PlayerState;
 use crate::{
     error::Result,
-    protocol::{Condition, Kind, News, Note, Report, Voice},
+    protocol::{Kind, Note, Origin, PlayerCondition, Report, Update},
 };
 
 /// As often as a screen is drawn.
@@ -23,8 +23,8 @@ const BATCH: Duration = Duration::from_millis(16);
 
 pub(super) struct Reporter<'p, G: Game> {
     parent: &'p Parent,
-    pub(super) dossiers: HashMap<String, Dossier>,
-    unsent: Vec<News<G>>,
+    pub(super) player_states: HashMap<String, PlayerState>,
+    unsent: Vec<Update<G>>,
     sent_at: Instant,
 }
 
@@ -38,7 +38,7 @@ pub(super) fn seat_of<G: Game>(game: &Match<G>, name: &str) -> Result<Seat> {
 }
 
 /// A message with the paths in it as the user would type them where the lab was started.
-pub(super) fn nearby(message: &impl ToString) -> String {
+pub(super) fn with_relative_paths(message: &impl ToString) -> String {
     let home = std::env::current_dir().ok().filter(|home| home.parent().is_some());
     let message = message.to_string();
     home.map(|home| message.replace(&*home.join("").to_string_lossy(), "")).unwrap_or(message)
@@ -46,20 +46,20 @@ pub(super) fn nearby(message: &impl ToString) -> String {
 
 impl<'p, G: Game> Reporter<'p, G> {
     pub(super) fn new(parent: &'p Parent) -> Self {
-        Self { parent, dossiers: HashMap::new(), unsent: Vec::new(), sent_at: Instant::now() }
+        Self { parent, player_states: HashMap::new(), unsent: Vec::new(), sent_at: Instant::now() }
     }
 
-    pub(super) fn dossier(&mut self, name: &str) -> &mut Dossier {
-        self.dossiers.entry(name.to_owned()).or_default()
+    pub(super) fn player_state(&mut self, name: &str) -> &mut PlayerState {
+        self.player_states.entry(name.to_owned()).or_default()
     }
 
-    pub(super) fn tell(&mut self, news: News<G>) {
-        self.unsent.push(news);
+    pub(super) fn send(&mut self, update: Update<G>) {
+        self.unsent.push(update);
     }
 
-    pub(super) fn say(&mut self, name: &str, voice: Voice, text: &str) {
+    pub(super) fn trace(&mut self, name: &str, origin: Origin, text: &str) {
         if !text.trim().is_empty() {
-            self.tell(News::Said { name: name.to_owned(), voice, text: text.to_owned() });
+            self.send(Update::Trace { name: name.to_owned(), origin, text: text.to_owned() });
         }
     }
 
@@ -73,26 +73,26 @@ impl<'p, G: Game> Reporter<'p, G> {
 
     /// Reports the turn that has just been played.
     pub(super) fn turn(&mut self, game: &Match<G>) {
-        self.tell(News::Entry(Entry::Turn(game.last_actions().to_vec())));
-        self.traces(game);
+        self.send(Update::Entry(Entry::Turn(game.last_actions().to_vec())));
+        self.collect_printed(game);
         if self.sent_at.elapsed() >= BATCH {
             for (seat, _) in game.players() {
-                self.announce(name_of(game, seat), &game.mistakes(seat));
+                self.trace_findings(name_of(game, seat), &game.mistakes(seat));
             }
             self.flush();
         }
     }
 
-    pub(super) fn traces(&mut self, game: &Match<G>) {
+    pub(super) fn collect_printed(&mut self, game: &Match<G>) {
         for (seat, _) in game.players() {
             let printed = game.agent(seat).map(|agent| agent.take_printed()).unwrap_or_default();
-            self.say(name_of(game, seat), Voice::Soar, &printed);
+            self.trace(name_of(game, seat), Origin::Soar, &printed);
         }
     }
 
     /// Examines every player, which takes a while if one has stalled.
     pub(super) fn report(&mut self, game: &Match<G>) -> Result<Report<G>> {
-        self.traces(game);
+        self.collect_printed(game);
         let outcome = game.outcome()?;
         let ending = game.end().map(|_| Ending::from(&outcome));
         let mut report = Report { ending, ..Report::default() };
@@ -101,19 +101,19 @@ impl<'p, G: Game> Reporter<'p, G> {
             let awake = agent.as_ref().filter(|agent| !agent.is_halted());
             let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?;
             // An agent that has given no command since it was loaded may only be thinking.
-            let age = outcome.turns.saturating_sub(self.dossier(&standing.name).loaded_at);
+            let age = outcome.turns.saturating_sub(self.player_state(&standing.name).loaded_at);
             let is_early = age < Options::default().stall_turns && report.ending.is_none();
             if standing.status == Status::Stalled && is_early && awake.is_some() && !at_depth_limit
             {
                 standing.status = Status::Playing;
                 standing.findings.drain(..1);
             }
-            self.announce(&standing.name, &standing.findings);
-            let dossier = self.dossier(&standing.name);
+            self.trace_findings(&standing.name, &standing.findings);
+            let state = self.player_state(&standing.name);
             let notes = standing.findings.into_iter();
-            let notes = notes.map(|it| Note { turn: it.turn, message: nearby(&it) });
+            let notes = notes.map(|it| Note { turn: it.turn, message: with_relative_paths(&it) });
             report.players.push(player.clone());
-            report.conditions.push(Condition {
+            report.conditions.push(PlayerCondition {
                 name: standing.name,
                 kind: match player.mind {
                     Mind::Soar(_) => Kind::Soar,
@@ -123,19 +123,19 @@ impl<'p, G: Game> Reporter<'p, G> {
                 status: standing.status,
                 at_depth_limit,
                 watch_level: agent.map_or(0, |agent| watch_level(&agent)),
-                load_error: dossier.load_error.clone(),
-                findings: dossier.remarks.iter().cloned().chain(notes).collect(),
+                load_error: state.load_error.clone(),
+                findings: state.remarks.iter().cloned().chain(notes).collect(),
             });
         }
         Ok(report)
     }
 
     /// Puts findings in a player's trace, each only once.
-    fn announce(&mut self, name: &str, findings: &[Finding]) {
+    fn trace_findings(&mut self, name: &str, findings: &[Finding]) {
         // Those with no turn come of loading, and the check has made them already.
         for finding in findings.iter().filter(|finding| finding.turn.is_some()) {
-            if self.dossier(name).told.insert((finding.problem, finding.turn)) {
-                self.say(name, Voice::Finding, &nearby(finding));
+            if self.player_state(name).traced.insert((finding.problem, finding.turn)) {
+                self.trace(name, Origin::Finding, &with_relative_paths(finding));
             }
         }
     }

@@ -8,20 +8,20 @@ use eaters_engine::Seed;
 use soar_sml::{Agent, quote};
 
 use super::{
-    dossier::Files,
-    reporter::{name_of, nearby, seat_of},
+    player_state::Files,
+    reporter::{name_of, seat_of, with_relative_paths},
     session::{Session, new_match},
 };
 use crate::{
     error::Result,
     games::Playable,
-    protocol::{News, Note, Voice},
+    protocol::{Note, Origin, Update},
 };
 
 impl<G: Playable> Session<'_, G> {
     pub(super) fn start(&mut self, setup: G::Setup, seed: Seed, players: Vec<Player<G>>) -> Result {
         self.game = new_match(self.parent(), self.game.kernel().cloned(), &setup, seed)?;
-        self.desk.reporter.dossiers.clear();
+        self.scheduler.reporter.player_states.clear();
         self.begin(setup);
         let mut causes = Vec::new();
         for player in players {
@@ -29,8 +29,8 @@ impl<G: Playable> Session<'_, G> {
             causes.extend(self.join(player).err().map(|refusal| refusal.0));
             if self.game.game().seats() == seat.0 {
                 // The next player takes its seat, and may crash before any report.
-                self.desk.reporter.tell(News::Unseated(seat));
-                self.desk.reporter.flush();
+                self.scheduler.reporter.send(Update::JoinFailed(seat));
+                self.scheduler.reporter.flush();
             }
         }
         if causes.is_empty() { Ok(()) } else { Err(causes.join("\n").into()) }
@@ -40,7 +40,7 @@ impl<G: Playable> Session<'_, G> {
         self.game.restart(&setup, seed)?;
         self.begin(setup);
         for seat in (0..self.game.game().seats()).map(Seat) {
-            self.announce_entry(seat);
+            self.report_join(seat);
             self.check(seat)?;
         }
         Ok(())
@@ -48,8 +48,8 @@ impl<G: Playable> Session<'_, G> {
 
     pub(super) fn join(&mut self, mut player: Player<G>) -> Result {
         self.game.game().pin(&mut player.entrant);
-        let seat = self.game.join(player).map_err(|error| nearby(&error))?;
-        self.announce_entry(seat);
+        let seat = self.game.join(player).map_err(|error| with_relative_paths(&error))?;
+        self.report_join(seat);
         self.note_load(seat, "Loaded")
     }
 
@@ -57,9 +57,9 @@ impl<G: Playable> Session<'_, G> {
         let seat = seat_of(&self.game, name)?;
         self.game.leave(seat)?;
         self.pressed.clear();
-        self.desk.reporter.dossiers.remove(name);
-        self.desk.reporter.tell(News::Entry(Entry::Leave(seat)));
-        self.desk.running &= self.game.game().seats() > 0;
+        self.scheduler.reporter.player_states.remove(name);
+        self.scheduler.reporter.send(Update::Entry(Entry::Leave(seat)));
+        self.scheduler.running &= self.game.game().seats() > 0;
         Ok(())
     }
 
@@ -71,17 +71,17 @@ impl<G: Playable> Session<'_, G> {
         if let Some(Source::File(path)) = source {
             // Rules that the files no longer have are excised, but only once the files are known to
             // load, so that a slip while typing does not cost the agent the rules after it.
-            self.desk.clock(&self.game, Some(seat));
+            self.scheduler.start_timing(&self.game, Some(seat));
             let loaded = agent.source(path);
-            let dossier = self.desk.reporter.dossier(name);
+            let state = self.scheduler.reporter.player_state(name);
             if let Err(soar_sml::Error::Source(error)) = loaded {
-                dossier.files = Files::new([&dossier.files.paths[..], &error.files].concat());
-                dossier.load_error = Some(nearby(&error));
-                self.desk.reporter.say(name, Voice::Error, &nearby(&error));
+                state.files = Files::new([&state.files.paths[..], &error.files].concat());
+                state.load_error = Some(with_relative_paths(&error));
+                self.scheduler.reporter.trace(name, Origin::Error, &with_relative_paths(&error));
                 return Ok(());
             }
             loaded?;
-            excise_rules_of(&agent, &dossier.files)?;
+            excise_rules_of(&agent, &state.files)?;
         }
         self.game.reload(seat)?;
         self.note_load(seat, "Reloaded")
@@ -89,20 +89,20 @@ impl<G: Playable> Session<'_, G> {
 
     fn begin(&mut self, setup: G::Setup) {
         let soar = self.game.kernel().map(|kernel| kernel.version());
-        self.desk.reporter.tell(News::Began(Opening::new(&setup, self.game.seed(), soar)));
-        for dossier in self.desk.reporter.dossiers.values_mut() {
-            dossier.told.clear();
-            dossier.loaded_at = 0;
+        self.scheduler.reporter.send(Update::Started(Opening::new(&setup, self.game.seed(), soar)));
+        for state in self.scheduler.reporter.player_states.values_mut() {
+            state.traced.clear();
+            state.loaded_at = 0;
         }
-        self.desk.stop();
+        self.scheduler.stop();
         self.pressed.clear();
         self.setup = setup;
     }
 
-    fn announce_entry(&mut self, seat: Seat) {
+    fn report_join(&mut self, seat: Seat) {
         if let Some((_, Player { label, entrant, .. })) = self.game.players().nth(seat.0) {
             let entry = Entry::Join { player: label.clone(), entrant: entrant.clone() };
-            self.desk.reporter.tell(News::Entry(entry));
+            self.scheduler.reporter.send(Update::Entry(entry));
         }
     }
 
@@ -110,14 +110,14 @@ impl<G: Playable> Session<'_, G> {
         let (Some(loaded), Some(agent)) = (self.game.loaded(seat), self.game.agent(seat)) else {
             return Ok(());
         };
-        let (name, reporter) = (name_of(&self.game, seat), &mut self.desk.reporter);
-        let dossier = reporter.dossier(name);
-        (dossier.files, dossier.load_error) = (Files::new(loaded.files.clone()), None);
-        dossier.loaded_at = self.game.game().turn();
+        let (name, reporter) = (name_of(&self.game, seat), &mut self.scheduler.reporter);
+        let state = reporter.player_state(name);
+        (state.files, state.load_error) = (Files::new(loaded.files.clone()), None);
+        state.loaded_at = self.game.game().turn();
         let rules = agent.rule_names()?.len();
-        reporter.say(name, Voice::Answer, &loaded.echoed);
+        reporter.trace(name, Origin::Answer, &loaded.echoed);
         let plural = if rules == 1 { "" } else { "s" };
-        reporter.say(name, Voice::Lab, &format!("{verb} {rules} rule{plural}."));
+        reporter.trace(name, Origin::Lab, &format!("{verb} {rules} rule{plural}."));
         self.check(seat)
     }
 
@@ -125,11 +125,12 @@ impl<G: Playable> Session<'_, G> {
         if self.game.agent(seat).is_none() {
             return Ok(());
         }
-        let (name, reporter) = (name_of(&self.game, seat), &mut self.desk.reporter);
+        let (name, reporter) = (name_of(&self.game, seat), &mut self.scheduler.reporter);
         let remarks = self.game.check(seat, &self.setup)?.remarks.into_iter();
-        let notes: Vec<_> = remarks.map(|it| Note { turn: None, message: nearby(&it) }).collect();
-        notes.iter().for_each(|note| reporter.say(name, Voice::Finding, &note.message));
-        reporter.dossier(name).remarks = notes;
+        let notes: Vec<_> =
+            remarks.map(|it| Note { turn: None, message: with_relative_paths(&it) }).collect();
+        notes.iter().for_each(|note| reporter.trace(name, Origin::Finding, &note.message));
+        reporter.player_state(name).remarks = notes;
         Ok(())
     }
 }

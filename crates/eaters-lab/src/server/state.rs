@@ -1,4 +1,4 @@
-//! What the server knows, and how the worker's news changes it.
+//! What the server knows, and how the worker's updates change it.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -10,12 +10,12 @@ use eaters_arena::{
 use eaters_engine::Seed;
 use serde::Serialize;
 
-use super::{take::Take, trace::Trace};
+use super::{recording::Recording, trace::Trace};
 use crate::{
     error::Result,
     games::Playable,
     plan::Plan,
-    protocol::{News, Report, Settings},
+    protocol::{Report, Settings, Update},
 };
 
 pub(super) struct State<G: Playable> {
@@ -24,18 +24,18 @@ pub(super) struct State<G: Playable> {
     pub(super) seed: Seed,
     pub(super) settings: Settings,
     pub(super) debugger: Option<u16>,
-    pub(super) live: Arc<Take<G>>,
+    pub(super) live: Arc<Recording<G>>,
     /// A replay, which is shown in place of the live game until it is closed.
-    pub(super) opened: Option<Arc<Take<G>>>,
+    pub(super) opened: Option<Arc<Recording<G>>>,
     pub(super) running: bool,
     pub(super) report: Report<G>,
     pub(super) traces: HashMap<String, Trace>,
     pub(super) notice: Option<String>,
-    pub(super) death: Option<Obituary>,
+    pub(super) death: Option<WorkerDeath>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Obituary {
+pub(super) struct WorkerDeath {
     message: String,
     /// The player at fault, if it had a seat.
     pub(super) seat: Option<Seat>,
@@ -50,7 +50,7 @@ impl<G: Playable> State<G> {
             seed: plan.seed,
             settings: Settings::default(),
             debugger: plan.debugger,
-            live: Arc::new(Take::live(Opening::new(&plan.setup, plan.seed, None))?),
+            live: Arc::new(Recording::live(Opening::new(&plan.setup, plan.seed, None))?),
             opened: None,
             running: false,
             report: Report::default(),
@@ -61,47 +61,47 @@ impl<G: Playable> State<G> {
     }
 
     /// The game that the page shows.
-    pub(super) fn shown(&self) -> Arc<Take<G>> {
+    pub(super) fn shown(&self) -> Arc<Recording<G>> {
         Arc::clone(self.opened.as_ref().unwrap_or(&self.live))
     }
 
-    pub(super) fn hear(&mut self, news: News<G>) {
-        if let Err(refusal) = self.take_in(news) {
+    pub(super) fn apply(&mut self, update: Update<G>) {
+        if let Err(refusal) = self.try_apply(update) {
             self.notice = Some(format!("The game cannot be recorded: {}", refusal.0));
         }
     }
 
-    fn take_in(&mut self, news: News<G>) -> Result {
-        match news {
-            News::Began(opening) => {
+    fn try_apply(&mut self, update: Update<G>) -> Result {
+        match update {
+            Update::Started(opening) => {
                 self.traces.clear();
                 self.report.ending = None;
-                self.live = Arc::new(Take::live(opening)?);
+                self.live = Arc::new(Recording::live(opening)?);
             }
-            News::Entry(entry) => {
+            Update::Entry(entry) => {
                 if let Entry::Leave(seat) = entry {
                     self.traces.remove(&self.live.name(seat).unwrap_or_default());
                 }
                 self.live.record(entry)?;
             }
-            News::Said { name, voice, text } => {
-                self.traces.entry(name).or_default().push(self.live.turn(), voice, &text);
+            Update::Trace { name, origin, text } => {
+                self.traces.entry(name).or_default().push(self.live.turn(), origin, &text);
             }
-            News::Report(report) => self.report = report,
-            News::Unseated(Seat(seat)) if seat < self.report.players.len() => {
+            Update::Report(report) => self.report = report,
+            Update::JoinFailed(Seat(seat)) if seat < self.report.players.len() => {
                 self.report.players.remove(seat);
             }
-            News::Running(running) => self.running = running,
-            News::Notice(notice) => self.notice = Some(notice),
-            News::Done(..) | News::Unseated(_) => {}
+            Update::Running(running) => self.running = running,
+            Update::Notice(notice) => self.notice = Some(notice),
+            Update::Done(..) | Update::JoinFailed(_) => {}
         }
         Ok(())
     }
 
-    pub(super) fn mourn(&mut self, Death { seat, finding, .. }: Death) {
+    pub(super) fn record_death(&mut self, Death { seat, finding, .. }: Death) {
         let player = seat.and_then(|seat| self.report.players.get(seat.0));
         let (seat, player) = (player.and(seat), player.map(|player| player.label.clone()));
-        self.death = Some(Obituary { message: finding.message, seat, player });
+        self.death = Some(WorkerDeath { message: finding.message, seat, player });
         self.running = false;
     }
 }

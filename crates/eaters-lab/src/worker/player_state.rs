@@ -14,14 +14,14 @@ use crate::protocol::Note;
 type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
-pub(super) struct Dossier {
+pub(super) struct PlayerState {
     /// What the check of its rules found.
     pub(super) remarks: Vec<Note>,
     pub(super) load_error: Option<String>,
     /// The turns that had been played when it last got its rules.
     pub(super) loaded_at: u32,
     /// The findings that its trace has had.
-    pub(super) told: HashSet<(Problem, Option<u32>)>,
+    pub(super) traced: HashSet<(Problem, Option<u32>)>,
     pub(super) files: Files,
     pub(super) timetags: Timetags,
 }
@@ -31,23 +31,23 @@ pub(super) struct Dossier {
 pub(super) struct Files {
     pub(super) paths: Vec<PathBuf>,
     loaded: Vec<Stamp>,
-    glimpsed: Vec<Stamp>,
+    last_polled: Vec<Stamp>,
 }
 
 impl Files {
     pub(super) fn new(paths: Vec<PathBuf>) -> Self {
         let loaded: Vec<_> = paths.iter().map(|path| stamp(path)).collect();
-        Self { paths, glimpsed: loaded.clone(), loaded }
+        Self { paths, last_polled: loaded.clone(), loaded }
     }
 
     /// Whether one has been saved. It must look the same twice, since an editor takes time to write.
     pub(super) fn were_saved(&mut self) -> bool {
         let now: Vec<_> = self.paths.iter().map(|path| stamp(path)).collect();
-        let were_saved = now == self.glimpsed && now != self.loaded;
+        let were_saved = now == self.last_polled && now != self.loaded;
         if were_saved {
             self.loaded.clone_from(&now);
         }
-        self.glimpsed = now;
+        self.last_polled = now;
         were_saved
     }
 }

@@ -3,10 +3,10 @@
 use eaters_arena::Seat;
 use serde_json::{Value, json};
 
-use super::Room;
+use super::Server;
 use crate::{error::Result, games::Playable};
 
-impl<G: Playable> Room<G> {
+impl<G: Playable> Server<G> {
     /// What never changes.
     pub(super) fn facts(&self) -> Value {
         let examples: Vec<_> = self.plan.roster.examples().iter().map(|it| it.name).collect();
@@ -23,41 +23,42 @@ impl<G: Playable> Room<G> {
 
     /// The game after a turn, or else as it is now, and all around it.
     pub(super) fn view(&self, turn: Option<u32>, believer: Option<Seat>) -> Result<Value> {
-        let (take, mut view) = {
+        let (recording, mut view) = {
             let state = self.state();
-            let (take, report) = (state.shown(), &state.report);
+            let (recording, report) = (state.shown(), &state.report);
             let view = json!({
-                "take": take.number,
-                "replay": take.file.as_ref().map(|(name, _)| name),
-                "ending": take.file.as_ref().map_or(&report.ending, |(_, ending)| ending),
-                "conditions": if take.file.is_some() { &[] } else { &report.conditions[..] },
+                "gameId": recording.number,
+                "replay": recording.file.as_ref().map(|(name, _)| name),
+                "ending": recording.file.as_ref().map_or(&report.ending, |(_, ending)| ending),
+                "conditions": if recording.file.is_some() { &[] } else { &report.conditions[..] },
                 "awaited": report.awaited.as_ref().filter(|_| state.running),
                 "debugger": state.debugger.map(|port| (port, report.debuggers)),
                 "running": state.running,
                 "map": state.map,
-                "seed": take.seed(),
+                "seed": recording.seed(),
                 "settings": state.settings,
                 "notice": state.notice,
                 "death": state.death,
             });
-            (take, view)
+            (recording, view)
         };
-        let moment = take.after(turn)?;
-        let belief = believer.map(|seat| take.belief(seat, moment.game.turn())).transpose()?;
-        view["stage"] = json!(moment.game.stage());
-        view["scene"] = json!(moment.game.scene(&moment.labels, &moment.actions));
+        let snapshot = recording.after(turn)?;
+        let belief =
+            believer.map(|seat| recording.belief(seat, snapshot.game.turn())).transpose()?;
+        view["stage"] = json!(snapshot.game.stage());
+        view["scene"] = json!(snapshot.game.scene(&snapshot.labels, &snapshot.actions));
         view["belief"] = json!(belief);
-        view["last"] = json!(turn.map_or(moment.game.turn(), |_| take.turn()));
-        view["series"] = take.chart();
+        view["last"] = json!(turn.map_or(snapshot.game.turn(), |_| recording.turn()));
+        view["series"] = recording.chart();
         Ok(view)
     }
 
     /// The game on show, as a replay.
     pub(crate) fn replay(&self) -> Result<Vec<u8>> {
-        let (take, ending) = {
+        let (recording, ending) = {
             let state = self.state();
             (state.shown(), state.report.ending.clone())
         };
-        take.replay(take.file.as_ref().map_or(ending, |(_, ending)| ending.clone()))
+        recording.replay(recording.file.as_ref().map_or(ending, |(_, ending)| ending.clone()))
     }
 }

@@ -6,11 +6,11 @@ use eaters_arena::{Mind, Player, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Room, saving::Case, take::Take, trace::Wanted};
+use super::{Server, recording::Recording, saving::Case, trace::TraceQuery};
 use crate::{
     error::Result,
     games::Playable,
-    protocol::{Order, Question, Settings},
+    protocol::{Command, Query, Settings},
 };
 
 #[derive(Debug, Deserialize)]
@@ -21,10 +21,10 @@ pub(crate) enum Call {
         turn: Option<u32>,
         believer: Option<Seat>,
     },
-    Trace(Wanted),
+    Trace(TraceQuery),
     Look {
         name: String,
-        at: Question,
+        at: Query,
     },
     List {
         folder: String,
@@ -70,8 +70,9 @@ pub(crate) enum Call {
         name: String,
     },
     /// A new worker, with the same players or without the one that ended the last.
+    #[serde(rename_all = "camelCase")]
     Restart {
-        acquit: bool,
+        keep_all: bool,
     },
     Dismiss,
     CloseReplay,
@@ -92,7 +93,7 @@ pub(crate) enum Choice {
     Human,
 }
 
-impl<G: Playable> Room<G> {
+impl<G: Playable> Server<G> {
     /// Meets a call, which may wait on the worker for as long as that lives.
     pub(crate) fn answer(&self, call: Call) -> Result<Value> {
         let done = |()| Value::Null;
@@ -104,23 +105,23 @@ impl<G: Playable> Room<G> {
                 let excerpt = state.traces.get(&wanted.name).map(|trace| trace.excerpt(&wanted));
                 Ok(json!(excerpt.unwrap_or_default()))
             }
-            Call::Look { name, at } => self.ask(Order::Look { name, at }),
+            Call::Look { name, at } => self.ask(Command::Look { name, at }),
             Call::List { folder, extensions } => {
                 Ok(json!(self.folders.list(&folder, &extensions)?))
             }
             Call::Drawing { turn } => {
-                let take = self.state().shown();
-                Ok(json!(take.after(turn)?.game.to_string()))
+                let recording = self.state().shown();
+                Ok(json!(recording.after(turn)?.game.to_string()))
             }
-            Call::Run => self.go_on(Order::Run),
-            Call::Stop => self.ask(Order::Stop),
-            Call::Step => self.go_on(Order::Step),
+            Call::Run => self.resume(Command::Run),
+            Call::Stop => self.ask(Command::Stop),
+            Call::Step => self.resume(Command::Step),
             Call::Set(settings) => {
                 self.shared.change(|state| state.settings = settings);
-                self.ask(Order::Set(settings))
+                self.ask(Command::Set(settings))
             }
-            Call::Press { action } => self.ask(Order::Press(serde_json::from_value(action)?)),
-            Call::Execute { name, line } => self.ask(Order::Execute { name, line }),
+            Call::Press { action } => self.ask(Command::Press(serde_json::from_value(action)?)),
+            Call::Execute { name, line } => self.ask(Command::Execute { name, line }),
             Call::Reset { seed, map, drawing } => self.reset(&seed, map, drawing).map(done),
             Call::New { player, entrant, seat } => {
                 let mut player = self.player(player)?;
@@ -128,11 +129,11 @@ impl<G: Playable> Room<G> {
                 self.seat(player, seat).map(done)
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
-            Call::Destroy { name } if G::OPEN_SEATS => self.ask(Order::Leave(name)),
+            Call::Destroy { name } if G::OPEN_SEATS => self.ask(Command::Leave(name)),
             Call::Destroy { .. } => Err("Both seats are always taken: press New.".into()),
-            Call::Reload { name } => self.ask(Order::Reload(name)),
-            Call::Park { name } => self.ask(Order::Park(name)),
-            Call::Restart { acquit } => self.restart(acquit).map(done),
+            Call::Reload { name } => self.ask(Command::Reload(name)),
+            Call::Park { name } => self.ask(Command::Park(name)),
+            Call::Restart { keep_all } => self.restart(keep_all).map(done),
             Call::Dismiss => Ok(json!(self.shared.change(|state| state.notice.take()))),
             Call::CloseReplay => {
                 self.shared.change(|state| state.opened = None);
@@ -144,16 +145,16 @@ impl<G: Playable> Room<G> {
     }
 
     pub(crate) fn open_replay(&self, name: &str, replay: &[u8]) -> Result<Value> {
-        let take = Arc::new(Take::of_replay(name, replay)?);
-        self.shared.change(|state| state.opened = Some(take));
+        let recording = Arc::new(Recording::of_replay(name, replay)?);
+        self.shared.change(|state| state.opened = Some(recording));
         // A replay can be watched even when the worker has died.
-        Ok(self.ask(Order::Stop).unwrap_or_default())
+        Ok(self.ask(Command::Stop).unwrap_or_default())
     }
 
     /// Whoever plays on has read the notice, such as that of an interrupt.
-    fn go_on(&self, order: Order<G>) -> Result<Value> {
+    fn resume(&self, command: Command<G>) -> Result<Value> {
         self.state().notice = None;
-        self.ask(order)
+        self.ask(command)
     }
 
     fn reset(&self, seed: &str, map: Option<String>, drawing: Option<String>) -> Result {
@@ -167,7 +168,7 @@ impl<G: Playable> Room<G> {
             (_, Some(map)) => G::on_map(&setup, &self.folders.file(map)?)?,
             (None, None) => setup,
         };
-        self.ask(Order::Reset(setup.clone(), seed))?;
+        self.ask(Command::Reset(setup.clone(), seed))?;
         self.shared.change(|state| {
             (state.setup, state.seed, state.opened, state.notice) = (setup, seed, None, None);
             state.map = map.unwrap_or_else(|| state.map.clone());
@@ -196,7 +197,7 @@ impl<G: Playable> Room<G> {
 
     fn seat(&self, player: Player<G>, seat: Seat) -> Result {
         if G::OPEN_SEATS {
-            return self.ask(Order::Join(player)).map(drop);
+            return self.ask(Command::Join(player)).map(drop);
         }
         let before = self.state().report.players.clone();
         let mut players = before.clone();
@@ -219,13 +220,13 @@ impl<G: Playable> Room<G> {
         self.seat(player, Seat((seat + 1) % G::MAX_SEATS))
     }
 
-    fn restart(&self, acquit: bool) -> Result {
+    fn restart(&self, keep_all: bool) -> Result {
         let mut players = self.state().report.players.clone();
         let culprit = self.state().death.as_ref().and_then(|death| death.seat);
-        if let Some(seat) = culprit.filter(|seat| !acquit && seat.0 < players.len()) {
+        if let Some(seat) = culprit.filter(|seat| !keep_all && seat.0 < players.len()) {
             players.remove(seat.0);
         }
-        self.hire()?;
+        self.start_worker()?;
         self.start(players)
     }
 }

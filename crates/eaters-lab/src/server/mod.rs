@@ -2,10 +2,10 @@
 
 mod calls;
 mod chart;
-mod link;
+mod connection;
+mod recording;
 mod saving;
 mod state;
-mod take;
 mod trace;
 mod view;
 
@@ -15,23 +15,23 @@ use eaters_arena::Player;
 use tokio::sync::watch;
 
 pub(crate) use self::calls::Call;
-use self::{link::Link, state::State};
+use self::{connection::Connection, state::State};
 use crate::{
     error::{LabError, Result},
     folders::Folders,
     games::Playable,
     plan::Plan,
-    protocol::{Briefing, Order},
+    protocol::{Command, WorkerConfig},
 };
 
-pub(crate) struct Room<G: Playable> {
+pub(crate) struct Server<G: Playable> {
     plan: Plan<G>,
     folders: Folders,
     shared: Arc<Shared<G>>,
-    link: Mutex<Option<Arc<Link<G>>>>,
+    connection: Mutex<Option<Arc<Connection<G>>>>,
 }
 
-/// What the worker's news changes.
+/// What the worker's updates change.
 struct Shared<G: Playable> {
     state: Mutex<State<G>>,
     changes: watch::Sender<()>,
@@ -51,17 +51,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<G: Playable> Room<G> {
+impl<G: Playable> Server<G> {
     pub(crate) fn open(plan: Plan<G>) -> std::result::Result<Self, LabError> {
         let folders = Folders::new(&plan.folders)?;
         let state = Mutex::new(State::new(&plan).map_err(|it| LabError::Worker(it.0))?);
         let shared = Arc::new(Shared { state, changes: watch::Sender::new(()) });
-        let room = Self { plan, folders, shared, link: Mutex::default() };
-        room.hire().map_err(|refusal| LabError::Worker(refusal.0))?;
-        Ok(room)
+        let server = Self { plan, folders, shared, connection: Mutex::default() };
+        server.start_worker().map_err(|refusal| LabError::Worker(refusal.0))?;
+        Ok(server)
     }
 
-    /// Seats the players of the plan. One that does not load is the page's news, not an error.
+    /// Seats the players of the plan. One that does not load is reported on the page: it is not an error.
     pub(crate) fn seat_planned(&self) {
         if let Err(refusal) = self.start(self.plan.players.clone()) {
             tracing::warn!("{}", refusal.0);
@@ -83,17 +83,17 @@ impl<G: Playable> Room<G> {
     }
 
     /// Ends the worker, if there is one, and starts another.
-    fn hire(&self) -> Result {
-        let mut link = lock(&self.link);
-        link.take().inspect(|old| old.dismiss());
+    fn start_worker(&self) -> Result {
+        let mut connection = lock(&self.connection);
+        connection.take().inspect(|old| old.close());
         let (settings, debugger) = self.shared.change(|state| {
             (state.running, state.notice) = (false, None);
             (state.settings, state.debugger)
         });
         let (soar, folder) = (self.plan.soar.clone(), self.folders.home().to_owned());
-        let briefing = Briefing { soar, folder, limits: self.plan.limits, debugger, settings };
-        let (new, port) = Link::start(&self.plan.worker, &briefing, Arc::clone(&self.shared))?;
-        *link = Some(new);
+        let config = WorkerConfig { soar, folder, limits: self.plan.limits, debugger, settings };
+        let (new, port) = Connection::start(&self.plan.worker, &config, Arc::clone(&self.shared))?;
+        *connection = Some(new);
         self.shared.change(|state| (state.debugger, state.death) = (port, None));
         Ok(())
     }
@@ -105,11 +105,11 @@ impl<G: Playable> Room<G> {
             state.report.conditions.clear();
             (state.setup.clone(), state.seed)
         });
-        self.ask(Order::Start(setup, seed, players)).map(drop)
+        self.ask(Command::Start(setup, seed, players)).map(drop)
     }
 
-    fn ask(&self, order: Order<G>) -> Result<serde_json::Value> {
-        let link = lock(&self.link).clone();
-        link.ok_or(link::GONE)?.ask(order)
+    fn ask(&self, command: Command<G>) -> Result<serde_json::Value> {
+        let connection = lock(&self.connection).clone();
+        connection.ok_or(connection::WORKER_GONE)?.ask(command)
     }
 }

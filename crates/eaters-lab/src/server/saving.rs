@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Table;
 
-use super::Room;
+use super::Server;
 use crate::{error::Result, folders::save, games::Playable};
 
 /// A position, and what a player is expected to make of it.
@@ -29,7 +29,7 @@ struct Expectations {
     never_stalls: Option<bool>,
 }
 
-impl<G: Playable> Room<G> {
+impl<G: Playable> Server<G> {
     /// Gives the file's label, or nothing if it exists and is not to be replaced.
     pub(super) fn save_map(&self, file: &str, drawing: &str, replace: bool) -> Result<Value> {
         G::on_drawing(&self.plan.setup, drawing)?;
@@ -67,8 +67,8 @@ impl<G: Playable> Room<G> {
             return Err("A test needs a name, a turn to play and something to expect.".into());
         }
 
-        let take = self.state().shown();
-        let (board, keys) = take.after(Some(case.turn))?.game.as_case(case.seat)?;
+        let recording = self.state().shown();
+        let (board, keys) = recording.after(Some(case.turn))?.game.as_case(case.seat)?;
         let (gap, turns) = (if text.is_empty() { "" } else { "\n" }, case.turns);
         let added = format!(
             "{gap}[[case]]\nname = {name}\nboard = \"\"\"\n{board}\"\"\"\nturns = {turns}\n{keys}\n\

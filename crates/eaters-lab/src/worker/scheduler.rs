@@ -21,7 +21,7 @@ use super::{
 use crate::{
     error::Result,
     games::Playable,
-    protocol::{News, Order, Request, Settings, Voice},
+    protocol::{Command, Origin, Request, Settings, Update},
 };
 
 /// How often outside debuggers are served while nothing runs.
@@ -32,10 +32,10 @@ const REPORT_EVERY: Duration = Duration::from_secs(1);
 /// Keys that are pressed faster than they are played are dropped beyond this many.
 const MAX_KEYS: usize = 8;
 /// The id of a request that the worker makes of itself.
-const UNASKED: u64 = u64::MAX;
+const INTERNAL_REQUEST: u64 = u64::MAX;
 
 /// All of a session but its match, which a run has borrowed.
-pub(super) struct Desk<'p, G: Playable> {
+pub(super) struct Scheduler<'p, G: Playable> {
     parent: &'p Parent,
     pub(super) reporter: Reporter<'p, G>,
     pub(super) relay: Option<Rc<Relay>>,
@@ -61,7 +61,7 @@ pub(super) struct Desk<'p, G: Playable> {
     report_at: Instant,
 }
 
-impl<'p, G: Playable> Desk<'p, G> {
+impl<'p, G: Playable> Scheduler<'p, G> {
     pub(super) fn new(parent: &'p Parent, settings: Settings, limits: Limits) -> Self {
         let now = Instant::now();
         Self {
@@ -85,38 +85,39 @@ impl<'p, G: Playable> Desk<'p, G> {
     }
 
     /// Waits a short while for a request, and meets it unless that could upset a run.
-    pub(super) fn receive(&mut self, game: &Match<G>, patience: Duration) -> Result {
-        let patience = patience.min(if self.relay.is_some() { RELAY_POLL } else { FILE_POLL });
-        if !patience.is_zero() {
+    pub(super) fn receive(&mut self, game: &Match<G>, timeout: Duration) -> Result {
+        let timeout = timeout.min(if self.relay.is_some() { RELAY_POLL } else { FILE_POLL });
+        if !timeout.is_zero() {
             self.reporter.flush();
         }
         self.watch_files();
-        let Some(Request { id, order }) = self.parent.receive(patience)? else { return Ok(()) };
+        let Some(Request { id, command }) = self.parent.receive(timeout)? else { return Ok(()) };
         let mut answer = Ok(Value::Null);
-        match order {
-            Order::Stop => self.stop(),
+        match command {
+            Command::Stop => self.stop(),
             // The button's Run also plays on without agents, and waits for humans.
-            Order::Execute { line, .. } if line.trim() == "run" => {
-                self.queue.push_back(Request { id, order: Order::Run });
+            Command::Execute { line, .. } if line.trim() == "run" => {
+                self.queue.push_back(Request { id, command: Command::Run });
                 return Ok(());
             }
-            Order::Set(settings) => self.settings = settings,
-            Order::Press(key) => self.keys.extend((self.keys.len() < MAX_KEYS).then_some(key)),
-            Order::Look { name, at } => {
+            Command::Set(settings) => self.settings = settings,
+            Command::Press(key) => self.keys.extend((self.keys.len() < MAX_KEYS).then_some(key)),
+            Command::Look { name, at } => {
                 answer = seat_of(game, &name).and_then(|seat| {
-                    self.clock(game, Some(seat));
-                    let dossier = self.reporter.dossiers.get_mut(&name).ok_or("it has no memory");
-                    let answer = dossier.map(|it| panes::answer(game, seat, &mut it.timetags, &at));
-                    self.clock(game, None);
+                    self.start_timing(game, Some(seat));
+                    let state =
+                        self.reporter.player_states.get_mut(&name).ok_or("it has no memory");
+                    let answer = state.map(|it| panes::answer(game, seat, &mut it.timetags, &at));
+                    self.start_timing(game, None);
                     answer?
                 });
             }
-            Order::Execute { name, line }
+            Command::Execute { name, line }
                 if self.turns_run > 0
                     && self.queue.is_empty()
-                    && self.slip_in(game, &name, &line) => {}
-            order => {
-                self.queue.push_back(Request { id, order });
+                    && self.execute_during_run(game, &name, &line) => {}
+            command => {
+                self.queue.push_back(Request { id, command });
                 return Ok(());
             }
         }
@@ -125,7 +126,7 @@ impl<'p, G: Playable> Desk<'p, G> {
     }
 
     pub(super) fn answer(&mut self, id: u64, answer: Result<Value>) {
-        self.reporter.tell(News::Done(id, answer));
+        self.reporter.send(Update::Done(id, answer));
         self.reporter.flush();
     }
 
@@ -135,19 +136,19 @@ impl<'p, G: Playable> Desk<'p, G> {
     }
 
     /// Puts the agent in a seat on the clock, with its time afresh, or takes everyone off it.
-    pub(super) fn clock(&self, game: &Match<G>, seat: Option<Seat>) {
+    pub(super) fn start_timing(&self, game: &Match<G>, seat: Option<Seat>) {
         if seat.is_some() {
-            self.parent.clock().reset(self.limits);
+            self.parent.watchdog().reset(self.limits);
         }
-        self.parent.clock().tell(seat, Some(game.game().turn()));
+        self.parent.watchdog().set_active(seat, Some(game.game().turn()));
     }
 
     pub(super) fn report(&mut self, game: &Match<G>) -> Result {
-        self.parent.clock().reset(self.limits);
+        self.parent.watchdog().reset(self.limits);
         let mut report = self.reporter.report(game)?;
         report.awaited.clone_from(&self.awaited);
         report.debuggers = self.relay.as_ref().map_or(0, |relay| relay.clients());
-        self.reporter.tell(News::Report(report));
+        self.reporter.send(Update::Report(report));
         (self.report_at, self.is_stale) = (Instant::now(), false);
         Ok(())
     }
@@ -155,40 +156,40 @@ impl<'p, G: Playable> Desk<'p, G> {
     /// Reports a turn of the lab's own Run, waits for the next to be due, and says whether to play it.
     pub(super) fn after_turn(&mut self, game: &Match<G>) -> bool {
         self.count_turn(game);
-        self.failure = self.attend(game, |desk| !desk.queue.is_empty());
+        self.failure = self.serve_between_turns(game, |scheduler| !scheduler.queue.is_empty());
         self.failure.is_ok() && !self.stopping && self.queue.is_empty()
     }
 
     /// Lets a run that somebody else started, by a typed command or from outside, move the game.
-    pub(super) fn hear(&mut self, game: &mut Match<G>, event: Event<'_>) -> ControlFlow<()> {
+    pub(super) fn on_event(&mut self, game: &mut Match<G>, event: Event<'_>) -> ControlFlow<()> {
         // More commands wait their turn, but a change of players or game cannot.
-        let is_urgent = |desk: &Self| {
+        let is_urgent = |scheduler: &Self| {
             let can_wait =
-                |it: &Request<G>| matches!(it.order, Order::Step | Order::Execute { .. });
-            !desk.queue.iter().all(can_wait)
+                |it: &Request<G>| matches!(it.command, Command::Step | Command::Execute { .. });
+            !scheduler.queue.iter().all(can_wait)
         };
         let ends_decision = event == Event::AfterOutput;
-        let mut heard = || {
+        let mut handle = || {
             if ends_decision && self.turns_run > 0 {
                 if self.turns_run == 1 {
-                    self.reporter.tell(News::Running(true));
+                    self.reporter.send(Update::Running(true));
                 }
-                self.clock(game, None);
-                self.attend(game, is_urgent)?;
+                self.start_timing(game, None);
+                self.serve_between_turns(game, is_urgent)?;
             }
             if game.hear(event)? {
                 self.count_turn(game);
             }
             if ends_decision {
                 let mut seats = game.players().map(|(seat, _)| seat);
-                self.clock(game, seats.find(|&seat| game.agent(seat).is_some()));
+                self.start_timing(game, seats.find(|&seat| game.agent(seat).is_some()));
             }
             Ok(())
         };
-        let heard = heard();
+        let result = handle();
         self.is_stale = true;
-        if heard.is_err() {
-            self.failure = heard;
+        if result.is_err() {
+            self.failure = result;
         }
         let is_over = game.end().is_some();
         if self.failure.is_err() || ends_decision && (self.stopping || is_over || is_urgent(self)) {
@@ -205,41 +206,45 @@ impl<'p, G: Playable> Desk<'p, G> {
     }
 
     /// The time until the pace allows another turn.
-    pub(super) fn rest(&self) -> Duration {
+    pub(super) fn time_to_next_turn(&self) -> Duration {
         self.settings.pace().saturating_sub(self.turn_at.elapsed())
     }
 
     /// Serves the page and the debuggers from inside a run, until the next turn is due.
-    fn attend(&mut self, game: &Match<G>, is_urgent: impl Fn(&Self) -> bool) -> Result {
+    fn serve_between_turns(
+        &mut self,
+        game: &Match<G>,
+        is_urgent: impl Fn(&Self) -> bool,
+    ) -> Result {
         if self.report_at.elapsed() >= REPORT_EVERY {
             self.report(game)?;
         }
         loop {
-            self.receive(game, self.rest())?;
+            self.receive(game, self.time_to_next_turn())?;
             if let Some(relay) = self.relay.clone()
                 && relay.poll(|_| ControlFlow::Continue(()))?.stop
             {
                 self.stop();
             }
-            if self.stopping || is_urgent(self) || self.rest().is_zero() {
+            if self.stopping || is_urgent(self) || self.time_to_next_turn().is_zero() {
                 return Ok(());
             }
         }
     }
 
     /// Executes a typed command in the middle of a run, and says whether Soar allowed that.
-    fn slip_in(&mut self, game: &Match<G>, name: &str, line: &str) -> bool {
+    fn execute_during_run(&mut self, game: &Match<G>, name: &str, line: &str) -> bool {
         let seat = seat_of(game, name).ok();
         let Some((seat, agent)) = seat.and_then(|seat| Some((seat, game.agent(seat)?))) else {
             return false;
         };
-        self.clock(game, Some(seat));
+        self.start_timing(game, Some(seat));
         let result = agent.execute(line);
-        self.clock(game, None);
+        self.start_timing(game, None);
         if matches!(result, Err(soar_sml::Error::Running(_))) {
             return false;
         }
-        self.reporter.say(name, Voice::Typed, line);
+        self.reporter.trace(name, Origin::Typed, line);
         self.print(game, seat, result);
         self.failure = self.report(game);
         true
@@ -247,10 +252,12 @@ impl<'p, G: Playable> Desk<'p, G> {
 
     /// Puts what came of a typed command in the trace.
     pub(super) fn print(&mut self, game: &Match<G>, seat: Seat, result: soar_sml::Result<String>) {
-        self.reporter.traces(game);
+        self.reporter.collect_printed(game);
         match result {
-            Ok(output) => self.reporter.say(name_of(game, seat), Voice::Answer, &output),
-            Err(error) => self.reporter.say(name_of(game, seat), Voice::Error, &error.to_string()),
+            Ok(output) => self.reporter.trace(name_of(game, seat), Origin::Answer, &output),
+            Err(error) => {
+                self.reporter.trace(name_of(game, seat), Origin::Error, &error.to_string())
+            }
         }
     }
 
@@ -259,9 +266,12 @@ impl<'p, G: Playable> Desk<'p, G> {
             return;
         }
         self.files_at = Instant::now();
-        for (name, dossier) in &mut self.reporter.dossiers {
-            if dossier.files.were_saved() {
-                self.queue.push_back(Request { id: UNASKED, order: Order::Reload(name.clone()) });
+        for (name, state) in &mut self.reporter.player_states {
+            if state.files.were_saved() {
+                self.queue.push_back(Request {
+                    id: INTERNAL_REQUEST,
+                    command: Command::Reload(name.clone()),
+                });
             }
         }
     }

@@ -3,7 +3,7 @@
 use eaters_render::film::Subject;
 use serde::Serialize;
 
-use crate::history::Moment;
+use crate::history::Snapshot;
 
 const MAX_POINTS: u32 = 256;
 /// Players who have left keep their lines, up to this many in all.
@@ -31,7 +31,7 @@ impl Default for Chart {
 
 impl Chart {
     /// Takes note of a game that has just had a turn, or a change of players.
-    pub(super) fn plot<G: Subject>(&mut self, now: &Moment<G>, is_turn: bool) {
+    pub(super) fn plot<G: Subject>(&mut self, now: &Snapshot<G>, is_turn: bool) {
         let turn = now.game.turn();
         if turn / self.stride >= MAX_POINTS {
             self.stride *= 2;
@@ -44,13 +44,13 @@ impl Chart {
         }
     }
 
-    pub(super) fn up_to<G: Subject>(&self, now: &Moment<G>) -> Vec<Series> {
+    pub(super) fn up_to<G: Subject>(&self, now: &Snapshot<G>) -> Vec<Series> {
         let mut chart = self.clone();
         chart.add(now);
         chart.series
     }
 
-    fn add<G: Subject>(&mut self, Moment { game, labels, actions }: &Moment<G>) {
+    fn add<G: Subject>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
         for role in game.cast(labels, actions).players() {
             let is_its = |it: &Series| it.name == role.name && it.color == role.color;
             let (name, color, mark) = (role.name.clone(), role.color, role.mark);

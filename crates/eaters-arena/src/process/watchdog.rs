@@ -18,12 +18,12 @@ use serde::{Deserialize, Serialize};
 use super::os;
 use crate::game::Seat;
 
-/// Holds the [`Pulse`], for the parent to read after a crash.
-const PULSE_FILE: &str = ".pulse";
-/// Holds the pulse and the limit, once an agent has overrun it.
-const LATE_FILE: &str = ".late";
+/// Holds the [`Activity`], for the parent to read after a crash.
+const ACTIVITY_FILE: &str = ".activity";
+/// Holds the activity and the limit, once an agent has overrun it.
+const OVERRUN_FILE: &str = ".overrun";
 
-const LEAST_PROBATION: Duration = Duration::from_millis(250);
+const MIN_REDUCED_LIMIT: Duration = Duration::from_millis(250);
 const TICK: Duration = Duration::from_millis(20);
 /// A longer gap between ticks means that the machine slept, which is no agent's fault.
 const LONGEST_TICK: Duration = Duration::from_millis(200);
@@ -55,9 +55,9 @@ impl Default for Limits {
 
 /// The agent at work, and the turns played unless it is loading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Pulse(u64);
+pub(super) struct Activity(u64);
 
-impl Pulse {
+impl Activity {
     fn new(seat: Seat, turns: Option<u32>) -> Self {
         Self(turns.map_or(0, |turns| u64::from(turns) + 1) << 8 | (seat.0 as u64 + 1))
     }
@@ -70,13 +70,13 @@ impl Pulse {
         (self.0 >> 8).checked_sub(1).map(|turns| turns as u32)
     }
 
-    /// The last pulse of a dead child, with the limit that it overran, if that is why it died.
+    /// The last activity of a dead child, with the limit that it overran, if that is why it died.
     pub(super) fn last(scratch: &Path) -> (Self, Option<Overrun>) {
         let read = |name| fs::read(scratch.join(name)).unwrap_or_default();
-        if let Ok((pulse, overrun)) = serde_json::from_slice(&read(LATE_FILE)) {
-            return (pulse, Some(overrun));
+        if let Ok((activity, overrun)) = serde_json::from_slice(&read(OVERRUN_FILE)) {
+            return (activity, Some(overrun));
         }
-        (Self(read(PULSE_FILE).try_into().map_or(0, u64::from_le_bytes)), None)
+        (Self(read(ACTIVITY_FILE).try_into().map_or(0, u64::from_le_bytes)), None)
     }
 }
 
@@ -88,53 +88,53 @@ pub(super) enum Overrun {
 }
 
 #[derive(Debug, Default)]
-struct Ledger {
+struct TimeBudget {
     limits: Limits,
     /// These have no limit for the game as a whole.
-    excused: Vec<Seat>,
+    no_game_limit: Vec<Seat>,
     /// These have a tenth of the limit for a turn.
-    on_probation: Vec<Seat>,
+    hung_before: Vec<Seat>,
     game: HashMap<Seat, Duration>,
     turn: HashMap<Seat, (Option<u32>, Duration)>,
 }
 
-impl Ledger {
+impl TimeBudget {
     fn charge(&mut self, seat: Seat, turns: Option<u32>, time: Duration) -> Option<Overrun> {
         let turn = self.turn.entry(seat).or_default();
         *turn = (turns, if turn.0 == turns { turn.1 + time } else { time });
         let game = self.game.entry(seat).or_default();
         *game += time;
         let limit =
-            self.limits.game.filter(|limit| *game > *limit && !self.excused.contains(&seat));
+            self.limits.game.filter(|limit| *game > *limit && !self.no_game_limit.contains(&seat));
         let mut allowed = self.limits.turn;
-        if self.on_probation.contains(&seat) {
-            allowed = (allowed / 10).max(LEAST_PROBATION).min(allowed);
+        if self.hung_before.contains(&seat) {
+            allowed = (allowed / 10).max(MIN_REDUCED_LIMIT).min(allowed);
         }
         let turn = (turn.1 > allowed).then_some(Overrun::Turn(allowed));
         limit.map(Overrun::Game).or(turn)
     }
 }
 
-/// Ends a child whose agent overruns its [`Limits`], and leaves word of who was at work for the
-/// parent. Tell it through [`Match::overseen_by`](crate::Match::overseen_by).
+/// Ends a child whose agent overruns its [`Limits`], and records which agent was running for the
+/// parent. Feed it through [`Match::overseen_by`](crate::Match::overseen_by).
 #[derive(Debug)]
-pub struct Clock {
+pub struct Watchdog {
     now: AtomicU64,
     written: AtomicU64,
     file: File,
-    ledger: Mutex<Ledger>,
+    budget: Mutex<TimeBudget>,
 }
 
-impl Clock {
+impl Watchdog {
     pub(super) fn start(scratch: &Path) -> io::Result<Arc<Self>> {
-        let file = File::create(scratch.join(PULSE_FILE))?;
+        let file = File::create(scratch.join(ACTIVITY_FILE))?;
         // Taking the space now means that a full disk cannot fail a later write.
         os::overwrite(&file, &[0; 8])?;
-        let (now, written, ledger) = Default::default();
-        let clock = Arc::new(Self { now, written, file, ledger });
-        let (watched, late_file) = (Arc::clone(&clock), scratch.join(LATE_FILE));
-        thread::Builder::new().spawn(move || watched.watch(late_file))?;
-        Ok(clock)
+        let (now, written, budget) = Default::default();
+        let watchdog = Arc::new(Self { now, written, file, budget });
+        let (watched, overrun_file) = (Arc::clone(&watchdog), scratch.join(OVERRUN_FILE));
+        thread::Builder::new().spawn(move || watched.watch(overrun_file))?;
+        Ok(watchdog)
     }
 
     /// Starts every agent's time afresh.
@@ -142,11 +142,16 @@ impl Clock {
         self.reset_with(limits, Vec::new(), Vec::new());
     }
 
-    pub(crate) fn reset_with(&self, limits: Limits, excused: Vec<Seat>, on_probation: Vec<Seat>) {
-        *self.ledger.lock().unwrap_or_else(PoisonError::into_inner) =
-            Ledger { limits, excused, on_probation, ..Ledger::default() };
+    pub(crate) fn reset_with(
+        &self,
+        limits: Limits,
+        no_game_limit: Vec<Seat>,
+        hung_before: Vec<Seat>,
+    ) {
+        *self.budget.lock().unwrap_or_else(PoisonError::into_inner) =
+            TimeBudget { limits, no_game_limit, hung_before, ..TimeBudget::default() };
         self.now.store(0, Ordering::Relaxed);
-        self.write(Pulse::default());
+        self.write(Activity::default());
     }
 
     /// Applies the limit on memory to this process, and to those that it starts.
@@ -159,34 +164,35 @@ impl Clock {
 
     /// Says whose agent is now at work, if anybody's, and how many turns have been played unless
     /// it is loading.
-    pub fn tell(&self, seat: Option<Seat>, turns: Option<u32>) {
-        let pulse = seat.map(|seat| Pulse::new(seat, turns));
-        self.now.store(pulse.unwrap_or_default().0, Ordering::Relaxed);
+    pub fn set_active(&self, seat: Option<Seat>, turns: Option<u32>) {
+        let activity = seat.map(|seat| Activity::new(seat, turns));
+        self.now.store(activity.unwrap_or_default().0, Ordering::Relaxed);
         // The host's own allocation may be the one that finds the memory gone, so the file goes on
         // naming the last agent.
-        if let Some(pulse) = pulse {
-            self.write(pulse);
+        if let Some(activity) = activity {
+            self.write(activity);
         }
     }
 
-    fn write(&self, pulse: Pulse) {
-        if self.written.swap(pulse.0, Ordering::Relaxed) != pulse.0 {
+    fn write(&self, activity: Activity) {
+        if self.written.swap(activity.0, Ordering::Relaxed) != activity.0 {
             // At worst a crash is blamed on an earlier turn.
-            let _ = os::overwrite(&self.file, &pulse.0.to_le_bytes());
+            let _ = os::overwrite(&self.file, &activity.0.to_le_bytes());
         }
     }
 
     /// Samples rather than times, so that a turn costs the game no more than a store.
-    fn watch(&self, late_file: PathBuf) -> ! {
+    fn watch(&self, overrun_file: PathBuf) -> ! {
         loop {
             let start = Instant::now();
             thread::sleep(TICK);
-            let pulse = Pulse(self.now.load(Ordering::Relaxed));
-            let Some(seat) = pulse.seat() else { continue };
-            let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+            let activity = Activity(self.now.load(Ordering::Relaxed));
+            let Some(seat) = activity.seat() else { continue };
+            let mut budget = self.budget.lock().unwrap_or_else(PoisonError::into_inner);
             let time = start.elapsed().min(LONGEST_TICK);
-            if let Some(overrun) = ledger.charge(seat, pulse.turns(), time) {
-                let _ = fs::write(&late_file, serde_json::json!([pulse, overrun]).to_string());
+            if let Some(overrun) = budget.charge(seat, activity.turns(), time) {
+                let _ =
+                    fs::write(&overrun_file, serde_json::json!([activity, overrun]).to_string());
                 os::die_with_descendants();
             }
         }

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::Voice;
+use crate::protocol::Origin;
 
 /// A thousand turns of a tutorial's agent at watch level 4.
 const MAX_BYTES: usize = 8 << 20;
@@ -21,7 +21,7 @@ static PASSAGES: AtomicU64 = AtomicU64::new(0);
 struct Passage {
     id: u64,
     turn: u32,
-    voice: Voice,
+    origin: Origin,
     text: String,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Trace {
 
 /// The part of a trace that the page wants.
 #[derive(Debug, Deserialize)]
-pub(crate) struct Wanted {
+pub(crate) struct TraceQuery {
     pub(super) name: String,
     /// Nothing after this turn.
     turn: Option<u32>,
@@ -60,9 +60,9 @@ pub(super) struct Excerpt {
 }
 
 impl Trace {
-    pub(super) fn push(&mut self, turn: u32, voice: Voice, text: &str) {
+    pub(super) fn push(&mut self, turn: u32, origin: Origin, text: &str) {
         let id = PASSAGES.fetch_add(1, Ordering::Relaxed);
-        let passage = Passage { id, turn, voice, text: text.trim_matches('\n').to_owned() };
+        let passage = Passage { id, turn, origin, text: text.trim_matches('\n').to_owned() };
         self.bytes += passage.size();
         self.passages.push_back(passage);
         while self.bytes > MAX_BYTES
@@ -74,17 +74,17 @@ impl Trace {
         }
     }
 
-    pub(super) fn excerpt(&self, wanted: &Wanted) -> Excerpt {
+    pub(super) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
         let end =
             self.passages.partition_point(|it| wanted.turn.is_none_or(|turn| it.turn <= turn));
         let search = wanted.search.to_lowercase();
         let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
-        let mut room = wanted.lines.min(MAX_LINES_SHOWN);
+        let mut lines_left = wanted.lines.min(MAX_LINES_SHOWN);
         let mut excerpt = Excerpt::default();
         for passage in self.passages.range(..end).rev().filter(|it| holds(&it.text)) {
             let mut found = passage.text.lines().rev().filter(|line| holds(line));
-            let mut lines: Vec<_> = found.by_ref().take(room).map(shortened).collect();
-            room -= lines.len();
+            let mut lines: Vec<_> = found.by_ref().take(lines_left).map(shortened).collect();
+            lines_left -= lines.len();
             lines.reverse();
             if !lines.is_empty() {
                 excerpt.passages.push_front(Passage { text: lines.join("\n"), ..*passage });
@@ -108,7 +108,7 @@ mod tests {
     use super::*;
 
     fn texts(trace: &Trace, turn: Option<u32>, search: &str, lines: usize) -> Vec<String> {
-        let wanted = Wanted { name: String::new(), turn, search: search.into(), lines };
+        let wanted = TraceQuery { name: String::new(), turn, search: search.into(), lines };
         trace.excerpt(&wanted).passages.into_iter().map(|passage| passage.text).collect()
     }
 
@@ -116,7 +116,7 @@ mod tests {
     fn an_excerpt_is_the_last_lines_that_match_up_to_a_turn() {
         let mut trace = Trace::default();
         for turn in 1..=3 {
-            trace.push(turn, Voice::Soar, &format!("\nMove {turn}\nwait {turn}\n"));
+            trace.push(turn, Origin::Soar, &format!("\nMove {turn}\nwait {turn}\n"));
         }
         assert_eq!(texts(&trace, None, "", 3), ["wait 2", "Move 3\nwait 3"]);
         assert_eq!(texts(&trace, Some(2), "mOVE", 9), ["Move 1", "Move 2"]);
@@ -125,7 +125,7 @@ mod tests {
     #[test]
     fn the_oldest_turns_are_forgotten() {
         let mut trace = Trace::default();
-        (0..20).for_each(|turn| trace.push(turn, Voice::Soar, &"x".repeat(1 << 20)));
+        (0..20).for_each(|turn| trace.push(turn, Origin::Soar, &"x".repeat(1 << 20)));
         assert!(trace.bytes <= MAX_BYTES);
         assert_eq!(trace.forgotten, Some(12));
     }

@@ -15,12 +15,12 @@ use super::{chart::Chart, lock};
 use crate::{
     error::Result,
     games::Playable,
-    history::{History, Moment},
+    history::{History, Snapshot},
 };
 
-static TAKES: AtomicU64 = AtomicU64::new(0);
+static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
 
-pub(super) struct Take<G: Playable> {
+pub(super) struct Recording<G: Playable> {
     /// Tells the page that its place in the timeline is of another game.
     pub(super) number: u64,
     /// The name and ending of a replay.
@@ -30,10 +30,10 @@ pub(super) struct Take<G: Playable> {
     trackers: Mutex<G::Trackers>,
 }
 
-impl<G: Playable> Take<G> {
+impl<G: Playable> Recording<G> {
     pub(super) fn live(opening: Opening<G>) -> Result<Self> {
         Ok(Self {
-            number: TAKES.fetch_add(1, Ordering::Relaxed),
+            number: NEXT_NUMBER.fetch_add(1, Ordering::Relaxed),
             file: None,
             history: Mutex::new(History::new(opening)?),
             chart: Mutex::default(),
@@ -44,15 +44,15 @@ impl<G: Playable> Take<G> {
     pub(super) fn of_replay(name: &str, replay: &[u8]) -> Result<Self> {
         let in_file = |error| format!("{name}:{error}");
         let mut playback = Playback::<G>::open(replay).map_err(in_file)?;
-        let take = Self::live(playback.opening().clone())?;
+        let recording = Self::live(playback.opening().clone())?;
         while let Some(entry) = playback.next_entry().map_err(in_file)? {
             if !matches!(entry, Entry::End(_)) {
-                take.record(entry)?;
+                recording.record(entry)?;
             }
         }
         let edited = playback.first_edit().map(|line| format!(" (edited from line {line} on)"));
         let name = name.to_owned() + &edited.unwrap_or_default();
-        Ok(Self { file: Some((name, playback.ending().cloned())), ..take })
+        Ok(Self { file: Some((name, playback.ending().cloned())), ..recording })
     }
 
     pub(super) fn record(&self, entry: Entry<G>) -> Result {
@@ -75,7 +75,7 @@ impl<G: Playable> Take<G> {
     }
 
     /// The game after a turn, or else as it is now.
-    pub(super) fn after(&self, turn: Option<u32>) -> Result<Moment<G>> {
+    pub(super) fn after(&self, turn: Option<u32>) -> Result<Snapshot<G>> {
         lock(&self.history).after(turn.unwrap_or(u32::MAX))
     }
 

@@ -1,0 +1,102 @@
+//! The connection to a worker.
+
+use std::{
+    collections::HashMap,
+    marker::PhantomData,
+    sync::{Arc, Mutex, mpsc},
+    thread,
+};
+
+use eaters_arena::process::{Child, Program, Replies};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Shared, lock};
+use crate::{
+    error::Result,
+    games::Playable,
+    protocol::{Command, Request, Update, WorkerConfig},
+};
+
+pub(super) const WORKER_GONE: &str = "Soar has stopped. Press Restart.";
+/// No page has this many requests waiting, even on an agent that has hung.
+const MAX_WAITING: usize = 64;
+
+pub(super) struct Connection<G> {
+    channel: Mutex<Channel>,
+    game: PhantomData<G>,
+}
+
+struct Channel {
+    /// Until it dies or is closed.
+    child: Option<Child>,
+    waiting: HashMap<u64, mpsc::Sender<Result<Value>>>,
+    next_id: u64,
+}
+
+impl<G: Playable> Connection<G> {
+    /// Starts a worker, and gives the port of its relay if it has one.
+    pub(super) fn start(
+        program: &Program,
+        config: &WorkerConfig,
+        shared: Arc<Shared<G>>,
+    ) -> Result<(Arc<Self>, Option<u16>)> {
+        let (child, replies) = Child::spawn(program, G::NAME)?;
+        let channel =
+            Mutex::new(Channel { child: Some(child), waiting: HashMap::new(), next_id: 0 });
+        let connection = Arc::new(Self { channel, game: PhantomData });
+        let listener = Arc::clone(&connection);
+        thread::Builder::new().spawn(move || listener.listen(replies, &shared))?;
+        let port = connection.exchange(|_| config)?;
+        Ok((connection, serde_json::from_value(port)?))
+    }
+
+    /// Gives a command, and waits for it to be carried out or for the worker to die.
+    pub(super) fn ask(&self, command: Command<G>) -> Result<Value> {
+        self.exchange(|id| Request { id, command })
+    }
+
+    pub(super) fn close(&self) {
+        let mut channel = lock(&self.channel);
+        channel.child = None;
+        channel.waiting.clear();
+    }
+
+    fn exchange<T: Serialize>(&self, request: impl FnOnce(u64) -> T) -> Result<Value> {
+        let (sender, answer) = mpsc::channel();
+        {
+            let Channel { child, waiting, next_id } = &mut *lock(&self.channel);
+            if waiting.len() == MAX_WAITING {
+                return Err("Soar is not answering. Press Restart.".into());
+            }
+            child.as_mut().ok_or(WORKER_GONE)?.send(&request(*next_id))?;
+            waiting.insert(*next_id, sender);
+            *next_id += 1;
+        }
+        answer.recv().map_err(|_| WORKER_GONE)?
+    }
+
+    fn listen(&self, mut replies: Replies, shared: &Shared<G>) {
+        while let Some(batch) = replies.receive::<Vec<Update<G>>>() {
+            let mut channel = lock(&self.channel);
+            if channel.child.is_none() {
+                return;
+            }
+            for update in batch {
+                match update {
+                    // An answer is no change, or the page that asked would ask again for ever.
+                    Update::Done(id, answer) => {
+                        drop(channel.waiting.remove(&id).map(|it| it.send(answer)))
+                    }
+                    update => shared.change(|state| state.apply(update)),
+                }
+            }
+        }
+        let mut channel = lock(&self.channel);
+        if let Some(child) = channel.child.take() {
+            let death = child.into_death(&replies);
+            shared.change(|state| state.record_death(death));
+        }
+        channel.waiting.clear();
+    }
+}
