@@ -1,4 +1,4 @@
-//! Playing a series of games of either kind, with everything that the user sees on the way.
+//! Playing a series of games of any kind, with everything that the user sees on the way.
 
 use std::{
     collections::HashSet,
@@ -10,7 +10,7 @@ use std::{
 };
 
 use eaters_arena::{
-    Event, Host, Job, Options, Outcome, Worker,
+    Event, Game, Host, Job, Options, Outcome, Worker,
     replay::{Entry, Recorder},
 };
 use eaters_classroom::printable;
@@ -19,8 +19,8 @@ use indicatif::ProgressBar;
 use crate::{
     failure::{Failure, Result},
     flags::{JobsFlag, LimitFlags},
-    screen::{PaceFlag, Screen, Shown},
-    talk,
+    output,
+    screen::{PaceFlag, Screen},
 };
 
 #[derive(clap::Args)]
@@ -70,30 +70,30 @@ impl<'a> Batch<'a> {
     pub(crate) fn new(flags: &'a BatchFlags, games: u64) -> Self {
         let is_hidden = games == 1 || flags.watch || flags.quiet;
         let progress =
-            if is_hidden { ProgressBar::hidden() } else { talk::progress(games, "games") };
+            if is_hidden { ProgressBar::hidden() } else { output::progress(games, "games") };
         Self { flags, games, progress, warned: Mutex::default() }
     }
 
     /// Plays `job(0)`, `job(1)` and so on, several at once, and gives `take` the outcomes in order.
-    pub(crate) fn play_all<G: Shown>(
+    pub(crate) fn play_all<G: Game>(
         &self,
         host: &Host,
         job: impl Fn(u64) -> Job<G> + Sync,
         mut take: impl FnMut(u64, Outcome) -> Result,
     ) -> Result {
         // Two games' frames or traces would be shuffled together.
-        let is_followed = self.flags.watch || self.flags.trace.is_some();
-        let jobs = if is_followed { NonZeroUsize::MIN } else { self.flags.jobs.get() };
+        let is_shown = self.flags.watch || self.flags.trace.is_some();
+        let jobs = if is_shown { NonZeroUsize::MIN } else { self.flags.jobs.get() };
         let play = |worker: &mut Worker<G>, game| (game, self.play(worker, game, job(game)));
         host.spread(jobs, 0..self.games, play, |(game, outcome)| {
             // Returning would wait for the games in progress.
-            let taken = outcome.and_then(|outcome| self.hand_over(|| take(game, outcome)));
-            taken.map_err(|failure| self.abandon(failure))
+            let taken = outcome.and_then(|outcome| self.finish_game(|| take(game, outcome)));
+            taken.map_err(|failure| self.exit_with(failure))
         })
     }
 
     /// Counts a game as done, with the progress bar out of the way of whatever is printed.
-    pub(crate) fn hand_over(&self, print: impl FnOnce() -> Result) -> Result {
+    pub(crate) fn finish_game(&self, print: impl FnOnce() -> Result) -> Result {
         self.progress.inc(1);
         let printed = self.progress.suspend(print);
         if self.progress.position() == self.games {
@@ -103,7 +103,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Plays the game with this number, from 0.
-    pub(crate) fn play<G: Shown>(
+    pub(crate) fn play<G: Game>(
         &self,
         worker: &mut Worker<G>,
         game: u64,
@@ -116,16 +116,17 @@ impl<'a> Batch<'a> {
         job.report_printing = !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
 
         let screen = if flags.json { Screen::on_stderr } else { Screen::on_stdout };
-        let mut audience = Audience {
+        let mut game_output = GameOutput {
             batch: self,
-            names_speakers: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
+            has_several_agents: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
             path: self.replay_path(game),
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),
             next_frame: 0,
         };
-        let hear = |event| audience.hear(event).unwrap_or_else(|failure| self.abandon(failure));
-        Ok(worker.play(&job, hear)?)
+        let handle =
+            |event| game_output.handle(event).unwrap_or_else(|failure| self.exit_with(failure));
+        Ok(worker.play(&job, handle)?)
     }
 
     fn replay_path(&self, game: u64) -> Option<PathBuf> {
@@ -139,20 +140,20 @@ impl<'a> Batch<'a> {
         Some(path.with_file_name(name))
     }
 
-    fn is_news(&self, warning: &str) -> bool {
+    fn is_new(&self, warning: &str) -> bool {
         self.warned.lock().is_ok_and(|mut warned| warned.insert(warning.to_owned()))
     }
 
-    fn abandon(&self, failure: Failure) -> ! {
+    fn exit_with(&self, failure: Failure) -> ! {
         self.progress.finish_and_clear();
         failure.exit()
     }
 }
 
-/// Whoever follows one game.
-struct Audience<'a, G: Shown> {
+/// Where the events of one game go: the replay, the screen and standard error.
+struct GameOutput<'a, G: Game> {
     batch: &'a Batch<'a>,
-    names_speakers: bool,
+    has_several_agents: bool,
     path: Option<PathBuf>,
     /// It keeps the game for the screen, even with no file to write.
     recorder: Option<Recorder<G, Box<dyn Write>>>,
@@ -161,37 +162,37 @@ struct Audience<'a, G: Shown> {
     next_frame: u32,
 }
 
-impl<G: Shown> Audience<'_, G> {
-    fn hear(&mut self, event: Event<G>) -> Result {
+impl<G: Game> GameOutput<'_, G> {
+    fn handle(&mut self, event: Event<G>) -> Result {
         match event {
             Event::Opening(opening) => {
                 let file: Box<dyn Write> = match &self.path {
-                    Some(path) => Box::new(File::create(path).map_err(|it| self.unsaved(it))?),
+                    Some(path) => Box::new(File::create(path).map_err(|it| self.save_error(it))?),
                     None => Box::new(io::sink()),
                 };
                 self.recorder =
-                    Some(Recorder::begin(file, &opening).map_err(|it| self.unsaved(it))?);
+                    Some(Recorder::begin(file, &opening).map_err(|it| self.save_error(it))?);
             }
             Event::Entry(entry) => {
                 if !matches!(entry, Entry::Join { .. }) {
                     self.show()?;
                 }
                 let recorded = self.recorder.as_mut().map(|recorder| recorder.record(&entry));
-                recorded.transpose().map_err(|it| self.unsaved(it))?;
+                recorded.transpose().map_err(|it| self.save_error(it))?;
                 if matches!(entry, Entry::Turn(_)) {
                     self.show()?;
                 }
             }
             Event::Printed { name, text, .. } => {
-                let speaker = if self.names_speakers { name + ": " } else { String::new() };
+                let speaker = if self.has_several_agents { name + ": " } else { String::new() };
                 let lines = text.trim_matches('\n').lines().map(|line| format!("{speaker}{line}"));
                 let text = lines.collect::<Vec<_>>().join("\n");
                 if !text.is_empty() {
-                    self.aside(|| talk::note(printable(&text)))?;
+                    self.print_above(|| output::note(printable(&text)))?;
                 }
             }
-            Event::Warning { message, .. } if self.batch.is_news(&message) => {
-                self.aside(|| tracing::warn!("{message}"))?;
+            Event::Warning { message, .. } if self.batch.is_new(&message) => {
+                self.print_above(|| tracing::warn!("{message}"))?;
             }
             _ => {}
         }
@@ -209,13 +210,13 @@ impl<G: Shown> Audience<'_, G> {
         Ok(())
     }
 
-    fn aside(&mut self, say: impl FnOnce()) -> Result {
-        self.screen.as_mut().map(Screen::make_way).transpose()?;
+    fn print_above(&mut self, say: impl FnOnce()) -> Result {
+        self.screen.as_mut().map(Screen::clear).transpose()?;
         self.batch.progress.suspend(say);
         Ok(())
     }
 
-    fn unsaved(&self, cause: impl std::fmt::Display) -> Failure {
+    fn save_error(&self, cause: impl std::fmt::Display) -> Failure {
         Failure::writing(self.path.as_deref().unwrap_or("the replay".as_ref()), cause)
     }
 }

@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 use crate::{
     failure::{Failure, Result},
     flags::{JobsFlag, LimitFlags},
+    output,
     table::table,
-    talk,
 };
 
 /// The terminal shows this many rows of a leaderboard, and the page shows them all.
@@ -63,11 +63,14 @@ impl FolderFlags {
         run.shard = self.shard;
         let Done { played, reused, results, .. } = work(&run, &Progress::of(things))?;
         if reused > 0 {
-            talk::note(format_args!("{reused} of {} {things} were done already.", played + reused));
+            output::note(format_args!(
+                "{reused} of {} {things} were done already.",
+                played + reused
+            ));
         }
         if let Some(shard) = self.shard {
             let done = format!("Shard {shard} is done. When all are, run `eaters merge` on them.");
-            talk::print(done)?;
+            output::print(done)?;
         }
         Ok(results)
     }
@@ -81,7 +84,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub(crate) fn of(things: &str) -> Self {
-        Self { bar: talk::progress(0, things), things: things.to_owned() }
+        Self { bar: output::progress(0, things), things: things.to_owned() }
     }
 
     pub(crate) fn show(&self, done: usize, all: usize) {
@@ -89,7 +92,7 @@ impl Progress {
         self.bar.set_position(done as u64);
         let is_milestone = done > 0 && done * 10 / all > (done - 1) * 10 / all;
         if is_milestone && self.bar.is_hidden() && self.bar.elapsed().as_secs() >= 1 {
-            talk::note(format_args!("{done}/{all} {}", self.things));
+            output::note(format_args!("{done}/{all} {}", self.things));
         }
     }
 }
@@ -114,11 +117,11 @@ pub(crate) fn print_gradebook(gradebook: &Gradebook, out: &Path) -> Result {
         }
     }
     let (count, mean, most) = (gradebook.marks.len(), gradebook.mean(), gradebook.max_points);
-    talk::print(format_args!("Graded {count}, with a mean of {mean:.1} out of {most}.\n"))?;
+    output::print(format_args!("Graded {count}, with a mean of {mean:.1} out of {most}.\n"))?;
     let mistakes = gradebook.commonest_mistakes();
     if !mistakes.is_empty() {
         let rows = mistakes.into_iter().map(|(mistake, count)| [count.to_string(), mistake.into()]);
-        talk::print(table(["students", "mistake"], rows) + "\n")?;
+        output::print(table(["students", "mistake"], rows) + "\n")?;
     }
     print_files(out, &["gradebook.csv", "class.html", "students"])
 }
@@ -128,11 +131,12 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
         tracing::warn!("{}", printable(&format!("{} did not load: {}", it.name, it.cause)));
     }
     if let Some(cause) = board.missing.first() {
-        let games = talk::counted(board.missing.len(), "game");
+        let games = output::counted(board.missing.len(), "game");
         tracing::warn!("{games} could not be played: {}", printable(cause));
     }
-    let (games, seeds) = (talk::counted(board.games, "game"), talk::counted(board.seeds, "seed"));
-    talk::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
+    let (games, seeds) =
+        (output::counted(board.games, "game"), output::counted(board.seeds, "seed"));
+    output::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
     let rows = board.players.iter().take(TOP).map(|it| {
         let within = |interval: Option<[f64; 2]>, factor: f64| {
             let text =
@@ -150,15 +154,15 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
             troubles.collect::<Vec<_>>().join(", "),
         ]
     });
-    talk::print(
+    output::print(
         table(["rank", "player", "score", "95%", "wins %", "95%", "trouble"], rows) + "\n",
     )?;
     if let Some(comparison) = &board.comparison {
-        talk::print(printable(&format!("{comparison}\n")))?;
+        output::print(printable(&format!("{comparison}\n")))?;
     }
     print_files(out, &["leaderboard.html", "leaderboard.csv", "leaderboard.json", "games.csv"])
 }
 
 fn print_files(out: &Path, names: &[&str]) -> Result {
-    names.iter().try_for_each(|name| talk::print(out.join(name).display()))
+    names.iter().try_for_each(|name| output::print(out.join(name).display()))
 }

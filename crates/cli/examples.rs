@@ -1,37 +1,28 @@
 //! The Soar agents that are built into the program.
+//!
+//! Each game names its own. Their files are embedded here, since only this package holds them.
 
-use eaters_arena::{Example, Roster, pacs::Pacs};
-use eaters_engine::World;
+use eaters_arena::{Example, Game, Roster, each_game};
+use include_dir::{Dir, include_dir};
 
-macro_rules! example {
-    ($name:literal $(in $folder:literal)?) => {
-        Example {
-            name: $name,
-            rules: include_str!(concat!("../../examples/agents/", $($folder, "/",)? $name, ".soar")),
-        }
+static AGENTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/agents");
+
+/// The built-in players of a game. What this allocates is kept until the program ends.
+pub(crate) fn roster<G: Game>() -> Roster<G> {
+    let text = |file| AGENTS.get_file(file).and_then(|it| it.contents_utf8());
+    let example = |&(name, files): &(_, &'static [&str])| {
+        let rules: Option<String> = files.iter().map(text).collect();
+        Example { name, rules: rules.expect("the tests load every example").leak() }
     };
+    Roster::new(Vec::from_iter(G::EXAMPLES.iter().map(example)).leak())
 }
 
-/// The one that plays when no player is named.
-pub(crate) const DEFAULT_EATER: &str = "mapper";
-
-pub(crate) const EATERS: Roster<World> = Roster::new(&[
-    example!("nibbler"),
-    example!("wanderer"),
-    example!("jumper"),
-    example!("deliberator"),
-    example!("learner"),
-    example!("mapper"),
-]);
-
-pub(crate) const PACS: Roster<Pacs> = Roster::new(&[
-    example!("forager" in "pacs"),
-    // Its own file only sources these two, which a built-in agent cannot do.
-    Example {
-        name: "seer",
-        rules: concat!(
-            include_str!("../../examples/agents/pacs/forager.soar"),
-            include_str!("../../examples/agents/pacs/beliefs.soar"),
-        ),
-    },
-]);
+/// For help texts: a line for each game that has built-in players.
+pub(crate) fn list() -> String {
+    let lines = each_game!(G => {
+        let agents = Vec::from_iter(G::EXAMPLES.iter().map(|&(name, _)| name)).join(", ");
+        let (game, others) = (G::TITLE, G::native_names().join(", "));
+        (!agents.is_empty()).then(|| format!("{game} has {others}, and the Soar agents {agents}."))
+    });
+    Vec::from_iter(lines.into_iter().flatten()).join("\n")
+}

@@ -7,7 +7,7 @@ use std::{
     process::ExitCode,
 };
 
-use eaters_arena::{PlayError, PlayerError};
+use eaters_arena::{PlayError, PlayerError, SetupError};
 use eaters_formats::FileError;
 use soar_sml::LocateError;
 
@@ -84,6 +84,12 @@ impl From<PlayError> for Failure {
 
 impl From<PlayerError> for Failure {
     fn from(error: PlayerError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<SetupError> for Failure {
+    fn from(error: SetupError) -> Self {
         Self::input(error)
     }
 }

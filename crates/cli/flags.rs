@@ -7,19 +7,28 @@ use std::{
     time::Duration,
 };
 
-use eaters_arena::{eaters::Setup, process::Limits};
-use eaters_formats::{BuiltinMap, Config, FileError, Loader};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use eaters_arena::{Config, Game, GameName, process::Limits};
+use eaters_engine::Seed;
 
-use crate::{failure::Result, talk};
+use crate::{
+    failure::{Failure, Result},
+    output,
+};
 
 /// More workers than any machine has use for.
 const MAX_JOBS: usize = 1024;
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(crate) enum GameName {
-    #[default]
-    Eaters,
-    Pacs,
+#[derive(clap::Args)]
+pub(crate) struct GameFlag {
+    /// The game.
+    #[arg(long = "game", value_name = "GAME", default_value_t, value_parser = game_name())]
+    pub(crate) name: GameName,
+}
+
+fn game_name() -> impl TypedValueParser<Value = GameName> {
+    let names = PossibleValuesParser::new(GameName::ALL.iter().map(|game| game.as_str()));
+    names.try_map(|name| name.parse::<GameName>())
 }
 
 #[derive(clap::Args)]
@@ -64,42 +73,37 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     seconds.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2.5")
 }
 
-/// The map and rules of a game of Eaters.
+/// The game, its map and its rules.
 #[derive(clap::Args)]
 pub(crate) struct WorldFlags {
-    /// A built-in map (see `eaters maps`), a drawn map or a Java Eaters map [default: random-walls].
+    #[command(flatten)]
+    pub(crate) game: GameFlag,
+    /// A built-in map (see `eaters maps`), a drawn map or a Java map [default: a new one each game].
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) map: Option<PathBuf>,
-    /// A Java Eaters config. Its end conditions replace the usual ones, and flags override it.
+    /// A config of the Java game. Its end conditions replace the usual ones, and flags override it.
     #[arg(long, value_name = "FILE.cnf")]
     pub(crate) config: Option<PathBuf>,
 }
 
 impl WorldFlags {
-    pub(crate) fn load(&self) -> Result<(Setup, Option<Config>)> {
-        with_warnings(|loader| {
-            let map = self.map.as_ref().map(|map| loader.map(map)).transpose()?;
-            let config = match (&self.config, map) {
-                (Some(path), Some(map)) => loader.config_on(path, map)?,
-                (Some(path), None) => loader.config(path)?,
-                (None, map) => {
-                    let map = map.map_or_else(|| loader.map(BuiltinMap::DEFAULT), Ok)?;
-                    return Ok((Setup::new(map, Default::default()), None));
-                }
-            };
-            Ok((Setup::new(config.map.clone(), config.rules), Some(config)))
-        })
+    pub(crate) fn load<G: Game>(&self) -> Result<Config<G>> {
+        let (usual, map) = (G::Setup::default(), self.map.as_deref());
+        let setup = match (&self.config, map) {
+            (Some(file), _) => return Ok(G::read_config(file, map)?),
+            (None, Some(map)) => G::on_map(&usual, map)?,
+            (None, None) => usual,
+        };
+        Ok(Config { setup, map_name: None, seed: None, games: None, players: Vec::new() })
     }
 }
 
-/// Loads files, and shows the warnings about them even if that fails, which they may explain.
-pub(crate) fn with_warnings<T>(
-    load: impl FnOnce(&mut Loader) -> std::result::Result<T, FileError>,
-) -> Result<T> {
-    let mut loader = Loader::new();
-    let loaded = load(&mut loader);
-    loader.take_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-    Ok(loaded?)
+/// The seed of the flag, or else of the config, or else a random one.
+pub(crate) fn seed<G: Game>(flag: Option<&str>, config: &Config<G>) -> Result<Seed> {
+    let Some(text) = flag else {
+        return Ok(config.seed.unwrap_or_else(|| Seed(draw_seed().into())));
+    };
+    G::parse_seed(text).ok_or_else(|| Failure::Input(format!("--seed: `{text}` is not a seed")))
 }
 
 /// A seed that is short enough to type, and for any reader of JSON to hold.
@@ -110,6 +114,6 @@ pub(crate) fn random_seed() -> u32 {
 /// A random seed, which is announced at once in case the game never ends.
 pub(crate) fn draw_seed() -> u32 {
     let seed = random_seed();
-    talk::note(format_args!("Drew a seed: repeat this with --seed {seed}"));
+    output::note(format_args!("Drew a seed: repeat this with --seed {seed}"));
     seed
 }

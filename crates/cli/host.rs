@@ -7,7 +7,7 @@ use soar_sml::{Library, Locator};
 
 use crate::{
     failure::{Failure, Result},
-    talk,
+    output,
 };
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ impl SoarFlag {
     }
 
     pub(crate) fn library(&self) -> Result<Library> {
-        let library = self.locator().locate_or_download(|download| talk::note(download))?;
+        let library = self.locator().locate_or_download(|download| output::note(download))?;
         tracing::debug!("Soar is {}, {}", library.path().display(), library.origin());
         Ok(library)
     }

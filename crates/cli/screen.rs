@@ -3,32 +3,10 @@
 use std::{io::Write, thread, time::Duration};
 
 use console::Term;
-use eaters_arena::{Game, Seat, pacs::Pacs};
-use eaters_engine::World;
+use eaters_arena::{Game, Seat};
 use eaters_render::Terminal;
 
 use crate::failure::{Failure, Result};
-
-/// A game that can be drawn in text.
-pub(crate) trait Shown: Game {
-    /// The whole board, or what the player in the seat `fog` sees of it.
-    fn text(&self, fog: Option<Seat>, terminal: Terminal) -> String;
-}
-
-impl Shown for World {
-    fn text(&self, fog: Option<Seat>, terminal: Terminal) -> String {
-        match fog.and_then(|seat| self.views().nth(seat.0)) {
-            Some(view) => eaters_render::eaters::view_text(&view, terminal),
-            None => eaters_render::eaters::world_text(self, terminal),
-        }
-    }
-}
-
-impl Shown for Pacs {
-    fn text(&self, fog: Option<Seat>, terminal: Terminal) -> String {
-        eaters_render::pacs::game_text(self.engine(), Self::NAMES, fog.map(Self::side), terminal)
-    }
-}
 
 #[derive(clap::Args)]
 pub(crate) struct PaceFlag {
@@ -76,7 +54,7 @@ impl Screen {
         }
     }
 
-    pub(crate) fn show(&mut self, game: &impl Shown) -> Result {
+    pub(crate) fn show(&mut self, game: &impl Game) -> Result {
         let frame = game.text(self.fog, self.terminal());
         self.erase()?;
         if self.term.is_term() {
@@ -92,7 +70,7 @@ impl Screen {
     }
 
     /// Takes the frame away, so that other text can scroll by above the next.
-    pub(crate) fn make_way(&mut self) -> Result {
+    pub(crate) fn clear(&mut self) -> Result {
         self.erase()?;
         self.term.flush().map_err(Failure::printing)
     }

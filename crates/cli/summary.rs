@@ -7,12 +7,12 @@ use eaters_classroom::printable;
 
 use crate::{
     failure::{Result, Verdict},
+    output,
     table::table,
-    talk,
 };
 
 #[derive(Default)]
-struct Tally {
+struct Totals {
     name: String,
     player: String,
     mean: f64,
@@ -29,7 +29,7 @@ pub(crate) struct Summary {
     games: u64,
     turns: u64,
     has_failure: bool,
-    tallies: Vec<Tally>,
+    players: Vec<Totals>,
     /// The first diagnosis of each kind for each player.
     diagnoses: Vec<String>,
 }
@@ -39,21 +39,21 @@ impl Summary {
     pub(crate) fn add(&mut self, outcome: &Outcome, seed: impl std::fmt::Display) {
         self.games += 1;
         self.turns += u64::from(outcome.turns);
-        self.tallies.resize_with(outcome.standings.len(), Tally::default);
+        self.players.resize_with(outcome.standings.len(), Totals::default);
         let winner = outcome.winner();
-        for (index, (tally, standing)) in
-            self.tallies.iter_mut().zip(&outcome.standings).enumerate()
+        for (index, (totals, standing)) in
+            self.players.iter_mut().zip(&outcome.standings).enumerate()
         {
             self.has_failure |= standing.status.is_failure();
-            tally.add(standing, self.games, winner == Some(index));
-            let is_new = |problem| !tally.explained.contains(&problem);
-            let news = standing.findings.iter().filter(|finding| is_new(finding.problem));
-            let news: Vec<_> = news.map(ToString::to_string).collect();
-            tally.explained.extend(standing.findings.iter().map(|finding| finding.problem));
-            if !news.is_empty() {
+            totals.add(standing, self.games, winner == Some(index));
+            let is_new = |problem| !totals.explained.contains(&problem);
+            let unseen = standing.findings.iter().filter(|finding| is_new(finding.problem));
+            let unseen: Vec<_> = unseen.map(ToString::to_string).collect();
+            totals.explained.extend(standing.findings.iter().map(|finding| finding.problem));
+            if !unseen.is_empty() {
                 let (name, player) = (&standing.name, &standing.player);
                 self.diagnoses
-                    .push(format!("{name} ({player}), seed {seed}:\n{}", news.join("\n\n")));
+                    .push(format!("{name} ({player}), seed {seed}:\n{}", unseen.join("\n\n")));
             }
         }
     }
@@ -61,35 +61,35 @@ impl Summary {
     /// Prints the statistics of a batch.
     pub(crate) fn print_table(&self, first_seed: impl std::fmt::Display) -> Result {
         let (games, turns) = (self.games, self.turns as f64 / self.games as f64);
-        talk::print(format_args!(
+        output::print(format_args!(
             "{games} games from seed {first_seed}, of {turns:.1} turns each\n"
         ))?;
         let heading = ["name", "player", "mean", "sd", "min", "max", "wins", "status"];
-        talk::print(table(heading, self.tallies.iter().map(|tally| tally.row(games))))
+        output::print(table(heading, self.players.iter().map(|totals| totals.row(games))))
     }
 
     /// Prints the diagnoses, which are among the results unless those are JSON.
-    pub(crate) fn conclude(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn finish(self, json: bool) -> Result<Verdict> {
         for diagnosis in self.diagnoses.iter().map(|text| printable(text)) {
             if json {
-                talk::note(diagnosis);
+                output::note(diagnosis);
             } else {
-                talk::print(format_args!("\n{diagnosis}"))?;
+                output::print(format_args!("\n{diagnosis}"))?;
             }
         }
         Ok(Verdict::failed_if(self.has_failure))
     }
 }
 
-impl Tally {
+impl Totals {
     fn add(&mut self, standing: &Standing, games: u64, has_won: bool) {
         if games == 1 {
             (self.name, self.player) = (standing.name.clone(), standing.player.clone());
         }
         let score = standing.score;
-        let surprise = score as f64 - self.mean;
-        self.mean += surprise / games as f64;
-        self.squares += surprise * (score as f64 - self.mean);
+        let deviation = score as f64 - self.mean;
+        self.mean += deviation / games as f64;
+        self.squares += deviation * (score as f64 - self.mean);
         let (min, max) = self.range.unwrap_or((score, score));
         self.range = Some((min.min(score), max.max(score)));
         self.wins += u64::from(has_won);

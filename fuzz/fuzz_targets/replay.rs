@@ -1,7 +1,6 @@
 #![no_main]
 
-use eaters_arena::{Game, pacs::Pacs, replay::Playback};
-use eaters_engine::World;
+use eaters_arena::{Game, each_game, replay::Playback};
 
 fn play<G: Game>(bytes: &[u8]) {
     let played = Playback::<G>::open(bytes).and_then(|mut playback| {
@@ -16,6 +15,5 @@ fn play<G: Game>(bytes: &[u8]) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    play::<World>(bytes);
-    play::<Pacs>(bytes);
+    each_game!(G => play::<G>(bytes));
 });

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use eaters_arena::{Checkup, Game, Job, PlayError, Roster};
+use eaters_arena::{Checkup, Game, Job, PlayError, each_game, with_game};
 use eaters_classroom::printable;
 use eaters_engine::Seed;
 use serde_json::json;
@@ -10,18 +10,17 @@ use serde_json::json;
 use crate::{
     examples,
     failure::{Failure, Result, Verdict},
-    flags::{GameName, LimitFlags, WorldFlags},
+    flags::{LimitFlags, WorldFlags},
     host::SoarFlag,
-    talk,
+    output,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   eaters check my.soar
-  eaters check *.soar --config far-sighted.cnf
-  eaters check --game pacs team.soar";
+  eaters check *.soar --config far-sighted.cnf";
 
-/// Load Soar agents, and hold their rules against the input and output links.
+/// Load Soar agents, and check their rules against the input and output links.
 ///
 /// Reports misspelt attributes and values, paths beyond the view, rules that replace each other and
 /// Soar's own warnings. A map or config matters only if it has its own objects or vision.
@@ -31,9 +30,6 @@ pub(crate) struct Check {
     /// The Soar files.
     #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
-    /// The game that they play.
-    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["map", "config"])]
-    game: GameName,
     #[command(flatten)]
     world: WorldFlags,
     /// Print one line of JSON for each agent.
@@ -45,18 +41,11 @@ pub(crate) struct Check {
 
 impl Check {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        match self.game {
-            GameName::Eaters => self.check_all(soar, examples::EATERS, self.world.load()?.0),
-            GameName::Pacs => self.check_all(soar, examples::PACS, Default::default()),
-        }
+        with_game!(self.world.game.name, G => self.check_all::<G>(soar))
     }
 
-    fn check_all<G: Game>(
-        &self,
-        soar: &SoarFlag,
-        roster: Roster<G>,
-        setup: G::Setup,
-    ) -> Result<Verdict> {
+    fn check_all<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
+        let (roster, setup) = (examples::roster::<G>(), self.world.load::<G>()?.setup);
         let agent = |word: &String| match roster.player(word, Path::new(""))? {
             player if player.source().is_some() => Ok(player),
             _ => Err(Failure::Input(format!("`{word}` is not a Soar agent, so has no rules"))),
@@ -86,16 +75,25 @@ impl Check {
         let Checkup { rules, remarks, .. } = checkup;
         if self.json {
             let line = json!({"agent": agent, "error": error, "rules": rules, "findings": remarks});
-            return talk::print_json(&line);
+            return output::print_json(&line);
         }
-        remarks.iter().try_for_each(|remark| talk::print(printable(&remark.to_string())))?;
-        if remarks.iter().any(|remark| remark.message.contains("^input-link has no ^pac,")) {
-            talk::note(format_args!("If {agent} plays Pacs, check it with --game pacs."));
+        remarks.iter().try_for_each(|remark| output::print(printable(&remark.to_string())))?;
+        for (name, title, input) in
+            each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT))
+        {
+            let Some(missing) = input.map(|it| format!("^input-link has no ^{it},")) else {
+                continue;
+            };
+            if remarks.iter().any(|remark| remark.message.contains(&missing)) {
+                output::note(format_args!(
+                    "If {agent} plays {title}, check it with --game {name}."
+                ));
+            }
         }
-        talk::print(match (error, remarks.len()) {
+        output::print(match (error, remarks.len()) {
             (Some(error), _) => format!("{}\n{agent}: does not load", printable(&error)),
-            (None, 0) => format!("{agent}: ok ({})", talk::counted(rules, "rule")),
-            (None, count) => format!("{agent}: {}", talk::counted(count, "finding")),
+            (None, 0) => format!("{agent}: ok ({})", output::counted(rules, "rule")),
+            (None, count) => format!("{agent}: {}", output::counted(count, "finding")),
         })
     }
 }

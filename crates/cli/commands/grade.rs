@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use eaters_arena::{Game, Roster, pacs::Pacs};
-use eaters_classroom::{Exam, Outcome, ScenarioFile, Subject, Submission};
+use eaters_arena::{Game, with_game};
+use eaters_classroom::{Exam, Outcome, ScenarioFile, Submission};
 
 use crate::{
     classroom::{FolderFlags, PlayFlags, print_gradebook},
@@ -38,19 +38,12 @@ pub(crate) struct Grade {
 impl Grade {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let file = ScenarioFile::read(&self.scenario)?;
-        match file.game().as_str() {
-            Pacs::NAME => self.grade(soar, &file, examples::PACS),
-            _ => self.grade(soar, &file, examples::EATERS),
-        }
+        with_game!(file.known_game()?, G => self.grade::<G>(soar, &file))
     }
 
-    fn grade<G: Subject>(
-        &self,
-        soar: &SoarFlag,
-        file: &ScenarioFile,
-        roster: Roster<G>,
-    ) -> Result<Verdict> {
-        let (scenario, conditions) = (file.scenario(&roster)?, self.play.conditions());
+    fn grade<G: Game>(&self, soar: &SoarFlag, file: &ScenarioFile) -> Result<Verdict> {
+        let scenario = file.scenario(&examples::roster::<G>())?;
+        let conditions = self.play.conditions();
         let found = Submission::all_in(&self.submissions, &self.folder.out)?.into_iter();
         let submissions: Vec<_> =
             found.map(|it| it.with_entry(self.play.entry.as_deref())).collect();

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use eaters_engine::Seed;
+use eaters_arena::Game;
+use eaters_engine::{Seed, World};
 use eaters_formats::{BuiltinMap, draw_map};
 use eaters_render::eaters::{board_text, key_text};
 
 use crate::{
     failure::{Result, Verdict},
-    flags,
+    output,
     screen::Screen,
     table::table,
-    talk,
 };
 
 const EXAMPLES: &str = "\
@@ -37,14 +37,14 @@ pub(crate) struct Maps {
 impl Maps {
     pub(crate) fn run(self) -> Result<Verdict> {
         let Some(name) = self.map else { return list() };
-        let map = flags::with_warnings(|loader| loader.map(name))?;
+        let map = World::on_map(&Default::default(), &name)?.map;
         let (board, terminal) = (map.generate(self.seed), Screen::on_stdout().terminal());
         let drawing = if console::user_attended() {
             board_text(&board, &map.starts, terminal) + &key_text(&board, terminal)
         } else {
             draw_map(&board, &map.starts)
         };
-        talk::print(drawing.trim_end()).map(|()| Verdict::Passed)
+        output::print(drawing.trim_end()).map(|()| Verdict::Passed)
     }
 }
 
@@ -55,7 +55,7 @@ fn list() -> Result<Verdict> {
         let size = format!("{}x{}{any}", board.width() - 2, board.height() - 2);
         [map.name().to_owned(), size, map.description().to_owned()]
     };
-    talk::print(table(["name", "size", "what it is"], BuiltinMap::ALL.iter().map(row)))?;
-    talk::note("\nDraw one with `eaters maps NAME`, or in another size with NAME:WIDTHxHEIGHT.");
+    output::print(table(["name", "size", "what it is"], BuiltinMap::ALL.iter().map(row)))?;
+    output::note("\nDraw one with `eaters maps NAME`, or in another size with NAME:WIDTHxHEIGHT.");
     Ok(Verdict::Passed)
 }

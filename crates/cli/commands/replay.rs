@@ -8,21 +8,16 @@ use std::{
 
 use eaters_arena::{
     Game, Seat,
-    pacs::Pacs,
     replay::{Entry, Header, Playback, ReplayError, ReplayFault},
+    with_game,
 };
-use eaters_engine::World;
-use eaters_render::{
-    PageError,
-    eaters::{Paths, world_svg},
-    replay_page,
-};
+use eaters_render::{PageError, replay_page};
 
 use crate::{
     failure::{Failure, Result, Verdict},
-    screen::{PaceFlag, Screen, Shown},
+    output,
+    screen::{PaceFlag, Screen},
     table::table,
-    talk,
 };
 
 const EXAMPLES: &str = "\
@@ -59,19 +54,16 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn run(self) -> Result<Verdict> {
-        match self.header()?.game() {
-            Pacs::NAME if self.svg.is_some() => Err(Failure::input("--svg draws only Eaters")),
-            Pacs::NAME => self.serve::<Pacs>(),
-            _ => self.serve::<World>(),
-        }
+        let game = self.header()?.known_game().map_err(|error| self.failure(error))?;
+        with_game!(game, G => self.run_as::<G>())
     }
 
-    fn serve<G: Shown>(&self) -> Result<Verdict> {
+    fn run_as<G: Game>(&self) -> Result<Verdict> {
         if self.verify {
             self.verify::<G>()?;
         }
         if let Some(path) = &self.svg {
-            self.export_svg(path)?;
+            self.export_svg::<G>(path)?;
         }
         if let Some(path) = &self.html {
             self.export_html(path)?;
@@ -86,11 +78,11 @@ impl Replay {
         let mut playback = self.open::<G>()?;
         let turns = playback.verify().map_err(|error| self.failure(error))?.turns;
         let file = self.file.display();
-        talk::print(format_args!("{file}: verified; all {turns} turns are as recorded"))?;
+        output::print(format_args!("{file}: verified; all {turns} turns are as recorded"))?;
         print_result(&playback)
     }
 
-    fn show<G: Shown>(&self) -> Result {
+    fn show<G: Game>(&self) -> Result {
         let fog = self.fog.map(|number| Seat(usize::from(number) - 1));
         if let Some(Seat(index)) = fog
             && self.follow::<G>(|_| Ok(()))?.0.seats() <= index
@@ -107,14 +99,15 @@ impl Replay {
         print_result(&playback)
     }
 
-    fn export_svg(&self, path: &Path) -> Result {
-        let mut paths = Paths::new();
-        let (last, _) = self.follow(|world: &World| {
-            paths.record(world);
-            Ok(())
+    fn export_svg<G: Game>(&self, path: &Path) -> Result {
+        let svg = G::svg(|visit| {
+            let visit = |game: &G| {
+                visit(game);
+                Ok(())
+            };
+            self.follow(visit).map(|(last, _)| last)
         })?;
-        paths.record(&last);
-        talk::save(path, world_svg(&last, &paths))
+        output::save(path, svg.ok_or(Failure::Input(format!("--svg cannot draw {}", G::TITLE)))?)
     }
 
     fn export_html(&self, path: &Path) -> Result {
@@ -124,7 +117,7 @@ impl Replay {
             PageError::Replay(error) => self.failure(error),
             other => Failure::Input(format!("{}: {other}", self.file.display())),
         })?;
-        talk::save(path, page)
+        output::save(path, page)
     }
 
     /// Plays to the wanted turn, or else the end, and gives the game there. `each` sees every
@@ -153,7 +146,7 @@ impl Replay {
         }
         match self.turn.filter(|&wanted| wanted > turns) {
             Some(wanted) => {
-                let turns = talk::counted(turns, "turn");
+                let turns = output::counted(turns, "turn");
                 Err(Failure::Input(format!("{file} has {turns}, not {wanted}")))
             }
             None => Ok((playback.game().clone(), playback)),
@@ -189,8 +182,8 @@ fn print_result<G: Game>(playback: &Playback<'_, G>) -> Result {
     let (game, ending) = (playback.game(), playback.ending());
     let end = ending.map_or("unfinished".to_owned(), |it| it.reason.escape_debug().to_string());
     let seed = G::seed_text(playback.opening().seed);
-    let turns = talk::counted(game.turn(), "turn");
-    talk::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
+    let turns = output::counted(game.turn(), "turn");
+    output::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
     let row = |(player, seat): (&String, usize)| {
         let piece = game.piece(Seat(seat)).unwrap_or_default();
         let status = ending.and_then(|it| it.statuses.get(seat)).map(ToString::to_string);
@@ -198,5 +191,5 @@ fn print_result<G: Game>(playback: &Playback<'_, G>) -> Result {
         [piece.name.to_owned(), player, piece.score.to_string(), status.unwrap_or_default()]
     };
     let rows = playback.players().iter().zip(0..).map(row);
-    talk::print(table(["name", "player", "score", "status"], rows))
+    output::print(table(["name", "player", "score", "status"], rows))
 }

@@ -10,7 +10,7 @@ use soar_sml::Library;
 use crate::{
     failure::{Result, Verdict},
     host::{SoarFlag, this_program},
-    talk,
+    output,
 };
 
 const EXAMPLES: &str = "\
@@ -44,11 +44,11 @@ impl Soar {
             Self::Status => locator.locate()?,
             Self::Install { from: Some(wheel), .. } => locator.install_wheel(wheel)?,
             Self::Install { version, .. } => {
-                locator.install(&version, |download| talk::note(download))?
+                locator.install(&version, |download| output::note(download))?
             }
         };
         let (version, path) = (version_of(&library)?, library.path().display());
-        talk::print(format_args!("Soar {version} at {path} ({})", library.origin()))?;
+        output::print(format_args!("Soar {version} at {path} ({})", library.origin()))?;
         Ok(Verdict::Passed)
     }
 }

@@ -6,10 +6,9 @@ use std::{
 };
 
 use console::style;
-use eaters_arena::{Game, Roster, pacs::Pacs};
+use eaters_arena::{Game, Roster, with_game};
 use eaters_classroom::{
-    Candidate, CaseResult, Exam, Report, Scenario, ScenarioFile, Subject, Verdict as CaseVerdict,
-    printable,
+    Candidate, CaseResult, Exam, Report, Scenario, ScenarioFile, Verdict as CaseVerdict, printable,
 };
 use eaters_engine::Seed;
 use serde::Serialize;
@@ -19,7 +18,7 @@ use crate::{
     examples,
     failure::{Failure, Result, Verdict},
     host::SoarFlag,
-    talk,
+    output,
 };
 
 const EXAMPLES: &str = r#"Examples:
@@ -79,15 +78,12 @@ impl Test {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let files = self.scenarios.iter().map(|path| Ok(ScenarioFile::read(path)?));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let reports = match files[0].game().as_str() {
-            Pacs::NAME => self.test_all(soar, &files, examples::PACS)?,
-            _ => self.test_all(soar, &files, examples::EATERS)?,
-        };
+        let reports = with_game!(files[0].known_game()?, G => self.test_all::<G>(soar, &files)?);
         if let Some(path) = &self.junit {
-            talk::save(path, eaters_classroom::junit(&reports)?)?;
+            output::save(path, eaters_classroom::junit(&reports)?)?;
         }
         if let Some(path) = &self.gradescope {
-            talk::save(path, eaters_classroom::gradescope(&reports))?;
+            output::save(path, eaters_classroom::gradescope(&reports))?;
         }
         let cases = || reports.iter().flat_map(|report| &report.cases);
         let verdict = Verdict::failed_if(cases().any(|case| case.verdict != CaseVerdict::Passed));
@@ -101,18 +97,14 @@ impl Test {
         }
     }
 
-    fn test_all<G: Subject>(
-        &self,
-        soar: &SoarFlag,
-        files: &[ScenarioFile],
-        roster: Roster<G>,
-    ) -> Result<Vec<Report>> {
+    fn test_all<G: Game>(&self, soar: &SoarFlag, files: &[ScenarioFile]) -> Result<Vec<Report>> {
+        let roster = examples::roster::<G>();
         let scenarios = self.chosen(files, &roster)?;
         let candidate = Candidate::named(&self.agent, &roster, self.play.entry.as_deref())?;
         for path in self.junit.iter().chain(&self.gradescope) {
             let folder = path.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(folder).map_err(|cause| Failure::writing(path, cause))?;
-            talk::reserve(path)?;
+            output::reserve(path)?;
         }
         let host =
             soar.host(candidate.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
@@ -129,7 +121,7 @@ impl Test {
         scenarios.iter().map(test).collect()
     }
 
-    fn chosen<G: Subject>(
+    fn chosen<G: Game>(
         &self,
         files: &[ScenarioFile],
         roster: &Roster<G>,
@@ -158,38 +150,40 @@ impl Test {
 
 fn print_json(report: &Report) -> Result {
     report.remarks.iter().for_each(|remark| tracing::warn!("{}", printable(remark)));
-    let line = |case| talk::print_json(&CaseLine { scenario: &report.title, case });
+    let line = |case| output::print_json(&CaseLine { scenario: &report.title, case });
     report.cases.iter().try_for_each(line)
 }
 
 fn print_text(report: &Report) -> Result {
-    talk::print(style(printable(&report.title)).bold())?;
-    let mut last_account = String::new();
+    output::print(style(printable(&report.title)).bold())?;
+    let mut last_details = String::new();
     for case in &report.cases {
         let label = match case.verdict {
             CaseVerdict::Passed => style("ok   ").green(),
             CaseVerdict::Failed => style("FAIL ").red().bold(),
             CaseVerdict::Error => style("ERROR").red().bold(),
         };
-        let has_own_account = case.verdict == CaseVerdict::Failed;
-        let headline =
-            if has_own_account { String::new() } else { format!(" ({})", case.headline()) };
-        talk::print(format_args!("{label} {}{}", printable(&case.name), style(headline).dim()))?;
+        let has_details = case.verdict == CaseVerdict::Failed;
+        let headline = if has_details { String::new() } else { format!(" ({})", case.headline()) };
+        output::print(format_args!("{label} {}{}", printable(&case.name), style(headline).dim()))?;
         // An agent that does not load fails every case in the same words.
-        let account = case.to_string();
-        if !account.is_empty() && account != last_account {
-            let lines = account.lines().map(|line| format!("      {line}").trim_end().to_owned());
-            talk::print(format_args!("\n{}\n", lines.collect::<Vec<_>>().join("\n")))?;
-            last_account = account;
+        let details = case.to_string();
+        if !details.is_empty() && details != last_details {
+            let lines = details.lines().map(|line| format!("      {line}").trim_end().to_owned());
+            output::print(format_args!("\n{}\n", lines.collect::<Vec<_>>().join("\n")))?;
+            last_details = details;
         }
     }
     if !report.remarks.is_empty() {
-        talk::print(printable(&format!("\neaters check doubts:\n{}", report.remarks.join("\n"))))?;
+        output::print(printable(&format!(
+            "\neaters check doubts:\n{}",
+            report.remarks.join("\n")
+        )))?;
     }
     let [passed, failed, errors] =
         [CaseVerdict::Passed, CaseVerdict::Failed, CaseVerdict::Error].map(|it| report.count(it));
     let (points, most) = (report.points(), report.max_points());
-    talk::print(format_args!(
+    output::print(format_args!(
         "\n{passed} passed, {failed} failed, {errors} in error; {points} of {most} points"
     ))
 }

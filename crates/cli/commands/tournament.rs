@@ -2,14 +2,14 @@
 
 use std::{num::NonZeroU32, path::Path};
 
-use eaters_arena::Roster;
-use eaters_classroom::{Contestant, Format, Ground, Subject};
+use eaters_arena::{Game, with_game};
+use eaters_classroom::{Contestant, Format, Ground};
 
 use crate::{
     classroom::{FolderFlags, PlayFlags, print_leaderboard},
     examples,
     failure::{Failure, Result, Verdict},
-    flags::GameName,
+    flags::GameFlag,
     host::SoarFlag,
 };
 
@@ -17,7 +17,6 @@ const EXAMPLES: &str = "\
 Examples:
   eaters tournament old.soar new.soar --games 100 --out duel
   eaters tournament submissions --games 20 --turns 200 --format tables --out league
-  eaters tournament my.soar forager greedy --game pacs --games 20 --out pacs
 
 The exit status is 1 if a player that you named failed, but not if one in a folder did.";
 
@@ -43,19 +42,18 @@ pub(crate) struct Tournament {
     games: NonZeroU32,
     #[command(flatten)]
     folder: FolderFlags,
-    /// Who plays whom [default: solo in Eaters, round-robin in Pacs].
+    /// Who plays whom [default: solo, or round-robin in a game that needs two].
     #[arg(long)]
     format: Option<FormatName>,
     /// The most players at a table, which implies --format tables [default: 6].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=6))]
     table_size: Option<u8>,
-    /// The game to play.
-    #[arg(long, default_value = "eaters")]
-    game: GameName,
+    #[command(flatten)]
+    game: GameFlag,
     /// A built-in map (see `eaters maps`) or a map file [default: a new one for each seed].
     #[arg(long, value_name = "NAME|FILE")]
     map: Option<String>,
-    /// End a game after this many turns [default: 1000 in Eaters, 200 in Pacs].
+    /// End a game after this many turns [default: 1000, or the game's own limit].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     turns: Option<u32>,
     #[command(flatten)]
@@ -64,13 +62,11 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        match self.game {
-            GameName::Eaters => self.hold(soar, examples::EATERS),
-            GameName::Pacs => self.hold(soar, examples::PACS),
-        }
+        with_game!(self.game.name, G => self.play::<G>(soar))
     }
 
-    fn hold<G: Subject>(&self, soar: &SoarFlag, roster: Roster<G>) -> Result<Verdict> {
+    fn play<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
+        let roster = examples::roster::<G>();
         let ground =
             self.map.as_ref().map_or(Ground::Usual, |map| Ground::Named(map, Path::new("")));
         let turns = self.turns.unwrap_or(G::TURNS);

@@ -1,4 +1,4 @@
-//! Holding an agent's rules against a game's links, without playing.
+//! Checking an agent's rules against a game's links, without playing.
 
 use std::{fmt, path::PathBuf};
 
@@ -7,17 +7,17 @@ use soar_sml::{Agent, Loaded, Location, Schema};
 
 use crate::error::PlayError;
 
-/// What is doubtful in an agent that loads.
+/// What `eaters check` finds in an agent that loads.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Checkup {
     /// How many rules it has.
     pub rules: usize,
-    /// The doubts, in the order of its files and lines.
+    /// The warnings, in the order of its files and lines.
     pub remarks: Vec<Remark>,
 }
 
-/// One doubt. It displays as `file:line: message`.
+/// One warning. It displays as `file:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Remark {
@@ -25,7 +25,7 @@ pub struct Remark {
     pub file: Option<PathBuf>,
     /// The line, from 1.
     pub line: Option<usize>,
-    /// The doubt, with a suggestion if there is one.
+    /// The warning, with a suggestion if there is one.
     pub message: String,
 }
 

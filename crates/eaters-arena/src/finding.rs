@@ -65,7 +65,7 @@ pub struct Finding {
     pub problem: Problem,
     /// The turn on which it began, from 1, unless that was before the game.
     pub turn: Option<u32>,
-    /// The whole account, for the player's author. It may run to several lines.
+    /// The whole explanation, for the player's author. It may run to several lines.
     pub message: String,
 }
 

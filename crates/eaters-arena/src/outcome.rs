@@ -22,9 +22,9 @@ pub enum Status {
     Crashed,
     /// It took too long.
     TimedOut,
-    /// It gave an answer that the rules of Pacs do not allow.
+    /// It gave an answer that the rules do not allow.
     Invalid,
-    /// Its last pac died.
+    /// Its last piece was taken.
     WipedOut,
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs::File, io, marker::PhantomData, path::Path};
 
 use crate::{
     error::PlayerError,
-    game::{Game, Native},
+    game::Game,
     player::{Mind, Player, Source},
 };
 
@@ -37,16 +37,16 @@ impl<G: Game> Roster<G> {
 
     /// The names of the built-in players that are not Soar agents.
     pub fn built_in(&self) -> Vec<&'static str> {
-        G::Native::names()
+        G::native_names()
     }
 
-    /// The player that `word` names: a built-in one, `script:FILE` in Eaters, `cmd:COMMAND` in
-    /// Pacs, or else a Soar file. Relative paths start from `folder`.
+    /// The player that `word` names: a built-in one, one of the game's own kinds such as
+    /// `script:FILE` or `cmd:COMMAND`, or else a Soar file. Relative paths start from `folder`.
     ///
     /// # Errors
     /// If there is no such player, or its file cannot be read.
     pub fn player(&self, word: &str, folder: &Path) -> Result<Player<G>, PlayerError> {
-        if let Some(native) = G::Native::parse(word, folder) {
+        if let Some(native) = G::parse_native(word, folder) {
             return Ok(Player::new(word, Mind::Native(native?)));
         }
         if let Some(example) = self.examples.iter().find(|it| it.name.eq_ignore_ascii_case(word)) {

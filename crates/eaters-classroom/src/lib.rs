@@ -1,4 +1,4 @@
-//! Tests, grades and ranks the players of Eaters and Pacs.
+//! Tests, grades and ranks the players of any game.
 //!
 //! A scenario says which games an agent must play, and what is expected of it:
 //!

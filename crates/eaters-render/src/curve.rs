@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::{
+use eaters_arena::drawing::{
+    fit,
     svg::{FAINT_INK, RULE, Svg, draw},
-    words::fit,
 };
 
 const WIDTH: f64 = 760.0;

@@ -5,15 +5,14 @@ use std::io::{self, BufWriter, Write};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use eaters_arena::{
     Game,
-    pacs::Pacs,
     replay::{Entry, Header, Playback, ReplayError},
+    with_game,
 };
-use eaters_engine::World;
 use flate2::{Compression, write::GzEncoder};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::film::{ASSETS, Subject};
+use crate::film::ASSETS;
 
 /// A browser holds every turn of a page at once.
 const MAX_TURNS: u32 = 100_000;
@@ -33,17 +32,15 @@ pub enum PageError {
     Packing(#[from] io::Error),
 }
 
-/// A web page that plays a replay of either game on the lab's board and timeline. It needs no other
+/// A web page that plays a replay of any game on the lab's board and timeline. It needs no other
 /// file and no network.
 ///
 /// # Errors
 /// If the replay cannot be played back, or has more than 100,000 turns.
 pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
     let header = Header::read(replay)?;
-    let reel = match header.game() {
-        Pacs::NAME => reel::<Pacs>(title, Playback::after(header)?)?,
-        _ => reel::<World>(title, Playback::after(header)?)?,
-    };
+    let reel =
+        with_game!(header.known_game()?, G => pack_scenes::<G>(title, Playback::after(header)?)?);
     let own = [include_str!("../web/replay.css"), include_str!("../web/replay.js")];
     let texts = |suffix| ASSETS.iter().filter(move |it| it.0.ends_with(suffix)).map(|it| it.1);
     Ok(format!(
@@ -56,7 +53,7 @@ pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
 }
 
 /// Gzipped lines of JSON: a scene for each turn, and then what holds for them all.
-fn reel<G: Subject>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
+fn pack_scenes<G: Game>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
     let mut out = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     let stage = playback.game().stage();
     let mut cells = playback.game().cells(0..stage.area());
@@ -64,7 +61,7 @@ fn reel<G: Subject>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8
     let (mut actions, mut changes) = (Vec::new(), Vec::new());
     loop {
         if matches!(playback.peek()?, Some(Entry::Turn(_)) | None) {
-            let mut scene = playback.game().cast(playback.players(), &actions);
+            let mut scene = playback.game().pieces(playback.players(), &actions);
             scene.changes = std::mem::take(&mut changes);
             write_line(&mut out, &scene)?;
         }

@@ -23,14 +23,20 @@
 #![forbid(unsafe_code)]
 
 mod curve;
-pub mod eaters;
 pub mod film;
 mod html;
-pub mod pacs;
-mod svg;
-mod terminal;
-mod words;
 
 pub use curve::LearningCurve;
+pub use eaters_arena::drawing::Terminal;
 pub use html::{PageError, replay_page};
-pub use terminal::Terminal;
+
+/// Pictures of Eaters. Each eater is marked with a letter as well as a colour: `R`, `B`, `Y`, `G`,
+/// `P`, `K` (black) and `O`.
+pub mod eaters {
+    pub use eaters_arena::eaters::{Paths, board_text, key_text, view_text, world_svg, world_text};
+}
+
+/// Pictures of Pacs.
+pub mod pacs {
+    pub use eaters_arena::pacs::game_text;
+}

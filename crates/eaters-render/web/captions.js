@@ -56,11 +56,11 @@ export function swatch(look) {
  * @param {Stage} stage
  * @returns {void}
  */
-export function showKey(parent, { looks, game }) {
+export function showKey(parent, { looks, legend }) {
   const keyed = Object.values(looks).filter((look) => look.label);
   refill(parent, keyed, () => [
     ...keyed.map((look) => element("span", {}, swatch(look), look.label)),
-    game === "pacs" && element("span", {}, "● rock ■ paper ▲ scissors ◎ fast"),
+    legend && element("span", {}, legend),
   ]);
 }
 

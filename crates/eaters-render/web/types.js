@@ -1,4 +1,4 @@
-// The data that `src/film/scene.rs` sends. This file holds only types, and is never loaded.
+// The data that the arena's `drawing/scene.rs` sends. This file holds only types, and is never loaded.
 
 /** @typedef {[number, number]} Point */
 
@@ -11,6 +11,7 @@
  * @property {number} height
  * @property {Record<string, Look>} looks
  * @property {?number} vision
+ * @property {?string} legend
  */
 
 /**

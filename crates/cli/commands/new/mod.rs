@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use crate::{
     failure::{Failure, Result, Verdict},
-    talk,
+    output,
 };
 
 const EXAMPLES: &str = "\
@@ -64,10 +64,10 @@ impl New {
         for (path, text) in &files {
             let folder = path.parent().unwrap_or(&self.folder);
             fs::create_dir_all(folder).map_err(|cause| Failure::writing(folder, cause))?;
-            talk::save(path, text)?;
-            talk::print(path.display())?;
+            output::save(path, text)?;
+            output::print(path.display())?;
         }
-        talk::note(format_args!(
+        output::note(format_args!(
             "\nThe workflow runs `cargo install {source}`; to change that, edit EATERS_SOURCE in it.\n\
              In {}, try:\n  eaters test scenario.toml --agent eater.soar\n  \
              eaters run eater.soar --watch",

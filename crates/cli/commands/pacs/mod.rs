@@ -12,6 +12,7 @@ use crate::{
 
 /// Pacs, a game for two in the fog, with Soar agents or any bot of CodinGame's Spring Challenge 2020.
 #[derive(clap::Subcommand)]
+#[command(after_help = "The other commands take --game pacs, as in `eaters lab --game pacs`.")]
 pub(crate) enum Pacs {
     Play(Box<play::Play>),
     Referee(referee::Referee),

@@ -6,8 +6,8 @@ use std::{
 };
 
 use eaters_arena::{
-    Job, Outcome, Standing, Status,
-    pacs::{self, Setup},
+    Game, Job, Outcome, Standing, Status,
+    pacs::{self, Pacs, Setup},
 };
 use serde::Serialize;
 
@@ -18,9 +18,9 @@ use crate::{
     failure::{Failure, Result, Verdict},
     flags,
     host::SoarFlag,
+    output,
     summary::Summary,
     table::table,
-    talk,
 };
 
 const EXAMPLES: &str = "\
@@ -74,19 +74,21 @@ struct GameLine<'a> {
 
 impl Play {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        let find = |word| examples::PACS.player(word, Path::new(""));
+        let roster = examples::roster::<Pacs>();
+        let find = |word| roster.player(word, Path::new(""));
         let players = [find(&self.first)?, find(&self.second)?];
-        let setup = self.board.as_deref().map(drawn).transpose()?.unwrap_or_default();
+        let setup = self.board.as_ref().map(|board| Pacs::on_map(&Setup::default(), board));
+        let setup = setup.transpose()?.unwrap_or_default();
         let logs = self.logs.as_deref().map(make_folder).transpose()?;
         let seed = self.seed.unwrap_or_else(|| flags::draw_seed().into());
         let games = self.batch.games.map_or(1, |seeds| 2 * u64::from(seeds.get()));
 
         let job = |game: u64| {
             let log = |player| format!("game-{}-player-{player}.log", game + 1);
-            let equip = |(player, number)| {
-                self.turn.equip(player, logs.as_ref().map(|folder| folder.join(log(number))))
+            let configure = |(player, number)| {
+                self.turn.configure(player, logs.as_ref().map(|folder| folder.join(log(number))))
             };
-            let mut players: Vec<_> = players.clone().into_iter().zip(1..).map(equip).collect();
+            let mut players: Vec<_> = players.clone().into_iter().zip(1..).map(configure).collect();
             players.rotate_left(is_swapped(game).into());
             Job::new(setup.clone(), pacs::seed(seed.wrapping_add_unsigned(game / 2)), players)
         };
@@ -102,7 +104,7 @@ impl Play {
             let seats = if is_swapped(game) { " with the seats swapped" } else { "" };
             summary.add(&outcome, format_args!("{}{seats}", pacs::official_seed(outcome.seed)));
             match (self.batch.json, games) {
-                (true, _) => talk::print_json(&GameLine::new(&outcome, is_swapped(game))),
+                (true, _) => output::print_json(&GameLine::new(&outcome, is_swapped(game))),
                 (false, 1) => print_game(&outcome),
                 (false, _) => Ok(()),
             }
@@ -110,17 +112,12 @@ impl Play {
         if games > 1 && !self.batch.json {
             summary.print_table(seed)?;
         }
-        summary.conclude(self.batch.json)
+        summary.finish(self.batch.json)
     }
 }
 
 fn is_swapped(game: u64) -> bool {
     game % 2 == 1
-}
-
-fn drawn(path: &Path) -> Result<Setup> {
-    let (file, text) = (path.display(), eaters_formats::read_text(path)?);
-    Setup::drawn(&text).map_err(|it| Failure::Input(format!("{file}:{}: {}", it.line, it.cause)))
 }
 
 /// Gives its absolute path, since workers run elsewhere.
@@ -151,10 +148,10 @@ fn print_game(outcome: &Outcome) -> Result {
     let seed = pacs::official_seed(*seed);
     let result =
         outcome.winner().map_or("a draw".into(), |it| standings[it].name.clone() + " wins");
-    let turns = talk::counted(turns, "turn");
-    talk::print(format_args!("Seed {seed}: {end} after {turns}; {result}\n"))?;
+    let turns = output::counted(turns, "turn");
+    output::print(format_args!("Seed {seed}: {end} after {turns}; {result}\n"))?;
     let row = |it: &Standing| {
         [it.name.clone(), it.player.clone(), it.score.to_string(), it.status.to_string()]
     };
-    talk::print(table(["name", "player", "score", "status"], standings.iter().map(row)))
+    output::print(table(["name", "player", "score", "status"], standings.iter().map(row)))
 }

@@ -17,7 +17,7 @@ use crate::{
     failure::{Failure, Result, Verdict},
     flags,
     host::SoarFlag,
-    talk,
+    output,
 };
 
 const EXAMPLES: &str = "\
@@ -63,14 +63,14 @@ impl Referee {
             (2, [2, 1]) => self.commands.reverse(),
             _ => return Err(Failure::input("give two programs, as in -p1 ./new -p2 ./old")),
         }
-        self.log.iter().try_for_each(|path| talk::reserve(path))?;
+        self.log.iter().try_for_each(|path| output::reserve(path))?;
         let folder = self.log.as_ref().map(|_| TempDir::with_prefix("eaters-")).transpose();
         let folder = folder.map_err(|cause| Failure::writing(&std::env::temp_dir(), cause))?;
         let stderr = |seat: usize| folder.as_ref().map(|it| it.path().join(seat.to_string()));
 
         let player = |(line, seat): (&String, usize)| {
             let command = Native::Command(Command::new(line, Path::new(""))?);
-            Ok(self.turn.equip(Player::new(line, Mind::Native(command)), stderr(seat)))
+            Ok(self.turn.configure(Player::new(line, Mind::Native(command)), stderr(seat)))
         };
         let players = self.commands.iter().zip(0..).map(player).collect::<Result<_>>()?;
         let seed = self.seed.unwrap_or_else(|| flags::random_seed().into());
@@ -79,18 +79,18 @@ impl Referee {
 
         if let Some(path) = &self.log {
             let read = |seat| stderr(seat).and_then(|it| fs::read(it).ok()).unwrap_or_default();
-            talk::save(path, log(&outcome, seed, [0, 1].map(read)).to_string())?;
+            output::save(path, log(&outcome, seed, [0, 1].map(read)).to_string())?;
         }
         // Both tools pass this on to their user.
         for standing in &outcome.standings {
             let name = |why| format!("{}, seed {seed}: {why}", standing.player);
-            standing.diagnosis().map(name).into_iter().for_each(talk::note);
+            standing.diagnosis().map(name).into_iter().for_each(output::note);
         }
         if self.psyleague {
-            talk::print_json(&ranking(&outcome, seed))?;
+            output::print_json(&ranking(&outcome, seed))?;
         } else {
-            outcome.standings.iter().try_for_each(|standing| talk::print(standing.score))?;
-            talk::print(format_args!("seed={seed}"))?;
+            outcome.standings.iter().try_for_each(|standing| output::print(standing.score))?;
+            output::print(format_args!("seed={seed}"))?;
         }
         Ok(Verdict::Passed)
     }

@@ -17,7 +17,7 @@ pub(super) struct TurnFlag {
 
 impl TurnFlag {
     /// The player, with its time limit and a file for its standard error if it is a program.
-    pub(super) fn equip(&self, mut player: Player<Pacs>, log: Option<PathBuf>) -> Player<Pacs> {
+    pub(super) fn configure(&self, mut player: Player<Pacs>, log: Option<PathBuf>) -> Player<Pacs> {
         if let Mind::Native(Native::Command(command)) = &mut player.mind {
             (command.turn, command.log) = (Duration::from_millis(self.turn_ms.into()), log);
         }

@@ -16,7 +16,7 @@ use serde_json::json;
 
 use crate::{
     failure::{Failure, Result, Verdict},
-    talk,
+    output,
 };
 
 /// Play one game as a contest bot, over standard input and output, under any referee.
@@ -95,7 +95,7 @@ impl Score {
         for path in &self.replays {
             let file = File::open(path)
                 .map_err(|it| Failure::Input(format!("cannot read {}: {it}", path.display())))?;
-            let cards = mark(file, self.effort.get())
+            let cards = score(file, self.effort.get())
                 .map_err(|error| Failure::Input(format!("{}:{error}", path.display())))?;
             for (seat, card) in cards.iter().enumerate() {
                 self.print(path, seat, card)?;
@@ -103,16 +103,20 @@ impl Score {
             }
         }
         if !self.json {
-            talk::print(format_args!("In all: {total}"))?;
+            output::print(format_args!("In all: {total}"))?;
         }
         Ok(Verdict::failed_if(total.unsound > 0))
     }
 
     fn print(&self, path: &Path, seat: usize, card: &Scorecard) -> Result {
         if !self.json {
-            return talk::print(format_args!("{}, {}: {card}", path.display(), Pacs::NAMES[seat]));
+            return output::print(format_args!(
+                "{}, {}: {card}",
+                path.display(),
+                Pacs::NAMES[seat]
+            ));
         }
-        talk::print_json(&json!({
+        output::print_json(&json!({
             "replay": path.to_string_lossy(),
             "seat": seat,
             "updates": card.updates,
@@ -124,7 +128,7 @@ impl Score {
     }
 }
 
-fn mark(replay: File, effort: Effort) -> std::result::Result<[Scorecard; 2], ReplayError> {
+fn score(replay: File, effort: Effort) -> std::result::Result<[Scorecard; 2], ReplayError> {
     let mut playback = Playback::<Pacs>::open(replay)?;
     let (start, mut answers) = (playback.game().engine().clone(), Vec::new());
     while let Some(entry) = playback.next_entry()? {

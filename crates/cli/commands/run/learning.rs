@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use eaters_arena::{Host, Job, Player, Seat, Source};
-use eaters_engine::World;
+use eaters_arena::{Game, Host, Job, Player, Seat, Source};
 
 use super::results::Results;
 use crate::{
     batch::Batch,
     failure::{Failure, Result},
-    talk,
+    output,
 };
 
 #[derive(clap::Args)]
@@ -24,15 +23,15 @@ pub(super) struct LearningFlags {
     save_rules: Option<PathBuf>,
 }
 
-fn first_agent(players: &[Player<World>]) -> Option<(Seat, &Source)> {
+fn first_agent<G: Game>(players: &[Player<G>]) -> Option<(Seat, &Source)> {
     (0..).map(Seat).zip(players).find_map(|(seat, player)| Some((seat, player.source()?)))
 }
 
 impl LearningFlags {
     /// Refuses now whatever would lose the training at its end.
-    pub(super) fn check(&self, players: &[Player<World>]) -> Result {
+    pub(super) fn check<G: Game>(&self, players: &[Player<G>]) -> Result {
         let Some(path) = &self.save_rules else { return Ok(()) };
-        let is_the_agent = |player: &Player<World>| match (player.source(), path.canonicalize()) {
+        let is_the_agent = |player: &Player<G>| match (player.source(), path.canonicalize()) {
             (Some(Source::File(own)), Ok(path)) => own.canonicalize().is_ok_and(|own| own == path),
             _ => false,
         };
@@ -41,15 +40,15 @@ impl LearningFlags {
         } else if players.iter().any(is_the_agent) {
             Err(Failure::writing(path, "it is an agent's own file, which the saved one sources"))
         } else {
-            talk::reserve(path)
+            output::reserve(path)
         }
     }
 
-    pub(super) fn train(
+    pub(super) fn train<G: Game>(
         &self,
         host: &Host,
         batch: &Batch<'_>,
-        jobs: impl Iterator<Item = Job<World>>,
+        jobs: impl Iterator<Item = Job<G>>,
         results: &mut Results,
     ) -> Result {
         let mut worker = host.worker();
@@ -59,7 +58,7 @@ impl LearningFlags {
             players.clone_from(&job.players);
             let outcome = batch.play(&mut worker, game, job)?;
             let is_lost = outcome.standings.iter().any(|standing| standing.status.is_failure());
-            batch.hand_over(|| results.add(outcome))?;
+            batch.finish_game(|| results.add(outcome))?;
             if is_lost {
                 tracing::warn!("the series ends with game {}: what was learnt is lost", game + 1);
                 return Ok(());
@@ -73,6 +72,6 @@ impl LearningFlags {
             Source::Text(rules) => rules.clone(),
         };
         let learnt = worker.learnt_rules(seat)?;
-        talk::save(path, format!("{agent}\n\n{learnt}"))
+        output::save(path, format!("{agent}\n\n{learnt}"))
     }
 }

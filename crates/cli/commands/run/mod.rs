@@ -5,9 +5,8 @@ mod results;
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::{Job, Mind, Player, eaters::Native};
-use eaters_engine::{Ending, Seed, World};
-use eaters_formats::{Controller, PlayerConfig};
+use eaters_arena::{Game, Job, Player, with_game};
+use eaters_engine::Seed;
 
 use self::{learning::LearningFlags, results::Results};
 use crate::{
@@ -16,6 +15,7 @@ use crate::{
     failure::{Failure, Result, Verdict},
     flags::{self, WorldFlags},
     host::SoarFlag,
+    output,
 };
 
 const EXAMPLES: &str = "\
@@ -25,30 +25,27 @@ Examples:
   eaters run my.soar greedy planner --games 100
   eaters run learner --games 50 --turns 200 --keep-agent --curve curve.svg";
 
-/// Play a game of Eaters, or a batch of them.
+/// Play a game, or a batch of them.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// Up to seven of: a Soar file, a built-in player, or script:FILE [default: mapper].
-    ///
-    /// Built in are random, greedy and planner, and the Soar agents nibbler, wanderer, jumper,
-    /// deliberator, learner and mapper. Players given here replace those of a config.
-    #[arg(value_name = "PLAYER")]
+    /// Soar files, built-in players, or in Eaters script:FILE [default: mapper].
+    #[arg(value_name = "PLAYER", long_help = players_help())]
     players: Vec<String>,
-    /// An eater's name, in place of its colour. Repeat it for each player, in order.
+    /// A player's name, in place of its colour. Repeat it for each player, in order.
     #[arg(long = "name", value_name = "NAME")]
     names: Vec<String>,
     #[command(flatten)]
     world: WorldFlags,
     /// The seed of the first game, which fixes everything in it [default: drawn at random].
-    #[arg(long, value_name = "N")]
-    seed: Option<Seed>,
-    /// End a game after this many turns, if its food lasts [default: 1000].
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// End a game after this many turns, if nothing else has [default: 1000].
     #[arg(long, value_name = "N")]
     turns: Option<u32>,
     #[command(flatten)]
     batch: BatchFlags,
-    /// Write a row for each eater in each game.
+    /// Write a row for each player in each game.
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Draw the scores, game by game, as an SVG chart.
@@ -58,21 +55,30 @@ pub(crate) struct Run {
     learning: LearningFlags,
 }
 
+fn players_help() -> String {
+    let kinds = "Soar files, built-in players, or in Eaters script:FILE [default: mapper].";
+    format!("{kinds} They replace those of a config.\n\n{}", examples::list())
+}
+
 impl Run {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        let (mut setup, config) = self.world.load()?;
-        setup.rules.ending.turns = self.turns.or(setup.rules.ending.turns);
-        if setup.rules.ending == Ending::NEVER {
+        with_game!(self.world.game.name, G => self.run_as::<G>(soar))
+    }
+
+    fn run_as<G: Game>(self, soar: &SoarFlag) -> Result<Verdict> {
+        let mut config = self.world.load::<G>()?;
+        if self.turns.is_some() {
+            G::limit_turns(&mut config.setup, self.turns);
+        }
+        if !G::can_end(&config.setup) {
             tracing::warn!("the config has no end condition: give --turns, or press Ctrl-C");
         }
-        let (seed, runs, listed) =
-            config.map(|it| (it.seed, it.runs, it.players)).unwrap_or_default();
-        let players = self.players(listed)?;
+        let players = self.players(std::mem::take(&mut config.players))?;
         self.learning.check(&players)?;
-        let seed = self.seed.or(seed).unwrap_or_else(|| Seed(flags::draw_seed().into()));
-        let games = self.batch.games.or(runs).map_or(1, |games| games.get().into());
+        let seed = flags::seed(self.seed.as_deref(), &config)?;
+        let games = self.batch.games.or(config.games).map_or(1, |games| games.get().into());
 
-        let first = Job::new(setup, seed, players);
+        let first = Job::new(config.setup, seed, players);
         let host = soar.host(first.has_agents())?;
         let job = |game| {
             let mut job = first.clone();
@@ -80,7 +86,7 @@ impl Run {
             job
         };
         let batch = Batch::new(&self.batch, games);
-        let mut results = Results::new(self.batch.json, self.csv, self.curve)?;
+        let mut results = Results::new::<G>(self.batch.json, self.csv, self.curve)?;
         if self.learning.keep_agent {
             self.learning.train(&host, &batch, (0..games).map(job), &mut results)?;
         } else {
@@ -89,35 +95,24 @@ impl Run {
         results.finish()
     }
 
-    fn players(&self, listed: Vec<PlayerConfig>) -> Result<Vec<Player<World>>> {
-        let by_name = |word: &str| examples::EATERS.player(word, Path::new(""));
-        let mut players = match (&self.players[..], &listed[..]) {
-            ([], []) => vec![by_name(examples::DEFAULT_EATER)?],
-            ([], _) => listed.into_iter().map(configured).collect(),
-            (words, _) => words.iter().map(|word| Ok(by_name(word)?)).collect::<Result<_>>()?,
+    fn players<G: Game>(&self, configured: Vec<Player<G>>) -> Result<Vec<Player<G>>> {
+        let roster = examples::roster::<G>();
+        let by_name = |word: &str| Ok(roster.player(word, Path::new(""))?);
+        let mut players = match (&self.players[..], &configured[..]) {
+            ([], []) => G::DEFAULT_PLAYERS.iter().copied().map(by_name).collect::<Result<_>>()?,
+            ([], _) => configured,
+            (words, _) => words.iter().map(|word| by_name(word)).collect::<Result<_>>()?,
         };
-        if self.names.len() > players.len() {
+        if players.len() < G::MIN_SEATS {
+            let needed = output::counted(G::MIN_SEATS, "player");
+            return Err(Failure::Input(format!("--game {} needs {needed}", G::NAME)));
+        } else if self.names.len() > players.len() {
             return Err(Failure::input("there are more names than players"));
         }
         for (player, name) in players.iter_mut().zip(&self.names) {
-            player.entrant.name = Some(name.clone());
+            let unnamed = || Failure::Input(format!("--name is not for --game {}", G::NAME));
+            *G::entrant_name(&mut player.entrant).ok_or_else(unnamed)? = Some(name.clone());
         }
         Ok(players)
     }
-}
-
-pub(crate) fn configured(config: PlayerConfig) -> Player<World> {
-    let mut player = match config.controller {
-        Controller::Productions(path) => Player::soar(path),
-        Controller::Script { path, actions } => {
-            Player::new(format!("script:{}", path.display()), Mind::Native(Native::Script(actions)))
-        }
-        Controller::Human => Player::new("human", Mind::Human),
-    };
-    player.entrant = config.eater;
-    // Files that these commands write belong where the user is, not in the worker's scratch folder.
-    let here = std::env::current_dir().ok().filter(|_| !config.shutdown_commands.is_empty());
-    let cd = here.map(|here| format!("cd {}", soar_sml::quote(&here.to_string_lossy())));
-    player.shutdown_commands = cd.into_iter().chain(config.shutdown_commands).collect();
-    player
 }

@@ -1,7 +1,7 @@
 //! A game with its players seated, in this process.
 
-mod occupant;
 mod options;
+mod participant;
 mod run;
 mod seating;
 mod soar;
@@ -12,7 +12,7 @@ use std::{fmt, rc::Rc};
 use eaters_engine::Seed;
 use soar_sml::{Agent, Kernel, Loaded};
 
-use self::occupant::{Occupant, Seated};
+use self::participant::{Controller, Participant};
 pub use self::{options::Options, run::Pause};
 use crate::{
     checkup::Checkup,
@@ -25,7 +25,7 @@ use crate::{
 
 /// Told whose agent Soar is about to work on, if anybody's, and how many turns have been played
 /// unless the agent is loading.
-type Overseer = Box<dyn Fn(Option<Seat>, Option<u32>)>;
+type ActivityHook = Box<dyn Fn(Option<Seat>, Option<u32>)>;
 
 /// A game with its players seated, in this process.
 ///
@@ -48,12 +48,12 @@ pub struct Match<G: Game> {
     game: G,
     seed: Seed,
     options: Options,
-    occupants: Vec<Occupant<G>>,
+    participants: Vec<Participant<G>>,
     kernel: Option<Kernel>,
     last_actions: Vec<G::Action>,
     /// The decisions taken in the turn in progress.
     decisions: u32,
-    overseer: Option<Overseer>,
+    on_activity: Option<ActivityHook>,
 }
 
 impl<G: Game> Match<G> {
@@ -63,8 +63,8 @@ impl<G: Game> Match<G> {
     /// If the set-up describes no game.
     pub fn new(setup: &G::Setup, seed: Seed, options: Options) -> Result<Self, PlayError> {
         let game = G::start(setup, seed)?;
-        let (occupants, kernel, last_actions, decisions, overseer) = Default::default();
-        Ok(Self { game, seed, options, occupants, kernel, last_actions, decisions, overseer })
+        let (participants, kernel, last_actions, decisions, on_activity) = Default::default();
+        Ok(Self { game, seed, options, participants, kernel, last_actions, decisions, on_activity })
     }
 
     /// The same, with the kernel that its agents will join, in place of one that it finds itself.
@@ -72,10 +72,10 @@ impl<G: Game> Match<G> {
         Self { kernel: Some(kernel), ..self }
     }
 
-    /// The same, telling `overseer` before Soar works on an agent (its seat, and the turns played
+    /// The same, telling `on_activity` before Soar works on an agent (its seat, and the turns played
     /// unless it is loading) and after (no seat).
-    pub fn overseen_by(self, overseer: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
-        Self { overseer: Some(Box::new(overseer)), ..self }
+    pub fn overseen_by(self, on_activity: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
+        Self { on_activity: Some(Box::new(on_activity)), ..self }
     }
 
     /// The game as it stands.
@@ -95,28 +95,28 @@ impl<G: Game> Match<G> {
 
     /// The players, with their seats.
     pub fn players(&self) -> impl Iterator<Item = (Seat, &Player<G>)> {
-        (0..).map(Seat).zip(self.occupants.iter().map(|occupant| &occupant.player))
+        (0..).map(Seat).zip(self.participants.iter().map(|participant| &participant.player))
     }
 
     /// The Soar agent in a seat.
     pub fn agent(&self, seat: Seat) -> Option<Rc<Agent>> {
-        Some(Rc::clone(&self.occupants.get(seat.0)?.soar()?.agent))
+        Some(Rc::clone(&self.participants.get(seat.0)?.soar()?.agent))
     }
 
     /// What came of loading the Soar agent in a seat.
     pub fn loaded(&self, seat: Seat) -> Option<&Loaded> {
-        Some(&self.occupants.get(seat.0)?.soar()?.loaded)
+        Some(&self.participants.get(seat.0)?.soar()?.loaded)
     }
 
-    /// Holds the rules of the Soar agent in a seat against the links of a game set up like this.
+    /// Checks the rules of the Soar agent in a seat against the links of a game set up like this.
     ///
     /// # Errors
     /// If the seat has no Soar agent, or Soar has failed.
     pub fn check(&self, seat: Seat, setup: &G::Setup) -> Result<Checkup, PlayError> {
-        let mind = self.occupants.get(seat.0).and_then(Occupant::soar);
-        let mind =
-            mind.ok_or_else(|| PlayError::Setup("only Soar agents have rules".to_owned()))?;
-        self.working_on(seat, || Checkup::of(&mind.agent, &mind.loaded, &G::Link::schema(setup)))
+        let soar = self.participants.get(seat.0).and_then(Participant::soar);
+        let soar =
+            soar.ok_or_else(|| PlayError::Setup("only Soar agents have rules".to_owned()))?;
+        self.working_on(seat, || Checkup::of(&soar.agent, &soar.loaded, &G::Link::schema(setup)))
     }
 
     /// What each seat did in the latest turn.
@@ -126,7 +126,8 @@ impl<G: Game> Match<G> {
 
     /// Gives the action of the human in a seat for the coming turn.
     pub fn press(&mut self, seat: Seat, action: G::Action) {
-        if let Some(Seated::Human(pressed)) = self.occupants.get_mut(seat.0).map(|it| &mut it.mind)
+        if let Some(Controller::Human(pressed)) =
+            self.participants.get_mut(seat.0).map(|it| &mut it.controller)
         {
             *pressed = Some(action);
         }
@@ -134,16 +135,17 @@ impl<G: Game> Match<G> {
 
     /// Why the game has ended, if it has.
     pub fn end(&self) -> Option<&'static str> {
-        let patient = self.options.debugging || self.game.has_turn_limit();
-        let nobody_can_act = || !self.occupants.iter().any(|occupant| occupant.can_act(patient));
+        let counts_idlers = self.options.debugging || self.game.has_turn_limit();
+        let nobody_can_act =
+            || !self.participants.iter().any(|participant| participant.can_act(counts_idlers));
         self.game.end().or(G::NOBODY_CAN_ACT.filter(|_| nobody_can_act() && self.game.seats() > 0))
     }
 
     /// The mistakes of the agent in a seat so far. Unlike [`standing`](Self::standing), this asks
     /// nothing of Soar, so it leaves out a stall.
     pub fn mistakes(&self, seat: Seat) -> Vec<Finding> {
-        let mind = self.occupants.get(seat.0).and_then(Occupant::soar);
-        mind.into_iter().flat_map(|mind| mind.findings()).collect()
+        let soar = self.participants.get(seat.0).and_then(Participant::soar);
+        soar.into_iter().flat_map(|soar| soar.findings()).collect()
     }
 
     /// How a player would stand if the game ended now. A stalled agent is diagnosed.
@@ -151,8 +153,8 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If there is no such seat, or Soar has failed.
     pub fn standing(&self, seat: Seat) -> Result<Standing, PlayError> {
-        let occupant = self.occupants.get(seat.0).ok_or_else(|| seat.vacancy())?;
-        self.working_on(seat, || occupant.standing(&self.game, seat, self.options.stall_turns))
+        let participant = self.participants.get(seat.0).ok_or_else(|| seat.vacancy())?;
+        self.working_on(seat, || participant.standing(&self.game, seat, self.options.stall_turns))
     }
 
     /// How the game has come out so far.
@@ -172,15 +174,15 @@ impl<G: Game> Match<G> {
 
     /// Does something that an agent could make hang or crash.
     pub(crate) fn working_on<T>(&self, seat: Seat, work: impl FnOnce() -> T) -> T {
-        self.oversee(Some(seat));
+        self.report_activity(Some(seat));
         let result = work();
-        self.oversee(None);
+        self.report_activity(None);
         result
     }
 
-    fn oversee(&self, seat: Option<Seat>) {
-        if let Some(overseer) = &self.overseer {
-            overseer(seat, Some(self.game.turn()));
+    fn report_activity(&self, seat: Option<Seat>) {
+        if let Some(on_activity) = &self.on_activity {
+            on_activity(seat, Some(self.game.turn()));
         }
     }
 }

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 
 use soar_sml::{Event, RunEnd};
 
-use super::{Match, occupant::Occupant};
+use super::{Match, participant::Participant};
 use crate::{
     error::PlayError,
     game::{Game, Link, Seat},
 };
 
 /// An agent may interrupt several runs in one decision, but not this many.
-const MAX_FRUITLESS_RUNS: u32 = 1000;
+const MAX_RUNS_WITHOUT_PROGRESS: u32 = 1000;
 
 /// Why a match stopped playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,22 +45,22 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If Soar has failed.
     pub fn play_while(&mut self, mut go_on: impl FnMut(&Self) -> bool) -> Result<Pause, PlayError> {
-        let mut fruitless_runs = 0;
+        let mut runs_without_progress = 0;
         while self.end().is_none() {
             let before = (self.game.turn(), self.decisions);
-            let end = if self.occupants.iter().any(Occupant::is_awake_agent) {
+            let end = if self.participants.iter().any(Participant::is_running_agent) {
                 self.run_agents(&mut go_on)?
             } else {
                 self.advance()?;
                 if go_on(self) { RunEnd::Completed } else { RunEnd::Stopped }
             };
-            let is_fruitless = before == (self.game.turn(), self.decisions);
-            fruitless_runs = if is_fruitless { fruitless_runs + 1 } else { 0 };
+            let is_stuck = before == (self.game.turn(), self.decisions);
+            runs_without_progress = if is_stuck { runs_without_progress + 1 } else { 0 };
 
             if self.options.debugging && end == RunEnd::Interrupted {
                 return Ok(self.at_depth_limit()?.map_or(Pause::Interrupted, Pause::DepthLimit));
-            } else if fruitless_runs > MAX_FRUITLESS_RUNS {
-                self.awake_agents().into_iter().try_for_each(|seat| self.park(seat))?;
+            } else if runs_without_progress > MAX_RUNS_WITHOUT_PROGRESS {
+                self.running_agents().into_iter().try_for_each(|seat| self.park(seat))?;
             } else if !self.options.debugging && end != RunEnd::Completed {
                 while let Some(seat) = self.at_depth_limit()? {
                     self.park(seat)?;
@@ -76,16 +76,16 @@ impl<G: Game> Match<G> {
     fn run_agents(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         let Some(kernel) = self.kernel.clone() else { return Ok(RunEnd::Halted) };
         let mut error = None;
-        self.oversee_next_agent();
+        self.report_next_agent();
         let end = kernel.run(u64::MAX, |event| match self.hear(event) {
             Ok(false) => ControlFlow::Continue(()),
             Ok(true) => {
-                // What the caller does with a turn is on nobody's clock.
-                self.oversee(None);
+                // The time that the caller takes is not counted against any agent.
+                self.report_activity(None);
                 if !go_on(self) || self.end().is_some() {
                     return ControlFlow::Break(());
                 }
-                self.oversee_next_agent();
+                self.report_next_agent();
                 ControlFlow::Continue(())
             }
             Err(cause) => {
@@ -93,7 +93,7 @@ impl<G: Game> Match<G> {
                 ControlFlow::Break(())
             }
         });
-        self.oversee(None);
+        self.report_activity(None);
         error.map_or(Ok(end?), Err)
     }
 
@@ -105,13 +105,13 @@ impl<G: Game> Match<G> {
     pub fn hear(&mut self, event: Event<'_>) -> Result<bool, PlayError> {
         match event {
             Event::AfterOutput if self.game.end().is_none() => return self.end_decision(),
-            Event::BeforePhase { agent } => self.oversee(self.seat_of(agent)),
+            Event::BeforePhase { agent } => self.report_activity(self.seat_of(agent)),
             Event::Reinitialized { agent } => {
                 if let Some(seat) = self.seat_of(agent)
-                    && let Some(mind) = self.occupants[seat.0].soar_mut()
+                    && let Some(soar) = self.participants[seat.0].soar_mut()
                 {
-                    mind.stall = None;
-                    mind.sense(&self.game, seat)?;
+                    soar.stall = None;
+                    soar.write_input(&self.game, seat)?;
                 }
             }
             _ => {}
@@ -121,16 +121,16 @@ impl<G: Game> Match<G> {
 
     fn end_decision(&mut self) -> Result<bool, PlayError> {
         let mut all_ready = true;
-        for mind in self.occupants.iter_mut().filter_map(Occupant::soar_mut) {
-            if mind.is_awake() {
-                mind.listen(self.game.turn() + 1)?;
-                all_ready &= mind.ready;
+        for soar in self.participants.iter_mut().filter_map(Participant::soar_mut) {
+            if soar.is_running() {
+                soar.read_output(self.game.turn() + 1)?;
+                all_ready &= soar.ready;
             }
         }
         self.decisions += 1;
         let turn_is_up = all_ready || self.decisions >= G::Link::DECISIONS_PER_TURN;
         if turn_is_up {
-            self.oversee(None);
+            self.report_activity(None);
             self.advance()?;
         }
         Ok(turn_is_up)
@@ -140,21 +140,21 @@ impl<G: Game> Match<G> {
     fn advance(&mut self) -> Result<(), PlayError> {
         self.decisions = 0;
         self.last_actions.clear();
-        for (occupant, seat) in self.occupants.iter_mut().zip((0..).map(Seat)) {
-            self.last_actions.push(occupant.act(&self.game, seat));
+        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
+            self.last_actions.push(participant.act(&self.game, seat));
         }
         self.game.step(&self.last_actions);
-        for (occupant, seat) in self.occupants.iter_mut().zip((0..).map(Seat)) {
+        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
             let bumped = self.game.piece(seat).is_some_and(|piece| piece.bumped);
-            occupant.record.wall_bumps += u32::from(bumped);
+            participant.counts.wall_bumps += u32::from(bumped);
         }
-        self.show_agents()
+        self.write_inputs()
     }
 
-    pub(super) fn show_agents(&mut self) -> Result<(), PlayError> {
-        let minds = self.occupants.iter_mut().map(Occupant::soar_mut).zip((0..).map(Seat));
-        minds.into_iter().try_for_each(|(mind, seat)| match mind {
-            Some(mind) => mind.sense(&self.game, seat),
+    pub(super) fn write_inputs(&mut self) -> Result<(), PlayError> {
+        let minds = self.participants.iter_mut().map(Participant::soar_mut).zip((0..).map(Seat));
+        minds.into_iter().try_for_each(|(soar, seat)| match soar {
+            Some(soar) => soar.write_input(&self.game, seat),
             None => Ok(()),
         })
     }
@@ -164,7 +164,7 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If Soar has failed.
     pub fn at_depth_limit(&self) -> Result<Option<Seat>, PlayError> {
-        for seat in self.awake_agents() {
+        for seat in self.running_agents() {
             if self.agent(seat).map_or(Ok(false), |agent| agent.is_at_depth_limit())? {
                 return Ok(Some(seat));
             }
@@ -177,30 +177,33 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If Soar has failed, or is running.
     pub fn park(&mut self, seat: Seat) -> Result<(), PlayError> {
-        let Some(occupant) = self.occupants.get(seat.0) else { return Ok(()) };
-        let Some(mind) = occupant.soar() else { return Ok(()) };
+        let Some(participant) = self.participants.get(seat.0) else { return Ok(()) };
+        let Some(soar) = participant.soar() else { return Ok(()) };
         let stall = self.working_on(seat, || {
-            let stall = mind.diagnose(&self.game, seat, occupant.record.last_active + 1)?;
-            mind.agent.park()?;
+            let stall = soar.diagnose(&self.game, seat, participant.counts.last_active + 1)?;
+            soar.agent.park()?;
             Ok::<_, PlayError>(stall)
         })?;
-        if let Some(mind) = self.occupants[seat.0].soar_mut() {
-            mind.stall = Some(stall);
+        if let Some(soar) = self.participants[seat.0].soar_mut() {
+            soar.stall = Some(stall);
         }
         Ok(())
     }
 
-    fn awake_agents(&self) -> Vec<Seat> {
-        let seats = (0..self.occupants.len()).filter(|&i| self.occupants[i].is_awake_agent());
+    fn running_agents(&self) -> Vec<Seat> {
+        let seats =
+            (0..self.participants.len()).filter(|&i| self.participants[i].is_running_agent());
         seats.map(Seat).collect()
     }
 
-    fn oversee_next_agent(&self) {
-        self.oversee(self.occupants.iter().position(Occupant::is_awake_agent).map(Seat));
+    fn report_next_agent(&self) {
+        self.report_activity(
+            self.participants.iter().position(Participant::is_running_agent).map(Seat),
+        );
     }
 
     fn seat_of(&self, agent: &str) -> Option<Seat> {
-        let has_it = |it: &Occupant<G>| it.soar().is_some_and(|mind| mind.agent.name() == agent);
-        self.occupants.iter().position(has_it).map(Seat)
+        let has_it = |it: &Participant<G>| it.soar().is_some_and(|soar| soar.agent.name() == agent);
+        self.participants.iter().position(has_it).map(Seat)
     }
 }

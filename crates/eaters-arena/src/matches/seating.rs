@@ -5,13 +5,13 @@ use soar_sml::{Kernel, Library, Phase};
 
 use super::{
     Match,
-    occupant::{Occupant, Record, Seated},
-    soar::SoarMind,
+    participant::{Controller, Counts, Participant},
+    soar::SoarPlayer,
 };
 use crate::{
     error::PlayError,
     finding::Finding,
-    game::{Game, Native, Seat},
+    game::{Game, Seat},
     outcome::Status,
     player::{Mind, Player},
 };
@@ -24,9 +24,9 @@ impl<G: Game> Match<G> {
     pub fn join(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
         let mut game = self.game.clone();
         game.join(&player.entrant)?;
-        let seat = Seat(self.occupants.len());
-        let mind = self.wake(&player, &game, seat)?;
-        self.sit(game, player, mind)
+        let seat = Seat(self.participants.len());
+        let controller = self.start_controller(&player, &game, seat)?;
+        self.add(game, player, controller)
     }
 
     /// Seats a player that cannot be loaded without a crash or a hang.
@@ -38,13 +38,13 @@ impl<G: Game> Match<G> {
     ) -> Result<Seat, PlayError> {
         let mut game = self.game.clone();
         game.join(&player.entrant)?;
-        self.sit(game, player, Seated::Benched(status, cause))
+        self.add(game, player, Controller::Disqualified(status, cause))
     }
 
-    /// Takes a player's mind away, and leaves the rest of it in the game.
+    /// Stops a player from acting, and leaves its pieces in the game.
     pub(crate) fn bench(&mut self, seat: Seat, status: Status, cause: Finding) {
-        if let Some(occupant) = self.occupants.get_mut(seat.0) {
-            occupant.mind = Seated::Benched(status, cause);
+        if let Some(participant) = self.participants.get_mut(seat.0) {
+            participant.controller = Controller::Disqualified(status, cause);
         }
     }
 
@@ -54,9 +54,9 @@ impl<G: Game> Match<G> {
     /// If there is no such seat, or the game does not let players leave.
     pub fn leave(&mut self, seat: Seat) -> Result<Player<G>, PlayError> {
         self.game.leave(seat)?;
-        let Occupant { player, .. } = self.occupants.remove(seat.0);
+        let Participant { player, .. } = self.participants.remove(seat.0);
         self.last_actions.clear();
-        self.show_agents()?;
+        self.write_inputs()?;
         Ok(player)
     }
 
@@ -65,21 +65,22 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If there is no such seat, or the rules do not load. Those before the fault stay loaded.
     pub fn reload(&mut self, seat: Seat) -> Result<(), PlayError> {
-        self.oversee(Some(seat));
-        let Occupant { player, mind, .. } = self.occupants.get_mut(seat.0).ok_or(seat.vacancy())?;
-        let loaded = match (mind, player.source()) {
-            (Seated::Soar(mind), Some(source)) => {
-                let generation = mind.agent.input().generation();
-                let loaded = mind.load(&player.label, source);
+        self.report_activity(Some(seat));
+        let Participant { player, controller, .. } =
+            self.participants.get_mut(seat.0).ok_or(seat.vacancy())?;
+        let loaded = match (controller, player.source()) {
+            (Controller::Soar(soar), Some(source)) => {
+                let generation = soar.agent.input().generation();
+                let loaded = soar.load(&player.label, source);
                 // `excise --all` in a file empties the input link.
-                if mind.agent.input().generation() != generation {
-                    mind.sense(&self.game, seat)?;
+                if soar.agent.input().generation() != generation {
+                    soar.write_input(&self.game, seat)?;
                 }
                 loaded
             }
             _ => Ok(()),
         };
-        self.oversee(None);
+        self.report_activity(None);
         loaded
     }
 
@@ -90,56 +91,70 @@ impl<G: Game> Match<G> {
     /// If the players do not fit the new game. The match is then as it was.
     pub fn restart(&mut self, setup: &G::Setup, seed: Seed) -> Result<(), PlayError> {
         let mut game = G::start(setup, seed)?;
-        self.occupants.iter().try_for_each(|occupant| game.join(&occupant.player.entrant))?;
+        self.participants
+            .iter()
+            .try_for_each(|participant| game.join(&participant.player.entrant))?;
         (self.game, self.seed, self.decisions) = (game, seed, 0);
         self.last_actions.clear();
-        for (occupant, seat) in self.occupants.iter_mut().zip((0..).map(Seat)) {
-            occupant.record = Record::default();
-            match (&mut occupant.mind, &occupant.player.mind) {
-                (Seated::Soar(mind), _) => mind.restart(&self.game, seat)?,
-                (Seated::Bot(bot), Mind::Native(native)) => *bot = native.bot(&self.game, seat)?,
-                (Seated::Human(pressed), _) => *pressed = None,
+        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
+            participant.counts = Counts::default();
+            match (&mut participant.controller, &participant.player.mind) {
+                (Controller::Soar(soar), _) => soar.restart(&self.game, seat)?,
+                (Controller::Bot(bot), Mind::Native(native)) => {
+                    *bot = self.game.bot(native, seat)?
+                }
+                (Controller::Human(pressed), _) => *pressed = None,
                 _ => {}
             }
         }
-        self.show_agents()?;
+        self.write_inputs()?;
         self.prepare_kernel()
     }
 
-    fn wake(&mut self, player: &Player<G>, game: &G, seat: Seat) -> Result<Seated<G>, PlayError> {
+    fn start_controller(
+        &mut self,
+        player: &Player<G>,
+        game: &G,
+        seat: Seat,
+    ) -> Result<Controller<G>, PlayError> {
         let source = match &player.mind {
-            Mind::Human => return Ok(Seated::Human(None)),
-            Mind::Native(native) => return native.bot(game, seat).map(Seated::Bot),
+            Mind::Human => return Ok(Controller::Human(None)),
+            Mind::Native(native) => return game.bot(native, seat).map(Controller::Bot),
             Mind::Soar(source) => source,
         };
         let kernel = match &mut self.kernel {
             Some(kernel) => kernel,
             none => none.insert(Kernel::new(&Library::find()?)?),
         };
-        let mut mind = SoarMind::new(kernel, game, seat, &self.options)?;
-        self.overseer.iter().for_each(|overseer| overseer(Some(seat), None));
-        let loaded = mind.load(&player.label, source);
-        self.oversee(None);
+        let mut soar = SoarPlayer::new(kernel, game, seat, &self.options)?;
+        self.on_activity.iter().for_each(|on_activity| on_activity(Some(seat), None));
+        let loaded = soar.load(&player.label, source);
+        self.report_activity(None);
         loaded?;
         if let Some(level) = self.options.trace {
-            mind.agent.set_trace_level(level)?;
+            soar.agent.set_trace_level(level)?;
         }
-        Ok(Seated::Soar(Box::new(mind)))
+        Ok(Controller::Soar(Box::new(soar)))
     }
 
-    fn sit(&mut self, game: G, player: Player<G>, mind: Seated<G>) -> Result<Seat, PlayError> {
-        let record = Record { last_active: game.turn(), ..Record::default() };
+    fn add(
+        &mut self,
+        game: G,
+        player: Player<G>,
+        controller: Controller<G>,
+    ) -> Result<Seat, PlayError> {
+        let counts = Counts { last_active: game.turn(), ..Counts::default() };
         self.game = game;
-        self.occupants.push(Occupant { player, mind, record });
+        self.participants.push(Participant { player, controller, counts });
         self.last_actions.clear();
-        self.show_agents()?;
+        self.write_inputs()?;
         self.prepare_kernel()?;
-        Ok(Seat(self.occupants.len() - 1))
+        Ok(Seat(self.participants.len() - 1))
     }
 
     /// Comes after every load, since a file can change these settings.
     fn prepare_kernel(&self) -> Result<(), PlayError> {
-        let agents = self.occupants.iter().filter_map(Occupant::soar).count();
+        let agents = self.participants.iter().filter_map(Participant::soar).count();
         let Some(kernel) = self.kernel.as_ref().filter(|_| agents > 0) else { return Ok(()) };
         if !self.options.debugging {
             // Each decision is then one whole turn.
@@ -148,8 +163,8 @@ impl<G: Game> Match<G> {
         if self.game.turn() == 0 {
             kernel.seed(soar_seed(self.seed))?;
         }
-        // A lone agent is the only suspect, and saves the cost of an event for each phase.
-        Ok(kernel.announce_phases(agents > 1 && self.overseer.is_some())?)
+        // Phase events tell which agent hung or crashed. With one agent their cost is saved.
+        Ok(kernel.announce_phases(agents > 1 && self.on_activity.is_some())?)
     }
 }
 

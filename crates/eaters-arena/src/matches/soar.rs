@@ -12,10 +12,10 @@ use crate::{
     player::Source,
 };
 
-/// A working agent has one or two commands on its link, or one for each of five pacs.
-const PILE: usize = 20;
+/// A working agent has at most a few commands on its link.
+const PILE_UP: usize = 20;
 
-pub(super) struct SoarMind<G: Game> {
+pub(super) struct SoarPlayer<G: Game> {
     pub(super) agent: Rc<Agent>,
     pub(super) link: G::Link,
     pub(super) loaded: Loaded,
@@ -29,7 +29,7 @@ pub(super) struct SoarMind<G: Game> {
     piled_up: Option<u32>,
 }
 
-impl<G: Game> SoarMind<G> {
+impl<G: Game> SoarPlayer<G> {
     pub(super) fn new(
         kernel: &Kernel,
         game: &G,
@@ -42,10 +42,10 @@ impl<G: Game> SoarMind<G> {
             agent.set_trace_level(0)?;
             agent.set_timers(false)?;
         }
-        Ok(Self::seat(Rc::new(agent), Loaded::default(), game, seat))
+        Ok(Self::fresh(Rc::new(agent), Loaded::default(), game, seat))
     }
 
-    fn seat(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
+    fn fresh(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
         let link = G::Link::new(game, seat);
         Self { agent, link, loaded, ready: false, stall: None, mistakes: vec![], piled_up: None }
     }
@@ -58,31 +58,31 @@ impl<G: Game> SoarMind<G> {
     /// Readies the agent for another game, with all that it has learnt.
     pub(super) fn restart(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
         self.agent.init()?;
-        *self = Self::seat(Rc::clone(&self.agent), std::mem::take(&mut self.loaded), game, seat);
+        *self = Self::fresh(Rc::clone(&self.agent), std::mem::take(&mut self.loaded), game, seat);
         Ok(())
     }
 
-    pub(super) fn is_awake(&self) -> bool {
+    pub(super) fn is_running(&self) -> bool {
         !self.agent.is_halted()
     }
 
-    pub(super) fn sense(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
-        if self.is_awake() {
-            self.link.sense(&self.agent, game, seat)?;
+    pub(super) fn write_input(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
+        if self.is_running() {
+            self.link.write_input(&self.agent, game, seat)?;
         }
         Ok(())
     }
 
     /// Reads what the agent did in its latest decision, during `turn`.
-    pub(super) fn listen(&mut self, turn: u32) -> Result<(), PlayError> {
+    pub(super) fn read_output(&mut self, turn: u32) -> Result<(), PlayError> {
         let mut report = |problem, mistake: &dyn fmt::Display| {
             if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
                 let message = format!("On turn {turn}, {mistake}.");
                 self.mistakes.push(Finding { problem, turn: Some(turn), message });
             }
         };
-        self.ready = self.link.listen(&self.agent, &mut report)?;
-        if self.piled_up.is_none() && self.agent.output().command_count() >= PILE {
+        self.ready = self.link.read_output(&self.agent, &mut report)?;
+        if self.piled_up.is_none() && self.agent.output().command_count() >= PILE_UP {
             self.piled_up = Some(turn);
         }
         Ok(())
@@ -100,15 +100,15 @@ impl<G: Game> SoarMind<G> {
             turn: None,
             message: format!("{replacement}."),
         });
-        self.mistakes.iter().cloned().chain(self.pile()).chain(replaced)
+        self.mistakes.iter().cloned().chain(self.pile_up()).chain(replaced)
     }
 
-    fn pile(&self) -> Option<Finding> {
+    fn pile_up(&self) -> Option<Finding> {
         let turn = self.piled_up?;
         let counts = self.agent.output().command_counts();
         let (name, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
         let mut message = format!(
-            "Commands pile up on the output link: there were {PILE} on turn {turn}, and now there \
+            "Commands pile up on the output link: there were {PILE_UP} on turn {turn}, and now there \
              are {count} ^{name}. The game never removes them, and each slows the agent down.\n\
              Hint: remove a command once it has a ^status. If a rule should be doing that, look \
              for a typo in it, or run `eaters check`."

@@ -8,7 +8,7 @@ use crate::{
     game::{Game, Link, Seat},
 };
 
-/// Soar's account of why the agent has been silent since `turn`, followed by the game's.
+/// Soar's explanation of why the agent has been silent since `turn`, followed by the game's.
 pub(super) fn diagnose<G: Game>(
     agent: &Agent,
     link: &G::Link,
@@ -16,12 +16,12 @@ pub(super) fn diagnose<G: Game>(
     seat: Seat,
     turn: u32,
 ) -> Result<Finding, PlayError> {
-    let (problem, account) = match agent.stuck()? {
+    let (problem, explanation) = match agent.stuck()? {
         Some(stuck) => (problem_of(stuck.impasse), stuck.to_string()),
-        None => (Problem::NoCommand, busy(agent)?),
+        None => (Problem::NoCommand, describe_busy(agent)?),
     };
     let message =
-        format!("Stalled on turn {turn}. {account}\n{}", link.explain(problem, game, seat));
+        format!("Stalled on turn {turn}. {explanation}\n{}", link.explain(problem, game, seat));
     Ok(Finding { problem, turn: Some(turn), message })
 }
 
@@ -34,7 +34,7 @@ fn problem_of(impasse: Impasse) -> Problem {
     }
 }
 
-fn busy(agent: &Agent) -> Result<String, PlayError> {
+fn describe_busy(agent: &Agent) -> Result<String, PlayError> {
     let goals = agent.goal_stack()?;
     let latest = goals.iter().rev().find_map(|goal| goal.operator.as_ref());
     let latest = latest.map(|operator| format!(" The latest is {operator}.")).unwrap_or_default();

@@ -13,6 +13,7 @@ use super::{
     entry::{FORMAT, VERSION},
     error::{ReplayError, ReplayFault},
 };
+use crate::games::GameName;
 
 /// The opening of the largest board takes about 4.
 const MAX_LINE_MIB: u64 = 16;
@@ -115,6 +116,15 @@ impl<'r> Header<'r> {
     /// The [name](crate::Game::NAME) of its game.
     pub fn game(&self) -> &str {
         self.first.content["game"].as_str().unwrap_or_default()
+    }
+
+    /// Its game, for [`with_game`](crate::with_game).
+    ///
+    /// # Errors
+    /// If this release has no such game.
+    pub fn known_game(&self) -> Result<GameName, ReplayError> {
+        let unknown = |_| ReplayFault::OtherGame(self.game().to_owned()).at(self.lines.number);
+        self.game().parse().map_err(unknown)
     }
 }
 

@@ -24,7 +24,7 @@ mod error;
 mod lines;
 mod playback;
 mod recorder;
-mod tally;
+mod state;
 
 pub use self::{
     entry::{Ending, Entry, Opening},

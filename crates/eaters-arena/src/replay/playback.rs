@@ -6,7 +6,7 @@ use super::{
     entry::{Ending, Entry, Opening},
     error::{ReplayError, ReplayFault},
     lines::{Header, Line, Lines},
-    tally::Tally,
+    state::State,
 };
 use crate::game::Game;
 
@@ -17,7 +17,7 @@ use crate::game::Game;
 pub struct Playback<'r, G: Game> {
     lines: Lines<'r>,
     opening: Opening<G>,
-    tally: Tally<G>,
+    state: State<G>,
     first_edit: Option<usize>,
     peeked: Option<(Line, Entry<G>)>,
 }
@@ -41,8 +41,8 @@ impl<'r, G: Game> Playback<'r, G> {
         }
         let Header { lines, first } = header;
         let opening = lines.parse(&first)?;
-        let tally = Tally::new(&opening).map_err(|fault| fault.at(lines.number))?;
-        let mut playback = Self { lines, opening, tally, first_edit: None, peeked: None };
+        let state = State::new(&opening).map_err(|fault| fault.at(lines.number))?;
+        let mut playback = Self { lines, opening, state, first_edit: None, peeked: None };
         playback.check(first);
         Ok(playback)
     }
@@ -68,7 +68,7 @@ impl<'r, G: Game> Playback<'r, G> {
     pub fn next_entry(&mut self) -> Result<Option<Entry<G>>, ReplayError> {
         self.peek()?;
         let Some((line, entry)) = self.peeked.take() else { return Ok(None) };
-        self.tally.apply(&entry).map_err(|fault| fault.at(self.lines.number))?;
+        self.state.apply(&entry).map_err(|fault| fault.at(self.lines.number))?;
         self.check(line);
         Ok(Some(entry))
     }
@@ -93,17 +93,17 @@ impl<'r, G: Game> Playback<'r, G> {
 
     /// The game, after the entries so far.
     pub fn game(&self) -> &G {
-        &self.tally.game
+        &self.state.game
     }
 
     /// The labels of the players now seated.
     pub fn players(&self) -> &[String] {
-        &self.tally.players
+        &self.state.players
     }
 
     /// How the game ended, once that has been read.
     pub fn ending(&self) -> Option<&Ending> {
-        self.tally.ending.as_ref()
+        self.state.ending.as_ref()
     }
 
     /// The first line so far that is not as it was recorded.
@@ -112,7 +112,7 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     fn check(&mut self, Line { content, check }: Line) {
-        if check != Some(self.tally.check(content).into()) || !self.tally.ends_as_recorded() {
+        if check != Some(self.state.check(content).into()) || !self.state.ends_as_recorded() {
             self.first_edit.get_or_insert(self.lines.number);
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     entry::{Entry, Opening},
     error::ReplayFault,
-    tally::Tally,
+    state::State,
 };
 use crate::game::Game;
 
@@ -16,7 +16,7 @@ use crate::game::Game;
 #[derive(Debug)]
 pub struct Recorder<G: Game, W> {
     out: W,
-    tally: Tally<G>,
+    state: State<G>,
 }
 
 #[derive(Serialize)]
@@ -32,7 +32,7 @@ impl<G: Game, W: Write> Recorder<G, W> {
     /// # Errors
     /// If it describes no game, or cannot be written.
     pub fn begin(out: W, opening: &Opening<G>) -> Result<Self, ReplayFault> {
-        let mut recorder = Self { out, tally: Tally::new(opening)? };
+        let mut recorder = Self { out, state: State::new(opening)? };
         recorder.write(opening)?;
         Ok(recorder)
     }
@@ -42,13 +42,13 @@ impl<G: Game, W: Write> Recorder<G, W> {
     /// # Errors
     /// If it cannot happen in the game as it stands, or cannot be written.
     pub fn record(&mut self, entry: &Entry<G>) -> Result<(), ReplayFault> {
-        self.tally.apply(entry)?;
+        self.state.apply(entry)?;
         Ok(self.write(entry)?)
     }
 
     /// The game, after the entries so far.
     pub fn game(&self) -> &G {
-        &self.tally.game
+        &self.state.game
     }
 
     /// What it writes to.
@@ -62,7 +62,7 @@ impl<G: Game, W: Write> Recorder<G, W> {
     }
 
     fn write(&mut self, content: &impl Serialize) -> io::Result<()> {
-        let check = self.tally.check(serde_json::to_value(content)?);
+        let check = self.state.check(serde_json::to_value(content)?);
         let mut line = serde_json::to_vec(&Line { content, check })?;
         line.push(b'\n');
         self.out.write_all(&line)

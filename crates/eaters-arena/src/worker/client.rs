@@ -12,7 +12,7 @@ use super::{
 use crate::{
     checkup::Checkup,
     error::PlayError,
-    game::{Game, Native, Seat},
+    game::{Game, Seat},
     outcome::Outcome,
     player::{Mind, Source},
     process::{Child, Death, Program, Replies},
@@ -116,7 +116,7 @@ impl<G: Game> Worker<G> {
             }
         };
         let starts_processes =
-            |mind: &Mind<G>| matches!(mind, Mind::Native(it) if it.starts_processes());
+            |mind: &Mind<G>| matches!(mind, Mind::Native(it) if G::starts_processes(it));
         let starts_processes = job.players.iter().any(|player| starts_processes(&player.mind));
         if result.is_err() || !blame.deaths().is_empty() || (starts_processes && !job.keep_agents) {
             self.process = None;

@@ -2,7 +2,6 @@
 
 use std::{io, path::Path, sync::Arc, time::Duration};
 
-use eaters_engine::World;
 use soar_sml::{Kernel, Library};
 
 use super::{
@@ -15,9 +14,9 @@ use crate::{
     game::{Game, Seat},
     matches::Match,
     outcome::Outcome,
-    pacs::Pacs,
     process::{Death, Parent},
     replay::{Entry, Opening},
+    with_game,
 };
 
 /// Makes this process a [`Worker`](crate::Worker)'s. It ends when the worker or its parent does.
@@ -26,11 +25,7 @@ use crate::{
 /// If it was not started by a worker, or Soar has failed. Print the error and exit.
 pub fn serve() -> io::Result<()> {
     let parent = Parent::connect()?;
-    match parent.role() {
-        World::NAME => Server::<World>::serve(&parent),
-        Pacs::NAME => Server::<Pacs>::serve(&parent),
-        other => Err(io::Error::other(format!("there is no game named {other}"))),
-    }
+    with_game!(parent.role().parse().map_err(io::Error::other)?, G => Server::<G>::serve(&parent))
 }
 
 struct Server<'p, G: Game> {

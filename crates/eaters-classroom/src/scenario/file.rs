@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use eaters_arena::GameName;
 use eaters_formats::{FileError, read_text};
 use serde::Deserialize;
 use toml::Spanned;
@@ -88,7 +89,17 @@ impl ScenarioFile {
 
     /// The name of its game: `eaters` unless it says otherwise.
     pub fn game(&self) -> String {
-        self.keys.game.as_ref().map_or("eaters", |game| game.get_ref()).to_lowercase()
+        let named = self.keys.game.as_ref().map(|game| game.get_ref().to_lowercase());
+        named.unwrap_or_else(|| GameName::default().to_string())
+    }
+
+    /// Its game, for [`with_game`](eaters_arena::with_game).
+    ///
+    /// # Errors
+    /// If there is no such game.
+    pub fn known_game(&self) -> Result<GameName, FileError> {
+        let Some(game) = &self.keys.game else { return Ok(GameName::default()) };
+        game.get_ref().parse().map_err(|cause| self.error(game, cause))
     }
 
     pub(super) fn error<T>(&self, value: &Spanned<T>, cause: impl fmt::Display) -> FileError {

@@ -116,7 +116,7 @@ impl ScenarioFile {
             (None, Some(map)) => (Ground::Named(map.get_ref(), self.folder()), map),
             (None, None) => (Ground::Usual, &keys.name),
         };
-        G::setup(ground, turns).map_err(|error| match error.line {
+        G::setup(ground, turns).map_err(|error| match error.line() {
             Some(line) => self.error_within(key, line, error),
             None => self.error(key, error),
         })

@@ -163,7 +163,9 @@ impl<G: Playable> Server<G> {
         let setup = self.state().setup.clone();
         let is_built_in = |map: &str| G::maps().iter().any(|&(name, _)| name == map);
         let setup = match (&drawing, &map) {
-            (Some(drawing), _) => G::on_drawing(&setup, drawing)?,
+            (Some(drawing), _) => {
+                G::on_drawing(&setup, drawing).map_err(|it| it.with_position())?
+            }
             (_, Some(map)) if is_built_in(map) => G::on_map(&setup, Path::new(map))?,
             (_, Some(map)) => G::on_map(&setup, &self.folders.file(map)?)?,
             (None, None) => setup,

@@ -51,7 +51,7 @@ impl Chart {
     }
 
     fn add<G: Subject>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
-        for role in game.cast(labels, actions).players() {
+        for role in game.pieces(labels, actions).players() {
             let is_its = |it: &Series| it.name == role.name && it.color == role.color;
             let (name, color, mark) = (role.name.clone(), role.color, role.mark);
             let mut series = match self.series.iter().position(is_its) {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{chart::Chart, lock};
 use crate::{
     error::Result,
-    games::Playable,
+    games::{Beliefs, Playable},
     history::{History, Snapshot},
 };
 
@@ -27,7 +27,7 @@ pub(super) struct Recording<G: Playable> {
     pub(super) file: Option<(String, Option<Ending>)>,
     history: Mutex<History<G>>,
     chart: Mutex<Chart>,
-    trackers: Mutex<G::Trackers>,
+    trackers: Mutex<Beliefs<G>>,
 }
 
 impl<G: Playable> Recording<G> {
@@ -85,7 +85,7 @@ impl<G: Playable> Recording<G> {
     }
 
     pub(super) fn belief(&self, seat: Seat, turn: u32) -> Result<Option<Value>> {
-        G::belief(&mut lock(&self.trackers), seat, turn, |turn| Ok(self.after(Some(turn))?.game))
+        lock(&self.trackers).after(seat, turn, |turn| Ok(self.after(Some(turn))?.game))
     }
 
     pub(super) fn replay(&self, ending: Option<Ending>) -> Result<Vec<u8>> {

@@ -32,7 +32,7 @@ struct Expectations {
 impl<G: Playable> Server<G> {
     /// Gives the file's label, or nothing if it exists and is not to be replaced.
     pub(super) fn save_map(&self, file: &str, drawing: &str, replace: bool) -> Result<Value> {
-        G::on_drawing(&self.plan.setup, drawing)?;
+        G::on_drawing(&self.plan.setup, drawing).map_err(|it| it.with_position())?;
         let path = self.folders.place(file, "txt")?;
         if path.exists() && !replace {
             return Ok(Value::Null);

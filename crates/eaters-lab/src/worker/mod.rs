@@ -10,8 +10,7 @@ mod session;
 
 use std::{io, time::Duration};
 
-use eaters_arena::{Game, pacs::Pacs, process::Parent};
-use eaters_engine::World;
+use eaters_arena::{process::Parent, with_game};
 
 use self::session::Session;
 use crate::{games::Playable, protocol::Update};
@@ -22,11 +21,7 @@ use crate::{games::Playable, protocol::Update};
 /// If it was not started by a lab, or Soar has failed. Print the error and exit.
 pub fn serve_worker() -> io::Result<()> {
     let parent = Parent::connect()?;
-    match parent.role() {
-        World::NAME => serve::<World>(&parent),
-        Pacs::NAME => serve::<Pacs>(&parent),
-        other => Err(io::Error::other(format!("there is no game named {other}"))),
-    }
+    with_game!(parent.role().parse().map_err(io::Error::other)?, G => serve::<G>(&parent))
 }
 
 fn serve<G: Playable>(parent: &Parent) -> io::Result<()> {

@@ -1,0 +1,32 @@
+//! What a game draws itself with: text for a terminal, SVG, and scenes for the web page.
+//!
+//! `eaters-render` exports the part of this that is public API.
+
+mod scene;
+pub mod svg;
+mod terminal;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+pub(crate) use self::{
+    scene::{Look, Piece},
+    terminal::{Caption, window},
+};
+pub use self::{
+    scene::{Role, Scene, Stage},
+    terminal::Terminal,
+};
+
+/// `text` without control characters, cut short with `…` if it is wider than `columns`.
+pub fn fit(text: &str, columns: usize) -> String {
+    let text = text.replace(char::is_control, " ");
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}

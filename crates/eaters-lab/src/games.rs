@@ -1,0 +1,35 @@
+//! Following a game with a player's tracker.
+
+use std::collections::BTreeMap;
+
+pub use eaters_arena::Game as Playable;
+use eaters_arena::{Game, Seat, Tracker};
+use serde_json::Value;
+
+use crate::error::Result;
+
+/// The tracker of each player that has been asked about, and its belief after each turn so far.
+pub(crate) struct Beliefs<G>(BTreeMap<Seat, (Tracker<G>, Vec<Value>)>);
+
+impl<G> Default for Beliefs<G> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<G: Game> Beliefs<G> {
+    /// What a player could believe after a turn, in a game with fog.
+    pub(crate) fn after(
+        &mut self,
+        seat: Seat,
+        turn: u32,
+        game_after: impl Fn(u32) -> Result<G>,
+    ) -> Result<Option<Value>> {
+        let Some(fresh) = G::tracker(seat) else { return Ok(None) };
+        let (tracker, beliefs) = self.0.entry(seat).or_insert((fresh, Vec::new()));
+        for next in beliefs.len() as u32..=turn {
+            beliefs.push(tracker(&game_after(next)?));
+        }
+        Ok(beliefs.get(turn as usize).cloned())
+    }
+}

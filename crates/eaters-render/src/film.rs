@@ -1,0 +1,26 @@
+//! Games as the data that the board in a web page draws, so that the page needs no rules.
+//!
+//! The lab and [`replay_page`](crate::replay_page) share these types and the [`ASSETS`] that draw
+//! them. Their JSON is meant for the assets of the same release, and for nothing else.
+
+pub use eaters_arena::{
+    Game as Subject,
+    drawing::{Role, Scene, Stage},
+};
+
+macro_rules! assets {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };
+}
+
+/// The names and texts of the style sheet and the modules that draw a board and a timeline. A
+/// module comes after those that it imports.
+pub const ASSETS: &[(&str, &str)] = assets![
+    "theme.css",
+    "dom.js",
+    "surface.js",
+    "shapes.js",
+    "motion.js",
+    "board.js",
+    "timeline.js",
+    "captions.js"
+];

@@ -1,6 +1,0 @@
-//! Pictures of Pacs.
-
-mod film;
-mod text;
-
-pub use text::game_text;
