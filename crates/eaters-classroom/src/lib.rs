@@ -43,10 +43,11 @@ mod merge;
 mod pages;
 mod scenario;
 mod shard;
-mod subject;
 mod submission;
 mod text;
 mod tournament;
+
+pub use eaters_arena::{Game as Subject, Ground, SetupError};
 
 pub use self::{
     error::Error,
@@ -57,7 +58,6 @@ pub use self::{
     merge::{Merged, merge},
     scenario::{Check, Scenario, ScenarioFile},
     shard::{ParseShardError, Shard},
-    subject::{Ground, SetupError, Subject},
     submission::{Candidate, Student, Submission},
     text::{printable, spreadsheet_text},
     tournament::{

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use eaters_arena::{Job, Mind, PlayError, Player, Source, Worker, process::Limits};
+use eaters_arena::{Game, Job, Mind, PlayError, Player, Source, Worker, process::Limits};
 use eaters_engine::Seed;
-
-use crate::subject::Subject;
 
 /// A game has 10 ms for each turn, and at least this.
 const MIN_GAME_TIME: Duration = Duration::from_secs(10);
@@ -21,7 +19,7 @@ pub(crate) fn with_default_time(limits: Limits, time: Duration) -> Limits {
 }
 
 /// Plays a game that cannot fail, and gives Soar's version. What fails after this is an agent's fault.
-pub(crate) fn probe_soar<G: Subject>(worker: &mut Worker<G>) -> Result<String, PlayError> {
+pub(crate) fn probe_soar<G: Game>(worker: &mut Worker<G>) -> Result<String, PlayError> {
     let rule = "sp {halt (state <s> ^superstate nil) --> (halt)}";
     let player = Player::new("probe", Mind::Soar(Source::Text(rule.to_owned())));
     let job = Job::new(G::Setup::default(), Seed(0), vec![player; G::MIN_SEATS]);

@@ -31,7 +31,7 @@
 //!
 //! [`Heuristic`] and [`Search`] are [`Player`](pacs_engine::Player)s. They count work, not time, so
 //! the same input always gets the same answer. [`play`] runs any player over the contest's text
-//! protocol, [`track`] turns a player's transcript into [`Report`]s, and a [`Scorecard`] marks the
+//! protocol, [`track`] turns a player's transcript into [`Report`]s, and a [`Scorecard`] scores the
 //! tracker against a game whose truth is known.
 
 #![forbid(unsafe_code)]

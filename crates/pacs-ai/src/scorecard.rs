@@ -1,4 +1,4 @@
-//! Marking a tracker against the truth.
+//! Scoring a tracker against the truth.
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -8,11 +8,11 @@ use pacs_engine::{Answer, CellSet, Events, Game, PacKey, Seat};
 use crate::belief::Belief;
 use crate::tracker::{Effort, Tracker};
 
-/// How sound and how sharp beliefs were, summed over turns. Cards add up with `+=`.
+/// How sound and how precise beliefs were, summed over turns. Cards add up with `+=`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scorecard {
-    /// The number of beliefs marked.
+    /// The number of beliefs scored.
     pub updates: u64,
     /// How many of them excluded the truth, or came from a restart. A sound tracker has none.
     pub unsound: u64,
@@ -27,7 +27,7 @@ pub struct Scorecard {
 }
 
 impl Scorecard {
-    /// Plays `answers` from the start of `game`, with a tracker in each seat, and marks them.
+    /// Plays `answers` from the start of `game`, with a tracker in each seat, and scores them.
     ///
     /// ```
     /// use pacs_ai::{Effort, Scorecard};
@@ -117,7 +117,7 @@ impl fmt::Display for Scorecard {
     }
 }
 
-/// Marks one seat's tracker turn by turn, for callers that play the game themselves.
+/// Scores one seat's tracker turn by turn, for callers that play the game themselves.
 #[derive(Clone, Debug)]
 pub struct Examiner {
     seat: Seat,
@@ -132,7 +132,7 @@ impl Examiner {
         Self { seat, eaten: CellSet::EMPTY, restarts: 0, card: Scorecard::default() }
     }
 
-    /// Marks `tracker`, just updated with the turn of `game` that had these `events`.
+    /// Scores `tracker`, just updated with the turn of `game` that had these `events`.
     pub fn mark(&mut self, game: &Game, events: &Events, tracker: &Tracker) {
         for step in events.steps() {
             let eaters = (step.ate_pellet | step.ate_super).of(self.seat.other());
@@ -155,7 +155,7 @@ impl Examiner {
         }
     }
 
-    /// The marks so far.
+    /// The scores so far.
     pub fn scorecard(&self) -> &Scorecard {
         &self.card
     }

@@ -266,7 +266,7 @@ impl State {
     fn victims(&self, blocked: PacSet, echoing: Option<&[Route; PacKey::COUNT]>) -> PacSet {
         let cell = |pac: PacKey| self.pacs[pac.index()].cell;
         // Quirk (kill without contact): the referee places a blocked pac as far along its new
-        // route as it got along last turn's, and takes two such echoes for a head-on meeting.
+        // route as it got along last turn's, and may find a head-on meeting in those cells.
         let echo = |pac: PacKey| {
             let route = echoing.filter(|_| blocked.contains(pac))?[pac.index()].cells();
             route.iter().take(usize::from(self.pacs[pac.index()].advanced)).next_back().copied()

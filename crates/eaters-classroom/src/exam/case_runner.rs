@@ -1,7 +1,7 @@
 //! One agent playing one case.
 
 use eaters_arena::{
-    Event, Job, Outcome, PlayError, Player, Seat, Standing, Worker,
+    Event, Game, Job, Outcome, PlayError, Player, Seat, Standing, Worker,
     process::Limits,
     replay::{Entry, Playback},
 };
@@ -12,7 +12,6 @@ use crate::{
     digest::game_seed,
     limits::with_default_time,
     scenario::{Case, Played},
-    subject::Subject,
 };
 
 /// How many bytes of an agent's output are kept, and how many if a trace was asked for.
@@ -68,14 +67,14 @@ impl Games {
     }
 }
 
-pub(super) struct CaseRunner<'a, G: Subject> {
+pub(super) struct CaseRunner<'a, G: Game> {
     pub(super) case: &'a Case<G>,
     pub(super) conditions: &'a Conditions,
     /// The words of a command that tests this agent on this case's scenario.
     pub(super) command: [&'a str; 2],
 }
 
-impl<G: Subject> CaseRunner<'_, G> {
+impl<G: Game> CaseRunner<'_, G> {
     pub(super) fn seeds(&self) -> Vec<Seed> {
         match &self.conditions.game_seeds[..] {
             [] => (0..self.case.games)
@@ -250,7 +249,7 @@ fn tail(text: &str, max_bytes: usize) -> &str {
     rest.trim_end().split_once('\n').map_or(rest, |(part, _)| &rest[part.len() + 1..])
 }
 
-fn boards<G: Subject>(replay: &[u8]) -> Option<[String; 2]> {
+fn boards<G: Game>(replay: &[u8]) -> Option<[String; 2]> {
     let mut playback = Playback::<G>::open(replay).ok()?;
     while let Some(Entry::Join { .. }) = playback.peek().ok()? {
         playback.next_entry().ok()?;

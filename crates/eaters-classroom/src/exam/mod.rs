@@ -10,12 +10,12 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{Host, Job, PlayError, Player, Worker, process::Limits};
+use eaters_arena::{Game, Host, Job, PlayError, Player, Worker, process::Limits};
 use eaters_engine::Seed;
 
 use self::case_runner::{CaseRunner, Games};
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
-use crate::{limits::probe_soar, scenario::Scenario, subject::Subject, submission::Candidate};
+use crate::{limits::probe_soar, scenario::Scenario, submission::Candidate};
 
 /// The settings of a test that are not in the scenario file.
 #[derive(Clone, Debug)]
@@ -39,13 +39,13 @@ impl Default for Conditions {
 
 /// A scenario and its settings, against which any number of agents can be tested.
 #[derive(Debug)]
-pub struct Exam<'a, G: Subject> {
+pub struct Exam<'a, G: Game> {
     pub(crate) host: &'a Host,
     pub(crate) scenario: &'a Scenario<G>,
     pub(crate) conditions: &'a Conditions,
 }
 
-impl<'a, G: Subject> Exam<'a, G> {
+impl<'a, G: Game> Exam<'a, G> {
     /// An exam whose opponents are known to load.
     ///
     /// # Errors

@@ -6,7 +6,7 @@ mod record;
 
 use std::collections::HashSet;
 
-use eaters_arena::Worker;
+use eaters_arena::{Game, Worker};
 use serde_json::json;
 
 pub(crate) use self::publish::publish;
@@ -22,7 +22,6 @@ use crate::{
     folder::{Done, Folder, Manifest, Run, Settings},
     limits::{limits_setting, probe_soar},
     scenario::Case,
-    subject::Subject,
     submission::{Submission, digest_of_player},
     text::slug,
 };
@@ -34,7 +33,7 @@ pub(crate) const COMMAND: &str = "grade";
 ///
 /// # Errors
 /// If Soar does not work, or the folder cannot be written or has results of other settings.
-pub fn grade<G: Subject>(
+pub fn grade<G: Game>(
     exam: &Exam<'_, G>,
     submissions: &[Submission],
     run: &Run,
@@ -78,7 +77,7 @@ fn refuse_other_class(folder: &std::path::Path, plan: &Plan) -> Result<(), Error
 }
 
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.
-fn settings<G: Subject>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
+fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
     let case = |case: &Case<G>| {
         let Case { name, number, setup, entrant, opponents, turns, games, .. } = case;
         let Case { training, time, points, hidden, expectations, .. } = case;

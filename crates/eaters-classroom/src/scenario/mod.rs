@@ -6,22 +6,21 @@ mod reader;
 
 use std::{path::PathBuf, time::Duration};
 
-use eaters_arena::Player;
+use eaters_arena::{Game, Player};
 
 pub(crate) use self::expectation::{Expectation, Played};
 pub use self::{expectation::Check, file::ScenarioFile};
-use crate::subject::Subject;
 
 /// The cases of a [`ScenarioFile`], ready to be played.
 #[derive(Clone, Debug)]
-pub struct Scenario<G: Subject> {
+pub struct Scenario<G: Game> {
     pub(crate) path: PathBuf,
     pub(crate) title: String,
     pub(crate) cases: Vec<Case<G>>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Case<G: Subject> {
+pub(crate) struct Case<G: Game> {
     pub(crate) name: String,
     /// Its place in the file, from 1.
     pub(crate) number: usize,
@@ -38,7 +37,7 @@ pub(crate) struct Case<G: Subject> {
     pub(crate) expectations: Vec<Expectation>,
 }
 
-impl<G: Subject> Scenario<G> {
+impl<G: Game> Scenario<G> {
     /// Keeps only the case with this name, or failing that this number, from 1.
     pub fn keep_case(&mut self, wanted: &str) {
         let named = self.cases.iter().find(|case| case.name == wanted).map(|case| case.number);

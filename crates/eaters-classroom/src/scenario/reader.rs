@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
 
-use eaters_arena::{Player, Roster};
+use eaters_arena::{Game, Ground, Player, Roster};
 use eaters_engine::{Position, Seed};
 use eaters_formats::FileError;
 use toml::Spanned;
@@ -11,10 +11,7 @@ use super::{
     Case, Expectation, Scenario, ScenarioFile,
     file::{CaseKeys, ExpectKeys},
 };
-use crate::{
-    limits::default_time,
-    subject::{Ground, Subject},
-};
+use crate::limits::default_time;
 
 const MAX_GAMES: i64 = 100_000;
 const MAX_TURNS: i64 = 10_000_000;
@@ -27,7 +24,7 @@ impl ScenarioFile {
     ///
     /// # Errors
     /// If it is for another game, has no cases, or has one that cannot be played or expects nothing.
-    pub fn scenario<G: Subject>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
+    pub fn scenario<G: Game>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
         if self.game() != G::NAME {
             let cause = format!("this is for the game `{}`, not `{}`", self.game(), G::NAME);
             let offset = self.keys.game.as_ref().map_or(0, |game| game.span().start);
@@ -50,7 +47,7 @@ impl ScenarioFile {
         Ok(Scenario { path: self.path.clone(), title, cases })
     }
 
-    fn case<G: Subject>(
+    fn case<G: Game>(
         &self,
         table: &Spanned<CaseKeys>,
         number: usize,
@@ -92,7 +89,7 @@ impl ScenarioFile {
         Ok(case)
     }
 
-    fn refuse_foreign_keys<G: Subject>(&self, keys: &CaseKeys) -> Result<()> {
+    fn refuse_foreign_keys<G: Game>(&self, keys: &CaseKeys) -> Result<()> {
         let spans = [
             ("facing", keys.facing.as_ref().map(Spanned::span)),
             ("start_score", keys.start_score.as_ref().map(Spanned::span)),
@@ -106,7 +103,7 @@ impl ScenarioFile {
         })
     }
 
-    fn setup<G: Subject>(&self, keys: &CaseKeys, turns: u32) -> Result<G::Setup> {
+    fn setup<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<G::Setup> {
         if let Some(key) = &keys.turns {
             G::setup(Ground::Usual, turns).map_err(|cause| self.error(key, cause))?;
         }
@@ -122,7 +119,7 @@ impl ScenarioFile {
         })
     }
 
-    fn opponents<G: Subject>(
+    fn opponents<G: Game>(
         &self,
         table: &Spanned<CaseKeys>,
         roster: &Roster<G>,

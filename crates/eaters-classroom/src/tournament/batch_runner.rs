@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use eaters_arena::{Job, Mind, Outcome, PlayError, Player, Seat, Status, Worker};
+use eaters_arena::{Game, Job, Mind, Outcome, PlayError, Player, Seat, Status, Worker};
 use eaters_engine::Seed;
 
 use super::{
@@ -10,16 +10,16 @@ use super::{
     record::{BatchResult, GameResult, SeatResult},
     schedule::Batch,
 };
-use crate::{folder::Record, subject::Subject};
+use crate::folder::Record;
 
-pub(super) struct BatchRunner<'a, G: Subject> {
+pub(super) struct BatchRunner<'a, G: Game> {
     /// The first round's game, without players.
     job: &'a Job<G>,
     contestants: &'a [Contestant<G>],
     has_timed_out: Vec<AtomicBool>,
 }
 
-impl<'a, G: Subject> BatchRunner<'a, G> {
+impl<'a, G: Game> BatchRunner<'a, G> {
     pub(super) fn new(job: &'a Job<G>, contestants: &'a [Contestant<G>]) -> Self {
         Self { job, contestants, has_timed_out: contestants.iter().map(|_| false.into()).collect() }
     }
@@ -86,11 +86,11 @@ impl<'a, G: Subject> BatchRunner<'a, G> {
     }
 }
 
-fn is_placeholder<G: Subject>(player: &Player<G>) -> bool {
+fn is_placeholder<G: Game>(player: &Player<G>) -> bool {
     matches!(player.mind, Mind::Human)
 }
 
-fn game_result<G: Subject>(round: u32, outcome: Outcome, players: &[Player<G>]) -> GameResult {
+fn game_result<G: Game>(round: u32, outcome: Outcome, players: &[Player<G>]) -> GameResult {
     let seats = outcome.standings.into_iter().zip(players).map(|(standing, player)| {
         let status = if is_placeholder(player) { Status::Crashed } else { standing.status };
         let cause = standing.findings.first().filter(|_| status != Status::Playing);

@@ -10,7 +10,7 @@ mod statistics;
 
 use std::{collections::HashSet, num::NonZeroU32};
 
-use eaters_arena::{Host, Job, PlayError, Worker, process::Limits};
+use eaters_arena::{Game, Ground, Host, Job, PlayError, SetupError, Worker, process::Limits};
 use eaters_engine::Seed;
 
 pub(crate) use self::publish::publish;
@@ -31,7 +31,6 @@ use crate::{
     error::Error,
     folder::{Done, Folder, Manifest, Run, Settings},
     limits::{default_time, limits_setting, probe_soar, with_default_time},
-    subject::{Ground, SetupError, Subject},
 };
 
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
@@ -40,7 +39,7 @@ const MAX_GAMES: u64 = 10_000_000;
 /// The games of a tournament.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Tournament<G: Subject> {
+pub struct Tournament<G: Game> {
     /// Who plays whom.
     pub format: Format,
     /// The first seed.
@@ -53,7 +52,7 @@ pub struct Tournament<G: Subject> {
     turns: u32,
 }
 
-impl<G: Subject> Tournament<G> {
+impl<G: Game> Tournament<G> {
     /// A tournament from seed 1: solo if the game allows that, and otherwise a round robin.
     ///
     /// # Errors
@@ -143,7 +142,7 @@ impl<G: Subject> Tournament<G> {
 
 /// Gives each contestant a name of its own, and sets apart those that do not load. Were they seated,
 /// whoever was drawn against them would win for nothing.
-fn check_loading<G: Subject>(
+fn check_loading<G: Game>(
     host: &Host,
     run: &Run,
     job: &Job<G>,

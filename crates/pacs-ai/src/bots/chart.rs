@@ -20,7 +20,7 @@ impl Chart {
             maze.flood(from).for_each(|(to, distance)| row[to.index()] = distance);
         }
 
-        // Dead ends are what goes if cells with one way out are removed until there are none.
+        // Removing cells with one exit, over and over, removes exactly the dead ends.
         let mut ways = Vec::from_iter(maze.cells().map(|cell| maze.neighbours(cell).len()));
         let mut tips = Vec::from_iter(maze.cells().filter(|cell| ways[cell.index()] == 1));
         let mut dead_ends = CellSet::EMPTY;

@@ -19,7 +19,7 @@ const KILLER_NEARBY: u16 = 3;
 /// A super pellet is given up to an enemy that is this many steps nearer.
 const HEAD_START: u16 = 2;
 
-/// What is left of a pellet's score for each step away, if it is in a dead end, if a teammate is
+/// Discount factors of a pellet's score: for each step away, if it is in a dead end, if a teammate is
 /// nearer, and if it is on a route already given out.
 const PER_STEP: f32 = 0.88;
 const IN_DEAD_END: f32 = 0.7;

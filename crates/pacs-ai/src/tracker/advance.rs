@@ -9,8 +9,8 @@ use super::evidence::Evidence;
 use super::moves::Moves;
 use super::span::Span;
 
-/// For how many turns a blurred team still gets its full budget.
-const GRACE: u32 = 3;
+/// For how many turns the team's worlds keep their full budget once they are approximate.
+const FULL_BUDGET_TURNS: u32 = 3;
 
 /// The work allowed in a turn, in the units of [`Group::work`](super::group::Group::work).
 #[derive(Clone, Copy, Debug)]
@@ -48,47 +48,48 @@ impl Deduction {
         let needs = Vec::from_iter(
             movers
                 .iter()
-                .map(|mover| self.suspects[mover.id.index()].group.work(mover.id, &self.atlas)),
+                .map(|mover| self.enemies[mover.id.index()].group.work(mover.id, &self.table)),
         );
         let strained = needs.iter().sum::<usize>() > budget.alone * 2;
         self.advance_each(&mut movers, evidence, fair_share(needs, budget.alone))?;
 
-        // A team that stays blurred says little that its pacs do not, and is not worth the work.
-        let lost = (self.blurred_turns > 0 && strained) || self.blurred_turns > GRACE;
+        // Team worlds that stay approximate add little to each pac's own, so they get less work.
+        let lost =
+            (self.approximate_turns > 0 && strained) || self.approximate_turns > FULL_BUDGET_TURNS;
         self.advance_team(&mut movers, evidence, budget.together / if lost { 8 } else { 1 })?;
 
         for mover in &movers {
-            self.suspects[mover.id.index()].history.push(mover.moves.hops(mover.able));
+            self.enemies[mover.id.index()].history.push(mover.moves.hops(mover.able));
         }
         let share = fair_share(
-            self.suspects.iter().map(|pac| pac.history.hops()).collect(),
+            self.enemies.iter().map(|pac| pac.history.hops()).collect(),
             budget.hindsight,
         );
-        self.suspects.iter_mut().for_each(|pac| pac.history.shorten(share));
+        self.enemies.iter_mut().for_each(|pac| pac.history.shorten(share));
         Some(())
     }
 
     fn movers(&mut self, maze: &Maze, evidence: &Evidence, view: &View) -> Option<Vec<Mover>> {
         let is_new = |line: &SeenPac| {
-            self.suspects.get(line.id.index()).is_none_or(|pac| line.is_alive() && !pac.alive)
+            self.enemies.get(line.id.index()).is_none_or(|pac| line.is_alive() && !pac.alive)
         };
         if view.theirs.iter().any(is_new) {
             return None;
         }
         let food = self.ledger.open - evidence.intact();
         let mut movers = Vec::new();
-        for pac in self.suspects.iter_mut().filter(|pac| pac.alive) {
+        for pac in self.enemies.iter_mut().filter(|pac| pac.alive) {
             let line = view.theirs.iter().find(|line| line.id == pac.id);
             pac.alive = line.is_none_or(SeenPac::is_alive);
             let moves = Moves::new(maze, &pac.states, line, evidence, food);
             movers.push(Mover { id: pac.id, moves, reach: CellSet::EMPTY, able: Span::default() });
         }
         let mut team = Vec::from_iter(movers.iter_mut().map(|mover| &mut mover.moves));
-        Moves::cross_examine(maze, &mut team, &evidence.incidents)?;
+        Moves::constrain(maze, &mut team, &evidence.incidents)?;
         for mover in &mut movers {
             mover.reach = mover.moves.reach();
         }
-        // The tightest goes first, since what it turns out to have eaten binds the others.
+        // The pac that can reach the fewest pellets goes first, since its gain limits the others'.
         movers.sort_by_cached_key(|mover| mover.reach.len());
         Some(movers)
     }
@@ -96,7 +97,7 @@ impl Deduction {
     /// Drops what the pellets that we saw or ate refute about earlier turns.
     fn look_back(&mut self, evidence: &Evidence) -> Option<()> {
         let (intact, Evidence { disputed, conceded, .. }) = (evidence.intact(), evidence);
-        self.suspects.iter_mut().for_each(|pac| pac.history.avoid(intact | self.ledger.intact));
+        self.enemies.iter_mut().for_each(|pac| pac.history.avoid(intact | self.ledger.intact));
         self.groups().try_for_each(|group| {
             group.retain(|world| world.avoid(intact) && (world.must & *disputed).len() <= *conceded)
         })
@@ -109,24 +110,24 @@ impl Deduction {
         evidence: &Evidence,
         budget: usize,
     ) -> Option<()> {
-        let Self { suspects, atlas, .. } = self;
-        let mays = Vec::from_iter(suspects.iter().map(|pac| (pac.id, pac.group.may())));
+        let Self { enemies, table, .. } = self;
+        let mays = Vec::from_iter(enemies.iter().map(|pac| (pac.id, pac.group.may())));
         let doubts = Vec::from_iter(movers.iter().map(|mover| {
             let others = mays.iter().filter(|(id, _)| *id != mover.id);
             others.fold(evidence.disputed | rivals(movers, mover.id), |all, (_, may)| all | *may)
         }));
         for (mover, &doubtful) in movers.iter_mut().zip(&doubts) {
-            let group = &mut suspects[mover.id.index()].group;
-            group.fit(&[mover.id], budget, atlas);
-            mover.able = group.size_up(mover.id, &mut mover.moves, doubtful, atlas)?;
+            let group = &mut enemies[mover.id.index()].group;
+            group.fit(&[mover.id], budget, table);
+            mover.able = group.bound_gain(mover.id, &mut mover.moves, doubtful, table)?;
         }
         for (index, doubtful) in doubts.into_iter().enumerate() {
             let id = movers[index].id;
             let others = movers.iter().filter(|other| other.id != id).map(|other| other.able).sum();
             let owed = Span::new(evidence.gain, evidence.gain) - others;
-            let (mover, group) = (&mut movers[index], &mut suspects[id.index()].group);
+            let (mover, group) = (&mut movers[index], &mut enemies[id.index()].group);
             group.worlds.iter_mut().for_each(|world| world.owed = owed);
-            mover.able = group.advance((id, &[]), &mut mover.moves, doubtful, atlas, |_| true)?;
+            mover.able = group.advance((id, &[]), &mut mover.moves, doubtful, table, |_| true)?;
         }
         Some(())
     }
@@ -138,33 +139,33 @@ impl Deduction {
         evidence: &Evidence,
         budget: usize,
     ) -> Option<()> {
-        let Self { team, atlas, ledger, .. } = self;
+        let Self { team, table, ledger, .. } = self;
         let order = Vec::from_iter(movers.iter().map(|mover| mover.id));
-        team.fit(&order, budget, atlas);
+        team.fit(&order, budget, table);
         team.worlds
             .iter_mut()
             .for_each(|world| world.owed = Span::new(evidence.gain, evidence.gain));
         for index in 1..movers.len() {
             let doubtful = evidence.disputed | rivals(movers, order[index]);
-            team.size_up(order[index], &mut movers[index].moves, doubtful, atlas)?;
+            team.bound_gain(order[index], &mut movers[index].moves, doubtful, table)?;
         }
         for (index, &id) in order.iter().enumerate() {
             let later_reach =
                 movers[index + 1..].iter().fold(CellSet::EMPTY, |all, mover| all | mover.reach);
             let due = evidence.missing - later_reach;
             if index > 0 {
-                team.fit(&[id], budget, atlas);
+                team.fit(&[id], budget, table);
             }
             let pacs = (id, &order[index + 1..]);
-            team.advance(pacs, &mut movers[index].moves, evidence.disputed, atlas, |world| {
+            team.advance(pacs, &mut movers[index].moves, evidence.disputed, table, |world| {
                 world.require(due)
                     && ledger.unlocated.is_none_or(|most| (world.must & ledger.open).len() <= most)
             })?;
         }
-        let living = Vec::from_iter(self.suspects.iter().filter(|pac| pac.alive).map(|pac| pac.id));
+        let living = Vec::from_iter(self.enemies.iter().filter(|pac| pac.alive).map(|pac| pac.id));
         team.retain(|world| {
             let mut taken = CellSet::EMPTY;
-            let apart = living.iter().all(|id| match atlas.get(world.spots[id.index()]) {
+            let apart = living.iter().all(|id| match table.get(world.spots[id.index()]) {
                 [only] => taken.insert(only.cell),
                 _ => true,
             });
@@ -174,7 +175,7 @@ impl Deduction {
     }
 }
 
-/// The most that any one may have of `total`, if those who need less leave the rest to the others.
+/// The largest fair share of a `total` budget, when what one does not need goes to the others.
 fn fair_share(mut needs: Vec<usize>, mut total: usize) -> usize {
     needs.sort_unstable_by_key(|&need| Reverse(need));
     while needs.len() > 1

@@ -1,4 +1,4 @@
-//! What our own pacs' fortunes say about enemies close by.
+//! What the blocks and deaths of our own pacs say about enemies close by.
 
 use arrayvec::ArrayVec;
 use pacs_engine::{Cell, Kind, Maze, Order, Orders, Route, SeenPac, View};
@@ -117,7 +117,7 @@ impl Incident {
             let killed = trail[1..].contains(&walk.end) || without_contact;
             return if killed { killer } else { Modes::NONE };
         }
-        // A blocker is held too. It stood on the cell, or wanted it as well and is of our type.
+        // The blocker did not move either: it stood there, or is of our type and wanted the cell.
         let mut culprits = Modes::NONE;
         for (step, denied) in walk.denied().into_iter().enumerate() {
             let Some(denied) = denied.filter(|_| trail[step] == trail[step + 1]) else { continue };

@@ -5,14 +5,14 @@ use pacs_engine::{Cell, Maze, PacId};
 use super::group::Group;
 use super::history::History;
 use super::ledger::Ledger;
-use super::spots::{Atlas, Spot, Spots};
+use super::spots::{Spot, SpotTable, Spots};
 use super::start::Start;
 use super::world::World;
 use crate::modes::Modes;
 
 /// One enemy pac, taken by itself.
 #[derive(Clone, Debug)]
-pub(super) struct Suspect {
+pub(super) struct EnemyPac {
     pub(super) id: PacId,
     pub(super) alive: bool,
     /// Whether it was dead already when the turn began.
@@ -28,62 +28,62 @@ pub(super) struct Suspect {
 pub(super) struct Deduction {
     pub(super) ledger: Ledger,
     /// By id.
-    pub(super) suspects: Vec<Suspect>,
+    pub(super) enemies: Vec<EnemyPac>,
     pub(super) team: Group,
-    /// For how many turns in a row the team has been blurred.
-    pub(super) blurred_turns: u32,
-    pub(super) atlas: Atlas,
+    /// For how many turns in a row the team has been approximate.
+    pub(super) approximate_turns: u32,
+    pub(super) table: SpotTable,
 }
 
 impl Deduction {
     pub(super) fn new(maze: &Maze, start: Start) -> Self {
-        let mut atlas = Atlas::new();
+        let mut table = SpotTable::new();
         let mut spots = [Spots::NOWHERE; PacId::COUNT];
         for (name, enemy) in spots.iter_mut().zip(&start.enemies) {
-            *name = atlas.list(enemy.spots.iter().copied());
+            *name = table.list(enemy.spots.iter().copied());
         }
         let world = World::new(spots, start.ledger.uncertain());
-        let mut suspects = Vec::new();
+        let mut enemies = Vec::new();
         for (id, enemy) in PacId::ALL.into_iter().zip(start.enemies) {
             let group = Group::new(vec![id], vec![world]);
-            let states = group.states(id, &atlas, maze.cell_count());
+            let states = group.states(id, &table, maze.cell_count());
             let (alive, history) = (enemy.alive, History::new(&states, world.may));
-            suspects.push(Suspect { id, alive, buried: !alive, states, group, history });
+            enemies.push(EnemyPac { id, alive, buried: !alive, states, group, history });
         }
-        let team = Group::new(suspects.iter().map(|pac| pac.id).collect(), vec![world]);
-        Self { ledger: start.ledger, suspects, team, blurred_turns: 0, atlas }
+        let team = Group::new(enemies.iter().map(|pac| pac.id).collect(), vec![world]);
+        Self { ledger: start.ledger, enemies, team, approximate_turns: 0, table }
     }
 
     pub(super) fn groups(&mut self) -> impl Iterator<Item = &mut Group> {
-        self.suspects.iter_mut().map(|pac| &mut pac.group).chain([&mut self.team])
+        self.enemies.iter_mut().map(|pac| &mut pac.group).chain([&mut self.team])
     }
 
-    /// Ends a turn by forgetting what can no longer matter: cells whose eater is settled, so that
+    /// Ends a turn by forgetting what can no longer matter: cells whose eater is known, so that
     /// more worlds become equal, and lists of spots that no world names.
     pub(super) fn tidy(&mut self) -> Option<()> {
-        let debts = self.ledger.debts;
-        self.team.retain(|world| world.require(debts))?;
-        for pac in &self.suspects {
-            self.ledger.debts -=
-                pac.group.worlds.iter().fold(debts, |paid, world| paid & world.must);
+        let unattributed = self.ledger.unattributed;
+        self.team.retain(|world| world.require(unattributed))?;
+        for pac in &self.enemies {
+            self.ledger.unattributed -=
+                pac.group.worlds.iter().fold(unattributed, |eaten, world| eaten & world.must);
         }
         let tracked = self.ledger.tracked();
         self.groups()
             .flat_map(|group| &mut group.worlds)
             .for_each(|world| world.keep_only(tracked));
         self.groups().for_each(Group::normalise);
-        self.blurred_turns = if self.team.blurred { self.blurred_turns + 1 } else { 0 };
+        self.approximate_turns = if self.team.approximate { self.approximate_turns + 1 } else { 0 };
 
-        let old = std::mem::replace(&mut self.atlas, Atlas::new());
-        let Self { suspects, team, atlas, .. } = self;
-        for pac in suspects {
+        let old = std::mem::replace(&mut self.table, SpotTable::new());
+        let Self { enemies, team, table, .. } = self;
+        for pac in enemies {
             pac.buried = !pac.alive;
-            // Where a dead pac lies is of no more use, and one place for all worlds costs least.
+            // A dead pac's cell no longer matters, so all worlds get the same one and merge more easily.
             let grave =
-                pac.buried.then(|| atlas.list([Spot { cell: Cell::default(), modes: Modes::ANY }]));
+                pac.buried.then(|| table.list([Spot { cell: Cell::default(), modes: Modes::ANY }]));
             for group in [&mut pac.group, &mut *team] {
                 group.rename(pac.id, old.len(), |spots| {
-                    grave.unwrap_or_else(|| atlas.carry(&old, spots))
+                    grave.unwrap_or_else(|| table.carry(&old, spots))
                 })?;
             }
         }

@@ -57,13 +57,13 @@ impl Evidence {
             conceded: 0,
             gain: their_points.checked_sub(their_supers * worth)? + their_supers,
         };
-        evidence.share_out(entered & vanished, secured, our_supers)?;
-        evidence.share_out(entered - vanished, secured, our_points - our_supers * worth)?;
+        evidence.attribute(entered & vanished, secured, our_supers)?;
+        evidence.attribute(entered - vanished, secured, our_points - our_supers * worth)?;
         (standing.is_subset(&open) && standing.is_disjoint(&entered)).then_some(evidence)
     }
 
     /// Divides `cells` between the players, given that we got `count` pellets from them.
-    fn share_out(&mut self, cells: CellSet, secured: CellSet, count: usize) -> Option<()> {
+    fn attribute(&mut self, cells: CellSet, secured: CellSet, count: usize) -> Option<()> {
         let (secured, rest) = (cells & secured, cells - secured);
         let won = count.checked_sub(secured.len())?;
         let lost = rest.len().checked_sub(won)?;

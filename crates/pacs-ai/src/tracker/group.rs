@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::merge::merge;
 use super::moves::{Branch, Moves};
 use super::span::Span;
-use super::spots::{Atlas, Spots};
+use super::spots::{SpotTable, Spots};
 use super::world::{Limits, Outsiders, World};
 use crate::modes::Modes;
 
@@ -21,7 +21,7 @@ pub(super) struct Group {
     pub(super) members: Vec<PacId>,
     pub(super) worlds: Vec<World>,
     /// Whether it holds worlds that were merged although they differed.
-    pub(super) blurred: bool,
+    pub(super) approximate: bool,
 }
 
 /// What holds across a group's worlds.
@@ -46,7 +46,7 @@ impl Summary {
 
 impl Group {
     pub(super) fn new(members: Vec<PacId>, worlds: Vec<World>) -> Self {
-        Self { members, worlds, blurred: false }
+        Self { members, worlds, approximate: false }
     }
 
     /// Keeps the worlds that pass, or gives `None` if none does.
@@ -56,15 +56,15 @@ impl Group {
     }
 
     /// What it would take to move pac `id`.
-    pub(super) fn work(&self, id: PacId, atlas: &Atlas) -> usize {
-        self.worlds.iter().map(|world| WORLD_WORK + atlas.get(world.spots[id.index()]).len()).sum()
+    pub(super) fn work(&self, id: PacId, table: &SpotTable) -> usize {
+        self.worlds.iter().map(|world| WORLD_WORK + table.get(world.spots[id.index()]).len()).sum()
     }
 
     /// Merges equal worlds, and then others until moving any one of `pacs` fits the budget.
-    pub(super) fn fit(&mut self, pacs: &[PacId], budget: usize, atlas: &mut Atlas) {
+    pub(super) fn fit(&mut self, pacs: &[PacId], budget: usize, table: &mut SpotTable) {
         let mut lossless = true;
         loop {
-            let work = pacs.iter().map(|&id| self.work(id, atlas)).max().unwrap_or(0);
+            let work = pacs.iter().map(|&id| self.work(id, table)).max().unwrap_or(0);
             let count = self.worlds.len();
             if count == 1 || (work <= budget && !lossless) {
                 return;
@@ -72,22 +72,22 @@ impl Group {
             // Merged worlds have more spots each, so a second try aims lower.
             let aim = if lossless { budget } else { budget * 3 / 4 };
             let limit = (count as u64 * aim as u64 / work.max(1) as u64).min(count as u64) as usize;
-            self.blurred |= merge(&mut self.worlds, limit, &self.members, atlas);
+            self.approximate |= merge(&mut self.worlds, limit, &self.members, table);
             lossless = false;
         }
     }
 
-    /// Notes in each world what pac `id` can eat, and gives the bounds over all worlds.
+    /// Records in each world what pac `id` can eat, and gives the bounds over all worlds.
     /// A pellet on a `doubtful` cell may have gone to someone else.
-    pub(super) fn size_up(
+    pub(super) fn bound_gain(
         &mut self,
         id: PacId,
         moves: &mut Moves,
         doubtful: CellSet,
-        atlas: &mut Atlas,
+        table: &mut SpotTable,
     ) -> Option<Span> {
         self.retain(|world| {
-            let branches = moves.branches(atlas, world.spots[id.index()], &world.must);
+            let branches = moves.branches(table, world.spots[id.index()], &world.must);
             let able =
                 branches.iter().map(|branch| meal(branch, world, &doubtful)).reduce(Span::hull);
             able.map(|able| world.able[id.index()] = able).is_some()
@@ -102,14 +102,14 @@ impl Group {
         (id, later): (PacId, &[PacId]),
         moves: &mut Moves,
         doubtful: CellSet,
-        atlas: &mut Atlas,
+        table: &mut SpotTable,
         mut test: impl FnMut(&mut World) -> bool,
     ) -> Option<Span> {
         let mut children = Vec::with_capacity(2 * self.worlds.len());
         let mut meals = None;
         for world in &self.worlds {
             let attainable = later.iter().map(|id| world.able[id.index()]).sum();
-            for branch in moves.branches(atlas, world.spots[id.index()], &world.must) {
+            for branch in moves.branches(table, world.spots[id.index()], &world.must) {
                 let meal = meal(branch, world, &doubtful);
                 let Some(owed) = (world.owed - meal).meet(attainable) else { continue };
                 let mut child = World { owed, ..*world };
@@ -149,11 +149,11 @@ impl Group {
     }
 
     /// The modes that pac `id` has in any world, indexed by cell.
-    pub(super) fn states(&self, id: PacId, atlas: &Atlas, cell_count: usize) -> Vec<Modes> {
-        let (mut states, mut met) = (vec![Modes::NONE; cell_count], vec![false; atlas.len()]);
+    pub(super) fn states(&self, id: PacId, table: &SpotTable, cell_count: usize) -> Vec<Modes> {
+        let (mut states, mut met) = (vec![Modes::NONE; cell_count], vec![false; table.len()]);
         for name in self.worlds.iter().map(|world| world.spots[id.index()]) {
             if !std::mem::replace(&mut met[name.index()], true) {
-                atlas.get(name).iter().for_each(|spot| states[spot.cell.index()] |= spot.modes);
+                table.get(name).iter().for_each(|spot| states[spot.cell.index()] |= spot.modes);
             }
         }
         states

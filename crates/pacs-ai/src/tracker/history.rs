@@ -1,7 +1,7 @@
-//! Every way that one pac may have come, and the cells that all of them lead through.
+//! Every path that one pac may have taken, and the cells that all of them lead through.
 //!
-//! Merging worlds forgets which cells led where. This keeps that much, however many the ways, and
-//! judges them with hindsight: a pellet seen today closes every old way across it.
+//! Merging worlds forgets which cell led to which. The history keeps that, as the possible moves
+//! of each turn, so that later evidence prunes them: a pellet seen now rules out every path across it.
 
 use std::collections::VecDeque;
 
@@ -10,10 +10,10 @@ use pacs_engine::{Cell, CellSet};
 use super::hop::Hop;
 use crate::modes::Modes;
 
-/// The ways that reach one cell at one time.
+/// The paths that reach one cell at one time.
 #[derive(Clone, Copy, Debug, Default)]
 struct Ways {
-    /// Empty if there are no such ways.
+    /// Empty if there are no such paths.
     modes: Modes,
     /// The cells that all of them enter.
     through: CellSet,
@@ -49,7 +49,7 @@ impl Sweep {
         });
     }
 
-    /// Follows each hop from one end of its trail to the other, and drops those on no way.
+    /// Follows each hop from one end of its trail to the other, and drops those on no path.
     fn cross(
         &mut self,
         hops: &mut Vec<Hop>,
@@ -90,7 +90,7 @@ pub(super) struct History {
 
 /// What a pac's history shows.
 pub(super) struct Review {
-    /// The cells that it entered, whichever way it came.
+    /// The cells that it entered, whichever path it came.
     pub(super) must: CellSet,
     meals: Vec<Option<CellSet>>,
 }
@@ -110,7 +110,7 @@ impl History {
         Self { early, turns: VecDeque::new(), food: CellSet::EMPTY }
     }
 
-    /// Closes the ways so far that entered any of `intact`.
+    /// Rules out the paths so far that entered any of `intact`.
     pub(super) fn avoid(&mut self, intact: CellSet) {
         if !self.food.is_disjoint(&intact) {
             self.food -= intact;
@@ -129,7 +129,7 @@ impl History {
         self.turns.iter().map(Vec::len).sum()
     }
 
-    /// Gives up hindsight on the oldest turns, to keep at most `budget` hops.
+    /// Drops the oldest turns, to keep at most `budget` hops.
     pub(super) fn shorten(&mut self, budget: usize) {
         let mut kept = self.hops();
         while kept > budget
@@ -140,7 +140,7 @@ impl History {
         }
     }
 
-    /// Goes over the ways that end in one of `states`. Gives `None` if there are none.
+    /// Goes over the paths that end in one of `states`. Gives `None` if there are none.
     pub(super) fn review(&mut self, states: &[Modes]) -> Option<Review> {
         let (mut back, mut on) = (Sweep::new(states), self.early.clone());
         self.turns.iter_mut().rev().for_each(|hops| back.backwards(hops));

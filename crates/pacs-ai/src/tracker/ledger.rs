@@ -1,4 +1,4 @@
-//! The account of the pellets.
+//! What is certain about the pellets.
 
 use pacs_engine::CellSet;
 
@@ -13,15 +13,15 @@ pub(super) struct Ledger {
     pub(super) intact: CellSet,
     /// The cells that an enemy is known to have emptied.
     pub(super) emptied: CellSet,
-    /// Those of them where it is not settled which pac did.
-    pub(super) debts: CellSet,
+    /// Those of them for which it is not yet known which enemy pac ate the pellet.
+    pub(super) unattributed: CellSet,
     /// How many of the open cells are in fact empty, if the game was followed from its start.
     pub(super) unlocated: Option<usize>,
 }
 
 impl Ledger {
     pub(super) fn new(open: CellSet, intact: CellSet, unlocated: Option<usize>) -> Self {
-        Self { open, intact, emptied: CellSet::EMPTY, debts: CellSet::EMPTY, unlocated }
+        Self { open, intact, emptied: CellSet::EMPTY, unattributed: CellSet::EMPTY, unlocated }
     }
 
     /// The cells that may or may not hold a pellet.
@@ -31,10 +31,10 @@ impl Ledger {
 
     /// The cells that worlds keep track of.
     pub(super) fn tracked(&self) -> CellSet {
-        self.open | self.debts
+        self.open | self.unattributed
     }
 
-    /// Enters what a turn's input shows.
+    /// Records what a turn's input shows.
     pub(super) fn record(&mut self, evidence: &Evidence) -> Option<()> {
         self.open -= evidence.ours | evidence.disputed;
         self.intact = evidence.standing;
@@ -44,11 +44,11 @@ impl Ledger {
         self.locate(evidence.missing)
     }
 
-    /// Enters `cells` as emptied by the opponent.
+    /// Records `cells` as emptied by the opponent.
     pub(super) fn locate(&mut self, cells: CellSet) -> Option<()> {
         let found = cells & self.open;
         self.open -= found;
-        self.debts |= found;
+        self.unattributed |= found;
         self.emptied |= found;
         if let Some(count) = &mut self.unlocated {
             *count = count.checked_sub(found.len())?;

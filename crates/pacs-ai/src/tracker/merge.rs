@@ -1,10 +1,10 @@
-//! Making fewer worlds out of many. Any worlds may be merged: that loses detail, never the truth.
+//! Making fewer worlds out of many. Any worlds may be merged: that loses precision, but is sound.
 
 use std::cmp::Reverse;
 
 use pacs_engine::{CellSet, PacId};
 
-use super::spots::Atlas;
+use super::spots::SpotTable;
 use super::world::World;
 
 /// A bit for each of the cells that best tell worlds apart, the best one highest.
@@ -14,12 +14,12 @@ type Key = u128;
 const SAMPLE: usize = 128;
 
 /// Merges worlds that entered the same cells. If more than `limit` remain, it also merges those
-/// that differ only in the least telling cells. Says whether it had to.
+/// that differ only in the least informative cells. Says whether it had to.
 pub(super) fn merge(
     worlds: &mut Vec<World>,
     limit: usize,
     members: &[PacId],
-    atlas: &mut Atlas,
+    table: &mut SpotTable,
 ) -> bool {
     let mut keys = keys(worlds);
     keys.sort_unstable_by_key(|&(key, _)| key);
@@ -36,7 +36,7 @@ pub(super) fn merge(
             names.extend(cluster.clone().map(|world| world.spots[id.index()]));
             names.sort_unstable();
             names.dedup();
-            world.spots[id.index()] = atlas.union(&names);
+            world.spots[id.index()] = table.union(&names);
         }
         Some(world)
     });

@@ -12,10 +12,10 @@ use super::contact::{Incident, Trail};
 use super::evidence::Evidence;
 use super::hop::{Hop, within};
 use super::span::Span;
-use super::spots::{Atlas, Spot, Spots};
+use super::spots::{Spot, SpotTable, Spots};
 use crate::modes::Modes;
 
-/// A pac with no more moves than this is an obstacle worth testing its teammates against.
+/// If a pac has at most this many possible moves, its teammates' are tested for collisions with it.
 const FEW_MOVES: usize = 4;
 
 /// All that a pac can have done while entering just these cells that may have held a pellet.
@@ -52,7 +52,7 @@ impl Moves {
             None if evidence.sight.contains(end) => Modes::NONE,
             None => Modes::ANY,
             Some(pac) if pac.cell != end => Modes::NONE,
-            // The dead hide their type, and miss the last tick.
+            // A dead pac's line gives no type, and its timers missed the last tick.
             Some(pac) => pac
                 .kind
                 .map_or(Modes::of_timers(pac.timers.ticked()), |kind| Modes::of(kind, pac.timers)),
@@ -97,17 +97,17 @@ impl Moves {
     }
 
     /// Narrows the enemies' moves by what they say about each other. Gives `None` if that leaves
-    /// an incident with no culprit.
-    pub(super) fn cross_examine(
+    /// a block or a death that no enemy can have caused.
+    pub(super) fn constrain(
         maze: &Maze,
         team: &mut [&mut Self],
         incidents: &[Incident],
     ) -> Option<()> {
         for incident in incidents {
             let guilt = |hop: &Hop| hop.ending & incident.culprits(maze, hop.trail);
-            let mut suspects =
+            let mut enemies =
                 team.iter_mut().filter(|pac| pac.moves.iter().any(|hop| !guilt(hop).is_empty()));
-            if let (culprit, None) = (suspects.next()?, suspects.next()) {
+            if let (culprit, None) = (enemies.next()?, enemies.next()) {
                 culprit.moves.iter_mut().for_each(|hop| hop.ending = guilt(hop));
                 culprit.moves.retain(|hop| !hop.ending.is_empty());
             }
@@ -158,13 +158,13 @@ impl Moves {
     /// The branches from `spots`, where the cells of `visited` are empty already.
     pub(super) fn branches(
         &mut self,
-        atlas: &mut Atlas,
+        table: &mut SpotTable,
         spots: Spots,
         visited: &CellSet,
     ) -> &[Branch] {
         let from = |spot: &Spot| &self.moves[self.from_cell[spot.cell.index()].clone()];
         let reach = self.reaches.entry(spots).or_insert_with(|| {
-            atlas
+            table
                 .get(spots)
                 .iter()
                 .flat_map(from)
@@ -175,7 +175,7 @@ impl Moves {
         let food = *reach - *visited;
         let known = self.known.entry((spots, food)).or_insert_with(|| {
             self.arrivals.clear();
-            for spot in atlas.get(spots) {
+            for spot in table.get(spots) {
                 for hop in from(spot) {
                     let modes = hop.arrival(spot.modes);
                     if !modes.is_empty() {
@@ -190,7 +190,7 @@ impl Moves {
             });
             let first = self.branches.len();
             for run in self.arrivals.chunk_by(|a, b| a.0 == b.0) {
-                let spots = atlas.list(run.iter().map(|(_, spot)| *spot));
+                let spots = table.list(run.iter().map(|(_, spot)| *spot));
                 self.branches.push(Branch { entered: run[0].0, spots });
             }
             first..self.branches.len()

@@ -2,9 +2,9 @@
 
 use pacs_engine::{CellSet, Maze, PacId, View};
 
-use super::deduction::{Deduction, Suspect};
+use super::deduction::{Deduction, EnemyPac};
 use super::group::Group;
-use super::spots::Atlas;
+use super::spots::SpotTable;
 use crate::belief::{Belief, Enemy, Place};
 use crate::modes::Modes;
 
@@ -42,7 +42,7 @@ impl Odds {
         unlocated: Option<usize>,
     ) -> Belief {
         let mut alone = vec![1.0_f32; maze.cell_count()];
-        for pac in &deduction.suspects {
+        for pac in &deduction.enemies {
             let visits = visits(&pac.group, &mut self.visits[pac.id.index()]);
             alone.iter_mut().zip(visits).for_each(|(left, visit)| *left *= 1.0 - visit);
         }
@@ -62,19 +62,19 @@ impl Odds {
         if let Some(unlocated) = unlocated {
             calibrate(&mut chances, uncertain, uncertain.len().saturating_sub(unlocated) as f32);
         }
-        let living = deduction.suspects.iter().filter(|pac| pac.alive);
+        let living = deduction.enemies.iter().filter(|pac| pac.alive);
         let enemies = living.map(|pac| self.enemy(maze, pac, deduction, view)).collect();
         let empty = CellSet::from_iter(maze.cells()) - open;
         Belief::new(maze, empty, intact, chances, enemies)
     }
 
-    fn enemy(&mut self, maze: &Maze, pac: &Suspect, deduction: &Deduction, view: &View) -> Enemy {
+    fn enemy(&mut self, maze: &Maze, pac: &EnemyPac, deduction: &Deduction, view: &View) -> Enemy {
         let possible = pac.states.iter().fold(Modes::NONE, |all, &modes| all | modes);
         let odds = &mut self.modes[pac.id.index()];
         *odds = next_modes(odds, possible);
         let mut shares = vec![SLIGHT; maze.cell_count()];
         for group in [&pac.group, &deduction.team] {
-            spread(group, pac.id, &deduction.atlas, odds, &mut shares);
+            spread(group, pac.id, &deduction.table, odds, &mut shares);
         }
         let cells = maze.cells().filter(|cell| !pac.states[cell.index()].is_empty());
         let total: f32 = cells.clone().map(|cell| shares[cell.index()]).sum();
@@ -88,10 +88,10 @@ impl Odds {
     }
 }
 
-/// The chance that a group has entered each cell. Where merging has blurred a world, last turn's
-/// chance stands in for what was lost.
+/// The chance that a group has entered each cell. Where merging has lost that detail, last
+/// turn's chance stands in for it.
 fn visits<'a>(group: &Group, chances: &'a mut [f32]) -> &'a [f32] {
-    let (mut sure, mut blurred) = (vec![0.0_f32; chances.len()], vec![0.0_f32; chances.len()]);
+    let (mut sure, mut approximate) = (vec![0.0_f32; chances.len()], vec![0.0_f32; chances.len()]);
     // A sample at even intervals of weight is enough, since the weights are guesses themselves.
     let mut passed = 0.5;
     for world in &group.worlds {
@@ -104,11 +104,11 @@ fn visits<'a>(group: &Group, chances: &'a mut [f32]) -> &'a [f32] {
         };
         if weight > 0.0 {
             world.must.iter().for_each(|cell| sure[cell.index()] += weight);
-            (world.may - world.must).iter().for_each(|cell| blurred[cell.index()] += weight);
+            (world.may - world.must).iter().for_each(|cell| approximate[cell.index()] += weight);
         }
     }
     for (index, chance) in chances.iter_mut().enumerate() {
-        *chance = (sure[index] + blurred[index] * chance.max(0.02)).min(1.0);
+        *chance = (sure[index] + approximate[index] * chance.max(0.02)).min(1.0);
     }
     chances
 }
@@ -142,8 +142,14 @@ fn next_modes(before: &[f32; Modes::COUNT], possible: Modes) -> [f32; Modes::COU
 }
 
 /// Adds each world's weight to the cells where it puts pac `id`, favouring likely modes.
-fn spread(group: &Group, id: PacId, atlas: &Atlas, odds: &[f32; Modes::COUNT], shares: &mut [f32]) {
-    let mut weights = vec![0.0; atlas.len()];
+fn spread(
+    group: &Group,
+    id: PacId,
+    table: &SpotTable,
+    odds: &[f32; Modes::COUNT],
+    shares: &mut [f32],
+) {
+    let mut weights = vec![0.0; table.len()];
     group.worlds.iter().for_each(|world| weights[world.spots[id.index()].index()] += world.weight);
     let mut likelihoods = Vec::new();
     for name in group.worlds.iter().map(|world| world.spots[id.index()]) {
@@ -151,13 +157,13 @@ fn spread(group: &Group, id: PacId, atlas: &Atlas, odds: &[f32; Modes::COUNT], s
         if weight > 0.0 {
             likelihoods.clear();
             likelihoods.extend(
-                atlas
+                table
                     .get(name)
                     .iter()
                     .map(|spot| spot.modes.indices().map(|i| odds[i]).sum::<f32>()),
             );
             let total = likelihoods.iter().sum::<f32>().max(SLIGHT);
-            for (spot, likelihood) in atlas.get(name).iter().zip(&likelihoods) {
+            for (spot, likelihood) in table.get(name).iter().zip(&likelihoods) {
                 shares[spot.cell.index()] += weight * likelihood / total;
             }
         }

@@ -1,4 +1,4 @@
-//! Letting the pacs, the team and the ledger prune each other once a turn has been played.
+//! After a turn, pruning the pacs' worlds, the team's and the ledger against each other.
 
 use pacs_engine::{Cell, CellSet, Maze, PacId};
 
@@ -11,16 +11,16 @@ use super::world::{Outsiders, World};
 const ROUNDS: usize = 3;
 
 impl Deduction {
-    /// `room` is the most worlds with which a blurred team may be started again.
+    /// `room` is the most worlds with which an approximate team may be started again.
     pub(super) fn reconcile(&mut self, maze: &Maze, room: usize) -> Option<()> {
         let ledger = self.ledger;
         let mut summaries =
-            Vec::from_iter(self.suspects.iter().map(|pac| pac.group.summary(&ledger)));
+            Vec::from_iter(self.enemies.iter().map(|pac| pac.group.summary(&ledger)));
         self.audit(&mut summaries)?;
         self.agree_on_states(maze)?;
         self.trace_back(maze)?;
         self.settle(maze, &mut summaries)?;
-        if self.team.blurred && self.rejoin(room) {
+        if self.team.approximate && self.rejoin(room) {
             self.settle(maze, &mut summaries)?;
         }
         Some(())
@@ -45,14 +45,14 @@ impl Deduction {
         self.groups().map(|group| group.worlds.len()).sum()
     }
 
-    /// Holds every world to the ledger, and enters the cells that all or none of a group's entered.
+    /// Prunes worlds by the ledger, and records in it the cells that all or none of them entered.
     fn audit(&mut self, summaries: &mut [Summary]) -> Option<()> {
-        let Self { ledger, suspects, team, .. } = self;
+        let Self { ledger, enemies, team, .. } = self;
         let together = team.audit(ledger, &Outsiders::default())?;
         ledger.locate(together.must)?;
         ledger.intact |= ledger.open - together.extent.may;
 
-        for (index, pac) in suspects.iter_mut().enumerate() {
+        for (index, pac) in enemies.iter_mut().enumerate() {
             summaries[index] =
                 pac.group.audit(ledger, &outsiders(summaries, |other| other != index))?;
         }
@@ -61,10 +61,10 @@ impl Deduction {
         Some(())
     }
 
-    /// Enters the cells on every way to where a pac may be, and to the pellets found missing.
+    /// Records as empty the cells on every path to where a pac may be, and to the pellets found missing.
     fn trace_back(&mut self, maze: &Maze) -> Option<()> {
         let mut reviews = Vec::new();
-        for pac in &mut self.suspects {
+        for pac in &mut self.enemies {
             pac.history.avoid(self.ledger.intact);
             reviews.push(pac.history.review(&pac.states)?);
         }
@@ -75,7 +75,8 @@ impl Deduction {
         for cell in self.ledger.emptied {
             entered |= way_to(cell)?;
         }
-        // A pellet would shield all the cells behind it, and too few might be left for the score.
+        // If a cell still holds its pellet, so do all those that can only be reached through it.
+        // The cell is empty if that would leave too few eaten to explain the opponent's score.
         if let Some(unlocated) = self.ledger.unlocated {
             let uncertain = self.ledger.uncertain();
             let (mut behind, mut reachable) = (vec![0; maze.cell_count()], 0_usize);
@@ -88,7 +89,7 @@ impl Deduction {
             );
         }
         let kept = self.ledger.tracked();
-        for (pac, review) in self.suspects.iter_mut().zip(&reviews) {
+        for (pac, review) in self.enemies.iter_mut().zip(&reviews) {
             entered |= review.must;
             let never = maze.cells().filter(|&cell| review.way_to(cell).is_none()).collect();
             pac.group.retain(|world| world.avoid(never) && world.require(review.must & kept))?;
@@ -98,29 +99,29 @@ impl Deduction {
 
     /// Keeps the states of each pac that both its own worlds and the team's allow.
     fn agree_on_states(&mut self, maze: &Maze) -> Option<()> {
-        let Self { suspects, team, atlas, .. } = self;
-        for pac in suspects.iter_mut().filter(|pac| !pac.buried) {
+        let Self { enemies, team, table, .. } = self;
+        for pac in enemies.iter_mut().filter(|pac| !pac.buried) {
             let [alone, together] =
-                [&pac.group, team].map(|group| group.states(pac.id, atlas, maze.cell_count()));
+                [&pac.group, team].map(|group| group.states(pac.id, table, maze.cell_count()));
             pac.states = alone.iter().zip(&together).map(|(&a, &b)| a & b).collect();
             for (group, states) in [(&mut pac.group, alone), (team, together)] {
                 if states != pac.states {
-                    group.rename(pac.id, atlas.len(), |spots| atlas.within(spots, &pac.states))?;
+                    group.rename(pac.id, table.len(), |spots| table.within(spots, &pac.states))?;
                 }
             }
         }
         Some(())
     }
 
-    /// The way back from a blurred team: once the pacs' own worlds are few, multiplies them out.
+    /// Rebuilds the team's worlds as the product of the pacs' own, if that is small enough.
     fn rejoin(&mut self, room: usize) -> bool {
         let count =
-            self.suspects.iter().fold(1_usize, |n, pac| n.saturating_mul(pac.group.worlds.len()));
+            self.enemies.iter().fold(1_usize, |n, pac| n.saturating_mul(pac.group.worlds.len()));
         if count > room {
             return false;
         }
         let mut worlds = vec![World::new([Spots::NOWHERE; PacId::COUNT], CellSet::EMPTY)];
-        for pac in &self.suspects {
+        for pac in &self.enemies {
             let join = |(mut world, own): (World, &World)| {
                 world.must |= own.must;
                 world.may |= own.may;
@@ -136,7 +137,7 @@ impl Deduction {
                 .collect();
         }
         self.team.worlds = worlds;
-        self.team.blurred = false;
+        self.team.approximate = false;
         true
     }
 }

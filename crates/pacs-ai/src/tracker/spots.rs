@@ -15,7 +15,7 @@ pub(crate) struct Spot {
     pub(crate) modes: Modes,
 }
 
-/// Names a list of spots in an [`Atlas`].
+/// Names a list of spots in a [`SpotTable`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Spots(u32);
 
@@ -30,14 +30,14 @@ impl Spots {
 /// Lists of spots, sorted by cell. Thousands of worlds share a few hundred of them, so work on a
 /// list is done once, and a world holds only names.
 #[derive(Clone, Debug)]
-pub(super) struct Atlas {
+pub(super) struct SpotTable {
     spots: Vec<Spot>,
     lists: Vec<Range<usize>>,
     by_hash: FxHashMap<u64, Spots>,
     draft: Draft,
 }
 
-impl Atlas {
+impl SpotTable {
     pub(super) fn new() -> Self {
         let draft = Draft { cells: CellSet::EMPTY, modes: vec![Modes::NONE; CellSet::CAPACITY] };
         let lists = vec![Range::default()];
@@ -59,7 +59,7 @@ impl Atlas {
         self.file_draft()
     }
 
-    /// Copies a list from an older atlas. It is not filed, since a turn changes nearly every list.
+    /// Copies a list from an older table. It is not indexed, since a turn changes nearly every list.
     pub(super) fn carry(&mut self, old: &Self, name: Spots) -> Spots {
         let start = self.spots.len();
         self.spots.extend_from_slice(old.get(name));

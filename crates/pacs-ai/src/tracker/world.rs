@@ -8,8 +8,8 @@ use super::spots::Spots;
 
 /// All the histories in which a group of pacs entered the same cells, and where they leave each pac.
 ///
-/// Only cells that may still hold a pellet, and debts, are kept. Waiting, wandering over empty
-/// floor and using abilities change none of those, so they widen `spots` and make no new world.
+/// Only the cells that may still hold a pellet, or whose eater is not yet known, are kept. Waiting,
+/// walking on empty floor and using abilities change none of those, so they only widen `spots`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct World {
     /// The cells entered in every one of the histories.
@@ -34,13 +34,13 @@ pub(super) struct Outsiders {
     pub(super) may: CellSet,
     /// How many open cells they can have entered.
     pub(super) most_open: usize,
-    /// How many open cells and debts they can have entered.
+    /// How many open or unattributed cells they can have entered.
     pub(super) most: usize,
 }
 
 /// What a group must have done, since the pacs outside it cannot have.
 pub(super) struct Limits {
-    debts: CellSet,
+    unattributed: CellSet,
     /// The open cells that no outsider can have entered, and how many of them are empty at least.
     own: (CellSet, usize),
     /// Lower bounds for [`World::extent`].
@@ -50,10 +50,10 @@ pub(super) struct Limits {
 impl Limits {
     pub(super) fn new(ledger: &Ledger, outsiders: &Outsiders) -> Self {
         let unlocated = ledger.unlocated.unwrap_or(0);
-        let all = ledger.unlocated.map_or(0, |count| count + ledger.debts.len());
+        let all = ledger.unlocated.map_or(0, |count| count + ledger.unattributed.len());
         let theirs = (ledger.open & outsiders.may).len().min(outsiders.most_open);
         Self {
-            debts: ledger.debts - outsiders.may,
+            unattributed: ledger.unattributed - outsiders.may,
             own: (
                 ledger.open - outsiders.may,
                 unlocated.saturating_sub((ledger.open & outsiders.may).len()),
@@ -101,18 +101,22 @@ impl World {
         possible
     }
 
-    /// The most open cells that one history entered, and the most open cells and debts.
+    /// The most open cells that one history entered, and the most open or unattributed ones.
     pub(super) fn extent(&self, ledger: &Ledger) -> [usize; 2] {
         let open = self.most_of(ledger.open);
         [
             open,
-            if self.may.is_disjoint(&ledger.debts) { open } else { self.most_of(ledger.tracked()) },
+            if self.may.is_disjoint(&ledger.unattributed) {
+                open
+            } else {
+                self.most_of(ledger.tracked())
+            },
         ]
     }
 
     /// Keeps the histories that agree with the ledger, and gives their extent if any are left.
     pub(super) fn audit(&mut self, ledger: &Ledger, limits: &Limits) -> Option<[usize; 2]> {
-        (self.avoid(ledger.intact) && self.require(limits.debts)).then_some(())?;
+        (self.avoid(ledger.intact) && self.require(limits.unattributed)).then_some(())?;
         if let (own, least @ 1..) = limits.own {
             let to_spare = (self.may & own).len().checked_sub(least)?;
             (to_spare > 0 || self.require(self.may & own)).then_some(())?;

@@ -10,17 +10,17 @@ use crate::bots::situation::Situation;
 /// How many turns ahead our pacs are planned.
 pub(super) const HORIZON: usize = 14;
 
-/// What is left of a point for each turn of waiting.
+/// The discount factor for each turn until a point is won.
 const DISCOUNT: f32 = 0.9;
 
-/// What is left of a pellet's pull for each step away.
+/// The discount factor for each step to a pellet.
 const FADE: f32 = 0.9;
 
 /// How many futures of the enemy are sampled, and the turns and beam width of each.
 const SAMPLES: usize = 6;
 const ENEMY_SEARCH: (usize, usize) = (10, 8);
 
-/// How far an enemy's liking for a pellet may stray from its worth.
+/// The random noise in what a pellet is worth to a simulated enemy.
 const WHIM: f32 = 0.5;
 
 /// How often an enemy really eats what it is forecast to.
@@ -67,7 +67,7 @@ impl Forecast {
         self.discounts[turn]
     }
 
-    /// For each cell, the draw of the unclaimed pellets around it. This steers the beam, and leads
+    /// For each cell, the discounted value of unclaimed pellets nearby. This steers the beam, and leads
     /// pacs to pellets beyond the end of their plans.
     pub(super) fn pull(&self, at: &Situation<'_>, claims: &[f32]) -> Vec<f32> {
         let last = self.values.len() - 1;
@@ -108,7 +108,7 @@ fn play_out(
         at.belief.enemies().iter().map(|enemy| draw(enemy.states(), SAMPLES, random)),
     );
     for sample in 0..SAMPLES {
-        // The enemy knows less than we do about our pellets, and its tastes are unknown.
+        // The enemy knows less than we do about our pellets, and its strategy is unknown.
         let tastes = Vec::from_iter(
             worths.iter().map(|worth| worth * (1.0 + WHIM * random.random_range(-1.0..1.0))),
         );

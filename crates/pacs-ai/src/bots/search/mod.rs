@@ -81,7 +81,7 @@ impl Team<'_> {
         let mut best_value = self.value(&best);
         for _ in 0..TRIES * order.len().saturating_sub(1) {
             order.shuffle(random);
-            // Pacs that are far apart have nothing to trade.
+            // Pacs that are far apart do not compete for pellets, so gain nothing from joint planning.
             let from = self.at.pacs[order[0]].pac.cell;
             if let Some(rest) = order.get_mut(1..3) {
                 rest.sort_by_key(|&index| {
@@ -132,7 +132,7 @@ impl Team<'_> {
         COLLISION * hit.count() as f32
     }
 
-    /// For each cell, what the first pac to get there makes of it.
+    /// For each cell, the value of its pellet to the first pac that gets there.
     fn claims(&self, plan: &JointPlan) -> Vec<f32> {
         let mut claims = vec![0.0_f32; self.at.maze.cell_count()];
         for &(turn, cell) in plan.iter().flatten().flat_map(|course| &course.visits) {

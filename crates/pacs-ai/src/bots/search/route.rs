@@ -15,7 +15,7 @@ pub(super) struct Course {
     pub(super) opening: Action,
     /// The cells that it enters, each with the turn, counted from 0.
     pub(super) visits: Vec<(usize, Cell)>,
-    /// What its last cell promises.
+    /// The estimated value of the pellets beyond its last cell.
     pub(super) prospect: f32,
 }
 
@@ -26,7 +26,7 @@ struct Node {
     cell: Cell,
     timers: Timers,
     score: f32,
-    /// The score, with what the cell promises.
+    /// The score, plus the estimated value of the pellets near the cell.
     rank: f32,
 }
 
