@@ -53,7 +53,7 @@ fn a_soar_agent_can_walk_among_boxes() {
 
 #[test]
 #[ignore = "reads EATERS_SHARED"]
-fn every_map_of_java_eaters_and_its_stock_config_play() {
+fn java_files_all_play() {
     let mut files = vec![shared("eaters/java-files")];
     let (mut maps, mut configs) = (0, 0);
     while let Some(file) = files.pop() {

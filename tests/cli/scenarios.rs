@@ -118,9 +118,11 @@ fn a_failure_is_explained_saved_and_repeated_by_its_command() {
 #[test]
 fn a_crash_or_time_out_is_an_error_for_that_case_only() {
     let case = |score: u8| {
+        // Only the case in which the agent sleeps needs a short limit.
+        let timeout = if score == 101 { 1 } else { 600 };
         row(
             &format!("from {score}"),
-            &format!("start_score = {score}\nseeds = 3\ntimeout = 1\nexpect.min_score = 0"),
+            &format!("start_score = {score}\nseeds = 3\ntimeout = {timeout}\nexpect.min_score = 0"),
         )
     };
     let desk = desk_with(&[case(101), case(0), case(102)].concat());

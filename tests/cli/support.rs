@@ -22,7 +22,7 @@ pub(crate) fn fixture(name: &str) -> String {
     repository(&format!("tests/agents/{name}.soar"))
 }
 
-/// A path in the reference material, which only ignored tests may read.
+/// A path among the files of Java Eaters, which only ignored tests may read.
 pub(crate) fn shared(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("EATERS_SHARED").expect("EATERS_SHARED is not set")).join(path)
 }

@@ -59,6 +59,10 @@ fn main() {
                 "  CPU time: median {median:.1?}, 99th percentile {p99:.1?}, worst {worst:.1?}"
             );
             assert_eq!(card.unsound, 0);
+            if effort == Effort::Full {
+                let least_recall = if strong { 0.87 } else { 0.78 };
+                assert!(card.recall() >= Some(least_recall) && card.median_cells() <= Some(8));
+            }
         }
     }
     if let Some(peak) = peak_memory() {

@@ -1,14 +1,11 @@
 //! Programs that speak the contest's protocol, or fail to.
 
-use std::{
-    fs::{self, File},
-    io::{BufRead, BufReader},
-};
+use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
 use super::{CORRIDORS, desk_with};
-use crate::support::{Desk, Ran, shared};
+use crate::support::{Desk, Ran, repository};
 
 /// Runs its first argument for each turn's answer, having copied the turn's input to standard error.
 pub(super) const BOT: &str = r#"
@@ -172,13 +169,14 @@ fn a_built_in_player_plays_the_same_as_a_program() {
 }
 
 #[test]
-#[ignore = "reads EATERS_SHARED"]
 fn games_of_the_official_referee_come_out_the_same_with_the_same_input() {
+    let file = File::open(repository("tests/golden/pacs/games.jsonl.gz")).unwrap();
+    let recorded = std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap();
+    let recorded: Vec<_> = recorded.lines().collect();
+    let games: Vec<_> = recorded.split_inclusive(|line| line.contains(r#""kind":"end""#)).collect();
     // With these come a draw, time-outs, both players out, and a player who is out but wins.
     for number in (0..150).step_by(10).chain([3, 5, 31, 76, 78, 141, 148]) {
-        let file = File::open(shared(&format!("pacs/golden/games/p{number:03}.jsonl.gz"))).unwrap();
-        let lines = BufReader::new(flate2::read::GzDecoder::new(file)).lines();
-        let lines: Vec<Value> = lines.map(|it| it.unwrap().parse().unwrap()).collect();
+        let lines: Vec<Value> = games[number].iter().map(|it| it.parse().unwrap()).collect();
         let [start, turns @ .., end] = &lines[..] else { panic!("game {number} is empty") };
         let text = |field: &str, seat: usize, end: &str| -> String {
             let texts = turns.iter().filter_map(|turn| turn[field][seat].as_str());

@@ -1,4 +1,4 @@
-//! Games recorded from Java Eaters, in `$EATERS_SHARED/eaters/golden/cases.jsonl`.
+//! Games recorded from Java Eaters, in `tests/golden`.
 
 use eaters_engine::{
     Action, Board, Cell, End, FoodRule, Kind, Map, Motion, Newcomer, Position, Rules, Seed, World,
@@ -169,10 +169,10 @@ fn replay(case: &Value) -> usize {
 }
 
 #[test]
-#[ignore = "needs EATERS_SHARED"]
 fn every_recorded_game_replays() {
-    let shared = std::env::var("EATERS_SHARED").expect("EATERS_SHARED is set");
-    let cases = std::fs::read_to_string(format!("{shared}/eaters/golden/cases.jsonl")).unwrap();
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/golden/eaters.jsonl.gz");
+    let file = flate2::read::GzDecoder::new(std::fs::File::open(file).unwrap());
+    let cases = std::io::read_to_string(file).unwrap();
     let turns: Vec<usize> =
         cases.lines().map(|l| replay(&serde_json::from_str(l).unwrap())).collect();
     println!("{} cases, {} turns", turns.len(), turns.iter().sum::<usize>());

@@ -167,10 +167,10 @@ fn replay(case: &Value) -> usize {
 }
 
 #[test]
-#[ignore = "reads EATERS_SHARED"]
 fn the_kernel_holds_the_links_that_it_held_under_java_eaters() {
-    let shared = std::env::var("EATERS_SHARED").expect("EATERS_SHARED is not set");
-    let cases = std::fs::read_to_string(format!("{shared}/eaters/golden/cases.jsonl")).unwrap();
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/golden/eaters.jsonl.gz");
+    let file = flate2::read::GzDecoder::new(std::fs::File::open(file).unwrap());
+    let cases = std::io::read_to_string(file).unwrap();
     let compared: Vec<_> =
         cases.lines().map(|line| replay(&serde_json::from_str(line).unwrap())).collect();
     println!("{} cases, {} input links", compared.len(), compared.iter().sum::<usize>());

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::path::Path;
 
 use flate2::read::GzDecoder;
 use pacs_engine::{Answer, Game, Seat};
@@ -18,15 +17,14 @@ enum Line {
 
 pub(crate) struct Recording {
     /// Whether both players were public contest entries.
+    #[allow(dead_code, reason = "only the benchmark reads it")]
     pub(crate) strong: bool,
     pub(crate) start: Game,
     pub(crate) answers: Vec<[Answer; 2]>,
 }
 
-fn read(path: &Path) -> Recording {
-    let text = BufReader::new(GzDecoder::new(File::open(path).unwrap()));
-    let mut lines = serde_json::Deserializer::from_reader(text).into_iter().map(Result::unwrap);
-    let Some(Line::Start { seed, players }) = lines.next() else { panic!("{path:?} has no start") };
+fn read(lines: &mut impl Iterator<Item = Line>) -> Option<Recording> {
+    let Line::Start { seed, players } = lines.next()? else { panic!("a game has no start") };
     let start = Game::from_seed(seed.parse().unwrap());
     let (mut game, mut answers) = (start.clone(), Vec::new());
     while let Some(Line::Turn { stdout }) = lines.next() {
@@ -34,13 +32,12 @@ fn read(path: &Path) -> Recording {
         game.play(&turn);
         answers.push(turn);
     }
-    Recording { strong: players == ["strong"; 2], start, answers }
+    Some(Recording { strong: players == ["strong"; 2], start, answers })
 }
 
 pub(crate) fn recordings() -> Vec<Recording> {
-    let shared = std::env::var_os("EATERS_SHARED").expect("EATERS_SHARED must be set");
-    let games = Path::new(&shared).join("pacs/golden/games").read_dir().unwrap();
-    let mut paths = Vec::from_iter(games.map(|entry| entry.unwrap().path()));
-    paths.sort();
-    Vec::from_iter(paths.iter().map(|path| read(path)))
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/golden/pacs/games.jsonl.gz");
+    let text = BufReader::new(GzDecoder::new(File::open(path).unwrap()));
+    let mut lines = serde_json::Deserializer::from_reader(text).into_iter().map(Result::unwrap);
+    std::iter::from_fn(|| read(&mut lines)).collect()
 }

@@ -7,17 +7,14 @@ use crate::chaos::{chaotic_orders, mark_wild_game, random, small_game};
 use crate::records::recordings;
 
 #[test]
-#[ignore = "needs EATERS_SHARED"]
-fn the_recorded_games_are_followed_soundly_and_sharply_from_both_seats() {
-    let [mut others, mut strong] = [Scorecard::default(), Scorecard::default()];
+fn the_recorded_games_are_followed_soundly_from_both_seats() {
+    let mut total = Scorecard::default();
     for recording in recordings() {
         for card in Scorecard::of_game(recording.start, recording.answers, Effort::Full) {
-            *(if recording.strong { &mut strong } else { &mut others }) += &card;
+            total += &card;
         }
     }
-    assert_eq!((strong.unsound, others.unsound), (0, 0));
-    assert!(strong.recall() >= Some(0.87) && strong.median_cells().unwrap() <= 8, "{strong}");
-    assert!(others.recall() >= Some(0.78), "{others}");
+    assert_eq!((total.updates, total.unsound), (14_784, 0));
 }
 
 #[test]

@@ -62,8 +62,8 @@ fn start(line: &Value) -> Game {
 }
 
 #[test]
-#[ignore = "needs EATERS_SHARED"]
 fn every_recorded_game_is_reproduced() {
+    let mut played = 0;
     for lines in records::games() {
         let [first, turns @ .., end] = &lines[..] else { panic!("a game has a start and an end") };
         let mut game = start(first);
@@ -96,21 +96,20 @@ fn every_recorded_game_is_reproduced() {
         assert_eq!(json!(outcome.scores), end["scores"], "{at}");
         assert_eq!(json!(outcome.winner().map(Seat::index)), end["winner"], "{at}");
         assert_eq!(json!(outcome.awarded.map(Seat::index)), end["closing"]["awarded_to"], "{at}");
+        played += turns.len();
     }
+    assert_eq!(played, 7542);
 }
 
 #[test]
-#[ignore = "needs EATERS_SHARED"]
 fn every_recorded_map_comes_from_its_seed() {
-    let maps = records::lines(&records::directory().join("maps.jsonl.gz"));
-    assert_eq!(maps.iter().map(start).count(), 1000);
+    assert_eq!(records::lines("maps").inspect(|line| drop(start(line))).count(), 1000);
 }
 
 #[test]
-#[ignore = "needs EATERS_SHARED"]
 fn every_recorded_route_is_found() {
     let mut checked = 0;
-    for line in records::lines(&records::directory().join("routes.jsonl.gz")) {
+    for line in records::lines("routes") {
         let rows: Vec<String> = serde_json::from_value(line["rows"].clone()).unwrap();
         let is_floor = |at: Point| rows[usize::from(at.y)].as_bytes()[usize::from(at.x)] == b' ';
         let maze = Maze::new(rows[0].len(), rows.len(), is_floor).unwrap();
