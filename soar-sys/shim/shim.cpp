@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <exception>
+#include <stdexcept>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -171,11 +172,24 @@ bool resolve_direct_input(void* library) {
            resolve(library, api.remove, DIRECT(15, DirectRemoveWME, "l", "x", "_J@Z"));
 }
 
+// Unwinds Soar's frames as far as the nearest `guarded`.
+void leave_soar() {
+#ifdef __MINGW64__
+    ULONG_PTR no_object[4] = {};
+    RaiseException(0xE06D7363, EXCEPTION_NONCONTINUABLE, 4, no_object);
+#else
+    // Throwing from a destructor that another exception has set off would end the process.
+    if (std::uncaught_exceptions() == 0) throw std::runtime_error(failure);
+#endif
+}
+
 SoarElement* receive(void* context, SoarElement* message, int action) {
     if (action == action_call && message) {
         auto* listener = static_cast<SoarListener*>(context);
         listener->listen(listener->context, message);
         soar_element_release(message);
+        // A call that the listener made has thrown. The run around it could never be told to stop.
+        if (has_thrown) leave_soar();
     }
     return nullptr;
 }

@@ -1,6 +1,6 @@
 //! A process loads Soar once, so what happens before and after that is a test binary of its own.
 
-use soar_sml::{Error, Kernel, Library};
+use soar_sml::{Error, InputRoute, Kernel, Library};
 
 #[test]
 fn only_soar_loads_and_only_one_copy_of_it() {
@@ -19,7 +19,20 @@ fn only_soar_loads_and_only_one_copy_of_it() {
     }
 
     let soar = Library::find().unwrap();
-    drop(Kernel::new(&soar).unwrap());
+    if cfg!(target_os = "linux") {
+        // The same library, calling itself 9.7. Other systems would object to the change.
+        let mut bytes = std::fs::read(soar.path()).unwrap();
+        for at in 0..bytes.len() {
+            if bytes[at..].starts_with(b"9.6.") {
+                bytes[at + 2] = b'7';
+            }
+        }
+        std::fs::write(folder.path().join("future"), bytes).unwrap();
+        let kernel = load(&folder.path().join("future")).unwrap();
+        assert_eq!((&kernel.version()[..3], kernel.input_route()), ("9.7", InputRoute::Messages));
+    } else {
+        drop(Kernel::new(&soar).unwrap());
+    }
     let copy = folder.path().join("copy");
     std::fs::copy(soar.path(), &copy).unwrap();
     assert!(matches!(load(&copy), Err(Error::OtherLibraryLoaded(_))));

@@ -11,10 +11,12 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::ptr::{self, NonNull};
+use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use soar_sys as sys;
 
+use super::message::{self, Request};
 use crate::error::{Error, Result};
 
 /// The right to call Soar, and the library that has been loaded, if any. Two copies of Soar would
@@ -100,15 +102,6 @@ impl Connection {
     pub(crate) fn has_direct_input(&self) -> bool {
         // SAFETY: the lock is held.
         unsafe { sys::soar_has_direct_input() }
-    }
-
-    /// The fast way into an agent's input link. The session, which alone destroys agents, drops
-    /// it before it destroys this one.
-    pub(crate) fn direct_input(&self, agent: &CStr) -> Option<DirectInput> {
-        // SAFETY: the function is there, and the name is a C string.
-        let found =
-            self.has_direct_input().then(|| unsafe { sys::soar_agent_find(agent.as_ptr()) });
-        Some(DirectInput { kernel: self.kernel, agent: NonNull::new(found?)? })
     }
 }
 
@@ -247,18 +240,57 @@ pub(crate) enum RawValue<'a> {
     Id(&'a CStr),
 }
 
-/// Queues changes to one agent's input link without building messages.
-pub(crate) struct DirectInput {
-    kernel: NonNull<sys::SoarKernel>,
-    agent: NonNull<sys::SoarAgent>,
+/// An agent in the kernel. Only [`destroy`](Self::destroy) ends it before the kernel, which it
+/// keeps alive.
+pub(crate) struct AgentHandle {
+    connection: Rc<Connection>,
+    name: CString,
+    /// Known only if its input takes the direct route.
+    raw: Option<NonNull<sys::SoarAgent>>,
 }
 
-impl DirectInput {
+impl AgentHandle {
+    /// No other agent may have this name.
+    pub(crate) fn create(
+        connection: &Rc<Connection>,
+        name: &str,
+        direct: bool,
+        listen: Listen<'_>,
+    ) -> Result<Self> {
+        let request = Request::new(connection, c"create_agent")?.argument(c"name", name)?;
+        message::result(connection.send(request.finish()?, listen)?.node())?;
+        let name = CString::new(name)?;
+        let raw = (direct && connection.has_direct_input())
+            // SAFETY: the function is there, and the name is a C string.
+            .then(|| unsafe { sys::soar_agent_find(name.as_ptr()) });
+        Ok(Self { connection: Rc::clone(connection), name, raw: raw.and_then(NonNull::new) })
+    }
+
+    pub(crate) fn destroy(self, listen: Listen<'_>) -> Result<()> {
+        let request = Request::new(&self.connection, c"destroy_agent")?;
+        let request = request.argument(c"agent", self.name.as_bytes())?.finish()?;
+        message::result(self.connection.send(request, listen)?.node()).map(drop)
+    }
+
+    #[inline]
+    pub(crate) fn direct_input(&self) -> Option<DirectInput<'_>> {
+        Some(DirectInput { kernel: self.connection.kernel, agent: self.raw?, owner: PhantomData })
+    }
+}
+
+/// Queues changes to one agent's input link without building messages.
+pub(crate) struct DirectInput<'a> {
+    kernel: NonNull<sys::SoarKernel>,
+    agent: NonNull<sys::SoarAgent>,
+    owner: PhantomData<&'a AgentHandle>,
+}
+
+impl DirectInput<'_> {
     #[inline]
     pub(crate) fn add(&self, id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) {
         let (kernel, agent) = (self.kernel.as_ptr(), self.agent.as_ptr());
         let (id, attribute) = (id.as_ptr(), attribute.as_ptr());
-        // SAFETY: the agent is live (see `Connection::direct_input`), and the strings are copied.
+        // SAFETY: the agent is live while its handle is borrowed, and the strings are copied.
         unsafe {
             match value {
                 RawValue::String(text) => {

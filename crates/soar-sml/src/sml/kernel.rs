@@ -42,7 +42,6 @@ pub enum Phase {
 #[derive(Clone)]
 pub struct Kernel {
     pub(crate) session: Rc<Session>,
-    version: Rc<str>,
 }
 
 impl Kernel {
@@ -55,19 +54,19 @@ impl Kernel {
         Self::with_input_route(library, InputRoute::Direct)
     }
 
-    /// As [`new`](Self::new). The direct route falls back to messages if the library lacks it.
+    /// As [`new`](Self::new). Input goes by messages anyway if the library lacks the direct route,
+    /// or is not one of the [tested versions](Library::VERSIONS).
     ///
     /// # Errors
     /// As [`new`](Self::new).
     pub fn with_input_route(library: &Library, route: InputRoute) -> Result<Self> {
         let session = Session::open(library.path(), route)?;
-        let version = release_name(&session.ask(c"version", &[])?).into();
-        Ok(Self { session: Rc::new(session), version })
+        Ok(Self { session: Rc::new(session) })
     }
 
     /// Soar's version, as its makers name the release: `9.6.5`.
     pub fn version(&self) -> &str {
-        &self.version
+        &self.session.version
     }
 
     /// The route that input takes.
@@ -176,14 +175,6 @@ impl Kernel {
 
 impl fmt::Debug for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Kernel").field("version", &self.version).finish_non_exhaustive()
-    }
-}
-
-/// Since 9.6.4 the kernel adds a zero to its version.
-fn release_name(reported: &str) -> &str {
-    match reported.as_bytes() {
-        [b'9', b'.', b'6', b'.', b'4'..=b'9', b'0'] => &reported[..5],
-        _ => reported,
+        f.debug_struct("Kernel").field("version", &self.version()).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
-use crate::sml::ffi::{Connection, Element, Node};
+use crate::sml::ffi::{AgentHandle, Connection, Element, Node};
 use crate::sml::link::input_graph::InputGraph;
 use crate::sml::link::input_queue::{InputQueue, InputRoute};
 use crate::sml::link::output_mirror::OutputMirror;
@@ -88,6 +88,8 @@ pub(crate) struct ChangedGlobals {
 
 pub(crate) struct Session {
     agents: RefCell<Vec<Rc<AgentState>>>,
+    /// As its makers name the release.
+    pub(crate) version: String,
     pub(crate) route: InputRoute,
     /// A call that may run the agents is in progress.
     pub(crate) busy: Cell<bool>,
@@ -100,15 +102,16 @@ pub(crate) struct Session {
     pub(crate) subscriptions: RefCell<Subscriptions>,
     pub(crate) observer: RefCell<Option<Rc<dyn Observer>>>,
     has_host_aliases: Cell<bool>,
-    pub(crate) connection: Connection,
+    pub(crate) connection: Rc<Connection>,
 }
 
 impl Session {
     pub(crate) fn open(library: &Path, route: InputRoute) -> Result<Self> {
         let connection = Connection::open(library)?;
-        let session = Self {
+        let mut session = Self {
             agents: RefCell::default(),
-            route: if connection.has_direct_input() { route } else { InputRoute::Messages },
+            version: String::new(),
+            route: InputRoute::Messages,
             busy: Cell::default(),
             stopping: Cell::default(),
             between_decisions: Cell::default(),
@@ -117,8 +120,14 @@ impl Session {
             subscriptions: RefCell::default(),
             observer: RefCell::default(),
             has_host_aliases: Cell::default(),
-            connection,
+            connection: Rc::new(connection),
         };
+        session.version = release_name(&session.ask(c"version", &[])?).to_owned();
+        // The direct functions are Soar's internals, which may keep their names and change their ways.
+        let is_tested = crate::Library::VERSIONS.contains(&session.version.as_str());
+        if is_tested && session.connection.has_direct_input() {
+            session.route = route;
+        }
         for event in KERNEL_EVENTS {
             session.subscribe(Subscriber::Host, None, event, true)?;
         }
@@ -148,15 +157,17 @@ impl Session {
         request: Element<'_>,
         notify: &mut dyn FnMut(Notice),
     ) -> Result<Element<'_>> {
-        self.connection.send(request, &mut |message| {
-            if let Some(notice) = self.record(message) {
-                notify(notice);
-            }
-            let observer = self.observer.borrow().clone();
-            if let Some(observer) = observer {
-                observer.on_message(self, message);
-            }
-        })
+        self.connection.send(request, &mut |message| self.dispatch(message, notify))
+    }
+
+    fn dispatch(&self, message: Node<'_>, notify: &mut dyn FnMut(Notice)) {
+        if let Some(notice) = self.record(message) {
+            notify(notice);
+        }
+        let observer = self.observer.borrow().clone();
+        if let Some(observer) = observer {
+            observer.on_message(self, message);
+        }
     }
 
     /// Makes a request that runs no agent, and returns its result.
@@ -220,18 +231,17 @@ impl Session {
         if name.is_empty() || self.agent(name.as_bytes()).is_some() {
             return Err(Error::AgentName(name.to_owned()));
         }
-        {
+        let handle = {
             // A new agent sources any settings.soar that it finds.
             let _directory = KeepDirectory::new();
-            self.ask(c"create_agent", &[(c"name", name)])?;
-        }
-        let direct = match self.route {
-            InputRoute::Direct => self.connection.direct_input(&CString::new(name)?),
-            InputRoute::Messages => None,
+            let direct = self.route == InputRoute::Direct;
+            AgentHandle::create(&self.connection, name, direct, &mut |it| {
+                self.dispatch(it, &mut drop)
+            })?
         };
         let agent = Rc::new(AgentState {
             name: name.to_owned(),
-            input: RefCell::new(InputGraph::new(InputQueue::new(direct), self.input_root(name)?)),
+            input: RefCell::new(InputGraph::new(InputQueue::new(handle), self.input_root(name)?)),
             output: RefCell::default(),
             statuses: RefCell::default(),
             printed: RefCell::default(),
@@ -260,9 +270,9 @@ impl Session {
             if agent.abandoned.get() && !self.busy.get() {
                 let last = self.agents.borrow().len() == 1;
                 let restored = if last { self.restore_defaults() } else { Ok(()) };
-                agent.input.borrow_mut().queue.close();
+                let Some(handle) = agent.input.borrow_mut().queue.close() else { continue };
                 self.agents.borrow_mut().retain(|other| !Rc::ptr_eq(other, &agent));
-                let destroyed = self.ask(c"destroy_agent", &[(c"agent", &agent.name)]);
+                let destroyed = handle.destroy(&mut |message| self.dispatch(message, &mut drop));
                 self.subscriptions.borrow_mut().forget_agent(&agent.name);
                 destroyed.and(restored)?;
             }
@@ -369,5 +379,13 @@ impl Session {
             _ => {}
         }
         None
+    }
+}
+
+/// Since 9.6.4 the kernel adds a zero to its version.
+fn release_name(reported: &str) -> &str {
+    match reported.as_bytes() {
+        [b'9', b'.', b'6', b'.', b'4'..=b'9', b'0'] => &reported[..5],
+        _ => reported,
     }
 }

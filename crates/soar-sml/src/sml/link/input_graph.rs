@@ -82,7 +82,7 @@ impl InputGraph {
 
     /// Forgets everything, as Soar has just done.
     pub(crate) fn reset(&mut self, root: CString) {
-        let mut queue = std::mem::replace(&mut self.queue, InputQueue::new(None));
+        let mut queue = std::mem::take(&mut self.queue);
         queue.reset();
         *self = Self { generation: self.generation + 1, ..Self::new(queue, root) };
     }

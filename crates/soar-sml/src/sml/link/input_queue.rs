@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString};
 use std::mem;
 
 use crate::error::Result;
-use crate::sml::ffi::{Connection, DirectInput, Element, RawValue};
+use crate::sml::ffi::{AgentHandle, Connection, Element, RawValue};
 
 /// How input gets to the agents. They see no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,21 +19,23 @@ pub enum InputRoute {
 /// The attributes of one `<wme>` in an `input` message.
 type Change = Vec<(&'static CStr, CString)>;
 
+#[derive(Default)]
 pub(crate) struct InputQueue {
-    direct: Option<DirectInput>,
+    /// `None` once the agent is being destroyed.
+    agent: Option<AgentHandle>,
     unsent: Vec<Change>,
     /// A halted agent has no more input phases, so Soar would queue its input for ever.
     pub(crate) discarding: bool,
 }
 
 impl InputQueue {
-    pub(crate) fn new(direct: Option<DirectInput>) -> Self {
-        Self { direct, unsent: Vec::new(), discarding: false }
+    pub(crate) fn new(agent: AgentHandle) -> Self {
+        Self { agent: Some(agent), ..Self::default() }
     }
 
     #[inline]
     pub(crate) fn add(&mut self, id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) {
-        match &self.direct {
+        match self.agent.as_ref().and_then(AgentHandle::direct_input) {
             _ if self.discarding => {}
             Some(direct) => direct.add(id, attribute, value, tag),
             None => self.unsent.push(addition(id, attribute, value, tag)),
@@ -42,7 +44,7 @@ impl InputQueue {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, tag: i64) {
-        match &self.direct {
+        match self.agent.as_ref().and_then(AgentHandle::direct_input) {
             _ if self.discarding => {}
             Some(direct) => direct.remove(tag),
             None => self.unsent.push(removal(tag)),
@@ -55,9 +57,9 @@ impl InputQueue {
         self.discarding = false;
     }
 
-    /// Lets go of the agent, which is about to be destroyed.
-    pub(crate) fn close(&mut self) {
-        *self = Self { direct: None, unsent: Vec::new(), discarding: true };
+    /// Gives up the agent, to be destroyed.
+    pub(crate) fn close(&mut self) -> Option<AgentHandle> {
+        mem::replace(self, Self { discarding: true, ..Self::default() }).agent
     }
 
     /// The `<wme>` elements that are waiting for an `input` message.
