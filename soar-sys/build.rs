@@ -6,6 +6,10 @@ fn main() {
     if cfg!(feature = "recycle") {
         build.define("RECYCLE", None);
     }
+    // With MinGW the shim catches exceptions itself, and the program needs no libstdc++-6.dll.
+    if std::env::var("TARGET").is_ok_and(|target| target.ends_with("windows-gnu")) {
+        build.flag("-fno-exceptions").cpp_link_stdlib(None);
+    }
     build
         .cpp(true)
         .std("c++17")

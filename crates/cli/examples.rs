@@ -5,11 +5,11 @@
 use eaters_arena::{Example, Game, Roster, each_game};
 use include_dir::{Dir, include_dir};
 
-static AGENTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/agents");
+pub(crate) static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 /// The built-in players of a game. What this allocates is kept until the program ends.
 pub(crate) fn roster<G: Game>() -> Roster<G> {
-    let text = |file| AGENTS.get_file(file).and_then(|it| it.contents_utf8());
+    let text = |file| FILES.get_file(format!("agents/{file}")).and_then(|it| it.contents_utf8());
     let example = |&(name, files): &(_, &'static [&str])| {
         let rules: Option<String> = files.iter().map(text).collect();
         Example { name, rules: rules.expect("the tests load every example").leak() }

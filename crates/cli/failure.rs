@@ -9,7 +9,7 @@ use std::{
 
 use eaters_arena::{PlayError, PlayerError, SetupError};
 use eaters_formats::FileError;
-use soar_sml::LocateError;
+use soar_sml::{LocateError, Origin};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -103,11 +103,15 @@ impl From<FileError> for Failure {
 impl From<LocateError> for Failure {
     fn from(error: LocateError) -> Self {
         let how = match error {
-            LocateError::NotFound { .. } => "\nTo install it: eaters soar install",
+            LocateError::NotFound { .. } => "\nTo install it: eaters soar install".into(),
+            LocateError::Damaged { ref version, origin: Origin::Cache, .. } => format!(
+                "\nTo do that: eaters soar install --version {version}, or offline, \
+                 eaters soar install --from WHEEL"
+            ),
             LocateError::Offline { .. } | LocateError::Download { .. } => {
-                "\nTo install it from that file: eaters soar install --from WHEEL"
+                "\nTo install it from that file: eaters soar install --from WHEEL".into()
             }
-            _ => "",
+            _ => String::new(),
         };
         Self::Input(format!("{error}{how}"))
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eaters_arena::{Host, process::Program};
-use soar_sml::{Library, Locator};
+use soar_sml::{Library, Locator, Origin};
 
 use crate::{
     failure::{Failure, Result},
@@ -14,7 +14,8 @@ use crate::{
 pub(crate) struct SoarFlag {
     /// The Soar to use: its library, a folder that holds it, or a version to fetch.
     ///
-    /// Otherwise EATERS_SOAR, SOAR_HOME, the cache, or a download unless EATERS_OFFLINE=1.
+    /// Otherwise EATERS_SOAR, SOAR_HOME, the one that was installed with eaters, the cache, or a
+    /// download unless EATERS_OFFLINE=1.
     #[arg(long, global = true, value_name = "PATH", display_order = 900)]
     soar: Option<PathBuf>,
 }
@@ -29,6 +30,10 @@ impl SoarFlag {
     pub(crate) fn library(&self) -> Result<Library> {
         let library = self.locator().locate_or_download(|download| output::note(download))?;
         tracing::debug!("Soar is {}, {}", library.path().display(), library.origin());
+        // The others have a checksum.
+        if matches!(library.origin(), Origin::Named | Origin::SoarHome) {
+            version_of(&library)?;
+        }
         Ok(library)
     }
 
@@ -37,6 +42,11 @@ impl SoarFlag {
         let host = Host::new(this_program("worker")?);
         Ok(if needs_soar { host.with_soar(&self.library()?) } else { host })
     }
+}
+
+/// This also shows that the library works here.
+pub(crate) fn version_of(library: &Library) -> Result<String> {
+    Ok(Host::new(this_program("worker")?).with_soar(library).soar_version()?)
 }
 
 /// This program, with one of its hidden commands.

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <exception>
 #include <stdexcept>
+#include <type_traits>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -12,6 +13,10 @@
 
 #if defined(RECYCLE) && defined(__GLIBC__)
 #include "recycle.h"
+#endif
+
+#ifdef __MINGW64__
+#include "mingw.h"
 #endif
 
 // The few C++ members that are needed are called as plain functions, with the object first.
@@ -72,21 +77,40 @@ char failure[1024];
 
 void fail(Text what, Text detail) { std::snprintf(failure, sizeof failure, "%s%s", what, detail); }
 
+void caught(Text message) {
+    if (!has_thrown) fail("", message ? message : "an exception of unknown type");
+    has_thrown = true;
+}
+
+#ifdef __MINGW64__
+template <typename Call>
+void run_catching(Call call) {
+    msvc::run_catching([](void* call) { (*static_cast<Call*>(call))(); }, &call, caught);
+}
+#else
+template <typename Call>
+void run_catching(Call call) noexcept {
+    try {
+        call();
+    } catch (const std::exception& exception) {
+        caught(exception.what());
+    } catch (...) {
+        caught(nullptr);
+    }
+}
+#endif
+
 // Runs `call`, or yields zero if it throws. Soar is not written to be unwound, so after one
 // exception it is never entered again.
 template <typename Call>
 auto guarded(Call call) noexcept -> decltype(call()) {
-    if (!has_thrown) {
-        try {
-            return call();
-        } catch (const std::exception& exception) {
-            fail("", exception.what());
-        } catch (...) {
-            fail("", "an exception of unknown type");
-        }
-        has_thrown = true;
+    if constexpr (std::is_void_v<decltype(call())>) {
+        if (!has_thrown) run_catching(call);
+    } else {
+        decltype(call()) result{};
+        guarded([&] { result = call(); });
+        return result;
     }
-    return decltype(call())();
 }
 
 #ifdef _WIN32
@@ -97,12 +121,18 @@ void* open_library(Text path) {
         // The flag lets Soar.dll find the runtime libraries that lie beside it.
         library = LoadLibraryExW(wide, nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
     }
-    if (!library) {
-        DWORD code = GetLastError();
-        std::snprintf(failure, sizeof failure, "Windows error %lu%s", code,
-                      code == ERROR_MOD_NOT_FOUND ? " (is the Visual C++ runtime installed?)" : "");
+    if (library) return library;
+    DWORD code = GetLastError();
+    if (code == ERROR_MOD_NOT_FOUND) {
+        // Windows does not say which one it lacks.
+        bool has_runtime = LoadLibraryW(L"VCRUNTIME140.dll");
+        fail("Windows cannot find ", has_runtime ? "a DLL that it needs" : "VCRUNTIME140.dll");
+    } else if (code == ERROR_BAD_EXE_FORMAT) {
+        fail("", "it is not a DLL for this kind of Windows");
+    } else {
+        std::snprintf(failure, sizeof failure, "Windows error %lu", code);
     }
-    return library;
+    return nullptr;
 }
 
 void* find_symbol(void* library, Text name) {
@@ -176,7 +206,7 @@ bool resolve_direct_input(void* library) {
 void leave_soar() {
 #ifdef __MINGW64__
     ULONG_PTR no_object[4] = {};
-    RaiseException(0xE06D7363, EXCEPTION_NONCONTINUABLE, 4, no_object);
+    RaiseException(msvc::cpp_exception, EXCEPTION_NONCONTINUABLE, 4, no_object);
 #else
     // Throwing from a destructor that another exception has set off would end the process.
     if (std::uncaught_exceptions() == 0) throw std::runtime_error(failure);
@@ -195,6 +225,8 @@ SoarElement* receive(void* context, SoarElement* message, int action) {
 }
 
 }  // namespace
+
+void soar_preload(Text path) { open_library(path); }
 
 bool soar_load(Text path) {
     return guarded([=] {

@@ -23,6 +23,8 @@ struct SoarListener {
     void* context;
 };
 
+/// Loads a library that Soar needs and the system would not find, for good, if it can be loaded.
+void soar_preload(const char* path);
 /// Loads the library at `path` (UTF-8 on Windows), for good. On failure see `soar_failure`.
 /// It must succeed, once, before anything else is called.
 bool soar_load(const char* path);

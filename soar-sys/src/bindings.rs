@@ -32,6 +32,8 @@ pub struct SoarListener {
     pub context: *mut ::core::ffi::c_void,
 }
 unsafe extern "C" {
+    #[doc = " Loads a library that Soar needs and the system would not find, for good, if it can be loaded."]
+    pub fn soar_preload(path: *const ::core::ffi::c_char);
     #[doc = " Loads the library at `path` (UTF-8 on Windows), for good. On failure see `soar_failure`.\n It must succeed, once, before anything else is called."]
     pub fn soar_load(path: *const ::core::ffi::c_char) -> bool;
     #[doc = " Why loading failed, or the exception that Soar threw."]

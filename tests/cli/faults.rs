@@ -67,7 +67,7 @@ fn a_hang_is_blamed_on_its_agent_and_the_others_get_their_whole_game() {
 }
 
 #[test]
-#[cfg(all(unix, target_arch = "x86_64"))]
+#[cfg(target_arch = "x86_64")]
 fn a_crash_keeps_its_score_and_the_batch_goes_on() {
     let desk = Desk::new();
     desk.write("map.txt", "#@nnnn#\n#######\n#@....#");
@@ -82,11 +82,10 @@ fn a_crash_keeps_its_score_and_the_batch_goes_on() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn an_agent_that_eats_memory_crashes_and_leaves_nothing_behind() {
     let desk = Desk::new();
     let line = "run greedy --seed 1 --turns 60 --memory 100 --timeout 100 --json";
-    let game = desk.eaters(line, &[&fixture("glutton")]).exits(1).says("memory").json();
+    let game = desk.eaters(line, &[&fixture("glutton")]).exits(1).says("ran out of memory").json();
     assert_eq!(statuses(&game), ["playing", "crashed"]);
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 0);
 }

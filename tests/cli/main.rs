@@ -11,6 +11,7 @@ mod learning;
 mod manual;
 mod new;
 mod pacs;
+mod platforms;
 mod replay;
 mod run;
 mod scenarios;

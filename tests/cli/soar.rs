@@ -42,3 +42,30 @@ fn what_is_not_soar_is_refused() {
     desk.eaters("run --seed 1 --soar none.so", &[]).exits(2).says("none.so");
     without_soar(&desk, "soar install --from soar.whl", &[]).exits(2).says("soar.whl");
 }
+
+#[test]
+fn a_damaged_library_that_was_named_is_blamed_and_not_to_be_deleted() {
+    let sound = std::fs::read(soar_sml::Library::find().unwrap().path()).unwrap();
+    let mut zeroed = sound.clone();
+    zeroed[sound.len() / 8..sound.len() / 2].fill(0);
+    for damaged in [&sound[..sound.len() / 3], &zeroed, b"my thesis"] {
+        for line in ["soar status", "run --turns 5", "lab --no-open --port 0"] {
+            let desk = Desk::new();
+            let ran = desk.write("mine.bin", damaged).eaters(line, &["--soar", "mine.bin"]);
+            assert!(!ran.exits(2).says("mine.bin").stderr.contains("delete"));
+        }
+    }
+}
+
+#[test]
+fn a_damaged_library_in_the_cache_is_named_with_its_repair() {
+    let (desk, sound) = (Desk::new(), soar_sml::Library::find().unwrap());
+    let name = sound.path().file_name().unwrap().to_str().unwrap();
+    let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+    let bytes = std::fs::read(sound.path()).unwrap();
+    desk.write(&format!("cache/soar/9.6.5-{os}-{arch}/{name}"), &bytes[..1 << 20]);
+    for line in ["soar status", "soar install", "run"] {
+        let ran = without_soar(&desk, line, &[("EATERS_OFFLINE", "1")]).exits(2);
+        ran.says(&format!("{name} is damaged")).says("eaters soar install --version 9.6.5");
+    }
+}

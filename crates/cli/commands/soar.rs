@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use eaters_arena::{Host, Job, Mind, Player, Source, eaters::Setup};
-use eaters_engine::{Rules, Seed, World};
 use soar_sml::Library;
 
 use crate::{
     failure::{Result, Verdict},
-    host::{SoarFlag, this_program},
+    host::{SoarFlag, version_of},
     output,
 };
 
@@ -51,13 +49,4 @@ impl Soar {
         output::print(format_args!("Soar {version} at {path} ({})", library.origin()))?;
         Ok(Verdict::Passed)
     }
-}
-
-/// Starts the kernel with an empty agent, which also shows that it works here.
-fn version_of(library: &Library) -> Result<String> {
-    let setup = Setup::new(Default::default(), Rules::default().with_turns(0));
-    let agent = Player::new("an empty agent", Mind::Soar(Source::Text(String::new())));
-    let mut worker = Host::new(this_program("worker")?).with_soar(library).worker();
-    let outcome = worker.play(&Job::<World>::new(setup, Seed(0), vec![agent]), drop)?;
-    Ok(outcome.soar_version.unwrap_or_default())
 }

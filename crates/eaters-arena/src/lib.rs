@@ -28,8 +28,6 @@
 //! - [`replay`] saves games and plays them back.
 //! - [`with_game`] goes from the name of a game to its type.
 
-#![forbid(unsafe_code)]
-
 mod checkup;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "only the workspace uses it")]

@@ -1,20 +1,20 @@
 //! Fingerprints, which are the same on every platform and in every release.
 
-use aws_lc_rs::digest::{Context, SHA256};
 use eaters_engine::Seed;
+use sha2::{Digest, Sha256};
 
 /// The SHA-256 of the parts, each after its length as eight little-endian bytes.
-fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> aws_lc_rs::digest::Digest {
-    let mut context = Context::new(&SHA256);
+fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> [u8; 32] {
+    let mut context = Sha256::new();
     for part in parts {
-        context.update(&(part.as_ref().len() as u64).to_le_bytes());
+        context.update((part.as_ref().len() as u64).to_le_bytes());
         context.update(part.as_ref());
     }
-    context.finish()
+    context.finalize().into()
 }
 
 pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    hash(parts).as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hash(parts)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Of data that this program has made, which JSON can always hold.
@@ -26,5 +26,5 @@ pub(crate) fn digest_of(value: &impl serde::Serialize) -> String {
 /// reader of JSON can hold it.
 pub(crate) fn game_seed(seed: Seed, case: &str, k: u32) -> Seed {
     let hash = hash([&seed.0.to_le_bytes(), case.as_bytes(), &k.to_le_bytes()]);
-    Seed(hash.as_ref()[..6].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
+    Seed(hash[..6].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
 }

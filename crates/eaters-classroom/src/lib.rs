@@ -43,6 +43,7 @@ mod merge;
 mod pages;
 mod scenario;
 mod shard;
+mod shell;
 mod submission;
 mod text;
 mod tournament;

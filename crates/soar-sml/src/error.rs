@@ -13,12 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// The library could not be loaded, or is not Soar.
-    #[error(
-        "cannot load Soar from {}: {cause}\n\
-         Name the library of Soar 9.6.3 or later for this platform, or delete this file if it is \
-         a damaged download.",
-        .path.display()
-    )]
+    #[error("cannot load Soar from {}: {cause}\n{}", .path.display(), load_advice(.cause))]
     Load {
         /// The library.
         path: PathBuf,
@@ -86,6 +81,15 @@ pub enum Error {
     /// SML has no way to share the input link's own identifier.
     #[error("nothing on the input link can link back to its root")]
     LinkToRoot,
+}
+
+fn load_advice(cause: &str) -> &'static str {
+    if cause.contains("VCRUNTIME140.dll") {
+        "Install Microsoft's Visual C++ runtime, which has it: \
+         https://aka.ms/vs/17/release/vc_redist.x64.exe"
+    } else {
+        "Name the library of Soar 9.6.3 or later for this platform, or name none."
+    }
 }
 
 impl From<std::ffi::NulError> for Error {

@@ -1,95 +1,114 @@
 //! `eaters new`.
 
-use std::{fs, path::PathBuf};
+mod workflow;
 
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use include_dir::Dir;
+
+use self::workflow::Workflow;
 use crate::{
+    examples,
     failure::{Failure, Result, Verdict},
     output,
 };
 
 const EXAMPLES: &str = "\
-Example:
-  eaters new my-eater
-  cd my-eater
-  eaters test scenario.toml --agent eater.soar";
+Examples:
+  eaters new my-eater     An agent, a scenario that it passes, and a GitHub Actions workflow
+  eaters new --lab 1      The first lab's handout, starter and scenario
+  eaters new --examples   The example agents, maps and scenarios, and all the labs with solutions";
 
-/// Start a project: an agent, a scenario that it passes, and a GitHub Actions workflow.
+/// A path in the new folder, and what goes there.
+type File = (PathBuf, Vec<u8>);
+
+/// Start a project, or write out a lab or the examples.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct New {
     /// The folder. If it exists, no file in it is replaced.
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
-    /// The repository that the workflow installs eaters from.
-    ///
-    /// Otherwise the one that Cargo installed this program from, if it did.
-    #[arg(long, value_name = "URL", value_parser = url)]
-    git: Option<String>,
-}
-
-/// It goes into YAML, and from there to a shell, unquoted.
-fn url(text: &str) -> std::result::Result<String, &'static str> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._~:/@+%".contains(c);
-    let is_url = text.contains("://") && !text.ends_with(':') && text.chars().all(is_plain);
-    is_url.then(|| text.to_owned()).ok_or("give a URL such as https://HOST/PATH")
+    #[arg(value_name = "DIR", required_unless_present_any = ["lab", "examples"])]
+    folder: Option<PathBuf>,
+    /// Write this lab as students get it, without its solution. The folder is lab-N unless named.
+    #[arg(long, value_name = "N", conflicts_with = "examples")]
+    lab: Option<String>,
+    /// Write all the examples. The folder is `examples` unless named.
+    #[arg(long)]
+    examples: bool,
+    #[command(flatten)]
+    workflow: Workflow,
 }
 
 impl New {
     pub(crate) fn run(self) -> Result<Verdict> {
-        let source = self.git.map(|url| format!("--git {url} eaters")).or_else(installed_from);
-        // Whatever crates.io has under this name need not be this program.
-        let source = source.unwrap_or_else(|| {
-            tracing::warn!(
-                "the workflow cannot run until you put eaters' URL in its EATERS_SOURCE"
-            );
-            "--git URL_OF_EATERS eaters".to_owned()
-        });
-        let files = [
-            ("eater.soar", include_str!("eater.soar")),
-            ("scenario.toml", include_str!("scenario.toml")),
-            (
-                ".github/workflows/eaters.yml",
-                &include_str!("workflow.yml").replace("@SOURCE@", &source),
-            ),
-            (".gitignore", "/eaters-failures/\n/junit.xml\n"),
-        ];
-        let mut files = Vec::from(files.map(|(name, text)| (self.folder.join(name), text)));
-        files.retain(|(path, _)| !(path.ends_with(".gitignore") && path.exists()));
-        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-            return Err(Failure::Input(format!(
-                "{} exists, so nothing was written",
-                path.display()
-            )));
-        }
-        for (path, text) in &files {
-            let folder = path.parent().unwrap_or(&self.folder);
-            fs::create_dir_all(folder).map_err(|cause| Failure::writing(folder, cause))?;
-            output::save(path, text)?;
-            output::print(path.display())?;
-        }
-        output::note(format_args!(
-            "\nThe workflow runs `cargo install {source}`; to change that, edit EATERS_SOURCE in it.\n\
-             In {}, try:\n  eaters test scenario.toml --agent eater.soar\n  \
-             eaters run eater.soar --watch",
-            self.folder.display()
-        ));
+        let (default, mut files, next) = if let Some(number) = self.lab {
+            let mut files = files_in(lab(&number)?);
+            files.retain(|(path, _)| !path.ends_with("solution.soar"));
+            (format!("lab-{number}"), files, "begin with README.md.")
+        } else if self.examples {
+            let mut files = files_in(&examples::FILES);
+            files.retain(|(path, _)| path.extension().is_none_or(|it| it != "rs"));
+            ("examples".to_owned(), files, "try:\n  eaters run agents/nibbler.soar --watch")
+        } else {
+            let mut files = self.workflow.files()?;
+            files.extend([
+                ("eater.soar".into(), include_str!("eater.soar").into()),
+                ("scenario.toml".into(), include_str!("scenario.toml").into()),
+                (".gitignore".into(), "/eaters-failures/\n/junit.xml\n".into()),
+            ]);
+            let next = "try:\n  eaters test scenario.toml --agent eater.soar\n  \
+                        eaters run eater.soar --watch";
+            (String::new(), files, next)
+        };
+        let folder = self.folder.unwrap_or(default.into());
+        files.retain(|(path, _)| !(path.ends_with(".gitignore") && folder.join(path).exists()));
+        write_new(&folder, files)?;
+        output::note(format_args!("\nIn {}, {next}", folder.display()));
         Ok(Verdict::Passed)
     }
 }
 
-/// Cargo lists what it has installed beside its `bin` folder, in lines like
-/// `"eaters 0.1.0 (git+URL?branch=NAME#COMMIT)" = ["eaters"]`.
-fn installed_from() -> Option<String> {
-    let program = std::env::current_exe().ok()?;
-    let list = fs::read_to_string(program.parent()?.with_file_name(".crates.toml")).ok()?;
-    let line = list.lines().find(|line| line.starts_with("\"eaters "))?;
-    if line.contains("crates.io-index)") {
-        return Some(format!("eaters --version {}", env!("CARGO_PKG_VERSION")));
+/// A lab's folder is named like `1-first-move`.
+fn lab(number: &str) -> Result<&'static Dir<'static>> {
+    let labs = || examples::FILES.get_dir("labs").into_iter().flat_map(Dir::dirs);
+    let name =
+        |lab: &Dir| lab.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+    labs().find(|lab| name(lab).split('-').next() == Some(number)).ok_or_else(|| {
+        let names: Vec<_> = labs().map(name).collect();
+        Failure::Input(format!("there is no lab {number}; give the number of {}", names.join(", ")))
+    })
+}
+
+fn files_in(top: &Dir) -> Vec<File> {
+    let (mut files, mut folders) = (Vec::new(), vec![top]);
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().filter_map(|file| {
+            let path = file.path().strip_prefix(top.path()).ok()?;
+            Some((path.to_owned(), file.contents().to_vec()))
+        }));
     }
-    let (place, commit) = line.split_once("(git+")?.1.split_once(')')?.0.split_once('#')?;
-    // A runner cannot reach a local path, and what comes before an `@` may be a password.
-    let url = url(place.split('?').next()?)
-        .ok()
-        .filter(|url| url.starts_with("http") && !url.contains('@'))?;
-    Some(format!("--git {url} --rev {commit} eaters"))
+    files
+}
+
+/// Writes all of the files, or none if one exists.
+fn write_new(folder: &Path, mut files: Vec<File>) -> Result {
+    files.sort();
+    for (path, _) in &mut files {
+        // Joining the parts gives each platform its own separator.
+        *path = folder.components().chain(path.components()).collect();
+        if path.symlink_metadata().is_ok() {
+            let path = path.display();
+            return Err(Failure::Input(format!("{path} exists, so nothing was written")));
+        }
+    }
+    for (path, bytes) in &files {
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(|cause| Failure::writing(parent, cause))?;
+        output::save(path, bytes)?;
+    }
+    files.iter().try_for_each(|(path, _)| output::print(path.display()))
 }

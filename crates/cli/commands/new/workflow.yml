@@ -6,9 +6,9 @@ permissions:
   contents: read
 
 env:
-  # What to give `cargo install`: one of
-  #   eaters --version VERSION         from crates.io
-  #   --git URL --rev COMMIT eaters    from a repository
+  # The Linux wheel of eaters, which brings Soar: its address, or its file in this repository.
+  EATERS_WHEEL: "@WHEEL@"
+  # Used only if EATERS_WHEEL is empty, for a version that has no wheel: what Cargo builds instead.
   EATERS_SOURCE: @SOURCE@
 
 jobs:
@@ -18,34 +18,16 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
-      # The first run builds eaters and downloads Soar. Later runs start from these two folders.
-      - uses: actions/cache/restore@v4
-        id: tools
-        with:
-          path: |
-            ~/.local/eaters
-            ~/.cache/eaters
-          key: eaters-${{ runner.os }}-${{ hashFiles('.github/workflows/eaters.yml') }}
-
       - name: Install eaters and Soar
-        if: steps.tools.outputs.cache-hit != 'true'
-        run: |
-          read -ra source <<< "$EATERS_SOURCE"
-          cargo install --locked --root ~/.local/eaters "${source[@]}"
-          ~/.local/eaters/bin/eaters soar install
+        if: env.EATERS_WHEEL != ''
+        run: pipx install "$EATERS_WHEEL"
 
-      # Saved now, so that a failing test does not lose the build.
-      - uses: actions/cache/save@v4
-        if: steps.tools.outputs.cache-hit != 'true'
-        with:
-          path: |
-            ~/.local/eaters
-            ~/.cache/eaters
-          key: ${{ steps.tools.outputs.cache-primary-key }}
+      - name: Build eaters
+        if: env.EATERS_WHEEL == ''
+        run: xargs cargo install --locked <<< "$EATERS_SOURCE"
 
       - name: Test
         run: |
-          export PATH=~/.local/eaters/bin:$PATH
           eaters test scenario.toml --agent eater.soar --junit junit.xml
           eaters check eater.soar
 

@@ -27,6 +27,8 @@ use crate::{
 
 /// A line that is not a message is read in pieces of this size.
 const CONSOLE_CHUNK: u64 = 4096;
+/// What Rust, the C++ of Linux and macOS, and that of Windows say when an allocation fails.
+const OUT_OF_MEMORY: [&str; 3] = ["memory allocation", "bad_alloc", "bad allocation"];
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The command line that starts a child.
@@ -144,6 +146,11 @@ impl Child {
         Death { seat: activity.seat(), turns: activity.turns(), status, finding, was_killed }
     }
 
+    /// How the child ended, such as `a segmentation fault`, once its replies have.
+    pub(crate) fn cause_of_death(&mut self) -> String {
+        self.end().map_or("no status".to_owned(), os::cause_of_death)
+    }
+
     /// Gives a child that has been asked to exit a little while to close its files.
     pub(crate) fn wait_for_exit(&mut self) {
         let deadline = Instant::now() + EXIT_TIMEOUT;
@@ -210,7 +217,7 @@ fn timed_out(when: &str, overrun: Overrun) -> String {
 }
 
 fn crashed(when: &str, exit: Option<ExitStatus>, last_output: &str) -> String {
-    let lacks_memory = ["memory allocation", "bad_alloc"].iter().any(|it| last_output.contains(it));
+    let lacks_memory = OUT_OF_MEMORY.iter().any(|it| last_output.contains(it));
     let what = match exit {
         _ if lacks_memory => "it ran out of memory".to_owned(),
         Some(exit) => format!("Soar ended with {}", os::cause_of_death(exit)),

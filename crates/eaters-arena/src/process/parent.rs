@@ -41,9 +41,11 @@ impl Parent {
         os::adopt_orphans();
         let watchdog = Watchdog::start(&scratch)?;
         let (sender, requests) = mpsc::channel();
+        let closing = Arc::clone(&watchdog);
         thread::Builder::new().spawn(move || {
             let lines = io::stdin().lines().map_while(Result::ok);
             lines.for_each(|line| drop(sender.send(line)));
+            closing.close_file();
             clean_up_and_exit(&scratch)
         })?;
         Ok(Self { role, marker, requests, watchdog })

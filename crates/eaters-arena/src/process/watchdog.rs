@@ -6,7 +6,7 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
     thread,
@@ -36,7 +36,7 @@ pub struct Limits {
     pub turn: Duration,
     /// Its time for a whole game, loading included.
     pub game: Option<Duration>,
-    /// The memory of the process, which a game's agents share, in MiB. Only Linux enforces it.
+    /// The memory of the process, which a game's agents share, in MiB.
     pub memory_mib: u32,
 }
 
@@ -121,7 +121,8 @@ impl TimeBudget {
 pub struct Watchdog {
     now: AtomicU64,
     written: AtomicU64,
-    file: File,
+    /// Until it is closed.
+    file: Mutex<Option<File>>,
     budget: Mutex<TimeBudget>,
 }
 
@@ -131,7 +132,7 @@ impl Watchdog {
         // Taking the space now means that a full disk cannot fail a later write.
         os::overwrite(&file, &[0; 8])?;
         let (now, written, budget) = Default::default();
-        let watchdog = Arc::new(Self { now, written, file, budget });
+        let watchdog = Arc::new(Self { now, written, file: Mutex::new(Some(file)), budget });
         let (watched, overrun_file) = (Arc::clone(&watchdog), scratch.join(OVERRUN_FILE));
         thread::Builder::new().spawn(move || watched.watch(overrun_file))?;
         Ok(watchdog)
@@ -177,8 +178,17 @@ impl Watchdog {
     fn write(&self, activity: Activity) {
         if self.written.swap(activity.0, Ordering::Relaxed) != activity.0 {
             // At worst a crash is blamed on an earlier turn.
-            let _ = os::overwrite(&self.file, &activity.0.to_le_bytes());
+            let _ = self.file().as_ref().map(|file| os::overwrite(file, &activity.0.to_le_bytes()));
         }
+    }
+
+    /// Not every file system can remove a folder while a file in it is open.
+    pub(super) fn close_file(&self) {
+        *self.file() = None;
+    }
+
+    fn file(&self) -> MutexGuard<'_, Option<File>> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Samples rather than times, so that a turn costs the game no more than a store.

@@ -202,10 +202,11 @@ impl<G: Game> Worker<G> {
                 Some(Reply::Idle) | None => break,
             }
         }
-        let Process { child, replies, .. } = process;
+        let Process { mut child, replies, .. } = process;
+        let (cause, said) = (child.cause_of_death(), replies.last_output());
         match child.into_death(&replies) {
             death if death.seat.is_some() => Err(Failure::Death(death)),
-            _ => Err(PlayError::Worker(format!("a worker died: {}", replies.last_output())).into()),
+            _ => Err(PlayError::Worker(format!("a worker ended with {cause}. {said}")).into()),
         }
     }
 

@@ -10,8 +10,8 @@ use std::{
 
 use soar_sml::Library;
 
-use super::client::Worker;
-use crate::{game::Game, process::Program};
+use super::{client::Worker, probe};
+use crate::{error::PlayError, game::Game, process::Program};
 
 /// Makes [`Worker`]s.
 ///
@@ -41,6 +41,15 @@ impl Host {
     /// The same, with the Soar to use.
     pub fn with_soar(self, library: &Library) -> Self {
         Self { soar: Some(library.path().to_owned()), ..self }
+    }
+
+    /// The version of Soar, which is tried on an agent that cannot fail.
+    ///
+    /// # Errors
+    /// If Soar is not found, or does not work here.
+    pub fn soar_version(&self) -> Result<String, PlayError> {
+        let soar = self.soar.clone().map_or_else(|| Library::find().map(|it| it.path().into()), Ok);
+        probe::run(&self.program, soar?)
     }
 
     /// A worker, whose process starts with its first job.

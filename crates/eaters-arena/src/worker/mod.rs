@@ -4,6 +4,7 @@ mod blame;
 mod client;
 mod host;
 mod job;
+mod probe;
 mod protocol;
 mod server;
 

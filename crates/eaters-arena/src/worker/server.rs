@@ -25,6 +25,9 @@ use crate::{
 /// If it was not started by a worker, or Soar has failed. Print the error and exit.
 pub fn serve() -> io::Result<()> {
     let parent = Parent::connect()?;
+    if parent.role() == super::probe::ROLE {
+        return super::probe::serve(&parent);
+    }
     with_game!(parent.role().parse().map_err(io::Error::other)?, G => Server::<G>::serve(&parent))
 }
 

@@ -12,6 +12,7 @@ use crate::{
     digest::game_seed,
     limits::with_default_time,
     scenario::{Case, Played},
+    shell::{command_line, is_portable},
 };
 
 /// How many bytes of an agent's output are kept, and how many if a trace was asked for.
@@ -197,13 +198,12 @@ impl<G: Game> CaseRunner<'_, G> {
 
     fn repeat_command(&self, number: usize) -> String {
         let Case { name, number: place, .. } = self.case;
-        let is_typable = !name.starts_with('-') && !name.contains(char::is_control);
+        let is_typable = !name.starts_with('-') && is_portable(name);
         let case = if is_typable { name.clone() } else { place.to_string() };
         let [scenario, agent] = self.command;
-        let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
-        let mut command = command_line(&words);
         let seeds: Vec<_> = self.seeds_up_to(number).iter().map(Seed::to_string).collect();
-        command += &format!(" --game-seed {}", seeds.join(","));
+        let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
+        let mut command = command_line(&[&words[..], &["--game-seed", &seeds.join(",")]].concat());
         let limits = self.conditions.limits;
         command.extend(limits.game.map(|time| format!(" --timeout {}", time.as_secs_f64())));
         if limits.memory_mib != Limits::default().memory_mib {
@@ -257,18 +257,4 @@ fn boards<G: Game>(replay: &[u8]) -> Option<[String; 2]> {
     let before = playback.game().to_string();
     while playback.next_entry().ok()?.is_some() {}
     Some([before, playback.game().to_string()].map(|board| board.trim_end().to_owned()))
-}
-
-/// The words, quoted for this platform's shell.
-fn command_line(words: &[&str]) -> String {
-    if cfg!(windows) {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || r"-_./\:".contains(c);
-        let quote = |word: &&str| match word.chars().all(is_plain) {
-            true => word.to_string(),
-            false => format!("\"{}\"", word.replace('"', "\"\"")),
-        };
-        words.iter().map(quote).collect::<Vec<_>>().join(" ")
-    } else {
-        shlex::try_join(words.iter().copied()).unwrap_or_default()
-    }
 }

@@ -190,8 +190,8 @@ impl CaseResult {
             }
             paragraphs.push(format!("To repeat the game:\n  {}", game.repeat));
             let file = game.replay_file.as_ref().map(|file| file.to_string_lossy());
-            let file = file.as_deref().and_then(|file| shlex::try_quote(file).ok());
-            paragraphs.extend(file.map(|file| format!("To watch it:\n  eaters replay {file}")));
+            let watch = file.map(|file| crate::shell::command_line(&["eaters", "replay", &file]));
+            paragraphs.extend(watch.map(|line| format!("To watch it:\n  {line}")));
         }
         paragraphs
     }

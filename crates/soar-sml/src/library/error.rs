@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::Origin;
 use super::layout::LIBRARY_NAME;
 
 /// Why Soar could not be found or installed. Each message gives the cause and the fix.
@@ -101,6 +102,17 @@ pub enum LocateError {
         actual: String,
     },
 
+    /// A library is no longer as it was installed.
+    #[error("{} is damaged\n{}", .file.display(), repair(*.origin, .version))]
+    Damaged {
+        /// The file.
+        file: PathBuf,
+        /// The version of Soar that it is part of.
+        version: String,
+        /// Where it was found: in the cache, or in the Python environment.
+        origin: Origin,
+    },
+
     /// A file is not a wheel of Soar for this platform.
     #[error(
         "cannot install Soar from {wheel}: {cause}\n\
@@ -128,6 +140,16 @@ pub enum LocateError {
         /// What went wrong.
         cause: io::Error,
     },
+}
+
+fn repair(origin: Origin, version: &str) -> String {
+    match origin {
+        Origin::Python => format!(
+            "Install it again: `pip install --force-reinstall soar-sml=={version}`, or with uv, \
+             `uv cache clean` and then as before. If you built it yourself, set EATERS_SOAR to its path."
+        ),
+        _ => format!("Installing Soar {version} again repairs it."),
+    }
 }
 
 fn list(looked: &[PathBuf]) -> String {

@@ -1,19 +1,17 @@
-//! Getting a wheel and unpacking its library into the cache.
+//! Unpacking a wheel's library into the cache.
 
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use ureq::tls::{RootCerts, TlsConfig};
 use zip::ZipArchive;
 
+use super::checksum::{CHECKSUM_FILE, damaged_file};
 use super::error::LocateError;
 use super::layout::{LIBRARY_NAME, is_library};
-use super::wheel::Wheel;
 
 /// Published wheels hold under 3 MB, and unpack to under 20 MB.
-const MAX_BYTES: u64 = 256 << 20;
+pub(super) const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) struct Archive {
     pub(super) name: String,
@@ -28,65 +26,10 @@ pub(super) fn read(path: &Path) -> Result<Archive, LocateError> {
     Ok(Archive { name: path.file_name().unwrap_or_default().to_string_lossy().into(), bytes })
 }
 
-pub(super) fn download(index: &str, wheel: Wheel) -> Result<Archive, LocateError> {
-    let name = wheel.file_name();
-    let failed = |url: &str, cause: String| LocateError::Download {
-        url: url.to_owned(),
-        cause,
-        wheel: name.clone(),
-    };
-    let client: ureq::Agent = ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .timeout_resolve(Some(Duration::from_secs(15)))
-        .timeout_connect(Some(Duration::from_secs(15)))
-        .timeout_global(Some(Duration::from_secs(180)))
-        .build()
-        .into();
-    let get = |url: &str, accept: &str| {
-        let response = client.get(url).header("Accept", accept).call();
-        response
-            .and_then(|response| response.into_body().with_config().limit(MAX_BYTES).read_to_vec())
-            .map_err(|cause| failed(url, cause.to_string()))
-    };
-
-    let page = format!("{}/soar-sml/", index.trim_end_matches('/'));
-    let listing: serde_json::Value =
-        serde_json::from_slice(&get(&page, "application/vnd.pypi.simple.v1+json")?)
-            .map_err(|_| failed(&page, "the answer is not a package index in JSON".into()))?;
-    let mut files = listing["files"].as_array().into_iter().flatten();
-    let link = files
-        .find(|file| file["filename"] == name.as_str())
-        .and_then(|file| file["url"].as_str())
-        .ok_or_else(|| failed(&page, "the index does not list the wheel".into()))?;
-
-    let bytes = get(&resolve(&page, link), "*/*")?;
-    wheel.verify(&bytes)?;
-    Ok(Archive { name, bytes })
-}
-
-/// An index may give its links relative to the page, whose address ends in a slash.
-fn resolve(page: &str, link: &str) -> String {
-    if link.contains("://") {
-        return link.to_owned();
-    }
-    let mut parts: Vec<&str> = page.trim_end_matches('/').split('/').collect();
-    let site = 3; // The scheme, the gap between its slashes, and the host.
-    if link.starts_with('/') {
-        parts.truncate(site);
-    }
-    for part in link.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => parts.truncate(site.max(parts.len().saturating_sub(1))),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
-/// Unpacks what `get` returns into `folder`, unless another process has done so meanwhile.
+/// Unpacks what `get` returns into `folder`, unless a sound copy of that version is there.
 pub(super) fn once(
     folder: &Path,
+    version: &str,
     get: impl FnOnce() -> Result<Archive, LocateError>,
 ) -> Result<PathBuf, LocateError> {
     let unwritable = |cause| LocateError::Cache { folder: folder.to_owned(), cause };
@@ -96,7 +39,7 @@ pub(super) fn once(
     let _ = lock.lock();
 
     let library = folder.join(LIBRARY_NAME);
-    if !library.is_file() {
+    if !library.is_file() || damaged_file(&library, version).is_some() {
         let archive = get()?;
         let files = libraries(&archive.bytes).map_err(|cause| LocateError::BadWheel {
             wheel: archive.name,
@@ -125,6 +68,9 @@ fn libraries(wheel: &[u8]) -> io::Result<Vec<(String, Vec<u8>)>> {
         }
     }
     let soar = soar.ok_or_else(|| io::Error::other(format!("it holds no {LIBRARY_NAME}")))?;
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&soar);
+    files.push((CHECKSUM_FILE.to_owned(), checksum.sum().to_string().into_bytes()));
     files.push((LIBRARY_NAME.to_owned(), soar));
     Ok(files)
 }
@@ -146,18 +92,4 @@ fn write_atomically(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
     file.sync_all()?;
     drop(file);
     fs::rename(draft, folder.join(name))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::resolve;
-
-    #[test]
-    fn links_are_resolved_against_the_page() {
-        let page = "https://host/pypi/simple/soar-sml/";
-        assert_eq!(resolve(page, "https://files/a.whl"), "https://files/a.whl");
-        assert_eq!(resolve(page, "/files/a.whl"), "https://host/files/a.whl");
-        assert_eq!(resolve(page, "../../files/a.whl"), "https://host/pypi/files/a.whl");
-        assert_eq!(resolve(page, "a.whl"), "https://host/pypi/simple/soar-sml/a.whl");
-    }
 }

@@ -43,3 +43,19 @@ pub(super) fn library_in(root: &Path) -> Option<PathBuf> {
         named.map(|entry| entry.path()).filter(|path| path.is_file()).max()
     })
 }
+
+/// The parts of the C++ runtime that a Windows wheel brings with its library, in the order in which
+/// they load. The cache has them beside the library.
+pub(super) fn runtime(library: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let folder = match site_packages_of(library) {
+        Some(packages) => packages.join("soar_sml.libs"),
+        None => library.with_file_name(""),
+    };
+    let names = ["vcruntime140_1.dll", "msvcp140.dll"].into_iter().filter(|_| cfg!(windows));
+    names.map(move |name| folder.join(name))
+}
+
+/// Where the Windows wheel that holds this library was unpacked, if one does.
+pub(super) fn site_packages_of(library: &Path) -> Option<&Path> {
+    library.parent().filter(|folder| folder.ends_with("soar_sml"))?.parent()
+}

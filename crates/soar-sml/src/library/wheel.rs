@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 
-use aws_lc_rs::digest::{SHA256, digest};
+use sha2::{Digest, Sha256};
 
 use super::error::LocateError;
 
@@ -13,29 +13,48 @@ const WINDOWS: &str = "win_amd64";
 
 #[rustfmt::skip]
 const WHEELS: [Wheel; 12] = [
-    wheel("9.6.3", MAC_INTEL, "98aeb373401fe8451b12290279d4269a8c3f821208330d829bec7cbbaa3d95e8"),
-    wheel("9.6.3", MAC_ARM, "dbc13ba775e2f6430151539b39cc04b0cce7878d4d864d6cc9bbdff3501c7b2b"),
-    wheel("9.6.3", LINUX, "510f481fe17f644ec182a43280e3929a0ee8fea239b9d4bd877e0e7688887072"),
-    wheel("9.6.3", WINDOWS, "560a2e87b060641fd12dd5b5a4e0adf7733d2debbe3d7ad9b1a927aae8aeec45"),
-    wheel("9.6.4", MAC_INTEL, "5610168e46f0156bda90abf58545548c8acd69ddc4eec2ae6ad9e39f7190cb26"),
-    wheel("9.6.4", MAC_ARM, "19cae923176088438d08a4e8bbc4716363871379361644a2a2cf594ccc679625"),
-    wheel("9.6.4", LINUX, "d48f0711896f2de75382cc4e81f149acec962c60f6f5f2b6a97fd8572225bb1c"),
-    wheel("9.6.4", WINDOWS, "c0639f6567f72171ceea3196b67fbe11bf468f7ee5364684ae5103ec373e70ad"),
-    wheel("9.6.5", MAC_INTEL, "f8a2fd5426273c40c340db5bb5adf73441d36b1af866f03466bfa1aef07773d2"),
-    wheel("9.6.5", MAC_ARM, "d880a9365d8ea7179d8049f5e35d3b96a85683d16dc4f773fcee1fbc22e6e6c5"),
-    wheel("9.6.5", LINUX, "8445998dd6a74be8f4dc0a85714f369accb34272a797bdc954fba5de2f17f088"),
-    wheel("9.6.5", WINDOWS, "5825933e56bbc6a9bdc9b944deeece81f985d985552c4a17a27fbc7e651f438f"),
+    wheel("9.6.3", MAC_INTEL, &[0x801e894c],
+          "98aeb373401fe8451b12290279d4269a8c3f821208330d829bec7cbbaa3d95e8"),
+    wheel("9.6.3", MAC_ARM, &[0xc15fd6cd],
+          "dbc13ba775e2f6430151539b39cc04b0cce7878d4d864d6cc9bbdff3501c7b2b"),
+    wheel("9.6.3", LINUX, &[0xeae7b023],
+          "510f481fe17f644ec182a43280e3929a0ee8fea239b9d4bd877e0e7688887072"),
+    wheel("9.6.3", WINDOWS, &[0x8c252389, 0x845f4c63, 0x5c2539d8],
+          "560a2e87b060641fd12dd5b5a4e0adf7733d2debbe3d7ad9b1a927aae8aeec45"),
+    wheel("9.6.4", MAC_INTEL, &[0x291a7272],
+          "5610168e46f0156bda90abf58545548c8acd69ddc4eec2ae6ad9e39f7190cb26"),
+    wheel("9.6.4", MAC_ARM, &[0xef293a70],
+          "19cae923176088438d08a4e8bbc4716363871379361644a2a2cf594ccc679625"),
+    wheel("9.6.4", LINUX, &[0xd52ab889],
+          "d48f0711896f2de75382cc4e81f149acec962c60f6f5f2b6a97fd8572225bb1c"),
+    wheel("9.6.4", WINDOWS, &[0xa8a50cb1, 0x0559f10d, 0xfe4b7797],
+          "c0639f6567f72171ceea3196b67fbe11bf468f7ee5364684ae5103ec373e70ad"),
+    wheel("9.6.5", MAC_INTEL, &[0xd46c04ff],
+          "f8a2fd5426273c40c340db5bb5adf73441d36b1af866f03466bfa1aef07773d2"),
+    wheel("9.6.5", MAC_ARM, &[0x5e7d3770],
+          "d880a9365d8ea7179d8049f5e35d3b96a85683d16dc4f773fcee1fbc22e6e6c5"),
+    wheel("9.6.5", LINUX, &[0x3dd0c5fb],
+          "8445998dd6a74be8f4dc0a85714f369accb34272a797bdc954fba5de2f17f088"),
+    wheel("9.6.5", WINDOWS, &[0xab7aad03, 0x0559f10d, 0xfe4b7797],
+          "5825933e56bbc6a9bdc9b944deeece81f985d985552c4a17a27fbc7e651f438f"),
 ];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wheel {
     pub(super) version: &'static str,
     tag: &'static str,
+    /// The CRC-32 of its library, and then of each file of [`runtime`](super::layout::runtime).
+    pub(super) checksums: &'static [u32],
     sha256: &'static str,
 }
 
-pub(super) const fn wheel(version: &'static str, tag: &'static str, sha256: &'static str) -> Wheel {
-    Wheel { version, tag, sha256 }
+pub(super) const fn wheel(
+    version: &'static str,
+    tag: &'static str,
+    checksums: &'static [u32],
+    sha256: &'static str,
+) -> Wheel {
+    Wheel { version, tag, checksums, sha256 }
 }
 
 fn platform_tag(os: &str, arch: &str) -> Result<&'static str, LocateError> {
@@ -72,8 +91,8 @@ impl Wheel {
     }
 }
 
-fn sha256(bytes: &[u8]) -> String {
-    digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+pub(super) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(super) fn version_numbers(version: &str) -> Option<[u32; 3]> {

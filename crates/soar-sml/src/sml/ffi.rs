@@ -18,6 +18,7 @@ use soar_sys as sys;
 
 use super::message::{self, Request};
 use crate::error::{Error, Result};
+use crate::library::Library;
 
 /// The right to call Soar, and the library that has been loaded, if any. Two copies of Soar would
 /// share some of their singletons, so there is only ever one.
@@ -40,21 +41,26 @@ pub(crate) struct Connection {
 
 impl Connection {
     /// Waits for other threads to finish with Soar, loads it if need be, and makes a kernel.
-    pub(crate) fn open(library: &Path) -> Result<Self> {
+    pub(crate) fn open(library: &Library) -> Result<Self> {
         if HOLDS_SOAR.get() {
             return Err(Error::KernelExists);
         }
         // A panic drops its kernel in good order, so poison means nothing here.
         let mut lock = SOAR.lock().unwrap_or_else(PoisonError::into_inner);
-        let identity = library.canonicalize().unwrap_or_else(|_| library.to_owned());
+        let identity = library.path().canonicalize().unwrap_or_else(|_| library.path().to_owned());
         match &*lock {
             Some(loaded) if *loaded == identity => {}
             Some(loaded) => return Err(Error::OtherLibraryLoaded(loaded.clone())),
             None => {
-                let path = CString::new(library.as_os_str().as_encoded_bytes())?;
+                let c_path = |path: &Path| CString::new(path.as_os_str().as_encoded_bytes());
+                for dependency in library.dependencies() {
+                    // SAFETY: the lock is held, and the path is a C string.
+                    unsafe { sys::soar_preload(c_path(&dependency)?.as_ptr()) }
+                }
+                let path = c_path(library.path())?;
                 // SAFETY: the lock is held, and nothing has been loaded yet.
                 if !unsafe { sys::soar_load(path.as_ptr()) } {
-                    return Err(Error::Load { path: library.to_owned(), cause: failure() });
+                    return Err(Error::Load { path: library.path().to_owned(), cause: failure() });
                 }
                 *lock = Some(identity);
             }

@@ -60,7 +60,7 @@ impl Kernel {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn with_input_route(library: &Library, route: InputRoute) -> Result<Self> {
-        let session = Session::open(library.path(), route)?;
+        let session = Session::open(library, route)?;
         Ok(Self { session: Rc::new(session) })
     }
 

@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString};
-use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
+use crate::library::Library;
 use crate::sml::ffi::{AgentHandle, Connection, Element, Node};
 use crate::sml::link::input_graph::InputGraph;
 use crate::sml::link::input_queue::{InputQueue, InputRoute};
@@ -106,7 +106,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn open(library: &Path, route: InputRoute) -> Result<Self> {
+    pub(crate) fn open(library: &Library, route: InputRoute) -> Result<Self> {
         let connection = Connection::open(library)?;
         let mut session = Self {
             agents: RefCell::default(),

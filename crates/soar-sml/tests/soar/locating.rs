@@ -155,3 +155,56 @@ fn with_no_network_the_error_says_how_to_install_by_hand() {
     thread::spawn(move || drop(listener.accept()));
     assert_says(locator.locate_or_download(|_| {}).unwrap_err(), &[&locator.index, &name]);
 }
+
+#[test]
+fn the_python_environment_comes_after_soar_home_and_before_the_cache() {
+    let folder = Folder::new();
+    let mut locator = locator(&folder);
+    locator.site_packages = Some(folder.path("packages"));
+    locator.install_wheel(wheel(&folder, "9.9.9", &library_name(""))).unwrap();
+    let origin = |locator: &Locator| locator.locate().unwrap().origin();
+    assert_eq!(origin(&locator), Origin::Cache);
+
+    let package = if cfg!(target_os = "linux") { "soar_sml.libs" } else { "soar_sml" };
+    folder.write(&format!("packages/{package}/{}", library_name("")), "python");
+    folder.write("packages/soar_sml-9.9.1.dist-info/METADATA", "");
+    assert_eq!(origin(&locator), Origin::Python);
+    assert_eq!(locator.install("9.9.1", |_| {}).unwrap().origin(), Origin::Python);
+    folder.write(&format!("home/{}", library_name("")), "home");
+    assert_eq!(origin(&locator), Origin::SoarHome);
+    for (version, expected) in [("9.9.1", Origin::Python), ("9.9.9", Origin::Cache)] {
+        locator.named = Some(version.into());
+        assert_eq!(origin(&locator), expected);
+    }
+}
+
+#[test]
+fn a_damaged_library_is_named_and_installing_again_repairs_it() {
+    let folder = Folder::new();
+    let (locator, wheel) = (locator(&folder), wheel(&folder, "9.9.9", &library_name("")));
+    for damaged in ["", "9.9", "9.\0.9"] {
+        let library = locator.install_wheel(&wheel).unwrap();
+        assert_eq!(fs::read_to_string(locator.locate().unwrap().path()).unwrap(), "9.9.9");
+        fs::write(library.path(), damaged).unwrap();
+        let error = locator.locate_or_download(|_| {}).unwrap_err();
+        assert_says(error, &[library.path().to_str().unwrap(), "is damaged", "Soar 9.9.9 again"]);
+    }
+}
+
+#[test]
+#[ignore = "downloads from PyPI"]
+fn a_published_library_is_known_without_a_record_and_replaced_if_damaged() {
+    let folder = Folder::new();
+    let mut locator = locator(&folder);
+    locator.offline = false;
+    for version in Library::VERSIONS {
+        let path = locator.install(version, |_| {}).unwrap().path().to_owned();
+        fs::remove_file(path.with_file_name("crc32")).unwrap();
+        assert_eq!(locator.locate().unwrap().path(), path);
+
+        let sound = fs::read(&path).unwrap();
+        fs::write(&path, &sound[..1 << 20]).unwrap();
+        assert!(matches!(locator.locate(), Err(LocateError::Damaged { .. })));
+        assert!(fs::read(locator.locate_or_download(|_| {}).unwrap().path()).unwrap() == sound);
+    }
+}

@@ -7,7 +7,7 @@ use std::{
     fs::File,
     io::{self, Read, Write},
     path::Path,
-    process::{Child, Stdio},
+    process::Stdio,
     sync::{
         Arc, Mutex, PoisonError,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
@@ -43,7 +43,7 @@ pub(super) enum NoAnswer {
 
 /// A running program. Dropping it ends it.
 pub(super) struct Pipes {
-    child: Option<Child>,
+    child: Option<os::ProcessTree>,
     input: Sender<String>,
     output: Receiver<Vec<u8>>,
     unread: Vec<u8>,
@@ -81,7 +81,7 @@ impl Pipes {
 
         let mut shell = os::shell(line);
         shell.current_dir(folder).stdin(Stdio::from(stdin)).stdout(stdout).stderr(stderr);
-        let child = Some(os::without_memory_limit(|| shell.spawn())?);
+        let child = Some(os::ProcessTree::spawn(&mut shell)?);
         Ok(Self { child, input, output, unread: Vec::new(), errors, errors_end })
     }
 
@@ -117,9 +117,8 @@ impl Pipes {
 
     /// Ends the program, and waits for the last of its standard error.
     pub(super) fn close(&mut self) {
-        if let Some(mut child) = self.child.take() {
-            os::kill_family(&mut child);
-            let _ = child.wait();
+        if let Some(child) = self.child.take() {
+            child.kill();
             let _ = self.errors_end.recv_timeout(GRACE);
         }
     }
@@ -144,7 +143,7 @@ impl Pipes {
     fn end_within(&mut self, timeout: Duration) -> Option<String> {
         let start = Instant::now();
         loop {
-            if let Some(status) = self.child.as_mut()?.try_wait().ok()? {
+            if let Some(status) = self.child.as_mut()?.0.try_wait().ok()? {
                 return Some(format!("ended with {}", os::cause_of_death(status)));
             } else if start.elapsed() >= timeout {
                 return None;
