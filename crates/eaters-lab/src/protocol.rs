@@ -3,9 +3,9 @@
 use std::{path::PathBuf, time::Duration};
 
 use eaters_arena::{
-    Game, Player, Seat, Status,
-    process::Limits,
-    replay::{Ending, Entry, Opening},
+    Event, Game, Player, Seat, Status,
+    process::{self, Limits},
+    replay::Ending,
 };
 use eaters_engine::Seed;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,9 @@ use soar_sml::Identifier;
 
 use crate::error::Result;
 
-/// The first thing that a worker hears. It answers as if to request 0.
+pub(crate) type Reply<G> = process::Reply<Update<G>, Result<Value>>;
+
+/// A worker's first request. The answer is the port of its relay, if it has one.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct WorkerConfig {
     pub(crate) soar: Option<PathBuf>,
@@ -42,13 +44,6 @@ impl Default for Settings {
     fn default() -> Self {
         Self { pace: 200, reload_on_save: true }
     }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) struct Request<G: Game> {
-    pub(crate) id: u64,
-    pub(crate) command: Command<G>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -97,8 +92,8 @@ pub(crate) enum Query {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) enum Update<G: Game> {
-    Started(Opening<G>),
-    Entry(Entry<G>),
+    /// A line of the game's replay.
+    Game(Event<G>),
     /// The player that `Start` meant for this seat was refused.
     JoinFailed(Seat),
     Trace {
@@ -111,7 +106,12 @@ pub(crate) enum Update<G: Game> {
     Running(bool),
     /// Something went wrong that no request is waiting to hear.
     Notice(String),
-    Done(u64, Result<Value>),
+}
+
+impl<G: Game> From<Event<G>> for Update<G> {
+    fn from(event: Event<G>) -> Self {
+        Self::Game(event)
+    }
 }
 
 /// Where a piece of a trace came from.

@@ -8,6 +8,7 @@ mod child;
 mod handshake;
 pub(crate) mod os;
 mod parent;
+mod protocol;
 mod watchdog;
 
 pub use self::{child::Program, watchdog::Limits};
@@ -16,5 +17,6 @@ pub use self::{child::Program, watchdog::Limits};
 pub use self::{
     child::{Child, Death, Replies},
     parent::Parent,
+    protocol::{Outbox, Reply, Request},
     watchdog::Watchdog,
 };

@@ -7,7 +7,7 @@ use soar_sml::Library;
 use super::{
     blame::Blame,
     job::{Event, Job},
-    protocol::{Answer, Reply, Request, Task},
+    task::{Answer, Command, Reply, Task},
 };
 use crate::{
     checkup::Checkup,
@@ -15,7 +15,7 @@ use crate::{
     game::{Game, Seat},
     outcome::Outcome,
     player::{Mind, Source},
-    process::{Child, Death, Program, Replies},
+    process::{Child, Death, Program, Replies, Request},
     replay::Recorder,
 };
 
@@ -190,16 +190,16 @@ impl<G: Game> Worker<G> {
             }
         };
         process.jobs += 1;
-        let sent = process.child.send(&Request { soar, task });
+        let sent = process.child.send(&Request(process.jobs.into(), Command { soar, task }));
         sent.map_err(|cause| PlayError::Setup(format!("cannot pass on the game: {cause}")))?;
         loop {
             match process.replies.receive::<Reply<G>>() {
                 Some(Reply::Events(events)) => events.into_iter().for_each(&mut *listener),
-                Some(Reply::Done(answer)) => {
+                Some(Reply::Answer(_, answer)) => {
                     self.process = process.replies.receive::<Reply<G>>().map(|_idle| process);
                     return Ok(answer?);
                 }
-                Some(Reply::Idle) | None => break,
+                None => break,
             }
         }
         let Process { mut child, replies, .. } = process;

@@ -5,8 +5,8 @@ mod client;
 mod host;
 mod job;
 mod probe;
-mod protocol;
 mod server;
+mod task;
 
 pub use self::{
     client::Worker,

@@ -1,12 +1,12 @@
 //! What a worker's process does.
 
-use std::{io, path::Path, sync::Arc, time::Duration};
+use std::{io, path::Path, time::Duration};
 
 use soar_sml::{Kernel, Library};
 
 use super::{
     job::{Event, Job},
-    protocol::{Answer, Reply, Request, Task},
+    task::{Answer, Command, Task},
 };
 use crate::{
     checkup::Checkup,
@@ -14,8 +14,8 @@ use crate::{
     game::{Game, Seat},
     matches::Match,
     outcome::Outcome,
-    process::{Death, Parent},
-    replay::{Entry, Opening},
+    process::{Death, Outbox, Parent, Request},
+    replay::Entry,
     with_game,
 };
 
@@ -36,13 +36,16 @@ struct Server<'p, G: Game> {
     kernel: Option<Kernel>,
     /// The latest match, for as long as its agents are wanted.
     kept: Option<Match<G>>,
-    unsent: Vec<Event<G>>,
+    outbox: Outbox<'p, Event<G>>,
 }
 
 impl<G: Game> Server<'_, G> {
     fn serve(parent: &Parent) -> io::Result<()> {
-        let mut server = Server::<G> { parent, kernel: None, kept: None, unsent: Vec::new() };
-        while let Some(Some(Request::<G> { soar, task })) = parent.receive(Duration::MAX)? {
+        let mut server =
+            Server::<G> { parent, kernel: None, kept: None, outbox: Outbox::new(parent) };
+        while let Some(Some(Request(id, Command::<G> { soar, task }))) =
+            parent.receive(Duration::MAX)?
+        {
             let keeps_agents = match &task {
                 Task::Play(job, _) => job.keep_agents,
                 Task::Check(_) => false,
@@ -59,10 +62,9 @@ impl<G: Game> Server<'_, G> {
                 return Err(io::Error::other(broken));
             }
             let keeps_agents = keeps_agents && answer.is_ok();
-            server.flush();
-            parent.send(&Reply::<G>::Done(answer));
+            server.outbox.answer(id, answer);
             server.kept.take_if(|_| !keeps_agents);
-            parent.send(&Reply::<G>::Idle);
+            server.outbox.answer(id, Ok::<_, PlayError>(Answer::Idle));
         }
         // The kernel has nothing of its own to save, and takes 12 ms to shut down.
         std::mem::forget(server.kernel.take());
@@ -105,7 +107,10 @@ impl<G: Game> Server<'_, G> {
             Some(mut game) => game.restart(&job.setup, job.seed).map(|()| game)?,
             None => self.seat(job, deaths)?,
         };
-        self.announce(job, &game);
+        if job.report_turns {
+            self.outbox.game_started(&job.setup, &game);
+        }
+        self.outbox.flush();
         loop {
             let turn = game.game().turn();
             for death in deaths.iter().filter(|death| death.turns == Some(turn)) {
@@ -128,20 +133,17 @@ impl<G: Game> Server<'_, G> {
     }
 
     fn seat(&mut self, job: &Job<G>, deaths: &[Death]) -> Result<Match<G>, PlayError> {
-        let watchdog = Arc::clone(self.parent.watchdog());
-        let mut game = Match::new(&job.setup, job.seed, job.options)?
-            .overseen_by(move |seat, turns| watchdog.set_active(seat, turns));
-        if let Some(kernel) = self.kernel.clone().filter(|_| job.has_agents()) {
-            game = game.with_kernel(kernel);
-        }
+        let kernel = self.kernel.clone().filter(|_| job.has_agents());
+        let mut game = self.parent.new_match(&job.setup, job.seed, job.options, kernel)?;
         for (player, seat) in job.players.iter().cloned().zip((0..).map(Seat)) {
             match deaths.iter().find(|death| death.seat == Some(seat) && death.turns.is_none()) {
                 Some(death) => game.join_benched(player, death.status, death.finding.clone())?,
                 None => game.join(player)?,
             };
             let Some(loaded) = game.loaded(seat) else { continue };
-            let warnings = loaded.warnings.iter().map(ToString::to_string);
-            self.unsent.extend(warnings.map(|message| Event::Warning { seat, message }));
+            for warning in &loaded.warnings {
+                self.outbox.push(Event::Warning { seat, message: warning.to_string() });
+            }
             self.print(job, &game, seat, loaded.echoed.clone());
             // A kept agent may be listened to in a later game.
             if !job.report_printing && !job.keep_agents {
@@ -151,24 +153,12 @@ impl<G: Game> Server<'_, G> {
         Ok(game)
     }
 
-    fn announce(&mut self, job: &Job<G>, game: &Match<G>) {
-        if job.report_turns {
-            let soar = game.kernel().map(Kernel::version);
-            self.unsent.push(Event::Opening(Opening::new(&job.setup, job.seed, soar)));
-            self.unsent.extend(job.players.iter().map(|player| {
-                let (player, entrant) = (player.label.clone(), player.entrant.clone());
-                Event::Entry(Entry::Join { player, entrant })
-            }));
-        }
-        self.flush();
-    }
-
     fn report_turn(&mut self, job: &Job<G>, game: &Match<G>) {
         self.pass_on_printing(job, game);
         if job.report_turns {
-            self.unsent.push(Event::Entry(Entry::Turn(game.last_actions().to_vec())));
+            self.outbox.turn_played(game);
         }
-        self.flush();
+        self.outbox.flush();
     }
 
     fn finish(&mut self, job: &Job<G>, game: &Match<G>) -> Result<Outcome, PlayError> {
@@ -182,13 +172,13 @@ impl<G: Game> Server<'_, G> {
                     Ok(output) => self.print(job, game, seat, format!("\n{output}\n")),
                     Err(error) => {
                         let message = format!("the shutdown command `{command}` failed: {error}");
-                        self.unsent.push(Event::Warning { seat, message });
+                        self.outbox.push(Event::Warning { seat, message });
                     }
                 }
             }
         }
         if job.report_turns {
-            self.unsent.push(Event::Entry(Entry::End((&outcome).into())));
+            self.outbox.push(Event::Entry(Entry::End((&outcome).into())));
         }
         Ok(outcome)
     }
@@ -203,13 +193,7 @@ impl<G: Game> Server<'_, G> {
     fn print(&mut self, job: &Job<G>, game: &Match<G>, seat: Seat, text: String) {
         if job.report_printing && !text.is_empty() {
             let name = game.game().piece(seat).unwrap_or_default().name.to_owned();
-            self.unsent.push(Event::Printed { seat, name, text });
-        }
-    }
-
-    fn flush(&mut self) {
-        if !self.unsent.is_empty() {
-            self.parent.send(&Reply::Events(std::mem::take(&mut self.unsent)));
+            self.outbox.push(Event::Printed { seat, name, text });
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use std::{
     collections::HashMap,
-    marker::PhantomData,
     sync::{Arc, Mutex, mpsc},
     thread,
 };
 
-use eaters_arena::process::{Child, Program, Replies};
+use eaters_arena::process::{Child, Program, Replies, Request};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -15,16 +14,15 @@ use super::{Shared, lock};
 use crate::{
     error::Result,
     games::Playable,
-    protocol::{Command, Request, Update, WorkerConfig},
+    protocol::{Reply, WorkerConfig},
 };
 
 pub(super) const WORKER_GONE: &str = "Soar has stopped. Press Restart.";
 /// No page has this many requests waiting, even on an agent that has hung.
 const MAX_WAITING: usize = 64;
 
-pub(super) struct Connection<G> {
+pub(super) struct Connection {
     channel: Mutex<Channel>,
-    game: PhantomData<G>,
 }
 
 struct Channel {
@@ -34,9 +32,9 @@ struct Channel {
     next_id: u64,
 }
 
-impl<G: Playable> Connection<G> {
+impl Connection {
     /// Starts a worker, and gives the port of its relay if it has one.
-    pub(super) fn start(
+    pub(super) fn start<G: Playable>(
         program: &Program,
         config: &WorkerConfig,
         shared: Arc<Shared<G>>,
@@ -44,16 +42,11 @@ impl<G: Playable> Connection<G> {
         let (child, replies) = Child::spawn(program, G::NAME)?;
         let channel =
             Mutex::new(Channel { child: Some(child), waiting: HashMap::new(), next_id: 0 });
-        let connection = Arc::new(Self { channel, game: PhantomData });
+        let connection = Arc::new(Self { channel });
         let listener = Arc::clone(&connection);
         thread::Builder::new().spawn(move || listener.listen(replies, &shared))?;
-        let port = connection.exchange(|_| config)?;
+        let port = connection.ask(config)?;
         Ok((connection, serde_json::from_value(port)?))
-    }
-
-    /// Gives a command, and waits for it to be carried out or for the worker to die.
-    pub(super) fn ask(&self, command: Command<G>) -> Result<Value> {
-        self.exchange(|id| Request { id, command })
     }
 
     pub(super) fn close(&self) {
@@ -62,33 +55,34 @@ impl<G: Playable> Connection<G> {
         channel.waiting.clear();
     }
 
-    fn exchange<T: Serialize>(&self, request: impl FnOnce(u64) -> T) -> Result<Value> {
+    /// Sends a command, and waits for it to be carried out or for the worker to die.
+    pub(super) fn ask(&self, command: impl Serialize) -> Result<Value> {
         let (sender, answer) = mpsc::channel();
         {
             let Channel { child, waiting, next_id } = &mut *lock(&self.channel);
             if waiting.len() == MAX_WAITING {
                 return Err("Soar is not answering. Press Restart.".into());
             }
-            child.as_mut().ok_or(WORKER_GONE)?.send(&request(*next_id))?;
+            child.as_mut().ok_or(WORKER_GONE)?.send(&Request(*next_id, command))?;
             waiting.insert(*next_id, sender);
             *next_id += 1;
         }
         answer.recv().map_err(|_| WORKER_GONE)?
     }
 
-    fn listen(&self, mut replies: Replies, shared: &Shared<G>) {
-        while let Some(batch) = replies.receive::<Vec<Update<G>>>() {
+    fn listen<G: Playable>(&self, mut replies: Replies, shared: &Shared<G>) {
+        while let Some(reply) = replies.receive::<Reply<G>>() {
             let mut channel = lock(&self.channel);
             if channel.child.is_none() {
                 return;
             }
-            for update in batch {
-                match update {
-                    // An answer is no change, or the page that asked would ask again for ever.
-                    Update::Done(id, answer) => {
-                        drop(channel.waiting.remove(&id).map(|it| it.send(answer)))
-                    }
-                    update => shared.change(|state| state.apply(update)),
+            match reply {
+                Reply::Events(updates) => {
+                    shared.change(|state| updates.into_iter().for_each(|it| state.apply(it)))
+                }
+                // An answer is no change, or the page that asked would ask again for ever.
+                Reply::Answer(id, answer) => {
+                    drop(channel.waiting.remove(&id).map(|it| it.send(answer)))
                 }
             }
         }

@@ -28,7 +28,7 @@ pub(crate) struct Server<G: Playable> {
     plan: Plan<G>,
     folders: Folders,
     shared: Arc<Shared<G>>,
-    connection: Mutex<Option<Arc<Connection<G>>>>,
+    connection: Mutex<Option<Arc<Connection>>>,
 }
 
 /// What the worker's updates change.

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use eaters_arena::{
-    Seat,
+    Event, Seat,
     process::Death,
     replay::{Entry, Opening},
 };
@@ -73,12 +73,12 @@ impl<G: Playable> State<G> {
 
     fn try_apply(&mut self, update: Update<G>) -> Result {
         match update {
-            Update::Started(opening) => {
+            Update::Game(Event::Opening(opening)) => {
                 self.traces.clear();
                 self.report.ending = None;
                 self.live = Arc::new(Recording::live(opening)?);
             }
-            Update::Entry(entry) => {
+            Update::Game(Event::Entry(entry)) => {
                 if let Entry::Leave(seat) = entry {
                     self.traces.remove(&self.live.name(seat).unwrap_or_default());
                 }
@@ -93,7 +93,7 @@ impl<G: Playable> State<G> {
             }
             Update::Running(running) => self.running = running,
             Update::Notice(notice) => self.notice = Some(notice),
-            Update::Done(..) | Update::JoinFailed(_) => {}
+            Update::Game(_) | Update::JoinFailed(_) => {}
         }
         Ok(())
     }

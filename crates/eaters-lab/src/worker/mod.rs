@@ -1,19 +1,24 @@
 //! The process in which the game is played.
 
+mod keys;
 mod memory;
 mod panes;
 mod player_state;
 mod reporter;
+mod run_state;
 mod scheduler;
 mod seating;
 mod session;
 
 use std::{io, time::Duration};
 
-use eaters_arena::{process::Parent, with_game};
+use eaters_arena::{
+    process::{Parent, Request},
+    with_game,
+};
 
 use self::session::Session;
-use crate::{games::Playable, protocol::Update};
+use crate::{error::Result, games::Playable, protocol::Reply};
 
 /// Makes this process the worker of a [`Lab`](crate::Lab). It ends when the lab does.
 ///
@@ -25,16 +30,18 @@ pub fn serve_worker() -> io::Result<()> {
 }
 
 fn serve<G: Playable>(parent: &Parent) -> io::Result<()> {
-    let Some(config) = parent.receive(Duration::MAX)? else { return Ok(()) };
+    let Some(Request(id, config)) = parent.receive(Duration::MAX)? else { return Ok(()) };
     match Session::<G>::open(parent, config) {
         Ok(mut session) => {
+            let port = session.scheduler.relay.as_ref().map(|relay| relay.port());
+            session.scheduler.reporter.outbox.answer(id, Result::Ok(port));
             let failure = session.serve();
             // After a failure, nothing of Soar's can be trusted to clean itself up.
             std::mem::forget(session);
             Err(io::Error::other(failure.0))
         }
         Err(refusal) => {
-            parent.send(&[Update::<G>::Done(0, Err(refusal))]);
+            parent.send(&Reply::<G>::Answer(id, Err(refusal)));
             Ok(())
         }
     }

@@ -1,14 +1,11 @@
 //! Telling the server what happens, in batches when it happens fast.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, time::Duration};
 
 use eaters_arena::{
     Finding, Game, Match, Mind, Options, Seat, Status,
-    process::Parent,
-    replay::{Ending, Entry},
+    process::{Outbox, Parent},
+    replay::Ending,
 };
 use soar_sml::Agent;
 
@@ -22,10 +19,8 @@ use crate::{
 const BATCH: Duration = Duration::from_millis(16);
 
 pub(super) struct Reporter<'p, G: Game> {
-    parent: &'p Parent,
+    pub(super) outbox: Outbox<'p, Update<G>>,
     pub(super) player_states: HashMap<String, PlayerState>,
-    unsent: Vec<Update<G>>,
-    sent_at: Instant,
 }
 
 pub(super) fn name_of<G: Game>(game: &Match<G>, seat: Seat) -> &str {
@@ -46,40 +41,32 @@ pub(super) fn with_relative_paths(message: &impl ToString) -> String {
 
 impl<'p, G: Game> Reporter<'p, G> {
     pub(super) fn new(parent: &'p Parent) -> Self {
-        Self { parent, player_states: HashMap::new(), unsent: Vec::new(), sent_at: Instant::now() }
+        Self { outbox: Outbox::new(parent), player_states: HashMap::new() }
     }
 
     pub(super) fn player_state(&mut self, name: &str) -> &mut PlayerState {
         self.player_states.entry(name.to_owned()).or_default()
     }
 
-    pub(super) fn send(&mut self, update: Update<G>) {
-        self.unsent.push(update);
-    }
-
     pub(super) fn trace(&mut self, name: &str, origin: Origin, text: &str) {
         if !text.trim().is_empty() {
-            self.send(Update::Trace { name: name.to_owned(), origin, text: text.to_owned() });
-        }
-    }
-
-    pub(super) fn flush(&mut self) {
-        if !self.unsent.is_empty() {
-            self.parent.send(&self.unsent);
-            self.unsent.clear();
-            self.sent_at = Instant::now();
+            self.outbox.push(Update::Trace {
+                name: name.to_owned(),
+                origin,
+                text: text.to_owned(),
+            });
         }
     }
 
     /// Reports the turn that has just been played.
     pub(super) fn turn(&mut self, game: &Match<G>) {
-        self.send(Update::Entry(Entry::Turn(game.last_actions().to_vec())));
+        self.outbox.turn_played(game);
         self.collect_printed(game);
-        if self.sent_at.elapsed() >= BATCH {
+        if self.outbox.flushed_at().elapsed() >= BATCH {
             for (seat, _) in game.players() {
                 self.trace_findings(name_of(game, seat), &game.mistakes(seat));
             }
-            self.flush();
+            self.outbox.flush();
         }
     }
 

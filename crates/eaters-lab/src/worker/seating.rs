@@ -1,16 +1,13 @@
 //! Games beginning, and players coming, going and being reloaded.
 
-use eaters_arena::{
-    Player, Seat, Source,
-    replay::{Entry, Opening},
-};
+use eaters_arena::{Event, Player, Seat, Source, replay::Entry};
 use eaters_engine::Seed;
 use soar_sml::{Agent, quote};
 
 use super::{
     player_state::Files,
     reporter::{name_of, seat_of, with_relative_paths},
-    session::{Session, new_match},
+    session::{Session, match_options},
 };
 use crate::{
     error::Result,
@@ -20,7 +17,8 @@ use crate::{
 
 impl<G: Playable> Session<'_, G> {
     pub(super) fn start(&mut self, setup: G::Setup, seed: Seed, players: Vec<Player<G>>) -> Result {
-        self.game = new_match(self.parent(), self.game.kernel().cloned(), &setup, seed)?;
+        let kernel = self.game.kernel().cloned();
+        self.game = self.scheduler.parent.new_match(&setup, seed, match_options(), kernel)?;
         self.scheduler.reporter.player_states.clear();
         self.begin(setup);
         let mut causes = Vec::new();
@@ -29,8 +27,8 @@ impl<G: Playable> Session<'_, G> {
             causes.extend(self.join(player).err().map(|refusal| refusal.0));
             if self.game.game().seats() == seat.0 {
                 // The next player takes its seat, and may crash before any report.
-                self.scheduler.reporter.send(Update::JoinFailed(seat));
-                self.scheduler.reporter.flush();
+                self.scheduler.reporter.outbox.push(Update::JoinFailed(seat));
+                self.scheduler.reporter.outbox.flush();
             }
         }
         if causes.is_empty() { Ok(()) } else { Err(causes.join("\n").into()) }
@@ -39,27 +37,25 @@ impl<G: Playable> Session<'_, G> {
     pub(super) fn reset(&mut self, setup: G::Setup, seed: Seed) -> Result {
         self.game.restart(&setup, seed)?;
         self.begin(setup);
-        for seat in (0..self.game.game().seats()).map(Seat) {
-            self.report_join(seat);
-            self.check(seat)?;
-        }
-        Ok(())
+        (0..self.game.game().seats()).map(Seat).try_for_each(|seat| self.check(seat))
     }
 
     pub(super) fn join(&mut self, mut player: Player<G>) -> Result {
         self.game.game().pin(&mut player.entrant);
-        let seat = self.game.join(player).map_err(|error| with_relative_paths(&error))?;
-        self.report_join(seat);
+        let seat = self.game.join(player.clone()).map_err(|error| with_relative_paths(&error))?;
+        self.scheduler.reporter.outbox.player_joined(&player);
         self.note_load(seat, "Loaded")
     }
 
     pub(super) fn leave(&mut self, name: &str) -> Result {
         let seat = seat_of(&self.game, name)?;
         self.game.leave(seat)?;
-        self.pressed.clear();
+        self.scheduler.keys.next_turn();
         self.scheduler.reporter.player_states.remove(name);
-        self.scheduler.reporter.send(Update::Entry(Entry::Leave(seat)));
-        self.scheduler.running &= self.game.game().seats() > 0;
+        self.scheduler.reporter.outbox.push(Event::Entry(Entry::Leave(seat)));
+        if self.game.game().seats() == 0 {
+            self.scheduler.stop();
+        }
         Ok(())
     }
 
@@ -71,7 +67,7 @@ impl<G: Playable> Session<'_, G> {
         if let Some(Source::File(path)) = source {
             // Rules that the files no longer have are excised, but only once the files are known to
             // load, so that a slip while typing does not cost the agent the rules after it.
-            self.scheduler.start_timing(&self.game, Some(seat));
+            self.scheduler.time(&self.game, Some(seat));
             let loaded = agent.source(path);
             let state = self.scheduler.reporter.player_state(name);
             if let Err(soar_sml::Error::Source(error)) = loaded {
@@ -88,22 +84,14 @@ impl<G: Playable> Session<'_, G> {
     }
 
     fn begin(&mut self, setup: G::Setup) {
-        let soar = self.game.kernel().map(|kernel| kernel.version());
-        self.scheduler.reporter.send(Update::Started(Opening::new(&setup, self.game.seed(), soar)));
+        self.scheduler.reporter.outbox.game_started(&setup, &self.game);
         for state in self.scheduler.reporter.player_states.values_mut() {
             state.traced.clear();
             state.loaded_at = 0;
         }
         self.scheduler.stop();
-        self.pressed.clear();
+        self.scheduler.keys.next_turn();
         self.setup = setup;
-    }
-
-    fn report_join(&mut self, seat: Seat) {
-        if let Some((_, Player { label, entrant, .. })) = self.game.players().nth(seat.0) {
-            let entry = Entry::Join { player: label.clone(), entrant: entrant.clone() };
-            self.scheduler.reporter.send(Update::Entry(entry));
-        }
     }
 
     fn note_load(&mut self, seat: Seat, verb: &str) -> Result {

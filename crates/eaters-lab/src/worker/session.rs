@@ -1,46 +1,41 @@
 //! The worker's loop, and the ways in which a game is run.
 
-use std::{collections::HashSet, rc::Rc, sync::Arc, time::Duration};
+use std::{rc::Rc, time::Duration};
 
-use eaters_arena::{Match, Mind, Options, Pause, Seat, process::Parent};
+use eaters_arena::{
+    Match, Options, Pause, Seat,
+    process::{Parent, Request},
+};
 use eaters_engine::Seed;
-use serde_json::{Value, json};
+
 use soar_sml::{Kernel, Library, Relay, RunEnd};
 
 use super::{
+    keys::humans,
     reporter::{name_of, seat_of},
+    run_state::RunState,
     scheduler::Scheduler,
 };
 use crate::{
     error::{Refusal, Result},
     games::Playable,
-    protocol::{Command, Origin, Request, Update, WorkerConfig},
+    protocol::{Command, Origin, Update, WorkerConfig},
 };
 
 /// Well within an agent's time for a turn, so that a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct Session<'p, G: Playable> {
-    parent: &'p Parent,
     pub(super) game: Match<G>,
     pub(super) setup: G::Setup,
     pub(super) scheduler: Scheduler<'p, G>,
-    /// The humans who have chosen their action for the coming turn.
-    pub(super) pressed: HashSet<Seat>,
     debuggers: usize,
 }
 
-pub(super) fn new_match<G: Playable>(
-    parent: &Parent,
-    kernel: Option<Kernel>,
-    setup: &G::Setup,
-    seed: Seed,
-) -> Result<Match<G>> {
-    let (mut options, watchdog) = (Options::default(), Arc::clone(parent.watchdog()));
+pub(super) fn match_options() -> Options {
+    let mut options = Options::default();
     options.debugging = true;
-    let game = Match::new(setup, seed, options)?;
-    let game = game.overseen_by(move |seat, turns| watchdog.set_active(seat, turns));
-    Ok(kernel.into_iter().fold(game, Match::with_kernel))
+    options
 }
 
 impl<'p, G: Playable> Session<'p, G> {
@@ -61,13 +56,8 @@ impl<'p, G: Playable> Session<'p, G> {
             scheduler.relay = Some(Rc::new(relay));
         }
         let setup = G::Setup::default();
-        let game = new_match(parent, kernel, &setup, Seed(0))?;
-        scheduler.answer(0, Ok(json!(scheduler.relay.as_ref().map(|relay| relay.port()))));
-        Ok(Self { parent, game, setup, scheduler, pressed: HashSet::new(), debuggers: 0 })
-    }
-
-    pub(super) fn parent(&self) -> &'p Parent {
-        self.parent
+        let game = parent.new_match(&setup, Seed(0), match_options(), kernel)?;
+        Ok(Self { game, setup, scheduler, debuggers: 0 })
     }
 
     /// Serves until Soar fails.
@@ -80,31 +70,41 @@ impl<'p, G: Playable> Session<'p, G> {
     }
 
     fn cycle(&mut self) -> Result {
-        let was_running = self.scheduler.running;
-        let is_ready =
-            self.scheduler.running && (self.scheduler.awaited.is_none() || self.has_keys());
-        let timeout = if is_ready { self.scheduler.time_to_next_turn() } else { Duration::MAX };
-        let is_busy =
-            !self.scheduler.queue.is_empty() || (self.has_keys() && !self.scheduler.running);
-        self.scheduler.receive(&self.game, if is_busy { Duration::ZERO } else { timeout })?;
-        self.scheduler.stopping = false;
+        let Scheduler { state, queue, keys, .. } = &self.scheduler;
+        let timeout = match state {
+            _ if !queue.is_empty() => Duration::ZERO,
+            RunState::Running => self.scheduler.time_to_next_turn(),
+            _ if !keys.waiting.is_empty() => Duration::ZERO,
+            _ => Duration::MAX,
+        };
+        self.scheduler.receive(&self.game, timeout)?;
 
-        if let Some(Request { id, command }) = self.scheduler.queue.pop_front() {
-            let answer = self.handle(command).map(|()| Value::Null);
+        if self.scheduler.state.must_end() {
             self.finish_and_report()?;
-            self.scheduler.answer(id, answer);
-        } else if self.take_keys() {
-            self.step_turn()?;
+        } else if let Some(Request(id, command)) = self.scheduler.queue.pop_front() {
+            let answer = self.handle(command);
             self.finish_and_report()?;
-        } else if self.scheduler.running
-            && self.scheduler.awaited.is_none()
-            && self.scheduler.time_to_next_turn().is_zero()
-        {
-            self.run()?;
-        } else if was_running && !self.scheduler.running {
-            self.finish_and_report()?;
+            self.scheduler.reporter.outbox.answer(id, answer);
+        } else {
+            self.play_if_due()?;
         }
         self.serve_debuggers()
+    }
+
+    fn play_if_due(&mut self) -> Result {
+        let took_key = self.scheduler.keys.deal(&mut self.game);
+        let all_have_chosen = self.scheduler.keys.undecided(&self.game).is_none();
+        match self.scheduler.state {
+            RunState::AwaitingKey(_) if all_have_chosen => self.scheduler.state = RunState::Running,
+            RunState::Running if self.scheduler.time_to_next_turn().is_zero() => self.run()?,
+            RunState::Stopped if !took_key => self.scheduler.keys.waiting.clear(),
+            RunState::Stopped if all_have_chosen => {
+                self.step_turn()?;
+                self.finish_and_report()?;
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     fn handle(&mut self, command: Command<G>) -> Result {
@@ -119,7 +119,9 @@ impl<'p, G: Playable> Session<'p, G> {
                 Err("There is nobody to play: press New.".into())
             }
             Command::Run => {
-                self.scheduler.running = self.game.end().is_none();
+                if self.game.end().is_none() {
+                    self.scheduler.state = RunState::Running;
+                }
                 Ok(())
             }
             Command::Step => self.step(),
@@ -130,29 +132,34 @@ impl<'p, G: Playable> Session<'p, G> {
 
     /// Plays while Run is in force and nothing else is wanted.
     fn run(&mut self) -> Result {
-        let pause = if self.has_awake_agent() && self.humans().next().is_none() {
+        let pause = if self.has_awake_agent() && humans(&self.game).next().is_none() {
             self.game.play_while(|game| self.scheduler.after_turn(game))?
         } else {
             self.step_turn()?
         };
         if pause == Pause::Interrupted {
-            self.scheduler.reporter.send(Update::Notice("A rule interrupted the run.".to_owned()));
+            self.scheduler
+                .reporter
+                .outbox
+                .push(Update::Notice("A rule interrupted the run.".to_owned()));
         }
-        self.scheduler.running &= pause == Pause::Asked;
-        if self.scheduler.running && !self.has_awake_agent() && self.humans().next().is_none() {
+        if pause != Pause::Asked {
+            self.scheduler.state.stop();
+        }
+        let has_only_bots = !self.has_awake_agent() && humans(&self.game).next().is_none();
+        if self.scheduler.state.is_running() && has_only_bots {
             // Built-in players give nothing to examine between their turns.
-            self.scheduler.turns_run = 0;
             return Ok(());
         }
         self.finish_and_report()
     }
 
     fn step(&mut self) -> Result {
-        self.scheduler.running = false;
+        self.scheduler.state = RunState::Stopped;
         let kernel = self.game.kernel().filter(|_| G::STEPS_BY_DECISION && self.has_awake_agent());
         match kernel.cloned() {
             Some(kernel) => {
-                self.scheduler.start_timing(&self.game, self.first_agent());
+                self.scheduler.time(&self.game, self.first_agent());
                 kernel.run(1, |event| self.scheduler.on_event(&mut self.game, event))?;
             }
             None => drop(self.step_turn()?),
@@ -171,11 +178,11 @@ impl<'p, G: Playable> Session<'p, G> {
         let seat = seat_of(&self.game, name)?;
         let agent = self.game.agent(seat).ok_or("Only a Soar agent has a command line.")?;
         self.scheduler.reporter.trace(name, Origin::Typed, line);
-        self.scheduler.reporter.flush();
-        self.scheduler.start_timing(&self.game, Some(seat));
+        self.scheduler.reporter.outbox.flush();
+        self.scheduler.time(&self.game, Some(seat));
         let executed =
             agent.execute_with(line, |event| self.scheduler.on_event(&mut self.game, event));
-        self.scheduler.running &= self.scheduler.turns_run == 0;
+
         // A run that the lab stops ends with Soar's note of an interrupt, which is not worth showing.
         let output = |it: soar_sml::Executed| match it.end {
             RunEnd::Stopped => String::new(),
@@ -187,13 +194,17 @@ impl<'p, G: Playable> Session<'p, G> {
 
     fn serve_debuggers(&mut self) -> Result {
         let Some(relay) = self.scheduler.relay.clone() else { return Ok(()) };
-        let polled = relay.poll(|event| self.scheduler.on_event(&mut self.game, event))?;
-        if polled.stop || self.scheduler.turns_run > 0 {
+        let mut has_run = false;
+        let polled = relay.poll(|event| {
+            has_run = true;
+            self.scheduler.on_event(&mut self.game, event)
+        })?;
+        if polled.stop {
             self.scheduler.stop();
         }
         let came_or_went =
             std::mem::replace(&mut self.debuggers, relay.clients()) != relay.clients();
-        if polled.commands > 0 || came_or_went || self.scheduler.is_stale {
+        if polled.commands > 0 || came_or_went || has_run {
             self.finish_and_report()?;
         }
         Ok(())
@@ -201,18 +212,13 @@ impl<'p, G: Playable> Session<'p, G> {
 
     /// Tidies up after a run or a request, and reports how things stand.
     fn finish_and_report(&mut self) -> Result {
-        std::mem::replace(&mut self.scheduler.failure, Ok(()))?;
-        self.scheduler.start_timing(&self.game, None);
-        self.scheduler.stopping = false;
-        if std::mem::take(&mut self.scheduler.turns_run) > 0 {
-            self.pressed.clear();
-        }
-        let awaited = self.unpressed_human().filter(|_| self.scheduler.running);
-        self.scheduler.awaited = awaited.map(|seat| name_of(&self.game, seat).to_owned());
+        let undecided = self.scheduler.keys.undecided(&self.game);
+        self.scheduler.state.settle(undecided.map(|seat| name_of(&self.game, seat)))?;
+        self.scheduler.time(&self.game, None);
         // Stop is answered before the players are examined, which can be slow.
         self.scheduler.reporter.collect_printed(&self.game);
-        self.scheduler.reporter.send(Update::Running(self.scheduler.running));
-        self.scheduler.reporter.flush();
+        self.scheduler.reporter.outbox.push(Update::Running(self.scheduler.state.is_running()));
+        self.scheduler.reporter.outbox.flush();
         for (seat, _) in self.game.players() {
             if let Some(agent) = self.game.agent(seat) {
                 self.scheduler
@@ -223,39 +229,6 @@ impl<'p, G: Playable> Session<'p, G> {
             }
         }
         self.scheduler.report(&self.game)
-    }
-
-    /// Gives keys to the humans in the order of their seats, and says whether that calls for a turn
-    /// of a game that is not running.
-    fn take_keys(&mut self) -> bool {
-        let mut took_one = false;
-        while let Some(seat) = self.unpressed_human()
-            && let Some(key) = self.scheduler.keys.pop_front()
-        {
-            self.game.press(seat, key);
-            self.pressed.insert(seat);
-            took_one = true;
-        }
-        let all_have_chosen = self.unpressed_human().is_none();
-        if all_have_chosen {
-            self.scheduler.awaited = None;
-        }
-        if !self.scheduler.running && !took_one {
-            self.scheduler.keys.clear();
-        }
-        took_one && all_have_chosen && !self.scheduler.running
-    }
-
-    fn has_keys(&self) -> bool {
-        !self.scheduler.keys.is_empty()
-    }
-
-    fn humans(&self) -> impl Iterator<Item = Seat> {
-        self.game.players().filter(|(_, it)| matches!(it.mind, Mind::Human)).map(|(seat, _)| seat)
-    }
-
-    fn unpressed_human(&self) -> Option<Seat> {
-        self.humans().find(|seat| !self.pressed.contains(seat))
     }
 
     fn first_agent(&self) -> Option<Seat> {

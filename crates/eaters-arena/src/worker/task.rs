@@ -1,4 +1,4 @@
-//! What passes between a worker and its process.
+//! What a worker asks of its process, and the answers.
 
 use std::path::PathBuf;
 
@@ -10,13 +10,13 @@ use crate::{
     error::PlayError,
     game::{Game, Seat},
     outcome::Outcome,
-    process::Death,
+    process::{self, Death},
 };
 
-/// In place of one, `null` asks the process to exit.
+/// In place of a request, `null` asks the process to exit.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(super) struct Request<G: Game> {
+pub(super) struct Command<G: Game> {
     /// Soar's library, if the task needs it.
     pub(super) soar: Option<PathBuf>,
     pub(super) task: Task<G>,
@@ -33,18 +33,13 @@ pub(super) enum Task<G: Game> {
     Learnt(Seat),
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(super) enum Reply<G: Game> {
-    Events(Vec<Event<G>>),
-    Done(Result<Answer, PlayError>),
-    /// Follows `Done` once the agents have been destroyed, and have closed their files.
-    Idle,
-}
+pub(super) type Reply<G> = process::Reply<Event<G>, Result<Answer, PlayError>>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Answer {
     Played(Outcome),
     Checked(Checkup),
     Learnt(String),
+    /// Follows each other answer, once the agents have been destroyed and have closed their files.
+    Idle,
 }

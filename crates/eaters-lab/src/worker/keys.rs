@@ -1,0 +1,49 @@
+//! The keys of human players, which are dealt out in the order of their seats.
+
+use std::collections::{HashSet, VecDeque};
+
+use eaters_arena::{Game, Match, Mind, Seat};
+
+/// Keys that are pressed faster than they are played are dropped beyond this many.
+const MAX_KEYS: usize = 8;
+
+pub(super) struct Keys<G: Game> {
+    pub(super) waiting: VecDeque<G::Action>,
+    /// The humans who have chosen their action for the coming turn.
+    decided: HashSet<Seat>,
+}
+
+impl<G: Game> Keys<G> {
+    pub(super) fn new() -> Self {
+        Self { waiting: VecDeque::new(), decided: HashSet::new() }
+    }
+
+    pub(super) fn press(&mut self, key: G::Action) {
+        self.waiting.extend((self.waiting.len() < MAX_KEYS).then_some(key));
+    }
+
+    pub(super) fn next_turn(&mut self) {
+        self.decided.clear();
+    }
+
+    /// The first human who has not chosen an action for the coming turn.
+    pub(super) fn undecided(&self, game: &Match<G>) -> Option<Seat> {
+        humans(game).find(|seat| !self.decided.contains(seat))
+    }
+
+    /// Gives waiting keys to the undecided, and says whether any took one.
+    pub(super) fn deal(&mut self, game: &mut Match<G>) -> bool {
+        let before = self.decided.len();
+        while let Some(seat) = self.undecided(game)
+            && let Some(key) = self.waiting.pop_front()
+        {
+            game.press(seat, key);
+            self.decided.insert(seat);
+        }
+        self.decided.len() > before
+    }
+}
+
+pub(super) fn humans<G: Game>(game: &Match<G>) -> impl Iterator<Item = Seat> {
+    game.players().filter(|(_, it)| matches!(it.mind, Mind::Human)).map(|(seat, _)| seat)
+}
