@@ -28,7 +28,7 @@
 
 mod error;
 mod folders;
-mod games;
+
 mod history;
 mod http;
 mod plan;
@@ -36,9 +36,10 @@ mod protocol;
 mod server;
 mod worker;
 
+pub use eaters_arena::Game as Playable;
+
 pub use self::{
     error::{LabError, Refusal},
-    games::Playable,
     http::Lab,
     plan::Plan,
     worker::serve_worker,

@@ -154,7 +154,9 @@ impl<G: Game> Match<G> {
     /// If there is no such seat, or Soar has failed.
     pub fn standing(&self, seat: Seat) -> Result<Standing, PlayError> {
         let participant = self.participants.get(seat.0).ok_or_else(|| seat.vacancy())?;
-        self.working_on(seat, || participant.standing(&self.game, seat, self.options.stall_turns))
+        let Options { stall_turns, grace_turns, .. } = self.options;
+        let grace_turns = if self.end().is_some() { 0 } else { grace_turns };
+        self.working_on(seat, || participant.standing(&self.game, seat, stall_turns, grace_turns))
     }
 
     /// How the game has come out so far.

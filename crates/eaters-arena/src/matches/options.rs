@@ -10,6 +10,10 @@ pub struct Options {
     pub trace: Option<u8>,
     /// An agent has stalled if none of its commands was carried out in this many last turns.
     pub stall_turns: u32,
+    /// Until the game ends, an agent that gives no command is not called stalled for this many turns
+    /// after its rules were loaded, since it may only be thinking.
+    #[serde(default)]
+    pub grace_turns: u32,
     /// Leaves Soar's trace, timers and stop phase as a debugger expects them, and pauses the game
     /// when an agent interrupts it or reaches the goal-depth limit.
     pub debugging: bool,
@@ -17,6 +21,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { trace: None, stall_turns: 20, debugging: false }
+        Self { trace: None, stall_turns: 20, grace_turns: 0, debugging: false }
     }
 }

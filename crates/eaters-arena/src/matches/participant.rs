@@ -22,6 +22,8 @@ pub(super) enum Controller<G: Game> {
 pub(super) struct Counts {
     /// The latest turn on which a command of its own was carried out, or else on which it joined.
     pub(super) last_active: u32,
+    /// The turns that had been played when it last got its rules.
+    pub(super) loaded_at: u32,
     pub(super) has_acted: bool,
     pub(super) idle_turns: u32,
     pub(super) wall_bumps: u32,
@@ -83,11 +85,13 @@ impl<G: Game> Participant<G> {
         game: &G,
         seat: Seat,
         stall_turns: u32,
+        grace_turns: u32,
     ) -> Result<Standing, PlayError> {
         let piece = game.piece(seat).unwrap_or_default();
-        let Counts { last_active, has_acted, idle_turns, wall_bumps } = self.counts;
+        let Counts { last_active, loaded_at, has_acted, idle_turns, wall_bumps } = self.counts;
         let silent_turns = game.turn() - last_active;
         let is_silent = silent_turns >= if has_acted { stall_turns.max(1) } else { 1 };
+        let is_new = game.turn() - loaded_at < grace_turns;
         let (status, cause) = match &self.controller {
             Controller::Disqualified(status, cause) => (Some(*status), Some(cause.clone())),
             Controller::Bot(bot) => bot.fault().unzip(),
@@ -96,7 +100,9 @@ impl<G: Game> Participant<G> {
                 (Some(Status::Stalled), soar.stall.clone())
             }
             Controller::Soar(soar) if !soar.is_running() => (Some(Status::Halted), None),
-            Controller::Soar(soar) if is_silent => {
+            Controller::Soar(soar)
+                if is_silent && (!is_new || soar.agent.is_at_depth_limit()?) =>
+            {
                 (Some(Status::Stalled), Some(soar.diagnose(game, seat, last_active + 1)?))
             }
             Controller::Soar(_) => (None, None),

@@ -66,8 +66,9 @@ impl<G: Game> Match<G> {
     /// If there is no such seat, or the rules do not load. Those before the fault stay loaded.
     pub fn reload(&mut self, seat: Seat) -> Result<(), PlayError> {
         self.report_activity(Some(seat));
-        let Participant { player, controller, .. } =
+        let Participant { player, controller, counts } =
             self.participants.get_mut(seat.0).ok_or(seat.vacancy())?;
+        counts.loaded_at = self.game.turn();
         let loaded = match (controller, player.source()) {
             (Controller::Soar(soar), Some(source)) => {
                 let generation = soar.agent.input().generation();
@@ -143,7 +144,8 @@ impl<G: Game> Match<G> {
         player: Player<G>,
         controller: Controller<G>,
     ) -> Result<Seat, PlayError> {
-        let counts = Counts { last_active: game.turn(), ..Counts::default() };
+        let counts =
+            Counts { last_active: game.turn(), loaded_at: game.turn(), ..Counts::default() };
         self.game = game;
         self.participants.push(Participant { player, controller, counts });
         self.last_actions.clear();

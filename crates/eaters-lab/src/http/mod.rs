@@ -12,18 +12,19 @@ use std::{
 };
 
 use axum::{middleware, serve::ListenerExt};
+use eaters_arena::Game;
 
 use self::guard::Guard;
-use crate::{error::LabError, games::Playable, plan::Plan, server::Server};
+use crate::{error::LabError, plan::Plan, server::Server};
 
 /// A lab that has its port and its worker, and is ready to serve.
-pub struct Lab<G: Playable> {
+pub struct Lab<G: Game> {
     listener: TcpListener,
     guard: Arc<Guard>,
     server: Arc<Server<G>>,
 }
 
-impl<G: Playable> Lab<G> {
+impl<G: Game> Lab<G> {
     /// Takes the port and starts the worker.
     ///
     /// # Errors
@@ -68,7 +69,7 @@ impl<G: Playable> Lab<G> {
 }
 
 // Written out, so that the token stays out of logs.
-impl<G: Playable> fmt::Debug for Lab<G> {
+impl<G: Game> fmt::Debug for Lab<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lab").field("listener", &self.listener).finish_non_exhaustive()
     }

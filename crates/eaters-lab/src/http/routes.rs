@@ -14,13 +14,13 @@ use axum::{
     },
     routing::{get, post},
 };
+use eaters_arena::Game;
 use eaters_render::replay_page;
 use futures_util::stream;
 
 use super::assets;
 use crate::{
     error::{Refusal, Result},
-    games::Playable,
     server::{Call, Server},
 };
 
@@ -32,7 +32,7 @@ const PUSH_EVERY: Duration = Duration::from_millis(16);
 
 type Shared<G> = State<Arc<Server<G>>>;
 
-pub(super) fn under<G: Playable>(root: &str, server: Arc<Server<G>>) -> Router {
+pub(super) fn under<G: Game>(root: &str, server: Arc<Server<G>>) -> Router {
     let (at, home) =
         (|path: &str| format!("{root}/{path}"), Redirect::temporary(&format!("{root}/")));
     Router::new()
@@ -60,7 +60,7 @@ async fn asset(Path(name): Path<String>) -> Response {
     }
 }
 
-async fn changes<G: Playable>(State(server): Shared<G>) -> Response {
+async fn changes<G: Game>(State(server): Shared<G>) -> Response {
     let mut changes = server.changes();
     changes.mark_changed();
     let events = stream::unfold(changes, |mut changes| async move {
@@ -71,11 +71,11 @@ async fn changes<G: Playable>(State(server): Shared<G>) -> Response {
     Sse::new(events).keep_alive(KeepAlive::default()).into_response()
 }
 
-async fn call<G: Playable>(State(server): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
+async fn call<G: Game>(State(server): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
     blocking(move || server.answer(call).map(Json)).await
 }
 
-async fn open<G: Playable>(
+async fn open<G: Game>(
     State(server): Shared<G>,
     Path(name): Path<String>,
     replay: Bytes,
@@ -83,11 +83,11 @@ async fn open<G: Playable>(
     blocking(move || server.open_replay(&name, &replay).map(Json)).await
 }
 
-async fn replay<G: Playable>(State(server): Shared<G>) -> Result<Response> {
+async fn replay<G: Game>(State(server): Shared<G>) -> Result<Response> {
     blocking(move || server.replay()).await
 }
 
-async fn page<G: Playable>(State(server): Shared<G>) -> Result<Response> {
+async fn page<G: Game>(State(server): Shared<G>) -> Result<Response> {
     let title = format!("A game of {}", G::NAME);
     blocking(move || Ok(replay_page(&title, &server.replay()?)?.into_bytes())).await
 }

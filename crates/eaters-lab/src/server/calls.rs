@@ -2,14 +2,13 @@
 
 use std::{path::Path, sync::Arc};
 
-use eaters_arena::{Mind, Player, Seat};
+use eaters_arena::{Game, Mind, Player, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Server, recording::Recording, saving::Case, trace::TraceQuery};
 use crate::{
     error::Result,
-    games::Playable,
     protocol::{Command, Query, Settings},
 };
 
@@ -93,7 +92,7 @@ pub(crate) enum Choice {
     Human,
 }
 
-impl<G: Playable> Server<G> {
+impl<G: Game> Server<G> {
     /// Meets a call, which may wait on the worker for as long as that lives.
     pub(crate) fn answer(&self, call: Call) -> Result<Value> {
         let done = |()| Value::Null;

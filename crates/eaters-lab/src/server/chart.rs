@@ -1,6 +1,6 @@
 //! The scores over time, sampled ever more thinly as a game goes on.
 
-use eaters_render::film::Subject;
+use eaters_arena::Game;
 use serde::Serialize;
 
 use crate::history::Snapshot;
@@ -31,7 +31,7 @@ impl Default for Chart {
 
 impl Chart {
     /// Takes note of a game that has just had a turn, or a change of players.
-    pub(super) fn plot<G: Subject>(&mut self, now: &Snapshot<G>, is_turn: bool) {
+    pub(super) fn plot<G: Game>(&mut self, now: &Snapshot<G>, is_turn: bool) {
         let turn = now.game.turn();
         if turn / self.stride >= MAX_POINTS {
             self.stride *= 2;
@@ -44,13 +44,13 @@ impl Chart {
         }
     }
 
-    pub(super) fn up_to<G: Subject>(&self, now: &Snapshot<G>) -> Vec<Series> {
+    pub(super) fn up_to<G: Game>(&self, now: &Snapshot<G>) -> Vec<Series> {
         let mut chart = self.clone();
         chart.add(now);
         chart.series
     }
 
-    fn add<G: Subject>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
+    fn add<G: Game>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
         for role in game.pieces(labels, actions).players() {
             let is_its = |it: &Series| it.name == role.name && it.color == role.color;
             let (name, color, mark) = (role.name.clone(), role.color, role.mark);

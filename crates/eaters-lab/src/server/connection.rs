@@ -6,14 +6,16 @@ use std::{
     thread,
 };
 
-use eaters_arena::process::{Child, Program, Replies, Request};
+use eaters_arena::{
+    Game,
+    process::{Child, Program, Replies, Request},
+};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Shared, lock};
 use crate::{
     error::Result,
-    games::Playable,
     protocol::{Reply, WorkerConfig},
 };
 
@@ -34,7 +36,7 @@ struct Channel {
 
 impl Connection {
     /// Starts a worker, and gives the port of its relay if it has one.
-    pub(super) fn start<G: Playable>(
+    pub(super) fn start<G: Game>(
         program: &Program,
         config: &WorkerConfig,
         shared: Arc<Shared<G>>,
@@ -70,7 +72,7 @@ impl Connection {
         answer.recv().map_err(|_| WORKER_GONE)?
     }
 
-    fn listen<G: Playable>(&self, mut replies: Replies, shared: &Shared<G>) {
+    fn listen<G: Game>(&self, mut replies: Replies, shared: &Shared<G>) {
         while let Some(reply) = replies.receive::<Reply<G>>() {
             let mut channel = lock(&self.channel);
             if channel.child.is_none() {

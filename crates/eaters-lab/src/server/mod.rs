@@ -1,17 +1,19 @@
 //! The server's side of a lab: one game, which every tab shares.
 
+mod beliefs;
 mod calls;
 mod chart;
 mod connection;
 mod recording;
 mod saving;
 mod state;
+
 mod trace;
 mod view;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eaters_arena::Player;
+use eaters_arena::{Game, Player};
 use tokio::sync::watch;
 
 pub(crate) use self::calls::Call;
@@ -19,12 +21,11 @@ use self::{connection::Connection, state::State};
 use crate::{
     error::{LabError, Result},
     folders::Folders,
-    games::Playable,
     plan::Plan,
     protocol::{Command, WorkerConfig},
 };
 
-pub(crate) struct Server<G: Playable> {
+pub(crate) struct Server<G: Game> {
     plan: Plan<G>,
     folders: Folders,
     shared: Arc<Shared<G>>,
@@ -32,12 +33,12 @@ pub(crate) struct Server<G: Playable> {
 }
 
 /// What the worker's updates change.
-struct Shared<G: Playable> {
+struct Shared<G: Game> {
     state: Mutex<State<G>>,
     changes: watch::Sender<()>,
 }
 
-impl<G: Playable> Shared<G> {
+impl<G: Game> Shared<G> {
     /// Changes the state, and tells the pages.
     fn change<T>(&self, change: impl FnOnce(&mut State<G>) -> T) -> T {
         let result = change(&mut lock(&self.state));
@@ -51,7 +52,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<G: Playable> Server<G> {
+impl<G: Game> Server<G> {
     pub(crate) fn open(plan: Plan<G>) -> std::result::Result<Self, LabError> {
         let folders = Folders::new(&plan.folders)?;
         let state = Mutex::new(State::new(&plan).map_err(|it| LabError::Worker(it.0))?);

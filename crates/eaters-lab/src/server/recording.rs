@@ -6,21 +6,20 @@ use std::sync::{
 };
 
 use eaters_arena::{
-    Seat,
+    Game, Seat,
     replay::{Ending, Entry, Opening, Playback},
 };
 use serde_json::{Value, json};
 
-use super::{chart::Chart, lock};
+use super::{beliefs::Beliefs, chart::Chart, lock};
 use crate::{
     error::Result,
-    games::{Beliefs, Playable},
     history::{History, Snapshot},
 };
 
 static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
 
-pub(super) struct Recording<G: Playable> {
+pub(super) struct Recording<G: Game> {
     /// Tells the page that its place in the timeline is of another game.
     pub(super) number: u64,
     /// The name and ending of a replay.
@@ -30,7 +29,7 @@ pub(super) struct Recording<G: Playable> {
     trackers: Mutex<Beliefs<G>>,
 }
 
-impl<G: Playable> Recording<G> {
+impl<G: Game> Recording<G> {
     pub(super) fn live(opening: Opening<G>) -> Result<Self> {
         Ok(Self {
             number: NEXT_NUMBER.fetch_add(1, Ordering::Relaxed),

@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use eaters_arena::Seat;
+use eaters_arena::{Game, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Table;
 
 use super::Server;
-use crate::{error::Result, folders::save, games::Playable};
+use crate::{error::Result, folders::save};
 
 /// A position, and what a player is expected to make of it.
 #[derive(Debug, Deserialize)]
@@ -29,7 +29,7 @@ struct Expectations {
     never_stalls: Option<bool>,
 }
 
-impl<G: Playable> Server<G> {
+impl<G: Game> Server<G> {
     /// Gives the file's label, or nothing if it exists and is not to be replaced.
     pub(super) fn save_map(&self, file: &str, drawing: &str, replace: bool) -> Result<Value> {
         G::on_drawing(&self.plan.setup, drawing).map_err(|it| it.with_position())?;

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use eaters_arena::{
-    Event, Seat,
+    Event, Game, Seat,
     process::Death,
     replay::{Entry, Opening},
 };
@@ -13,12 +13,11 @@ use serde::Serialize;
 use super::{recording::Recording, trace::Trace};
 use crate::{
     error::Result,
-    games::Playable,
     plan::Plan,
     protocol::{Report, Settings, Update},
 };
 
-pub(super) struct State<G: Playable> {
+pub(super) struct State<G: Game> {
     pub(super) setup: G::Setup,
     pub(super) map: String,
     pub(super) seed: Seed,
@@ -42,7 +41,7 @@ pub(super) struct WorkerDeath {
     player: Option<String>,
 }
 
-impl<G: Playable> State<G> {
+impl<G: Game> State<G> {
     pub(super) fn new(plan: &Plan<G>) -> Result<Self> {
         Ok(Self {
             setup: plan.setup.clone(),

@@ -1,12 +1,12 @@
 //! What the page is told. `web/api.js` describes it.
 
-use eaters_arena::Seat;
+use eaters_arena::{Game, Seat};
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::{error::Result, games::Playable};
+use crate::error::Result;
 
-impl<G: Playable> Server<G> {
+impl<G: Game> Server<G> {
     /// What never changes.
     pub(super) fn facts(&self) -> Value {
         let examples: Vec<_> = self.plan.roster.examples().iter().map(|it| it.name).collect();

@@ -13,12 +13,13 @@ mod session;
 use std::{io, time::Duration};
 
 use eaters_arena::{
+    Game,
     process::{Parent, Request},
     with_game,
 };
 
 use self::session::Session;
-use crate::{error::Result, games::Playable, protocol::Reply};
+use crate::{error::Result, protocol::Reply};
 
 /// Makes this process the worker of a [`Lab`](crate::Lab). It ends when the lab does.
 ///
@@ -29,7 +30,7 @@ pub fn serve_worker() -> io::Result<()> {
     with_game!(parent.role().parse().map_err(io::Error::other)?, G => serve::<G>(&parent))
 }
 
-fn serve<G: Playable>(parent: &Parent) -> io::Result<()> {
+fn serve<G: Game>(parent: &Parent) -> io::Result<()> {
     let Some(Request(id, config)) = parent.receive(Duration::MAX)? else { return Ok(()) };
     match Session::<G>::open(parent, config) {
         Ok(mut session) => {

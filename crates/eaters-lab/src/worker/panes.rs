@@ -1,16 +1,16 @@
 //! What the debugger's panes show.
 
-use eaters_arena::{Match, Seat};
+use eaters_arena::{Game, Match, Seat};
 use serde_json::{Value, json};
 use soar_sml::{Agent, Identifier, inspect::Proposal};
 
 use super::{memory::Walk, player_state::Timetags, reporter::with_relative_paths};
-use crate::{error::Result, games::Playable, protocol::Query};
+use crate::{error::Result, protocol::Query};
 
 /// A pane lists no more operators than this.
 const MAX_PROPOSALS: usize = 200;
 
-pub(super) fn answer<G: Playable>(
+pub(super) fn answer<G: Game>(
     game: &Match<G>,
     seat: Seat,
     timetags: &mut Timetags,
@@ -20,7 +20,7 @@ pub(super) fn answer<G: Playable>(
     match query {
         Query::Memory { root, open } => {
             let root = Identifier::parse(root.trim()).ok_or("Give an identifier, such as S1.")?;
-            timetags.update(&agent);
+            timetags.update(&agent)?;
             let cells = game.game().linked_cells(seat, &agent)?;
             Ok(json!(Walk::new(&agent, open, cells, timetags.before).rows_under(root)?))
         }

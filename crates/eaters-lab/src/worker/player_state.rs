@@ -18,8 +18,6 @@ pub(super) struct PlayerState {
     /// What the check of its rules found.
     pub(super) remarks: Vec<Note>,
     pub(super) load_error: Option<String>,
-    /// The turns that had been played when it last got its rules.
-    pub(super) loaded_at: u32,
     /// The findings that its trace has had.
     pub(super) traced: HashSet<(Problem, Option<u32>)>,
     pub(super) files: Files,
@@ -66,14 +64,13 @@ pub(super) struct Timetags {
 }
 
 impl Timetags {
-    pub(super) fn update(&mut self, agent: &Agent) {
-        let listing = agent.execute("print --internal --exact (* ^* *)").unwrap_or_default();
-        let timetag = |line: &str| line.strip_prefix('(')?.split_once(':')?.0.parse().ok();
-        let highest = listing.lines().filter_map(timetag).max().unwrap_or_default();
+    pub(super) fn update(&mut self, agent: &Agent) -> soar_sml::Result<()> {
+        let highest = agent.latest_timetag()?;
         if highest != self.latest {
             // They start again at an init, when nothing is worth marking.
             self.before = if self.latest == 0 { highest } else { self.latest.min(highest) };
             self.latest = highest;
         }
+        Ok(())
     }
 }

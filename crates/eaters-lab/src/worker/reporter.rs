@@ -3,11 +3,10 @@
 use std::{collections::HashMap, time::Duration};
 
 use eaters_arena::{
-    Finding, Game, Match, Mind, Options, Seat, Status,
+    Finding, Game, Match, Mind, Seat,
     process::{Outbox, Parent},
     replay::Ending,
 };
-use soar_sml::Agent;
 
 use super::player_state::PlayerState;
 use crate::{
@@ -83,18 +82,10 @@ impl<'p, G: Game> Reporter<'p, G> {
         let outcome = game.outcome()?;
         let ending = game.end().map(|_| Ending::from(&outcome));
         let mut report = Report { ending, ..Report::default() };
-        for ((seat, player), mut standing) in game.players().zip(outcome.standings) {
+        for ((seat, player), standing) in game.players().zip(outcome.standings) {
             let agent = game.agent(seat);
             let awake = agent.as_ref().filter(|agent| !agent.is_halted());
             let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?;
-            // An agent that has given no command since it was loaded may only be thinking.
-            let age = outcome.turns.saturating_sub(self.player_state(&standing.name).loaded_at);
-            let is_early = age < Options::default().stall_turns && report.ending.is_none();
-            if standing.status == Status::Stalled && is_early && awake.is_some() && !at_depth_limit
-            {
-                standing.status = Status::Playing;
-                standing.findings.drain(..1);
-            }
             self.trace_findings(&standing.name, &standing.findings);
             let state = self.player_state(&standing.name);
             let notes = standing.findings.into_iter();
@@ -109,7 +100,7 @@ impl<'p, G: Game> Reporter<'p, G> {
                 },
                 status: standing.status,
                 at_depth_limit,
-                watch_level: agent.map_or(0, |agent| watch_level(&agent)),
+                watch_level: agent.map_or(Ok(0), |agent| agent.trace_level())?,
                 load_error: state.load_error.clone(),
                 findings: state.remarks.iter().cloned().chain(notes).collect(),
             });
@@ -126,15 +117,4 @@ impl<'p, G: Game> Reporter<'p, G> {
             }
         }
     }
-}
-
-/// Soar keeps no level, only the switches that each level turns on.
-fn watch_level(agent: &Agent) -> u8 {
-    let settings = agent.execute("trace").unwrap_or_default();
-    let is_on = |switch: &str| {
-        let mut lines = settings.lines().filter(|line| line.contains(switch));
-        lines.any(|line| line.split_whitespace().any(|word| word == "on"))
-    };
-    let switches = ["--decisions", "--phases", "--user", "--wmes", "--preferences"];
-    switches.into_iter().rposition(is_on).map_or(0, |index| index as u8 + 1)
 }

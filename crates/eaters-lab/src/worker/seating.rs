@@ -1,6 +1,6 @@
 //! Games beginning, and players coming, going and being reloaded.
 
-use eaters_arena::{Event, Player, Seat, Source, replay::Entry};
+use eaters_arena::{Event, Game, Player, Seat, Source, replay::Entry};
 use eaters_engine::Seed;
 use soar_sml::{Agent, quote};
 
@@ -11,11 +11,10 @@ use super::{
 };
 use crate::{
     error::Result,
-    games::Playable,
     protocol::{Note, Origin, Update},
 };
 
-impl<G: Playable> Session<'_, G> {
+impl<G: Game> Session<'_, G> {
     pub(super) fn start(&mut self, setup: G::Setup, seed: Seed, players: Vec<Player<G>>) -> Result {
         let kernel = self.game.kernel().cloned();
         self.game = self.scheduler.parent.new_match(&setup, seed, match_options(), kernel)?;
@@ -87,7 +86,6 @@ impl<G: Playable> Session<'_, G> {
         self.scheduler.reporter.outbox.game_started(&setup, &self.game);
         for state in self.scheduler.reporter.player_states.values_mut() {
             state.traced.clear();
-            state.loaded_at = 0;
         }
         self.scheduler.stop();
         self.scheduler.keys.next_turn();
@@ -101,7 +99,7 @@ impl<G: Playable> Session<'_, G> {
         let (name, reporter) = (name_of(&self.game, seat), &mut self.scheduler.reporter);
         let state = reporter.player_state(name);
         (state.files, state.load_error) = (Files::new(loaded.files.clone()), None);
-        state.loaded_at = self.game.game().turn();
+
         let rules = agent.rule_names()?.len();
         reporter.trace(name, Origin::Answer, &loaded.echoed);
         let plural = if rules == 1 { "" } else { "s" };

@@ -3,7 +3,7 @@
 use std::{rc::Rc, time::Duration};
 
 use eaters_arena::{
-    Match, Options, Pause, Seat,
+    Game, Match, Options, Pause, Seat,
     process::{Parent, Request},
 };
 use eaters_engine::Seed;
@@ -18,14 +18,13 @@ use super::{
 };
 use crate::{
     error::{Refusal, Result},
-    games::Playable,
     protocol::{Command, Origin, Update, WorkerConfig},
 };
 
 /// Well within an agent's time for a turn, so that a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub(super) struct Session<'p, G: Playable> {
+pub(super) struct Session<'p, G: Game> {
     pub(super) game: Match<G>,
     pub(super) setup: G::Setup,
     pub(super) scheduler: Scheduler<'p, G>,
@@ -34,11 +33,11 @@ pub(super) struct Session<'p, G: Playable> {
 
 pub(super) fn match_options() -> Options {
     let mut options = Options::default();
-    options.debugging = true;
+    (options.debugging, options.grace_turns) = (true, options.stall_turns);
     options
 }
 
-impl<'p, G: Playable> Session<'p, G> {
+impl<'p, G: Game> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
         let WorkerConfig { soar, folder, limits, debugger, settings } = config;
         std::env::set_current_dir(folder)?;
@@ -225,7 +224,7 @@ impl<'p, G: Playable> Session<'p, G> {
                     .reporter
                     .player_state(name_of(&self.game, seat))
                     .timetags
-                    .update(&agent);
+                    .update(&agent)?;
             }
         }
         self.scheduler.report(&self.game)

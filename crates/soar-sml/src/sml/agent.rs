@@ -100,6 +100,21 @@ impl Agent {
         self.host(&format!("trace --level {level}")).map(drop)
     }
 
+    /// The trace level. Soar keeps only the switches that each level turns on, so this is the highest
+    /// level whose switch is on.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn trace_level(&self) -> Result<u8> {
+        let settings = self.host("trace")?;
+        let is_on = |switch: &str| {
+            let mut lines = settings.lines().filter(|line| line.contains(switch));
+            lines.any(|line| line.split_whitespace().any(|word| word == "on"))
+        };
+        let switches = ["--decisions", "--phases", "--user", "--wmes", "--preferences"];
+        Ok(switches.into_iter().rposition(is_on).map_or(0, |index| index as u8 + 1))
+    }
+
     /// Turns Soar's timers on or off. They feed `stats`, and cost time on every phase.
     ///
     /// # Errors

@@ -118,12 +118,25 @@ impl Agent {
         Ok(memory)
     }
 
+    /// The highest timetag in working memory. Any element with a higher one is made later.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn latest_timetag(&self) -> Result<u64> {
+        let wmes = self.print_wmes("--exact (* ^* *)")?;
+        Ok(wmes.iter().map(|wme| wme.timetag).max().unwrap_or_default())
+    }
+
+    fn print_wmes(&self, what: &str) -> Result<Vec<Wme>> {
+        let reply =
+            self.session.host_structured(self.name(), &format!("print --internal {what}"))?;
+        let children = message::result(reply.node())?.into_iter().flat_map(Node::children);
+        Ok(children.filter_map(Wme::of).collect())
+    }
+
     /// One object's elements, by attribute and then by age.
     pub(crate) fn wmes(&self, id: Identifier) -> Result<Vec<Wme>> {
-        let line = format!("print --internal --depth 1 {id}");
-        let reply = self.session.host_structured(self.name(), &line)?;
-        let children = message::result(reply.node())?.into_iter().flat_map(Node::children);
-        let mut wmes: Vec<_> = children.filter_map(Wme::of).collect();
+        let mut wmes = self.print_wmes(&format!("--depth 1 {id}"))?;
         wmes.sort_by(|a, b| (&a.attribute, a.timetag).cmp(&(&b.attribute, b.timetag)));
         Ok(wmes)
     }

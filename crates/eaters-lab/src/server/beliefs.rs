@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-pub use eaters_arena::Game as Playable;
 use eaters_arena::{Game, Seat, Tracker};
 use serde_json::Value;
 
