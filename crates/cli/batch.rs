@@ -18,7 +18,7 @@ use indicatif::ProgressBar;
 
 use crate::{
     failure::{Failure, Result},
-    flags::{JobsFlag, LimitFlags},
+    flags::{self, JobsFlag, LimitFlags},
     output,
     screen::{PaceFlag, Screen},
 };
@@ -55,6 +55,9 @@ pub(crate) struct BatchFlags {
     #[arg(long, value_name = "N", default_value_t = Options::default().stall_turns)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     stall_turns: u32,
+    /// Let a turn wait for an agent's output for up to this many decisions [default: 1].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    think: Option<u32>,
 }
 
 /// A series of games in progress.
@@ -111,6 +114,7 @@ impl<'a> Batch<'a> {
     ) -> Result<Outcome> {
         let flags = self.flags;
         (job.options.trace, job.options.stall_turns) = (flags.trace, flags.stall_turns);
+        job.options.think = flags::think::<G>(flags.think)?;
         job.limits = flags.limits.get();
         job.report_turns = flags.watch || flags.record.is_some();
         job.report_printing = !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
@@ -123,10 +127,15 @@ impl<'a> Batch<'a> {
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),
             next_frame: 0,
+            is_mid_line: false,
         };
         let handle =
             |event| game_output.handle(event).unwrap_or_else(|failure| self.exit_with(failure));
-        Ok(worker.play(&job, handle)?)
+        let outcome = worker.play(&job, handle);
+        if game_output.is_mid_line {
+            output::note("");
+        }
+        Ok(outcome?)
     }
 
     fn replay_path(&self, game: u64) -> Option<PathBuf> {
@@ -160,6 +169,8 @@ struct GameOutput<'a, G: Game> {
     screen: Option<Screen>,
     /// A game that begins again is not shown again.
     next_frame: u32,
+    /// Whether what the agent has written so far lacks a last line end.
+    is_mid_line: bool,
 }
 
 impl<G: Game> GameOutput<'_, G> {
@@ -182,6 +193,11 @@ impl<G: Game> GameOutput<'_, G> {
                 if matches!(entry, Entry::Turn(_)) {
                     self.show()?;
                 }
+            }
+            // With no world, an agent's text is passed on just as Soar prints it.
+            Event::Printed { text, .. } if !G::HAS_WORLD => {
+                self.is_mid_line = !text.ends_with('\n');
+                self.print_above(|| drop(io::stderr().write_all(printable(&text).as_bytes())))?;
             }
             Event::Printed { name, text, .. } => {
                 let speaker = if self.has_several_agents { name + ": " } else { String::new() };

@@ -21,7 +21,7 @@ const MAX_JOBS: usize = 1024;
 
 #[derive(clap::Args)]
 pub(crate) struct GameFlag {
-    /// The game.
+    /// The game, or none for an agent that needs no world.
     #[arg(long = "game", value_name = "GAME", default_value_t, value_parser = game_name())]
     pub(crate) name: GameName,
 }
@@ -96,6 +96,14 @@ impl WorldFlags {
         };
         Ok(Config { setup, map_name: None, seed: None, games: None, players: Vec::new() })
     }
+}
+
+/// The value of `--think`, in a game that has it.
+pub(crate) fn think<G: Game>(flag: Option<u32>) -> Result<u32> {
+    if flag.is_some() && G::FOREIGN_KEYS.contains(&"think") {
+        return Err(Failure::Input(format!("--think is not for {}", G::TITLE)));
+    }
+    Ok(flag.unwrap_or(1))
 }
 
 /// The seed of the flag, or else of the config, or else a random one.

@@ -66,6 +66,9 @@ impl Tournament {
     }
 
     fn play<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
+        if !G::HAS_WORLD {
+            return Err(Failure::input("--game none has no scores to rank: use `eaters grade`"));
+        }
         let roster = examples::roster::<G>();
         let ground =
             self.map.as_ref().map_or(Ground::Usual, |map| Ground::Named(map, Path::new("")));

@@ -46,9 +46,13 @@ impl fmt::Display for Remark {
 }
 
 impl Checkup {
-    pub(crate) fn of(agent: &Agent, loaded: &Loaded, schema: &Schema) -> Result<Self, PlayError> {
+    pub(crate) fn of(
+        agent: &Agent,
+        loaded: &Loaded,
+        schema: Option<Schema>,
+    ) -> Result<Self, PlayError> {
         let mut remarks = Vec::new();
-        for mut finding in schema.check(agent)? {
+        for mut finding in schema.map_or(Ok(Vec::new()), |schema| schema.check(agent))? {
             let location = finding.location.take();
             remarks.push(Remark::at(location.as_ref(), finding.to_string()));
         }

@@ -35,6 +35,10 @@ pub enum Problem {
     Crash,
     /// It took too long.
     TimeOut,
+    /// Its rules go on firing and retracting, so that no phase ends by itself.
+    EndlessElaboration,
+    /// None of its rules uses the input link or the output link, so it is not made for a game.
+    UnusedLinks,
 }
 
 impl fmt::Display for Problem {
@@ -53,6 +57,8 @@ impl fmt::Display for Problem {
             Self::RuleReplaced => "rules with one name",
             Self::Crash => "crash",
             Self::TimeOut => "time-out",
+            Self::EndlessElaboration => "endless elaboration",
+            Self::UnusedLinks => "links not used",
         })
     }
 }

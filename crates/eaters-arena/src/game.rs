@@ -61,6 +61,10 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     /// Who plays when the user names nobody.
     #[doc(hidden)]
     const DEFAULT_PLAYERS: &[&str];
+    /// Whether there is a world to act in. If not, a run ends where plain Soar's would, and an agent
+    /// need give no commands.
+    #[doc(hidden)]
+    const HAS_WORLD: bool = true;
     /// Whether players come and go during a game. If not, the lab keeps every seat filled.
     #[doc(hidden)]
     const OPEN_SEATS: bool;
@@ -133,6 +137,12 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     /// The inverse of [`seed_text`](Self::seed_text).
     fn parse_seed(text: &str) -> Option<Seed> {
         text.parse().ok()
+    }
+
+    /// The seed of Soar's own generator in a game with this seed.
+    #[doc(hidden)]
+    fn soar_seed(seed: Seed) -> u32 {
+        spread_seed(seed)
     }
 
     // Players
@@ -269,6 +279,11 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     }
 }
 
+/// Spreads all 64 bits of a seed over the positive numbers that `decide srand` takes.
+pub(crate) fn spread_seed(seed: Seed) -> u32 {
+    ((seed.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33) as u32).max(1)
+}
+
 /// What the board itself says of a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -302,11 +317,11 @@ pub trait Bot<G: Game> {
 
 /// A Soar agent's input link and output link, during one game.
 pub trait Link<G: Game>: Sized {
-    /// The most decisions that an agent may take over one turn.
+    /// The most decisions that an agent may take over one turn, unless it is given time to think.
     const DECISIONS_PER_TURN: u32;
 
-    /// What can be on the links in such a game.
-    fn schema(setup: &G::Setup) -> Schema;
+    /// What can be on the links in such a game, unless that is up to the user.
+    fn schema(setup: &G::Setup) -> Option<Schema>;
 
     fn new(game: &G, seat: Seat) -> Self;
 

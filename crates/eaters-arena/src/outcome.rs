@@ -5,7 +5,7 @@ use std::fmt;
 use eaters_engine::{Position, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Problem};
 
 /// Whether a player is still playing, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,6 +64,12 @@ pub struct Standing {
 }
 
 impl Standing {
+    /// Whether it stalled, or never played at all because it has no use for the links.
+    pub fn is_stuck(&self) -> bool {
+        let ignores_links = self.findings.iter().any(|it| it.problem == Problem::UnusedLinks);
+        self.status == Status::Stalled || (self.status == Status::Playing && ignores_links)
+    }
+
     /// All its findings as one text, if it has any.
     pub fn diagnosis(&self) -> Option<String> {
         let messages: Vec<_> = self.findings.iter().map(|it| it.message.as_str()).collect();

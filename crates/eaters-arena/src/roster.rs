@@ -83,6 +83,7 @@ impl<G: Game> Roster<G> {
         let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));
         match by_stem.get(meant.unwrap_or(&written)) {
             Some(nearest) => format!("Did you mean `{nearest}`?"),
+            None if names.is_empty() => "Give the path of a Soar file.".to_owned(),
             None => format!("Give the path of a Soar file, or one of: {}.", names.join(", ")),
         }
     }

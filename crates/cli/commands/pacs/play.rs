@@ -32,6 +32,7 @@ Examples:
 /// Play a game of Pacs, or a batch of them.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("think", |it| it.hide(true)))]
 #[command(mut_arg("games", |it| it.help("Play this many seeds, each twice with the seats swapped")))]
 pub(crate) struct Play {
     /// Two of: a Soar file, a built-in player, or cmd:COMMAND for a program.

@@ -23,7 +23,8 @@ Examples:
   eaters run --watch
   eaters run my.soar --seed 7 --turns 200 --trace 1 --record game.jsonl
   eaters run my.soar greedy planner --games 100
-  eaters run learner --games 50 --turns 200 --keep-agent --curve curve.svg";
+  eaters run learner --games 50 --turns 200 --keep-agent --curve curve.svg
+  eaters run --game none water-jug.soar --seed 1";
 
 /// Play a game, or a batch of them.
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub(crate) struct Run {
     /// The seed of the first game, which fixes everything in it [default: drawn at random].
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
-    /// End a game after this many turns, if nothing else has [default: 1000].
+    /// End a game after this many turns, if nothing else has [default: 1000; with no game, a million].
     #[arg(long, value_name = "N")]
     turns: Option<u32>,
     #[command(flatten)]

@@ -72,6 +72,7 @@ struct CsvRow<'a> {
 
 pub(super) struct Results {
     seed_text: fn(Seed) -> String,
+    has_world: bool,
     json: bool,
     csv: Option<(PathBuf, csv::Writer<File>)>,
     /// With each player's scores so far.
@@ -94,7 +95,16 @@ impl Results {
         curve.iter().try_for_each(|path| output::reserve(path))?;
         let (csv, curve) = (csv.map(open).transpose()?, curve.map(|path| (path, Vec::new())));
         let (games, first, summary) = Default::default();
-        Ok(Self { seed_text: G::seed_text, json, csv, curve, games, first, summary })
+        Ok(Self {
+            seed_text: G::seed_text,
+            has_world: G::HAS_WORLD,
+            json,
+            csv,
+            curve,
+            games,
+            first,
+            summary,
+        })
     }
 
     pub(super) fn add(&mut self, outcome: Outcome) -> Result {
@@ -133,18 +143,22 @@ impl Results {
         let seed = (self.seed_text)(first.seed);
         match (self.json, self.games) {
             (true, _) => {}
-            (false, 1) => print_game(&first, &seed)?,
+            (false, 1) => print_game(&first, &seed, self.has_world)?,
             (false, _) => self.summary.print_table(seed)?,
         }
         self.summary.finish(self.json)
     }
 }
 
-fn print_game(outcome: &Outcome, seed: &str) -> Result {
+fn print_game(outcome: &Outcome, seed: &str, has_world: bool) -> Result {
     let Outcome { turns, end, soar_version, standings, .. } = outcome;
     let soar = soar_version.as_ref().map(|it| format!(", on Soar {it}")).unwrap_or_default();
-    let turns = output::counted(turns, "turn");
-    output::print(format_args!("Seed {seed}{soar}: {end} after {turns}\n"))?;
+    let turns = output::counted(turns, if has_world { "turn" } else { "decision" });
+    output::print(format_args!("Seed {seed}{soar}: {end} after {turns}"))?;
+    if !has_world {
+        return Ok(());
+    }
+    output::print("")?;
     let row = |it: &Standing| {
         let at = it.position.map(|at| at.to_string()).unwrap_or_default();
         [it.name.clone(), it.player.clone(), it.score.to_string(), at, it.status.to_string()]

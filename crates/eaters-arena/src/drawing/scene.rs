@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 /// The size and look of a board, which stay the same throughout a game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Stage {
     pub(crate) game: &'static str,
     pub(crate) width: usize,
@@ -58,7 +58,7 @@ impl Scene {
 }
 
 /// A player, as a scene shows it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Role {
     /// Its name in the game.
     pub name: String,

@@ -1,6 +1,7 @@
 //! The games, each in a folder of its own, and the one place that lists them.
 
 pub mod eaters;
+pub mod none;
 pub mod pacs;
 
 use std::{fmt, str::FromStr};
@@ -12,16 +13,17 @@ use crate::game::Game;
 #[macro_export]
 macro_rules! each_game {
     ($G:ident => $body:expr) => {
-        [
-            {
-                type $G = $crate::eaters::Eaters;
-                $body
-            },
-            {
-                type $G = $crate::pacs::Pacs;
-                $body
-            },
-        ]
+        $crate::each_game! { $G => $body;
+            eaters::Eaters,
+            pacs::Pacs,
+            none::NoGame,
+        }
+    };
+    ($G:ident => $body:expr; $($folder:ident::$game:ident,)*) => {
+        [$({
+            type $G = $crate::$folder::$game;
+            $body
+        }),*]
     };
 }
 

@@ -53,6 +53,10 @@ pub struct Match<G: Game> {
     last_actions: Vec<G::Action>,
     /// The decisions taken in the turn in progress.
     decisions: u32,
+    /// The only agent that the run in progress moves, unless it moves them all.
+    alone: Option<Seat>,
+    /// Whether an interrupt has ended a run that has no world.
+    is_interrupted: bool,
     on_activity: Option<ActivityHook>,
 }
 
@@ -63,8 +67,18 @@ impl<G: Game> Match<G> {
     /// If the set-up describes no game.
     pub fn new(setup: &G::Setup, seed: Seed, options: Options) -> Result<Self, PlayError> {
         let game = G::start(setup, seed)?;
-        let (participants, kernel, last_actions, decisions, on_activity) = Default::default();
-        Ok(Self { game, seed, options, participants, kernel, last_actions, decisions, on_activity })
+        Ok(Self {
+            game,
+            seed,
+            options,
+            participants: Vec::new(),
+            kernel: None,
+            last_actions: Vec::new(),
+            decisions: 0,
+            alone: None,
+            is_interrupted: false,
+            on_activity: None,
+        })
     }
 
     /// The same, with the kernel that its agents will join, in place of one that it finds itself.
@@ -116,7 +130,7 @@ impl<G: Game> Match<G> {
         let soar = self.participants.get(seat.0).and_then(Participant::soar);
         let soar =
             soar.ok_or_else(|| PlayError::Setup("only Soar agents have rules".to_owned()))?;
-        self.working_on(seat, || Checkup::of(&soar.agent, &soar.loaded, &G::Link::schema(setup)))
+        self.working_on(seat, || Checkup::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
     }
 
     /// What each seat did in the latest turn.
@@ -135,6 +149,11 @@ impl<G: Game> Match<G> {
 
     /// Why the game has ended, if it has.
     pub fn end(&self) -> Option<&'static str> {
+        if !G::HAS_WORLD {
+            let interrupted = self.is_interrupted.then_some("interrupted");
+            let stopped = self.participants.first().and_then(Participant::why_stopped);
+            return stopped.or(interrupted).or(self.game.end());
+        }
         let counts_idlers = self.options.debugging || self.game.has_turn_limit();
         let nobody_can_act =
             || !self.participants.iter().any(|participant| participant.can_act(counts_idlers));

@@ -14,6 +14,9 @@ pub struct Options {
     /// after its rules were loaded, since it may only be thinking.
     #[serde(default)]
     pub grace_turns: u32,
+    /// In a game whose turn is one decision: a turn waits for each agent's output for up to this many.
+    #[serde(default)]
+    pub think: u32,
     /// Leaves Soar's trace, timers and stop phase as a debugger expects them, and pauses the game
     /// when an agent interrupts it or reaches the goal-depth limit.
     pub debugging: bool,
@@ -21,6 +24,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { trace: None, stall_turns: 20, grace_turns: 0, debugging: false }
+        Self { trace: None, stall_turns: 20, grace_turns: 0, think: 1, debugging: false }
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     error::PlayError,
     finding::Finding,
     game::{Bot, Game, Link, Seat},
-    matches::soar::SoarPlayer,
+    matches::{soar::SoarPlayer, stall},
     outcome::{Standing, Status},
     player::Player,
 };
@@ -58,11 +58,22 @@ impl<G: Game> Participant<G> {
         }
     }
 
+    /// Why its agent runs no more, as the end of a run with no world.
+    pub(super) fn why_stopped(&self) -> Option<&'static str> {
+        match &self.controller {
+            Controller::Soar(soar) if soar.stall.is_some() => Some("stalled"),
+            Controller::Soar(soar) if !soar.is_running() => Some("halted"),
+            Controller::Disqualified(Status::TimedOut, _) => Some("timed-out"),
+            Controller::Disqualified(..) => Some("crashed"),
+            _ => None,
+        }
+    }
+
     pub(super) fn act(&mut self, game: &G, seat: Seat) -> G::Action {
         let does_something = |action: &G::Action| *action != G::Action::default();
         let action = match &mut self.controller {
             Controller::Soar(soar) => {
-                soar.ready = false;
+                (soar.ready, soar.decisions) = (false, 0);
                 soar.link.take_action()
             }
             Controller::Bot(bot) => Some(bot.act(game, seat)).filter(does_something),
@@ -92,6 +103,9 @@ impl<G: Game> Participant<G> {
         let silent_turns = game.turn() - last_active;
         let is_silent = silent_turns >= if has_acted { stall_turns.max(1) } else { 1 };
         let is_new = game.turn() - loaded_at < grace_turns;
+        let never_acted = self.soar().filter(|_| G::HAS_WORLD && !has_acted);
+        let notice =
+            never_acted.map(|soar| stall::unused_links(&soar.agent)).transpose()?.flatten();
         let (status, cause) = match &self.controller {
             Controller::Disqualified(status, cause) => (Some(*status), Some(cause.clone())),
             Controller::Bot(bot) => bot.fault().unzip(),
@@ -100,6 +114,12 @@ impl<G: Game> Participant<G> {
                 (Some(Status::Stalled), soar.stall.clone())
             }
             Controller::Soar(soar) if !soar.is_running() => (Some(Status::Halted), None),
+            Controller::Soar(soar) if soar.unsettled_decisions() >= stall_turns.max(1) => {
+                (Some(Status::Stalled), Some(soar.diagnose(game, seat, game.turn())?))
+            }
+            Controller::Soar(soar) if notice.is_some() && soar.agent.stuck()?.is_none() => {
+                (None, None)
+            }
             Controller::Soar(soar)
                 if is_silent && (!is_new || soar.agent.is_at_depth_limit()?) =>
             {
@@ -116,7 +136,7 @@ impl<G: Game> Participant<G> {
             status: status.or(piece.out).unwrap_or(Status::Playing),
             wall_bumps,
             idle_turns,
-            findings: cause.into_iter().chain(others).collect(),
+            findings: cause.into_iter().chain(notice).chain(others).collect(),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use soar_sml::{Event, RunEnd};
 
-use super::{Match, participant::Participant};
+use super::{Match, participant::Participant, soar::SoarPlayer};
 use crate::{
     error::PlayError,
     game::{Game, Link, Seat},
@@ -48,12 +48,18 @@ impl<G: Game> Match<G> {
         let mut runs_without_progress = 0;
         while self.end().is_none() {
             let before = (self.game.turn(), self.decisions);
-            let end = if self.participants.iter().any(Participant::is_running_agent) {
+            self.alone = self.next_thinker();
+            let has_thought = self.runs_agents_alone() && self.alone.is_none();
+            let end = if !has_thought && self.participants.iter().any(Participant::is_running_agent)
+            {
                 self.run_agents(&mut go_on)?
             } else {
                 self.advance()?;
                 if go_on(self) { RunEnd::Completed } else { RunEnd::Stopped }
             };
+            if !G::HAS_WORLD {
+                self.end_plain_run(end, &mut go_on)?;
+            }
             let is_stuck = before == (self.game.turn(), self.decisions);
             runs_without_progress = if is_stuck { runs_without_progress + 1 } else { 0 };
 
@@ -73,16 +79,58 @@ impl<G: Game> Match<G> {
         Ok(Pause::Over)
     }
 
+    /// An agent that has given its output must stand still while another thinks, since it would
+    /// otherwise act again on an old view. So with time to think, each agent runs by itself.
+    pub(super) fn runs_agents_alone(&self) -> bool {
+        self.options.think > 1 && self.participants.iter().filter_map(Participant::soar).count() > 1
+    }
+
+    fn next_thinker(&self) -> Option<Seat> {
+        let thinks = |it: &Participant<G>| it.soar().is_some_and(SoarPlayer::is_thinking);
+        self.participants.iter().position(thinks).map(Seat).filter(|_| self.runs_agents_alone())
+    }
+
+    /// With no world, a run ends as plain Soar's does: at an interrupt too, and with a count that
+    /// includes the decision in which it stopped.
+    fn end_plain_run(
+        &mut self,
+        end: RunEnd,
+        go_on: &mut impl FnMut(&Self) -> bool,
+    ) -> Result<(), PlayError> {
+        let Some(soar) = self.participants.first().and_then(Participant::soar) else {
+            return Ok(());
+        };
+        let is_interrupt = end == RunEnd::Interrupted && !self.options.debugging;
+        let is_runaway = soar.is_runaway() && !self.options.debugging;
+        if (is_interrupt || end == RunEnd::Halted)
+            && soar.agent.decisions()? > self.game.turn().into()
+            && self.game.end().is_none()
+        {
+            self.advance()?;
+            go_on(self);
+        }
+        if is_runaway {
+            self.park(Seat(0))?;
+        }
+        self.is_interrupted |= is_interrupt;
+        Ok(())
+    }
+
     fn run_agents(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         let Some(kernel) = self.kernel.clone() else { return Ok(RunEnd::Halted) };
-        let mut error = None;
+        let alone = self.alone.and_then(|seat| self.agent(seat));
+        let (mut error, mut is_asked) = (None, false);
         self.report_next_agent();
-        let end = kernel.run(u64::MAX, |event| match self.hear(event) {
+        let on_event = |event: Event<'_>| match self.hear(event) {
+            Ok(false) if self.alone.is_some() && self.alone != self.next_thinker() => {
+                ControlFlow::Break(())
+            }
             Ok(false) => ControlFlow::Continue(()),
             Ok(true) => {
                 // The time that the caller takes is not counted against any agent.
                 self.report_activity(None);
-                if !go_on(self) || self.end().is_some() {
+                is_asked = !go_on(self) || self.end().is_some();
+                if is_asked || self.alone.is_some() || self.has_runaway() {
                     return ControlFlow::Break(());
                 }
                 self.report_next_agent();
@@ -92,9 +140,20 @@ impl<G: Game> Match<G> {
                 error = Some(cause);
                 ControlFlow::Break(())
             }
-        });
+        };
+        let end = match &alone {
+            Some(agent) => agent.run_alone(on_event),
+            None => kernel.run(u64::MAX, on_event),
+        };
+        self.alone = None;
         self.report_activity(None);
-        error.map_or(Ok(end?), Err)
+        let is_handover = alone.is_some() && !is_asked && matches!(end, Ok(RunEnd::Stopped));
+        error.map_or(if is_handover { Ok(RunEnd::Completed) } else { Ok(end?) }, Err)
+    }
+
+    fn has_runaway(&self) -> bool {
+        let mut agents = self.participants.iter().filter_map(Participant::soar);
+        !G::HAS_WORLD && !self.options.debugging && agents.any(SoarPlayer::is_runaway)
     }
 
     /// Takes in an event of a run, and says whether a turn was played. Pass on every event of a run
@@ -120,15 +179,16 @@ impl<G: Game> Match<G> {
     }
 
     fn end_decision(&mut self) -> Result<bool, PlayError> {
-        let mut all_ready = true;
-        for soar in self.participants.iter_mut().filter_map(Participant::soar_mut) {
-            if soar.is_running() {
-                soar.read_output(self.game.turn() + 1)?;
-                all_ready &= soar.ready;
+        let (mut turn_is_up, think) = (true, self.options.think);
+        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
+            let Some(soar) = participant.soar_mut().filter(|it| it.is_running()) else { continue };
+            // Once a thinker has given its output, any more is left for the next turn.
+            if self.alone.is_none_or(|alone| alone == seat) && !(think > 1 && soar.ready) {
+                soar.read_output(self.game.turn() + 1, think.max(G::Link::DECISIONS_PER_TURN))?;
             }
+            turn_is_up &= soar.ready;
         }
-        self.decisions += 1;
-        let turn_is_up = all_ready || self.decisions >= G::Link::DECISIONS_PER_TURN;
+        self.decisions = self.decisions.wrapping_add(1);
         if turn_is_up {
             self.report_activity(None);
             self.advance()?;
@@ -152,8 +212,8 @@ impl<G: Game> Match<G> {
     }
 
     pub(super) fn write_inputs(&mut self) -> Result<(), PlayError> {
-        let minds = self.participants.iter_mut().map(Participant::soar_mut).zip((0..).map(Seat));
-        minds.into_iter().try_for_each(|(soar, seat)| match soar {
+        let agents = self.participants.iter_mut().map(Participant::soar_mut).zip((0..).map(Seat));
+        agents.into_iter().try_for_each(|(soar, seat)| match soar {
             Some(soar) => soar.write_input(&self.game, seat),
             None => Ok(()),
         })
@@ -197,9 +257,8 @@ impl<G: Game> Match<G> {
     }
 
     fn report_next_agent(&self) {
-        self.report_activity(
-            self.participants.iter().position(Participant::is_running_agent).map(Seat),
-        );
+        let first = self.participants.iter().position(Participant::is_running_agent);
+        self.report_activity(self.alone.or(first.map(Seat)));
     }
 
     fn seat_of(&self, agent: &str) -> Option<Seat> {

@@ -96,6 +96,7 @@ impl<G: Game> Match<G> {
             .iter()
             .try_for_each(|participant| game.join(&participant.player.entrant))?;
         (self.game, self.seed, self.decisions) = (game, seed, 0);
+        self.is_interrupted = false;
         self.last_actions.clear();
         for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
             participant.counts = Counts::default();
@@ -158,19 +159,14 @@ impl<G: Game> Match<G> {
     fn prepare_kernel(&self) -> Result<(), PlayError> {
         let agents = self.participants.iter().filter_map(Participant::soar).count();
         let Some(kernel) = self.kernel.as_ref().filter(|_| agents > 0) else { return Ok(()) };
-        if !self.options.debugging {
-            // Each decision is then one whole turn.
+        if !self.options.debugging || self.runs_agents_alone() {
+            // A run then stops between decisions.
             kernel.stop_before(Phase::Input)?;
         }
         if self.game.turn() == 0 {
-            kernel.seed(soar_seed(self.seed))?;
+            kernel.seed(G::soar_seed(self.seed))?;
         }
         // Phase events tell which agent hung or crashed. With one agent their cost is saved.
         Ok(kernel.announce_phases(agents > 1 && self.on_activity.is_some())?)
     }
-}
-
-/// Spreads all 64 bits of a seed over the positive numbers that `decide srand` takes.
-fn soar_seed(seed: Seed) -> u32 {
-    ((seed.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33) as u32).max(1)
 }

@@ -14,6 +14,9 @@ use crate::{
 
 /// A working agent has at most a few commands on its link.
 const PILE_UP: usize = 20;
+/// With no world, an agent is stopped once its rules have failed to settle in this many decisions in
+/// a row. A long loop of elaborations takes fewer.
+const RUNAWAY_DECISIONS: u32 = 1000;
 
 pub(super) struct SoarPlayer<G: Game> {
     pub(super) agent: Rc<Agent>,
@@ -21,6 +24,10 @@ pub(super) struct SoarPlayer<G: Game> {
     pub(super) loaded: Loaded,
     /// Whether it has finished the turn in progress.
     pub(super) ready: bool,
+    /// The decisions that it has taken in that turn.
+    pub(super) decisions: u32,
+    /// Its count of elaboration overruns, and in how many of its latest decisions that has risen.
+    overruns: (u64, u32),
     /// Its diagnosis, once it has reached the goal-depth limit.
     pub(super) stall: Option<Finding>,
     /// The first mistake of each kind in this game.
@@ -47,7 +54,9 @@ impl<G: Game> SoarPlayer<G> {
 
     fn fresh(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
         let link = G::Link::new(game, seat);
-        Self { agent, link, loaded, ready: false, stall: None, mistakes: vec![], piled_up: None }
+        let overruns = (agent.elaboration_overruns(), 0);
+        let (ready, decisions, stall, mistakes, piled_up) = Default::default();
+        Self { agent, link, loaded, ready, decisions, overruns, stall, mistakes, piled_up }
     }
 
     pub(super) fn load(&mut self, label: &str, source: &Source) -> Result<(), PlayError> {
@@ -66,6 +75,19 @@ impl<G: Game> SoarPlayer<G> {
         !self.agent.is_halted()
     }
 
+    pub(super) fn is_thinking(&self) -> bool {
+        self.is_running() && !self.ready
+    }
+
+    /// In how many of its latest decisions its rules failed to settle. Only counted with no world.
+    pub(super) fn unsettled_decisions(&self) -> u32 {
+        self.overruns.1
+    }
+
+    pub(super) fn is_runaway(&self) -> bool {
+        self.is_running() && self.unsettled_decisions() >= RUNAWAY_DECISIONS
+    }
+
     pub(super) fn write_input(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
         if self.is_running() {
             self.link.write_input(&self.agent, game, seat)?;
@@ -73,16 +95,20 @@ impl<G: Game> SoarPlayer<G> {
         Ok(())
     }
 
-    /// Reads what the agent did in its latest decision, during `turn`.
-    pub(super) fn read_output(&mut self, turn: u32) -> Result<(), PlayError> {
+    /// Reads what the agent did in its latest decision, during a turn of at most `limit` decisions.
+    pub(super) fn read_output(&mut self, turn: u32, limit: u32) -> Result<(), PlayError> {
         let mut report = |problem, mistake: &dyn fmt::Display| {
             if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
                 let message = format!("On turn {turn}, {mistake}.");
                 self.mistakes.push(Finding { problem, turn: Some(turn), message });
             }
         };
-        self.ready = self.link.read_output(&self.agent, &mut report)?;
-        if self.piled_up.is_none() && self.agent.output().command_count() >= PILE_UP {
+        self.decisions += 1;
+        self.ready = self.link.read_output(&self.agent, &mut report)? || self.decisions >= limit;
+        if !G::HAS_WORLD {
+            let (count, (before, streak)) = (self.agent.elaboration_overruns(), self.overruns);
+            self.overruns = (count, if count > before { streak + 1 } else { 0 });
+        } else if self.piled_up.is_none() && self.agent.output().command_count() >= PILE_UP {
             self.piled_up = Some(turn);
         }
         Ok(())
@@ -90,7 +116,10 @@ impl<G: Game> SoarPlayer<G> {
 
     /// Why it has carried out no command since before `turn`.
     pub(super) fn diagnose(&self, game: &G, seat: Seat, turn: u32) -> Result<Finding, PlayError> {
-        stall::diagnose(&self.agent, &self.link, game, seat, turn)
+        match self.unsettled_decisions() {
+            0 => stall::diagnose(&self.agent, &self.link, game, seat, turn),
+            count => stall::endless_elaboration(&self.agent, game.turn().saturating_sub(count) + 1),
+        }
     }
 
     /// Everything that is wrong with it, but a stall.

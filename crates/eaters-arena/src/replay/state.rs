@@ -62,7 +62,8 @@ impl<G: Game> State<G> {
             let scores = (0..).map_while(|seat| self.game.piece(Seat(seat))).map(|it| it.score);
             ending.turns == self.game.turn()
                 && scores.eq(ending.scores.iter().copied())
-                && self.game.end().is_none_or(|reason| reason == ending.reason)
+                // With no world, an agent that halts on the last turn has the last word.
+&& self.game.end().is_none_or(|reason| reason == ending.reason || !G::HAS_WORLD)
         })
     }
 

@@ -146,7 +146,8 @@ impl<G: Game> Server<'_, G> {
             }
             self.print(job, &game, seat, loaded.echoed.clone());
             // A kept agent may be listened to in a later game.
-            if !job.report_printing && !job.keep_agents {
+            // With no world, Soar's warnings are what shows an endless elaboration.
+            if !job.report_printing && !job.keep_agents && G::HAS_WORLD {
                 game.agent(seat).iter().try_for_each(|agent| agent.mute())?;
             }
         }

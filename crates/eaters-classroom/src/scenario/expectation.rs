@@ -1,6 +1,6 @@
 //! Checking games against what a case expects.
 
-use eaters_arena::{Standing, Status};
+use eaters_arena::Standing;
 use eaters_engine::{Position, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -102,7 +102,7 @@ impl Expectation {
             Self::Position(at) => standing.position == Some(at),
             Self::MaxWallBumps(most) => standing.wall_bumps <= most,
             Self::MaxIdleTurns(most) => standing.idle_turns <= most,
-            Self::NeverStalls => standing.status != Status::Stalled,
+            Self::NeverStalls => !standing.is_stuck(),
             Self::WinsAtLeast(_) => *has_won,
         }
     }
@@ -122,7 +122,7 @@ impl Expectation {
             Self::Position(_) => standing.position.unwrap_or_default().to_string(),
             Self::MaxWallBumps(_) => standing.wall_bumps.to_string(),
             Self::MaxIdleTurns(_) => standing.idle_turns.to_string(),
-            Self::NeverStalls if standing.status == Status::Stalled => "a stall".to_owned(),
+            Self::NeverStalls if standing.is_stuck() => "a stall".to_owned(),
             Self::NeverStalls => "none".to_owned(),
             _ => standing.score.to_string(),
         }

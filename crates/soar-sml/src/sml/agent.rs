@@ -11,6 +11,7 @@ use crate::sml::message;
 use crate::sml::run::{self, Event, Pace, RunEnd};
 use crate::sml::session::{AgentState, HOST, Session};
 use crate::sml::shell::Shell;
+use crate::sml::shell::directory::KeepDirectory;
 use crate::sml::shell::loaded::Loaded;
 use crate::sml::subscriptions::Subscriber;
 
@@ -69,6 +70,21 @@ impl Agent {
     ) -> Result<Executed> {
         let mut shell = Shell::new(&self.session, &self.state, &mut callback);
         Ok(Executed { output: shell.execute(line)?, end: shell.end })
+    }
+
+    /// As [`Kernel::run`](crate::Kernel::run) with no limit, while the other agents stand still.
+    ///
+    /// # Errors
+    /// Inside another run, or if Soar fails.
+    pub fn run_alone(
+        &self,
+        mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<RunEnd> {
+        let request = self.session.command_line(self.name(), &format!("{HOST}run --self"))?;
+        let _directory = KeepDirectory::new();
+        let (reply, end) = run::drive(&self.session, request, Pace::Unknown, &mut callback)?;
+        message::result(reply.node())?;
+        Ok(end)
     }
 
     /// Loads a file of rules and commands, and the files that it sources.
@@ -151,6 +167,12 @@ impl Agent {
     pub fn decisions(&self) -> Result<u64> {
         let arguments = [(c"agent", self.name()), (c"value", "decision")];
         last_number(&self.session.ask(c"get_run_state", &arguments)?)
+    }
+
+    /// A count that rises whenever Soar warns that it cut a phase short at `soar max-elaborations`.
+    /// It stands still once the agent is [muted](Self::mute).
+    pub fn elaboration_overruns(&self) -> u64 {
+        self.state.elaboration_overruns.get()
     }
 
     /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run

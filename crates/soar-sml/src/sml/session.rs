@@ -72,6 +72,8 @@ pub(crate) struct AgentState {
     pub(crate) halted: Cell<bool>,
     /// Whether it has been interrupted in the present or latest run.
     pub(crate) interrupted: Cell<bool>,
+    /// How many times Soar has warned that a phase reached `max-elaborations`.
+    pub(crate) elaboration_overruns: Cell<u64>,
     /// Its handle was dropped during a run, so it is destroyed when that ends.
     pub(crate) abandoned: Cell<bool>,
     pub(crate) directories: RefCell<Directories>,
@@ -247,6 +249,7 @@ impl Session {
             printed: RefCell::default(),
             halted: Cell::default(),
             interrupted: Cell::default(),
+            elaboration_overruns: Cell::default(),
             abandoned: Cell::default(),
             directories: RefCell::default(),
             definitions: RefCell::default(),
@@ -365,6 +368,9 @@ impl Session {
             }
             b"print" => {
                 let text = message::argument(event, "message");
+                if str::from_utf8(text).is_ok_and(|it| it.contains("reached max-elaborations")) {
+                    agent()?.elaboration_overruns.update(|count| count + 1);
+                }
                 // The host's own stop is no news to anybody.
                 if !(self.stopping.get() && text.trim_ascii() == b"Interrupt received.") {
                     agent()?.printed.borrow_mut().push(text);

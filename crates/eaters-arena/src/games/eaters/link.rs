@@ -33,8 +33,8 @@ pub struct EaterLink {
 impl Link<World> for EaterLink {
     const DECISIONS_PER_TURN: u32 = 1;
 
-    fn schema(setup: &Setup) -> Schema {
-        eaters_soar::schema(&setup.map.board, setup.rules.vision)
+    fn schema(setup: &Setup) -> Option<Schema> {
+        Some(eaters_soar::schema(&setup.map.board, setup.rules.vision))
     }
 
     fn new(world: &World, seat: Seat) -> Self {
@@ -64,6 +64,7 @@ impl Link<World> for EaterLink {
         report: &mut dyn FnMut(Problem, &dyn fmt::Display),
     ) -> soar_sml::Result<bool> {
         let commands = Commands::read(agent)?;
+        let has_output = commands.action.is_some() || !commands.mistakes.is_empty();
         self.action = commands.action;
         if self.action.is_some() {
             self.last_mistake = None;
@@ -72,7 +73,7 @@ impl Link<World> for EaterLink {
             report(problem_of(&mistake), &mistake);
             self.last_mistake = Some(mistake).filter(|_| self.action.is_none());
         }
-        Ok(true)
+        Ok(has_output)
     }
 
     fn take_action(&mut self) -> Option<Action> {

@@ -38,8 +38,8 @@ pub struct PacsLink {
 impl Link<Pacs> for PacsLink {
     const DECISIONS_PER_TURN: u32 = 500;
 
-    fn schema(_: &Setup) -> Schema {
-        pacs_soar::schema()
+    fn schema(_: &Setup) -> Option<Schema> {
+        Some(pacs_soar::schema())
     }
 
     fn new(game: &Pacs, seat: Seat) -> Self {

@@ -1,5 +1,7 @@
 //! How far a rule matches.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -37,6 +39,17 @@ pub struct ConditionCount {
 }
 
 impl Agent {
+    /// The rules that are about to fire or retract, each once.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn pending_rules(&self) -> Result<Vec<RuleRef>> {
+        let listing = self.host("production matches --names")?;
+        let entries = listing.lines().filter(|line| line.starts_with(' '));
+        let names: BTreeSet<_> = entries.filter_map(|it| it.split_whitespace().next()).collect();
+        Ok(names.into_iter().map(|name| self.rule_ref(name)).collect())
+    }
+
     /// How far a rule matches.
     ///
     /// # Errors
