@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use eaters_classroom::{Conditions, Done, Gradebook, Leaderboard, Run, Shard, printable};
+use eaters_classroom::{
+    Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, Shard, Worksheet, printable,
+};
 use eaters_engine::Seed;
 use indicatif::ProgressBar;
 
 use crate::{
-    failure::{Failure, Result},
+    failure::{Failure, Result, Verdict},
     flags::{JobsFlag, LimitFlags},
     output,
     table::table,
@@ -61,7 +63,7 @@ impl FolderFlags {
     ) -> Result<Option<T>> {
         let mut run = Run::new(&self.out, jobs.get());
         run.shard = self.shard;
-        let Done { played, reused, results, .. } = work(&run, &Progress::of(things))?;
+        let Done { played, reused, unfinished, results, .. } = work(&run, &Progress::of(things))?;
         if reused > 0 {
             output::note(format_args!(
                 "{reused} of {} {things} were done already.",
@@ -69,10 +71,28 @@ impl FolderFlags {
             ));
         }
         if let Some(shard) = self.shard {
+            if unfinished > 0 {
+                return Err(Failure::Check(format!(
+                    "the machine failed in {unfinished} of the {things} of shard {shard}: run it again"
+                )));
+            }
             let done = format!("Shard {shard} is done. When all are, run `eaters merge` on them.");
             output::print(done)?;
         }
         Ok(results)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct WorksheetFlag {
+    /// Moodle's grading worksheet, to be filled in as moodle.csv among the results.
+    #[arg(long, value_name = "FILE.csv")]
+    worksheet: Option<PathBuf>,
+}
+
+impl WorksheetFlag {
+    pub(crate) fn read(&self) -> Result<Option<Worksheet>> {
+        Ok(self.worksheet.as_ref().map(Worksheet::read).transpose()?)
     }
 }
 
@@ -109,10 +129,20 @@ impl From<eaters_classroom::Error> for Failure {
     }
 }
 
-pub(crate) fn print_gradebook(gradebook: &Gradebook, out: &Path) -> Result {
-    use eaters_classroom::Outcome::{Ambiguous, NoEntry, NotGraded, Unreadable};
+/// Fills in the worksheet and prints a summary. It fails if a submission could not be graded.
+pub(crate) fn report_grades(
+    gradebook: &Gradebook,
+    worksheet: Option<Worksheet>,
+    out: &Path,
+) -> Result<Verdict> {
+    use Outcome::{Ambiguous, NoEntry, NotGraded, Unreadable};
+    if let Some(worksheet) = worksheet {
+        output::save(&out.join(Worksheet::FILE), worksheet.filled(gradebook)?)?;
+    }
     for mark in &gradebook.marks {
-        if matches!(mark.outcome, Ambiguous | NoEntry | NotGraded | Unreadable) {
+        if matches!(mark.outcome, Ambiguous | NoEntry | NotGraded | Unreadable)
+            || !mark.upload_notes.is_empty()
+        {
             tracing::warn!("{}", printable(&format!("{}: {}", mark.files.join(", "), mark.note)));
         }
     }
@@ -123,7 +153,14 @@ pub(crate) fn print_gradebook(gradebook: &Gradebook, out: &Path) -> Result {
         let rows = mistakes.into_iter().map(|(mistake, count)| [count.to_string(), mistake.into()]);
         output::print(table(["students", "mistake"], rows) + "\n")?;
     }
-    print_files(out, &["gradebook.csv", "class.html", "students"])
+    print_files(out, &["gradebook.csv", "class.html", "students"])?;
+    print_files(out, &SITE_FILES)?;
+    let ungraded = gradebook.marks.iter().filter(|mark| mark.outcome == NotGraded).count();
+    if ungraded > 0 {
+        let ungraded = output::counted(ungraded, "submission");
+        tracing::warn!("{ungraded} could not be graded, and the next `eaters grade` tries again");
+    }
+    Ok(Verdict::failed_if(ungraded > 0))
 }
 
 pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
@@ -160,9 +197,13 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
     if let Some(comparison) = &board.comparison {
         output::print(printable(&format!("{comparison}\n")))?;
     }
-    print_files(out, &["leaderboard.html", "leaderboard.csv", "leaderboard.json", "games.csv"])
+    print_files(
+        out,
+        &["leaderboard.html", "leaderboard.csv", "leaderboard.json", "games.csv", "players"],
+    )
 }
 
 fn print_files(out: &Path, names: &[&str]) -> Result {
-    names.iter().try_for_each(|name| output::print(out.join(name).display()))
+    let paths = names.iter().map(|name| out.join(name));
+    paths.filter(|path| path.exists()).try_for_each(|path| output::print(path.display()))
 }

@@ -45,3 +45,48 @@ fn example_agents_pass_the_example_scenarios() {
         Desk::new().eaters("test --agent", &[agent, &scenario]).exits(0);
     }
 }
+
+/// What a lab's solution scores with one piece of text in place of another.
+fn points_with(lab: &str, old: &str, new: &str) -> String {
+    let file = |name: &str| repository(&format!("examples/labs/{lab}/{name}"));
+    let solution = std::fs::read_to_string(file("solution.soar")).unwrap().replace("\r\n", "\n");
+    assert!(solution.contains(old));
+    let desk = Desk::new();
+    desk.write("a.soar", solution.replace(old, new));
+    let ran = desk.eaters("test --agent a.soar", &[&file("scenario.toml")]);
+    ran.stdout.trim().rsplit("; ").next().unwrap().to_owned()
+}
+
+#[test]
+fn the_first_lab_misses_a_rule_that_tidies_up() {
+    assert_eq!(points_with("1-first-move", "^status)", "^never)"), "9 of 10 points");
+}
+
+#[test]
+fn the_second_lab_may_make_empty_cells_worst() {
+    let points = points_with(
+        "2-never-stuck",
+        "^operator <meal> > <other>",
+        "^operator <other> <)}\n\
+        sp {worst (state <s> ^operator <o> +) (<o> ^onto empty) --> (<s> ^operator <o> <",
+    );
+    assert_eq!(points, "10 of 10 points");
+}
+
+#[test]
+fn the_handouts_tournaments_can_be_played() {
+    for lab in ["2-never-stuck", "4-opponents"] {
+        let read = |name| {
+            std::fs::read_to_string(repository(&format!("examples/labs/{lab}/{name}"))).unwrap()
+        };
+        let desk = Desk::new();
+        desk.write("eater.soar", read("solution.soar")).write("starter.soar", read("starter.soar"));
+        let handout = read("README.md");
+        let line = handout.split(['`', '\n']).find_map(|it| it.strip_prefix("eaters tournament "));
+        // As written, but for the number of games.
+        let mut words: Vec<_> = line.unwrap().split_whitespace().collect();
+        let games = words.iter().position(|&it| it == "--games").unwrap();
+        words[games + 1] = "1";
+        desk.eaters("tournament", &words).exits(0);
+    }
+}

@@ -3,6 +3,7 @@
 mod check;
 mod class;
 mod diagnoses;
+mod downloads;
 mod faults;
 mod grading;
 mod java;
@@ -14,6 +15,7 @@ mod no_game;
 mod pacs;
 mod platforms;
 mod replay;
+mod result_folders;
 mod run;
 mod scenarios;
 mod soar;

@@ -253,7 +253,10 @@ fn gradescope_counts_hidden_cases_and_shows_nothing_of_them() {
     let results: Value = serde_json::from_str(&desk.read("r.json")).unwrap();
     let tests = results["tests"].as_array().unwrap();
     assert_eq!((&results["score"], &results["stdout_visibility"]), (&json!(2.5), &json!("hidden")));
-    assert_eq!(column(tests, "visibility"), json!(["visible", "hidden", "hidden"]));
+    assert_eq!(
+        column(tests, "visibility"),
+        json!(["visible", "after_published", "after_published"])
+    );
     assert_eq!(column(tests, "score"), json!([0.0, 2.5, 0.0]));
     assert_eq!(column(tests, "status"), json!(["failed", "passed", "failed"]));
     assert!(desk.read("r.json").contains("at least 21") && !desk.read("r.json").contains("4321"));
@@ -289,4 +292,40 @@ print(json.dumps([case.get('name'), test['name'], case.findtext('failure'), case
             "{text}"
         );
     }
+}
+
+#[test]
+fn scenarios_of_one_title_keep_their_own_tests_and_replays() {
+    let desk = Desk::new();
+    let scenario = row("a", "expect.min_score = 999");
+    desk.write("x/scenario.toml", &scenario).write("y/scenario.toml", &scenario);
+    desk.eaters("test x/scenario.toml y/scenario.toml --agent greedy --junit j.xml", &[]).exits(1);
+    let junit = desk.read("j.xml");
+    assert!(
+        junit.contains(r#"classname="scenario">"#)
+            && junit.contains(r#"classname="scenario (2)">"#)
+    );
+    assert_eq!(std::fs::read_dir(desk.path("eaters-failures")).unwrap().count(), 2);
+}
+
+#[test]
+fn the_command_for_a_learners_missed_mean_plays_every_game() {
+    let scenario =
+        "[[case]]\nname = 'a'\nturns = 9\ntrain = 1\nseeds = 9\nexpect.min_mean_score = 999";
+    let desk = desk_with(scenario);
+    let case = desk.eaters("test s.toml --agent wanderer --json", &[]).exits(1).json();
+    assert_ne!(case["game"]["number"], 9);
+    let words = case["game"]["repeat"].as_str().unwrap().strip_prefix("eaters ").unwrap();
+    let again = desk.eaters(&words.replace(['"', '\''], ""), &["--json"]).exits(1).json();
+    assert_eq!(again, case);
+}
+
+#[test]
+fn a_warning_that_soar_repeats_is_shown_once() {
+    let desk = desk_with("[[case]]\nname = 'a'\nturns = 9\nexpect.min_score = 999");
+    let rules = "soar max-elaborations 3\nsp {a (state <s> ^superstate nil) --> (<s> ^n 0)}\n\
+                 sp {b (state <s> ^n <n>) --> (<s> ^n (+ <n> 1))}";
+    let case = desk.write("a.soar", rules).eaters("test s.toml --agent a.soar --json", &[]).json();
+    let printed = case["game"]["printed"].as_str().unwrap();
+    assert_eq!(printed.matches("proceeding to decide phase").count(), 1, "{printed}");
 }

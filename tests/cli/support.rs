@@ -104,6 +104,16 @@ impl Desk {
         fs::read_dir(self.scratch.path()).unwrap().count()
     }
 
+    /// Whether there is a file of this name anywhere in a scratch folder.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn scratch_has(&self, name: &str) -> bool {
+        fn holds(folder: &Path, name: &str) -> bool {
+            let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
+            files.any(|file| file.file_name() == name || holds(&file.path(), name))
+        }
+        holds(self.scratch.path(), name)
+    }
+
     /// How many workers have begun to use theirs.
     #[cfg(target_os = "linux")]
     pub(crate) fn workers_at_work(&self) -> usize {

@@ -191,3 +191,38 @@ fn the_first_format_of_results_is_still_read_and_resumed() {
         "tournament random greedy --games 2 --turns 5 --map tiny --format round-robin --out out";
     desk.eaters(play, &[]).exits(0).says("1 of 1 bouts were done");
 }
+
+#[test]
+fn every_player_sees_a_loss_with_its_diagnosis_and_a_command_that_repeats_it() {
+    let tie = crate::class::whole(include_str!("../agents/tie.soar"));
+    for format in ["solo", "round-robin", "tables"] {
+        let desk = Desk::new();
+        desk.write("a.soar", GOOD).write("b.soar", GOOD).write("tie.soar", &tie);
+        let play =
+            "tournament . random random random random greedy --games 3 --turns 25 --map tiny";
+        desk.eaters(play, &["--format", format, "--out", "out"]).exits(0);
+        let (games, leaderboard) =
+            (rows(&desk.path("out/games.csv")), desk.read("out/leaderboard.html"));
+        for player in ["a", "b", "tie", "random"] {
+            assert!(leaderboard.contains(&format!("players&#x2f;{player}.html")));
+            let page = desk.read(&format!("out/players/{player}.html"));
+            assert!(page.contains("srcdoc=") && !page.contains("eaters-"), "{format} {player}");
+            assert_eq!(page.contains("Operator tie"), player == "tie");
+
+            let command = page.split("<pre>eaters ").nth(1).unwrap().split('<').next().unwrap();
+            let game = desk.eaters(command, &["--json"]).json();
+            let shown = page.split("<p>").nth(1).unwrap().split("<b>").skip(1);
+            let shown = shown.map(|it| it.split('<').next().unwrap().parse::<i64>().unwrap());
+            let seats = game["eaters"].as_array().unwrap();
+            let shown: Vec<_> = shown.take(seats.len()).collect();
+            assert_eq!(column(&game["eaters"], "score"), json!(shown), "{command}");
+            let is_it = |row: &&std::collections::BTreeMap<String, String>| {
+                row["player"] == player && row["seed"].parse().ok() == game["seed"].as_u64()
+            };
+            let mut own =
+                games.iter().filter(is_it).map(|row| row["score"].parse::<i64>().unwrap());
+            assert!(own.any(|own| shown.contains(&own)
+                && (seats.len() == 1 || shown.iter().any(|&it| it > own))));
+        }
+    }
+}

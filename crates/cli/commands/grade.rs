@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use eaters_arena::{Game, with_game};
-use eaters_classroom::{Exam, Outcome, ScenarioFile, Submission};
+use eaters_classroom::{Exam, ScenarioFile, Submission};
 
 use crate::{
-    classroom::{FolderFlags, PlayFlags, print_gradebook},
+    classroom::{FolderFlags, PlayFlags, WorksheetFlag, report_grades},
     examples,
     failure::{Failure, Result, Verdict},
     host::SoarFlag,
@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   eaters grade lab.toml submissions --out grades
   eaters grade lab.toml submissions --out grades --seed 60221407613906 --entry eater.soar
+  eaters grade lab.toml submissions --out grades --worksheet Grades.csv
 
 A broken submission is a result, so the exit status is 1 only if one could not be graded.";
 
@@ -32,6 +33,8 @@ pub(crate) struct Grade {
     #[command(flatten)]
     folder: FolderFlags,
     #[command(flatten)]
+    worksheet: WorksheetFlag,
+    #[command(flatten)]
     play: PlayFlags,
 }
 
@@ -44,6 +47,7 @@ impl Grade {
     fn grade<G: Game>(&self, soar: &SoarFlag, file: &ScenarioFile) -> Result<Verdict> {
         let scenario = file.scenario(&examples::roster::<G>())?;
         let conditions = self.play.conditions();
+        let worksheet = self.worksheet.read()?;
         let found = Submission::all_in(&self.submissions, &self.folder.out)?.into_iter();
         let submissions: Vec<_> =
             found.map(|it| it.with_entry(self.play.entry.as_deref())).collect();
@@ -53,7 +57,6 @@ impl Grade {
             eaters_classroom::grade(&exam, &submissions, run, |done, all| progress.show(done, all))
         })?;
         let Some(gradebook) = gradebook else { return Ok(Verdict::Passed) };
-        print_gradebook(&gradebook, &self.folder.out)?;
-        Ok(Verdict::failed_if(gradebook.marks.iter().any(|it| it.outcome == Outcome::NotGraded)))
+        report_grades(&gradebook, worksheet, &self.folder.out)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eaters_classroom::Merged;
 
 use crate::{
-    classroom::{print_gradebook, print_leaderboard},
+    classroom::{WorksheetFlag, print_leaderboard, report_grades},
     failure::{Result, Verdict},
     flags::JobsFlag,
 };
@@ -26,15 +26,23 @@ pub(crate) struct Merge {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
+    worksheet: WorksheetFlag,
+    #[command(flatten)]
     jobs: JobsFlag,
 }
 
 impl Merge {
     pub(crate) fn run(self) -> Result<Verdict> {
+        let worksheet = self.worksheet.read()?;
         match eaters_classroom::merge(&self.shards, &self.out, self.jobs.get())? {
-            Merged::Gradebook(gradebook) => print_gradebook(&gradebook, &self.out)?,
-            Merged::Leaderboard(board) => print_leaderboard(&board, &self.out)?,
+            Merged::Gradebook(gradebook) => report_grades(&gradebook, worksheet, &self.out),
+            Merged::Leaderboard(board) => {
+                if worksheet.is_some() {
+                    tracing::warn!("a tournament has no grades, so the worksheet is not filled in");
+                }
+                print_leaderboard(&board, &self.out)?;
+                Ok(Verdict::failed_if(!board.missing.is_empty()))
+            }
         }
-        Ok(Verdict::Passed)
     }
 }

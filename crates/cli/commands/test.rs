@@ -1,6 +1,7 @@
 //! `eaters test`.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -110,12 +111,16 @@ impl Test {
             soar.host(candidate.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
         let mut conditions = self.play.conditions();
         (conditions.game_seeds, conditions.trace) = (self.game_seed.clone(), self.trace);
+        let mut saved = HashSet::new();
         let test = |scenario| {
             let progress = Progress::of("games");
             let exam = Exam::new(&host, scenario, &conditions).map_err(Failure::input)?;
             let show = |done, all| progress.show(done, all);
             let mut report = exam.test(&candidate, self.play.jobs.get(), show)?;
-            report.cases.iter_mut().for_each(|case| self.save_replay(&report.title, case));
+            report
+                .cases
+                .iter_mut()
+                .for_each(|case| self.save_replay(&report.title, case, &mut saved));
             Ok(report)
         };
         scenarios.iter().map(test).collect()
@@ -137,10 +142,15 @@ impl Test {
     }
 
     /// The verdict stands even where nothing can be saved.
-    fn save_replay(&self, scenario: &str, case: &mut CaseResult) {
+    fn save_replay(&self, scenario: &str, case: &mut CaseResult, saved: &mut HashSet<PathBuf>) {
         let (Some(name), Some(game)) = (case.replay_name(scenario), &mut case.game) else { return };
         let Some(replay) = game.replay.take() else { return };
-        let path = self.replays.join(name);
+        // Two scenarios may have one title, and cases of one name.
+        let mut path = self.replays.join(&name);
+        if !saved.insert(path.clone()) {
+            path = self.replays.join(format!("{}-{name}", saved.len() + 1));
+            saved.insert(path.clone());
+        }
         match fs::create_dir_all(&self.replays).and_then(|()| fs::write(&path, replay)) {
             Ok(()) => game.replay_file = Some(path),
             Err(cause) => tracing::warn!("cannot write {}: {cause}", path.display()),

@@ -1,5 +1,7 @@
 //! Reports in the formats that CI services and Gradescope read.
 
+use std::collections::HashSet;
+
 use minijinja::context;
 use serde_json::json;
 
@@ -23,19 +25,31 @@ pub fn junit(reports: &[Report]) -> Result<String, Error> {
         let tests: usize = reports.iter().map(|report| report.cases.len()).sum();
         context! { tests, failures => count(Verdict::Failed), errors => count(Verdict::Error) }
     };
-    let suite = |report: &Report| {
+    let suite = |(report, title): (&Report, String)| {
         let cases: Vec<_> = report.cases.iter().map(case).collect();
-        let Report { title, remarks, .. } = report;
+        let remarks = &report.remarks;
         context! { title, remarks, cases, ..counts(std::slice::from_ref(report)) }
     };
-    let suites: Vec<_> = reports.iter().map(suite).collect();
+    let suites: Vec<_> = reports.iter().zip(unique_titles(reports)).map(suite).collect();
     render("junit.xml", context! { suites, ..counts(reports) })
 }
 
-/// Gradescope's `results.json`. A hidden case counts, but students see nothing of it.
+/// GitLab keeps only one of two tests that have the same names.
+fn unique_titles(reports: &[Report]) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let unique = |Report { title, .. }: &Report| {
+        let numbered = (2_usize..).map(|number| format!("{title} ({number})"));
+        let mut choices = [title.clone()].into_iter().chain(numbered);
+        choices.find(|it| taken.insert(it.clone())).unwrap_or_default()
+    };
+    reports.iter().map(unique).collect()
+}
+
+/// Gradescope's `results.json`. Students see a hidden case's name and points once the grades are
+/// published, and never its output.
 pub fn gradescope(reports: &[Report]) -> String {
-    let test = |report: &Report, case: &CaseResult| {
-        let title = if reports.len() > 1 { format!("{}: ", report.title) } else { String::new() };
+    let test = |title: &str, case: &CaseResult| {
+        let title = if reports.len() > 1 { format!("{title}: ") } else { String::new() };
         let mut shown = case.clone();
         // The file stays behind on Gradescope's machine.
         shown.game.iter_mut().for_each(|game| game.replay_file = None);
@@ -44,16 +58,26 @@ pub fn gradescope(reports: &[Report]) -> String {
             Verdict::Passed => case.headline(),
             _ => shown.to_string(),
         };
+        // Gradescope's `hidden` is meant only for tests that are worth no points.
+        let visibility = match (case.hidden, case.max_points > 0.0) {
+            (false, _) => "visible",
+            (true, true) => "after_published",
+            (true, false) => "hidden",
+        };
         json!({
             "name": printable(&(title + &case.name)),
             "score": case.points,
             "max_score": case.max_points,
             "status": if case.verdict == Verdict::Passed { "passed" } else { "failed" },
             "output": output,
-            "visibility": if case.hidden { "hidden" } else { "visible" },
+            "visibility": visibility,
         })
     };
-    let tests = reports.iter().flat_map(|it| it.cases.iter().map(|case| test(it, case)));
+    let titles = unique_titles(reports);
+    let tests = reports
+        .iter()
+        .zip(&titles)
+        .flat_map(|(it, title)| it.cases.iter().map(|case| test(title, case)));
     let remarks: Vec<_> =
         reports.iter().flat_map(|it| &it.remarks).map(|it| printable(it)).collect();
     let results = json!({

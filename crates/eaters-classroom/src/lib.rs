@@ -44,6 +44,7 @@ mod pages;
 mod scenario;
 mod shard;
 mod shell;
+mod sites;
 mod submission;
 mod text;
 mod tournament;
@@ -59,6 +60,7 @@ pub use self::{
     merge::{Merged, merge},
     scenario::{Check, Scenario, ScenarioFile},
     shard::{ParseShardError, Shard},
+    sites::{SITE_FILES, Worksheet},
     submission::{Candidate, Student, Submission},
     text::{printable, spreadsheet_text},
     tournament::{

@@ -1,7 +1,7 @@
 //! Putting shards together.
 
 use std::{
-    fs,
+    collections::HashSet,
     num::NonZeroUsize,
     path::{Path, PathBuf},
 };
@@ -10,7 +10,10 @@ use serde_json::Value;
 
 use crate::{
     error::Error,
-    folder::{Folder, Manifest, Record, check_same_settings, record_path},
+    folder::{
+        Folder, Manifest, Plan, Record, Version, Work, check_same_settings, dropped, other_class,
+        record_path,
+    },
     grading::{self, Gradebook},
     tournament::{self, Leaderboard},
 };
@@ -24,49 +27,94 @@ pub enum Merged {
     Leaderboard(Leaderboard),
 }
 
+/// A folder to take records from.
+type Source<'a> = (&'a Path, Version);
+
 /// Fills `out`, which may be one of the folders, just as one whole run would have. It needs neither
 /// Soar nor the submissions.
 ///
 /// # Errors
-/// If the folders are not of one run, or some of its work is in none of them.
+/// If the folders are not of one run, some of its work is in none of them or is damaged, or `out`
+/// has results that would be lost.
 pub fn merge(folders: &[PathBuf], out: &Path, jobs: NonZeroUsize) -> Result<Merged, Error> {
     let first = folders.first().ok_or(Error::Request("there is nothing to merge".to_owned()))?;
     let manifest = Manifest::<Value>::read(first)?;
+    let mut sources = vec![(first.as_path(), manifest.version)];
     for folder in &folders[1..] {
         let other = Manifest::<Value>::read(folder)?;
         check_same_settings(folder, &other.settings, &manifest.settings)?;
-        if other != manifest {
-            let cause =
-                format!("it had other submissions than {}: run both again", first.display());
+        if (&other.plan, &other.records) != (&manifest.plan, &manifest.records) {
+            let what = match other.version == manifest.version {
+                true => "it had other submissions",
+                false => "it was played by another release of eaters",
+            };
+            let cause = format!("{what} than {}: run both again", first.display());
             return Err(Error::file(folder, cause));
         }
+        sources.push((folder, other.version));
     }
-    let source = |name: &String| {
-        let read = |folder| Some((Record::<Value>::read(folder, name).ok()?.provisional, folder));
-        folders.iter().map(PathBuf::as_path).filter_map(read).min().map(|(_, folder)| folder)
-    };
-    let sources: Vec<_> = manifest.records.iter().filter_map(source).collect();
-    if sources.len() < manifest.records.len() {
+    if manifest.settings.get("command").is_some_and(|command| command == grading::COMMAND) {
+        let (folder, manifest) = copy_records(&sources, out)?;
+        grading::publish(&folder, &manifest, jobs).map(Merged::Gradebook)
+    } else {
+        let (folder, manifest) = copy_records(&sources, out)?;
+        tournament::publish(&folder, &manifest).map(Merged::Leaderboard)
+    }
+}
+
+/// The result has the latest version among the sources.
+fn copy_records<P: Plan>(
+    sources: &[Source<'_>],
+    out: &Path,
+) -> Result<(Folder, Manifest<P>), Error> {
+    let mut manifest = Manifest::<P>::read(sources[0].0)?;
+    manifest.version = sources.iter().map(|&(_, version)| version).fold(manifest.version, Ord::max);
+    let mut chosen = Vec::new();
+    for name in &manifest.records {
+        chosen.extend(best_source::<P::Work>(sources, name, manifest.version)?);
+    }
+    if chosen.len() < manifest.records.len() {
         return Err(Error::Request(format!(
             "only {} of the {} results are in these folders: a shard is missing or has not finished",
-            sources.len(),
+            chosen.len(),
             manifest.records.len()
         )));
     }
-    let copy_records = |folder: Folder| {
-        for (name, source) in manifest.records.iter().zip(&sources) {
-            let path = source.join(record_path(name));
-            folder.save(record_path(name), fs::read(&path).map_err(|it| Error::file(path, it))?)?;
+    let loses_nothing = |earlier: &Manifest<P>| {
+        let records: HashSet<_> = manifest.records.iter().collect();
+        let is_related = earlier.records.iter().any(|name| records.contains(name));
+        let is_related = is_related || earlier.records.is_empty();
+        if !is_related || !dropped(&earlier.plan.entrants(), &manifest.plan).is_empty() {
+            Err(other_class(out))
+        } else if earlier.version > manifest.version {
+            Err(Error::file(out, "its results come from a newer eaters: use another folder"))
+        } else {
+            Ok(())
         }
-        Ok::<_, Error>(folder)
     };
-    if manifest.settings.get("command").is_some_and(|command| command == grading::COMMAND) {
-        let manifest = Manifest::read(first)?;
-        let folder = copy_records(Folder::open(out, &manifest, false)?)?;
-        grading::publish(&folder, &manifest, jobs).map(Merged::Gradebook)
-    } else {
-        let manifest = Manifest::read(first)?;
-        let folder = copy_records(Folder::open(out, &manifest, false)?)?;
-        tournament::publish(&folder, &manifest).map(Merged::Leaderboard)
+    let folder = Folder::open(out, &manifest, false, loses_nothing, |_| true)?;
+    for (name, (source, version)) in manifest.records.iter().zip(chosen) {
+        folder.copy_record(source, version, name)?;
+    }
+    Ok((folder, manifest))
+}
+
+/// Where a record is, in its final form if anywhere. Damage matters only if there is no sound copy.
+fn best_source<'a, W: Work>(
+    sources: &[Source<'a>],
+    name: &str,
+    wanted: Version,
+) -> Result<Option<Source<'a>>, Error> {
+    let (mut sound, mut damage) = (Vec::new(), None);
+    for &(folder, version) in sources.iter().filter(|(it, _)| it.join(record_path(name)).exists()) {
+        match Record::<W>::read(folder, version, name) {
+            Ok(record) if version < wanted && record.result.may_blame_wrongly() => {}
+            Ok(record) => sound.push((record.provisional, (folder, version))),
+            Err(error) => damage = Some(error),
+        }
+    }
+    match (sound.into_iter().min(), damage) {
+        (None, Some(error)) => Err(error),
+        (best, _) => Ok(best.map(|(_, source)| source)),
     }
 }

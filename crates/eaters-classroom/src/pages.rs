@@ -1,13 +1,15 @@
 //! The templates, which escape whatever they are given.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
-use minijinja::{Environment, UndefinedBehavior};
+use minijinja::{Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
 use crate::{
+    digest::digest,
     error::Error,
-    text::{printable, rounded},
+    submission::fits_windows,
+    text::{printable, rounded, slug},
 };
 
 macro_rules! templates {
@@ -22,9 +24,12 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.set_keep_trailing_newline(true);
     environment.add_filter("short", |number: f64| rounded(number, 2).to_string());
     environment.add_filter("fixed", |number: f64, places: usize| format!("{number:.places$}"));
+    environment.add_filter("blocks", blocks);
     let all = templates!(
         "junit.xml",
         "page.html",
+        "parts.html",
+        "player.html",
         "style.css",
         "student.html",
         "class.html",
@@ -35,6 +40,32 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     }
     environment
 });
+
+/// A text's runs of indented lines and of other lines. An indented run with columns is a drawing.
+fn blocks(text: &str) -> Vec<Value> {
+    let lines: Vec<_> = text.lines().collect();
+    let runs = lines.chunk_by(|a, b| a.starts_with(' ') == b.starts_with(' '));
+    let has_columns = |line: &&str| line.starts_with(' ') && line.trim().contains("   ");
+    runs.map(|run| context! { text => run.join("\n"), is_drawing => run.iter().any(has_columns) })
+        .collect()
+}
+
+/// A file name for each person's page, given their name, their ID, and what tells them from a
+/// namesake.
+pub(crate) fn page_names<'a>(
+    people: impl Iterator<Item = (&'a str, Option<&'a str>, Vec<String>)>,
+) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let page_name = |(name, id, distinction): (&str, Option<&str>, Vec<String>)| {
+        let mut page = slug(name);
+        page.extend(id.filter(|id| !name.contains(id)).map(|id| format!("-{}", slug(id))));
+        if !taken.insert(page.clone()) || !fits_windows(&page) {
+            page += &format!("_{}", &digest(distinction)[..8]);
+        }
+        page + ".html"
+    };
+    people.map(page_name).collect()
+}
 
 pub(crate) fn render(template: &str, context: impl Serialize) -> Result<String, Error> {
     let page = TEMPLATES.get_template(template).and_then(|template| template.render(context));

@@ -1,5 +1,7 @@
 //! One agent playing one case.
 
+use std::collections::HashSet;
+
 use eaters_arena::{
     Event, Game, Job, Outcome, PlayError, Player, Seat, Standing, Worker,
     process::Limits,
@@ -179,7 +181,7 @@ impl<G: Game> CaseRunner<'_, G> {
                 FailedGame {
                     number,
                     seed: game.seed,
-                    repeat: self.repeat_command(number),
+                    repeat: self.repeat_command(number, error.is_none()),
                     boards: None,
                     printed: String::new(),
                     replay: None,
@@ -196,12 +198,17 @@ impl<G: Game> CaseRunner<'_, G> {
         if self.case.training > 0 { seeds } else { seeds.split_off(seeds.len() - 1) }
     }
 
-    fn repeat_command(&self, number: usize) -> String {
+    fn repeat_command(&self, number: usize, all_were_played: bool) -> String {
         let Case { name, number: place, .. } = self.case;
         let is_typable = !name.starts_with('-') && is_portable(name);
         let case = if is_typable { name.clone() } else { place.to_string() };
         let [scenario, agent] = self.command;
-        let seeds: Vec<_> = self.seeds_up_to(number).iter().map(Seed::to_string).collect();
+        // A learner's first games may meet a mean that all of them together miss.
+        let needs_all =
+            self.case.training > 0 && self.case.expectations.iter().any(|it| it.is_of_all_games());
+        let seeds =
+            if needs_all && all_were_played { self.seeds() } else { self.seeds_up_to(number) };
+        let seeds: Vec<_> = seeds.iter().map(Seed::to_string).collect();
         let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
         let mut command = command_line(&[&words[..], &["--game-seed", &seeds.join(",")]].concat());
         let limits = self.conditions.limits;
@@ -235,11 +242,21 @@ impl<G: Game> CaseRunner<'_, G> {
             }
         });
         game.printed = tail(&printed, max_bytes).trim().to_owned();
+        if self.conditions.trace.is_none() {
+            game.printed = each_warning_once(&game.printed);
+        }
         if let Ok((_, replay)) = recorded {
             game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= MAX_BOARD_CELLS);
             game.replay = String::from_utf8(replay).ok();
         }
     }
+}
+
+/// Soar repeats a warning in every decision.
+fn each_warning_once(printed: &str) -> String {
+    let mut seen = HashSet::new();
+    let lines = printed.lines().filter(|line| !line.starts_with("Warning") || seen.insert(*line));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// The last `max_bytes` bytes or so, from the start of a line if there is one.

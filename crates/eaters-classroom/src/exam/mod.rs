@@ -216,6 +216,10 @@ impl<'a, G: Game> Exam<'a, G> {
         {
             remarks.extend(checkup.remarks.iter().map(ToString::to_string));
         }
+        let unloaded = cases.iter_mut().filter(|case| case.error == Some(Breakdown::DidNotLoad));
+        for cause in unloaded.flat_map(|case| &mut case.diagnosis) {
+            *cause = candidate.explain_load_error(cause);
+        }
         let texts = cases.iter_mut().flat_map(|case| {
             case.diagnosis.iter_mut().chain(case.game.iter_mut().map(|game| &mut game.printed))
         });

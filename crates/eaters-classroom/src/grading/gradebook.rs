@@ -39,6 +39,8 @@ pub struct Mark {
     pub outcome: Outcome,
     /// The first thing that went wrong, in a line.
     pub note: String,
+    /// Which of several uploads were used, if there was a choice. The note repeats this.
+    pub upload_notes: Vec<String>,
     /// The names of the files that were sent.
     pub files: Vec<String>,
     /// The one that was loaded.

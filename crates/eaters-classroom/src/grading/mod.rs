@@ -4,8 +4,6 @@ mod gradebook;
 mod publish;
 mod record;
 
-use std::collections::HashSet;
-
 use eaters_arena::{Game, Worker};
 use serde_json::json;
 
@@ -19,11 +17,11 @@ use crate::{
     digest::{digest, digest_of},
     error::Error,
     exam::Exam,
-    folder::{Done, Folder, Manifest, Run, Settings},
+    folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
     limits::{limits_setting, probe_soar},
+    pages::page_names,
     scenario::Case,
     submission::{Submission, digest_of_player},
-    text::slug,
 };
 
 pub(crate) const COMMAND: &str = "grade";
@@ -32,7 +30,8 @@ pub(crate) const COMMAND: &str = "grade";
 /// the pages. `progress` is called with the number done and the total.
 ///
 /// # Errors
-/// If Soar does not work, or the folder cannot be written or has results of other settings.
+/// If Soar does not work, or the folder cannot be written or has results of other settings or
+/// of another class.
 pub fn grade<G: Game>(
     exam: &Exam<'_, G>,
     submissions: &[Submission],
@@ -40,14 +39,22 @@ pub fn grade<G: Game>(
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Done<Gradebook>, Error> {
     let settings = settings(exam)?;
-    let settings_digest = digest_of(&settings);
+    let settings_digest = match exam.scenario.needs_soar() {
+        true => digest_of(&(&settings, ISOLATED)),
+        false => digest_of(&settings),
+    };
     let record =
         |it: &Submission| digest([&settings_digest, &digest_of(&it.file_names()), &it.digest()]);
     let plan = Plan { title: exam.scenario.title.clone(), submissions: plan(submissions) };
     let manifest = Manifest::new(settings, plan, submissions.iter().map(record).collect());
 
-    refuse_other_class(&run.out, &manifest.plan)?;
-    let folder = Folder::open(&run.out, &manifest, run.shard.is_some())?;
+    let is_same_class = |earlier: &Manifest<Plan>| {
+        check_same_class(&run.out, &earlier.plan.entrants(), &manifest.plan)
+    };
+    let points: Vec<_> = exam.scenario.cases.iter().map(|case| case.points).collect();
+    let is_plausible = |graded: &Graded| graded.offers(&points);
+    let folder =
+        Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, is_plausible)?;
     let work = |worker: &mut Worker<G>, index: usize| {
         let candidate = submissions[index].unpack();
         Graded::new(&candidate, exam.grade(worker, &candidate)).into()
@@ -57,23 +64,6 @@ pub fn grade<G: Game>(
         done.results = Some(publish(&folder, &manifest, run.jobs)?);
     }
     Ok(done)
-}
-
-/// Results of submissions that are gone are removed, so another class would wipe out this one.
-fn refuse_other_class(folder: &std::path::Path, plan: &Plan) -> Result<(), Error> {
-    let Ok(earlier) = Manifest::<Plan>::read(folder) else { return Ok(()) };
-    let pages: HashSet<_> = plan.submissions.iter().map(|it| &it.page).collect();
-    let submissions = &earlier.plan.submissions;
-    match submissions.iter().filter(|it| !pages.contains(&it.page)).count() {
-        0 => {}
-        gone if gone == submissions.len() => {
-            let cause = "it has the results of other students altogether: use another folder, or \
-                         put all the submissions in one";
-            return Err(Error::file(folder, cause));
-        }
-        gone => tracing::warn!("submissions that are gone, and whose results go too: {gone}"),
-    }
-    Ok(())
 }
 
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.
@@ -113,16 +103,13 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
 }
 
 fn plan(submissions: &[Submission]) -> Vec<PlannedSubmission> {
-    let mut taken = HashSet::new();
-    let planned = |submission: &Submission| {
-        let (student, files) = (submission.student.clone(), submission.file_names());
-        let id = student.id.as_ref().filter(|id| !student.name.contains(*id));
-        let mut page = slug(&student.name);
-        page.extend(id.map(|id| format!("-{}", slug(id))));
-        if !taken.insert(page.clone()) {
-            page += &format!("_{}", &digest(&files)[..8]);
-        }
-        PlannedSubmission { student, files, page: page + ".html" }
+    let pages = page_names(
+        submissions.iter().map(|it| (&*it.student.name, it.student.id.as_deref(), it.file_names())),
+    );
+    let planned = |(it, page): (&Submission, _)| PlannedSubmission {
+        student: it.student.clone(),
+        files: it.file_names(),
+        page,
     };
-    submissions.iter().map(planned).collect()
+    submissions.iter().zip(pages).map(planned).collect()
 }

@@ -1,6 +1,6 @@
 //! From the records of a class to its gradebook and pages.
 
-use std::{fs, num::NonZeroUsize, panic::resume_unwind, thread};
+use std::{num::NonZeroUsize, panic::resume_unwind, thread};
 
 use minijinja::{Value, context};
 
@@ -11,8 +11,9 @@ use super::{
 use crate::{
     error::Error,
     exam::{CaseResult, Verdict},
-    folder::{Folder, Manifest, Record},
+    folder::{Folder, Manifest, record_path},
     pages::{render, replay_page},
+    sites,
 };
 
 const STUDENTS: &str = "students";
@@ -23,14 +24,25 @@ pub(crate) fn publish(
     jobs: NonZeroUsize,
 ) -> Result<Gradebook, Error> {
     let Manifest { plan: Plan { title, submissions }, records, .. } = manifest;
-    let students = folder.path.join(STUDENTS);
-    fs::create_dir_all(&students).map_err(|cause| Error::file(students, cause))?;
+    let first = records.first().map(|record| folder.record::<Graded>(record));
+    let report = first.transpose()?.map(|graded| graded.report);
+    let cases = report.as_ref().map_or(&[][..], |report| &report.cases);
+    let points: Vec<_> = cases.iter().map(|case| case.max_points).collect();
+    let mark = |&(submission, record): &(&PlannedSubmission, &String)| {
+        let graded = folder.record::<Graded>(record)?;
+        if !graded.offers(&points) {
+            let cause = format!(
+                "it offers other points than {}, so one of them is damaged: grade again",
+                record_path(&records[0]).display()
+            );
+            return Err(Error::file(folder.path.join(record_path(record)), cause));
+        }
+        write_student_page(folder, submission, &graded)
+    };
     let all: Vec<_> = submissions.iter().zip(records).collect();
     let marks = thread::scope(|scope| {
         let chunks = all.chunks(all.len().div_ceil(jobs.get()).max(1)).map(|chunk| {
-            let marks = chunk
-                .iter()
-                .map(|(submission, record)| write_student_page(folder, submission, record));
+            let marks = chunk.iter().map(&mark);
             scope.spawn(|| marks.collect::<Vec<_>>())
         });
         let threads: Vec<_> = chunks.collect();
@@ -39,9 +51,6 @@ pub(crate) fn publish(
         marks.collect::<Result<Vec<_>, _>>()
     })?;
 
-    let first = records.first().map(|record| Record::<Graded>::read(&folder.path, record));
-    let report = first.transpose()?.map(|record| record.result.report);
-    let cases = report.as_ref().map_or(&[][..], |report| &report.cases);
     let gradebook = Gradebook {
         title: title.clone(),
         max_points: report.as_ref().map_or(0.0, |report| report.max_points()),
@@ -56,6 +65,7 @@ pub(crate) fn publish(
         "html",
         submissions.iter().map(|submission| submission.page.clone()),
     );
+    sites::publish(folder, &gradebook)?;
     folder.remove_stale(records);
     Ok(gradebook)
 }
@@ -64,20 +74,20 @@ pub(crate) fn publish(
 fn write_student_page(
     folder: &Folder,
     submission: &PlannedSubmission,
-    record: &str,
+    graded: &Graded,
 ) -> Result<Mark, Error> {
     if submission.page.contains(['/', '\\']) {
         return Err(Error::file(&folder.path, "its manifest is damaged: a page's name is a path"));
     }
-    let graded = Record::<Graded>::read(&folder.path, record)?.result;
     let page = format!("{STUDENTS}/{}", submission.page);
-    folder.save(&page, student_page(submission, &graded)?)?;
+    folder.save(&page, student_page(submission, graded)?)?;
     let cases = &graded.report.cases;
     Ok(Mark {
         student: submission.student.clone(),
         points: graded.report.points(),
         outcome: graded.outcome,
         note: graded.note(),
+        upload_notes: graded.notes.clone(),
         files: submission.files.clone(),
         entry: graded.entry.clone(),
         page,
@@ -92,7 +102,8 @@ fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<Strin
     let case = |case: &CaseResult| {
         let replay = case.game.as_ref().and_then(|game| game.replay.as_ref());
         let player = replay.and_then(|replay| replay_page(&case.name, replay));
-        context! { headline => case.headline(), player, ..Value::from_serialize(case) }
+        let seats = replay.map(|replay| seats_in(replay));
+        context! { headline => case.headline(), player, seats, ..Value::from_serialize(case) }
     };
     // The template never sees a hidden case, so it cannot show one.
     let cases: Vec<_> = report.cases.iter().filter(|case| !case.hidden).map(case).collect();
@@ -101,6 +112,8 @@ fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<Strin
         student => submission.student,
         entry => graded.entry,
         unused => graded.unused,
+        notes => graded.notes,
+        is_graded => graded.outcome != Outcome::NotGraded,
         startup_error => graded.startup_error(),
         points => report.points(),
         max_points => report.max_points(),
@@ -109,6 +122,11 @@ fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<Strin
         cases,
     };
     render("student.html", page)
+}
+
+/// How many players a replay's page has to list.
+fn seats_in(replay: &str) -> usize {
+    replay.lines().filter(|line| line.starts_with(r#"{"join""#)).count()
 }
 
 fn class_page(gradebook: &Gradebook, cases: &[CaseResult]) -> Result<String, Error> {

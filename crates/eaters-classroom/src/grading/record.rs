@@ -6,8 +6,8 @@ use eaters_arena::{Game, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    exam::{Breakdown, Report, Verdict},
-    folder::Record,
+    exam::{Breakdown, CaseResult, Report, Verdict},
+    folder::{self, Record, Work},
     submission::{Candidate, Student, SubmissionError},
 };
 
@@ -17,6 +17,14 @@ pub(crate) struct Plan {
     /// One for each record.
     #[serde(rename = "senders")]
     pub(super) submissions: Vec<PlannedSubmission>,
+}
+
+impl folder::Plan for Plan {
+    type Work = Graded;
+
+    fn entrants(&self) -> Vec<String> {
+        self.submissions.iter().map(|it| it.page.trim_end_matches(".html").to_owned()).collect()
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -59,11 +67,32 @@ impl fmt::Display for Outcome {
 
 /// The record of one graded submission.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Graded {
+pub(crate) struct Graded {
     pub(super) outcome: Outcome,
     pub(super) entry: Option<String>,
     pub(super) unused: Vec<String>,
+    /// Which of several uploads were used.
+    #[serde(default)]
+    pub(super) notes: Vec<String>,
     pub(super) report: Report,
+}
+
+impl Work for Graded {
+    /// A case's points follow from its verdict, and that from its checks.
+    fn is_consistent(&self) -> bool {
+        self.report.cases.iter().all(|case| {
+            let (verdict, points) = match (case.error, case.checks.iter().all(|check| check.met)) {
+                (Some(_), _) => (Verdict::Error, 0.0),
+                (None, false) => (Verdict::Failed, 0.0),
+                (None, true) => (Verdict::Passed, case.max_points),
+            };
+            (case.verdict, case.points) == (verdict, points)
+        })
+    }
+
+    fn may_blame_wrongly(&self) -> bool {
+        self.report.cases.iter().any(|case| case.error == Some(Breakdown::TimedOut))
+    }
 }
 
 impl Graded {
@@ -71,10 +100,10 @@ impl Graded {
         let mut errors = report.cases.iter().filter_map(|case| case.error);
         let error = errors.clone().find(|&it| it == Breakdown::NotPlayed).or(errors.next());
         let outcome = match (&candidate.player, error) {
-            (Err(SubmissionError::NoEntry), _) => Outcome::NoEntry,
+            (Err(SubmissionError::NoEntry | SubmissionError::TextOrLink), _) => Outcome::NoEntry,
             (Err(SubmissionError::Ambiguous(_)), _) => Outcome::Ambiguous,
             (Err(SubmissionError::Unreadable(_)), _) => Outcome::Unreadable,
-            (Err(SubmissionError::Unwritable(_)), _) | (_, Some(Breakdown::NotPlayed)) => {
+            (Err(SubmissionError::Machine(_)), _) | (_, Some(Breakdown::NotPlayed)) => {
                 Outcome::NotGraded
             }
             (_, Some(Breakdown::DidNotLoad)) => Outcome::DidNotLoad,
@@ -84,7 +113,15 @@ impl Graded {
             (_, None) => Outcome::Passed,
         };
         let entry = candidate.player.as_ref().ok().map(|player| player.label.clone());
-        Self { outcome, entry, unused: candidate.unused.clone(), report }
+        let (unused, notes) = (candidate.unused.clone(), candidate.notes.clone());
+        Self { outcome, entry, unused, notes, report }
+    }
+
+    /// Whether its cases are worth these points.
+    pub(super) fn offers(&self, points: &[f64]) -> bool {
+        let cases = &self.report.cases;
+        let agree = |(case, points): (&CaseResult, &f64)| (case.max_points - points).abs() < 1e-9;
+        cases.len() == points.len() && cases.iter().zip(points).all(agree)
     }
 
     /// What kept it from playing any game at all.
@@ -97,15 +134,17 @@ impl Graded {
     /// For the instructor: the first thing that went wrong, in a line.
     pub(super) fn note(&self) -> String {
         let cases = &self.report.cases;
+        let unplayed = cases.iter().find(|case| case.error == Some(Breakdown::NotPlayed));
         let worst = cases.iter().find(|case| case.verdict == Verdict::Error);
         let worst = worst.or(cases.iter().find(|case| case.verdict == Verdict::Failed));
-        let failure = match self.startup_error() {
-            Some(startup_error) => startup_error.lines().next().map(str::to_owned),
-            None => worst.map(|case| format!("{}: {}", case.name, case.headline())),
-        };
+        let failure =
+            match unplayed.and_then(|case| case.diagnosis.as_deref()).or(self.startup_error()) {
+                Some(error) => error.lines().next().map(str::to_owned),
+                None => worst.map(|case| format!("{}: {}", case.name, case.headline())),
+            };
         let unused =
             (!self.unused.is_empty()).then(|| format!("not loaded: {}", self.unused.join(", ")));
-        failure.into_iter().chain(unused).collect::<Vec<_>>().join("; ")
+        failure.into_iter().chain(self.notes.clone()).chain(unused).collect::<Vec<_>>().join("; ")
     }
 
     /// Each kind of mistake that it makes, in words.

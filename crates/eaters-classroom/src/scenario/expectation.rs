@@ -1,6 +1,6 @@
 //! Checking games against what a case expects.
 
-use eaters_arena::Standing;
+use eaters_arena::{Problem, Standing};
 use eaters_engine::{Position, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,7 @@ pub(crate) enum Expectation {
     MaxIdleTurns(u32),
     NeverStalls,
     WinsAtLeast(f64),
+    CleanOutput,
 }
 
 /// How the agent did in one game.
@@ -39,7 +40,18 @@ pub struct Check {
     pub met: bool,
 }
 
+fn output_problem(standing: &Standing) -> Option<Problem> {
+    use Problem::{ConstantCommand, MalformedCommand, PileUp, SecondCommand, UnknownCommand};
+    let kinds = [ConstantCommand, MalformedCommand, PileUp, SecondCommand, UnknownCommand];
+    standing.findings.iter().map(|finding| finding.problem).find(|it| kinds.contains(it))
+}
+
 impl Expectation {
+    /// Whether it is of all the games together, rather than of each.
+    pub(crate) fn is_of_all_games(&self) -> bool {
+        matches!(self, Self::MinMeanScore(_) | Self::WinsAtLeast(_))
+    }
+
     /// The check, and unless it is met, the index of the game that shows that best.
     pub(crate) fn check(self, games: &[Played]) -> (Check, Option<usize>) {
         let (key, expected) = self.describe(games.len());
@@ -61,7 +73,12 @@ impl Expectation {
                 let actual = worst.map(|k| self.actual_in(&games[k].standing)).unwrap_or_default();
                 let suffix = match (games.len(), shortfalls) {
                     (1, _) => String::new(),
-                    (_, 0) if matches!(self, Self::Position(_) | Self::NeverStalls) => {
+                    (_, 0)
+                        if matches!(
+                            self,
+                            Self::Position(_) | Self::NeverStalls | Self::CleanOutput
+                        ) =>
+                    {
                         String::new()
                     }
                     (_, 0) => " at worst".to_owned(),
@@ -89,6 +106,7 @@ impl Expectation {
             Self::MaxWallBumps(most) => ("max_wall_bumps", at_most(most, "wall bump")),
             Self::MaxIdleTurns(most) => ("max_idle_turns", at_most(most, "idle turn")),
             Self::NeverStalls => ("never_stalls", "no stall".to_owned()),
+            Self::CleanOutput => ("clean_output", "no faulty or leftover commands".to_owned()),
             Self::WinsAtLeast(share) => {
                 let percent = crate::text::rounded(share * 100.0, 4);
                 ("wins_at_least", format!("to win at least {percent}% of the games"))
@@ -104,6 +122,7 @@ impl Expectation {
             Self::MaxIdleTurns(most) => standing.idle_turns <= most,
             Self::NeverStalls => !standing.is_stuck(),
             Self::WinsAtLeast(_) => *has_won,
+            Self::CleanOutput => output_problem(standing).is_none(),
         }
     }
 
@@ -124,6 +143,9 @@ impl Expectation {
             Self::MaxIdleTurns(_) => standing.idle_turns.to_string(),
             Self::NeverStalls if standing.is_stuck() => "a stall".to_owned(),
             Self::NeverStalls => "none".to_owned(),
+            Self::CleanOutput => {
+                output_problem(standing).map_or("none".to_owned(), |it| it.to_string())
+            }
             _ => standing.score.to_string(),
         }
     }

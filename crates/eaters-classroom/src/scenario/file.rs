@@ -61,6 +61,8 @@ pub(super) struct ExpectKeys {
     #[serde(default)]
     pub(super) never_stalls: bool,
     pub(super) wins_at_least: Key<f64>,
+    #[serde(default)]
+    pub(super) clean_output: bool,
 }
 
 impl ScenarioFile {

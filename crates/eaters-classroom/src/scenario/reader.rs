@@ -152,6 +152,7 @@ impl ScenarioFile {
             count(&keys.max_idle_turns)?.map(Expectation::MaxIdleTurns),
             keys.never_stalls.then_some(Expectation::NeverStalls),
             self.within(&keys.wins_at_least, 0.0..=1.0)?.map(Expectation::WinsAtLeast),
+            keys.clean_output.then_some(Expectation::CleanOutput),
         ];
         Ok(all.into_iter().flatten().collect())
     }

@@ -1,18 +1,19 @@
 //! An agent that is ready to play.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     io,
     path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use eaters_arena::{Game, Mind, Player, PlayerError, Roster, Source};
-use tempfile::TempDir;
 
 use super::{
     Submission,
     error::SubmissionError,
     files::{has_extension, with_slashes},
+    scratch::ScratchFolder,
+    uploads::Combined,
 };
 use crate::digest::{digest, digest_of};
 
@@ -24,9 +25,13 @@ pub struct Candidate<G: Game> {
     pub(crate) player: Result<Player<G>, SubmissionError>,
     /// Soar files that came with it, but that it does not load.
     pub(crate) unused: Vec<String>,
+    /// Which of several uploads were used.
+    pub(crate) notes: Vec<String>,
+    /// For the name of each file that it sources in vain, where the file really is.
+    advice: BTreeMap<String, String>,
     /// Where the paths in messages about it start from.
     base_folder: PathBuf,
-    _scratch: Option<TempDir>,
+    _scratch: Option<ScratchFolder>,
 }
 
 impl<G: Game> Candidate<G> {
@@ -45,9 +50,24 @@ impl<G: Game> Candidate<G> {
         }
     }
 
+    fn new(argument: String, player: Result<Player<G>, SubmissionError>) -> Self {
+        let (unused, notes, advice, base_folder) = Default::default();
+        Self { argument, player, unused, notes, advice, base_folder, _scratch: None }
+    }
+
     /// Whether it is a Soar agent.
     pub fn needs_soar(&self) -> bool {
         self.player.as_ref().is_ok_and(|player| player.source().is_some())
+    }
+
+    /// Why it did not load, with the cure if a file is there under another name.
+    pub(crate) fn explain_load_error(&self, cause: &str) -> String {
+        let cause = self.with_short_paths(cause);
+        let (first, rest) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
+        match self.advice.iter().find(|(name, _)| first.contains(&format!("{name}: "))) {
+            Some((_, advice)) => format!("{first}. {advice}{rest}"),
+            None => cause,
+        }
     }
 
     /// `message` with the agent's paths as its author knows them, which is the same on every run.
@@ -63,9 +83,8 @@ impl<G: Game> Candidate<G> {
 
 impl<G: Game> From<Player<G>> for Candidate<G> {
     fn from(player: Player<G>) -> Self {
-        let (argument, base_folder) =
-            (player.label.clone(), std::env::current_dir().unwrap_or_default());
-        Self { argument, player: Ok(player), unused: Vec::new(), base_folder, _scratch: None }
+        let base_folder = std::env::current_dir().unwrap_or_default();
+        Self { base_folder, ..Self::new(player.label.clone(), Ok(player)) }
     }
 }
 
@@ -73,42 +92,35 @@ impl Submission {
     /// Copies it to a scratch folder, where it can neither see other students' files by accident nor
     /// change its own.
     pub(crate) fn unpack<G: Game>(&self) -> Candidate<G> {
-        let unpacked = self.open().and_then(|(files, entry)| {
-            let copy = || {
-                let scratch = TempDir::with_prefix("eaters-")?;
-                let base_folder =
-                    if cfg!(unix) { scratch.path().canonicalize()? } else { scratch.path().into() };
-                files.write_to(&base_folder).map(|()| (scratch, base_folder))
-            };
-            let (scratch, base_folder) = copy().map_err(copy_error)?;
-            let argument = with_slashes(&entry.file);
-            let player =
-                Player::new(&argument, Mind::Soar(Source::File(base_folder.join(entry.file))));
-            let unused = entry.unused;
-            Ok(Candidate {
-                argument,
-                player: Ok(player),
-                unused,
-                base_folder,
-                _scratch: Some(scratch),
-            })
-        });
-        unpacked.unwrap_or_else(|error| {
-            let (argument, unused, base_folder) = Default::default();
-            Candidate { argument, player: Err(error), unused, base_folder, _scratch: None }
+        self.try_unpack().unwrap_or_else(|error| Candidate::new(String::new(), Err(error)))
+    }
+
+    fn try_unpack<G: Game>(&self) -> Result<Candidate<G>, SubmissionError> {
+        let (Combined { files, notes }, entry) = self.open()?;
+        let scratch =
+            ScratchFolder::new().map_err(|it| SubmissionError::Machine(it.kind().to_string()))?;
+        files.write_to(&scratch.path).map_err(copy_error)?;
+        let argument = with_slashes(&entry.file);
+        let source = Source::File(scratch.path.join(entry.file));
+        Ok(Candidate {
+            player: Ok(Player::new(&argument, Mind::Soar(source))),
+            argument,
+            unused: entry.unused,
+            notes,
+            advice: entry.advice,
+            base_folder: scratch.path.clone(),
+            _scratch: Some(scratch),
         })
     }
 }
 
+/// Some file systems refuse more names than are known beforehand.
 fn copy_error(cause: io::Error) -> SubmissionError {
-    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
     match cause.kind() {
-        kind @ (AlreadyExists | InvalidFilename | IsADirectory | NotADirectory) => {
-            SubmissionError::Unreadable(format!(
-                "one of its files has a name that cannot be used ({kind})"
-            ))
-        }
-        kind => SubmissionError::Unwritable(kind.to_string()),
+        io::ErrorKind::InvalidFilename => SubmissionError::Unreadable(
+            "one of its files has a name that cannot be used".to_owned(),
+        ),
+        kind => SubmissionError::Machine(kind.to_string()),
     }
 }
 

@@ -5,6 +5,8 @@
 pub(crate) enum SubmissionError {
     #[error("There is no .soar file in the submission. Of archives, only zips are unpacked.")]
     NoEntry,
+    #[error("The submission is text typed into the site, or a link, and not a .soar file.")]
+    TextOrLink,
     #[error(
         "The entry file is ambiguous: it could be {}. Keep one of them, or have one source the rest.",
         .0.join(" or ")
@@ -12,7 +14,7 @@ pub(crate) enum SubmissionError {
     Ambiguous(Vec<String>),
     #[error("The submission cannot be used: {0}.")]
     Unreadable(String),
-    /// This may be the machine's fault, such as a full disk.
-    #[error("The submission could not be copied to a scratch folder: {0}.")]
-    Unwritable(String),
+    /// No fault of the student's: a full disk, say, or a file that the instructor may not read.
+    #[error("This machine could not copy the submission: {0}.")]
+    Machine(String),
 }

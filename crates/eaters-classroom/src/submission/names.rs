@@ -5,20 +5,33 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-/// `Full Name_PARTICIPANT_assignsubmission_PLUGIN_FILE`, or a folder without the last part.
-static MOODLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.+?)_(\d+)_assignsubmission_[a-z]+_?(.*)$"));
-/// `surnamegiven_[LATE_]USER_ATTACHMENT_FILE`. Shorter numbers are an exercise's, or a date.
-static CANVAS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.+?)_((?i:late)_)?(\d{2,})_(\d{3,})_(.+)$"));
-/// A long number that stands apart, with up to three letters before it.
-static ID: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|[-_ .(])([A-Za-z]{0,3}\d{5,})(?:$|[-_ .)])"));
-/// What Canvas adds to the name of a file that is sent again.
-static RESUBMISSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+(\.[^.]+)$"));
+macro_rules! patterns {
+    ($($(#[$doc:meta])* $name:ident = $pattern:literal;)*) => {
+        $($(#[$doc])* static $name: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($pattern).expect("the patterns are tested"));)*
+    };
+}
 
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns above are valid")
+patterns! {
+    /// `Full Name_PARTICIPANT_assignsubmission_PLUGIN_FILE`, or a folder without the last part.
+    /// Moodle's default group has no number.
+    MOODLE = r"(?s)^(.+?)(?:_(\d+))?_assignsubmission_([a-z0-9]+)_?(.*)$";
+    /// `surnamegiven_[LATE_]USER_`, and then `ATTACHMENT_FILE`, `text.html` or `link.html`.
+    CANVAS = r"(?s)^(.+?)_((?i:late)_)?([1-9]\d*)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$";
+    /// The same under anonymous grading, with its groups in the same places.
+    CANVAS_ANONYMOUS =
+        r"(?s)^()(LATE_)?anon_([A-Za-z0-9]{5})_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$";
+    /// The name of a piece of coursework, which no student has.
+    COURSEWORK = r"(?i)^(lab|hw|homework|assignment|project|ex|exercise|week|task|part)[-_ ]?\d*$";
+    YEAR_OR_DATE = r"^20\d\d([01]\d[0-3]\d)?$";
+    /// A long number that stands apart, with up to three letters before it.
+    ID = r"(?:^|[-_ .(])([A-Za-z]{0,3}\d{5,})(?:$|[-_ .)])";
+    /// What Canvas puts before the extensions of a file that is sent again: a count, or after
+    /// seven a UUID.
+    CANVAS_COPY =
+        r"(?s)^(.+)-([1-9]\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[A-Za-z0-9]+)+)$";
+    /// What Moodle and browsers put there.
+    OTHER_COPY = r"(?s)^(.+?) ?\((\d{1,2})\)((?:\.[A-Za-z0-9]+)+)$";
 }
 
 /// Whoever sent a submission.
@@ -27,49 +40,104 @@ fn pattern(pattern: &str) -> Regex {
 pub struct Student {
     /// As the file's name has it.
     pub name: String,
-    /// Canvas's user ID, Moodle's participant number, or a long number in the file's name.
+    /// Canvas's user ID or anonymous ID, Moodle's participant or group number, or a long number in
+    /// the file's name.
     pub id: Option<String>,
     /// Whether Canvas marked it as late.
     pub late: bool,
 }
 
-/// What the name of a file or folder among the submissions says.
-#[derive(Debug, PartialEq)]
-pub(super) struct ParsedName {
-    pub(super) student: Student,
-    /// What the student called it, if Canvas or Moodle renamed it. One student may have several.
-    pub(super) original: Option<String>,
-    /// Higher for a later upload.
-    pub(super) upload: u64,
-}
-
-impl ParsedName {
-    pub(super) fn parse(name: &str, is_folder: bool) -> Self {
-        let renamed = |name: &str, id: &str, late, original: &str, upload| Self {
-            student: Student { name: name.to_owned(), id: Some(id.to_owned()), late },
-            original: Some(original.to_owned()),
-            upload,
-        };
-        if let Some(it) = MOODLE.captures(name) {
-            return renamed(&it[1], &it[2], false, &it[3], 0);
-        }
-        if let Some(it) = CANVAS.captures(name) {
-            let upload = it[4].parse().unwrap_or(u64::MAX);
-            return renamed(&it[1], &it[3], it.get(2).is_some(), &it[5], upload);
-        }
+impl Student {
+    /// Of a file or folder that no course site has named.
+    pub(super) fn from_plain_name(name: &str, is_folder: bool) -> Self {
         let stem = name.rsplit_once('.').filter(|_| !is_folder).map_or(name, |(stem, _)| stem);
-        let id = ID.captures(stem).map(|it| it[1].to_owned());
         Self {
-            student: Student { name: stem.to_owned(), id, late: false },
-            original: None,
-            upload: 0,
+            name: stem.to_owned(),
+            id: ID.captures(stem).map(|it| it[1].to_owned()),
+            late: false,
         }
     }
 }
 
-/// `agent.soar` for `agent-2.soar`.
-pub(super) fn before_resubmission(name: &str) -> String {
-    RESUBMISSION.replace(name, "$1").into_owned()
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Site {
+    Canvas,
+    Moodle,
+}
+
+/// What the name of a file or folder in a course site's download says.
+#[derive(Debug, PartialEq)]
+pub(crate) struct SiteName {
+    pub(crate) site: Site,
+    pub(crate) student: Student,
+    pub(crate) is_anonymous: bool,
+    /// What follows the site's own part. It is empty for a folder of Moodle's.
+    pub(crate) file: String,
+    /// Canvas's number for an upload, which is higher for a later one.
+    pub(crate) attachment: Option<u64>,
+    /// Whether it is text typed into the site, or a link.
+    pub(super) is_text_or_link: bool,
+    /// Whether its numbers are so short that they may be an exercise's, unless other files in the
+    /// folder are from Canvas.
+    pub(super) is_doubtful: bool,
+}
+
+impl SiteName {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        Self::of_moodle(name).or_else(|| Self::of_canvas(name))
+    }
+
+    fn of_moodle(name: &str) -> Option<Self> {
+        let parts = MOODLE.captures(name)?;
+        let id = parts.get(2).map(|id| id.as_str().to_owned());
+        Some(Self {
+            site: Site::Moodle,
+            student: Student { name: parts[1].to_owned(), id, late: false },
+            is_anonymous: false,
+            file: parts[4].to_owned(),
+            attachment: None,
+            is_text_or_link: &parts[3] == "onlinetext",
+            is_doubtful: false,
+        })
+    }
+
+    fn of_canvas(name: &str) -> Option<Self> {
+        let parts = CANVAS_ANONYMOUS.captures(name).or_else(|| CANVAS.captures(name))?;
+        let (id, attachment) = (&parts[3], parts.get(4).map(|it| it.as_str()));
+        let is_anonymous = parts[1].is_empty();
+        let is_doubtful =
+            !is_anonymous && (id.len() < 2 || attachment.is_some_and(|it| it.len() < 3));
+        if COURSEWORK.is_match(&parts[1]) && (is_doubtful || YEAR_OR_DATE.is_match(id)) {
+            return None;
+        }
+        let name = if is_anonymous { format!("anon_{id}") } else { parts[1].to_owned() };
+        Some(Self {
+            site: Site::Canvas,
+            student: Student { name, id: Some(id.to_owned()), late: parts.get(2).is_some() },
+            is_anonymous,
+            file: parts.get(5).or(parts.get(6))?.as_str().to_owned(),
+            attachment: attachment.map(|it| it.parse().unwrap_or(u64::MAX)),
+            is_text_or_link: attachment.is_none(),
+            is_doubtful,
+        })
+    }
+}
+
+/// `agent.soar` and 2, for `agent-2.soar` or `agent (2).soar`.
+pub(super) fn without_copy_number(name: &str) -> Option<(String, u64)> {
+    let parts = CANVAS_COPY.captures(name).or_else(|| OTHER_COPY.captures(name))?;
+    Some((format!("{}{}", &parts[1], &parts[3]), parts[2].parse().unwrap_or(u64::MAX)))
+}
+
+/// What the student most likely called a file that Canvas calls `name`: `agent.soar` for
+/// `agent-1.soar`, but `lab-1.soar` for `lab-1.soar`.
+pub(super) fn name_before_canvas(name: &str) -> String {
+    match CANVAS_COPY.captures(name) {
+        Some(parts) if !COURSEWORK.is_match(&format!("{}-{}", &parts[1], &parts[2])) => {
+            format!("{}{}", &parts[1], &parts[3])
+        }
+        _ => name.to_owned(),
+    }
 }
 
 #[cfg(test)]
@@ -77,28 +145,61 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_give_the_student() {
-        for (file, name, id, late, original) in [
-            ("doejo_1042_77001_eater.soar", "doejo", Some("1042"), false, Some("eater.soar")),
-            ("doejo_LATE_1042_77001_a_1_2_b.zip", "doejo", Some("1042"), true, Some("a_1_2_b.zip")),
-            ("doe_jo_late_1042_77001_e.soar", "doe_jo", Some("1042"), true, Some("e.soar")),
-            ("Zoë O'Neil_58_assignsubmission_file_", "Zoë O'Neil", Some("58"), false, Some("")),
-            ("Jo Doe_58_assignsubmission_file", "Jo Doe", Some("58"), false, Some("")),
-            (
-                "Jo_58_assignsubmission_file_x_1_2_e.soar",
-                "Jo",
-                Some("58"),
-                false,
-                Some("x_1_2_e.soar"),
-            ),
-            ("doe-s1234567.zip", "doe-s1234567", Some("s1234567"), false, None),
-            ("hw_1_1001_alice.soar", "hw_1_1001_alice", None, false, None),
-            ("lab_2024_10_bob.soar", "lab_2024_10_bob", None, false, None),
-            ("lab2.soar", "lab2", None, false, None),
+    fn a_sites_name_gives_the_student() {
+        for (name, student, id, late, file) in [
+            ("doejo_1042_77001_eater.soar", "doejo", Some("1042"), false, "eater.soar"),
+            ("doejo_LATE_1042_77001_a_1_2_b.zip", "doejo", Some("1042"), true, "a_1_2_b.zip"),
+            ("doe_jo_late_1042_77001_e.soar", "doe_jo", Some("1042"), true, "e.soar"),
+            ("doejo_LATE_1042_text.html", "doejo", Some("1042"), true, "text.html"),
+            ("doejo_1042_77001_link.html", "doejo", Some("1042"), false, "link.html"),
+            ("lab1_1042_77001_e.soar", "lab1", Some("1042"), false, "e.soar"),
+            ("anon_aB3dE_77001_e.soar", "anon_aB3dE", Some("aB3dE"), false, "e.soar"),
+            ("LATE_anon_12345_77001_2_e.soar", "anon_12345", Some("12345"), true, "2_e.soar"),
+            ("anon_aB3dE_link.html", "anon_aB3dE", Some("aB3dE"), false, "link.html"),
+            ("Zoë O'Neil_58_assignsubmission_file_", "Zoë O'Neil", Some("58"), false, ""),
+            ("Participant_58_assignsubmission_onlinetext", "Participant", Some("58"), false, ""),
+            ("Default group_assignsubmission_file", "Default group", None, false, ""),
+            ("Jo_58_assignsubmission_file_x_1_2_e.soar", "Jo", Some("58"), false, "x_1_2_e.soar"),
         ] {
-            let ParsedName { student, original: found, .. } = ParsedName::parse(file, false);
-            let found = (&*student.name, student.id.as_deref(), student.late, found.as_deref());
-            assert_eq!(found, (name, id, late, original), "{file}");
+            let found = SiteName::parse(name).expect(name);
+            let Student { name: who, id: number, late: is_late } = &found.student;
+            assert_eq!(
+                (&**who, number.as_deref(), *is_late, &*found.file),
+                (student, id, late, file)
+            );
+        }
+    }
+
+    #[test]
+    fn other_names_are_the_students_own() {
+        for (name, id) in [
+            ("doe-s1234567", Some("s1234567")),
+            ("hw_1_1001_alice", None),
+            ("lab_2024_10_bob", None),
+            ("lab_2024_101_bob", None),
+            ("soar_2024_001_alice", None),
+            ("lab2", None),
+        ] {
+            let file = format!("{name}.soar");
+            assert_eq!(SiteName::parse(&file), None);
+            let student = Student::from_plain_name(&file, false);
+            assert_eq!((&*student.name, student.id.as_deref()), (name, id));
+        }
+    }
+
+    #[test]
+    fn canvas_numbers_are_taken_off() {
+        for (name, before) in [
+            ("eater-1.soar", "eater.soar"),
+            ("eater-7.soar.txt", "eater.soar.txt"),
+            ("eater-0f8fad5b-d9cb-469f-a165-70867728950e.soar", "eater.soar"),
+            ("lab-2-1.soar", "lab-2.soar"),
+            ("lab-2.soar", "lab-2.soar"),
+            ("lab2-1.soar", "lab2.soar"),
+            ("eater-2024.soar", "eater-2024.soar"),
+            ("eater (1).soar", "eater (1).soar"),
+        ] {
+            assert_eq!(name_before_canvas(name), before);
         }
     }
 }

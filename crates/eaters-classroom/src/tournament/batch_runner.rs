@@ -2,101 +2,176 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use eaters_arena::{Game, Job, Mind, Outcome, PlayError, Player, Seat, Status, Worker};
+use eaters_arena::{Game, Job, Mind, Outcome, PlayError, Player, Seat, Standing, Status, Worker};
 use eaters_engine::Seed;
 
 use super::{
     contestant::Contestant,
-    record::{BatchResult, GameResult, SeatResult},
+    record::{BatchResult, GameResult, Loss, SeatResult},
+    repeat::RepeatCommand,
     schedule::Batch,
 };
-use crate::folder::Record;
+use crate::{folder::Record, submission::Candidate};
 
 pub(super) struct BatchRunner<'a, G: Game> {
     /// The first round's game, without players.
     job: &'a Job<G>,
     contestants: &'a [Contestant<G>],
+    /// There is none for a drawn map.
+    repeat: Option<&'a RepeatCommand>,
     has_timed_out: Vec<AtomicBool>,
 }
 
+/// The players of a game, by seat.
+struct Table<G: Game> {
+    job: Job<G>,
+    /// Each one's index among the contestants, and its files.
+    seats: Vec<(usize, Candidate<G>)>,
+}
+
 impl<'a, G: Game> BatchRunner<'a, G> {
-    pub(super) fn new(job: &'a Job<G>, contestants: &'a [Contestant<G>]) -> Self {
-        Self { job, contestants, has_timed_out: contestants.iter().map(|_| false.into()).collect() }
+    pub(super) fn new(
+        job: &'a Job<G>,
+        contestants: &'a [Contestant<G>],
+        repeat: Option<&'a RepeatCommand>,
+    ) -> Self {
+        let has_timed_out = contestants.iter().map(|_| false.into()).collect();
+        Self { job, contestants, repeat, has_timed_out }
     }
 
     pub(super) fn play(&self, worker: &mut Worker<G>, batch: &Batch) -> Record<BatchResult> {
-        let candidates: Vec<_> =
-            batch.table.iter().map(|&it| self.contestants[it].candidate()).collect();
-        let mut table = batch.table.clone();
-        let mut job = self.job.clone();
-        job.players = (table.iter().zip(&candidates))
-            .map(|(&it, candidate)| {
-                candidate.player.clone().unwrap_or_else(|_| self.placeholder(it))
-            })
-            .collect();
+        let seats: Vec<_> =
+            batch.table.iter().map(|&it| (it, self.contestants[it].candidate())).collect();
         let mut result = BatchResult::default();
-        // A worker's process lasts only while the same agents keep their seats.
-        for rotation in 0..table.len() {
-            for round in batch.rounds.clone() {
-                job.seed = Seed(self.job.seed.0.wrapping_add(round.into()));
-                let replay = Some(&mut result.replay).filter(|_| (rotation, round) == (0, 0));
-                match self.play_game(worker, &mut job, &table, replay) {
-                    Ok(outcome) => result.games.push(game_result(round, outcome, &job.players)),
-                    Err(error) => result.missing.push(error.to_string()),
+        match seats.iter().map(|(_, candidate)| candidate.player.clone()).collect() {
+            Ok(players) => {
+                let mut table = Table { job: self.job.clone(), seats };
+                table.job.players = players;
+                // A worker's process lasts only while the same agents keep their seats.
+                for _ in 0..batch.table.len() {
+                    self.play_rounds(worker, &mut table, batch, &mut result);
+                    table.job.players.rotate_left(1);
+                    table.seats.rotate_left(1);
                 }
             }
-            job.players.rotate_left(1);
-            table.rotate_left(1);
+            // It could be unpacked when it entered, so this is not its fault.
+            Err(error) => {
+                result.missing = vec![error.to_string(); seats.len() * batch.rounds.len()]
+            }
         }
         Record { provisional: !result.missing.is_empty(), result }
+    }
+
+    fn play_rounds(
+        &self,
+        worker: &mut Worker<G>,
+        table: &mut Table<G>,
+        batch: &Batch,
+        result: &mut BatchResult,
+    ) {
+        // Each game's index in the result, and how each seat did.
+        let mut played = Vec::new();
+        for round in batch.rounds.clone() {
+            table.job.seed = Seed(self.job.seed.0.wrapping_add(round.into()));
+            match self.play_game(worker, table, result.games.is_empty()) {
+                Ok((outcome, replay)) => {
+                    result.replay = result.replay.take().or(replay);
+                    result.games.push(game_result(round, &outcome, &table.job.players));
+                    played.push((result.games.len() - 1, outcome.standings));
+                }
+                Err(error) => result.missing.push(error.to_string()),
+            }
+        }
+        for seat in 0..table.seats.len() {
+            self.keep_loss(worker, table, seat, &played, result);
+        }
+    }
+
+    /// Keeps the first game of the batch that a player lost, or its worst if it plays alone.
+    fn keep_loss(
+        &self,
+        worker: &mut Worker<G>,
+        table: &mut Table<G>,
+        seat: usize,
+        played: &[(usize, Vec<Standing>)],
+        result: &mut BatchResult,
+    ) {
+        let player = self.contestants[table.seats[seat].0].name.clone();
+        let chosen = match table.seats.len() {
+            _ if result.losses.iter().any(|loss| loss.player == player) => None,
+            1 => played.iter().min_by_key(|(game, _)| result.games[*game].seats[0].sort_key()),
+            _ => played.iter().find(|(game, _)| result.games[*game].is_lost_by(seat)),
+        };
+        let Some(&(game, ref standings)) = chosen else { return };
+        let wanted = &result.games[game];
+        table.job.seed = wanted.seed;
+        // Recording every game would cost more than playing the chosen ones again.
+        if result.replay_of(game).is_none()
+            && let Ok((outcome, Some(replay))) = self.play_game(worker, table, true)
+            && game_result(wanted.round, &outcome, &table.job.players) == *wanted
+        {
+            result.other_replays.insert(game, replay);
+        }
+        let argument =
+            |(other, (index, candidate)): (usize, &(usize, Candidate<G>))| match other == seat {
+                true => candidate.argument.clone(),
+                false => self.contestants[*index].argument_as_opponent(candidate),
+            };
+        let arguments: Vec<_> = table.seats.iter().enumerate().map(argument).collect();
+        let Standing { wall_bumps, idle_turns, .. } = standings[seat];
+        result.losses.push(Loss {
+            player,
+            game,
+            diagnosis: standings[seat]
+                .diagnosis()
+                .map(|it| table.seats[seat].1.with_short_paths(&it)),
+            wall_bumps,
+            idle_turns,
+            repeat: self.repeat.map(|command| command.of(&table.job, &arguments)),
+        });
     }
 
     fn play_game(
         &self,
         worker: &mut Worker<G>,
-        job: &mut Job<G>,
-        table: &[usize],
-        replay: Option<&mut Option<String>>,
-    ) -> Result<Outcome, PlayError> {
-        let seats = (0..table.len()).filter(|&seat| self.has_timed_out[table[seat]].load(Relaxed));
-        job.on_probation = seats.map(Seat).collect();
-        let (outcome, recorded) = loop {
-            let played = match replay {
-                Some(_) => worker.record(job, drop),
-                None => worker.play(job, drop).map(|outcome| (outcome, Vec::new())),
+        Table { job, seats }: &mut Table<G>,
+        is_recorded: bool,
+    ) -> Result<(Outcome, Option<String>), PlayError> {
+        let has_timed_out = |seat: usize| &self.has_timed_out[seats[seat].0];
+        let on_probation = (0..seats.len()).filter(|&seat| has_timed_out(seat).load(Relaxed));
+        job.on_probation = on_probation.map(Seat).collect();
+        let (outcome, replay) = loop {
+            let played = match is_recorded {
+                true => worker
+                    .record(job, drop)
+                    .map(|(it, replay)| (it, String::from_utf8(replay).ok())),
+                false => worker.play(job, drop).map(|outcome| (outcome, None)),
             };
             let Err(PlayError::Load { player, .. }) = &played else { break played? };
             let is_it = |it: &Player<G>| it.label == *player && !is_placeholder(it);
             let Some(seat) = job.players.iter().position(is_it) else { break played? };
-            job.players[seat] = self.placeholder(table[seat]);
+            job.players[seat] = Player::new(player, Mind::Human);
         };
-        for (standing, &player) in outcome.standings.iter().zip(table) {
-            self.has_timed_out[player].fetch_or(standing.status == Status::TimedOut, Relaxed);
+        for (seat, standing) in outcome.standings.iter().enumerate() {
+            has_timed_out(seat).fetch_or(standing.status == Status::TimedOut, Relaxed);
         }
-        if let Some(replay) = replay {
-            *replay = String::from_utf8(recorded).ok();
-        }
-        Ok(outcome)
-    }
-
-    /// Keeps the seat of a player that loaded when it entered, but does not now. It is a human
-    /// player with no keyboard, so it stands still.
-    fn placeholder(&self, player: usize) -> Player<G> {
-        Player::new(&self.contestants[player].name, Mind::Human)
+        Ok((outcome, replay))
     }
 }
 
+/// The seat of a player that loaded when it entered, but does not now, is kept by a human player
+/// with no keyboard, which stands still.
 fn is_placeholder<G: Game>(player: &Player<G>) -> bool {
     matches!(player.mind, Mind::Human)
 }
 
-fn game_result<G: Game>(round: u32, outcome: Outcome, players: &[Player<G>]) -> GameResult {
-    let seats = outcome.standings.into_iter().zip(players).map(|(standing, player)| {
+fn game_result<G: Game>(round: u32, outcome: &Outcome, players: &[Player<G>]) -> GameResult {
+    let seats = outcome.standings.iter().zip(players).map(|(standing, player)| {
         let status = if is_placeholder(player) { Status::Crashed } else { standing.status };
         let cause = standing.findings.first().filter(|_| status != Status::Playing);
         let problem = cause.map(|finding| finding.problem);
-        SeatResult { player: standing.player, score: standing.score, status, problem }
+        SeatResult { player: standing.player.clone(), score: standing.score, status, problem }
     });
-    let seats = seats.collect();
-    GameResult { round, seed: outcome.seed, turns: outcome.turns, end: outcome.end, seats }
+    let Outcome { seed, turns, .. } = *outcome;
+    GameResult { round, seed, turns, end: outcome.end.clone(), seats: seats.collect() }
 }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use eaters_arena::{Game, Player, PlayerError, Roster};
+use eaters_arena::{Game, Player, PlayerError, Roster, Source};
 
 use crate::{
     error::Error,
     submission::{Candidate, Submission, digest_of_player, is_project, is_zip},
+    text::slug,
 };
 
 /// A player or a submission in a tournament.
@@ -48,6 +49,26 @@ impl<G: Game> Contestant<G> {
     /// Whether it is, or should be, a Soar agent.
     pub fn needs_soar(&self) -> bool {
         !matches!(&self.origin, Origin::Player(player) if player.source().is_none())
+    }
+
+    pub(super) fn is_submission(&self) -> bool {
+        matches!(self.origin, Origin::Submission(_))
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        matches!(&self.origin, Origin::Player(it) if !matches!(it.source(), Some(Source::File(_))))
+    }
+
+    /// What names it in another student's command. Many files are called `eater.soar`, so one that
+    /// is not named for its student is put in a folder that is.
+    pub(super) fn argument_as_opponent(&self, candidate: &Candidate<G>) -> String {
+        let argument = &candidate.argument;
+        match self.is_submission()
+            && Path::new(argument).with_extension("") != Path::new(&self.name)
+        {
+            true => format!("{}/{argument}", slug(&self.name)),
+            false => argument.clone(),
+        }
     }
 
     pub(super) fn digest(&self) -> String {

@@ -1,22 +1,27 @@
 //! Ranking players by playing them against each other.
 
+mod admission;
 mod batch_runner;
 mod contestant;
 mod leaderboard;
+mod player_pages;
 mod publish;
 mod record;
+mod repeat;
 mod schedule;
 mod statistics;
 
-use std::{collections::HashSet, num::NonZeroU32};
+use std::num::NonZeroU32;
 
-use eaters_arena::{Game, Ground, Host, Job, PlayError, SetupError, Worker, process::Limits};
+use eaters_arena::{Game, Ground, Host, Job, SetupError, Worker, process::Limits};
 use eaters_engine::Seed;
 
 pub(crate) use self::publish::publish;
 use self::{
+    admission::{admit, give_unique_names},
     batch_runner::BatchRunner,
     record::Plan,
+    repeat::RepeatCommand,
     schedule::{Batch, schedule},
 };
 pub use self::{
@@ -29,7 +34,7 @@ pub use self::{
 use crate::{
     digest::digest_of,
     error::Error,
-    folder::{Done, Folder, Manifest, Run, Settings},
+    folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
     limits::{default_time, limits_setting, probe_soar, with_default_time},
 };
 
@@ -50,6 +55,7 @@ pub struct Tournament<G: Game> {
     pub limits: Limits,
     setup: G::Setup,
     turns: u32,
+    repeat: Option<RepeatCommand>,
 }
 
 impl<G: Game> Tournament<G> {
@@ -60,19 +66,24 @@ impl<G: Game> Tournament<G> {
     pub fn new(ground: Ground<'_>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
         let format = if G::MIN_SEATS == 1 { Format::Solo } else { Format::RoundRobin };
         let setup = G::setup(ground, turns)?;
-        Ok(Self { format, seed: Seed(1), seeds, limits: Limits::default(), setup, turns })
+        let repeat = match ground {
+            Ground::Usual => Some(RepeatCommand { map: None, turns }),
+            Ground::Named(map, _) => Some(RepeatCommand { map: Some(map.to_owned()), turns }),
+            _ => None,
+        };
+        Ok(Self { format, seed: Seed(1), seeds, limits: Limits::default(), setup, turns, repeat })
     }
 
     /// Plays whatever has no result in the run's folder yet, and writes the leaderboard. `progress`
     /// is called with the number of batches of games done and the total.
     ///
     /// # Errors
-    /// If the players do not fit the format, Soar does not work, or the folder cannot be written or
-    /// has results of other settings.
+    /// If the players do not fit the format, Soar or the machine fails while they are tried, or the
+    /// folder cannot be written or has results of other settings or of another class.
     pub fn play(
         &self,
         host: &Host,
-        contestants: Vec<Contestant<G>>,
+        mut contestants: Vec<Contestant<G>>,
         run: &Run,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<Leaderboard>, Error> {
@@ -81,7 +92,13 @@ impl<G: Game> Tournament<G> {
         self.check(contestants.len())?;
         let needs_soar = contestants.iter().any(Contestant::needs_soar);
         let soar = needs_soar.then(|| probe_soar::<G>(&mut host.worker())).transpose()?;
-        let (present, absentees) = check_loading(host, run, &job, contestants)?;
+        give_unique_names(&mut contestants);
+        // An instructor's own players may meet every class, so they do not show which class it is.
+        let has_class = contestants.iter().any(Contestant::is_submission);
+        let extras =
+            contestants.iter().filter(|it| it.is_built_in() || has_class && !it.is_submission());
+        let extras: Vec<_> = extras.map(|it| it.name.clone()).collect();
+        let (present, absentees) = admit(host, run.jobs, &job, contestants)?;
 
         let names: Vec<_> = present.iter().map(|it| it.name.as_str()).collect();
         let batches = schedule(self.format, &names, self.seed, self.seeds.get());
@@ -89,16 +106,24 @@ impl<G: Game> Tournament<G> {
         let (settings_digest, digests): (_, Vec<_>) =
             (digest_of(&settings), present.iter().map(Contestant::digest).collect());
         let record = |Batch { table, rounds }: &Batch| {
+            let agents = table.iter().filter(|&&it| present[it].needs_soar()).count();
             let table: Vec<_> = table.iter().map(|&it| (names[it], &digests[it])).collect();
-            digest_of(&(&settings_digest, table, rounds))
+            let name = digest_of(&(&settings_digest, table, rounds));
+            if agents > 1 { digest_of(&(name, ISOLATED)) } else { name }
         };
         let players = present.iter().map(|it| (it.name.clone(), it.id.clone())).collect();
         let (game, format, rounds) = (G::NAME.to_owned(), self.format, self.seeds.get());
         let plan = Plan { game, format, rounds, players, absentees };
         let manifest = Manifest::new(settings, plan, batches.iter().map(record).collect());
 
-        let folder = Folder::open(&run.out, &manifest, run.shard.is_some())?;
-        let runner = BatchRunner::new(&job, &present);
+        let is_same_class = |earlier: &Manifest<Plan>| {
+            let mut entrants = earlier.plan.entrants();
+            entrants.retain(|name| !extras.contains(name));
+            check_same_class(&run.out, &entrants, &manifest.plan)
+        };
+        let folder =
+            Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
+        let runner = BatchRunner::new(&job, &present, self.repeat.as_ref());
         let work = |worker: &mut Worker<G>, index: usize| runner.play(worker, &batches[index]);
         let mut done = folder.run_pending((host, run), &manifest.records, work, progress)?;
         if run.shard.is_none() {
@@ -138,46 +163,4 @@ impl<G: Game> Tournament<G> {
         ];
         settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }
-}
-
-/// Gives each contestant a name of its own, and sets apart those that do not load. Were they seated,
-/// whoever was drawn against them would win for nothing.
-fn check_loading<G: Game>(
-    host: &Host,
-    run: &Run,
-    job: &Job<G>,
-    mut contestants: Vec<Contestant<G>>,
-) -> Result<(Vec<Contestant<G>>, Vec<Absentee>), Error> {
-    let mut taken = HashSet::new();
-    for contestant in &mut contestants {
-        let name = contestant.name.clone();
-        let mut others =
-            contestant.id.clone().into_iter().chain((2_u32..).map(|it| it.to_string()));
-        while !taken.insert(contestant.name.clone()) {
-            contestant.name = format!("{name} ({})", others.next().unwrap_or_default());
-        }
-    }
-    let load_error = |worker: &mut Worker<G>, contestant: &Contestant<G>| {
-        let candidate = contestant.candidate();
-        let mut job = job.clone();
-        job.players = match &candidate.player {
-            Ok(player) if player.source().is_none() => return None,
-            Ok(player) => vec![player.clone()],
-            Err(error) => return Some(error.to_string()),
-        };
-        Some(match worker.check(&job).err()? {
-            PlayError::Load { cause, .. } => candidate.with_short_paths(&cause),
-            other => other.to_string(),
-        })
-    };
-    let (mut present, mut absentees) = (Vec::new(), Vec::new());
-    let work = |worker: &mut Worker<G>, it| (load_error(worker, &it), it);
-    host.spread(run.jobs, contestants, work, |(cause, it): (_, Contestant<G>)| {
-        match cause {
-            Some(cause) => absentees.push(Absentee { name: it.name, id: it.id, cause }),
-            None => present.push(it),
-        }
-        Ok::<_, Error>(())
-    })?;
-    Ok((present, absentees))
 }

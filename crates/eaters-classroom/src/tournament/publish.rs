@@ -6,13 +6,14 @@ use minijinja::{Value, context};
 
 use super::{
     leaderboard::{Leaderboard, Placing, Tally},
+    player_pages::{self, KeptLoss},
     record::{BatchResult, GameResult, Plan},
     schedule::Format,
     statistics::Estimate,
 };
 use crate::{
     error::Error,
-    folder::{Folder, Manifest, Record},
+    folder::{Folder, Manifest},
     pages::{render, replay_page},
     text::{printable, spreadsheet_text},
 };
@@ -23,12 +24,15 @@ const MAX_REPLAYS: usize = 6;
 pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Leaderboard, Error> {
     let mut tally = Tally::new(&manifest.plan);
     let (mut games, mut recorded, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+    let mut losses = Vec::new();
     for record in &manifest.records {
-        let result = Record::<BatchResult>::read(&folder.path, record)?.result;
-        if result.replay.is_some() && !result.games.is_empty() {
+        let result = folder.record::<BatchResult>(record)?;
+        if result.replay.is_some() && result.games.first().is_some_and(|game| game.round == 0) {
             recorded.push((games.len(), record));
         }
         result.games.iter().for_each(|game| tally.add(game));
+        let kept = result.losses.into_iter();
+        losses.extend(kept.map(|loss| KeptLoss { record, game: games.len() + loss.game, loss }));
         games.extend(result.games);
         missing.extend(result.missing);
     }
@@ -41,7 +45,7 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     });
     let replay = |&(game, record): &(usize, &String)| {
         let names: Vec<_> = games[game].seats.iter().map(|seat| seat.player.as_str()).collect();
-        let replay = Record::<BatchResult>::read(&folder.path, record)?.result.replay;
+        let replay = folder.record::<BatchResult>(record)?.replay;
         let player = replay.and_then(|replay| replay_page(&names.join(" v "), &replay));
         Ok(context! { player, ..Value::from_serialize(&games[game]) })
     };
@@ -50,7 +54,8 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     folder.save_report("leaderboard.json", &board)?;
     folder.save_csv("leaderboard.csv", standings(&board))?;
     folder.save_csv("games.csv", game_rows(&games))?;
-    folder.save("leaderboard.html", page(&board, replays)?)?;
+    let pages = player_pages::write(folder, manifest, &board, &games, &losses)?;
+    folder.save("leaderboard.html", page(&board, replays, pages)?)?;
     folder.remove_stale(&manifest.records);
     Ok(board)
 }
@@ -106,7 +111,7 @@ fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
     heading("game seed turns end seat player score status").chain(rows)
 }
 
-fn page(board: &Leaderboard, replays: Vec<Value>) -> Result<String, Error> {
+fn page(board: &Leaderboard, replays: Vec<Value>, pages: Vec<String>) -> Result<String, Error> {
     let is_solo = board.format == Format::Solo;
     let ends = board.players.iter().flat_map(|it| it.score.interval.unwrap_or([it.score.mean; 2]));
     let scores = ends.fold([0.0, 1.0], |[low, high]: [f64; 2], end| [low.min(end), high.max(end)]);
@@ -116,6 +121,7 @@ fn page(board: &Leaderboard, replays: Vec<Value>) -> Result<String, Error> {
         arrangement => board.format.to_string(),
         finding => board.comparison.as_ref().map(ToString::to_string),
         replays,
+        pages,
         ..Value::from_serialize(board)
     };
     render("leaderboard.html", page)

@@ -4,8 +4,11 @@
 //! all that went into it, so whatever has a record is done and whatever has changed has none. The
 //! reports are made from the records alone, however they came to be there.
 
+mod manifest;
+mod record;
+
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::HashSet,
     ffi::OsString,
     fs::{self, File, TryLockError},
     io::{self, Write},
@@ -15,19 +18,27 @@ use std::{
 };
 
 use eaters_arena::{Game, Host, Worker};
-use serde::{
-    Deserialize, Serialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
+use serde::Serialize;
+use serde_json::Value;
 
+use self::record::{RECORDS, read_json, with_checksum};
+pub(crate) use self::{
+    manifest::{
+        MANIFEST, Manifest, Plan, Settings, Version, check_same_class, check_same_settings,
+        dropped, other_class,
+    },
+    record::{Record, Work, record_path},
+};
 use crate::{error::Error, shard::Shard};
 
-pub(crate) const MANIFEST: &str = "eaters-results.json";
-const RECORDS: &str = "records";
+/// Goes into the name of a record of games between several Soar agents. They shared a process in
+/// the first version, so its records of such games are never found, and never mixed with new ones.
+pub(crate) const ISOLATED: &str = "each agent in its own process";
+
 const LOCK: &str = ".lock";
 const PARTIAL_FILE_PREFIX: &str = ".unfinished-";
-/// Raise it if the manifest or the records change their meaning.
-const FORMAT: u32 = 1;
+/// Of `gradebook.json` and `leaderboard.json`.
+const REPORT_VERSION: u32 = 1;
 
 /// Where results go, and how much of the work to do.
 #[derive(Clone, Debug)]
@@ -56,152 +67,132 @@ pub struct Done<T> {
     pub played: usize,
     /// Those that an earlier run had done.
     pub reused: usize,
+    /// Those that a fault of the machine's spoilt. The next run tries them again.
+    pub unfinished: usize,
     /// What they all add up to, unless this was a shard.
     pub results: Option<T>,
-}
-
-/// Each setting by its name, as text or as a digest.
-pub(crate) type Settings = BTreeMap<String, String>;
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Manifest<P> {
-    format: u32,
-    pub(crate) settings: Settings,
-    pub(crate) plan: P,
-    /// The name of the record of each piece of work.
-    pub(crate) records: Vec<String>,
-}
-
-impl<P> Manifest<P> {
-    pub(crate) fn new(settings: Settings, plan: P, records: Vec<String>) -> Self {
-        Self { format: FORMAT, settings, plan, records }
-    }
-}
-
-impl<P: DeserializeOwned> Manifest<P> {
-    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let path = folder.join(MANIFEST);
-        let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Error::file(folder, "this is not a folder of results"),
-            _ => Error::file(&path, cause),
-        })?;
-        let damaged = |cause| Error::file(&path, format!("the file is damaged: {cause}"));
-        let Versioned { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if format != FORMAT {
-            return Err(Error::file(path, format!("format {format} needs a newer eaters")));
-        }
-        let manifest: Self = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if manifest.records.iter().any(|name| name.contains(|c: char| !c.is_ascii_hexdigit())) {
-            return Err(Error::file(path, "the file is damaged: a record's name is not a digest"));
-        }
-        Ok(manifest)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Record<R> {
-    /// Something went wrong that may have been the machine's fault, so the next run tries again.
-    pub(crate) provisional: bool,
-    pub(crate) result: R,
-}
-
-impl<R: DeserializeOwned> Record<R> {
-    pub(crate) fn read(folder: &Path, name: &str) -> Result<Self, Error> {
-        let path = folder.join(record_path(name));
-        let bytes = fs::read(&path).map_err(|cause| Error::file(&path, cause))?;
-        serde_json::from_slice(&bytes).map_err(|cause| Error::file(path, cause))
-    }
-}
-
-pub(crate) fn record_path(name: &str) -> PathBuf {
-    Path::new(RECORDS).join(format!("{name}.json"))
-}
-
-/// Says which settings differ, if any do.
-pub(crate) fn check_same_settings(
-    folder: &Path,
-    found: &Settings,
-    wanted: &Settings,
-) -> Result<(), Error> {
-    let differs = |name: &&String| found.get(*name) != wanted.get(*name);
-    let mut names: Vec<_> = wanted.keys().filter(differs).map(String::as_str).collect();
-    if names.contains(&"command") {
-        names = vec!["command"];
-    }
-    if found == wanted {
-        return Ok(());
-    }
-    let cause = format!(
-        "its results come from different settings ({}): use another folder, or delete this one",
-        names.join(", ")
-    );
-    Err(Error::file(folder, cause))
 }
 
 #[derive(Debug)]
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
+    version: Version,
     _lock: File,
 }
 
 impl Folder {
-    /// Opens a new or empty folder, or one with the same settings. Only shards can share one.
-    pub(crate) fn open(
+    /// Opens a new or empty folder, or one with the same settings whose manifest `may_replace`
+    /// allows to be replaced. Only shards can share one. Of an earlier version's records, those are
+    /// kept that are sound and that `is_plausible` accepts.
+    pub(crate) fn open<P: Plan>(
         path: &Path,
-        manifest: &Manifest<impl Serialize>,
+        manifest: &Manifest<P>,
         is_shard: bool,
+        may_replace: impl FnOnce(&Manifest<P>) -> Result<(), Error>,
+        is_plausible: impl Fn(&P::Work) -> bool,
     ) -> Result<Self, Error> {
         let failed = |cause| Error::file(path, cause);
         fs::create_dir_all(path).map_err(failed)?;
         // In this order, since another shard may be starting too and writes its manifest first.
         let is_used = names_in(path).any(|name| !name.to_string_lossy().starts_with('.'));
-        if path.join(MANIFEST).exists() {
-            check_same_settings(
-                path,
-                &Manifest::<IgnoredAny>::read(path)?.settings,
-                &manifest.settings,
-            )?;
-        } else if is_used {
+        if is_used && !path.join(MANIFEST).exists() {
             return Err(Error::file(
                 path,
                 "this folder holds other files: name a new or empty one",
             ));
         }
-        let folder = Self { path: path.to_owned(), _lock: lock(path, is_shard).map_err(failed)? };
-        folder.save_json(MANIFEST, manifest)?;
-        fs::create_dir_all(path.join(RECORDS)).map_err(failed)?;
+        let _lock = lock(path, is_shard).map_err(failed)?;
+        let folder = Self { path: path.to_owned(), version: manifest.version, _lock };
+        if path.join(MANIFEST).exists() {
+            check_same_settings(
+                path,
+                &Manifest::<Value>::read(path)?.settings,
+                &manifest.settings,
+            )?;
+            let earlier = Manifest::read(path)?;
+            may_replace(&earlier)?;
+            if earlier.version < manifest.version {
+                folder.upgrade(&earlier, is_plausible)?;
+            }
+        }
+        folder.save_json(MANIFEST, &manifest.to_json())?;
         Ok(folder)
     }
 
-    /// Does the run's share of whatever has no record yet. `work` is given an index into `records`.
-    pub(crate) fn run_pending<G: Game, R: Serialize + DeserializeOwned, T>(
+    /// Gives a checksum to each record that is still good. The rest then count as missing.
+    fn upgrade<P: Plan>(
+        &self,
+        earlier: &Manifest<P>,
+        is_plausible: impl Fn(&P::Work) -> bool,
+    ) -> Result<(), Error> {
+        let is_good = |name: &&String| {
+            let record = Record::<P::Work>::read(&self.path, earlier.version, name);
+            record.is_ok_and(|it| !it.result.may_blame_wrongly() && is_plausible(&it.result))
+        };
+        let mut good = earlier.records.iter().filter(is_good);
+        good.try_for_each(|name| self.copy_record(&self.path, earlier.version, name))
+    }
+
+    pub(crate) fn record<W: Work>(&self, name: &str) -> Result<W, Error> {
+        Ok(Record::read(&self.path, self.version, name)?.result)
+    }
+
+    pub(crate) fn copy_record(
+        &self,
+        from: &Path,
+        version: Version,
+        name: &str,
+    ) -> Result<(), Error> {
+        self.save_record(name, read_json(from, version, name)?)
+    }
+
+    fn save_record(&self, name: &str, json: String) -> Result<(), Error> {
+        let text = if self.version == Version::FIRST { json } else { with_checksum(name, &json) };
+        self.save(record_path(name), text)
+    }
+
+    /// Does the run's share of whatever has no sound record yet. `work` is given an index into
+    /// `records`.
+    pub(crate) fn run_pending<G: Game, W: Work, T>(
         &self,
         (host, run): (&Host, &Run),
         records: &[String],
-        work: impl Fn(&mut Worker<G>, usize) -> Record<R> + Sync,
+        work: impl Fn(&mut Worker<G>, usize) -> Record<W> + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<T>, Error> {
-        let ours = (0..records.len()).filter(|&index| run.shard.is_none_or(|it| it.has(index)));
-        let is_done = |&index: &usize| {
-            Record::<R>::read(&self.path, &records[index]).is_ok_and(|it| !it.provisional)
-        };
-        let (reused, pending): (Vec<_>, Vec<_>) = ours.partition(is_done);
-        let done = AtomicUsize::new(0);
+        let (mut reused, mut pending, mut unusable) = (0, Vec::new(), 0);
+        for (index, name) in records.iter().enumerate() {
+            if run.shard.is_some_and(|shard| !shard.has(index)) {
+                continue;
+            }
+            match Record::<W>::read(&self.path, self.version, name) {
+                Ok(record) if !record.provisional => reused += 1,
+                read => {
+                    unusable +=
+                        usize::from(read.is_err() && self.path.join(record_path(name)).exists());
+                    pending.push(index);
+                }
+            }
+        }
+        if unusable > 0 {
+            tracing::warn!(
+                "results that are damaged, or are an older release's time-outs, and so are played again: {unusable}"
+            );
+        }
+        let (done, mut unfinished) = (AtomicUsize::new(0), 0);
         progress(0, pending.len());
         // Saved by the thread that played it, so that no record waits for a slower one before it.
         let play = |worker: &mut Worker<G>, &index: &usize| {
-            let record = serde_json::to_vec(&work(worker, index));
-            let path = record_path(&records[index]);
-            self.save(&path, record.map_err(|cause| Error::file(&path, cause))?)?;
+            let (name, record) = (&records[index], work(worker, index));
+            let json = serde_json::to_string(&record);
+            self.save_record(name, json.map_err(|cause| Error::file(record_path(name), cause))?)?;
             progress(done.fetch_add(1, Relaxed) + 1, pending.len());
-            Ok(())
+            Ok(record.provisional)
         };
-        host.spread(run.jobs, &pending, play, |saved: Result<(), Error>| saved)?;
-        Ok(Done { played: pending.len(), reused: reused.len(), results: None })
+        host.spread(run.jobs, &pending, play, |saved: Result<bool, Error>| {
+            saved.map(|is_provisional| unfinished += usize::from(is_provisional))
+        })?;
+        Ok(Done { played: pending.len(), reused, unfinished, results: None })
     }
 
     /// Writes a file whole or not at all.
@@ -213,6 +204,7 @@ impl Folder {
         let path = self.path.join(name);
         let create = |path: &Path| File::create_new(path);
         let save = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
             let mut file =
                 tempfile::Builder::new().prefix(PARTIAL_FILE_PREFIX).make_in(&self.path, create)?;
             file.write_all(contents.as_ref())?;
@@ -229,7 +221,7 @@ impl Folder {
             #[serde(flatten)]
             report: T,
         }
-        self.save_json(name, &Versioned { version: FORMAT, report })
+        self.save_json(name, &Versioned { version: REPORT_VERSION, report })
     }
 
     fn save_json(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
@@ -242,10 +234,7 @@ impl Folder {
         name: &str,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Result<(), Error> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let written = rows.into_iter().try_for_each(|row| writer.write_record(row));
-        written.map_err(|cause| Error::file(name, cause))?;
-        self.save(name, writer.into_inner().map_err(|cause| Error::file(name, cause))?)
+        self.save(name, csv_bytes(rows).map_err(|cause| Error::file(name, cause))?)
     }
 
     /// Removes the records of work that is no longer planned, and what a kill left half written.
@@ -269,6 +258,15 @@ impl Folder {
         let stale = stale.filter(|path| path.extension().is_some_and(|it| it == extension));
         stale.for_each(|path| drop(fs::remove_file(path)));
     }
+}
+
+/// Excel garbles accents unless a byte-order mark comes first. Some programs trip over that mark, so
+/// a file that has no need of it goes without.
+pub(crate) fn csv_bytes(rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    let bytes = writer.into_inner().map_err(|error| error.into_error())?;
+    Ok(if bytes.is_ascii() { bytes } else { ["\u{FEFF}".as_bytes(), &bytes].concat() })
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = OsString> + use<> {

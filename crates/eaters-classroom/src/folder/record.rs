@@ -1,0 +1,69 @@
+//! The file that holds the result of one piece of work.
+//!
+//! It is one line of JSON, whose first field is a checksum of its name and of all the rest.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::manifest::Version;
+use crate::{digest::digest, error::Error};
+
+pub(super) const RECORDS: &str = "records";
+const CHECKSUM_KEY: &str = r#"{"checksum":""#;
+
+/// The result of one piece of work: a graded submission, or a batch of games.
+pub(crate) trait Work: Serialize + DeserializeOwned {
+    /// Whether its parts agree, which is all that can be checked of a record with no checksum.
+    fn is_consistent(&self) -> bool;
+
+    /// Whether, in the first version of a folder, a busy or full machine could have caused it.
+    fn may_blame_wrongly(&self) -> bool;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record<W> {
+    /// Something went wrong that may have been the machine's fault, so the next run tries again.
+    pub(crate) provisional: bool,
+    pub(crate) result: W,
+}
+
+impl<W: Work> Record<W> {
+    pub(crate) fn read(folder: &Path, version: Version, name: &str) -> Result<Self, Error> {
+        let json = read_json(folder, version, name)?;
+        let record = serde_json::from_str::<Self>(&json).ok();
+        record.filter(|it| it.result.is_consistent()).ok_or_else(|| damaged(folder, name))
+    }
+}
+
+pub(crate) fn record_path(name: &str) -> PathBuf {
+    Path::new(RECORDS).join(format!("{name}.json"))
+}
+
+/// A record's JSON without its checksum, once that is checked.
+pub(super) fn read_json(folder: &Path, version: Version, name: &str) -> Result<String, Error> {
+    let path = folder.join(record_path(name));
+    let bytes = fs::read(&path).map_err(|cause| Error::file(&path, cause))?;
+    let text = String::from_utf8(bytes).map_err(|_| damaged(folder, name))?;
+    match text.strip_prefix(CHECKSUM_KEY).and_then(|rest| rest.split_once("\",")) {
+        None if version == Version::FIRST => Some(text),
+        None => None,
+        Some((checksum, fields)) => {
+            Some(format!("{{{fields}")).filter(|json| digest([name, json]) == checksum)
+        }
+    }
+    .ok_or_else(|| damaged(folder, name))
+}
+
+pub(super) fn with_checksum(name: &str, json: &str) -> String {
+    let fields = json.trim_start().strip_prefix('{').unwrap_or_default();
+    format!("{CHECKSUM_KEY}{}\",{fields}", digest([name, &format!("{{{fields}")]))
+}
+
+fn damaged(folder: &Path, name: &str) -> Error {
+    let cause = "the record is damaged: run the command that made it, which will play it again";
+    Error::file(folder.join(record_path(name)), cause)
+}

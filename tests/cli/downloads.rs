@@ -1,0 +1,228 @@
+//! Downloads from Canvas and Moodle, and the files that go back to them.
+
+use std::{collections::BTreeMap, fs, io::Read};
+
+use crate::{
+    class::{rows, zip},
+    support::Desk,
+};
+
+/// An agent earns a point for going east, and two for going west.
+const SCENARIO: &str = "title = 'Lab 1'\n\
+    [[case]]\nname = 'east'\nboard = '#n@n#'\nturns = 1\nexpect.position = [3, 0]\n\
+    [[case]]\nname = 'west'\nboard = '#n@n#'\nturns = 1\npoints = 2\nexpect.position = [1, 0]\n";
+const OLD: &str = "sp {go (state <s> ^io.output-link <out>) --> (<out> ^move.direction east)}";
+const NEW: &str = "sp {go (state <s> ^io.output-link <out>) --> (<out> ^move.direction west)}";
+
+type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+fn desk_with(files: Files<'_>) -> Desk {
+    let desk = Desk::new();
+    desk.write("s.toml", SCENARIO);
+    for (name, contents) in files {
+        desk.write(&format!("in/{name}"), contents);
+    }
+    desk
+}
+
+/// These cells of each row of the gradebook.
+fn gradebook(desk: &Desk, columns: &[&str]) -> Vec<String> {
+    let cells = |row: &BTreeMap<String, String>| {
+        columns.iter().map(|&name| &*row[name]).collect::<Vec<_>>().join("|")
+    };
+    rows(&desk.path("out/gradebook.csv")).iter().map(cells).collect()
+}
+
+fn unzipped(desk: &Desk, name: &str) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(fs::File::open(desk.path(name)).unwrap()).unwrap();
+    let count = zip.len();
+    let file = |index| {
+        let (mut file, mut text) = (zip.by_index(index).unwrap(), String::new());
+        file.read_to_string(&mut text).unwrap();
+        (file.name().to_owned(), text)
+    };
+    (0..count).map(file).collect()
+}
+
+#[test]
+fn the_latest_upload_is_graded_under_the_students_own_name() {
+    let (old, new, main) = (OLD.as_bytes(), NEW.as_bytes(), &b"source rules.soar"[..]);
+    let (old_zip, new_zip) = (zip(&[("lab/eater.soar", old)]), zip(&[("lab/eater.soar", new)]));
+    let project = zip(&[("eater.soar", main), ("rules.soar", old)]);
+    let uuid = "eater-0f8fad5b-d9cb-469f-a165-70867728950e.soar";
+    let students: [(Files<'_>, &str, bool); 15] = [
+        (&[("eater-1.soar", new)], "eater.soar", false),
+        (&[("lab-2.soar", new)], "lab-2.soar", false),
+        (&[("eater.soar", old), ("eater-1.soar", new)], "eater.soar", true),
+        (&[("eater.soar", old), ("eater.soar", new)], "eater.soar", true),
+        (&[("eater-7.soar", old), (uuid, new)], "eater.soar", true),
+        (&[("first.soar", old), ("final.soar", new)], "final.soar", true),
+        (&[("eater.soar", old), ("lab.zip", &new_zip)], "eater.soar", true),
+        (&[("lab.zip", &old_zip), ("eater.soar", new)], "eater.soar", true),
+        (&[("lab.zip", &old_zip), ("lab-1.zip", &new_zip)], "eater.soar", true),
+        (&[("cut.zip", b"PK"), ("eater.soar", new)], "eater.soar", true),
+        (&[("eater.soar", main), ("rules.soar", old), ("rules-1.soar", new)], "eater.soar", true),
+        (&[("eater.soar", main), ("rules.soar", old), ("eater-1.soar", new)], "eater.soar", true),
+        (&[("lab.zip", &project), ("rules.soar", new)], "eater.soar", true),
+        (&[("e.soar", b"source a-1.soar"), ("a-1.soar", new), ("a.pdf", b"")], "e.soar", false),
+        (&[("eater.soar", new), ("shots.zip", &zip(&[("a.txt", b"")]))], "eater.soar", false),
+    ];
+    let desk = desk_with(&[
+        ("Zed_9_assignsubmission_file/eater.soar", old),
+        ("Zed_9_assignsubmission_file/eater (1).soar", new),
+    ]);
+    for ((uploads, ..), user) in students.iter().zip(100..) {
+        // The later upload's number is longer, and so comes first as text.
+        for ((name, contents), upload) in uploads.iter().zip(999..) {
+            desk.write(&format!("in/s{user}_{user}_{upload}_{name}"), contents);
+        }
+    }
+    desk.eaters("grade s.toml in --out out", &[])
+        .exits(0)
+        .says("eater-1.soar replaces the earlier");
+    let expected = students.iter().map(|it| (it.1, it.2)).chain([("eater (1).soar", true)]);
+    let rows = rows(&desk.path("out/gradebook.csv"));
+    assert_eq!(rows.len(), students.len() + 1);
+    for (row, (entry, is_told)) in rows.iter().zip(expected) {
+        assert_eq!((&*row["score"], &*row["entry"]), ("2", entry), "{row:?}");
+        let page = desk.read(&format!("out/{}", row["page"]));
+        assert_eq!(
+            [&row["note"], &page].map(|it| it.contains("the earlier ")),
+            [is_told; 2],
+            "{row:?}"
+        );
+        assert!(page.contains(&format!("--agent {entry} ")) || entry.contains(' '), "{row:?}");
+    }
+}
+
+#[test]
+fn every_student_has_one_row() {
+    let (old, new) = (OLD.as_bytes(), NEW.as_bytes());
+    let desk = desk_with(&[
+        ("anon_aB3dE_501_eater.soar", b"source rules.soar"),
+        ("anon_aB3dE_502_rules.soar", new),
+        ("LATE_anon_Ab3De_503_eater.soar", old),
+        ("doejo_LATE_1042_text.html", b"<p>sp</p>"),
+        ("roeal_1043_link.html", b""),
+        ("kimyu_7_12_eater.soar", new),
+        ("lab_2024_001_alice.soar", old),
+        ("lab_2024_002_bob.soar", new),
+        ("Participant_58_assignsubmission_onlinetext/onlinetext.html", b""),
+        ("Participant_59_assignsubmission_onlinetext/onlinetext.html", b""),
+        ("Participant_59_assignsubmission_file/eater.soar", new),
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0).says("text typed into the site");
+    assert_eq!(
+        gradebook(&desk, &["student", "id", "late", "status", "score"]),
+        [
+            "anon_Ab3De|Ab3De|true|failed|1",
+            "anon_aB3dE|aB3dE|false|failed|2",
+            "doejo|1042|true|no-entry|0",
+            "kimyu|7|false|failed|2",
+            "lab_2024_001_alice||false|failed|1",
+            "lab_2024_002_bob||false|failed|2",
+            "Participant|58|false|no-entry|0",
+            "Participant|59|false|failed|2",
+            "roeal|1043|false|no-entry|0",
+        ]
+    );
+
+    let desk = desk_with(&[("cs_101_1001_al.soar", old), ("cs_101_1002_bo.soar", new)]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0).says("another student's");
+    assert_eq!(gradebook(&desk, &["student", "score"]), ["cs_101_1001_al|1", "cs_101_1002_bo|2"]);
+    assert!(!desk.path("out/canvas.csv").exists());
+}
+
+#[test]
+fn a_source_that_misses_its_file_is_explained() {
+    let desk = desk_with(&[
+        ("a/eater.soar", b"source C:/Users/jo/moves.soar"),
+        ("a/moves.soar", NEW.as_bytes()),
+        ("b/eater.soar", b"source moves.soar"),
+        ("b/moves.soar.txt", NEW.as_bytes()),
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(gradebook(&desk, &["status", "entry"]), ["did-not-load|eater.soar"; 2]);
+    let notes = gradebook(&desk, &["note"]);
+    assert!(
+        notes[0].contains("C:/Users/jo/moves.soar") && notes[0].contains("has it as moves.soar")
+    );
+    assert!(notes[1].contains("has moves.soar.txt: rename that to moves.soar"), "{notes:?}");
+    desk.eaters("test s.toml --agent in/b", &[]).exits(1).prints("rename that to moves.soar");
+}
+
+#[test]
+fn an_impossible_name_that_the_agent_does_not_need_costs_nothing() {
+    let long = format!("{}.txt", "x".repeat(300));
+    let files =
+        [("a.soar", NEW.as_bytes()), (&long, b""), ("aux.txt", b""), ("why?", b""), ("\0", b"")];
+    let desk = desk_with(&[("a.zip", &zip(&files))]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(gradebook(&desk, &["score"]), ["2"]);
+}
+
+#[test]
+fn canvas_gets_a_gradebook_and_pages_named_for_uploads() {
+    let desk = desk_with(&[
+        ("núñezzoë_LATE_1042_77001_eater.soar", OLD.as_bytes()),
+        ("núñezzoë_LATE_1042_77009_eater-1.soar", NEW.as_bytes()),
+        ("roeal_1043_link.html", b""),
+        ("anon_aB3dE_501_eater.soar", OLD.as_bytes()),
+        ("stray.soar", OLD.as_bytes()),
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0).prints("canvas.csv").says("anonymous");
+    assert_eq!(
+        desk.read("out/canvas.csv"),
+        "\u{FEFF}Student,ID,SIS User ID,SIS Login ID,Section,Lab 1\n    Points Possible,,,,,3\n\
+         núñezzoë,1042,,,,2\nroeal,1043,,,,0\n"
+    );
+    assert!(desk.read("out/gradebook.csv").starts_with("\u{FEFF}student,"));
+    let pages = unzipped(&desk, "out/canvas-feedback.zip");
+    let names = ["anon_aB3dE_501_feedback.html", "núñezzoë_1042_77009_feedback.html"];
+    assert!(pages.keys().eq(names), "{:?}", pages.keys());
+    assert_eq!(pages[names[1]], desk.read("out/students/núñezzoë-1042.html"));
+}
+
+#[test]
+fn moodles_worksheet_is_filled_in_to_its_own_maximum() {
+    let desk = desk_with(&[
+        ("Zoë O'Neil_58_assignsubmission_file/eater.soar", NEW.as_bytes()),
+        ("Al Roe_59_assignsubmission_file_eater.soar", OLD.as_bytes()),
+    ]);
+    let sheet = |zoe: &str, al: &str| {
+        format!(
+            "\u{FEFF}Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments\n\
+             Participant 59,Al Roe,{al},30.00,-,\"Late, but fine\"\n\
+             Participant 5,No Show,7.00,30.00,-,\nParticipant 58,Zoë O'Neil,{zoe},30.00,-,\n"
+        )
+    };
+    desk.write("w.csv", sheet("", "1.00").replace('\n', "\r\n"));
+    desk.eaters("grade s.toml in --out out --worksheet w.csv", &[]).exits(0).prints("moodle.csv");
+    assert_eq!(desk.read("out/moodle.csv"), sheet("20", "10"));
+    let names = ["Al Roe_59", "Zoë O'Neil_58"]
+        .map(|it| format!("{it}_assignsubmission_file_feedback.html"));
+    assert!(unzipped(&desk, "out/moodle-feedback.zip").keys().eq(&names));
+
+    // A group's number has nothing to do with a participant's.
+    let groups = "Identifier;Group;Grade;Maximum Grade\nParticipant 58;Al_Roe;;1,50\n\
+                  Participant 7;Al_Roe;;1,50\nParticipant 59;Others;;1,50\n";
+    desk.write("w.csv", groups)
+        .eaters("merge out --out out --worksheet w.csv", &[])
+        .exits(0)
+        .says("Zoë");
+    let grades: Vec<_> =
+        rows(&desk.path("out/moodle.csv")).iter().map(|it| it["Grade"].clone()).collect();
+    assert_eq!(grades, ["0,5", "0,5", ""]);
+
+    for (sheet, cause) in [
+        ("Identifier,Grade,Maximum Grade\nParticipant 1,,10\n", "none of the graded students"),
+        ("Identifier,Grade,Scale\n", "no column `Maximum Grade`"),
+        ("Identifier,Grade,Maximum Grade\nParticipant 58,,ten\n", "line 2"),
+    ] {
+        desk.write("w.csv", sheet)
+            .eaters("merge out --out out --worksheet w.csv", &[])
+            .exits(2)
+            .says(cause);
+        assert!(!desk.path("out/moodle.csv").exists());
+    }
+}
