@@ -74,6 +74,10 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     /// An attribute of the input link that only this game has, which gives its agents away.
     #[doc(hidden)]
     const TYPICAL_INPUT: Option<&'static str>;
+    /// The names and texts of its JavaScript modules, which a page finds under `game/`. A
+    /// `drawing.js` and a `lab.js` take the place of those in the pages' own `web/game` folders.
+    #[doc(hidden)]
+    const WEB: &[(&str, &str)] = &[];
 
     /// All that fixes a game but its seed and its players.
     type Setup: Data + Default;

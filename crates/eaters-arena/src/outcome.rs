@@ -10,6 +10,7 @@ use crate::finding::{Finding, Problem};
 /// Whether a player is still playing, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Status {
     /// Nothing has stopped it.

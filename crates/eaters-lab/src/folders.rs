@@ -5,31 +5,18 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::error::{LabError, Result};
+use crate::{
+    error::{LabError, Result},
+    page::{Item, Listing},
+};
 
 const MAX_LISTED: usize = 2000;
 
 /// Never empty, and with every link resolved.
 #[derive(Debug)]
 pub(crate) struct Folders(Vec<PathBuf>);
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Listing {
-    folder: String,
-    /// Where else one can go: up, and to the other folders.
-    elsewhere: Vec<Item>,
-    items: Vec<Item>,
-}
-
-#[derive(Debug, Serialize)]
-struct Item {
-    name: String,
-    path: String,
-    folder: bool,
-}
 
 impl Folders {
     pub(crate) fn new(paths: &[PathBuf]) -> std::result::Result<Self, LabError> {

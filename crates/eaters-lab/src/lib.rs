@@ -31,6 +31,7 @@ mod folders;
 
 mod history;
 mod http;
+mod page;
 mod plan;
 mod protocol;
 mod server;

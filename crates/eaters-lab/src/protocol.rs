@@ -1,9 +1,9 @@
 //! What the server and its worker say to each other. Players go by name, since seats shift.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use eaters_arena::{
-    Event, Game, Player, Seat, Status,
+    Event, Game, Player, Seat,
     process::{self, Limits},
     replay::Ending,
 };
@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use soar_sml::Identifier;
 
-use crate::error::Result;
+use crate::{
+    error::Result,
+    page::{Origin, PlayerCondition, Settings},
+};
 
 pub(crate) type Reply<G> = process::Reply<Update<G>, Result<Value>>;
 
@@ -24,26 +27,6 @@ pub(crate) struct WorkerConfig {
     pub(crate) limits: Limits,
     pub(crate) debugger: Option<u16>,
     pub(crate) settings: Settings,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Settings {
-    /// The least time that a turn of a run takes, in milliseconds.
-    pub(crate) pace: u16,
-    pub(crate) reload_on_save: bool,
-}
-
-impl Settings {
-    pub(crate) fn pace(self) -> Duration {
-        Duration::from_millis(self.pace.into())
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { pace: 200, reload_on_save: true }
-    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -114,18 +97,6 @@ impl<G: Game> From<Event<G>> for Update<G> {
     }
 }
 
-/// Where a piece of a trace came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Origin {
-    Soar,
-    Typed,
-    Answer,
-    Error,
-    Finding,
-    Lab,
-}
-
 /// All about a game that its history does not tell.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
@@ -143,33 +114,4 @@ impl<G: Game> Default for Report<G> {
         let (players, conditions, ending, awaited, debuggers) = Default::default();
         Self { players, conditions, ending, awaited, debuggers }
     }
-}
-
-/// How a player is doing.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct PlayerCondition {
-    pub(crate) name: String,
-    pub(crate) kind: Kind,
-    pub(crate) status: Status,
-    pub(crate) at_depth_limit: bool,
-    pub(crate) watch_level: u8,
-    /// Why its files did not load when they were last read.
-    pub(crate) load_error: Option<String>,
-    /// What `eaters check` would say, and then what went wrong in play.
-    pub(crate) findings: Vec<Note>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
-    Soar,
-    Human,
-    BuiltIn,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Note {
-    pub(crate) turn: Option<u32>,
-    pub(crate) message: String,
 }

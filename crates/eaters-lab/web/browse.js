@@ -4,8 +4,7 @@ import { call, messageOf } from "./api.js";
 import { labelled } from "./dialog.js";
 import { element, fill } from "./dom.js";
 
-/** @typedef {{name: string, path: string, folder: boolean}} Item */
-/** @typedef {{folder: string, elsewhere: Item[], items: Item[]}} Listing */
+/** @import { Item, Listing } from "./page.js" */
 
 /**
  * @param {string} purpose The last choice for each purpose is remembered.

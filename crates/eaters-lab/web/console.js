@@ -4,9 +4,7 @@ import { call, coalesced } from "./api.js";
 import { byId, element, fill } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
-
-/** @typedef {{id: number, turn: number, origin: string, text: string}} Passage */
-/** @typedef {{passages: Passage[], more: boolean, forgotten: ?number}} Excerpt */
+/** @import { Excerpt, Passage } from "./page.js" */
 
 const LINES = 300;
 const SCREENFUL = 50;

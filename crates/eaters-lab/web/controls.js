@@ -5,7 +5,6 @@ import { call, request } from "./api.js";
 import { browser } from "./browse.js";
 import { ask } from "./dialog.js";
 import { byId, element, refill } from "./dom.js";
-import { editMap } from "./editor.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -53,8 +52,6 @@ export function mountControls(lab) {
     if (chosen === FROM_FILE) openMap(lab);
     else lab.send("reset", { seed: lab.view.seed, map: chosen });
   };
-  button("edit-map").hidden = !lab.facts.palette;
-  button("edit-map").onclick = () => lab.attempt(() => editMap(lab));
   mountMenu(lab);
 
   let [shownGameId, shownSettings] = [NaN, ""];
@@ -69,8 +66,7 @@ export function mountControls(lab) {
     button("reset").disabled = !lab.isLive && !view.replay;
     // A button that is disabled drops the keyboard's focus.
     if (hadFocus === button(isRunning ? "run" : "stop")) button(isRunning ? "stop" : "run").focus();
-    for (const control of [map, seed, button("shuffle"), button("edit-map")])
-      control.disabled = !lab.isLive;
+    for (const control of [map, seed, button("shuffle")]) control.disabled = !lab.isLive;
 
     if (shownSettings !== JSON.stringify(view.settings)) {
       shownSettings = JSON.stringify(view.settings);

@@ -2,6 +2,7 @@
 
 import { ask } from "./dialog.js";
 import { byId, element, isTyping } from "./dom.js";
+import { extras } from "./game/lab.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -17,16 +18,13 @@ const HELP = [
   ["/", "Search the trace"],
   ["Esc", "Leave a field for the board"],
   ["D", "Hide or show the debugger"],
-  ["Arrows", "Move your eater; with Shift it jumps, and with Alt it does not eat"],
-  [". and O", "Your eater stands still, or opens a box"],
+  ...(extras.keys?.help ?? []),
 ];
 
 /** @type {Record<string, string | undefined>} */
 const BUTTONS = { s: "step", r: "reset", n: "new", l: "reload", d: "lecture", "?": "help" };
 /** @type {Record<string, string | undefined>} */
 const FIELDS = { c: "command", "/": "search" };
-/** @type {Record<string, string | undefined>} */
-const ACTIONS = { ArrowUp: "n", ArrowRight: "e", ArrowDown: "s", ArrowLeft: "w", ".": ".", o: "o" };
 
 /** @type {(lab: Lab) => void} */
 export function mountKeys(lab) {
@@ -45,9 +43,9 @@ export function mountKeys(lab) {
 
 /** @type {(lab: Lab, event: KeyboardEvent) => boolean} */
 function handleKey(lab, event) {
-  const { key, target, shiftKey, altKey, ctrlKey, metaKey } = event;
+  const { key, target, ctrlKey, metaKey } = event;
   const isField = target instanceof Element && target.matches("input, select");
-  const action = ACTIONS[key];
+  const action = extras.keys?.actionOf(event);
   if (
     action &&
     !isField &&
@@ -56,8 +54,7 @@ function handleKey(lab, event) {
     lab.isLive &&
     lab.view.conditions.some(({ kind }) => kind === "human")
   ) {
-    const move = (shiftKey ? action.toUpperCase() : action) + (altKey ? "d" : "");
-    lab.send("press", { action: key.startsWith("Arrow") ? move : action });
+    lab.send("press", { action });
     return true;
   }
   if (key === "Escape" && isField) byId("board").focus();

@@ -2,8 +2,9 @@
 
 import { call, coalesced, messageOf } from "./api.js";
 
-/** @import { PlayerCondition, Facts, View } from "./api.js" */
-/** @import { Point, Role } from "./types.js" */
+/** @import { PlayerCondition, Facts, View } from "./page.js" */
+/** @import { Role } from "./scene.js" */
+/** @import { Point } from "./motion.js" */
 
 /** After this many milliseconds without an answer, the page offers a restart. */
 const SLOW_ANSWER_MS = 3000;

@@ -9,9 +9,8 @@ import { retheme } from "./surface.js";
 export function mountLayout({ facts }) {
   const { style } = document.documentElement;
   const splitter = byId("splitter");
-  const game = facts.game[0].toUpperCase() + facts.game.slice(1);
-  document.body.classList.add(facts.game);
-  document.title = byId("title").textContent = `${game} lab`;
+  document.body.classList.toggle("fixed-seats", !facts.openSeats);
+  document.title = byId("title").textContent = `${facts.title} lab`;
 
   style.colorScheme = sessionStorage.getItem("theme") ?? "";
   byId("theme").onclick = () => {

@@ -2,9 +2,10 @@
 
 import { mountAlerts } from "./alerts.js";
 import { call, listen } from "./api.js";
-import { mountBelief } from "./belief.js";
+
 import { mountConsole } from "./console.js";
 import { mountControls } from "./controls.js";
+import { extras } from "./game/lab.js";
 import { mountInspector } from "./inspector.js";
 import { mountKeys } from "./keys.js";
 import { Lab } from "./lab.js";
@@ -18,7 +19,7 @@ for (const mount of [
   mountAlerts,
   mountControls,
   mountStage,
-  mountBelief,
+
   mountPlayers,
   mountConsole,
   mountInspector,
@@ -26,6 +27,7 @@ for (const mount of [
 ]) {
   mount(lab);
 }
+extras.mount?.(lab);
 lab.render();
 listen(lab.refresh, (isConnected) => {
   lab.isConnected = isConnected;

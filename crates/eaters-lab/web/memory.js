@@ -1,36 +1,15 @@
-// Working memory as a tree. The rows are what `src/worker/memory.rs` sends.
+// Working memory as a tree.
 
 import { byId, element, refill } from "./dom.js";
+import { extras } from "./game/lab.js";
 
 /** @import { Pane } from "./inspector.js" */
 /** @import { Lab } from "./lab.js" */
-/** @import { Point } from "./types.js" */
+/** @import { Row, Tree } from "./page.js" */
 
-/**
- * @typedef {object} Row
- * @property {string} path
- * @property {number} depth
- * @property {string} attribute
- * @property {string} value
- * @property {number} timetag
- * @property {boolean} acceptable
- * @property {?("open" | "closed" | "cycle")} branch
- * @property {?string} hint
- * @property {boolean} changed
- * @property {?Point} cell
- */
+const OPEN_AT_FIRST = [".io", ".io.input-link", ".io.output-link", ...(extras.openBranches ?? [])];
 
-const OPEN_AT_FIRST = [
-  ".io",
-  ".io.input-link",
-  ".io.output-link",
-  ".io.input-link.my-location",
-  ".eater",
-  ".my-location",
-  ".move",
-];
-
-/** @type {(lab: Lab, update: () => void) => Pane<{rows: Row[], truncated: boolean}>} */
+/** @type {(lab: Lab, update: () => void) => Pane<Tree>} */
 export function memoryPane(lab, update) {
   const [tree, root] = [byId("memory"), byId("root", HTMLInputElement)];
   const open = new Set(OPEN_AT_FIRST);

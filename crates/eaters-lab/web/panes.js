@@ -1,27 +1,9 @@
-// The goal stack with its operators, and a rule's matches, as `src/worker/panes.rs` sends them.
+// The goal stack with its operators, and a rule's matches.
 
 import { byId, element, refill } from "./dom.js";
 
 /** @import { Pane } from "./inspector.js" */
-
-/**
- * @typedef {object} Operators
- * @property {{state: string, impasse: ?string, operator: ?string}[]} goals
- * @property {string} state
- * @property {{operator: string, selected: boolean, probability: ?number, preferences: [string, string][]}[]} proposals
- * @property {number} more
- * @property {?string} impasse
- */
-
-/**
- * @typedef {object} Matches
- * @property {string[]} rules
- * @property {string} rule
- * @property {?string} location
- * @property {{condition: string, count: number}[]} conditions
- * @property {?number} firstFailing
- * @property {number} complete
- */
+/** @import { Matches, Operators, Proposal } from "./page.js" */
 
 /** @type {(update: () => void) => Pane<Operators>} */
 export function operatorsPane(update) {
@@ -61,7 +43,7 @@ export function operatorsPane(update) {
   };
 }
 
-/** @type {(proposal: Operators["proposals"][number]) => HTMLElement} */
+/** @type {(proposal: Proposal) => HTMLElement} */
 function proposal({ operator, selected, probability, preferences }) {
   const notes = [
     selected && "selected",
@@ -95,7 +77,7 @@ export function matchesPane(update) {
         rules.map((name) => new Option(name, name, false, name === rule)),
       );
       refill(byId("matches"), matches, () => [
-        ...conditions.map(({ condition, count }, i) => {
+        ...conditions.map(([condition, count], i) => {
           const fate =
             firstFailing === null || i < firstFailing
               ? ""

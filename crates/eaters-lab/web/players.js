@@ -4,9 +4,9 @@ import { Board, viewOf } from "./board.js";
 import { badge, briefly } from "./captions.js";
 import { byId, element, refill } from "./dom.js";
 import { placeOf } from "./motion.js";
-import { addPlayer } from "./newcomer.js";
+import { addPlayer } from "./new-player.js";
 
-/** @import { PlayerCondition } from "./api.js" */
+/** @import { PlayerCondition } from "./page.js" */
 /** @import { Lab } from "./lab.js" */
 
 /** @type {(lab: Lab) => void} */

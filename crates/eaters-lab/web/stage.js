@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { chooseFog, ranking, showCounts, showKey } from "./captions.js";
 import { byId, element, fill, refill } from "./dom.js";
 import { placeOf } from "./motion.js";
-import { saveTest } from "./tester.js";
+
 import { Timeline } from "./timeline.js";
 
 /** @import { Lab } from "./lab.js" */
@@ -33,8 +33,6 @@ export function mountStage(lab) {
   canvas.onpointermove = (event) => (canvas.title = `(${board.cellAt(event).join(", ")})`);
   fogChoice.onchange = () => lab.render();
   byId("now").onclick = () => lab.seek(Infinity);
-  byId("save-test").onclick = () => saveTest(lab);
-  byId("save-test").hidden = !lab.facts.palette;
 
   lab.onChange(() => {
     const { stage, scene, last, series, ending, conditions, awaited, replay, gameId } = lab.view;
@@ -50,7 +48,6 @@ export function mountStage(lab) {
     byId("when").textContent = isPast ? `${last - scene.turn} back` : waiting;
     byId("now").hidden = !isPast || replay !== null;
     byId("game").classList.toggle("past", isPast && !replay);
-    byId("save-test", HTMLButtonElement).disabled = !lab.role;
 
     const reason = !isPast && ending?.reason;
     const close = () => element("button", { onclick: () => fill(result) }, "Close");

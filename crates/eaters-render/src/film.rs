@@ -12,8 +12,7 @@ macro_rules! assets {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };
 }
 
-/// The names and texts of the style sheet and the modules that draw a board and a timeline. A
-/// module comes after those that it imports.
+/// The names and texts of the style sheet and the modules that draw a board and a timeline.
 pub const ASSETS: &[(&str, &str)] = assets![
     "theme.css",
     "dom.js",
@@ -22,5 +21,13 @@ pub const ASSETS: &[(&str, &str)] = assets![
     "motion.js",
     "board.js",
     "timeline.js",
-    "captions.js"
+    "captions.js",
+    "game/drawing.js"
 ];
+
+/// The text of `G`'s own module of this name, such as `game/drawing.js`, if it has one.
+#[doc(hidden)]
+pub fn game_asset<G: Subject>(name: &str) -> Option<&'static str> {
+    let name = name.strip_prefix("game/")?;
+    G::WEB.iter().find(|(own, _)| *own == name).map(|&(_, text)| text)
+}

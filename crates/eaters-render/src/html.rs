@@ -1,18 +1,23 @@
 //! A replay as one web page.
 
-use std::io::{self, BufWriter, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, BufWriter, Write},
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use eaters_arena::{
     Game,
+    drawing::ReplaySummary,
     replay::{Entry, Header, Playback, ReplayError},
     with_game,
 };
 use flate2::{Compression, write::GzEncoder};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::film::ASSETS;
+use crate::film::{ASSETS, game_asset};
 
 /// A browser holds every turn of a page at once.
 const MAX_TURNS: u32 = 100_000;
@@ -39,17 +44,34 @@ pub enum PageError {
 /// If the replay cannot be played back, or has more than 100,000 turns.
 pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
     let header = Header::read(replay)?;
-    let reel =
-        with_game!(header.known_game()?, G => pack_scenes::<G>(title, Playback::after(header)?)?);
-    let own = [include_str!("../web/replay.css"), include_str!("../web/replay.js")];
-    let texts = |suffix| ASSETS.iter().filter(move |it| it.0.ends_with(suffix)).map(|it| it.1);
+    with_game!(header.known_game()?, G => page::<G>(title, Playback::after(header)?))
+}
+
+fn page<G: Game>(title: &str, playback: Playback<'_, G>) -> Result<String, PageError> {
+    let own = [
+        ("replay.css", include_str!("../web/replay.css")),
+        ("replay.js", include_str!("../web/replay.js")),
+    ];
+    let (styles, modules): (Vec<_>, Vec<_>) =
+        ASSETS.iter().copied().chain(own).partition(|(name, _)| name.ends_with(".css"));
+    let imports: BTreeMap<_, _> = modules
+        .into_iter()
+        .map(|(name, text)| (name, module_url(game_asset::<G>(name).unwrap_or(text))))
+        .collect();
     Ok(format!(
         include_str!("../web/replay.html"),
         title = title.replace('&', "&amp;").replace('<', "&lt;"),
-        style = joined(texts(".css").chain([own[0]])),
-        script = joined(texts(".js").chain([own[1]])),
-        reel = BASE64_STANDARD.encode(reel),
+        style = styles.into_iter().map(|(_, text)| text).collect::<String>(),
+        import_map = json!({ "imports": imports }),
+        reel = BASE64_STANDARD.encode(pack_scenes(title, playback)?),
     ))
+}
+
+/// A module as a `data:` URL. That has no folder, so its imports go by their names in the import map.
+fn module_url(text: &str) -> String {
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<');
+    let text = text.replace("from \"./", "from \"").replace("from \"../", "from \"");
+    format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED))
 }
 
 /// Gzipped lines of JSON: a scene for each turn, and then what holds for them all.
@@ -80,11 +102,14 @@ fn pack_scenes<G: Game>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
             changes.extend((before != now).then_some((index, before, now)));
         }
     }
-    let (seed, ending) = (G::seed_text(playback.opening().seed), playback.ending());
-    let edited = playback.first_edit();
-    let summary = json!({
-        "title": title, "stage": stage, "cells": first, "seed": seed, "ending": ending, "edited": edited,
-    });
+    let summary = ReplaySummary {
+        title: title.to_owned(),
+        stage,
+        cells: first,
+        seed: G::seed_text(playback.opening().seed),
+        ending: playback.ending().cloned(),
+        edited: playback.first_edit(),
+    };
     write_line(&mut out, &summary)?;
     Ok(out.into_inner().map_err(io::Error::from)?.finish()?)
 }
@@ -92,17 +117,4 @@ fn pack_scenes<G: Game>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
 fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     out.write_all(b"\n")
-}
-
-/// Modules or style sheets as one, without their imports, comments and indentation.
-fn joined<'t>(texts: impl Iterator<Item = &'t str>) -> String {
-    let mut in_import = false;
-    let lines = texts.flat_map(str::lines).map(str::trim).filter(|line| {
-        let is_import = in_import || line.starts_with("import ");
-        in_import = is_import && !line.ends_with(';');
-        let is_comment = ["//", "* @"].iter().any(|start| line.starts_with(start))
-            || (line.starts_with("/*") && line.ends_with("*/"));
-        !(is_import || is_comment || line.is_empty())
-    });
-    lines.flat_map(|line| [line, "\n"]).collect()
 }

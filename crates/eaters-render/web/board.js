@@ -5,7 +5,8 @@ import { disc, drawLook, drawPiece, tile } from "./shapes.js";
 import { Surface, ink } from "./surface.js";
 
 /** @import { Pen } from "./shapes.js" */
-/** @import { Piece, Point, Scene, Stage } from "./types.js" */
+/** @import { Piece, Scene, Stage } from "./scene.js" */
+/** @import { Point } from "./motion.js" */
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Window */
 

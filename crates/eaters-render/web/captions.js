@@ -4,7 +4,7 @@ import { element, refill } from "./dom.js";
 import { drawLook } from "./shapes.js";
 import { Surface } from "./surface.js";
 
-/** @import { Look, Role, Scene, Stage } from "./types.js" */
+/** @import { Look, Role, Scene, Stage } from "./scene.js" */
 
 /**
  * @param {{color: string, mark: string}} player

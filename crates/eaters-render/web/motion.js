@@ -1,6 +1,8 @@
 // Where a piece is drawn, part of the way through a turn.
 
-/** @import { Piece, Point } from "./types.js" */
+/** @import { Piece } from "./scene.js" */
+
+/** @typedef {[number, number]} Point */
 
 /**
  * @typedef {object} Pose

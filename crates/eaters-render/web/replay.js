@@ -1,28 +1,18 @@
-// The page of a replay. Its modules are joined into one script, so their top-level names differ.
+// The page of a replay.
 
 import { Board, viewOf } from "./board.js";
 import { badge, briefly, chooseFog, ranking, showCounts, showKey } from "./captions.js";
 import { byId, element, isTyping, refill } from "./dom.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Scene, Series, Stage } from "./types.js" */
-
-/**
- * @typedef {object} Summary
- * @property {string} title
- * @property {Stage} stage
- * @property {string} cells Those before the first scene.
- * @property {string} seed
- * @property {?{reason: string, statuses: string[]}} ending
- * @property {?number} edited The first line that is not as it was recorded.
- */
+/** @import { ReplaySummary, Scene, Series } from "./scene.js" */
 
 const CHART_POINTS = 500;
 
 const packed = Uint8Array.from(atob(byId("reel").textContent ?? ""), (c) => c.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
 const lines = (await new Response(unpacked).text()).trimEnd().split("\n");
-/** @type {Summary} */
+/** @type {ReplaySummary} */
 const summary = JSON.parse(lines.pop() ?? "");
 /** @type {Scene[]} */
 const scenes = lines.map((line) => JSON.parse(line));
@@ -48,7 +38,7 @@ function chart() {
   const stride = Math.ceil(scenes.length / CHART_POINTS);
   for (const { turn, players } of scenes.filter((_, i) => i % stride === 0 || i === last)) {
     for (const { name, color, mark, score } of players) {
-      if (!byName.has(name)) byName.set(name, { color, mark, points: [] });
+      if (!byName.has(name)) byName.set(name, { name, color, mark, points: [] });
       byName.get(name)?.points.push([turn, score]);
     }
   }
@@ -89,8 +79,8 @@ function showTurn(turn) {
  */
 function showPlayers({ players, turn }) {
   const list = byId("players");
-  const cast = players.map(({ name, label }) => [name, label]);
-  refill(list, cast, () =>
+  const roster = players.map(({ name, label }) => [name, label]);
+  refill(list, roster, () =>
     players.map((player, seat) => {
       const onclick = () => {
         chosenSeat = seat;

@@ -8,12 +8,14 @@ mod terminal;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+#[cfg(test)]
+pub(crate) use self::scene::typescript;
 pub(crate) use self::{
     scene::{Look, Piece},
     terminal::{Caption, window},
 };
 pub use self::{
-    scene::{Role, Scene, Stage},
+    scene::{ReplaySummary, Role, Scene, Series, Stage},
     terminal::Terminal,
 };
 

@@ -67,6 +67,7 @@ pub enum Entry<G: Game> {
 
 /// How a recorded game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Ending {
     /// As [`Outcome::end`].

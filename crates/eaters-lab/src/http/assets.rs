@@ -1,6 +1,7 @@
 //! The page, which is built into the program.
 
-use eaters_render::film::ASSETS;
+use eaters_arena::Game;
+use eaters_render::film::{ASSETS, game_asset};
 
 macro_rules! assets {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
@@ -12,28 +13,27 @@ const OWN: &[(&str, &str)] = assets![
     "lab.css",
     "alerts.js",
     "api.js",
-    "belief.js",
     "browse.js",
     "console.js",
     "controls.js",
     "dialog.js",
-    "editor.js",
     "inspector.js",
     "keys.js",
     "lab.js",
     "layout.js",
     "main.js",
     "memory.js",
-    "newcomer.js",
+    "new-player.js",
     "panes.js",
     "players.js",
     "stage.js",
-    "tester.js"
+    "game/lab.js"
 ];
 
 /// The media type and text of one of the page's files.
-pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
-    let &(_, text) = OWN.iter().chain(ASSETS).find(|(known, _)| *known == name)?;
+pub(super) fn find<G: Game>(name: &str) -> Option<(&'static str, &'static str)> {
+    let shared = OWN.iter().chain(ASSETS).find(|(known, _)| *known == name);
+    let text = game_asset::<G>(name).or(shared.map(|it| it.1))?;
     let media_type = match name.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",

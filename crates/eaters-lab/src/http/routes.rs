@@ -37,8 +37,8 @@ pub(super) fn under<G: Game>(root: &str, server: Arc<Server<G>>) -> Router {
         (|path: &str| format!("{root}/{path}"), Redirect::temporary(&format!("{root}/")));
     Router::new()
         .route(root, get(|| async { home }))
-        .route(&at(""), get(|| asset(Path("index.html".to_owned()))))
-        .route(&at("{name}"), get(asset))
+        .route(&at(""), get(|| asset::<G>(Path("index.html".to_owned()))))
+        .route(&at("{*name}"), get(asset::<G>))
         .route(&at("changes"), get(changes))
         .route(&at("call"), post(call).layer(DefaultBodyLimit::max(MAX_CALL_BYTES)))
         .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
@@ -53,8 +53,8 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn asset(Path(name): Path<String>) -> Response {
-    match assets::find(&name) {
+async fn asset<G: Game>(Path(name): Path<String>) -> Response {
+    match assets::find::<G>(&name) {
         Some((media_type, text)) => ([(header::CONTENT_TYPE, media_type)], text).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }

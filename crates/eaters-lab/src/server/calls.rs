@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::{Server, recording::Recording, saving::Case, trace::TraceQuery};
 use crate::{
     error::Result,
-    protocol::{Command, Query, Settings},
+    page::Settings,
+    protocol::{Command, Query},
 };
 
 #[derive(Debug, Deserialize)]
@@ -97,8 +98,8 @@ impl<G: Game> Server<G> {
     pub(crate) fn answer(&self, call: Call) -> Result<Value> {
         let done = |()| Value::Null;
         match call {
-            Call::Facts => Ok(self.facts()),
-            Call::View { turn, believer } => self.view(turn, believer),
+            Call::Facts => Ok(json!(self.facts())),
+            Call::View { turn, believer } => Ok(json!(self.view(turn, believer)?)),
             Call::Trace(wanted) => {
                 let state = self.state();
                 let excerpt = state.traces.get(&wanted.name).map(|trace| trace.excerpt(&wanted));

@@ -1,21 +1,12 @@
 //! The scores over time, sampled ever more thinly as a game goes on.
 
-use eaters_arena::Game;
-use serde::Serialize;
+use eaters_arena::{Game, drawing::Series};
 
 use crate::history::Snapshot;
 
 const MAX_POINTS: u32 = 256;
 /// Players who have left keep their lines, up to this many in all.
 const MAX_SERIES: usize = 14;
-
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct Series {
-    name: String,
-    color: &'static str,
-    mark: char,
-    points: Vec<(u32, i64)>,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Chart {

@@ -7,9 +7,10 @@ use std::sync::{
 
 use eaters_arena::{
     Game, Seat,
+    drawing::Series,
     replay::{Ending, Entry, Opening, Playback},
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{beliefs::Beliefs, chart::Chart, lock};
 use crate::{
@@ -78,9 +79,9 @@ impl<G: Game> Recording<G> {
         lock(&self.history).after(turn.unwrap_or(u32::MAX))
     }
 
-    pub(super) fn chart(&self) -> Value {
+    pub(super) fn chart(&self) -> Vec<Series> {
         let history = lock(&self.history);
-        json!(lock(&self.chart).up_to(history.now()))
+        lock(&self.chart).up_to(history.now())
     }
 
     pub(super) fn belief(&self, seat: Seat, turn: u32) -> Result<Option<Value>> {

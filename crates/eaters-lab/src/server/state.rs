@@ -8,13 +8,13 @@ use eaters_arena::{
     replay::{Entry, Opening},
 };
 use eaters_engine::Seed;
-use serde::Serialize;
 
 use super::{recording::Recording, trace::Trace};
 use crate::{
     error::Result,
+    page::{Settings, WorkerDeath},
     plan::Plan,
-    protocol::{Report, Settings, Update},
+    protocol::{Report, Update},
 };
 
 pub(super) struct State<G: Game> {
@@ -33,21 +33,13 @@ pub(super) struct State<G: Game> {
     pub(super) death: Option<WorkerDeath>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct WorkerDeath {
-    message: String,
-    /// The player at fault, if it had a seat.
-    pub(super) seat: Option<Seat>,
-    player: Option<String>,
-}
-
 impl<G: Game> State<G> {
     pub(super) fn new(plan: &Plan<G>) -> Result<Self> {
         Ok(Self {
             setup: plan.setup.clone(),
             map: plan.map.clone(),
             seed: plan.seed,
-            settings: Settings::default(),
+            settings: Settings { pace: 200, reload_on_save: true },
             debugger: plan.debugger,
             live: Arc::new(Recording::live(Opening::new(&plan.setup, plan.seed, None))?),
             opened: None,

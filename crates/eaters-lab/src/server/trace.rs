@@ -5,9 +5,9 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::protocol::Origin;
+use crate::page::{Excerpt, Origin, Passage};
 
 /// A thousand turns of a tutorial's agent at watch level 4.
 const MAX_BYTES: usize = 8 << 20;
@@ -15,15 +15,6 @@ const MAX_LINES_SHOWN: usize = 5000;
 const MAX_LINE_CHARS: usize = 2000;
 
 static PASSAGES: AtomicU64 = AtomicU64::new(0);
-
-/// What was said in one go.
-#[derive(Clone, Debug, Serialize)]
-struct Passage {
-    id: u64,
-    turn: u32,
-    origin: Origin,
-    text: String,
-}
 
 impl Passage {
     fn size(&self) -> usize {
@@ -51,14 +42,6 @@ pub(crate) struct TraceQuery {
     lines: usize,
 }
 
-#[derive(Debug, Default, Serialize)]
-pub(super) struct Excerpt {
-    passages: VecDeque<Passage>,
-    /// Whether asking for more lines would give more.
-    more: bool,
-    forgotten: Option<u32>,
-}
-
 impl Trace {
     pub(super) fn push(&mut self, turn: u32, origin: Origin, text: &str) {
         let id = PASSAGES.fetch_add(1, Ordering::Relaxed);
@@ -80,21 +63,22 @@ impl Trace {
         let search = wanted.search.to_lowercase();
         let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
         let mut lines_left = wanted.lines.min(MAX_LINES_SHOWN);
-        let mut excerpt = Excerpt::default();
+        let mut excerpt = Excerpt { forgotten: self.forgotten, ..Excerpt::default() };
         for passage in self.passages.range(..end).rev().filter(|it| holds(&it.text)) {
             let mut found = passage.text.lines().rev().filter(|line| holds(line));
             let mut lines: Vec<_> = found.by_ref().take(lines_left).map(shortened).collect();
             lines_left -= lines.len();
             lines.reverse();
             if !lines.is_empty() {
-                excerpt.passages.push_front(Passage { text: lines.join("\n"), ..*passage });
+                excerpt.passages.push(Passage { text: lines.join("\n"), ..*passage });
             }
             if found.next().is_some() {
-                excerpt.more = wanted.lines < MAX_LINES_SHOWN;
-                return excerpt;
+                (excerpt.more, excerpt.forgotten) = (wanted.lines < MAX_LINES_SHOWN, None);
+                break;
             }
         }
-        Excerpt { forgotten: self.forgotten, ..excerpt }
+        excerpt.passages.reverse();
+        excerpt
     }
 }
 

@@ -1,56 +1,57 @@
-//! What the page is told. `web/api.js` describes it.
+//! What the page is told.
 
 use eaters_arena::{Game, Seat};
-use serde_json::{Value, json};
 
 use super::Server;
-use crate::error::Result;
+use crate::{
+    error::Result,
+    history::Snapshot,
+    page::{Facts, View},
+};
 
 impl<G: Game> Server<G> {
-    /// What never changes.
-    pub(super) fn facts(&self) -> Value {
-        let examples: Vec<_> = self.plan.roster.examples().iter().map(|it| it.name).collect();
-        json!({
-            "game": G::NAME,
-            "openSeats": G::OPEN_SEATS,
-            "maxSeats": G::MAX_SEATS,
-            "maps": G::maps(),
-            "palette": G::palette(),
-            "examples": examples,
-            "builtIn": self.plan.roster.built_in(),
-        })
+    pub(super) fn facts(&self) -> Facts {
+        Facts {
+            game: G::NAME,
+            title: G::TITLE,
+            open_seats: G::OPEN_SEATS,
+            max_seats: G::MAX_SEATS,
+            maps: G::maps(),
+            palette: G::palette(),
+            examples: self.plan.roster.examples().iter().map(|it| it.name).collect(),
+            built_in: self.plan.roster.built_in(),
+        }
     }
 
-    /// The game after a turn, or else as it is now, and all around it.
-    pub(super) fn view(&self, turn: Option<u32>, believer: Option<Seat>) -> Result<Value> {
-        let (recording, mut view) = {
-            let state = self.state();
-            let (recording, report) = (state.shown(), &state.report);
-            let view = json!({
-                "gameId": recording.number,
-                "replay": recording.file.as_ref().map(|(name, _)| name),
-                "ending": recording.file.as_ref().map_or(&report.ending, |(_, ending)| ending),
-                "conditions": if recording.file.is_some() { &[] } else { &report.conditions[..] },
-                "awaited": report.awaited.as_ref().filter(|_| state.running),
-                "debugger": state.debugger.map(|port| (port, report.debuggers)),
-                "running": state.running,
-                "map": state.map,
-                "seed": recording.seed(),
-                "settings": state.settings,
-                "notice": state.notice,
-                "death": state.death,
-            });
-            (recording, view)
+    /// The game after a turn, or else as it is now.
+    pub(super) fn view(&self, turn: Option<u32>, believer: Option<Seat>) -> Result<View> {
+        let state = self.state();
+        let (recording, report) = (state.shown(), &state.report);
+        let Snapshot { game, labels, actions } = recording.after(turn)?;
+        let (replay, ending) = recording.file.clone().unzip();
+        let view = View {
+            game_id: recording.number,
+            stage: game.stage(),
+            scene: game.scene(&labels, &actions),
+            belief: None,
+            last: recording.turn(),
+            series: recording.chart(),
+            ending: ending.unwrap_or_else(|| report.ending.clone()),
+            conditions: if replay.is_some() { Vec::new() } else { report.conditions.clone() },
+            replay,
+            running: state.running,
+            awaited: report.awaited.clone().filter(|_| state.running),
+            debugger: state.debugger.map(|port| (port, report.debuggers)),
+            map: state.map.clone(),
+            seed: recording.seed(),
+            settings: state.settings,
+            notice: state.notice.clone(),
+            death: state.death.clone(),
         };
-        let snapshot = recording.after(turn)?;
-        let belief =
-            believer.map(|seat| recording.belief(seat, snapshot.game.turn())).transpose()?;
-        view["stage"] = json!(snapshot.game.stage());
-        view["scene"] = json!(snapshot.game.scene(&snapshot.labels, &snapshot.actions));
-        view["belief"] = json!(belief);
-        view["last"] = json!(turn.map_or(snapshot.game.turn(), |_| recording.turn()));
-        view["series"] = recording.chart();
-        Ok(view)
+        // Tracking can be slow, and must not hold up the worker's updates.
+        drop(state);
+        let belief = believer.map(|seat| recording.belief(seat, game.turn())).transpose()?;
+        Ok(View { belief: belief.flatten(), ..view })
     }
 
     /// The game on show, as a replay.

@@ -3,46 +3,16 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
 use soar_sml::{Agent, Identifier, inspect::Wme};
 
-use crate::error::Result;
+use crate::{
+    error::Result,
+    page::{Branch, Row, Tree},
+};
 
 const MAX_ROWS: usize = 1500;
 /// A closed branch shows the first of these that its object has.
 const SUMMARY_ATTRIBUTES: [&str; 4] = ["name", "content", "direction", "status"];
-
-#[derive(Debug, Serialize)]
-pub(super) struct Row {
-    /// The attributes that lead to it, which outlast the identifiers on the way.
-    path: String,
-    depth: usize,
-    attribute: String,
-    value: String,
-    timetag: u64,
-    acceptable: bool,
-    branch: Option<Branch>,
-    hint: Option<String>,
-    /// Whether it is new, or has something new directly under it while closed.
-    changed: bool,
-    /// The cell of the board that it is, or belongs to.
-    cell: Option<[i64; 2]>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-enum Branch {
-    Open,
-    Closed,
-    /// It leads back to an object above it.
-    Cycle,
-}
-
-#[derive(Debug, Default, Serialize)]
-pub(super) struct Tree {
-    rows: Vec<Row>,
-    truncated: bool,
-}
 
 pub(super) struct Walk<'a> {
     agent: &'a Agent,

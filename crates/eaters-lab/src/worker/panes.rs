@@ -2,10 +2,14 @@
 
 use eaters_arena::{Game, Match, Seat};
 use serde_json::{Value, json};
-use soar_sml::{Agent, Identifier, inspect::Proposal};
+use soar_sml::{Agent, Identifier, inspect};
 
 use super::{memory::Walk, player_state::Timetags, reporter::with_relative_paths};
-use crate::{error::Result, protocol::Query};
+use crate::{
+    error::Result,
+    page::{Goal, Matches, Operators, Proposal},
+    protocol::Query,
+};
 
 /// A pane lists no more operators than this.
 const MAX_PROPOSALS: usize = 200;
@@ -24,54 +28,54 @@ pub(super) fn answer<G: Game>(
             let cells = game.game().linked_cells(seat, &agent)?;
             Ok(json!(Walk::new(&agent, open, cells, timetags.before).rows_under(root)?))
         }
-        Query::Operators { state } => operators(&agent, *state),
-        Query::Matches { rule } => matches(&agent, rule),
+        Query::Operators { state } => Ok(json!(operators(&agent, *state)?)),
+        Query::Matches { rule } => Ok(json!(matches(&agent, rule)?)),
     }
 }
 
-fn operators(agent: &Agent, wanted: Option<Identifier>) -> Result<Value> {
+fn operators(agent: &Agent, wanted: Option<Identifier>) -> Result<Operators> {
     let stack = agent.goal_stack()?;
     let goal = stack.iter().find(|goal| Some(goal.state) == wanted).or(stack.first());
     let goal = goal.ok_or("It has no state.")?;
     let selected = goal.operator.as_ref().map(|operator| operator.id);
     let proposals = agent.proposals(goal.state)?;
-    let proposal = |it: &Proposal| {
-        let preferences = it.preferences.iter().map(|it| (it.to_string(), &it.rule.name));
-        json!({
-            "operator": it.operator.to_string(),
-            "selected": Some(it.operator.id) == selected,
-            "probability": it.probability,
-            "preferences": preferences.collect::<Vec<_>>(),
-        })
+    let proposal = |it: &inspect::Proposal| Proposal {
+        operator: it.operator.to_string(),
+        selected: Some(it.operator.id) == selected,
+        probability: it.probability,
+        preferences: it
+            .preferences
+            .iter()
+            .map(|it| (it.to_string(), it.rule.name.clone()))
+            .collect(),
     };
-    let goals = stack.iter().map(|goal| {
-        let operator = goal.operator.as_ref();
-        json!({
-            "state": goal.state,
-            "impasse": goal.impasse.map(|impasse| impasse.to_string()),
-            "operator": operator.map(|it| format!("{} {}", it.id, it.name().unwrap_or_default())),
-        })
+    let goals = stack.iter().map(|inspect::Goal { state, impasse, operator, .. }| Goal {
+        state: state.to_string(),
+        impasse: impasse.map(|impasse| impasse.to_string()),
+        operator: operator
+            .as_ref()
+            .map(|it| format!("{} {}", it.id, it.name().unwrap_or_default())),
     });
-    Ok(json!({
-        "goals": goals.collect::<Vec<_>>(),
-        "state": goal.state,
-        "proposals": proposals.iter().take(MAX_PROPOSALS).map(proposal).collect::<Vec<_>>(),
-        "more": proposals.len().saturating_sub(MAX_PROPOSALS),
-        "impasse": agent.stuck()?.as_ref().map(with_relative_paths),
-    }))
+    Ok(Operators {
+        goals: goals.collect(),
+        state: goal.state.to_string(),
+        proposals: proposals.iter().take(MAX_PROPOSALS).map(proposal).collect(),
+        more: proposals.len().saturating_sub(MAX_PROPOSALS),
+        impasse: agent.stuck()?.as_ref().map(with_relative_paths),
+    })
 }
 
-fn matches(agent: &Agent, wanted: &str) -> Result<Value> {
+fn matches(agent: &Agent, wanted: &str) -> Result<Matches> {
     let mut rules = agent.rule_names()?;
     rules.sort();
     let rule = rules.iter().find(|rule| *rule == wanted).or(rules.first());
     let matches = agent.matches(rule.ok_or("It has no rules.")?)?;
-    Ok(json!({
-        "rules": rules,
-        "rule": matches.rule.name,
-        "location": matches.rule.location.as_ref().map(with_relative_paths),
-        "conditions": matches.conditions,
-        "firstFailing": matches.first_failing,
-        "complete": matches.complete(),
-    }))
+    Ok(Matches {
+        rules,
+        complete: matches.complete(),
+        location: matches.rule.location.as_ref().map(with_relative_paths),
+        rule: matches.rule.name,
+        conditions: matches.conditions.into_iter().map(|it| (it.condition, it.count)).collect(),
+        first_failing: matches.first_failing,
+    })
 }

@@ -9,7 +9,7 @@ use std::{
 use eaters_arena::Problem;
 use soar_sml::Agent;
 
-use crate::protocol::Note;
+use crate::page::Note;
 
 type Stamp = Option<(SystemTime, u64)>;
 

@@ -11,7 +11,8 @@ use eaters_arena::{
 use super::player_state::PlayerState;
 use crate::{
     error::Result,
-    protocol::{Kind, Note, Origin, PlayerCondition, Report, Update},
+    page::{Note, Origin, PlayerCondition, PlayerKind},
+    protocol::{Report, Update},
 };
 
 /// As often as a screen is drawn.
@@ -94,9 +95,9 @@ impl<'p, G: Game> Reporter<'p, G> {
             report.conditions.push(PlayerCondition {
                 name: standing.name,
                 kind: match player.mind {
-                    Mind::Soar(_) => Kind::Soar,
-                    Mind::Human => Kind::Human,
-                    _ => Kind::BuiltIn,
+                    Mind::Soar(_) => PlayerKind::Soar,
+                    Mind::Human => PlayerKind::Human,
+                    _ => PlayerKind::BuiltIn,
                 },
                 status: standing.status,
                 at_depth_limit,

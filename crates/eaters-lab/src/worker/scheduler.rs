@@ -22,7 +22,8 @@ use super::{
 };
 use crate::{
     error::Result,
-    protocol::{Command, Origin, Query, Settings, Update},
+    page::{Origin, Settings},
+    protocol::{Command, Query, Update},
 };
 
 /// How often outside debuggers are served while nothing runs.

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     error::Result,
-    protocol::{Note, Origin, Update},
+    page::{Note, Origin},
+    protocol::Update,
 };
 
 impl<G: Game> Session<'_, G> {

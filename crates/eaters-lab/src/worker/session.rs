@@ -18,7 +18,8 @@ use super::{
 };
 use crate::{
     error::{Refusal, Result},
-    protocol::{Command, Origin, Update, WorkerConfig},
+    page::Origin,
+    protocol::{Command, Update, WorkerConfig},
 };
 
 /// Well within an agent's time for a turn, so that a frozen debugger is dropped and not the agent.

@@ -54,6 +54,12 @@ impl Game for World {
     const OPEN_SEATS: bool = true;
     const STEPS_BY_DECISION: bool = true;
     const TYPICAL_INPUT: Option<&'static str> = Some("my-location");
+    const WEB: &[(&str, &str)] = &[
+        ("drawing.js", include_str!("drawing.js")),
+        ("lab.js", include_str!("lab.js")),
+        ("editor.js", include_str!("editor.js")),
+        ("save-test.js", include_str!("save-test.js")),
+    ];
 
     type Setup = Setup;
     type Entrant = Newcomer;

@@ -67,6 +67,8 @@ impl Game for Pacs {
     const OPEN_SEATS: bool = false;
     const STEPS_BY_DECISION: bool = false;
     const TYPICAL_INPUT: Option<&'static str> = Some("pac");
+    const WEB: &[(&str, &str)] =
+        &[("drawing.js", include_str!("drawing.js")), ("lab.js", include_str!("lab.js"))];
 
     type Setup = Setup;
     type Entrant = Entrant;

@@ -1,21 +1,33 @@
 // What the tracker makes of the chosen player's input, drawn under the truth.
 
-import { Board } from "./board.js";
-import { byId, element, refill } from "./dom.js";
-import { disc, drawMark, tile } from "./shapes.js";
-import { animationOf } from "./stage.js";
-import { ink } from "./surface.js";
+import { Board } from "../board.js";
+import { byId, element, refill } from "../dom.js";
+import { disc, drawMark, tile } from "../shapes.js";
+import { animationOf } from "../stage.js";
+import { ink } from "../surface.js";
 
-/** @import { Belief } from "./api.js" */
-/** @import { Showing } from "./board.js" */
-/** @import { Lab } from "./lab.js" */
+/** @import { Picture } from "./belief.js" */
+/** @import { Showing } from "../board.js" */
+/** @import { Lab } from "../lab.js" */
+
+/** @type {import("../game/lab.js").Extras} */
+export const extras = { mount };
 
 /** @type {(lab: Lab) => void} */
-export function mountBelief(lab) {
-  const board = new Board(byId("belief", HTMLCanvasElement));
+function mount(lab) {
+  const canvas = element("canvas", { id: "belief", role: "img", ariaLabel: "Its belief" });
+  const [heading, suspects] = [
+    element("h2", { id: "believer" }),
+    element("div", { id: "suspects" }),
+  ];
+  byId("board-frame").after(
+    element("div", { className: "strip" }, heading, suspects),
+    element("div", { className: "frame" }, canvas),
+  );
+  const board = new Board(canvas);
   lab.onChange(() => {
-    const { belief, stage, scene } = lab.view;
-    byId("believing").hidden = byId("belief-frame").hidden = !belief;
+    const { stage, scene } = lab.view;
+    const belief = /** @type {?Picture} */ (lab.view.belief);
     if (!belief) return;
     const { seat } = lab;
     /** @type {(id: number) => string} */
@@ -25,8 +37,8 @@ export function mountBelief(lab) {
     const overlay = painter(belief, markOf);
     board.show(bare, scene, { milliseconds: animationOf(lab), fog: seat, overlay });
 
-    byId("believer").textContent = `What ${lab.role?.name} can work out`;
-    refill(byId("suspects"), [seat, belief.enemies], () =>
+    heading.textContent = `What ${lab.role?.name} can work out`;
+    refill(suspects, [seat, belief.enemies], () =>
       belief.enemies.map(({ id, seen, cells, kinds, cooldowns }) => {
         const types = kinds.map(([kind, percent]) => `${kind} ${percent}%`).join(", ");
         const where = seen ? "seen" : `${cells.length} cell${cells.length === 1 ? "" : "s"}`;
@@ -40,7 +52,7 @@ export function mountBelief(lab) {
 /**
  * A pellet that is certain is a dot, and one in doubt a ring that is as full as it is likely. A
  * cell where an enemy may be is red by the chance, and bears the mark of the likeliest.
- * @type {(belief: Belief, markOf: (id: number) => string) => Showing["overlay"]}
+ * @type {(belief: Picture, markOf: (id: number) => string) => Showing["overlay"]}
  */
 function painter({ pellets, enemies }, markOf) {
   const hidden = enemies.filter(({ seen }) => !seen);

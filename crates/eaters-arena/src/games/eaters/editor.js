@@ -1,13 +1,14 @@
 // The map editor, which paints the letters of a drawn map.
 
-import { call } from "./api.js";
-import { Board } from "./board.js";
-import { swatch } from "./captions.js";
-import { ask, labelled, numberField } from "./dialog.js";
-import { element } from "./dom.js";
+import { call } from "../api.js";
+import { Board } from "../board.js";
+import { swatch } from "../captions.js";
+import { ask, labelled, numberField } from "../dialog.js";
+import { element } from "../dom.js";
 
-/** @import { Lab } from "./lab.js" */
-/** @import { Piece, Point, Stage } from "./types.js" */
+/** @import { Lab } from "../lab.js" */
+/** @import { Piece, Stage } from "../scene.js" */
+/** @import { Point } from "../motion.js" */
 
 const MAX_SIDE = 1024;
 const START = { name: "", label: "", color: "green", mark: "", score: 0, did: "" };

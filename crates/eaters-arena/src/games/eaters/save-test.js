@@ -1,10 +1,10 @@
 // The dialog that saves the position on show as a case of a scenario.
 
-import { call } from "./api.js";
-import { ask, labelled, numberField } from "./dialog.js";
-import { element } from "./dom.js";
+import { call } from "../api.js";
+import { ask, labelled, numberField } from "../dialog.js";
+import { element } from "../dom.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../lab.js" */
 
 /** @type {(lab: Lab) => void} */
 export function saveTest(lab) {

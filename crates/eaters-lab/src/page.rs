@@ -1,0 +1,265 @@
+//! The JSON that the page is sent. `web/page.d.ts` is generated from these types.
+
+use std::time::Duration;
+
+use eaters_arena::{
+    Seat, Status,
+    drawing::{Scene, Series, Stage},
+    replay::Ending,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+#[cfg(test)]
+use ts_rs::TS;
+
+/// What never changes.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Facts {
+    pub(crate) game: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) open_seats: bool,
+    pub(crate) max_seats: usize,
+    pub(crate) maps: Vec<(&'static str, &'static str)>,
+    #[cfg_attr(test, ts(type = "Stage | null"))]
+    pub(crate) palette: Option<Stage>,
+    pub(crate) examples: Vec<&'static str>,
+    pub(crate) built_in: Vec<&'static str>,
+}
+
+/// The game after one turn, and all around it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct View {
+    /// Differs from one game to the next.
+    pub(crate) game_id: u64,
+    /// The name of the replay on show.
+    pub(crate) replay: Option<String>,
+    #[cfg_attr(test, ts(type = "Stage"))]
+    pub(crate) stage: Stage,
+    #[cfg_attr(test, ts(type = "Scene"))]
+    pub(crate) scene: Scene,
+    /// What the game's tracker works out for the chosen player.
+    #[cfg_attr(test, ts(type = "unknown"))]
+    pub(crate) belief: Option<Value>,
+    pub(crate) last: u32,
+    #[cfg_attr(test, ts(type = "Series[]"))]
+    pub(crate) series: Vec<Series>,
+    #[cfg_attr(test, ts(type = "Ending | null"))]
+    pub(crate) ending: Option<Ending>,
+    pub(crate) conditions: Vec<PlayerCondition>,
+    pub(crate) running: bool,
+    pub(crate) awaited: Option<String>,
+    /// The port for outside debuggers, and how many are attached.
+    pub(crate) debugger: Option<(u16, usize)>,
+    pub(crate) map: String,
+    pub(crate) seed: String,
+    pub(crate) settings: Settings,
+    pub(crate) notice: Option<String>,
+    pub(crate) death: Option<WorkerDeath>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Settings {
+    /// The least time that a turn of a run takes, in milliseconds.
+    pub(crate) pace: u16,
+    pub(crate) reload_on_save: bool,
+}
+
+impl Settings {
+    pub(crate) fn pace(self) -> Duration {
+        Duration::from_millis(self.pace.into())
+    }
+}
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct WorkerDeath {
+    pub(crate) message: String,
+    /// The player at fault, if it had a seat.
+    #[serde(skip)]
+    pub(crate) seat: Option<Seat>,
+    pub(crate) player: Option<String>,
+}
+
+/// How a player is doing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PlayerCondition {
+    pub(crate) name: String,
+    pub(crate) kind: PlayerKind,
+    #[cfg_attr(test, ts(type = "Status"))]
+    pub(crate) status: Status,
+    pub(crate) at_depth_limit: bool,
+    pub(crate) watch_level: u8,
+    /// Why its files did not load when they were last read.
+    pub(crate) load_error: Option<String>,
+    /// What `eaters check` would say, and then what went wrong in play.
+    pub(crate) findings: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum PlayerKind {
+    Soar,
+    Human,
+    BuiltIn,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Note {
+    pub(crate) turn: Option<u32>,
+    pub(crate) message: String,
+}
+
+/// The end of a trace.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Excerpt {
+    pub(crate) passages: Vec<Passage>,
+    /// Whether asking for more lines would give more.
+    pub(crate) more: bool,
+    /// The latest turn of which something has been dropped.
+    pub(crate) forgotten: Option<u32>,
+}
+
+/// What was added to a trace in one go.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Passage {
+    pub(crate) id: u64,
+    pub(crate) turn: u32,
+    pub(crate) origin: Origin,
+    pub(crate) text: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Origin {
+    Soar,
+    Typed,
+    Answer,
+    Error,
+    Finding,
+    Lab,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Listing {
+    pub(crate) folder: String,
+    /// Where else one can go: up, and to the lab's other folders.
+    pub(crate) elsewhere: Vec<Item>,
+    pub(crate) items: Vec<Item>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Item {
+    pub(crate) name: String,
+    pub(crate) path: String,
+    pub(crate) folder: bool,
+}
+
+/// Working memory, as the rows of a tree.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Tree {
+    pub(crate) rows: Vec<Row>,
+    pub(crate) truncated: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Row {
+    /// The attributes that lead to it, which outlast the identifiers on the way.
+    pub(crate) path: String,
+    pub(crate) depth: usize,
+    pub(crate) attribute: String,
+    pub(crate) value: String,
+    pub(crate) timetag: u64,
+    pub(crate) acceptable: bool,
+    pub(crate) branch: Option<Branch>,
+    pub(crate) hint: Option<String>,
+    /// Whether it is new, or has something new directly under it while closed.
+    pub(crate) changed: bool,
+    /// The cell of the board that it is, or belongs to.
+    pub(crate) cell: Option<[i64; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Branch {
+    Open,
+    Closed,
+    /// It leads back to an object above it.
+    Cycle,
+}
+
+/// The goal stack, and the operators that are proposed in one state.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Operators {
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) state: String,
+    pub(crate) proposals: Vec<Proposal>,
+    /// How many proposals are left out.
+    pub(crate) more: usize,
+    pub(crate) impasse: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Goal {
+    pub(crate) state: String,
+    pub(crate) impasse: Option<String>,
+    pub(crate) operator: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Proposal {
+    pub(crate) operator: String,
+    pub(crate) selected: bool,
+    pub(crate) probability: Option<f64>,
+    /// Each with the rule that made it.
+    pub(crate) preferences: Vec<(String, String)>,
+}
+
+/// How far one rule matches.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Matches {
+    pub(crate) rules: Vec<String>,
+    pub(crate) rule: String,
+    pub(crate) location: Option<String>,
+    /// Each with the number of matches that get past it.
+    pub(crate) conditions: Vec<(String, u64)>,
+    pub(crate) first_failing: Option<usize>,
+    pub(crate) complete: u64,
+}
+
+#[test]
+fn the_page_has_the_current_types() {
+    let config = ts_rs::Config::new().with_large_int("number");
+    let mut text = "// Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.\n".to_owned();
+    text += "import { Ending, Scene, Series, Stage, Status } from \"./scene.js\";\n";
+    let view = [View::decl, Settings::decl, WorkerDeath::decl, PlayerCondition::decl, Note::decl];
+    let trace = [Excerpt::decl, Passage::decl, Origin::decl];
+    let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
+    let rest = [Matches::decl, Facts::decl, PlayerKind::decl, Listing::decl, Item::decl];
+    for declare in [&view[..], &trace, &panes, &rest].concat() {
+        text += &format!("export {}\n", declare(&config));
+    }
+    expect_test::expect_file!["../web/page.d.ts"].assert_eq(&text);
+}

@@ -1,0 +1,85 @@
+// Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.
+import { Ending, Scene, Series, Stage, Status } from "./scene.js";
+export type View = { 
+/**
+ * Differs from one game to the next.
+ */
+gameId: number, 
+/**
+ * The name of the replay on show.
+ */
+replay: string | null, stage: Stage, scene: Scene, 
+/**
+ * What the game's tracker works out for the chosen player.
+ */
+belief: unknown, last: number, series: Series[], ending: Ending | null, conditions: Array<PlayerCondition>, running: boolean, awaited: string | null, 
+/**
+ * The port for outside debuggers, and how many are attached.
+ */
+debugger: [number, number] | null, map: string, seed: string, settings: Settings, notice: string | null, death: WorkerDeath | null, };
+export type Settings = { 
+/**
+ * The least time that a turn of a run takes, in milliseconds.
+ */
+pace: number, reloadOnSave: boolean, };
+export type WorkerDeath = { message: string, player: string | null, };
+export type PlayerCondition = { name: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, watchLevel: number, 
+/**
+ * Why its files did not load when they were last read.
+ */
+loadError: string | null, 
+/**
+ * What `eaters check` would say, and then what went wrong in play.
+ */
+findings: Array<Note>, };
+export type Note = { turn: number | null, message: string, };
+export type Excerpt = { passages: Array<Passage>, 
+/**
+ * Whether asking for more lines would give more.
+ */
+more: boolean, 
+/**
+ * The latest turn of which something has been dropped.
+ */
+forgotten: number | null, };
+export type Passage = { id: number, turn: number, origin: Origin, text: string, };
+export type Origin = "soar" | "typed" | "answer" | "error" | "finding" | "lab";
+export type Tree = { rows: Array<Row>, truncated: boolean, };
+export type Row = { 
+/**
+ * The attributes that lead to it, which outlast the identifiers on the way.
+ */
+path: string, depth: number, attribute: string, value: string, timetag: number, acceptable: boolean, branch: Branch | null, hint: string | null, 
+/**
+ * Whether it is new, or has something new directly under it while closed.
+ */
+changed: boolean, 
+/**
+ * The cell of the board that it is, or belongs to.
+ */
+cell: [number, number] | null, };
+export type Branch = "open" | "closed" | "cycle";
+export type Operators = { goals: Array<Goal>, state: string, proposals: Array<Proposal>, 
+/**
+ * How many proposals are left out.
+ */
+more: number, impasse: string | null, };
+export type Goal = { state: string, impasse: string | null, operator: string | null, };
+export type Proposal = { operator: string, selected: boolean, probability: number | null, 
+/**
+ * Each with the rule that made it.
+ */
+preferences: Array<[string, string]>, };
+export type Matches = { rules: Array<string>, rule: string, location: string | null, 
+/**
+ * Each with the number of matches that get past it.
+ */
+conditions: Array<[string, number]>, firstFailing: number | null, complete: number, };
+export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: Stage | null, examples: Array<string>, builtIn: Array<string>, };
+export type PlayerKind = "soar" | "human" | "built-in";
+export type Listing = { folder: string, 
+/**
+ * Where else one can go: up, and to the lab's other folders.
+ */
+elsewhere: Array<Item>, items: Array<Item>, };
+export type Item = { name: string, path: string, folder: boolean, };
