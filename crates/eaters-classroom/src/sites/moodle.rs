@@ -66,7 +66,7 @@ impl Worksheet {
             .from_reader(text.as_bytes());
         let heading = reader.headers().map_err(|cause| Error::file(path, cause))?;
         let heading: Vec<_> = heading.iter().map(|name| name.trim().to_owned()).collect();
-        let find = |name: &str| heading.iter().position(|it| it.eq_ignore_ascii_case(name));
+        let find = |name: &str| heading.iter().position(|it| it == name);
         let column = |name: &str| {
             let cause = format!(
                 "there is no column `{name}`: give the grading worksheet of an assignment that is \

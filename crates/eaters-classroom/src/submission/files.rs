@@ -93,7 +93,7 @@ impl Files {
         order: u64,
     ) -> Result<(), SubmissionError> {
         let walk = WalkDir::new(source).sort_by_file_name().into_iter();
-        let failed = |cause: io::Error| SubmissionError::Machine(cause.kind().to_string());
+        let failed = |cause: io::Error| SubmissionError::Machine(cause.to_string());
         for entry in walk.filter_entry(|it| it.depth() == 0 || !is_junk(it.file_name())) {
             let entry = entry.map_err(|cause| failed(cause.into()))?;
             let is_top = entry.depth() == 0;
