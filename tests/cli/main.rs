@@ -6,6 +6,7 @@ mod diagnoses;
 mod downloads;
 mod faults;
 mod grading;
+mod harness;
 mod java;
 mod labs;
 mod learning;

@@ -7,9 +7,10 @@ use std::{
 };
 
 use console::style;
-use eaters_arena::{Game, Roster, with_game};
+use eaters_arena::{Game, Roster, Source, with_game};
 use eaters_classroom::{
-    Candidate, CaseResult, Exam, Report, Scenario, ScenarioFile, Verdict as CaseVerdict, printable,
+    Candidate, CaseResult, Coverage, Exam, Report, Scenario, ScenarioFile, Verdict as CaseVerdict,
+    printable,
 };
 use eaters_engine::Seed;
 use serde::Serialize;
@@ -24,7 +25,7 @@ use crate::{
 
 const EXAMPLES: &str = r#"Examples:
   eaters test scenario.toml --agent my.soar
-  eaters test tests/*.toml --agent my.soar --junit report.xml
+  eaters test tests/*.toml --agent my.soar --junit report.xml --coverage lcov.info
 
 A scenario:
   [[case]]
@@ -58,6 +59,9 @@ pub(crate) struct Test {
     /// Write Gradescope's results.json.
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
+    /// Write each rule's firings as an lcov file, and list the rules that never fired.
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
     /// Print one line of JSON for each case.
     #[arg(long)]
     json: bool,
@@ -86,11 +90,25 @@ impl Test {
         if let Some(path) = &self.gradescope {
             output::save(path, eaters_classroom::gradescope(&reports))?;
         }
+        let mut coverage = Coverage::default();
+        reports.iter().for_each(|report| coverage.merge(&report.coverage));
+        if let Some(path) = &self.coverage {
+            output::save(path, coverage.lcov())?;
+        }
         let cases = || reports.iter().flat_map(|report| &report.cases);
         let verdict = Verdict::failed_if(cases().any(|case| case.verdict != CaseVerdict::Passed));
         let printed = reports.iter().try_for_each(|report| match self.json {
             true => print_json(report),
             false => print_text(report),
+        });
+        let has_error = cases().any(|case| case.error.is_some());
+        let printed = printed.and_then(|()| match (&self.coverage, self.json) {
+            (None, _) => Ok(()),
+            (_, false) => output::print(describe_coverage(&coverage, has_error)),
+            (_, true) => {
+                output::note(describe_coverage(&coverage, has_error));
+                Ok(())
+            }
         });
         match printed {
             Ok(()) | Err(Failure::ReaderLeft) => Ok(verdict),
@@ -102,7 +120,12 @@ impl Test {
         let roster = examples::roster::<G>();
         let scenarios = self.chosen(files, &roster)?;
         let candidate = Candidate::named(&self.agent, &roster, self.play.entry.as_deref())?;
-        for path in self.junit.iter().chain(&self.gradescope) {
+        let player = roster.player(&self.agent, Path::new(""));
+        let is_built_in = player.is_ok_and(|it| !matches!(it.source(), Some(Source::File(_))));
+        if self.coverage.is_some() && is_built_in {
+            return Err(Failure::input("--coverage needs a Soar agent in a file"));
+        }
+        for path in self.junit.iter().chain(&self.gradescope).chain(&self.coverage) {
             let folder = path.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(folder).map_err(|cause| Failure::writing(path, cause))?;
             output::reserve(path)?;
@@ -111,10 +134,13 @@ impl Test {
             soar.host(candidate.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
         let mut conditions = self.play.conditions();
         (conditions.game_seeds, conditions.trace) = (self.game_seed.clone(), self.trace);
+        conditions.coverage = self.coverage.is_some();
+        // Every scenario is known to be usable before any is played.
+        let exams = scenarios.iter().map(|scenario| Exam::new(&host, scenario, &conditions));
+        let exams = exams.collect::<std::result::Result<Vec<_>, _>>().map_err(Failure::input)?;
         let mut saved = HashSet::new();
-        let test = |scenario| {
+        let test = |exam: &Exam<'_, G>| {
             let progress = Progress::of("games");
-            let exam = Exam::new(&host, scenario, &conditions).map_err(Failure::input)?;
             let show = |done, all| progress.show(done, all);
             let mut report = exam.test(&candidate, self.play.jobs.get(), show)?;
             report
@@ -123,7 +149,7 @@ impl Test {
                 .for_each(|case| self.save_replay(&report.title, case, &mut saved));
             Ok(report)
         };
-        scenarios.iter().map(test).collect()
+        exams.iter().map(test).collect()
     }
 
     fn chosen<G: Game>(
@@ -156,6 +182,22 @@ impl Test {
             Err(cause) => tracing::warn!("cannot write {}: {cause}", path.display()),
         }
     }
+}
+
+fn describe_coverage(coverage: &Coverage, has_error: bool) -> String {
+    let unfired: Vec<_> = coverage.rules().filter(|rule| rule.firings == 0).collect();
+    let all = coverage.rules().count();
+    let mut text = format!("\n{} of {} fired.", all - unfired.len(), output::counted(all, "rule"));
+    if has_error {
+        text += " Games that ended in an error are not counted.";
+    }
+    if !unfired.is_empty() {
+        text += " Never fired:";
+    }
+    text.extend(
+        unfired.iter().map(|it| format!("\n  {}:{}: {}", it.file.display(), it.line, it.name)),
+    );
+    printable(&text)
 }
 
 fn print_json(report: &Report) -> Result {

@@ -37,6 +37,8 @@ mod finding;
 #[allow(unreachable_pub, reason = "older compilers say so of the traits that seal `Game`")]
 mod game;
 mod games;
+#[doc(hidden)]
+pub mod harness;
 mod matches;
 mod outcome;
 mod player;

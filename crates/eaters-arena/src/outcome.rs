@@ -5,7 +5,10 @@ use std::fmt;
 use eaters_engine::{Position, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{Finding, Problem};
+use crate::{
+    finding::{Finding, Problem},
+    harness::Observed,
+};
 
 /// Whether a player is still playing, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,6 +65,10 @@ pub struct Standing {
     pub idle_turns: u32,
     /// What went wrong with it, with whatever stopped it first.
     pub findings: Vec<Finding>,
+    /// What its test harness observed, if it had one.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none", default)]
+    pub observed: Option<Box<Observed>>,
 }
 
 impl Standing {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Game;
+use crate::{game::Game, harness::Harness};
 
 /// Where a Soar agent's rules come from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,13 +41,17 @@ pub struct Player<G: Game> {
     pub entrant: G::Entrant,
     /// Soar commands for its agent to execute once the game is over.
     pub shutdown_commands: Vec<String>,
+    /// What a test feeds its agent, and observes of it.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub harness: Option<Box<Harness>>,
 }
 
 impl<G: Game> Player<G> {
     /// A player that starts wherever the game puts it.
     pub fn new(label: impl Into<String>, mind: Mind<G>) -> Self {
         let (entrant, shutdown_commands) = Default::default();
-        Self { label: label.into(), mind, entrant, shutdown_commands }
+        Self { label: label.into(), mind, entrant, harness: None, shutdown_commands }
     }
 
     /// The Soar agent in a file, which is not read until the agent is seated.

@@ -53,7 +53,9 @@ pub use eaters_arena::{Game as Subject, Ground, SetupError};
 
 pub use self::{
     error::Error,
-    exam::{Breakdown, CaseResult, Conditions, Exam, FailedGame, Report, Verdict},
+    exam::{
+        Breakdown, CaseResult, Conditions, Coverage, Exam, FailedGame, Report, RuleFirings, Verdict,
+    },
     export::{gradescope, junit},
     folder::{Done, Run},
     grading::{Gradebook, Mark, Outcome, grade},

@@ -88,6 +88,7 @@ impl Game for NoGame {
         "max_wall_bumps",
         "max_idle_turns",
         "wins_at_least",
+        "clean_output",
     ];
     const EXAMPLES: &[(&str, &[&str])] = &[];
     const DEFAULT_PLAYERS: &[&str] = &[];
@@ -245,7 +246,10 @@ impl Link<NoGame> for Nothing {
                 "an operator stays selected until its proposal stops matching, so applying it must \
                  change something that the proposal tests."
             }
-            _ => "if the agent has finished, have a rule call (halt).",
+            _ => {
+                "if the agent has finished, have a rule call (halt). If it is waiting for input, put \
+                 `soar wait-snc on` in its file."
+            }
         };
         format!("Hint: {hint}")
     }

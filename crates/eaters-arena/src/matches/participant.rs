@@ -63,6 +63,9 @@ impl<G: Game> Participant<G> {
         match &self.controller {
             Controller::Soar(soar) if soar.stall.is_some() => Some("stalled"),
             Controller::Soar(soar) if !soar.is_running() => Some("halted"),
+            Controller::Soar(soar) if soar.harness.as_ref().is_some_and(|it| it.is_finished) => {
+                Some("interrupted")
+            }
             Controller::Disqualified(Status::TimedOut, _) => Some("timed-out"),
             Controller::Disqualified(..) => Some("crashed"),
             _ => None,
@@ -128,7 +131,11 @@ impl<G: Game> Participant<G> {
             Controller::Soar(_) => (None, None),
         };
         let others = self.soar().into_iter().flat_map(SoarPlayer::findings);
+        let turns = Some(game.turn()).filter(|_| !G::HAS_WORLD);
+        let observe =
+            |soar: &SoarPlayer<G>| Some(soar.harness.as_ref()?.observe(&soar.agent, turns));
         Ok(Standing {
+            observed: self.soar().and_then(observe).transpose()?.map(Box::new),
             name: piece.name.to_owned(),
             player: self.player.label.clone(),
             score: piece.score,

@@ -90,17 +90,24 @@ impl<G: Game> Match<G> {
         self.participants.iter().position(thinks).map(Seat).filter(|_| self.runs_agents_alone())
     }
 
-    /// With no world, a run ends as plain Soar's does: at an interrupt too, and with a count that
-    /// includes the decision in which it stopped.
+    /// With no world, a run ends as plain Soar's does: at an interrupt too, and with Soar's own
+    /// count, which includes a decision that was made but did not get to its output phase.
     fn end_plain_run(
         &mut self,
         end: RunEnd,
         go_on: &mut impl FnMut(&Self) -> bool,
     ) -> Result<(), PlayError> {
-        let Some(soar) = self.participants.first().and_then(Participant::soar) else {
+        let Some(soar) = self.participants.first_mut().and_then(Participant::soar_mut) else {
             return Ok(());
         };
         let is_interrupt = end == RunEnd::Interrupted && !self.options.debugging;
+        if let Some(harness) = &mut soar.harness
+            && is_interrupt
+            && !soar.agent.is_at_depth_limit()?
+        {
+            harness.interrupt();
+            return Ok(());
+        }
         let is_runaway = soar.is_runaway() && !self.options.debugging;
         if (is_interrupt || end == RunEnd::Halted)
             && soar.agent.decisions()? > self.game.turn().into()

@@ -12,6 +12,7 @@ use crate::{
     error::PlayError,
     finding::Finding,
     game::{Game, Seat},
+    harness,
     outcome::Status,
     player::{Mind, Player},
 };
@@ -133,6 +134,7 @@ impl<G: Game> Match<G> {
         let loaded = soar.load(&player.label, source);
         self.report_activity(None);
         loaded?;
+        soar.harness = player.harness.clone().map(harness::Session::new);
         if let Some(level) = self.options.trace {
             soar.agent.set_trace_level(level)?;
         }

@@ -8,6 +8,7 @@ use crate::{
     error::PlayError,
     finding::{Finding, Problem},
     game::{Game, Link, Seat},
+    harness,
     matches::{options::Options, stall},
     player::Source,
 };
@@ -22,6 +23,7 @@ pub(super) struct SoarPlayer<G: Game> {
     pub(super) agent: Rc<Agent>,
     pub(super) link: G::Link,
     pub(super) loaded: Loaded,
+    pub(super) harness: Option<harness::Session>,
     /// Whether it has finished the turn in progress.
     pub(super) ready: bool,
     /// The decisions that it has taken in that turn.
@@ -56,7 +58,18 @@ impl<G: Game> SoarPlayer<G> {
         let link = G::Link::new(game, seat);
         let overruns = (agent.elaboration_overruns(), 0);
         let (ready, decisions, stall, mistakes, piled_up) = Default::default();
-        Self { agent, link, loaded, ready, decisions, overruns, stall, mistakes, piled_up }
+        Self {
+            agent,
+            link,
+            loaded,
+            harness: None,
+            ready,
+            decisions,
+            overruns,
+            stall,
+            mistakes,
+            piled_up,
+        }
     }
 
     pub(super) fn load(&mut self, label: &str, source: &Source) -> Result<(), PlayError> {
@@ -67,7 +80,9 @@ impl<G: Game> SoarPlayer<G> {
     /// Readies the agent for another game, with all that it has learnt.
     pub(super) fn restart(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
         self.agent.init()?;
+        let harness = self.harness.take().map(harness::Session::restart);
         *self = Self::fresh(Rc::clone(&self.agent), std::mem::take(&mut self.loaded), game, seat);
+        self.harness = harness;
         Ok(())
     }
 
@@ -91,6 +106,9 @@ impl<G: Game> SoarPlayer<G> {
     pub(super) fn write_input(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
         if self.is_running() {
             self.link.write_input(&self.agent, game, seat)?;
+            if let Some(harness) = &mut self.harness {
+                harness.write_input(&self.agent, game.turn().saturating_add(1))?;
+            }
         }
         Ok(())
     }
@@ -103,6 +121,9 @@ impl<G: Game> SoarPlayer<G> {
                 self.mistakes.push(Finding { problem, turn: Some(turn), message });
             }
         };
+        if let Some(harness) = &mut self.harness {
+            harness.read_output(&self.agent)?;
+        }
         self.decisions += 1;
         self.ready = self.link.read_output(&self.agent, &mut report)? || self.decisions >= limit;
         if !G::HAS_WORLD {

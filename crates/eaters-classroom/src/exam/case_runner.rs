@@ -4,16 +4,17 @@ use std::collections::HashSet;
 
 use eaters_arena::{
     Event, Game, Job, Outcome, PlayError, Player, Seat, Standing, Worker,
+    harness::Harness,
     process::Limits,
     replay::{Entry, Playback},
 };
 use eaters_engine::Seed;
 
-use super::{Breakdown, CaseResult, Conditions, FailedGame, Verdict};
+use super::{Breakdown, CaseResult, Conditions, Coverage, FailedGame, Verdict};
 use crate::{
     digest::game_seed,
     limits::with_default_time,
-    scenario::{Case, Played},
+    scenario::{Case, Played, TextSearch},
     shell::{command_line, is_portable},
 };
 
@@ -30,6 +31,7 @@ pub(super) struct Games {
     /// The training game in which the agent crashed or timed out.
     in_training: Option<Played>,
     error: Option<PlayError>,
+    pub(super) coverage: Coverage,
 }
 
 impl Games {
@@ -61,6 +63,7 @@ impl Games {
     pub(super) fn extend(&mut self, later: Self) {
         if self.breakdown().is_none() {
             self.played.extend(later.played);
+            self.coverage.merge(&later.coverage);
             (self.in_training, self.error) = (later.in_training, later.error);
         }
     }
@@ -99,9 +102,18 @@ impl<G: Game> CaseRunner<'_, G> {
     pub(super) fn job(&self, agent: &Player<G>, has_timed_out: bool) -> Job<G> {
         let mut players = vec![agent.clone()];
         players[0].entrant = self.case.entrant.clone();
+        let coverage = self.conditions.coverage;
+        if coverage || !G::HAS_WORLD || !self.case.behaviours.is_empty() {
+            players[0].harness = Some(Box::new(Harness { coverage, ..self.case.harness.clone() }));
+        }
         players.extend_from_slice(&self.case.opponents);
         let mut job = Job::new(self.case.setup.clone(), Seed(0), players);
         (job.limits, job.keep_agents) = (self.limits(), self.case.training > 0);
+        job.options.think = self.case.think;
+        if self.case.behaviours.iter().any(|it| it.text().is_some()) {
+            // A trace that the agent's file turns on is not something that it writes.
+            (job.report_printing, job.options.trace) = (true, Some(0));
+        }
         job.on_probation.extend(has_timed_out.then_some(Seat(0)));
         job
     }
@@ -113,7 +125,17 @@ impl<G: Game> CaseRunner<'_, G> {
         let training = self.training_seeds().map(|seed| (seed, false));
         for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
             job.seed = seed;
-            match worker.play(&job, drop).and_then(|outcome| self.played(outcome)) {
+            let mut search = TextSearch::new(&self.case.behaviours);
+            let outcome = worker.play(&job, |event| {
+                if let Event::Printed { seat: Seat(0), text, .. } = event {
+                    search.push(&text);
+                }
+            });
+            let mut played = outcome.and_then(|outcome| self.played(outcome, search.found));
+            if let Ok(Some(observed)) = played.as_mut().map(|it| &mut it.standing.observed) {
+                games.coverage.add_game(std::mem::take(&mut observed.firings));
+            }
+            match played {
                 Ok(game) if counts => games.played.push(game),
                 Ok(game) => {
                     games.in_training = Some(game).filter(|it| it.standing.status.is_failure())
@@ -127,7 +149,7 @@ impl<G: Game> CaseRunner<'_, G> {
         games
     }
 
-    fn played(&self, mut outcome: Outcome) -> Result<Played, PlayError> {
+    fn played(&self, mut outcome: Outcome, texts_found: Vec<String>) -> Result<Played, PlayError> {
         let broken = outcome.standings.iter().position(|it| it.status.is_failure());
         if let Some(opponent @ 1..) = broken.filter(|_| self.case.training > 0) {
             let Standing { player, status, .. } = &outcome.standings[opponent];
@@ -141,14 +163,17 @@ impl<G: Game> CaseRunner<'_, G> {
             // Otherwise an agent could keep its idle turns down by halting.
             standing.idle_turns += self.case.turns.saturating_sub(outcome.turns);
         }
-        Ok(Played { seed: outcome.seed, standing, has_won })
+        Ok(Played { seed: outcome.seed, standing, has_won, end: outcome.end, texts_found })
     }
 
     pub(super) fn result(&self, games: &Games) -> CaseResult {
         let (case, played, error) = (self.case, &games.played, games.breakdown());
         let expectations = case.expectations.iter().filter(|_| error.is_none());
-        let (checks, failing_games): (Vec<_>, Vec<_>) =
-            expectations.map(|it| it.check(played)).unzip();
+        let behaviours = case.behaviours.iter().filter(|_| error.is_none());
+        let (checks, failing_games): (Vec<_>, Vec<_>) = expectations
+            .map(|it| it.check(played))
+            .chain(behaviours.map(|it| it.check(played)))
+            .unzip();
         let failing_game = match error {
             None => failing_games.into_iter().flatten().next().map(|k| (k + 1, &played[k])),
             Some(_) if games.error.is_some() => None,
@@ -167,6 +192,12 @@ impl<G: Game> CaseRunner<'_, G> {
             points: if verdict == Verdict::Passed { case.points } else { 0.0 },
             max_points: case.points,
             scores: played.iter().map(|game| game.standing.score).collect(),
+            decisions: played
+                .iter()
+                .filter(|_| !G::HAS_WORLD)
+                .flat_map(|game| &game.standing.observed)
+                .map(|it| it.decisions)
+                .collect(),
             checks,
             error,
             problems: findings.map(|finding| finding.problem).collect(),
@@ -229,23 +260,28 @@ impl<G: Game> CaseRunner<'_, G> {
             return;
         }
         (job.seed, job.report_printing) = (game.seed, true);
-        job.options.trace = self.conditions.trace;
+        job.options.trace = self.conditions.trace.or(job.options.trace);
         let max_bytes =
             if self.conditions.trace.is_some() { MAX_TRACED_BYTES } else { MAX_PRINTED_BYTES };
         let mut printed = String::new();
-        let recorded = worker.record(&job, |event| {
+        let on_event = |event| {
             if let Event::Printed { seat: Seat(0), text, .. } = event {
                 printed += &text;
                 if printed.len() > 2 * max_bytes {
                     printed = tail(&printed, max_bytes).to_owned();
                 }
             }
-        });
+        };
+        // With no world, a replay would show nothing.
+        let recorded = match G::HAS_WORLD {
+            true => worker.record(&job, on_event).ok(),
+            false => worker.play(&job, on_event).ok().and(None),
+        };
         game.printed = tail(&printed, max_bytes).trim().to_owned();
         if self.conditions.trace.is_none() {
             game.printed = each_warning_once(&game.printed);
         }
-        if let Ok((_, replay)) = recorded {
+        if let Some((_, replay)) = recorded {
             game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= MAX_BOARD_CELLS);
             game.replay = String::from_utf8(replay).ok();
         }

@@ -1,6 +1,7 @@
 //! Testing an agent against a scenario.
 
 mod case_runner;
+mod coverage;
 mod result;
 
 use std::{
@@ -10,10 +11,16 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{Game, Host, Job, PlayError, Player, Worker, process::Limits};
+use eaters_arena::{
+    Game, Host, Job, Mind, PlayError, Player, Source, Worker,
+    harness::{ConditionResult, Harness},
+    none::NoGame,
+    process::Limits,
+};
 use eaters_engine::Seed;
 
 use self::case_runner::{CaseRunner, Games};
+pub use self::coverage::{Coverage, RuleFirings};
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
 use crate::{limits::probe_soar, scenario::Scenario, submission::Candidate};
 
@@ -29,11 +36,19 @@ pub struct Conditions {
     pub limits: Limits,
     /// Soar's trace level in the game that is shown for a failure.
     pub trace: Option<u8>,
+    /// Whether [`Exam::test`] counts each rule's firings.
+    pub coverage: bool,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
-        Self { seed: Seed(1), game_seeds: Vec::new(), limits: Limits::default(), trace: None }
+        Self {
+            seed: Seed(1),
+            game_seeds: Vec::new(),
+            limits: Limits::default(),
+            trace: None,
+            coverage: false,
+        }
     }
 }
 
@@ -49,7 +64,7 @@ impl<'a, G: Game> Exam<'a, G> {
     /// An exam whose opponents are known to load.
     ///
     /// # Errors
-    /// If one does not.
+    /// If one does not, or Soar cannot use a condition on working memory.
     pub fn new(
         host: &'a Host,
         scenario: &'a Scenario<G>,
@@ -61,6 +76,7 @@ impl<'a, G: Game> Exam<'a, G> {
         {
             host.worker().check(&Job::new(G::Setup::default(), Seed(0), vec![agent.clone()]))?;
         }
+        check_conditions(host, scenario)?;
         Ok(Self { host, scenario, conditions })
     }
 
@@ -87,6 +103,9 @@ impl<'a, G: Game> Exam<'a, G> {
         {
             probe_soar::<G>(&mut self.host.worker())?;
         }
+        let mut coverage = Coverage::default();
+        games.iter().for_each(|games| coverage.merge(&games.coverage));
+        let coverage = coverage.with_paths(|file| candidate.own_path(file));
         let mut cases = Vec::new();
         let finish_case = |worker: &mut Worker<G>, (runner, games): (&CaseRunner<'_, G>, Games)| {
             let mut result = runner.result(&games);
@@ -97,7 +116,7 @@ impl<'a, G: Game> Exam<'a, G> {
             cases.push(result);
             Ok::<_, Infallible>(())
         });
-        Ok(self.report(&mut self.host.worker(), candidate, cases))
+        Ok(Report { coverage, ..self.report(&mut self.host.worker(), candidate, cases) })
     }
 
     fn play_in_parallel(
@@ -198,7 +217,12 @@ impl<'a, G: Game> Exam<'a, G> {
     fn unplayable_report(&self, cause: &str) -> Report {
         let games = Games::load_failed("", cause);
         let cases = self.runners(["", ""]).iter().map(|runner| runner.result(&games)).collect();
-        Report { title: self.scenario.title.clone(), cases, remarks: Vec::new() }
+        Report {
+            title: self.scenario.title.clone(),
+            cases,
+            remarks: Vec::new(),
+            coverage: Coverage::default(),
+        }
     }
 
     fn report(
@@ -224,6 +248,30 @@ impl<'a, G: Game> Exam<'a, G> {
             case.diagnosis.iter_mut().chain(case.game.iter_mut().map(|game| &mut game.printed))
         });
         texts.chain(&mut remarks).for_each(|text| *text = candidate.with_short_paths(text));
-        Report { title: self.scenario.title.clone(), cases, remarks }
+        Report { title: self.scenario.title.clone(), cases, remarks, coverage: Coverage::default() }
     }
+}
+
+/// Has Soar read a scenario's conditions, in an agent with no rules that takes no decision.
+fn check_conditions<G: Game>(host: &Host, scenario: &Scenario<G>) -> Result<(), PlayError> {
+    let memory: Vec<_> = scenario.conditions().cloned().collect();
+    if memory.is_empty() {
+        return Ok(());
+    }
+    let mut agent = Player::new("the conditions", Mind::Soar(Source::Text(String::new())));
+    agent.harness = Some(Box::new(Harness { memory, ..Harness::default() }));
+    let mut job = Job::<NoGame>::new(Default::default(), Seed(0), vec![agent]);
+    job.setup.turns = Some(0);
+    let standing = host.worker().play(&job, drop)?.standings.swap_remove(0);
+    let Some(observed) = standing.observed else {
+        return Err(PlayError::Setup(
+            scenario.condition_error(0, "this or a later one crashes it").to_string(),
+        ));
+    };
+    observed.memory.iter().enumerate().try_for_each(|(index, result)| match result {
+        ConditionResult::Invalid(reason) => {
+            Err(PlayError::Setup(scenario.condition_error(index, reason).to_string()))
+        }
+        _ => Ok(()),
+    })
 }

@@ -6,6 +6,7 @@ use eaters_arena::{Problem, Status};
 use eaters_engine::Seed;
 use serde::{Deserialize, Serialize};
 
+use super::Coverage;
 use crate::{
     scenario::Check,
     text::{printable, slug, total},
@@ -24,6 +25,9 @@ pub struct Report {
     pub cases: Vec<CaseResult>,
     /// The warnings of `eaters check`, if the agent has not passed.
     pub remarks: Vec<String>,
+    /// Its rules' firings, if [asked for](crate::Conditions::coverage), in the games that it finished.
+    #[serde(skip)]
+    pub coverage: Coverage,
 }
 
 impl Report {
@@ -111,6 +115,9 @@ pub struct CaseResult {
     pub max_points: f64,
     /// The agent's score in each game that was played.
     pub scores: Vec<i64>,
+    /// With no game, the decisions that it took in each run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<u64>,
     /// The expectations, unless there was an error.
     pub checks: Vec<Check>,
     /// The kind of error.
@@ -151,7 +158,16 @@ impl CaseResult {
         let unmet = self.checks.iter().find(|check| !check.met);
         match (self.error, unmet, &self.scores[..]) {
             (Some(error), ..) => error.to_string(),
-            (_, Some(check), _) => format!("expected {}, got {}", check.expected, check.actual),
+            (_, Some(check), _) => {
+                let actual = check.actual.lines().next().unwrap_or_default();
+                format!("expected {}, got {actual}", check.expected)
+            }
+            _ if self.decisions == [1] => "1 decision".to_owned(),
+            (.., [_]) if self.decisions.len() == 1 => format!("{} decisions", self.decisions[0]),
+            (.., runs) if !self.decisions.is_empty() => {
+                let mean = self.decisions.iter().sum::<u64>() as f64 / runs.len() as f64;
+                format!("a mean of {mean:.1} decisions in {} runs", runs.len())
+            }
             (.., [score]) => format!("score {score}"),
             (.., scores) => {
                 let sum: f64 = scores.iter().map(|&score| score as f64).sum();
@@ -168,7 +184,9 @@ impl CaseResult {
 
     fn paragraphs(&self) -> Vec<String> {
         let unmet = self.checks.iter().filter(|check| !check.met);
-        let unmet = unmet.map(|it| format!("expected  {}\nactual    {}", it.expected, it.actual));
+        let unmet = unmet.map(|Check { expected, actual, .. }| {
+            format!("expected  {expected}\nactual    {}", actual.replace('\n', "\n          "))
+        });
         let mut paragraphs: Vec<_> = unmet.collect();
         if let Some(game) = &self.game {
             let which = match (game.number, self.scores.len()) {

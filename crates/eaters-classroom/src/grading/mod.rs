@@ -73,7 +73,7 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
         let Case { training, time, points, hidden, expectations, .. } = case;
         let opponents: Vec<_> =
             opponents.iter().map(|it| (&it.label, digest_of_player(it))).collect();
-        json!([
+        let mut parts = json!([
             name,
             number,
             setup,
@@ -86,7 +86,13 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
             points,
             hidden,
             expectations
-        ])
+        ]);
+        // A case that has none of these keeps the digest that it has in older folders.
+        let (Case { behaviours, harness, think, .. }, list) = (case, parts.as_array_mut());
+        if !behaviours.is_empty() || *harness != Default::default() || *think > 1 {
+            list.into_iter().for_each(|list| list.push(json!([behaviours, harness, think])));
+        }
+        parts
     };
     let (scenario, conditions) = (exam.scenario, exam.conditions);
     let file = scenario.path.file_name().unwrap_or_default().to_string_lossy();

@@ -24,6 +24,10 @@ pub(crate) struct Played {
     pub(crate) seed: Seed,
     pub(crate) standing: Standing,
     pub(crate) has_won: bool,
+    /// Why the game ended.
+    pub(crate) end: String,
+    /// The texts that were looked for in what it wrote, and found.
+    pub(crate) texts_found: Vec<String>,
 }
 
 /// An expectation beside what happened.

@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::GameName;
+use eaters_arena::{
+    GameName,
+    harness::{Attributes, CommandPattern},
+};
 use eaters_formats::{FileError, read_text};
 use serde::Deserialize;
 use toml::Spanned;
@@ -42,6 +45,10 @@ pub(super) struct CaseKeys {
     pub(super) opponents: Key<Vec<Spanned<String>>>,
     pub(super) start_score: Key<i64>,
     pub(super) facing: Key<String>,
+    pub(super) think: Key<i64>,
+    pub(super) input: Key<Attributes>,
+    #[serde(default)]
+    pub(super) change: Vec<Spanned<ChangeKeys>>,
     pub(super) timeout: Key<f64>,
     pub(super) points: Key<f64>,
     #[serde(default)]
@@ -50,19 +57,36 @@ pub(super) struct CaseKeys {
     pub(super) expect: ExpectKeys,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[case.change]] table")]
+pub(super) struct ChangeKeys {
+    pub(super) turn: Key<i64>,
+    pub(super) command: Option<CommandPattern>,
+    pub(super) status: Key<String>,
+    pub(super) times: Key<i64>,
+    #[serde(default)]
+    pub(super) input: Attributes,
+}
+
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, such as { min_score = 10 }")]
+#[serde(default, deny_unknown_fields, expecting = "a table, such as { min_score = 10 }")]
 pub(super) struct ExpectKeys {
     pub(super) min_score: Key<f64>,
     pub(super) min_mean_score: Key<f64>,
     pub(super) position: Key<Vec<i32>>,
     pub(super) max_wall_bumps: Key<i64>,
     pub(super) max_idle_turns: Key<i64>,
-    #[serde(default)]
+    pub(super) halts: Option<bool>,
+    pub(super) min_decisions: Key<i64>,
+    pub(super) max_decisions: Key<i64>,
+    pub(super) prints: Vec<Spanned<String>>,
+    pub(super) never_prints: Vec<Spanned<String>>,
+    pub(super) commands: Vec<CommandPattern>,
+    pub(super) never_commands: Vec<CommandPattern>,
+    pub(super) memory: Vec<Spanned<String>>,
     pub(super) never_stalls: bool,
     pub(super) wins_at_least: Key<f64>,
-    #[serde(default)]
-    pub(super) clean_output: bool,
+    pub(super) clean_output: Key<bool>,
 }
 
 impl ScenarioFile {

@@ -1,20 +1,27 @@
 //! Scenarios: the games that an agent must play, and what is expected of it.
 
+mod behaviour;
 mod expectation;
 mod file;
+mod harness;
 mod reader;
 
 use std::{path::PathBuf, time::Duration};
 
-use eaters_arena::{Game, Player};
+use eaters_arena::{Game, Player, harness::Harness};
+use eaters_formats::FileError;
 
-pub(crate) use self::expectation::{Expectation, Played};
+pub(crate) use self::{
+    behaviour::{Behaviour, TextSearch},
+    expectation::{Expectation, Played},
+};
 pub use self::{expectation::Check, file::ScenarioFile};
 
 /// The cases of a [`ScenarioFile`], ready to be played.
 #[derive(Clone, Debug)]
 pub struct Scenario<G: Game> {
     pub(crate) path: PathBuf,
+    text: String,
     pub(crate) title: String,
     pub(crate) cases: Vec<Case<G>>,
 }
@@ -35,6 +42,12 @@ pub(crate) struct Case<G: Game> {
     pub(crate) points: f64,
     pub(crate) hidden: bool,
     pub(crate) expectations: Vec<Expectation>,
+    pub(crate) behaviours: Vec<Behaviour>,
+    /// The most decisions that a turn waits for output.
+    pub(crate) think: u32,
+    pub(crate) harness: Harness,
+    /// Where each of the harness's conditions is in the file.
+    condition_offsets: Vec<usize>,
 }
 
 impl<G: Game> Scenario<G> {
@@ -50,9 +63,22 @@ impl<G: Game> Scenario<G> {
         self.cases.iter().map(|case| case.name.as_str())
     }
 
-    /// Whether any opponent is a Soar agent.
+    /// Whether any opponent is a Soar agent, or there are conditions for Soar to read.
     pub fn needs_soar(&self) -> bool {
         self.opponents().any(|player| player.source().is_some())
+            || self.conditions().next().is_some()
+    }
+
+    /// The conditions on working memory, of all the cases.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &String> {
+        self.cases.iter().flat_map(|case| &case.harness.memory)
+    }
+
+    /// An error in the one of those with this index.
+    pub(crate) fn condition_error(&self, index: usize, reason: &str) -> FileError {
+        let offset = self.cases.iter().flat_map(|case| &case.condition_offsets).nth(index);
+        let cause = format!("Soar cannot use this condition: {reason}");
+        FileError::at(&self.path, &self.text, offset.copied().unwrap_or(0), cause)
     }
 
     pub(crate) fn opponents(&self) -> impl Iterator<Item = &Player<G>> {

@@ -14,10 +14,17 @@ use super::{
 use crate::limits::default_time;
 
 const MAX_GAMES: i64 = 100_000;
-const MAX_TURNS: i64 = 10_000_000;
+pub(super) const MAX_TURNS: i64 = 10_000_000;
 const SCORES: RangeInclusive<f64> = -1e15..=1e15;
 
-type Result<T> = std::result::Result<T, FileError>;
+pub(super) type Result<T> = std::result::Result<T, FileError>;
+
+/// With no world, a run is long enough to show that an agent passes the decisions expected of it.
+fn default_turns<G: Game>(keys: &ExpectKeys) -> u32 {
+    let bounds = keys.min_decisions.iter().chain(&keys.max_decisions).filter(|_| !G::HAS_WORLD);
+    let needed = bounds.map(|bound| (*bound.get_ref()).clamp(0, MAX_TURNS) as u32 + 1);
+    needed.fold(G::TURNS, u32::max)
+}
 
 impl ScenarioFile {
     /// Its cases, with their opponents taken from `roster`.
@@ -44,7 +51,7 @@ impl ScenarioFile {
         }
         let stem = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let title = self.keys.title.clone().unwrap_or_else(stem);
-        Ok(Scenario { path: self.path.clone(), title, cases })
+        Ok(Scenario { path: self.path.clone(), text: self.text.clone(), title, cases })
     }
 
     fn case<G: Game>(
@@ -55,7 +62,11 @@ impl ScenarioFile {
     ) -> Result<Case<G>> {
         let keys = table.get_ref();
         self.refuse_foreign_keys::<G>(keys)?;
-        let turns = self.within(&keys.turns, 1..=MAX_TURNS)?.map_or(G::TURNS, |it| it as u32);
+        let turns = self.within(&keys.turns, 1..=MAX_TURNS)?;
+        let turns = turns.map_or(default_turns::<G>(&keys.expect), |it| it as u32);
+        let think = self.within(&keys.think, 1..=MAX_TURNS)?.unwrap_or(1) as u32;
+        // A decision with no world to update takes far less time than a turn.
+        let work = if G::HAS_WORLD { turns * think.min(10) } else { turns / 10 };
         let facing = keys.facing.as_ref();
         let facing = facing.map(|it| it.get_ref().parse().map_err(|cause| self.error(it, cause)));
         let start_score = keys.start_score.as_ref().map_or(0, |score| *score.get_ref());
@@ -69,14 +80,21 @@ impl ScenarioFile {
             turns,
             games: self.within(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1) as u32,
             training: self.within(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0) as u32,
-            time: timeout.map_or(default_time(turns), Duration::from_secs_f64),
+            time: timeout.map_or(default_time(work), Duration::from_secs_f64),
             points: self.within(&keys.points, 0.0..=1e6)?.unwrap_or(1.0),
             hidden: keys.hidden,
             expectations: self.expectations(&keys.expect)?,
+            behaviours: self.behaviours(&keys.expect)?,
+            think,
+            harness: self.harness::<G>(keys, turns)?,
+            condition_offsets: keys.expect.memory.iter().map(|it| it.span().start).collect(),
         };
-        if case.expectations.is_empty() {
-            let cause = "this case expects nothing, so any agent would pass it: add a line such \
-                         as `expect.min_score = 10`";
+        if case.expectations.is_empty() && case.behaviours.is_empty() {
+            let example = if G::HAS_WORLD { "min_score = 10" } else { "halts = true" };
+            let cause = format!(
+                "this case expects nothing, so any agent would pass it: add a line such as \
+                 `expect.{example}`"
+            );
             return Err(self.error(table, cause));
         }
         if let (Some(wins), []) = (&keys.expect.wins_at_least, &case.opponents[..]) {
@@ -90,16 +108,33 @@ impl ScenarioFile {
     }
 
     fn refuse_foreign_keys<G: Game>(&self, keys: &CaseKeys) -> Result<()> {
-        let spans = [
-            ("facing", keys.facing.as_ref().map(Spanned::span)),
-            ("start_score", keys.start_score.as_ref().map(Spanned::span)),
-            ("position", keys.expect.position.as_ref().map(Spanned::span)),
-            ("max_wall_bumps", keys.expect.max_wall_bumps.as_ref().map(Spanned::span)),
+        fn start<T>(key: &Option<Spanned<T>>) -> Option<usize> {
+            key.as_ref().map(|key| key.span().start)
+        }
+        let (expect, change) = (&keys.expect, keys.change.first().map(|it| it.span().start));
+        if let Some(offset) = start(&keys.input).or(change).filter(|_| G::HAS_WORLD) {
+            let cause = "a game gives its own input: this needs `game = \"none\"` at the top";
+            return Err(FileError::at(&self.path, &self.text, offset, cause));
+        }
+        let offsets = [
+            ("board", start(&keys.board)),
+            ("map", start(&keys.map)),
+            ("opponents", start(&keys.opponents)),
+            ("facing", start(&keys.facing)),
+            ("start_score", start(&keys.start_score)),
+            ("think", start(&keys.think)),
+            ("min_score", start(&expect.min_score)),
+            ("min_mean_score", start(&expect.min_mean_score)),
+            ("position", start(&expect.position)),
+            ("max_wall_bumps", start(&expect.max_wall_bumps)),
+            ("max_idle_turns", start(&expect.max_idle_turns)),
+            ("clean_output", start(&expect.clean_output)),
+            ("wins_at_least", start(&expect.wins_at_least)),
         ];
-        let mut foreign = spans.into_iter().filter(|(key, _)| G::FOREIGN_KEYS.contains(key));
-        foreign.find_map(|(key, span)| Some((key, span?))).map_or(Ok(()), |(key, span)| {
+        let mut foreign = offsets.into_iter().filter(|(key, _)| G::FOREIGN_KEYS.contains(key));
+        foreign.find_map(|(key, offset)| Some((key, offset?))).map_or(Ok(()), |(key, offset)| {
             let cause = format!("`{key}` means nothing in the game `{}`", G::NAME);
-            Err(FileError::at(&self.path, &self.text, span.start, cause))
+            Err(FileError::at(&self.path, &self.text, offset, cause))
         })
     }
 
@@ -152,12 +187,12 @@ impl ScenarioFile {
             count(&keys.max_idle_turns)?.map(Expectation::MaxIdleTurns),
             keys.never_stalls.then_some(Expectation::NeverStalls),
             self.within(&keys.wins_at_least, 0.0..=1.0)?.map(Expectation::WinsAtLeast),
-            keys.clean_output.then_some(Expectation::CleanOutput),
+            keys.clean_output.as_ref().filter(|it| *it.get_ref()).map(|_| Expectation::CleanOutput),
         ];
         Ok(all.into_iter().flatten().collect())
     }
 
-    fn within<T: Copy + Display + PartialOrd>(
+    pub(super) fn within<T: Copy + Display + PartialOrd>(
         &self,
         key: &Option<Spanned<T>>,
         range: RangeInclusive<T>,

@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
+    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use eaters_arena::{Game, Mind, Player, PlayerError, Roster, Source};
@@ -68,6 +68,14 @@ impl<G: Game> Candidate<G> {
             Some((_, advice)) => format!("{first}. {advice}{rest}"),
             None => cause,
         }
+    }
+
+    /// The path of one of its files from the working directory, or from the top of its zip.
+    pub(crate) fn own_path(&self, file: &Path) -> PathBuf {
+        let short = file.strip_prefix(&self.base_folder).unwrap_or(file);
+        let folder = Path::new(&self.argument);
+        let path = if folder.is_dir() { folder.join(short) } else { short.to_owned() };
+        path.components().filter(|part| *part != Component::CurDir).collect()
     }
 
     /// `message` with the agent's paths as its author knows them, which is the same on every run.

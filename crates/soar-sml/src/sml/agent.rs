@@ -87,6 +87,26 @@ impl Agent {
         Ok(end)
     }
 
+    /// Runs its input phase if that is its next, so that working memory shows the latest input.
+    /// No rule fires.
+    ///
+    /// # Errors
+    /// Inside a run, or if Soar fails.
+    pub fn take_in_input(&self) -> Result<()> {
+        let arguments = [(c"agent", self.name()), (c"value", "phase")];
+        if self.session.ask(c"get_run_state", &arguments)? == "0" {
+            self.run_phase()?;
+        }
+        Ok(())
+    }
+
+    fn run_phase(&self) -> Result<()> {
+        let line = format!("{HOST}run --self --phase 1");
+        let request = self.session.command_line(self.name(), &line)?;
+        let (reply, _) = run::drive(&self.session, request, Pace::Unknown, &mut run::carry_on)?;
+        message::result(reply.node()).map(drop)
+    }
+
     /// Loads a file of rules and commands, and the files that it sources.
     ///
     /// Files may be UTF-8, or UTF-16 with a byte-order mark, with any line ends. A `run` command in
@@ -202,11 +222,7 @@ impl Agent {
         self.host("sp {host*park (state <s> ^superstate nil) --> (halt)}")?;
         for _phase in 0..5 {
             if !self.is_halted() {
-                let line = format!("{HOST}run --self --phase 1");
-                let request = self.session.command_line(self.name(), &line)?;
-                let (reply, _) =
-                    run::drive(&self.session, request, Pace::Unknown, &mut run::carry_on)?;
-                message::result(reply.node())?;
+                self.run_phase()?;
             }
         }
         self.state.printed.replace(printed);

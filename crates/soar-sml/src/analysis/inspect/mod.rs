@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod firings;
 mod goals;
 mod matches;
 mod memory;

@@ -115,7 +115,12 @@ impl OutputLink<'_> {
 
     /// Every command on the link, oldest first.
     pub fn commands(self) -> Vec<Command> {
-        self.agent.output.borrow().commands(self.owner())
+        self.commands_from(0)
+    }
+
+    /// The commands on the link with this [time tag](Command::timetag) or a later one, oldest first.
+    pub fn commands_from(self, timetag: u64) -> Vec<Command> {
+        self.agent.output.borrow().commands(self.owner(), timetag)
     }
 
     /// How many commands are on the link. The cost does not grow with their number.

@@ -28,6 +28,11 @@ impl Command {
         &self.value
     }
 
+    /// The kernel's number for its element on the link. Newer commands have higher ones.
+    pub fn timetag(&self) -> u64 {
+        self.timetag
+    }
+
     /// The attributes that the agent has given it, oldest first.
     pub fn parameters(&self) -> &[(String, Value)] {
         &self.parameters
@@ -112,8 +117,8 @@ impl OutputMirror {
         commands
     }
 
-    pub(crate) fn commands(&self, owner: InputId) -> Vec<Command> {
-        let on_link = self.parents.iter().filter(|(_, id)| Some(**id) == self.root);
+    pub(crate) fn commands(&self, owner: InputId, from_timetag: u64) -> Vec<Command> {
+        let on_link = self.parents.range(from_timetag..).filter(|(_, id)| Some(**id) == self.root);
         on_link.filter_map(|(timetag, _)| self.command(*timetag, owner)).collect()
     }
 
