@@ -10,7 +10,7 @@ use std::{
 };
 
 use eaters_arena::{
-    Event, Game, Host, Job, Options, Outcome, Worker,
+    Event, Game, Host, Job, Options, Outcome, Player, Source, Worker,
     replay::{Entry, Recorder},
 };
 use eaters_classroom::printable;
@@ -86,7 +86,17 @@ impl<'a> Batch<'a> {
     ) -> Result {
         // Two games' frames or traces would be shuffled together.
         let is_shown = self.flags.watch || self.flags.trace.is_some();
-        let jobs = if is_shown { NonZeroUsize::MIN } else { self.flags.jobs.get() };
+        let mut jobs = if is_shown { NonZeroUsize::MIN } else { self.flags.jobs.get() };
+        if self.games > 1
+            && jobs.get() > 1
+            && let Some(writer) = job(0).players.into_iter().find(writes_files)
+        {
+            let label = printable(&writer.label);
+            output::note(format_args!(
+                "{label} writes to a file, so the games are played one at a time."
+            ));
+            jobs = NonZeroUsize::MIN;
+        }
         let play = |worker: &mut Worker<G>, game| (game, self.play(worker, game, job(game)));
         host.spread(jobs, 0..self.games, play, |(game, outcome)| {
             // Returning would wait for the games in progress.
@@ -157,6 +167,10 @@ impl<'a> Batch<'a> {
         self.progress.finish_and_clear();
         failure.exit()
     }
+}
+
+fn writes_files<G: Game>(player: &Player<G>) -> bool {
+    matches!(player.source(), Some(Source::File(path)) if soar_sml::Project::read(path).writes_files())
 }
 
 /// Where the events of one game go: the replay, the screen and standard error.

@@ -7,6 +7,7 @@ use std::{
     path::Path,
 };
 
+pub(crate) use eaters_wording::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::{
@@ -28,14 +29,6 @@ pub(crate) fn print_json(value: &impl serde::Serialize) -> Result {
 /// Says something that is not a result. Nothing is lost if nobody is listening.
 pub(crate) fn note(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
-}
-
-/// `1 turn`, or `2 turns`.
-pub(crate) fn counted(count: impl Display, thing: &str) -> String {
-    match count.to_string().as_str() {
-        "1" => format!("1 {thing}"),
-        count => format!("{count} {thing}s"),
-    }
 }
 
 pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {
@@ -82,7 +75,8 @@ where
             _ => console::style("log:").dim(),
         };
         write!(writer, "{} ", label.for_stderr())?;
-        context.format_fields(writer.by_ref(), event)?;
-        writeln!(writer)
+        let mut text = String::new();
+        context.format_fields(Writer::new(&mut text), event)?;
+        writeln!(writer, "{}", eaters_classroom::printable(&text))
     }
 }

@@ -65,7 +65,15 @@ impl Summary {
             "{games} games from seed {first_seed}, of {turns:.1} turns each\n"
         ))?;
         let heading = ["name", "player", "mean", "sd", "min", "max", "wins", "status"];
-        output::print(table(heading, self.players.iter().map(|totals| totals.row(games))))
+        let rows = self.players.iter().map(|totals| totals.row(games));
+        if self.players.len() > 1 {
+            return output::print(table(heading, rows));
+        }
+        // Nobody wins alone.
+        fn without_wins<T>([a, b, c, d, e, f, _, g]: [T; 8]) -> [T; 7] {
+            [a, b, c, d, e, f, g]
+        }
+        output::print(table(without_wins(heading), rows.map(without_wins)))
     }
 
     /// Prints the diagnoses, which are among the results unless those are JSON.

@@ -7,7 +7,9 @@ pub(crate) fn table<const N: usize>(
     heading: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let mut rows: Vec<_> = rows.into_iter().collect();
+    // Cells hold users' text, which may not move the cursor or start a row of its own.
+    let plain = |cell: String| cell.replace(char::is_control, "\u{FFFD}");
+    let mut rows: Vec<_> = rows.into_iter().map(|row| row.map(plain)).collect();
     let alignments: [_; N] = std::array::from_fn(|column| {
         let is_numeric = rows.iter().all(|row| row[column].parse::<f64>().is_ok());
         if is_numeric { Alignment::Right } else { Alignment::Left }

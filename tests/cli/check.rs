@@ -75,3 +75,27 @@ fn a_command_is_blamed_only_for_its_own_faults() {
         .prints("no condition binds <d>");
     check("^io.input-link <l> ^operator.way <d>", action).exits(1).prints("put on the input link");
 }
+
+#[test]
+fn all_of_a_files_errors_are_listed_with_their_columns() {
+    let desk = Desk::new();
+    let rules = "sp {one (state <s> –^a) --> (halt)}\nsp {two (state <s> ^a <x>)\n--> (<s> ^odd ((mod <x> 2)*8))}\nfrobnicate";
+    desk.write("a.soar", rules);
+    let ran = desk.eaters("check a.soar", &[]).exits(1).prints("(this is Soar 9.");
+    let places: Vec<_> = ran.stdout.lines().filter_map(|line| line.split_once(": ")).collect();
+    let places: Vec<_> = places.iter().map(|it| it.0.rsplit(['/', '\\']).next().unwrap()).collect();
+    assert_eq!(places, ["a.soar:1:20", "a.soar:3:16", "a.soar:4:1", "a.soar"], "{}", ran.stdout);
+
+    let errors = desk.eaters("check --json a.soar", &[]).exits(1).json()["errors"].take();
+    let places: Vec<_> =
+        errors.as_array().unwrap().iter().map(|it| [&it["line"], &it["column"]]).collect();
+    assert_eq!(places, [[1, 20], [3, 16], [4, 1]]);
+    desk.eaters("run a.soar", &[]).exits(1).says("a.soar:1:20: ").says("a.soar:3:16: ");
+}
+
+#[test]
+fn a_negation_of_an_unbound_variable_is_found() {
+    let desk = Desk::new();
+    desk.write("a.soar", "sp {a (state <s> ^superstate nil)\n(<cell> -^content wall) --> (halt)}");
+    desk.eaters("check a.soar", &[]).exits(1).prints("a.soar:2: in a: no condition binds <cell>");
+}

@@ -184,3 +184,73 @@ fn an_operator_without_its_plus_is_pointed_out() {
     let rules = "sp {half (state <s> ^superstate nil) --> (<s> ^operator <o> =) (<o> ^name step)}";
     assert_told(&play_rules(rules, ""), "stalled", "state-no-change", &["half", "without the `+`"]);
 }
+
+#[test]
+fn a_loop_of_elaborations_is_named_and_the_rule_that_it_starves_is_not_said_to_have_fired() {
+    let walker = format!("source {}\n", soar_sml::quote(&fixture("walker")));
+    let flip = "sp {flip (state <s> ^superstate nil -^flag) --> (<s> ^flag yes)}";
+    let pair = "sp {flip (state <s> ^superstate nil -^b) --> (<s> ^a 1)}
+                sp {flop (state <s> ^a 1) --> (<s> ^b 1)}
+                sp {onlooker (state <s> ^b 1) --> (<s> ^c 1)}";
+    for (rules, flags) in
+        [(flip, "--turns 25 --quiet"), (flip, "--turns 200"), (pair, "--turns 25")]
+    {
+        let desk = Desk::new();
+        desk.write("a.soar", format!("{walker}{rules}"));
+        let eater = play(&desk, CORRIDOR, flags, "a.soar");
+        assert_told(
+            &eater,
+            "stalled",
+            "operator-no-change",
+            &["but has not fired", "In the loop: flip ("],
+        );
+        assert_eq!(eater["findings"][1]["problem"], "max-elaborations");
+        let diagnosis = eater["diagnosis"].as_str().unwrap();
+        assert_eq!(diagnosis.contains("flop ("), rules == pair, "{diagnosis}");
+        assert!(
+            ["applied by", "Hint", "onlooker"].iter().all(|it| !diagnosis.contains(it)),
+            "{diagnosis}"
+        );
+    }
+}
+
+#[test]
+fn a_long_chain_of_elaborations_is_not_called_a_loop() {
+    let link =
+        |n: u32| format!("sp {{link*{n} (state <s> ^step{n}) --> (<s> ^step{} 1)}}\n", n + 1);
+    let walker = soar_sml::quote(&fixture("walker"));
+    let start = "sp {start (state <s> ^superstate nil) --> (<s> ^step0 1)}";
+    let desk = Desk::new();
+    desk.write(
+        "a.soar",
+        format!("source {walker}\n{start}\n{}", (0..150).map(link).collect::<String>()),
+    );
+    let eater = play(&desk, CORRIDOR, "--turns 9", "a.soar");
+    assert_told(&eater, "playing", "max-elaborations", &["From turn 1", "in 1 phase", "No loop"]);
+}
+
+#[test]
+fn a_constant_that_is_proposed_is_counted_in_its_tie() {
+    let rules =
+        "sp {rate (state <s> ^superstate nil) --> (<s> ^operator <o> + =, 5) (<o> ^name a)}";
+    assert_told(
+        &play_rules(rules, ""),
+        "stalled",
+        "operator-tie",
+        &["2 operators", "the constant 5, proposed by rate"],
+    );
+}
+
+#[test]
+fn a_missing_attribute_is_followed_back_to_the_rule_that_would_add_it() {
+    let rules = "sp {see (state <s> ^io.input-link.eater.score 99) --> (<s> ^rich yes)}
+                 sp {go (state <s> ^rich yes) --> (<s> ^operator.name step)}
+                 sp {lost (state <s> ^superstate nil) (<cell> -^content wall) --> (<s> ^operator.name step)}";
+    let phrases = [
+        "go (",
+        "does not match either: see (",
+        "it finds only 0",
+        "no other condition binds <cell>",
+    ];
+    assert_told(&play_rules(rules, ""), "stalled", "state-no-change", &phrases);
+}

@@ -71,3 +71,92 @@ fn names_stay_text_in_csv() {
                     1,7,0,turn-limit,\"'=1+1,\"\"x\"\"\",random,0,playing,0,0\n";
     assert_eq!(desk.read("out.csv"), expected);
 }
+
+/// It stores one fact in each game, beside the walker's rules.
+fn collector(settings: &str) -> String {
+    let walker = soar_sml::quote(&fixture("walker"));
+    format!(
+        "{settings}\nsmem --enable\nsource {walker}
+         sp {{store (state <s> ^superstate nil ^smem.command <c>) --> (<c> ^store <f>) (<f> ^seen |a game|)}}"
+    )
+}
+
+const IN_A_FILE: &str = "smem --set database file\nsmem --set path facts.db";
+
+/// How many facts an agent has once it has loaded this.
+fn facts(desk: &Desk, file: &str, commands: &str) -> usize {
+    let dump = soar_sml::quote(&desk.path("dump.txt").to_string_lossy());
+    desk.write(file, format!("{commands}\noutput command-to-file {dump} print @"));
+    desk.eaters("run --turns 0", &[file]).exits(0);
+    desk.read("dump.txt").matches("(@").count()
+}
+
+#[test]
+fn a_database_lies_beside_its_agent_and_keeps_what_every_game_stores() {
+    let desk = Desk::new();
+    desk.write("a/agent.soar", collector(IN_A_FILE));
+    desk.write("b/agent.soar", collector(&format!("cd data\n{IN_A_FILE}"))).write("b/data/x", "");
+    let ran =
+        desk.eaters("run a/agent.soar b/agent.soar --seed 1 --turns 5 --games 6 --jobs 3", &[]);
+    assert!(!ran.exits(0).says("one at a time").stderr.contains('@'));
+    assert_eq!(facts(&desk, "b/data/count.soar", IN_A_FILE), 6);
+
+    desk.eaters("run a/agent.soar --turns 5 --games 2 --save-rules trained.soar", &[]).exits(0);
+    desk.eaters("run trained.soar --turns 5", &[]).exits(0);
+    assert_eq!(facts(&desk, "a/count.soar", IN_A_FILE), 9);
+    assert!(!desk.path("facts.db").exists());
+}
+
+#[test]
+fn a_command_in_a_rule_finds_files_beside_its_agent() {
+    let desk = Desk::new();
+    let rule = "sp {later (state <s> ^io.input-link.eater) --> (write (cmd source |more.soar|))}";
+    desk.write("a/agent.soar", rule).write("a/more.soar", "echo found-it");
+    desk.eaters("run a/agent.soar --turns 1", &[]).says("found-it");
+}
+
+#[test]
+fn a_saved_agent_has_its_semantic_memory_and_moves_with_its_folder() {
+    let desk = Desk::new();
+    desk.write("one/a/agent.soar", collector("smem --add {(<a> ^given 1)}\nepmem --enable"))
+        .write("one/out/x", "");
+    let line = "run one/a/agent.soar --turns 5 --games 3 --save-rules one/out/trained.soar";
+    desk.eaters(line, &[]).exits(0).says("leaves out episodic memory");
+    assert!(desk.read("one/out/trained.soar").starts_with("source \"../a/agent.soar\"\n"));
+    std::fs::rename(desk.path("one"), desk.path("two")).unwrap();
+    assert_eq!(facts(&desk, "count.soar", "source two/out/trained.soar"), 4);
+}
+
+#[test]
+fn chunks_whose_preferences_are_variables_are_saved_and_listed() {
+    let desk = Desk::new();
+    let agent = soar_sml::quote(&crate::support::repository("examples/agents/deliberator.soar"));
+    desk.write("a.soar", format!("source {agent}\nchunk always"));
+    desk.eaters("run a.soar --seed 1 --turns 60 --save-rules trained.soar", &[]).exits(0);
+    let chunks = desk.read("trained.soar").matches(":chunk").count();
+    assert!(chunks > 0 && desk.read("trained.soar").contains(" = <"));
+    desk.eaters("run trained.soar --seed 1 --turns 60", &[]).exits(0);
+
+    let commands = "pc\", \"print\", \"print --rl\", \"print -d 2";
+    desk.write(
+        "a.cnf",
+        format!(
+            "general.map = random; active_players = a; players.a.productions = \"a.soar\";
+         players.a.shutdown_commands = [\"{commands}\"];"
+        ),
+    );
+    let ran = desk.eaters("run --config a.cnf --seed 1 --turns 60", &[]).exits(0);
+    assert!(
+        ran.stderr.matches("\nchunk").count() >= 3 && !ran.stderr.contains("sp {"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn saving_never_overwrites_a_file_that_the_agent_sources() {
+    let desk = Desk::new();
+    desk.write("a.soar", "source part.soar").write("part.soar", "# mine");
+    desk.eaters("run a.soar --save-rules part.soar", &[]).exits(2).says("own file");
+    assert_eq!(desk.read("part.soar"), "# mine");
+}

@@ -74,7 +74,7 @@ fn endless_elaboration_is_diagnosed() {
         let finding = &game["eaters"][0]["findings"][0];
         assert_eq!(
             (&game["end"], &finding["problem"]),
-            (&json!("stalled"), &json!("endless-elaboration"))
+            (&json!("stalled"), &json!("max-elaborations"))
         );
         assert!(finding["message"].as_str().unwrap().contains("flicker ("), "{finding}");
     }

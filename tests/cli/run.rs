@@ -182,3 +182,15 @@ fn a_map_that_was_drawn_can_be_played() {
 fn completions_know_the_commands() {
     Desk::new().eaters("completions bash", &[]).exits(0).prints("--keep-agent");
 }
+
+#[test]
+#[cfg(unix)]
+fn tables_hold_no_control_characters_and_nobody_wins_alone() {
+    let (desk, file) = (Desk::new(), "a\x1b[2J\nb.soar");
+    desk.write(file, format!("source {}", soar_sml::quote(&fixture("walker"))));
+    for flags in ["", "--games 2", "greedy --games 2"] {
+        let table = desk.eaters(&format!("run --turns 1 {flags}"), &[file]).exits(0).stdout;
+        assert!(table.contains("a\u{FFFD}[2J\u{FFFD}b"), "{table}");
+        assert_eq!(table.contains("wins"), flags.contains("greedy"));
+    }
+}

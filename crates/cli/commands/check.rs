@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use eaters_arena::{Checkup, Game, Job, PlayError, each_game, with_game};
+use eaters_arena::{Checkup, Game, Job, PlayError, Remark, each_game, with_game};
 use eaters_classroom::printable;
 use eaters_engine::Seed;
 use serde_json::json;
@@ -69,15 +69,21 @@ impl Check {
 
     fn report(&self, agent: &str, mut checkup: Checkup, error: Option<String>) -> Result {
         let here = std::env::current_dir().unwrap_or_default();
-        for file in checkup.remarks.iter_mut().filter_map(|remark| remark.file.as_mut()) {
+        let mut errors = error.as_deref().map(Remark::of_load_error).unwrap_or_default();
+        for file in
+            checkup.remarks.iter_mut().chain(&mut errors).filter_map(|remark| remark.file.as_mut())
+        {
             *file = file.strip_prefix(&here).unwrap_or(file).to_owned();
         }
         let Checkup { rules, remarks, .. } = checkup;
         if self.json {
-            let line = json!({"agent": agent, "error": error, "rules": rules, "findings": remarks});
+            let line = json!({"agent": agent, "error": error, "errors": errors, "rules": rules, "findings": remarks});
             return output::print_json(&line);
         }
-        remarks.iter().try_for_each(|remark| output::print(printable(&remark.to_string())))?;
+        errors
+            .iter()
+            .chain(&remarks)
+            .try_for_each(|remark| output::print(printable(&remark.to_string())))?;
         for (name, title, input) in
             each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT))
         {
@@ -90,8 +96,9 @@ impl Check {
                 ));
             }
         }
+        let agent = printable(agent);
         output::print(match (error, remarks.len()) {
-            (Some(error), _) => format!("{}\n{agent}: does not load", printable(&error)),
+            (Some(_), _) => format!("{agent}: does not load"),
             (None, 0) => format!("{agent}: ok ({})", output::counted(rules, "rule")),
             (None, count) => format!("{agent}: {}", output::counted(count, "finding")),
         })

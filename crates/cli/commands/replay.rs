@@ -78,7 +78,9 @@ impl Replay {
         let mut playback = self.open::<G>()?;
         let turns = playback.verify().map_err(|error| self.failure(error))?.turns;
         let file = self.file.display();
-        output::print(format_args!("{file}: verified; all {turns} turns are as recorded"))?;
+        let all =
+            if turns == 1 { "its 1 turn is".to_owned() } else { format!("all {turns} turns are") };
+        output::print(format_args!("{file}: verified; {all} as recorded"))?;
         print_result(&playback)
     }
 

@@ -17,7 +17,7 @@ pub struct Checkup {
     pub remarks: Vec<Remark>,
 }
 
-/// One warning. It displays as `file:line: message`.
+/// One warning or error. It displays as `file:line: message`, with the column if that is known.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Remark {
@@ -25,6 +25,9 @@ pub struct Remark {
     pub file: Option<PathBuf>,
     /// The line, from 1.
     pub line: Option<usize>,
+    /// The column, in characters from 1.
+    #[serde(default)]
+    pub column: Option<usize>,
     /// The warning, with a suggestion if there is one.
     pub message: String,
 }
@@ -32,14 +35,36 @@ pub struct Remark {
 impl Remark {
     fn at(location: Option<&Location>, message: String) -> Self {
         let (file, line) = location.map(|at| (at.file.clone(), at.line)).unzip();
-        Self { file, line, message }
+        Self { file, line, column: None, message }
+    }
+
+    /// The errors in the cause of a [`PlayError::Load`], which lists them as `file:line:column: message`
+    /// with any notes indented below. A cause that has no place in a file gives one with none.
+    pub fn of_load_error(cause: &str) -> Vec<Self> {
+        let placed = |text: &str| {
+            text.match_indices(": ").find_map(|(end, _)| {
+                let mut parts = text[..end].rsplitn(3, ':');
+                let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+                let (file, message) = (Some(parts.next()?.into()), text[end + 2..].to_owned());
+                Some(Self { file, line: Some(line), column: Some(column), message })
+            })
+        };
+        let mut errors: Vec<Self> = Vec::new();
+        for text in cause.lines() {
+            match (placed(text).filter(|_| !text.starts_with("  ")), errors.last_mut()) {
+                (None, Some(last)) => last.message.extend(["\n", text]),
+                (error, _) => errors.push(error.unwrap_or_else(|| Self::at(None, text.to_owned()))),
+            }
+        }
+        errors
     }
 }
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let (Some(file), Some(line)) = (&self.file, self.line) {
-            write!(f, "{}:{line}: ", file.display())?;
+            let column = self.column.map(|column| format!(":{column}")).unwrap_or_default();
+            write!(f, "{}:{line}{column}: ", file.display())?;
         }
         f.write_str(&self.message)
     }

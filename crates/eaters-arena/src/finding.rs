@@ -35,8 +35,8 @@ pub enum Problem {
     Crash,
     /// It took too long.
     TimeOut,
-    /// Its rules go on firing and retracting, so that no phase ends by itself.
-    EndlessElaboration,
+    /// Its rules were still firing when Soar cut a phase short at `soar max-elaborations`.
+    MaxElaborations,
     /// None of its rules uses the input link or the output link, so it is not made for a game.
     UnusedLinks,
 }
@@ -57,7 +57,7 @@ impl fmt::Display for Problem {
             Self::RuleReplaced => "rules with one name",
             Self::Crash => "crash",
             Self::TimeOut => "time-out",
-            Self::EndlessElaboration => "endless elaboration",
+            Self::MaxElaborations => "max-elaborations",
             Self::UnusedLinks => "links not used",
         })
     }

@@ -40,6 +40,14 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -
     }
 }
 
+/// `1 turn`, or `2 turns`.
+pub fn counted(count: impl ToString, thing: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {thing}"),
+        count => format!("{count} {thing}s"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

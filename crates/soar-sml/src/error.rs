@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sml::shell::diagnostic::Diagnostic;
+
 /// The result of a call into Soar.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -113,11 +115,14 @@ impl fmt::Display for Location {
     }
 }
 
-/// Why a file did not load. The rules before the fault stay loaded.
+/// Why a file did not load. The rules before the first fault stay loaded.
+///
+/// It displays as that fault. The alternate form, `{:#}`, lists all its
+/// [`diagnostics`](Self::diagnostics).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub struct SourceError {
-    /// The cause, in Soar's words where Soar found it.
+    /// The cause of the first fault.
     pub reason: String,
     /// What to write instead, if that is known.
     pub advice: Option<String>,
@@ -127,10 +132,17 @@ pub struct SourceError {
     pub sourced_from: Vec<Location>,
     /// The files read so far.
     pub files: Vec<PathBuf>,
+    /// Every error in them, up to a hundred. None if the outermost file could not be read.
+    #[serde(default)]
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl fmt::Display for SourceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate() && !self.diagnostics.is_empty() {
+            let all: Vec<_> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
+            return f.write_str(&all.join("\n"));
+        }
         if let Some(location) = &self.location {
             write!(f, "{location}: ")?;
         }

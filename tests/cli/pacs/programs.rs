@@ -209,3 +209,26 @@ fn games_of_the_official_referee_come_out_the_same_with_the_same_input() {
         }
     }
 }
+
+#[test]
+fn the_error_above_a_long_stack_trace_is_shown() {
+    let command =
+        "(echo 'Error: no such pac'; seq -f '    at frame%g (bot.js:1:1)' 2000) >&2; exit 1";
+    for phrase in ["Error: no such pac\n      at frame1 ", "(1996 more lines)"] {
+        assert_out(PATIENT, command, "crashed", phrase);
+    }
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_bot_in_javascript_has_codingames_readline() {
+    let desk = desk_with(CORRIDORS);
+    desk.write(
+        "bot.js",
+        "const skip = (lines) => { while (lines--) readline(); };
+         skip(+readline().split(' ')[1]);
+         for (;;) { skip(1); skip(+readline()); skip(+readline()); printErr('x'); print(''); }",
+    );
+    let game = against_greedy(&desk, PATIENT, "node bot.js").exits(0).json();
+    assert_eq!(game["status"][0], "playing", "{game}");
+}

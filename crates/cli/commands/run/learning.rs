@@ -1,8 +1,9 @@
 //! Carrying agents through a series of games.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eaters_arena::{Game, Host, Job, Player, Seat, Source};
+use soar_sml::{Project, quote};
 
 use super::results::Results;
 use crate::{
@@ -17,9 +18,10 @@ pub(super) struct LearningFlags {
     /// Carry each Soar agent through all the games, with init-soar between them, so that it keeps
     /// what it learns.
     #[arg(long)]
-    pub(super) keep_agent: bool,
-    /// Save the first Soar agent, with what it has learnt, as a file that can be played.
-    #[arg(long, value_name = "FILE", requires = "keep_agent")]
+    keep_agent: bool,
+    /// Save the first Soar agent, with what it has learnt, as a file that can be played. This
+    /// implies --keep-agent.
+    #[arg(long, value_name = "FILE")]
     save_rules: Option<PathBuf>,
 }
 
@@ -28,11 +30,18 @@ fn first_agent<G: Game>(players: &[Player<G>]) -> Option<(Seat, &Source)> {
 }
 
 impl LearningFlags {
+    pub(super) fn keeps_agents(&self) -> bool {
+        self.keep_agent || self.save_rules.is_some()
+    }
+
     /// Refuses now whatever would lose the training at its end.
     pub(super) fn check<G: Game>(&self, players: &[Player<G>]) -> Result {
         let Some(path) = &self.save_rules else { return Ok(()) };
         let is_the_agent = |player: &Player<G>| match (player.source(), path.canonicalize()) {
-            (Some(Source::File(own)), Ok(path)) => own.canonicalize().is_ok_and(|own| own == path),
+            (Some(Source::File(own)), Ok(path)) => Project::read(own)
+                .files
+                .iter()
+                .any(|(own, _)| own.canonicalize().is_ok_and(|own| own == path)),
             _ => false,
         };
         if first_agent(players).is_none() {
@@ -68,10 +77,41 @@ impl LearningFlags {
             return Ok(());
         };
         let agent = match source {
-            Source::File(own) => format!("source {}", soar_sml::quote(&own.to_string_lossy())),
+            Source::File(own) => commands_to_load(own, path),
             Source::Text(rules) => rules.clone(),
         };
         let learnt = worker.learnt_rules(seat)?;
+        for left_out in learnt.lines().filter_map(|line| line.strip_prefix("# Not saved: ")) {
+            tracing::warn!("{} leaves out {left_out}", path.display());
+        }
         output::save(path, format!("{agent}\n\n{learnt}"))
+    }
+}
+
+/// The commands with which the file `saved` loads `agent`, wherever the two are moved together.
+fn commands_to_load(agent: &Path, saved: &Path) -> String {
+    let folder_of = |file: &Path| {
+        let folder = Path::new(".").join(file.parent().unwrap_or(file));
+        folder.canonicalize().unwrap_or(folder)
+    };
+    let (from, to) = (folder_of(saved), folder_of(agent));
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let folder = if shared == 0 {
+        // They are on different drives.
+        agent.parent().unwrap_or(agent).to_string_lossy().into_owned()
+    } else {
+        let up = from.iter().skip(shared).map(|_| "..".into());
+        up.chain(to.iter().skip(shared).map(|it| it.to_string_lossy()))
+            .collect::<Vec<_>>()
+            .join("/")
+    };
+    let name = agent.file_name().unwrap_or_default().to_string_lossy();
+    match folder.as_str() {
+        "" => format!("source {}", quote(&name)),
+        // Its databases are to be found beside it, also during the run.
+        _ if Project::read(agent).writes_files() => {
+            format!("cd {}\nsource {}", quote(&folder), quote(&name))
+        }
+        _ => format!("source {}", quote(&format!("{folder}/{name}"))),
     }
 }

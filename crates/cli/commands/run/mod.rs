@@ -88,7 +88,7 @@ impl Run {
         };
         let batch = Batch::new(&self.batch, games);
         let mut results = Results::new::<G>(self.batch.json, self.csv, self.curve)?;
-        if self.learning.keep_agent {
+        if self.learning.keeps_agents() {
             self.learning.train(&host, &batch, (0..games).map(job), &mut results)?;
         } else {
             batch.play_all(&host, job, |_, outcome| results.add(outcome))?;

@@ -30,6 +30,8 @@ pub(super) struct SoarPlayer<G: Game> {
     pub(super) decisions: u32,
     /// Its count of elaboration overruns, and in how many of its latest decisions that has risen.
     overruns: (u64, u32),
+    /// The turn of its first overrun in this game.
+    first_overrun: Option<u32>,
     /// Its diagnosis, once it has reached the goal-depth limit.
     pub(super) stall: Option<Finding>,
     /// The first mistake of each kind in this game.
@@ -57,7 +59,7 @@ impl<G: Game> SoarPlayer<G> {
     fn fresh(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
         let link = G::Link::new(game, seat);
         let overruns = (agent.elaboration_overruns(), 0);
-        let (ready, decisions, stall, mistakes, piled_up) = Default::default();
+        let (ready, decisions, stall, mistakes, piled_up, first_overrun) = Default::default();
         Self {
             agent,
             link,
@@ -66,6 +68,7 @@ impl<G: Game> SoarPlayer<G> {
             ready,
             decisions,
             overruns,
+            first_overrun,
             stall,
             mistakes,
             piled_up,
@@ -126,6 +129,9 @@ impl<G: Game> SoarPlayer<G> {
         }
         self.decisions += 1;
         self.ready = self.link.read_output(&self.agent, &mut report)? || self.decisions >= limit;
+        if self.agent.elaboration_overruns() > 0 {
+            self.first_overrun.get_or_insert(turn);
+        }
         if !G::HAS_WORLD {
             let (count, (before, streak)) = (self.agent.elaboration_overruns(), self.overruns);
             self.overruns = (count, if count > before { streak + 1 } else { 0 });
@@ -139,7 +145,7 @@ impl<G: Game> SoarPlayer<G> {
     pub(super) fn diagnose(&self, game: &G, seat: Seat, turn: u32) -> Result<Finding, PlayError> {
         match self.unsettled_decisions() {
             0 => stall::diagnose(&self.agent, &self.link, game, seat, turn),
-            count => stall::endless_elaboration(&self.agent, game.turn().saturating_sub(count) + 1),
+            count => stall::max_elaborations(&self.agent, game.turn().saturating_sub(count) + 1),
         }
     }
 
@@ -150,7 +156,16 @@ impl<G: Game> SoarPlayer<G> {
             turn: None,
             message: format!("{replacement}."),
         });
-        self.mistakes.iter().cloned().chain(self.pile_up()).chain(replaced)
+        self.mistakes.iter().cloned().chain(self.overruns()).chain(self.pile_up()).chain(replaced)
+    }
+
+    fn overruns(&self) -> Option<Finding> {
+        let is_the_stall =
+            self.stall.as_ref().is_some_and(|it| it.problem == Problem::MaxElaborations);
+        let turn =
+            self.first_overrun.filter(|_| !is_the_stall && self.unsettled_decisions() == 0)?;
+        let message = format!("From turn {turn}, {}", self.agent.max_elaborations().ok()??);
+        Some(Finding { problem: Problem::MaxElaborations, turn: Some(turn), message })
     }
 
     fn pile_up(&self) -> Option<Finding> {
@@ -159,9 +174,8 @@ impl<G: Game> SoarPlayer<G> {
         let (name, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
         let mut message = format!(
             "Commands pile up on the output link: there were {PILE_UP} on turn {turn}, and now there \
-             are {count} ^{name}. The game never removes them, and each slows the agent down.\n\
-             Hint: remove a command once it has a ^status. If a rule should be doing that, look \
-             for a typo in it, or run `eaters check`."
+             are {count} ^{name}. The game never removes them, and each slows the agent down.\n{}",
+            stall::removal_hint(&self.agent, &name).ok()?
         );
         for warning in &self.loaded.warnings {
             message += &format!("\nSoar warned: {warning}");
@@ -173,12 +187,12 @@ impl<G: Game> SoarPlayer<G> {
 /// Loads rules into an agent.
 fn load(agent: &Agent, label: &str, source: &Source) -> Result<Loaded, PlayError> {
     let loaded = match source {
-        Source::File(path) => agent.source(path),
+        Source::File(path) => agent.source_in_place(path),
         Source::Text(rules) => agent.execute(rules).map(|_| Loaded::default()),
     };
     loaded.map_err(|error| match error {
         soar_sml::Error::Source(_) | soar_sml::Error::Command(_) | soar_sml::Error::Nul => {
-            PlayError::Load { player: label.to_owned(), cause: error.to_string() }
+            PlayError::Load { player: label.to_owned(), cause: format!("{error:#}") }
         }
         other => other.into(),
     })

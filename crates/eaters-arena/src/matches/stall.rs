@@ -1,6 +1,12 @@
 //! The diagnosis of an agent that has stopped giving commands.
 
-use soar_sml::{Agent, inspect::Impasse, rule::Rule};
+use eaters_wording::list;
+use soar_sml::{
+    Agent, Stuck,
+    inspect::Impasse,
+    rule::{Action, PreferenceKind, Rule, Term},
+    stuck::Cause,
+};
 
 use crate::{
     error::PlayError,
@@ -20,7 +26,7 @@ pub(super) fn diagnose<G: Game>(
     // With no world there are no commands to date it by, but each substate took one decision.
     let substates = stuck.as_ref().map_or(1, |stuck| stuck.substates as u32);
     let turn = if G::HAS_WORLD { turn } else { game.turn().saturating_sub(substates) + 1 };
-    let (problem, explanation) = match stuck {
+    let (problem, explanation) = match &stuck {
         Some(stuck) => (problem_of(stuck.impasse), stuck.to_string()),
         None if G::HAS_WORLD => (Problem::NoCommand, describe_busy(agent)?),
         None => {
@@ -30,21 +36,47 @@ pub(super) fn diagnose<G: Game>(
             (impasse.map_or(Problem::StateNoChange, problem_of), text.to_owned())
         }
     };
-    let message =
-        format!("Stalled on turn {turn}. {explanation}\n{}", link.explain(problem, game, seat));
+    // What the game says of an operator that stays selected supposes that it was applied.
+    let is_unapplied = |stuck: &Stuck| matches!(&stuck.cause, Cause::StaysSelected { applied_by, .. } if applied_by.is_empty());
+    let for_game =
+        if stuck.as_ref().is_some_and(is_unapplied) { Problem::NoCommand } else { problem };
+    let mut in_game = link.explain(for_game, game, seat);
+    // Its hints are about the top state's operators, so would be guesses in these cases.
+    let is_looping = agent.max_elaborations()?.is_some_and(|it| it.is_ongoing);
+    if is_looping || stuck.is_some_and(|stuck| stuck.goals.len() > 1) {
+        in_game.truncate(in_game.rfind("Hint: ").unwrap_or(in_game.len()));
+    }
+    let message = format!("Stalled on turn {turn}. {explanation}\n{in_game}").trim_end().to_owned();
     Ok(Finding { problem, turn: Some(turn), message })
 }
 
 /// The diagnosis of an agent whose rules have not settled since `turn`.
-pub(super) fn endless_elaboration(agent: &Agent, turn: u32) -> Result<Finding, PlayError> {
-    let rules = agent.pending_rules()?;
-    let rules: String = rules.iter().take(5).map(|rule| format!("\n  {rule}")).collect();
-    let message = format!(
-        "Stalled on turn {turn}. Its rules never stop firing, so Soar cuts a phase of every \
-         decision short at `soar max-elaborations`. Waiting to fire or retract:{rules}\n\
-         Hint: look for a rule that undoes its own condition, or that matches again on its own result."
-    );
-    Ok(Finding { problem: Problem::EndlessElaboration, turn: Some(turn), message })
+pub(super) fn max_elaborations(agent: &Agent, turn: u32) -> Result<Finding, PlayError> {
+    let account = agent.max_elaborations()?.map(|it| it.to_string()).unwrap_or_default();
+    let waiting = list(agent.pending_rules()?, "and");
+    let message =
+        format!("Stalled on turn {turn}. {account}\nWaiting to fire or retract: {waiting}.");
+    Ok(Finding { problem: Problem::MaxElaborations, turn: Some(turn), message })
+}
+
+/// What the rules show of why commands of this name stay on the output link.
+pub(super) fn removal_hint(agent: &Agent, command: &str) -> Result<String, PlayError> {
+    let removes = |action: &Action| {
+        let Action::Make(make) = action else { return false };
+        make.preference == PreferenceKind::Reject
+            && !matches!(&make.attribute, Term::Constant(name) if name.as_str() != Some(command))
+    };
+    let rules = agent.rules()?.into_iter().filter(|rule| rule.actions.iter().any(removes));
+    let place =
+        |rule: &Rule| rule.location.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
+    Ok(match list(rules.map(|rule| format!("{}{}", rule.name, place(&rule))), "or").as_str() {
+        "" => {
+            format!("Hint: no rule removes a ^{command}. Add one that does, once it has a ^status.")
+        }
+        rules => format!(
+            "Hint: remove a command once it has a ^status. If {rules} should be doing that, look for a typo in it, or run `eaters check`."
+        ),
+    })
 }
 
 /// A notice for an agent that has rules, none of which names either link.

@@ -43,7 +43,8 @@ pub enum ReplayFault {
     Edited,
     /// The file stops before the game's end.
     #[error(
-        "{0} turns check out, but there is no ending: the game was killed or the file cut short"
+        "no turn differs, but after {} there is no ending: the game was killed or the file cut short",
+        eaters_wording::counted(.0, "turn")
     )]
     Unfinished(u32),
 }

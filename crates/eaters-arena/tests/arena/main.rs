@@ -1,6 +1,7 @@
 //! Matches, trials and replays, in the test's own process.
 
 mod matches;
+mod mutants;
 mod replay;
 mod trial;
 

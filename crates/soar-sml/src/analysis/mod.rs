@@ -8,4 +8,4 @@ pub mod rule;
 pub mod schema;
 pub mod stuck;
 
-mod lexer;
+pub(crate) mod lexer;

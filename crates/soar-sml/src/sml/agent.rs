@@ -13,7 +13,6 @@ use crate::sml::session::{AgentState, HOST, Session};
 use crate::sml::shell::Shell;
 use crate::sml::shell::directory::KeepDirectory;
 use crate::sml::shell::loaded::Loaded;
-use crate::sml::subscriptions::Subscriber;
 
 /// A Soar agent. It keeps its kernel alive, and dropping it destroys it.
 ///
@@ -114,9 +113,18 @@ impl Agent {
     /// build the input link afterwards.
     ///
     /// # Errors
-    /// [`Error::Source`] at the first command that fails, or [`Error::Running`] inside a run.
+    /// [`Error::Source`] with every error in the files, or [`Error::Running`] inside a run.
     pub fn source(&self, path: impl AsRef<Path>) -> Result<Loaded> {
         Shell::new(&self.session, &self.state, &mut run::carry_on).source(path.as_ref())
+    }
+
+    /// Loads a file as a Soar that was started in its folder would. The agent stays in that folder,
+    /// or wherever the file takes it, so that is where its databases and other relative paths lead.
+    ///
+    /// # Errors
+    /// As [`source`](Self::source).
+    pub fn source_in_place(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        Shell::new(&self.session, &self.state, &mut run::carry_on).source_in_place(path.as_ref())
     }
 
     /// Reinitialises the agent: it keeps its rules, and loses its working memory, input and halt.
@@ -125,6 +133,7 @@ impl Agent {
     /// Inside a run.
     pub fn init(&self) -> Result<()> {
         self.session.require_idle("soar init")?;
+        let _directory = self.state.enter_directory_if_needed()?;
         self.host("soar init").map(drop)
     }
 
@@ -159,14 +168,14 @@ impl Agent {
         self.host(if on { "soar timers on" } else { "soar timers off" }).map(drop)
     }
 
-    /// Stops collecting what it prints, for good, which saves a message for each decision that does.
+    /// Stops collecting what it prints, for good. Long runs are faster if all agents are muted.
     ///
     /// # Errors
     /// Inside a run.
     pub fn mute(&self) -> Result<()> {
         self.session.require_idle("mute")?;
-        self.session.subscribe(Subscriber::Host, Some(self.name()), "print", false)?;
-        self.session.prune_subscriptions()
+        self.state.muted.set(true);
+        Ok(())
     }
 
     /// What the agent has printed since this was last called: its trace, its rules' `write` output,
@@ -189,10 +198,10 @@ impl Agent {
         last_number(&self.session.ask(c"get_run_state", &arguments)?)
     }
 
-    /// A count that rises whenever Soar warns that it cut a phase short at `soar max-elaborations`.
-    /// It stands still once the agent is [muted](Self::mute).
+    /// How many phases Soar has cut short at `soar max-elaborations` since its last init. This costs
+    /// nothing to ask. It stands still while the agent has `output warnings off`.
     pub fn elaboration_overruns(&self) -> u64 {
-        self.state.elaboration_overruns.get()
+        self.state.elaborations.borrow().cut_short
     }
 
     /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run

@@ -111,7 +111,19 @@ impl Kernel {
         let line = format!("{HOST}run {}{interleave}", decisions.min(i32::MAX as u64));
         let request = self.session.command_line(&agent.name, &line)?;
         let _directory = KeepDirectory::new();
-        let (reply, end) = run::drive(&self.session, request, Pace::InStep, &mut callback)?;
+        // Muted agents must still send their warnings, but can be spared a message for each `write`.
+        let nobody_reads = decisions > 10
+            && awake.iter().all(|agent| agent.muted.get())
+            && self.session.observer.borrow().is_none()
+            && !self.session.changed_globals.borrow().output;
+        if nobody_reads {
+            self.host("output agent-writes off")?;
+        }
+        let driven = run::drive(&self.session, request, Pace::InStep, &mut callback);
+        if nobody_reads && self.session.any_agent().is_ok() {
+            self.host("output agent-writes on")?;
+        }
+        let (reply, end) = driven?;
         message::result(reply.node())?;
         Ok(end)
     }

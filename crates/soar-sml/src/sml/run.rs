@@ -8,6 +8,7 @@ use std::rc::Rc;
 use crate::error::{Error, Result};
 use crate::sml::ffi::Element;
 use crate::sml::session::{AgentState, Notice, Session};
+use crate::sml::shell::directory::KeepDirectory;
 
 /// What a run tells its callback.
 ///
@@ -78,6 +79,7 @@ pub(crate) fn drive<'s>(
         agents,
         pace,
         callback,
+        directory: None,
         reinitialized: Vec::new(),
         panic: None,
         error: None,
@@ -85,6 +87,7 @@ pub(crate) fn drive<'s>(
     session.busy.set(true);
     let reply = session.send(request, &mut |notice| run.on_message(notice));
     session.busy.set(false);
+    run.directory = None;
 
     let destroyed = session.destroy_abandoned();
     let end = if session.stopping.replace(false) {
@@ -112,6 +115,8 @@ struct Run<'a, 'c> {
     agents: Vec<Rc<AgentState>>,
     pace: Pace,
     callback: Callback<'c>,
+    /// The way back from the folder of the agent that Soar is working on.
+    directory: Option<KeepDirectory>,
     /// Soar cannot take commands in the middle of an init, so the news waits here.
     reinitialized: Vec<Rc<AgentState>>,
     panic: Option<Box<dyn Any + Send>>,
@@ -132,8 +137,12 @@ impl Run<'_, '_> {
                 self.session.flush_input()
             }
             Notice::BeforePhase(agent) => {
-                self.notify(Event::BeforePhase { agent: &agent.name });
-                self.session.flush_input()
+                self.directory = None;
+                if self.session.announces_phases.get() {
+                    self.notify(Event::BeforePhase { agent: &agent.name });
+                }
+                let entered = agent.enter_directory_if_needed().map(|kept| self.directory = kept);
+                self.session.flush_input().and(entered)
             }
             Notice::AfterOutput => self.after_output(),
         };
@@ -143,6 +152,13 @@ impl Run<'_, '_> {
     }
 
     fn after_output(&mut self) -> Result<()> {
+        self.directory = None;
+        for agent in self.agents.iter().filter(|agent| !agent.halted.get()) {
+            let mut elaborations = agent.elaborations.take();
+            let ended = elaborations.end_decision(|| self.session.firing_counts(&agent.name));
+            agent.elaborations.replace(elaborations);
+            ended?;
+        }
         self.report_inits();
         self.notify(Event::AfterOutput);
         self.session.between_decisions.set(self.pace == Pace::InStep);

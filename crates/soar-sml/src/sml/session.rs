@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::library::Library;
+use crate::sml::elaborations::Elaborations;
 use crate::sml::ffi::{AgentHandle, Connection, Element, Node};
 use crate::sml::link::input_graph::InputGraph;
 use crate::sml::link::input_queue::{InputQueue, InputRoute};
@@ -21,14 +22,16 @@ use crate::sml::subscriptions::{Subscriber, Subscriptions, Topic};
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
 /// reaches the commands that it needs through aliases of its own, which start with this.
 pub(crate) const HOST: &str = "host:";
-const HOST_COMMANDS: [&str; 10] = [
+const HOST_COMMANDS: [&str; 12] = [
     "alias",
     "decide",
+    "epmem",
     "output",
     "preferences",
     "print",
     "production",
     "run",
+    "smem",
     "soar",
     "sp",
     "trace",
@@ -69,15 +72,33 @@ pub(crate) struct AgentState {
     /// identifier, and the value.
     pub(crate) statuses: RefCell<Vec<(u64, CString, CString)>>,
     pub(crate) printed: RefCell<Printed>,
+    /// What it prints is dropped.
+    pub(crate) muted: Cell<bool>,
+    pub(crate) elaborations: RefCell<Elaborations>,
     pub(crate) halted: Cell<bool>,
     /// Whether it has been interrupted in the present or latest run.
     pub(crate) interrupted: Cell<bool>,
-    /// How many times Soar has warned that a phase reached `max-elaborations`.
-    pub(crate) elaboration_overruns: Cell<u64>,
     /// Its handle was dropped during a run, so it is destroyed when that ends.
     pub(crate) abandoned: Cell<bool>,
+    /// It has named a file that Soar opens only when it needs it, as it does a memory's database.
+    pub(crate) opens_files_later: Cell<bool>,
+    pub(crate) uses_smem: Cell<bool>,
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
+}
+
+impl AgentState {
+    /// Moves the process to the agent's folder until the result is dropped.
+    pub(crate) fn enter_directory(&self) -> Result<KeepDirectory> {
+        let kept = KeepDirectory::new();
+        self.directories.borrow().enter().map_err(|cause| Error::Command(cause.to_string()))?;
+        Ok(kept)
+    }
+
+    /// The same, if Soar may open a file of the agent's without being told to.
+    pub(crate) fn enter_directory_if_needed(&self) -> Result<Option<KeepDirectory>> {
+        self.opens_files_later.get().then(|| self.enter_directory()).transpose()
+    }
 }
 
 /// What agents' commands have changed that would outlive them.
@@ -193,6 +214,18 @@ impl Session {
         self.send(request.argument(c"line", format!("{HOST}{line}"))?.finish()?, &mut drop)
     }
 
+    /// Each rule but justifications, with how often it has fired since the agent's last init.
+    pub(crate) fn firing_counts(&self, agent: &str) -> Result<Vec<(String, u64)>> {
+        let listing = match self.host(agent, "production firing-counts") {
+            Err(Error::Command(reason)) if reason.starts_with("No productions") => String::new(),
+            listing => listing?,
+        };
+        let lines = listing.lines().filter_map(|line| line.split_once(":  "));
+        let counts =
+            lines.filter_map(|(count, name)| Some((name.to_owned(), count.trim().parse().ok()?)));
+        Ok(counts.collect())
+    }
+
     pub(crate) fn command_line(&self, agent: &str, line: &str) -> Result<Element<'_>> {
         let request = Request::new(&self.connection, c"cmdline")?;
         request.argument(c"agent", agent)?.argument(c"line", line)?.finish()
@@ -247,10 +280,13 @@ impl Session {
             output: RefCell::default(),
             statuses: RefCell::default(),
             printed: RefCell::default(),
+            muted: Cell::default(),
+            elaborations: RefCell::default(),
             halted: Cell::default(),
             interrupted: Cell::default(),
-            elaboration_overruns: Cell::default(),
             abandoned: Cell::default(),
+            opens_files_later: Cell::default(),
+            uses_smem: Cell::default(),
             directories: RefCell::default(),
             definitions: RefCell::default(),
         });
@@ -354,26 +390,28 @@ impl Session {
         let agent = || self.agent(message::argument(event, "agent"));
         match message::argument(event, "eventid") {
             b"after-all-output-phases" => return Some(Notice::AfterOutput),
-            b"before-running" if self.announces_phases.get() => {
-                return agent().map(Notice::BeforePhase);
-            }
+            b"before-running" => return agent().map(Notice::BeforePhase),
             b"system-start" => return Some(Notice::RunStarts),
             b"after-agent-reinitialized" => {
                 let agent = self.agent(message::argument(event, "name"))?;
                 let root = self.input_root(&agent.name).ok()?;
                 agent.input.borrow_mut().reset(root);
                 agent.statuses.borrow_mut().clear();
+                agent.elaborations.take();
                 agent.halted.set(false);
                 return Some(Notice::Reinitialized(agent));
             }
             b"print" => {
-                let text = message::argument(event, "message");
-                if str::from_utf8(text).is_ok_and(|it| it.contains("reached max-elaborations")) {
-                    agent()?.elaboration_overruns.update(|count| count + 1);
-                }
+                let (agent, text) = (agent()?, message::argument(event, "message"));
+                agent.elaborations.borrow_mut().scan(text);
                 // The host's own stop is no news to anybody.
-                if !(self.stopping.get() && text.trim_ascii() == b"Interrupt received.") {
-                    agent()?.printed.borrow_mut().push(text);
+                let is_our_stop =
+                    self.stopping.get() && text.trim_ascii() == b"Interrupt received.";
+                if !is_our_stop && !agent.muted.get() {
+                    // In Soar 9.6.5, each store in semantic memory ends its decision's text with a `@`.
+                    let marks =
+                        text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
+                    agent.printed.borrow_mut().push(&text[..text.len() - marks.count()]);
                 }
             }
             b"after-interrupt" => agent()?.interrupted.set(true),

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Subscriber {
     Host,
+    /// The host, to move to an agent's folder while Soar works on that agent.
+    Directory,
     Client(u64),
 }
 

@@ -172,3 +172,34 @@ fn a_schema_is_a_table() {
 "
     );
 }
+
+#[test]
+fn every_word_of_a_gp_command_is_checked_and_every_combination_can_copy() {
+    let findings = check(
+        "gp {many (state <s> ^io.input-link <in>)
+             (<in> ^robot.charge [1 2 3 4 5 6 7] ^room <r>)
+             (<r> ^floor [clean verydirty verydity] ^[north south].floor [clean claen])
+             --> (<s> ^seen [yes no])}
+         sp {parcels (state <s> ^io.input-link.room <r>) --> (<s> ^tag <t>) (<t> ^a p ^b y ^room <r>)}
+         gp {copy (state <s> ^tag <t>) (<t> ^a [p q r] ^b [x y z] ^room <r>) --> (<s> ^room <r>)}
+         sp {use (state <s> ^room.flor clean) --> (halt)}",
+    );
+    let meant: Vec<_> =
+        findings.iter().map(|finding| finding.suggestion.as_deref().unwrap()).collect();
+    assert!(
+        matches!(meant[..], ["verydirty", "clean", "^floor"] | ["clean", "verydirty", "^floor"]),
+        "{findings:#?}"
+    );
+}
+
+#[test]
+fn an_object_is_followed_down_a_long_chain_of_rules() {
+    let link =
+        |n: u32| format!("sp {{link*{n} (state <s> ^step{} <v>) --> (<s> ^step{n} <v>)}}\n", n + 1);
+    let finding = only(&format!(
+        "sp {{last (state <s> ^step0.chrage) --> (halt)}}
+         {}sp {{first (state <s> ^io.input-link.robot <r>) --> (<s> ^step2000 <r>)}}",
+        (0..2000).map(link).collect::<String>()
+    ));
+    assert_eq!(finding.suggestion.as_deref(), Some("^charge"));
+}

@@ -11,3 +11,4 @@ mod sourcing;
 mod stuck;
 mod students;
 mod support;
+mod syntax;

@@ -134,10 +134,13 @@ impl EaterLink {
             ),
             (Problem::StateNoChange, ..) => (
                 None,
-                "it has never had anything to do. Go through the rules named above, and run \
-                 `eaters check` on it.",
+                "it has given no command yet. `eaters check` finds conditions that the input link can \
+                 never meet.",
             ),
-            _ => (None, "to move, an operator's rule must put ^move.direction on the output link."),
+            _ => (
+                None,
+                "to move, an operator's rule must put a command, such as `^move.direction north`, on the output link.",
+            ),
         }
     }
 }

@@ -19,6 +19,7 @@ mod command;
 mod game;
 mod link;
 mod native;
+mod node;
 mod pipes;
 mod scene;
 mod setup;

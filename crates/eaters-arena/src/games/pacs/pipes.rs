@@ -16,6 +16,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::node;
 use crate::process::os;
 
 /// As under the official referee, a spare line is the answer to the next turn. But more lines than
@@ -25,8 +26,10 @@ const MAX_UNREAD_BYTES: usize = 64 << 10;
 
 /// How much of a program's standard error is saved, in one game.
 const MAX_LOG_BYTES: usize = 16 << 20;
-const LAST_BYTES: usize = 1000;
-const LAST_LINES: usize = 6;
+/// Enough to reach back over the stack trace of an endless recursion, to the error above it.
+const LAST_BYTES: usize = 256 << 10;
+const LAST_LINES: usize = 14;
+const LINE_CHARACTERS: usize = 300;
 
 /// How long a program's end is waited for, once it is under way.
 const GRACE: Duration = Duration::from_millis(500);
@@ -51,6 +54,7 @@ pub(super) struct Pipes {
     errors: Arc<Mutex<VecDeque<u8>>>,
     /// Closes once all of its standard error has been read.
     errors_end: Receiver<()>,
+    _node_globals: Option<tempfile::TempPath>,
 }
 
 impl Pipes {
@@ -81,8 +85,9 @@ impl Pipes {
 
         let mut shell = os::shell(line);
         shell.current_dir(folder).stdin(Stdio::from(stdin)).stdout(stdout).stderr(stderr);
+        let _node_globals = node::supply_globals(line, &mut shell)?;
         let child = Some(os::ProcessTree::spawn(&mut shell)?);
-        Ok(Self { child, input, output, unread: Vec::new(), errors, errors_end })
+        Ok(Self { child, input, output, unread: Vec::new(), errors, errors_end, _node_globals })
     }
 
     /// Sends a turn's input, and waits for a line.
@@ -126,10 +131,7 @@ impl Pipes {
     /// The last few lines of its standard error, made safe to print.
     pub(super) fn stderr_tail(&self) -> Vec<String> {
         let mut errors = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
-        let text = String::from_utf8_lossy(errors.make_contiguous());
-        let lines = text.lines().map(|line| line.trim_end().replace(char::is_control, " "));
-        let mut lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-        lines.split_off(lines.len().saturating_sub(LAST_LINES))
+        last_lines(&String::from_utf8_lossy(errors.make_contiguous()))
     }
 
     fn take_line(&mut self) -> String {
@@ -157,6 +159,35 @@ impl Drop for Pipes {
     fn drop(&mut self) {
         self.close();
     }
+}
+
+/// The last lines of `text`, without the middle of any stack trace, since most languages put the
+/// error above its trace. The lines of a trace are indented, or in Go every other one is.
+fn last_lines(text: &str) -> Vec<String> {
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let is_frame = |index: usize| {
+        lines[index].starts_with([' ', '\t'])
+            || lines.get(index + 1).is_some_and(|next| next.starts_with("\t/"))
+    };
+    let shown = |index: &usize| -> String {
+        lines[*index]
+            .trim_end()
+            .replace(char::is_control, " ")
+            .chars()
+            .take(LINE_CHARACTERS)
+            .collect()
+    };
+    let mut kept = Vec::new();
+    for run in Vec::from_iter(0..lines.len()).chunk_by(|a, b| is_frame(*a) && is_frame(*b)) {
+        match run {
+            [first, second, middle @ .., next_to_last, last] if middle.len() > 1 => {
+                let gap = format!("    ({} more lines)", middle.len());
+                kept.extend([shown(first), shown(second), gap, shown(next_to_last), shown(last)]);
+            }
+            all => kept.extend(all.iter().map(shown)),
+        }
+    }
+    kept.split_off(kept.len().saturating_sub(LAST_LINES))
 }
 
 /// Whatever comes down a pipe, as it comes.

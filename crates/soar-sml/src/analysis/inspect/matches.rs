@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::lexer;
 use crate::error::Result;
 use crate::rule::{RuleRef, parse};
 use crate::sml::agent::Agent;
@@ -46,8 +47,8 @@ impl Agent {
     pub fn pending_rules(&self) -> Result<Vec<RuleRef>> {
         let listing = self.host("production matches --names")?;
         let entries = listing.lines().filter(|line| line.starts_with(' '));
-        let names: BTreeSet<_> = entries.filter_map(|it| it.split_whitespace().next()).collect();
-        Ok(names.into_iter().map(|name| self.rule_ref(name)).collect())
+        let names: BTreeSet<_> = entries.filter_map(first_word).collect();
+        Ok(names.iter().map(|name| self.rule_ref(name)).collect())
     }
 
     /// How far a rule matches.
@@ -63,4 +64,16 @@ impl Agent {
         let first_failing = conditions.iter().position(|condition| condition.count == 0);
         Ok(Matches { rule: self.rule_ref(rule), conditions, first_failing })
     }
+
+    /// The names of the rules that match in a state, and have yet to fire there.
+    pub(crate) fn unfired_rules(&self, state: crate::Identifier) -> Result<Vec<String>> {
+        let (listing, place) =
+            (self.host("production matches --assertions")?, format!("[{state}]"));
+        let lines = listing.lines().filter(|line| line.contains(&place));
+        Ok(lines.filter_map(first_word).collect())
+    }
+}
+
+fn first_word(line: &str) -> Option<String> {
+    Some(lexer::tokens(line).next()?.text().to_owned())
 }

@@ -1,15 +1,16 @@
 //! A state's proposed operators, and their preferences.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::memory::Object;
 use crate::analysis::lexer::{self, Token};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rule::{PreferenceKind, RuleRef};
 use crate::sml::agent::Agent;
+use crate::sml::shell::statement::quote;
 use crate::sml::value::{Identifier, Value};
 
 /// A proposed operator.
@@ -89,6 +90,36 @@ impl Agent {
             Ok(Proposal { operator: self.object(id)?, preferences, probability })
         });
         proposals.collect()
+    }
+
+    /// The rules that propose a constant, rather than an object, as a state's operator.
+    pub(crate) fn constant_proposers(
+        &self,
+        state: Identifier,
+        constant: &Value,
+    ) -> Result<Vec<RuleRef>> {
+        let printed = self.host(&format!("preferences {state} operator --names"))?;
+        let is_it = |pair: &[&str]| pair[1] == "+" && Token::Word(pair[0]).constant() == *constant;
+        Ok(self.rules_of(entries(&printed).into_iter().filter(|it| it.words.windows(2).any(is_it))))
+    }
+
+    /// The rules whose preferences hold up an object's elements, or those of one attribute.
+    pub(crate) fn makers(
+        &self,
+        object: Identifier,
+        attribute: Option<&str>,
+    ) -> Result<Vec<RuleRef>> {
+        let which = attribute.map_or("--object".to_owned(), |name| quote(&lexer::barred(name)));
+        match self.host(&format!("preferences {object} {which} --names")) {
+            // Input has no preferences, and Soar takes that for an error.
+            Err(Error::Command(_)) => Ok(Vec::new()),
+            printed => Ok(self.rules_of(entries(&printed?).into_iter())),
+        }
+    }
+
+    fn rules_of<'e>(&self, entries: impl Iterator<Item = Entry<'e>>) -> Vec<RuleRef> {
+        let names: BTreeSet<_> = entries.map(|entry| entry.rule).collect();
+        names.iter().map(|name| self.rule_ref(name)).collect()
     }
 }
 

@@ -5,17 +5,19 @@
 
 mod display;
 pub(crate) mod parse;
+pub(crate) mod sample;
 mod syntax;
 
 use std::collections::HashSet;
-use std::fmt;
+use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 
 pub use self::syntax::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Term, Test};
-use crate::analysis::lexer::{self, Token};
+use crate::analysis::lexer;
 use crate::error::{Error, Location, Result};
 use crate::sml::agent::Agent;
+use crate::sml::shell::listing::split_rules;
 use crate::sml::shell::loaded::LEARNT_HEADING;
 use crate::sml::shell::statement::quote;
 
@@ -59,6 +61,23 @@ impl Rule {
         self.conditions.iter().filter_map(Condition::present)
     }
 
+    /// The conditions that are about an object which is neither a state nor another condition's
+    /// value, each with its variable.
+    pub(crate) fn unbound_objects(&self) -> impl Iterator<Item = (&Condition, &str)> {
+        self.conditions.iter().filter_map(|condition| {
+            let (Condition::Present(pattern) | Condition::Absent(pattern)) = condition else {
+                return None;
+            };
+            let id = pattern.id_variable().filter(|_| !pattern.is_state)?;
+            let binds = |other: &Pattern| {
+                let mut bound =
+                    Test::variables(&other.value).chain(Test::variables(&other.attribute));
+                (other.is_state && other.id_variable() == Some(id)) || bound.any(|it| it == id)
+            };
+            (!self.patterns().any(binds)).then_some((condition, id))
+        })
+    }
+
     pub(crate) fn makes(&self) -> impl Iterator<Item = &Make> {
         self.actions.iter().filter_map(|action| match action {
             Action::Make(make) => Some(make),
@@ -73,7 +92,8 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn rule_names(&self) -> Result<Vec<String>> {
-        let mut names = self.names(LASTING)?;
+        let counts = self.session.firing_counts(self.name())?;
+        let mut names: Vec<_> = counts.into_iter().map(|(name, _)| name).collect();
         names.sort();
         Ok(names)
     }
@@ -101,30 +121,47 @@ impl Agent {
     }
 
     /// What it has learnt, as the text of a Soar file: its reinforcement-learning rules with their
-    /// present values, to six decimals, and its chunks. Source it after the agent's own files.
+    /// present values, to six decimals, its chunks, and its semantic memory unless that is
+    /// in a file. Source it after the agent's own files. A line that starts with `# Not saved:` names
+    /// each thing that it has learnt and that cannot be written as text.
     ///
     /// # Errors
     /// If Soar has failed.
     pub fn learnt_rules(&self) -> Result<String> {
-        let mut names = [self.names("--rl")?, self.names("--chunks")?].concat();
+        let printed = self.host("print --full --rl --chunks")?;
         let mut seen = HashSet::new();
-        names.retain(|name| seen.insert(name.clone()));
+        let rules: Vec<_> =
+            split_rules(&printed).filter(|(name, _)| seen.insert(name.clone())).collect();
         let mut text = format!("{LEARNT_HEADING}\n# Source this after the agent's own rules.\n");
-        for name in names.iter().rev() {
-            let rule = self.host(&format!("print --full {}", quote(&lexer::barred(name))))?;
-            text.extend(["\n", rule.trim(), "\n"]);
+        text.extend(rules.iter().rev().flat_map(|(_, rule)| ["\n", rule, "\n"]));
+        Ok(text + &self.learnt_memories()?)
+    }
+
+    fn learnt_memories(&self) -> Result<String> {
+        let has = |setting: &str, value: &str| {
+            Ok::<_, Error>(self.host(setting)?.trim_end().ends_with(value))
+        };
+        let mut text = String::new();
+        if has("epmem --get learning", " on")? && has("epmem --get database", " memory")? {
+            text += "\n# Not saved: episodic memory. To keep it, use `epmem --set database file` and `epmem --set path`.\n";
+        }
+        if self.state.uses_smem.get() && has("smem --get database", " memory")? {
+            let failed =
+                |cause: io::Error| Error::Command(format!("cannot save semantic memory: {cause}"));
+            let folder = tempfile::tempdir().map_err(failed)?;
+            let file = folder.path().join("smem.soar");
+            self.host(&format!("smem --export {}", quote(&file.to_string_lossy())))?;
+            let facts = fs::read(&file).map_err(failed)?;
+            if facts.contains(&b'(') {
+                // The facts that the agent's own files add are among these.
+                text.extend(["\nsmem --clear\n", &String::from_utf8_lossy(&facts)]);
+            }
         }
         Ok(text)
     }
 
     pub(crate) fn rule_ref(&self, name: &str) -> RuleRef {
         RuleRef { name: name.to_owned(), location: self.rule_location(name) }
-    }
-
-    fn names(&self, kinds: &str) -> Result<Vec<String>> {
-        let listing = self.host(&format!("print {kinds}"))?;
-        let first_words = listing.lines().filter_map(|line| lexer::tokens(line).next());
-        Ok(first_words.map(|name: Token<'_>| name.text().to_owned()).collect())
     }
 
     fn print_rules(&self, which: &str) -> Result<Vec<Rule>> {

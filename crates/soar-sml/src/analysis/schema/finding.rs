@@ -37,6 +37,8 @@ pub enum FindingKind {
     UnknownCommand,
     /// A command that lacks what it needs.
     MalformedCommand,
+    /// A negated condition about a variable that nothing binds.
+    UnboundVariable,
 }
 
 impl fmt::Display for Finding {

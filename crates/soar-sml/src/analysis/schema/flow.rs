@@ -8,13 +8,14 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::shape::{DIRECTIONS, Schema, Shape, Type};
+use crate::rule::sample::Sample;
 use crate::rule::{Pattern, Relation, Rule, Term, Test};
 use crate::sml::value::Value;
 
 /// How many elements may be read and written, and how many more for each rule. Rules that copy
 /// whole states, as look-ahead does, mix everything with everything and would take minutes.
 const EFFORT: usize = 500_000;
-const EFFORT_PER_RULE: usize = 1000;
+const EFFORT_PER_RULE: usize = 50;
 
 /// What the architecture puts on states, other than links that can be followed.
 const ARCHITECTURAL: [&str; 11] = [
@@ -50,7 +51,7 @@ pub(super) enum Symbol<'a> {
 }
 
 pub(super) type Symbols<'a> = BTreeSet<Symbol<'a>>;
-pub(super) type Scope<'a> = HashMap<&'a str, Symbols<'a>>;
+pub(super) type Scope<'a> = BTreeMap<&'a str, Symbols<'a>>;
 
 pub(super) const OUTPUT_LINK: Symbol<'_> = Symbol::Part(Schema::OUTPUT_LINK, (0, 0));
 const CONSTANTS: [Symbol<'_>; 3] = [Symbol::AnyString, Symbol::AnyInt, Symbol::AnyFloat];
@@ -89,28 +90,70 @@ impl<'a> Symbol<'a> {
     }
 }
 
+/// The attributes to look for.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a, 'f> {
+    /// Found without going through all of an object's attributes, which a state has thousands of.
+    Named(&'a str),
+    Passing(&'f dyn Fn(Symbol<'a>) -> bool),
+}
+
+impl<'a> Wanted<'a, '_> {
+    fn admits(self, attribute: Symbol<'a>) -> bool {
+        match self {
+            Self::Named(name) => attribute.overlaps(Symbol::Word(name)),
+            Self::Passing(test) => test(attribute),
+        }
+    }
+}
+
 pub(super) struct Flow<'a> {
     schema: &'a Schema,
     /// What the rules add, by object and attribute.
     added: HashMap<Symbol<'a>, BTreeMap<Symbol<'a>, Symbols<'a>>>,
     /// The shapes that the agent's own objects take on by being put on the output link.
     pub(super) commands: HashMap<Symbol<'a>, BTreeSet<Shape>>,
+    /// The attributes that have gained values in this round.
+    grown: BTreeSet<Symbol<'a>>,
     settled: bool,
     effort_left: Cell<usize>,
 }
 
 impl<'a> Flow<'a> {
-    pub(super) fn of(schema: &'a Schema, rules: &'a [Rule]) -> Self {
-        let (added, commands) = Default::default();
+    pub(super) fn of(schema: &'a Schema, sample: &'a Sample) -> Self {
+        let rules = &sample.rules;
+        let (added, commands, grown) = Default::default();
         let effort_left = Cell::new(EFFORT + EFFORT_PER_RULE * rules.len());
-        let mut flow = Self { schema, added, commands, settled: true, effort_left };
-        let mut grew = true;
-        while std::mem::take(&mut grew) {
-            for (index, rule) in rules.iter().enumerate() {
-                grew |= flow.fire(index, rule);
+        let mut flow = Self { schema, added, commands, grown, settled: true, effort_left };
+
+        // The rules that test each attribute. Under `None` are those that test more than one name.
+        let mut readers: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, rule) in rules.iter().enumerate() {
+            for pattern in rule.patterns() {
+                let name = pattern.attribute_name();
+                readers.entry(name).or_default().push(index);
+                if matches!(name, Some("item" | "non-numeric")) {
+                    readers.entry(Some("operator")).or_default().push(index);
+                }
+            }
+        }
+        let mut due = Vec::from_iter(0..rules.len());
+        while !due.is_empty() {
+            for index in due.drain(..) {
+                let rule = &rules[index];
+                flow.fire(index, rule, sample.stand_ins.contains(&rule.name));
                 if !flow.spend(1) {
                     return flow.give_up(rules);
                 }
+            }
+            let grown = std::mem::take(&mut flow.grown);
+            if grown.iter().any(|attribute| attribute.word().is_none()) {
+                due.extend(0..rules.len());
+            } else if !grown.is_empty() {
+                let names = grown.iter().map(|attribute| attribute.word()).chain([None]);
+                due.extend(names.filter_map(|name| readers.get(&name)).flatten());
+                due.sort_unstable();
+                due.dedup();
             }
         }
         flow
@@ -136,26 +179,28 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Adds what a rule could add, and says whether any of it is new.
-    fn fire(&mut self, index: usize, rule: &'a Rule) -> bool {
-        let scope = self.scope(index, rule);
-        let mut grew = false;
+    /// Adds what a rule could add. One that stands in for others could test any values.
+    fn fire(&mut self, index: usize, rule: &'a Rule, is_stand_in: bool) {
+        let scope = self.scope_testing(index, rule, !is_stand_in);
         for make in rule.makes().filter(|make| make.preference.proposes()) {
             let values = evaluate(&make.value, &scope);
             for id in scope.get(make.id.as_str()).into_iter().flatten() {
                 for attribute in evaluate(&make.attribute, &scope) {
                     if !self.spend(values.len()) {
-                        return grew;
+                        return;
                     }
                     let held = self.added.entry(*id).or_default().entry(attribute).or_default();
                     let before = held.len();
                     held.extend(&values);
-                    grew |= held.len() > before;
-                    grew |= self.note_commands(*id, attribute, &values);
+                    if held.len() > before {
+                        self.grown.insert(attribute);
+                    }
+                    if self.note_commands(*id, attribute, &values) {
+                        self.grown.insert(Symbol::Unknown);
+                    }
                 }
             }
         }
-        grew
     }
 
     fn note_commands(
@@ -186,14 +231,22 @@ impl<'a> Flow<'a> {
 
     /// What a rule's variables could be when it fires.
     pub(super) fn scope(&self, index: usize, rule: &'a Rule) -> Scope<'a> {
+        self.scope_testing(index, rule, true)
+    }
+
+    fn scope_testing(&self, index: usize, rule: &'a Rule, tests_values: bool) -> Scope<'a> {
         // The second pass works out the values again, from just the objects that passed every test.
         let mut scope = Scope::new();
         for _pass in 0..2 {
             let earlier = std::mem::take(&mut scope);
+            let mut has_narrowed = false;
             for pattern in rule.patterns() {
-                let fitting = self.bind(pattern, &mut scope);
+                let tests = if tests_values { &pattern.value[..] } else { &[] };
+                let fitting = self.bind_passing(pattern, tests, &mut scope);
                 if let Some(ids) = pattern.id_variable().and_then(|id| scope.get_mut(id)) {
+                    let before = ids.len();
                     ids.retain(|id| !matches!(id, Symbol::Made(..)) || fitting.contains(id));
+                    has_narrowed |= ids.len() < before;
                 }
                 if let Some(variable) = pattern.value_variable()
                     && let (Some(now), Some(earlier)) =
@@ -201,6 +254,9 @@ impl<'a> Flow<'a> {
                 {
                     now.retain(|symbol| earlier.contains(symbol));
                 }
+            }
+            if !has_narrowed {
+                break;
             }
         }
         for make in rule.makes() {
@@ -216,9 +272,18 @@ impl<'a> Flow<'a> {
 
     /// Binds a pattern's new variables, and returns the objects that could pass it.
     pub(super) fn bind(&self, pattern: &'a Pattern, scope: &mut Scope<'a>) -> Symbols<'a> {
+        self.bind_passing(pattern, &pattern.value, scope)
+    }
+
+    fn bind_passing(
+        &self,
+        pattern: &'a Pattern,
+        value_tests: &'a [Test],
+        scope: &mut Scope<'a>,
+    ) -> Symbols<'a> {
         let (mut ids, mut attributes, mut values) = <[Symbols<'a>; 3]>::default().into();
         for (id, attribute, value) in self.elements(pattern, scope) {
-            if value.may_pass(&pattern.value) {
+            if value.may_pass(value_tests) {
                 ids.insert(id);
                 attributes.insert(attribute);
                 values.insert(value);
@@ -242,14 +307,18 @@ impl<'a> Flow<'a> {
         scope: &Scope<'a>,
     ) -> Vec<(Symbol<'a>, Symbol<'a>, Symbol<'a>)> {
         let bound = Test::variables(&pattern.attribute).find_map(|variable| scope.get(variable));
-        let wanted = |attribute: Symbol<'a>| {
+        let passes = |attribute: Symbol<'a>| {
             attribute.may_pass(&pattern.attribute)
                 && bound.is_none_or(|bound| bound.iter().any(|symbol| symbol.overlaps(attribute)))
+        };
+        let wanted = match (pattern.attribute_name(), pattern.attribute.len()) {
+            (Some(name), 1) => Wanted::Named(name),
+            _ => Wanted::Passing(&passes),
         };
         let mut elements = Vec::new();
         for id in owners(pattern, scope) {
             elements
-                .extend(self.read(id, &wanted).into_iter().map(|(name, value)| (id, name, value)));
+                .extend(self.read(id, wanted).into_iter().map(|(name, value)| (id, name, value)));
         }
         self.spend(elements.len());
         // Whatever else is copied onto a state, its `^io` is taken to be the real one.
@@ -269,7 +338,7 @@ impl<'a> Flow<'a> {
     pub(super) fn read(
         &self,
         object: Symbol<'a>,
-        wanted: &dyn Fn(Symbol<'a>) -> bool,
+        wanted: Wanted<'a, '_>,
     ) -> Vec<(Symbol<'a>, Symbol<'a>)> {
         let mut found = match object {
             Symbol::State => self.architectural(wanted),
@@ -278,16 +347,16 @@ impl<'a> Flow<'a> {
                     .map(|(name, link)| (Symbol::Word(name), Symbol::Part(link, (0, 0))))
                     .into()
             }
-            Symbol::Part(shape, offset) => self.described(shape, offset),
+            Symbol::Part(shape, offset) => self.described(shape, offset, wanted),
             Symbol::Made(..) => {
                 let shapes = self.output_shapes(object).into_iter();
-                shapes.flat_map(|shape| self.described(shape, (0, 0))).collect()
+                shapes.flat_map(|shape| self.described(shape, (0, 0), wanted)).collect()
             }
             Symbol::Unknown => return vec![(Symbol::Unknown, Symbol::Unknown)],
             _ => return Vec::new(),
         };
-        found.retain(|(attribute, _)| wanted(*attribute));
-        if found.is_empty() && self.is_open(object) && wanted(Symbol::AnyString) {
+        found.retain(|(attribute, _)| wanted.admits(*attribute));
+        if found.is_empty() && self.is_open(object) && wanted.admits(Symbol::AnyString) {
             found.extend(CONSTANTS.map(|constant| (Symbol::AnyString, constant)));
         }
         found.extend(self.added_to(object, wanted));
@@ -302,40 +371,62 @@ impl<'a> Flow<'a> {
     pub(super) fn added_to(
         &self,
         object: Symbol<'a>,
-        wanted: &dyn Fn(Symbol<'a>) -> bool,
+        wanted: Wanted<'a, '_>,
     ) -> Vec<(Symbol<'a>, Symbol<'a>)> {
         let is_link = matches!(object, Symbol::Io | Symbol::Part(..));
-        // A rule that copies who knows what to who knows where is not taken to write on the links.
-        let anywhere = self.added.get(&Symbol::Unknown).into_iter().flatten();
-        let anywhere = anywhere.filter(|(attribute, _)| !is_link || attribute.word().is_some());
-        let added = self.added.get(&object).into_iter().flatten().chain(anywhere);
-        let added = added.filter(|(attribute, _)| wanted(**attribute));
-        let mut found: Vec<_> =
-            added.flat_map(|(attribute, values)| values.iter().map(|v| (*attribute, *v))).collect();
+        let mut found = Vec::new();
+        for owner in [object, Symbol::Unknown] {
+            let Some(attributes) = self.added.get(&owner) else { continue };
+            let mut take = |(attribute, values): (&Symbol<'a>, &Symbols<'a>)| {
+                // A rule that copies who knows what to who knows where is not taken to write on the links.
+                if owner == object || !is_link || attribute.word().is_some() {
+                    found.extend(values.iter().map(|value| (*attribute, *value)));
+                }
+            };
+            if let Wanted::Named(name) = wanted {
+                let keys = [Symbol::Word(name), Symbol::AnyString, Symbol::Unknown];
+                keys.iter().filter_map(|key| attributes.get_key_value(key)).for_each(&mut take);
+            } else {
+                self.spend(attributes.len() / 8);
+                attributes
+                    .iter()
+                    .filter(|(attribute, _)| wanted.admits(**attribute))
+                    .for_each(take);
+            }
+        }
         if !self.settled && !is_link {
             found.push((Symbol::Unknown, Symbol::Unknown));
         }
         found
     }
 
-    fn architectural(&self, wanted: &dyn Fn(Symbol<'a>) -> bool) -> Vec<(Symbol<'a>, Symbol<'a>)> {
+    fn architectural(&self, wanted: Wanted<'a, '_>) -> Vec<(Symbol<'a>, Symbol<'a>)> {
         let mut found = vec![
             ("io", Symbol::Io),
             ("superstate", Symbol::State),
             ("superstate", Symbol::Word("nil")),
         ];
         found.extend(ARCHITECTURAL.map(|name| (name, Symbol::Unknown)));
-        for name in ["item", "non-numeric"].into_iter().filter(|name| wanted(Symbol::Word(name))) {
-            let operators = self.added_to(Symbol::State, &|a| a.overlaps(Symbol::Word("operator")));
+        for name in
+            ["item", "non-numeric"].into_iter().filter(|name| wanted.admits(Symbol::Word(name)))
+        {
+            let operators = self.added_to(Symbol::State, Wanted::Named("operator"));
             found.extend(operators.into_iter().map(|(_, operator)| (name, operator)));
         }
         found.into_iter().map(|(name, value)| (Symbol::Word(name), value)).collect()
     }
 
-    fn described(&self, shape: Shape, (x, y): (i16, i16)) -> Vec<(Symbol<'a>, Symbol<'a>)> {
+    fn described(
+        &self,
+        shape: Shape,
+        (x, y): (i16, i16),
+        wanted: Wanted<'a, '_>,
+    ) -> Vec<(Symbol<'a>, Symbol<'a>)> {
         let description = self.schema.describe(shape);
         let mut found = Vec::new();
-        for attribute in &description.attributes {
+        for attribute in
+            description.attributes.iter().filter(|it| wanted.admits(Symbol::Word(&it.name)))
+        {
             let step = DIRECTIONS.iter().find(|(direction, _)| *direction == attribute.name);
             let values = match (&attribute.value, step.zip(description.radius)) {
                 (Type::Object(cell), Some(((_, (dx, dy)), radius))) => {

@@ -9,12 +9,14 @@ use super::report::{Cause, Mismatch, Reason, Stuck};
 use super::roles;
 use crate::error::Result;
 use crate::inspect::{Goal, Impasse, Object, Proposal};
-use crate::rule::{Pattern, Rule, Test};
+use crate::rule::{Make, Pattern, Rule, Test};
 use crate::sml::agent::Agent;
 use crate::sml::shell::definitions::Mention;
 use crate::sml::value::{Identifier, Value};
 
 const SHOWN_COMMANDS: usize = 5;
+/// For how many mismatches the cause is followed further back, and to how many rules each.
+const FOLLOWED: usize = 6;
 
 pub(super) struct Diagnoser<'a> {
     agent: &'a Agent,
@@ -30,6 +32,9 @@ struct Typo<'r> {
     written: &'r str,
     suggestion: String,
 }
+
+/// A rule that fails, after whether it is for another kind of state and how many conditions fail.
+type Ranked<'a> = ((bool, usize), &'a Rule, Failure<'a>);
 
 impl<'a> Diagnoser<'a> {
     pub(super) fn new(agent: &'a Agent, stack: &'a [Goal], rules: &'a [Rule]) -> Self {
@@ -52,7 +57,7 @@ impl<'a> Diagnoser<'a> {
             (Impasse::StateNoChange | Impasse::OperatorNoChange, _) => {
                 self.nothing_to_select(goal.state, proposals)?
             }
-            _ => self.undecided(self.stack[level + 1].state, proposals)?,
+            _ => self.undecided(goal.state, self.stack[level + 1].state, proposals)?,
         };
         let (goals, substates) = (self.stack[..=level].to_vec(), self.stack.len() - 1 - level);
         Ok(Some(Stuck { impasse, state: goal.state, goals, substates, cause }))
@@ -103,7 +108,7 @@ impl<'a> Diagnoser<'a> {
     fn is_intended(&mut self, level: usize) -> Result<bool> {
         let (state, top) = (self.stack[level].state, self.stack[0].state);
         for rule in self.rules {
-            let Some(variable) = roles::proposes_in(rule) else { continue };
+            let Some(variable) = roles::means_to_propose_in(rule) else { continue };
             let here = self.matcher.failures(rule, variable, state)?;
             let at_top = self.matcher.failures(rule, variable, top)?;
             let is_wrong_state = |failure: &Failure<'_>| is_about_state(rule, variable, failure);
@@ -116,12 +121,20 @@ impl<'a> Diagnoser<'a> {
         Ok(false)
     }
 
-    fn undecided(&mut self, substate: Identifier, mut operators: Vec<Proposal>) -> Result<Cause> {
+    fn undecided(
+        &mut self,
+        state: Identifier,
+        substate: Identifier,
+        mut operators: Vec<Proposal>,
+    ) -> Result<Cause> {
         let wmes = self.matcher.wmes(substate)?;
-        let items = wmes.iter().filter(|wme| wme.attribute == "item");
-        let items: HashSet<_> = items.filter_map(|wme| wme.value.as_id()).collect();
-        operators.retain(|proposal| items.contains(&proposal.operator.id));
-        Ok(Cause::Undecided { operators })
+        let items = || wmes.iter().filter(|wme| wme.attribute == "item").map(|wme| &wme.value);
+        let ids: HashSet<_> = items().filter_map(Value::as_id).collect();
+        operators.retain(|proposal| ids.contains(&proposal.operator.id));
+        let constants = items().filter(|item| item.as_id().is_none());
+        let constants =
+            constants.map(|it| Ok((it.clone(), self.agent.constant_proposers(state, it)?)));
+        Ok(Cause::Undecided { operators, constants: constants.collect::<Result<_>>()? })
     }
 
     fn nothing_to_select(
@@ -129,17 +142,36 @@ impl<'a> Diagnoser<'a> {
         state: Identifier,
         mut rejected: Vec<Proposal>,
     ) -> Result<Cause> {
-        let mut ranked = Vec::new();
+        let (mut ranked, mut matching) = (Vec::new(), Vec::new());
         for rule in self.rules {
             let Some(variable) = roles::proposes_in(rule) else { continue };
             let failures = self.matcher.failures(rule, variable, state)?;
             let elsewhere = failures.iter().any(|failure| is_about_state(rule, variable, failure));
-            ranked.extend(self.mismatch(rule, &failures).map(|m| ((elsewhere, failures.len()), m)));
+            let rank = (elsewhere, failures.len());
+            match self.telling(failures) {
+                Some(failure) => ranked.push((rank, rule, failure)),
+                None => matching.push(self.agent.rule_ref(&rule.name)),
+            }
         }
         rejected.retain(|proposal| proposal.rejected_by().next().is_some());
+        let explained: HashSet<_> =
+            rejected.iter().flat_map(Proposal::proposed_by).map(|it| &it.name).collect();
+        matching.retain(|rule| !explained.contains(&rule.name));
         let forgetful = self.rules.iter().filter(|rule| roles::forgets_to_propose(rule));
-        let unproposed_by = forgetful.map(|rule| self.agent.rule_ref(&rule.name)).collect();
-        Ok(Cause::NothingToSelect { mismatches: nearest_first(ranked), rejected, unproposed_by })
+        let misspelt_by = self.rules.iter().filter_map(|rule| {
+            let mut on_state = rule.makes().filter(|make| Some(&*make.id) == roles::state_of(rule));
+            let is_typo =
+                |word: &&str| nearest(word, ["operator"]).is_some() && !self.is_tested(word);
+            let word = on_state.find_map(|make| make.attribute.as_str().filter(is_typo))?;
+            Some((self.agent.rule_ref(&rule.name), word.to_owned()))
+        });
+        Ok(Cause::NothingToSelect {
+            unproposed_by: forgetful.map(|rule| self.agent.rule_ref(&rule.name)).collect(),
+            misspelt_by: misspelt_by.collect(),
+            mismatches: self.nearest_first(ranked, state)?,
+            rejected,
+            matching,
+        })
     }
 
     fn stays_selected(
@@ -148,10 +180,14 @@ impl<'a> Diagnoser<'a> {
         operator: &Object,
         proposals: &[Proposal],
     ) -> Result<Cause> {
-        let (mut applied_by, mut ranked) = (Vec::new(), Vec::new());
+        let unfired = self.agent.unfired_rules(state)?;
+        let (mut applied_by, mut waiting, mut ranked) = (Vec::new(), Vec::new(), Vec::new());
         for rule in self.rules {
-            let Some(selected) = roles::selected_operator(rule) else { continue };
-            let Some(variable) = selected.id_variable() else { continue };
+            let selected = roles::selected_operator(rule).filter(|it| roles::applies(rule, it));
+            let Some((selected, variable)) = selected.and_then(|it| Some((it, it.id_variable()?)))
+            else {
+                continue;
+            };
             let failures = self.matcher.failures(rule, variable, state)?;
             let is_for_another = failures.iter().any(|failure| {
                 let is_name = |pattern: &Pattern| {
@@ -162,20 +198,23 @@ impl<'a> Diagnoser<'a> {
                     && matches!(failure.reason, Reason::OtherValues(_))
                     && self.typo(failure).is_none()
             });
-            match self.mismatch(rule, &failures) {
+            let rank = (false, failures.len());
+            match self.telling(failures) {
+                None if unfired.contains(&rule.name) => {
+                    waiting.push(self.agent.rule_ref(&rule.name))
+                }
                 None => applied_by.push(self.agent.rule_ref(&rule.name)),
                 Some(_) if is_for_another => {}
-                Some(mismatch) => ranked.push(((false, failures.len()), mismatch)),
+                Some(failure) => ranked.push((rank, rule, failure)),
             }
         }
         let own = proposals.iter().filter(|proposal| proposal.operator.id == operator.id);
-        let mut proposed_by: Vec<_> = own.flat_map(Proposal::proposed_by).cloned().collect();
-        proposed_by.dedup();
         Ok(Cause::StaysSelected {
             operator: operator.clone(),
-            proposed_by,
+            proposed_by: own.flat_map(Proposal::proposed_by).cloned().collect(),
             applied_by,
-            mismatches: nearest_first(ranked),
+            waiting,
+            mismatches: self.nearest_first(ranked, state)?,
             commands: self.commands()?,
         })
     }
@@ -197,20 +236,81 @@ impl<'a> Diagnoser<'a> {
         newest.map(|(_, name, id)| Ok((name.clone(), self.agent.object(id)?))).collect()
     }
 
-    fn mismatch(&self, rule: &Rule, failures: &[Failure<'_>]) -> Option<Mismatch> {
-        let failure = failures.iter().find(|f| self.typo(f).is_some()).or(failures.first())?;
+    fn is_tested(&self, attribute: &str) -> bool {
+        self.rules.iter().flat_map(Rule::patterns).any(|it| it.attribute_name() == Some(attribute))
+    }
+
+    /// The first failure that looks misspelt, or else the first.
+    fn telling(&self, failures: Vec<Failure<'a>>) -> Option<Failure<'a>> {
+        let first = failures.iter().position(|failure| self.typo(failure).is_some());
+        failures.into_iter().nth(first.unwrap_or(0))
+    }
+
+    fn nearest_first(
+        &mut self,
+        mut ranked: Vec<Ranked<'a>>,
+        state: Identifier,
+    ) -> Result<Vec<Mismatch>> {
+        ranked.sort_by_cached_key(|(rank, _, failure)| (self.typo(failure).is_none(), *rank));
+        let mismatches = ranked.iter().enumerate().map(|(place, (_, rule, failure))| {
+            if place < FOLLOWED {
+                self.followed_back(rule, failure, state)
+            } else {
+                Ok(self.mismatch(rule, failure))
+            }
+        });
+        mismatches.collect()
+    }
+
+    /// A mismatch, with the rules behind what the condition finds and what it misses.
+    fn followed_back(
+        &mut self,
+        rule: &Rule,
+        failure: &Failure<'_>,
+        state: Identifier,
+    ) -> Result<Mismatch> {
+        let mut mismatch = self.mismatch(rule, failure);
+        let attribute = failure.condition.patterns().first().and_then(|it| it.attribute_name());
+        let (Some(object), Some(attribute)) = (failure.object, attribute) else {
+            return Ok(mismatch);
+        };
+        let is_missing = matches!(failure.reason, Reason::NoAttribute(_));
+        let meant = mismatch.suggestion.as_deref().and_then(|meant| meant.strip_prefix('^'));
+        let found = if is_missing { meant } else { Some(attribute) };
+        if found.is_some() || self.stack.iter().all(|goal| goal.state != object) {
+            mismatch.made_by = self.agent.makers(object, found)?;
+        }
+        let adds =
+            |make: &Make| make.preference.proposes() && make.attribute.as_str() == Some(attribute);
+        if is_missing && mismatch.made_by.is_empty() && attribute != "operator" {
+            let others =
+                self.rules.iter().filter(|it| it.name != rule.name && it.makes().any(adds));
+            for supplier in others.take(FOLLOWED) {
+                let Some(variable) = roles::state_of(supplier) else { continue };
+                let failures = self.matcher.failures(supplier, variable, state)?;
+                mismatch
+                    .suppliers
+                    .extend(self.telling(failures).map(|it| self.mismatch(supplier, &it)));
+            }
+        }
+        Ok(mismatch)
+    }
+
+    fn mismatch(&self, rule: &Rule, failure: &Failure<'_>) -> Mismatch {
         let typo = self.typo(failure);
         let attribute = failure.condition.patterns().last().and_then(|p| p.attribute_name());
         let word = typo.as_ref().map(|typo| typo.written).or(attribute).unwrap_or("(");
         let is_attribute = typo.as_ref().is_none_or(|typo| typo.suggestion.starts_with('^'));
         let mention = Mention { word, is_attribute, in_actions: false };
-        Some(Mismatch {
+        Mismatch {
             rule: rule.name.clone(),
             location: self.agent.state.definitions.borrow().locate(&rule.name, mention),
             condition: rule.as_written(failure.condition),
             reason: failure.reason.clone(),
             suggestion: typo.map(|typo| typo.suggestion),
-        })
+            made_by: Vec::new(),
+            suppliers: Vec::new(),
+        }
     }
 
     fn typo<'r>(&self, failure: &Failure<'r>) -> Option<Typo<'r>> {
@@ -222,7 +322,7 @@ impl<'a> Diagnoser<'a> {
             Reason::OtherValues(values) => {
                 (&pattern.value, "", values.iter().filter_map(Value::as_str).collect())
             }
-            Reason::Forbidden | Reason::Unexamined => return None,
+            Reason::Forbidden | Reason::Unbound(_) | Reason::Unexamined => return None,
         };
         let wanted = tests.iter().flat_map(Test::wanted).filter_map(Value::as_str);
         wanted.filter(|word| !self.vocabulary.contains(word)).find_map(|written| {
@@ -235,9 +335,4 @@ impl<'a> Diagnoser<'a> {
 fn is_about_state(rule: &Rule, state: &str, failure: &Failure<'_>) -> bool {
     let patterns = failure.condition.patterns();
     patterns.last().is_some_and(|pattern| roles::tells_state_apart(rule, state, pattern))
-}
-
-fn nearest_first(mut ranked: Vec<((bool, usize), Mismatch)>) -> Vec<Mismatch> {
-    ranked.sort_by_key(|(rank, mismatch)| (mismatch.suggestion.is_none(), *rank));
-    ranked.into_iter().map(|(_, mismatch)| mismatch).collect()
 }

@@ -7,6 +7,7 @@ use eaters_wording::list;
 use super::report::{Cause, Mismatch, Reason, Stuck};
 use crate::inspect::{Impasse, Object, Proposal};
 use crate::rule::{PreferenceKind, RuleRef, Term};
+use crate::sml::value::Value;
 
 const SHOWN: usize = 6;
 
@@ -24,22 +25,57 @@ impl Display for Stuck {
         }
         f.write_str(": ")?;
         match &self.cause {
-            Cause::Undecided { operators } => undecided(f, self.impasse, operators),
-            Cause::NothingToSelect { mismatches, rejected, unproposed_by } => {
-                nothing(f, mismatches, rejected)?;
-                lines(f, unproposed_by, |f, rule| {
-                    write!(f, "{rule} makes an operator, but without the `+` that proposes it.")
-                })
+            Cause::Undecided { operators, constants } => {
+                undecided(f, self.impasse, operators, constants)
             }
-            Cause::StaysSelected { operator, proposed_by, applied_by, mismatches, commands } => {
-                write!(f, "the operator {operator} stays selected.")?;
-                application(f, applied_by, mismatches)?;
-                if !applied_by.is_empty() && !proposed_by.is_empty() {
-                    let rules = list(proposed_by, "and");
+            Cause::NothingToSelect {
+                mismatches,
+                rejected,
+                unproposed_by,
+                misspelt_by,
+                matching,
+            } => {
+                f.write_str(match (&rejected[..], &matching[..], &mismatches[..]) {
+                    ([], [], []) => "no rule proposes an operator.",
+                    ([], [], _) => "no operator is proposed, because no proposal rule matches.",
+                    (_, [], _) => "every operator that is proposed is also rejected.",
+                    _ => "Soar found no operator to select.",
+                })?;
+                lines(f, matching, |f, rule| write!(f, "{rule} proposes one, and matches now."))?;
+                lines(f, rejected, |f, proposal| {
+                    let (against, proposers) =
+                        (list(proposal.rejected_by(), "and"), list(proposal.proposed_by(), "and"));
                     write!(
                         f,
+                        "{} is rejected by {against}, and proposed by {proposers}",
+                        proposal.operator
+                    )
+                })?;
+                lines(f, unproposed_by, |f, rule| {
+                    write!(f, "{rule} makes an operator, but without the `+` that proposes it.")
+                })?;
+                lines(f, misspelt_by, |f, (rule, word)| {
+                    write!(f, "{rule} adds ^{word}, which no rule tests. Did you mean ^operator?")
+                })?;
+                lines(f, mismatches, |f, mismatch| mismatch.fmt(f))
+            }
+            Cause::StaysSelected {
+                operator,
+                proposed_by,
+                applied_by,
+                waiting,
+                mismatches,
+                commands,
+            } => {
+                write!(f, "the operator {operator} stays selected.")?;
+                application(f, applied_by, waiting, mismatches, commands.is_empty())?;
+                match list(proposed_by, "and").as_str() {
+                    "" => {}
+                    rules if applied_by.is_empty() => write!(f, "\nIt is proposed by {rules}.")?,
+                    rules => write!(
+                        f,
                         "\nNothing that {rules} tests has changed, so it is still proposed."
-                    )?;
+                    )?,
                 }
                 let commands = commands.iter().map(|(name, object)| format!("^{name} {object}"));
                 match list(commands, "and").as_str() {
@@ -51,8 +87,13 @@ impl Display for Stuck {
     }
 }
 
-fn undecided(f: &mut Formatter<'_>, impasse: Impasse, operators: &[Proposal]) -> fmt::Result {
-    let count = operators.len();
+fn undecided(
+    f: &mut Formatter<'_>,
+    impasse: Impasse,
+    operators: &[Proposal],
+    constants: &[(Value, Vec<RuleRef>)],
+) -> fmt::Result {
+    let count = operators.len() + constants.len();
     let advice = match impasse {
         Impasse::Tie => {
             write!(f, "{count} operators are proposed, and nothing says which to select.")?;
@@ -74,34 +115,41 @@ fn undecided(f: &mut Formatter<'_>, impasse: Impasse, operators: &[Proposal]) ->
             proposal.preferences.iter().filter(|p| p.kind != PreferenceKind::Acceptable);
         others.try_for_each(|preference| write!(f, "; `{preference}` from {}", preference.rule))
     })?;
-    write!(f, "\n{advice}")
-}
-
-fn nothing(f: &mut Formatter<'_>, mismatches: &[Mismatch], rejected: &[Proposal]) -> fmt::Result {
-    f.write_str(match (rejected, mismatches) {
-        ([], []) => "no rule proposes an operator.",
-        ([], _) => "no operator is proposed, because no proposal rule matches.",
-        _ => "every operator that is proposed is also rejected.",
+    lines(f, constants, |f, (constant, rules)| {
+        let (constant, rules) = (Term::Constant(constant.clone()), list(rules, "and"));
+        write!(
+            f,
+            "the constant {constant}{}{rules}",
+            if rules.is_empty() { "" } else { ", proposed by " }
+        )
     })?;
-    lines(f, rejected, |f, proposal| {
-        write!(f, "{} is rejected by {}", proposal.operator, list(proposal.rejected_by(), "and"))
-    })?;
-    lines(f, mismatches, |f, mismatch| mismatch.fmt(f))
+    if constants.is_empty() {
+        return write!(f, "\n{advice}");
+    }
+    f.write_str("\nAn operator is an object. A number that rates one needs `=` before it: `^operator <o> = 5`.")
 }
 
 fn application(
     f: &mut Formatter<'_>,
     applied_by: &[RuleRef],
+    waiting: &[RuleRef],
     mismatches: &[Mismatch],
+    has_no_command: bool,
 ) -> fmt::Result {
     let mut mismatches: Vec<_> = mismatches.iter().collect();
     if !applied_by.is_empty() {
         write!(f, "\nIt was applied by {}.", list(applied_by, "and"))?;
+        mismatches.retain(|mismatch| has_no_command || mismatch.suggestion.is_some());
+    }
+    if !waiting.is_empty() {
+        let verb = if waiting.len() == 1 { "matches but has" } else { "match but have" };
+        let reason = "Soar applies an operator only once all elaborations have stopped firing";
+        write!(f, "\n{} {verb} not fired. {reason}.", list(waiting, "and"))?;
         mismatches.retain(|mismatch| mismatch.suggestion.is_some());
-    } else if mismatches.is_empty() {
-        f.write_str("\nNo rule applies it: none tests for this operator.")?;
-    } else {
-        f.write_str("\nNo rule applies it: none of those that test for it matches.")?;
+    } else if applied_by.is_empty() && mismatches.is_empty() {
+        f.write_str("\nNo rule applies it: none tests for this operator and changes something.")?;
+    } else if applied_by.is_empty() {
+        f.write_str("\nNo rule applies it: none of those that could matches.")?;
     }
     lines(f, &mismatches, |f, mismatch| mismatch.fmt(f))
 }
@@ -135,8 +183,24 @@ impl Display for Mismatch {
                 write!(f, ": it finds only {values}.")
             }
             Reason::Forbidden => f.write_str(": what must be absent is there."),
+            Reason::Unbound(id) => write!(
+                f,
+                ": no other condition binds {id}, so this is about every object in memory."
+            ),
             Reason::Unexamined => f.write_str("."),
         }?;
-        self.suggestion.iter().try_for_each(|meant| write!(f, " Did you mean {meant}?"))
+        // Where a rule made the other spelling, either of the two may be the typo.
+        match (&self.suggestion, list(&self.made_by, "and").as_str()) {
+            (None, "") => {}
+            (None, rules) => write!(f, " What is there comes from {rules}.")?,
+            (Some(meant), "") => write!(f, " Did you mean {meant}?")?,
+            (Some(meant), rules) => write!(
+                f,
+                " Did you mean {meant}? That comes from {rules}, so the typo may be there instead."
+            )?,
+        }
+        self.suppliers.iter().take(3).try_for_each(|supplier| {
+            write!(f, "\n    It would come from a rule that does not match either: {supplier}")
+        })
     }
 }

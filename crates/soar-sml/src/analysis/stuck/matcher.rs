@@ -24,6 +24,8 @@ type Bindings<'r> = BTreeMap<&'r str, Value>;
 pub(super) struct Failure<'r> {
     pub(super) condition: &'r Condition,
     pub(super) reason: Reason,
+    /// One of the objects that it was tried on.
+    pub(super) object: Option<Identifier>,
 }
 
 pub(super) struct Matcher<'a> {
@@ -46,6 +48,9 @@ impl<'a> Matcher<'a> {
         variable: &'r str,
         state: Identifier,
     ) -> Result<Vec<Failure<'r>>> {
+        if rule.unbound_objects().next().is_some() {
+            return self.kernels_failure(rule);
+        }
         self.effort_left = EFFORT;
         let mut partial = vec![Bindings::from([(variable, Value::Id(state))])];
         let (mut failures, mut lost) = (Vec::new(), HashSet::new());
@@ -59,7 +64,13 @@ impl<'a> Matcher<'a> {
                     partial = extended;
                     continue;
                 }
-                failures.push(Failure { condition, reason: self.reason(&partial, condition)? });
+                let id = condition.patterns().first().and_then(|pattern| pattern.id_variable());
+                let object = id.and_then(|id| partial[0].get(id)?.as_id());
+                failures.push(Failure {
+                    condition,
+                    reason: self.reason(&partial, condition)?,
+                    object,
+                });
             }
             lost.extend(variables().filter(|variable| !partial[0].contains_key(variable)));
         }
@@ -69,9 +80,13 @@ impl<'a> Matcher<'a> {
     fn kernels_failure<'r>(&self, rule: &'r Rule) -> Result<Vec<Failure<'r>>> {
         let first = self.agent.matches(&rule.name)?.first_failing;
         let condition = first.and_then(|index| rule.conditions.get(index));
-        Ok(Vec::from_iter(
-            condition.map(|condition| Failure { condition, reason: Reason::Unexamined }),
-        ))
+        let failure = condition.map(|condition| {
+            let unbound = rule.unbound_objects().find(|(other, _)| std::ptr::eq(*other, condition));
+            let reason =
+                unbound.map_or(Reason::Unexamined, |(_, id)| Reason::Unbound(id.to_owned()));
+            Failure { condition, reason, object: None }
+        });
+        Ok(Vec::from_iter(failure))
     }
 
     fn extend<'r>(

@@ -18,11 +18,13 @@
 mod condition;
 mod diagnose;
 mod display;
+mod looping;
 mod matcher;
 mod report;
 mod roles;
 
 use self::diagnose::Diagnoser;
+pub use self::looping::MaxElaborations;
 pub use self::report::{Cause, Mismatch, Reason, Stuck};
 use crate::error::Result;
 use crate::sml::agent::Agent;

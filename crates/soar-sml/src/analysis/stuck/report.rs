@@ -33,6 +33,9 @@ pub enum Cause {
     Undecided {
         /// The operators that Soar cannot choose between.
         operators: Vec<Proposal>,
+        /// Constants that are among them, which is never meant, with the rules that propose each.
+        #[serde(default)]
+        constants: Vec<(Value, Vec<RuleRef>)>,
     },
     /// An operator no-change.
     #[non_exhaustive]
@@ -41,8 +44,11 @@ pub enum Cause {
         operator: Object,
         /// The rules that go on proposing it.
         proposed_by: Vec<RuleRef>,
-        /// The rules that test for it and match, so have fired.
+        /// The rules that test for it, change something else, and have fired.
         applied_by: Vec<RuleRef>,
+        /// The rules that match too, but have yet to fire.
+        #[serde(default)]
+        waiting: Vec<RuleRef>,
         /// The rules that could apply it but do not match, the nearest miss first.
         mismatches: Vec<Mismatch>,
         /// The newest commands on the output link, up to five, by name and oldest first.
@@ -57,6 +63,12 @@ pub enum Cause {
         rejected: Vec<Proposal>,
         /// The rules that make an operator but give it no acceptable preference.
         unproposed_by: Vec<RuleRef>,
+        /// The rules that add an attribute which looks like a typo for `operator`, each with it.
+        #[serde(default)]
+        misspelt_by: Vec<(RuleRef, String)>,
+        /// The rules that propose operators and do match, though none has been selected.
+        #[serde(default)]
+        matching: Vec<RuleRef>,
     },
 }
 
@@ -75,6 +87,12 @@ pub struct Mismatch {
     pub reason: Reason,
     /// What was probably meant: an attribute, with its `^`, or a value.
     pub suggestion: Option<String>,
+    /// The rules that made what is there instead, as `preferences` names them.
+    #[serde(default)]
+    pub made_by: Vec<RuleRef>,
+    /// Why the rules that add the missing attribute do not match, if there are any.
+    #[serde(default)]
+    pub suppliers: Vec<Mismatch>,
 }
 
 /// How a condition fails.
@@ -88,6 +106,8 @@ pub enum Reason {
     OtherValues(Vec<Value>),
     /// The condition is negated, and what it forbids is there.
     Forbidden,
+    /// No other condition binds this variable, so the condition is about every object there is.
+    Unbound(String),
     /// There are too many partial matches to look into.
     Unexamined,
 }

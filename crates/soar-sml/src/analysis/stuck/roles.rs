@@ -10,6 +10,22 @@ pub(super) fn proposes_in(rule: &Rule) -> Option<&str> {
     proposal.map(|make| make.id.as_str())
 }
 
+/// The same, also for a rule that [forgets to propose](forgets_to_propose).
+pub(super) fn means_to_propose_in(rule: &Rule) -> Option<&str> {
+    let forgotten = || rule.makes().find(|make| make.attribute.as_str() == Some("operator"));
+    proposes_in(rule).or_else(|| forgotten().filter(|_| forgets_to_propose(rule)).map(|it| &*it.id))
+}
+
+/// Whether a rule changes anything but the operator that it tests, as one that only prints does not.
+pub(super) fn applies(rule: &Rule, selected: &Pattern) -> bool {
+    rule.makes().any(|make| Some(make.id.as_str()) != selected.value_variable())
+}
+
+/// The variable for the state that a rule starts from.
+pub(super) fn state_of(rule: &Rule) -> Option<&str> {
+    rule.patterns().find(|pattern| pattern.is_state)?.id_variable()
+}
+
 /// The condition with which a rule tests the selected operator of its own state, if it does.
 pub(super) fn selected_operator(rule: &Rule) -> Option<&Pattern> {
     let is_reached = |state| rule.patterns().any(|pattern| pattern.value_variable() == state);

@@ -117,28 +117,27 @@ impl<'s, 'm> Call<'s, 'm> {
     /// Goes through the same shell as the host's own commands wherever that matters.
     fn command_line(&self, callback: Callback<'_>) -> Result<Answer<'s>> {
         let (any, line) = (self.session.any_agent()?, self.argument("line").unwrap_or_default());
-        let verbs = Statements::new(&line).map(|statement| {
-            let words = statement.map(|statement| statement.words).unwrap_or_default();
-            ResolvedCommand::of(self.session, &any.name, &words)
-        });
-        let verbs = verbs.collect::<Result<Vec<_>>>()?;
+        let commands = Statements::new(&line)
+            .map(|statement| ResolvedCommand::of(self.session, &any.name, &statement.words));
+        let commands = commands.collect::<Result<Vec<_>>>()?;
         // Clients send these through the first agent that they know of, even after it has gone.
-        let is_for_all = |verb: &ResolvedCommand| {
-            verb.stops()
-                || (verb.name == "run"
-                    && !verb.arguments.iter().any(|a| a == "-s" || a == "--self"))
+        let is_for_all = |command: &ResolvedCommand| {
+            command.stops()
+                || (command.name == "run"
+                    && !command.arguments.iter().any(|a| a == "-s" || a == "--self"))
         };
         let agent = self
             .agent()
-            .or_else(|e| if verbs.iter().all(is_for_all) { Ok(any) } else { Err(e) })?;
+            .or_else(|e| if commands.iter().all(is_for_all) { Ok(any) } else { Err(e) })?;
 
-        let stops = verbs.iter().any(ResolvedCommand::stops);
+        let stops = commands.iter().any(ResolvedCommand::stops);
         let before = self.polled.get();
         self.polled.set(Polled { commands: before.commands + 1, stop: before.stop || stops });
         if stops && self.session.busy.get() {
             self.session.stopping.set(true);
         }
-        if !verbs.is_empty() && verbs.iter().all(ResolvedCommand::needs_no_host) {
+        if !commands.is_empty() && commands.iter().all(ResolvedCommand::needs_no_host) {
+            let _directory = agent.enter_directory_if_needed()?;
             return self.ask(c"cmdline", Some(&agent.name));
         }
         let output = Shell::new(self.session, &agent, callback).execute(&line)?;

@@ -32,31 +32,29 @@ const RETIRED: [(&str, Option<&str>); 24] = [
     ("wait-snc", Some("soar wait-snc")),
 ];
 
+pub(super) const PART_OF_A_RULE: &str =
+    "This looks like part of a rule. Is there a `}` too many above it?";
+pub(super) const COMMENT: &str = "If this line is a comment, start it with `#`.";
+
 const TCL: [&str; 9] =
     ["catch", "expr", "foreach", "global", "if", "package", "proc", "puts", "set"];
 
-/// Text that is copied from a PDF or a web page can look right and not be.
-pub(crate) fn for_pasted(command: &str) -> Option<String> {
-    let advice = "This holds a no-break space, as pasted text often does. Use ordinary spaces.";
-    command.contains('\u{a0}').then(|| advice.to_owned())
-}
-
 pub(crate) fn for_refused(
     words: &[String],
-    verb: &ResolvedCommand,
+    command: &ResolvedCommand,
     in_file: bool,
 ) -> Option<String> {
     let (first, rest) = words.split_first()?;
     let older =
         |advice: &str| Some(format!("`{}` is from an older Soar. {advice}", words.join(" ")));
-    if verb.name == "learn" {
+    if command.name == "learn" {
         return older(match rest.iter().find(|word| word.to_lowercase().contains("rl")) {
             Some(word) if word.to_lowercase().ends_with("off") => "Write `rl --set learning off`.",
             Some(_) => "Write `rl --set learning on`.",
             None => "Write `chunk always` or `chunk never`.",
         });
     }
-    if !verb.name.is_empty() {
+    if !command.name.is_empty() {
         return None;
     }
     if let Some((_, successor)) = RETIRED.iter().find(|(name, _)| name == first) {
@@ -70,11 +68,11 @@ pub(crate) fn for_refused(
         Some("Put a space between `sp` and `{`.".to_owned())
     } else if TCL.contains(&first.as_str()) {
         Some(format!("`{first}` is a Tcl command, and this Soar has no Tcl."))
-    } else if first.starts_with(['(', '}', '^']) || first == "-->" {
-        Some("This looks like part of a rule. Is there a `}` too many above it?".to_owned())
+    } else if first.starts_with(['(', '}', '^']) || first.starts_with('-') {
+        Some(PART_OF_A_RULE.to_owned())
     } else if let Some(meant) = nearest(first, everyday).filter(|_| rest.len() < 4) {
         Some(format!("Did you mean `{meant}`?"))
     } else {
-        in_file.then(|| "If this line is a comment, start it with `#`.".to_owned())
+        in_file.then(|| COMMENT.to_owned())
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct ResolvedCommand {
 
 /// The words that `alias` stands for; none if it is not an alias.
 pub(crate) fn meaning(session: &Session, agent: &str, alias: &str) -> Result<Vec<String>> {
-    if alias.starts_with('-') {
+    if alias.starts_with('-') || alias.contains('\0') {
         return Ok(Vec::new());
     }
     let answer = session.host(agent, &format!("alias {}", quote(alias)))?;
@@ -85,6 +85,14 @@ impl ResolvedCommand {
         self.operands().next().is_some_and(|word| subcommand.starts_with(word))
     }
 
+    /// Whether it has an option, by its letter or by its name or an abbreviation of that.
+    pub(crate) fn has_option(&self, letter: char, name: &str) -> bool {
+        self.arguments.iter().any(|word| match word.strip_prefix("--") {
+            Some(long) => long.len() > 1 && name.starts_with(long),
+            None => word.starts_with('-') && word.contains(letter),
+        })
+    }
+
     pub(crate) fn stops(&self) -> bool {
         self.name == "soar" && self.is("stop")
     }
@@ -103,8 +111,20 @@ impl ResolvedCommand {
     /// Whether Soar can be left to execute it, with nothing for the host to guard or keep track of.
     pub(crate) fn needs_no_host(&self) -> bool {
         self.is_safe_during_a_run()
-            && !self.uses_files()
+            && !self.takes_paths()
+            && !super::listing::lists_names(self)
             && !matches!(self.name, "" | "alias" | "cd" | "gp" | "popd" | "pushd" | "sp")
+    }
+
+    /// Whether it sets the path of a database, or of the log of reinforcement learning.
+    pub(crate) fn names_a_file_for_later(&self) -> bool {
+        matches!(self.name, "smem" | "epmem" | "rl")
+            && self.operands().any(|word| word.ends_with("path"))
+    }
+
+    /// Whether its operands may be paths.
+    pub(crate) fn takes_paths(&self) -> bool {
+        self.uses_files() || self.names_a_file_for_later() || matches!(self.name, "cd" | "pushd")
     }
 
     /// Whether it may use the process's working directory.

@@ -35,6 +35,11 @@ impl Definitions {
         Some(Location { file: start.file.clone(), line })
     }
 
+    /// The command that defined a rule, or a family of them.
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|(_, text)| text.as_str())
+    }
+
     /// `gp` numbers the rules that it makes, and so does a template, which also adds a prefix.
     fn find(&self, rule: &str) -> Option<&(Location, String)> {
         self.0.get(rule).or_else(|| {

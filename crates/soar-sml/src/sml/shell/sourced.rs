@@ -1,9 +1,12 @@
-//! Which files a Soar file loads, without running it.
+//! Which files a Soar file loads and writes, without running it.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use super::characters::decode;
+use super::paths::{in_another_case, portable};
 use super::statement::Statements;
-use super::{decode, portable};
 
 /// No real project comes near these, and past them a file's paths would outgrow the file.
 const MAX_FOLDER_BYTES: usize = 1024;
@@ -22,8 +25,8 @@ const MAX_PATHS: usize = 10_000;
 pub fn sourced_files(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
     let mut folder = file.parent().unwrap_or(file).to_owned();
     let (mut pushed, mut sourced) = (Vec::new(), Vec::new());
-    for statement in Statements::new(&decode(contents)).flatten() {
-        let words = statement.written.iter().map(|word| word.trim_matches(['"', '{', '}']));
+    for statement in Statements::new(&decode(contents)) {
+        let words = statement.written.iter().map(|(_, word)| word.trim_matches(['"', '{', '}']));
         let words: Vec<_> = words.filter(|word| !word.starts_with('-')).collect();
         let target = |path| tidy(&folder.join(portable(path)));
         match words[..] {
@@ -41,6 +44,56 @@ pub fn sourced_files(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
         }
     }
     sourced
+}
+
+/// A Soar file and all that it sources, as they are on disk. See [`sourced_files`] for the limits.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Project {
+    /// Each file that exists, once, with its contents. The first is the one asked for.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Project {
+    /// Reads them all. A file that cannot be read counts as empty.
+    pub fn read(file: &Path) -> Self {
+        let (mut due, mut seen, mut files) = (vec![file.to_owned()], HashSet::new(), Vec::new());
+        while let Some(file) = due.pop() {
+            let file = in_another_case(&file).unwrap_or(file);
+            if file.is_file() && seen.insert(file.canonicalize().unwrap_or(file.clone())) {
+                let contents = fs::read(&file).unwrap_or_default();
+                due.extend(sourced_files(&file, &contents));
+                files.push((file, contents));
+            }
+        }
+        Self { files }
+    }
+
+    /// Whether it has Soar write a file, such as a database or a log, so that two agents which load
+    /// it at once would get in each other's way.
+    pub fn writes_files(&self) -> bool {
+        let writes = |words: &[&str]| {
+            let has =
+                |ends: &[&str]| words.iter().any(|word| ends.iter().any(|end| word.ends_with(end)));
+            match words.first().copied() {
+                Some("smem" | "epmem" | "rl") => has(&["path", "-backup", "-export"]),
+                Some("output") => has(&["log", "command-to-file"]),
+                first => matches!(first, Some("save" | "clog" | "ctf" | "command-to-file")),
+            }
+        };
+        self.files.iter().any(|(_, contents)| {
+            Statements::new(&decode(contents)).any(|statement| {
+                let in_rules = statement.text.split("(cmd").skip(1);
+                let mut in_rules = in_rules.map(|rest| {
+                    Vec::from_iter(
+                        rest.split([' ', '\n', '|', ')']).filter(|it| !it.is_empty()).take(4),
+                    )
+                });
+                writes(&Vec::from_iter(statement.words.iter().map(String::as_str)))
+                    || in_rules.any(|words| writes(&words))
+            })
+        })
+    }
 }
 
 fn tidy(path: &Path) -> PathBuf {

@@ -1,7 +1,6 @@
 //! Soar's command syntax: where commands start and end, and what their words are.
 
-/// Each unclosed brace is followed to the end of the script, so only this many are recovered from.
-const MAX_FAULTS: usize = 20;
+use super::MAX_ERRORS;
 
 /// Makes any text one word of a Soar command.
 ///
@@ -19,28 +18,29 @@ pub(crate) struct Statement<'a> {
     pub(crate) text: &'a str,
     /// Without quotes, braces, escapes and comments. There is at least one.
     pub(crate) words: Vec<String>,
-    /// Each word as it was written.
-    pub(crate) written: Vec<&'a str>,
+    /// Each word as it was written, with its offset in `text`.
+    pub(crate) written: Vec<(usize, &'a str)>,
+    /// Where it starts in the script.
+    pub(crate) offset: usize,
     pub(crate) line: usize,
+    /// What is wrong, if its last word has a brace or quote that is never closed.
+    pub(crate) unclosed: Option<&'static str>,
 }
 
-impl Statement<'_> {
-    /// The rule that this defines, given that it is an `sp` or `gp` command.
-    pub(crate) fn rule_name(&self) -> Option<&str> {
-        let body = self.words.get(1)?.trim_start();
-        let name = match body.strip_prefix('|') {
-            Some(quoted) => quoted.split('|').next(),
-            None => body.split(|c: char| c.is_whitespace() || "(\"".contains(c)).next(),
-        };
-        name.filter(|name| !name.is_empty())
+impl<'a> Statement<'a> {
+    /// What stands between the braces of an `sp` or `gp` command, with its offset in `text`.
+    pub(crate) fn rule_body(&self) -> Option<(usize, &'a str)> {
+        let (offset, word) = *self.written.get(1)?;
+        let body = word.strip_prefix(['{', '"'])?;
+        Some((
+            offset + 1,
+            if self.unclosed.is_some() && self.written.len() == 2 {
+                body
+            } else {
+                &body[..body.len() - 1]
+            },
+        ))
     }
-}
-
-/// A brace or quote that is never closed.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Unclosed {
-    pub(crate) reason: &'static str,
-    pub(crate) line: usize,
 }
 
 /// The commands of a script whose lines end in `\n`.
@@ -117,8 +117,9 @@ impl<'a> Statements<'a> {
         }
     }
 
-    fn braced(&mut self) -> Result<String, &'static str> {
+    fn braced(&mut self, is_rule: bool) -> Result<String, &'static str> {
         let (mut word, mut depth, mut in_bars) = (String::new(), 1_usize, false);
+        let mut in_quotes = false;
         while let Some(c) = self.take() {
             match c {
                 '\\' => {
@@ -128,6 +129,14 @@ impl<'a> Statements<'a> {
                 }
                 '|' => in_bars = !in_bars,
                 _ if in_bars => {}
+                '"' => in_quotes = !in_quotes,
+                // Soar would go on to a later `}` too many, and take all the rules between for one.
+                '\n' if is_rule
+                    && !in_quotes
+                    && self.rest.trim_start_matches([' ', '\t']).starts_with("sp {") =>
+                {
+                    break;
+                }
                 '#' => {
                     self.skip(|c| c != '\n');
                     continue;
@@ -151,7 +160,8 @@ impl<'a> Statements<'a> {
     fn recover(&mut self, start: usize, line: usize) {
         const COMMANDS: [&str; 7] = ["sp", "gp", "source", "load", "cd", "pushd", "popd"];
         self.faults += 1;
-        if self.faults < MAX_FAULTS {
+        // Each of these has cost a pass over the rest of the script.
+        if self.faults <= MAX_ERRORS {
             (self.rest, self.line) = (&self.script[start..], line);
             while !self.rest.is_empty() {
                 self.skip(|c| c != '\n');
@@ -163,9 +173,9 @@ impl<'a> Statements<'a> {
         }
     }
 
-    fn word(&mut self) -> Result<String, &'static str> {
+    fn word(&mut self, is_rule: bool) -> Result<String, &'static str> {
         match self.take_if(|c| "{\"|".contains(c)) {
-            Some('{') => self.braced(),
+            Some('{') => self.braced(is_rule),
             Some('"') => self.quoted('"').ok_or("a `\"` in this command is never closed"),
             Some(_) => {
                 let word = self.quoted('|').ok_or("a `|` in this command is never closed")?;
@@ -177,7 +187,7 @@ impl<'a> Statements<'a> {
 }
 
 impl<'a> Iterator for Statements<'a> {
-    type Item = Result<Statement<'a>, Unclosed>;
+    type Item = Statement<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -187,22 +197,23 @@ impl<'a> Iterator for Statements<'a> {
                 _ => break,
             }
         }
-        let (start, line) = (self.offset(), self.line);
+        let (offset, line) = (self.offset(), self.line);
         let (mut words, mut written) = (Vec::new(), Vec::new());
         loop {
-            let word_start = self.offset();
-            match self.word() {
-                Ok(word) => words.push(word),
-                Err(reason) => {
-                    self.recover(start, line);
-                    return Some(Err(Unclosed { reason, line }));
-                }
+            let (word_start, word_line) = (self.offset(), self.line);
+            let word = self.word(words == ["sp"] || words == ["gp"]);
+            let unclosed = word.as_ref().err().copied();
+            if unclosed.is_some() {
+                self.recover(word_start, word_line);
             }
-            written.push(&self.script[word_start..self.offset()]);
-            let text = &self.script[start..self.offset()];
+            words.push(word.unwrap_or_default());
+            written.push((word_start - offset, &self.script[word_start..self.offset()]));
+            let text = &self.script[offset..self.offset()];
             self.skip(|c| is_space(c) && c != '\n');
-            if matches!(self.rest.chars().next(), None | Some('\n' | ';' | '#')) {
-                return Some(Ok(Statement { text, words, written, line }));
+            if unclosed.is_some()
+                || matches!(self.rest.chars().next(), None | Some('\n' | ';' | '#'))
+            {
+                return Some(Statement { text, words, written, offset, line, unclosed });
             }
         }
     }
@@ -213,7 +224,7 @@ mod tests {
     use super::*;
 
     fn split(script: &str) -> Vec<(usize, Vec<String>)> {
-        Statements::new(script).map(Result::unwrap).map(|s| (s.line, s.words)).collect()
+        Statements::new(script).map(|s| (s.line, s.words)).collect()
     }
 
     fn at(line: usize, words: &[&str]) -> (usize, Vec<String>) {
@@ -238,7 +249,7 @@ mod tests {
 
     #[test]
     fn an_unclosed_brace_is_blamed_on_the_line_that_opens_it() {
-        let fault = Statements::new("echo\nsp {a\n\n").find_map(Result::err).unwrap();
+        let fault = Statements::new("echo\nsp {a\n\n").find(|it| it.unclosed.is_some()).unwrap();
         assert_eq!(fault.line, 2);
     }
 

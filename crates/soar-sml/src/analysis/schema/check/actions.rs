@@ -8,7 +8,7 @@ use eaters_wording::{list, nearest};
 use super::{Checker, Fault};
 use crate::rule::{Make, Rule, Term};
 use crate::schema::finding::FindingKind;
-use crate::schema::flow::{self, OUTPUT_LINK, Scope, Symbol};
+use crate::schema::flow::{self, OUTPUT_LINK, Scope, Symbol, Wanted};
 use crate::schema::shape::{Attribute, Schema, Shape, Type};
 use crate::sml::value::Value;
 
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
         if !flow::evaluate(&make.value, scope).contains(&made) {
             return None;
         }
-        let given = self.flow.added_to(made, &|_| true);
+        let given = self.flow.added_to(made, Wanted::Passing(&|_| true));
         // A rule that can never match gives nothing, but that is a fault of its conditions.
         let own = rule.makes().filter(|it| Some(it.id.as_str()) == make.value.as_variable());
         let names = given.iter().map(|(name, _)| name.word());
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
     }
 
     fn has(&self, object: Symbol<'a>, name: &'a str) -> bool {
-        !self.flow.added_to(object, &|attribute| attribute.overlaps(Symbol::Word(name))).is_empty()
+        !self.flow.added_to(object, Wanted::Named(name)).is_empty()
     }
 }
 

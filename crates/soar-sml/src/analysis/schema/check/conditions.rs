@@ -7,13 +7,24 @@ use eaters_wording::{list, nearest};
 use super::{Checker, Fault};
 use crate::rule::{Condition, Pattern, Rule, Term, Test};
 use crate::schema::finding::FindingKind;
-use crate::schema::flow::{self, OUTPUT_LINK, Scope, Symbol, Symbols};
+use crate::schema::flow::{self, OUTPUT_LINK, Scope, Symbol, Symbols, Wanted};
 use crate::schema::shape::{DIRECTIONS, Schema, Type};
 use crate::sml::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn conditions(&self, rule: &'a Rule) -> Vec<Fault> {
         let mut faults = self.group(rule, &rule.conditions, Scope::new());
+
+        // Soar itself warns of this in a condition that is not negated.
+        for (condition, id) in rule.unbound_objects().filter(|(it, _)| it.present().is_none()) {
+            let written = rule.as_written(condition);
+            let message =
+                format!("no condition binds {id}, so {written} is about every object in memory");
+            faults.push(Fault {
+                kind: FindingKind::UnboundVariable,
+                ..Fault::value(id.to_owned(), message, None)
+            });
+        }
 
         // `^<d>.<d>.<d>` goes straight on, which shows only when `<d>` is one direction at a time.
         let patterns = rule.conditions.iter().flat_map(Condition::patterns);
@@ -38,8 +49,7 @@ impl<'a> Checker<'a> {
             match condition {
                 Condition::NotAll(inner) => faults.extend(self.group(rule, inner, scope.clone())),
                 Condition::Present(pattern) | Condition::Absent(pattern) => {
-                    let written = || rule.as_written(condition);
-                    faults.extend(self.beyond_view(pattern, &scope, &written()));
+                    faults.extend(self.beyond_view(pattern, &scope, || rule.as_written(condition)));
                     faults.extend(self.attributes(pattern, &scope));
                     faults.extend(self.values(pattern, &scope));
                     if condition.present().is_some() {
@@ -51,7 +61,12 @@ impl<'a> Checker<'a> {
         faults
     }
 
-    fn beyond_view(&self, pattern: &'a Pattern, scope: &Scope<'a>, written: &str) -> Option<Fault> {
+    fn beyond_view(
+        &self,
+        pattern: &'a Pattern,
+        scope: &Scope<'a>,
+        written: impl Fn() -> String,
+    ) -> Option<Fault> {
         let radius = flow::owners(pattern, scope).into_iter().find_map(|owner| match owner {
             Symbol::Part(shape, _) => self.schema.describe(shape).radius,
             _ => None,
@@ -64,7 +79,8 @@ impl<'a> Checker<'a> {
         let elements = self.flow.elements(pattern, scope);
         let leads_on = elements.iter().any(|(_, attribute, _)| *attribute != Symbol::AnyString);
         (is_direction(direction) && !leads_on).then(|| {
-            let message = format!("{written} goes beyond the view, which ends {radius} cells away");
+            let message =
+                format!("{} goes beyond the view, which ends {radius} cells away", written());
             Fault::attribute(FindingKind::BeyondView, word, message, None)
         })
     }
@@ -74,12 +90,11 @@ impl<'a> Checker<'a> {
         let known: BTreeSet<_> = owners.iter().flat_map(|owner| self.described(*owner)).collect();
         let names = pattern.attribute.iter().flat_map(Test::named).filter_map(Value::as_str);
         let unknown = names.filter(|name| {
-            let is_it = |attribute: Symbol<'a>| attribute.overlaps(Symbol::Word(name));
             let is_added = |owner: &Symbol<'a>| {
                 if self.flow.is_open(*owner) {
-                    !self.flow.added_to(*owner, &is_it).is_empty()
+                    !self.flow.added_to(*owner, Wanted::Named(name)).is_empty()
                 } else {
-                    !self.flow.read(*owner, &is_it).is_empty()
+                    !self.flow.read(*owner, Wanted::Named(name)).is_empty()
                 }
             };
             !known.contains(name) && !owners.iter().any(is_added)
@@ -166,7 +181,6 @@ impl<'a> Checker<'a> {
         };
         let elements = self.flow.elements(pattern, scope);
         let possible: Symbols<'a> = elements.iter().map(|(_, _, value)| *value).collect();
-        let types = self.types(attribute, elements.iter().map(|(owner, ..)| *owner).collect());
 
         let impossible = named
             .into_iter()
@@ -175,6 +189,7 @@ impl<'a> Checker<'a> {
             let words = possible.iter().filter_map(|symbol| symbol.word());
             let meant = value.as_str().and_then(|word| nearest(word, words));
             let written = Term::Constant(value.clone());
+            let types = self.types(attribute, elements.iter().map(|(owner, ..)| *owner).collect());
             let message = match (&types[..], meant) {
                 // On the agent's own object, only a typo for a word of the links' concerns them.
                 ([], Some(meant)) if self.is_link_word(meant) => {
@@ -207,9 +222,7 @@ impl<'a> Checker<'a> {
         attributes.any(|known| {
             known.name == word
                 || matches!(&known.value, Type::OneOf(words) if words.iter().any(|w| w == word))
-        }) && !self.rules.iter().flat_map(Rule::makes).any(|make| {
-            make.attribute.as_str() == Some("name") && make.value.as_str() == Some(word)
-        })
+        }) && !self.names.contains(word)
     }
 }
 

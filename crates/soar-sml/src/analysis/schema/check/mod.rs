@@ -3,15 +3,19 @@
 mod actions;
 mod conditions;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::finding::{Finding, FindingKind};
 use super::flow::Flow;
 use super::shape::Schema;
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::rule::sample::Sample;
 use crate::sml::agent::Agent;
 use crate::sml::shell::definitions::Mention;
+
+/// Past this many findings, the rest are given the first line of their rules.
+const LOCATED: usize = 500;
 
 impl Schema {
     /// The mistakes that an agent's rules make about the links, by file and line. The agent need
@@ -24,8 +28,8 @@ impl Schema {
     /// # Errors
     /// If Soar has failed.
     pub fn check(&self, agent: &Agent) -> Result<Vec<Finding>> {
-        let rules = agent.rules()?;
-        let checker = Checker { schema: self, rules: &rules, flow: Flow::of(self, &rules) };
+        let sample = agent.representative_rules()?;
+        let (rules, checker) = (&sample.rules, Checker::new(self, &sample));
         let definitions = agent.state.definitions.borrow();
         let mut findings = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
@@ -34,8 +38,12 @@ impl Schema {
             for (fault, in_actions) in in_conditions.chain(in_actions) {
                 let Fault { kind, word, is_attribute, message, suggestion } = fault;
                 let rule = if in_actions { checker.author(&word, rule) } else { rule };
-                let location = definitions
-                    .locate(&rule.name, Mention { word: &word, is_attribute, in_actions });
+                let location = if findings.len() < LOCATED {
+                    definitions
+                        .locate(&rule.name, Mention { word: &word, is_attribute, in_actions })
+                } else {
+                    rule.location.clone()
+                };
                 findings.push(Finding {
                     kind,
                     rule: rule.name.clone(),
@@ -58,7 +66,10 @@ impl Schema {
 
 struct Checker<'a> {
     schema: &'a Schema,
-    rules: &'a [Rule],
+    /// The first rule whose actions have each word.
+    authors: HashMap<&'a str, &'a Rule>,
+    /// The values that rules give to `^name`.
+    names: HashSet<&'a str>,
     flow: Flow<'a>,
 }
 
@@ -85,12 +96,25 @@ impl Fault {
 }
 
 impl<'a> Checker<'a> {
+    fn new(schema: &'a Schema, sample: &'a Sample) -> Self {
+        let (mut authors, mut names) = (HashMap::new(), HashSet::new());
+        for rule in &sample.rules {
+            for word in words_made(rule) {
+                authors.entry(word).or_insert(rule);
+            }
+            let naming = rule.makes().filter(|make| make.attribute.as_str() == Some("name"));
+            names.extend(naming.filter_map(|make| make.value.as_str()));
+        }
+        Self { schema, authors, names, flow: Flow::of(schema, sample) }
+    }
+
     /// The rule that wrote a word which `rule` puts on the output link, perhaps only by copying it.
     fn author(&self, word: &str, rule: &'a Rule) -> &'a Rule {
-        let writes = |rule: &&Rule| {
-            rule.makes()
-                .any(|m| m.attribute.as_str() == Some(word) || m.value.as_str() == Some(word))
-        };
-        [rule].into_iter().chain(self.rules).find(writes).unwrap_or(rule)
+        let is_own = words_made(rule).any(|own| own == word);
+        self.authors.get(word).filter(|_| !is_own).unwrap_or(&rule)
     }
+}
+
+fn words_made(rule: &Rule) -> impl Iterator<Item = &str> {
+    rule.makes().flat_map(|make| [make.attribute.as_str(), make.value.as_str()]).flatten()
 }

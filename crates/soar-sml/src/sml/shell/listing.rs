@@ -1,0 +1,58 @@
+//! Listing rules by name, which can crash Soar.
+//!
+//! Beside the name of a reinforcement-learning rule Soar prints its value, and takes that to be a
+//! constant. In a chunk it can be a variable. Printing rules in full is safe.
+
+use super::command::ResolvedCommand;
+use super::statement::quote;
+use crate::analysis::lexer;
+use crate::error::Result;
+use crate::sml::session::Session;
+
+/// Each rule's name and text, from what `print --full` wrote.
+pub(crate) fn split_rules(printed: &str) -> impl Iterator<Item = (String, &str)> {
+    printed.split_inclusive("\n}\n").filter_map(|text| {
+        let name = lexer::tokens(text.split_once("sp {")?.1).next()?;
+        Some((name.text().to_owned(), text.trim()))
+    })
+}
+
+/// Whether a `print` command would print rules by name only.
+pub(super) fn lists_names(command: &ResolvedCommand) -> bool {
+    let in_full = command.has_option('f', "full") || command.has_option('i', "internal");
+    let names_nothing = command.operands().all(|depth| depth.parse::<u32>().is_ok());
+    command.name == "print"
+        && !command.has_option('s', "stack")
+        && if names_nothing { !in_full } else { command.has_option('n', "name") }
+}
+
+/// What such a command should print, if Soar cannot be trusted with it.
+pub(super) fn safe_listing(
+    session: &Session,
+    agent: &str,
+    command: &ResolvedCommand,
+) -> Result<Option<String>> {
+    let learning = session.host(agent, "print --full --rl")?;
+    let has_no_value = |text: &str| {
+        let value = text.trim_end_matches([')', '}', '\n']).rsplit(' ').next();
+        text.ends_with("))\n}") || value.is_none_or(|value| value.parse::<f64>().is_err())
+    };
+    let unsafe_rules: Vec<_> =
+        split_rules(&learning).filter(|(_, text)| has_no_value(text)).collect();
+    if unsafe_rules.is_empty() {
+        return Ok(None);
+    }
+    let words: Vec<_> = match command.operands().find(|word| word.parse::<u32>().is_err()) {
+        Some(rule) => vec![quote(rule)],
+        None => command.arguments.iter().map(|word| quote(word)).collect(),
+    };
+    let printed = session.host(agent, &format!("print --full {}", words.join(" ")))?;
+    let lines = split_rules(&printed).map(|(name, _)| {
+        if unsafe_rules.iter().any(|(other, _)| *other == name) {
+            return Ok(format!("{name}\n"));
+        }
+        session.host(agent, &format!("print --name {}", quote(&lexer::barred(&name))))
+    });
+    let listing = lines.collect::<Result<String>>()?;
+    Ok((!listing.is_empty()).then_some(listing))
+}

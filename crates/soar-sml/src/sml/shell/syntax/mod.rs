@@ -1,0 +1,101 @@
+//! Checking the text of a rule.
+//!
+//! Soar's parser has the last word on what is a rule, but it gives no position, drops characters
+//! that it does not know, and hangs or crashes on a few mistakes. So a rule is read here first. It
+//! is kept from Soar only for those, and otherwise what is found here explains Soar's refusal.
+
+pub(crate) mod family;
+mod parser;
+mod tokens;
+
+use self::parser::{Parser, SyntaxError};
+use self::tokens::{Kind, Token, tokenize};
+use super::characters;
+use super::diagnostic::Fault;
+
+/// The body of an `sp` or `gp` command.
+pub(super) struct RuleText<'a> {
+    text: &'a str,
+    tokens: Vec<Token<'a>>,
+    dropped: Vec<usize>,
+    error: Option<SyntaxError>,
+}
+
+impl<'a> RuleText<'a> {
+    /// The body is `text` from `start`. Faults have offsets into all of `text`.
+    pub(super) fn new(text: &'a str, start: usize, is_gp: bool) -> Self {
+        let (tokens, dropped) = tokenize(text, start, is_gp);
+        let error = Parser::new(text, &tokens).rule().err();
+        Self { text, tokens, dropped, error }
+    }
+
+    /// Without any bars.
+    pub(super) fn name(&self) -> Option<&'a str> {
+        self.tokens
+            .first()
+            .filter(|it| it.kind == Kind::Constant)
+            .map(|it| it.text.trim_matches('|'))
+    }
+
+    /// Whether it has a `(cmd ...)`, which can be any command.
+    pub(super) fn runs_commands(&self) -> bool {
+        self.tokens.windows(2).any(|pair| pair[0].text == "(" && pair[1].text == "cmd")
+    }
+
+    /// Where what follows the name starts.
+    pub(super) fn after_name(&self) -> usize {
+        self.tokens[0].end()
+    }
+
+    /// The faults for which Soar must not be given the rule.
+    pub(super) fn take_fatal_faults(&mut self) -> Vec<Fault> {
+        if self.dropped.is_empty() {
+            return Vec::from_iter(self.error.take_if(|error| error.is_fatal).map(|it| it.fault));
+        }
+        characters::faults(self.text, self.dropped.drain(..), true)
+    }
+
+    /// What is wrong with a rule whose `{` has no `}`, for which the command parser gave `reason`.
+    pub(super) fn explain_unclosed(self, reason: &str) -> Fault {
+        let end = self.tokens.last().map_or(0, |end| end.offset);
+        match self.error {
+            Some(error) if !error.is_at_end => error.fault,
+            _ => Fault::at(end, reason).advise("Expected `}` to end the rule."),
+        }
+    }
+
+    /// What is wrong with a rule that Soar has refused with these remarks.
+    pub(super) fn explain_refusal(self, remarks: &str) -> Fault {
+        if let Some(error) = self.error {
+            return error.fault;
+        }
+        let arrow = self.tokens.iter().position(|token| token.text == "-->").unwrap_or(0);
+        let (conditions, actions) = self.tokens.split_at(arrow);
+        let named = |token: &&Token<'_>| {
+            remarks
+                .split(|c: char| c.is_whitespace() || "().".contains(c))
+                .any(|word| word == token.text)
+        };
+        let variables =
+            || actions.iter().filter(|token| token.kind == Kind::Variable).filter(named);
+        let is_untested = |token: &&Token<'_>| conditions.iter().all(|it| it.text != token.text);
+        let culprit = if remarks.contains("ungrounded") {
+            variables().find(is_untested).or(variables().next())
+        } else if remarks.contains("unbound referent") {
+            conditions.iter().rfind(|token| token.kind == Kind::Variable && named(token))
+        } else if remarks.contains("Binary preference") {
+            let attribute = remarks.split("attr = ").nth(1).and_then(|rest| rest.split(' ').next());
+            actions.iter().find(|token| Some(token.text) == attribute)
+        } else {
+            let calls = actions.windows(2).filter(|pair| pair[0].text == "(").map(|pair| &pair[1]);
+            calls.filter(|_| remarks.contains("unction ")).find(named)
+        };
+        let offset = culprit.unwrap_or(&self.tokens[0]).offset;
+        Fault::at(offset, if remarks.is_empty() { "Soar rejects it" } else { remarks })
+    }
+}
+
+/// The characters that Soar would drop from `text` after `start`, where it reads as in a rule.
+pub(super) fn dropped_characters(text: &str, start: usize) -> Vec<Fault> {
+    characters::faults(text, tokenize(text, start, false).1, true)
+}
