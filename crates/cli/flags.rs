@@ -21,9 +21,15 @@ const MAX_JOBS: usize = 1024;
 
 #[derive(clap::Args)]
 pub(crate) struct GameFlag {
-    /// The game, or none for an agent that needs no world.
-    #[arg(long = "game", value_name = "GAME", default_value_t, value_parser = game_name())]
-    pub(crate) name: GameName,
+    /// The game, or none for an agent that needs no world [default: eaters].
+    #[arg(long = "game", value_name = "GAME", value_parser = game_name())]
+    name: Option<GameName>,
+}
+
+impl GameFlag {
+    pub(crate) fn get(&self) -> GameName {
+        self.name.unwrap_or_default()
+    }
 }
 
 fn game_name() -> impl TypedValueParser<Value = GameName> {
@@ -77,16 +83,21 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 #[derive(clap::Args)]
 pub(crate) struct WorldFlags {
     #[command(flatten)]
-    pub(crate) game: GameFlag,
+    game: GameFlag,
     /// A built-in map (see `eaters maps`), a drawn map or a Java map [default: a new one each game].
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) map: Option<PathBuf>,
-    /// A config of the Java game. Its end conditions replace the usual ones, and flags override it.
+    /// A config of a Java game, which picks the game. Its end conditions replace the usual ones, and flags override it.
     #[arg(long, value_name = "FILE.cnf")]
     pub(crate) config: Option<PathBuf>,
 }
 
 impl WorldFlags {
+    /// The game of the flag, or else of the config.
+    pub(crate) fn game(&self) -> GameName {
+        self.game.name.or_else(|| GameName::of_config(self.config.as_ref()?)).unwrap_or_default()
+    }
+
     pub(crate) fn load<G: Game>(&self) -> Result<Config<G>> {
         let (usual, map) = (G::Setup::default(), self.map.as_deref());
         let setup = match (&self.config, map) {

@@ -7,6 +7,7 @@ import { tests as faults } from "./faults.js";
 import { tests as features } from "./features.js";
 import { tests as pacs } from "./pacs.js";
 import { tests as safety } from "./safety.js";
+import { tests as tanksoar } from "./tanksoar.js";
 import { tests as tutorial } from "./tutorial.js";
 
 describe("the lab", () => {
@@ -14,7 +15,15 @@ describe("the lab", () => {
   before(async () => (browser = await launch()));
   after(() => browser.close());
 
-  const all = { ...tutorial, ...features, ...faults, ...debuggers, ...pacs, ...safety };
+  const all = {
+    ...tutorial,
+    ...features,
+    ...faults,
+    ...debuggers,
+    ...tanksoar,
+    ...pacs,
+    ...safety,
+  };
   for (const [name, body] of Object.entries(all)) {
     test(name, { timeout: 300_000 }, (t) => body(t, browser));
   }

@@ -39,6 +39,12 @@ try {
     await lab.reads("#alerts", /stalled/);
     await lab.reads("#proposals", /No operator/);
   });
+  const tanks = ["--game", "tanksoar", "fighter", "patrol", "fighter"];
+  await take("lab-tanksoar.png", "light", tanks, async (lab, page) => {
+    await page.click("#tab-operators");
+    for (let turn = 0; turn < 12; turn++) await lab.press("Step");
+    await lab.reads("#count-turn", "12");
+  });
   await take("lab-pacs.png", "dark", ["--game", "pacs", "seer", "greedy"], async (lab) => {
     for (let turn = 0; turn < 16; turn++) await lab.press("Step");
     await lab.reads("#count-turn", "16");

@@ -3,13 +3,17 @@
 use crate::support::{Desk, repository};
 
 fn assert_lab(lab: &str) {
+    assert_lab_of("eaters", lab);
+}
+
+fn assert_lab_of(game: &str, lab: &str) {
     let file = |name: &str| repository(&format!("examples/labs/{lab}/{name}"));
     let (desk, scenario) = (Desk::new(), file("scenario.toml"));
     let test = |agent| desk.eaters("test", &[&scenario, "--agent", &file(agent)]);
     test("solution.soar").exits(0).prints("; 10 of 10 points");
     // It must fall short by how it plays, not by being broken.
     test("starter.soar").exits(1).prints("failed, 0 in error");
-    desk.eaters("check", &[&file("solution.soar"), &file("starter.soar")]).exits(0);
+    desk.eaters("check --game", &[game, &file("solution.soar"), &file("starter.soar")]).exits(0);
     assert!(std::fs::read_to_string(file("README.md")).unwrap().contains("## Tasks"));
 }
 
@@ -36,6 +40,11 @@ fn opponents() {
 #[test]
 fn learning() {
     assert_lab("5-learning");
+}
+
+#[test]
+fn subgoals() {
+    assert_lab_of("tanksoar", "8-subgoals");
 }
 
 #[test]

@@ -21,5 +21,6 @@ mod run;
 mod scenarios;
 mod soar;
 mod support;
+mod tanksoar;
 mod thinking;
 mod tournaments;

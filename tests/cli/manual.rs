@@ -35,8 +35,11 @@ fn readers_desk(page: &Path) -> Desk {
     let desk = Desk::new();
     std::os::unix::fs::symlink(repository("examples"), desk.path("examples")).unwrap();
     let example = |path| fs::read(repository(&format!("examples/{path}"))).unwrap();
-    let is_pacs = page.file_name().unwrap().to_string_lossy().starts_with("pacs");
-    let agent = if is_pacs { "agents/pacs/forager.soar" } else { "agents/wanderer.soar" };
+    let agent = match page.file_stem().unwrap().to_str().unwrap() {
+        name if name.starts_with("pacs") => "agents/pacs/forager.soar",
+        "tanksoar" => "agents/tanksoar/fighter.soar",
+        _ => "agents/wanderer.soar",
+    };
     desk.write("my.soar", example(agent));
     desk.write("lab.toml", example("labs/1-first-move/scenario.toml"));
     desk.write("submissions/ada.soar", example("labs/1-first-move/solution.soar"));

@@ -54,7 +54,7 @@ pub(crate) struct Lab {
 
 impl Lab {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.world.game.name, G => self.serve(self.plan::<G>()?, soar))
+        with_game!(self.world.game(), G => self.serve(self.plan::<G>()?, soar))
     }
 
     fn plan<G: Game>(&self) -> Result<Plan<G>> {

@@ -42,7 +42,7 @@ pub(crate) struct Tournament {
     games: NonZeroU32,
     #[command(flatten)]
     folder: FolderFlags,
-    /// Who plays whom [default: solo, or round-robin in a game that needs two].
+    /// Who plays whom [default: solo in Eaters, and otherwise round-robin].
     #[arg(long)]
     format: Option<FormatName>,
     /// The most players at a table, which implies --format tables [default: 6].
@@ -62,7 +62,7 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.game.name, G => self.play::<G>(soar))
+        with_game!(self.game.get(), G => self.play::<G>(soar))
     }
 
     fn play<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {

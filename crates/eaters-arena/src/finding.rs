@@ -19,6 +19,10 @@ pub enum Problem {
     StateNoChange,
     /// It stalled with no impasse: it decides, but gives no command.
     NoCommand,
+    /// It interrupted Soar, in a game where it then idles.
+    Interrupt,
+    /// It halted, in a game where that is worth a word.
+    Halt,
     /// It gave a command that the game does not have.
     UnknownCommand,
     /// It gave a known command in a form that the game cannot carry out.
@@ -49,6 +53,8 @@ impl fmt::Display for Problem {
             Self::OperatorNoChange => "operator no-change",
             Self::StateNoChange => "state no-change",
             Self::NoCommand => "no command given",
+            Self::Interrupt => "interrupt",
+            Self::Halt => "halt",
             Self::UnknownCommand => "unknown command",
             Self::MalformedCommand => "malformed command",
             Self::ConstantCommand => "constant in place of a command",

@@ -46,8 +46,14 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     const MIN_SEATS: usize;
     /// The most players in one game.
     const MAX_SEATS: usize;
+    /// Whether a player's score says anything of it when it plays alone.
+    #[doc(hidden)]
+    const PLAYS_SOLO: bool = Self::MIN_SEATS == 1;
     /// How many turns a game lasts at most, unless told otherwise.
     const TURNS: u32;
+    /// How many decisions a turn of a thoughtful agent takes, for default time limits.
+    #[doc(hidden)]
+    const USUAL_DECISIONS: u32 = 1;
     /// The most turns that a game can be given.
     #[doc(hidden)]
     const MAX_TURNS: u32 = u32::MAX;
@@ -55,6 +61,8 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     const NOBODY_CAN_ACT: Option<&'static str>;
     /// The keys of a scenario that mean nothing in this game.
     const FOREIGN_KEYS: &[&str];
+    /// The numbers of its own that it keeps for each player, such as `kills`.
+    const STATS: &[&str] = &[];
     /// The built-in Soar agents: the name of each, and its files under `examples/agents`.
     #[doc(hidden)]
     const EXAMPLES: &[(&str, &[&str])];
@@ -218,6 +226,11 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     /// How a player stands, if there is such a seat.
     fn piece(&self, seat: Seat) -> Option<Piece<'_>>;
 
+    /// A player's value for each of the [`STATS`](Self::STATS).
+    fn stats(&self, _: Seat) -> Vec<i64> {
+        Vec::new()
+    }
+
     // Drawing
 
     /// The whole board as text, or what the player in the seat `fog` sees of it.
@@ -276,6 +289,12 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
         Err(PlayError::Setup(format!("A position of {} cannot be saved as a test.", Self::TITLE)))
     }
 
+    /// What the player in a seat senses, for a pane that the game's `lab.js` adds.
+    #[doc(hidden)]
+    fn senses(&self, _: Seat) -> Option<serde_json::Value> {
+        None
+    }
+
     /// A tracker for the player in a seat, in a game with fog.
     #[doc(hidden)]
     fn tracker(_: Seat) -> Option<Tracker<Self>> {
@@ -319,10 +338,24 @@ pub trait Bot<G: Game> {
     }
 }
 
+/// A script, in any game.
+impl<G: Game> Bot<G> for std::vec::IntoIter<G::Action> {
+    fn act(&mut self, _: &G, _: Seat) -> G::Action {
+        self.next().unwrap_or_default()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.len() == 0
+    }
+}
+
 /// A Soar agent's input link and output link, during one game.
 pub trait Link<G: Game>: Sized {
     /// The most decisions that an agent may take over one turn, unless it is given time to think.
     const DECISIONS_PER_TURN: u32;
+    /// Whether each agent runs by itself until it has finished its turn. An interrupt then has an
+    /// author, who idles from then on unless somebody is debugging.
+    const RUNS_ALONE: bool = false;
 
     /// What can be on the links in such a game, unless that is up to the user.
     fn schema(setup: &G::Setup) -> Option<Schema>;

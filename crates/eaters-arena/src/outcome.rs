@@ -1,6 +1,6 @@
 //! How a game came out.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use eaters_engine::{Position, Seed};
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,9 @@ pub struct Standing {
     pub wall_bumps: u32,
     /// The turns on which no command of its own was carried out.
     pub idle_turns: u32,
+    /// The game's own [numbers](crate::Game::STATS) for it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub stats: BTreeMap<String, i64>,
     /// What went wrong with it, with whatever stopped it first.
     pub findings: Vec<Finding>,
     /// What its test harness observed, if it had one.

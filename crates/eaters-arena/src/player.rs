@@ -61,6 +61,13 @@ impl<G: Game> Player<G> {
         Self::new(label, Mind::Soar(Source::File(std::path::absolute(&path).unwrap_or(path))))
     }
 
+    /// Files that a config's commands write belong where the user is, not in a worker's scratch folder.
+    pub(crate) fn with_shutdown_commands(self, commands: Vec<String>) -> Self {
+        let here = std::env::current_dir().ok().filter(|_| !commands.is_empty());
+        let cd = here.map(|here| format!("cd {}", soar_sml::quote(&here.to_string_lossy())));
+        Self { shutdown_commands: cd.into_iter().chain(commands).collect(), ..self }
+    }
+
     /// Its rules, if it is a Soar agent.
     pub fn source(&self) -> Option<&Source> {
         if let Mind::Soar(source) = &self.mind { Some(source) } else { None }

@@ -3,7 +3,7 @@
 use std::{num::NonZeroU32, path::Path};
 
 use eaters_engine::Seed;
-use eaters_formats::FileError;
+use eaters_formats::{FileError, Loader};
 
 use crate::{game::Game, player::Player};
 
@@ -35,6 +35,14 @@ impl Ground<'_> {
             }
         }
     }
+}
+
+/// Loads files, and logs the warnings about them even if that fails, which they may explain.
+pub(crate) fn load<T>(read: impl FnOnce(&mut Loader) -> T) -> T {
+    let mut loader = Loader::new();
+    let loaded = read(&mut loader);
+    loader.take_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    loaded
 }
 
 /// What a config file asks for.

@@ -5,12 +5,12 @@ use std::time::Duration;
 use eaters_arena::{Game, Job, Mind, PlayError, Player, Source, Worker, process::Limits};
 use eaters_engine::Seed;
 
-/// A game has 10 ms for each turn, and at least this.
+/// A game has 10 ms for each decision that its turns usually take, and at least this.
 const MIN_GAME_TIME: Duration = Duration::from_secs(10);
 
 /// The time for a game of this many turns, unless somebody says otherwise.
-pub(crate) fn default_time(turns: u32) -> Duration {
-    (Duration::from_millis(10) * turns).max(MIN_GAME_TIME)
+pub(crate) fn default_time<G: Game>(turns: u32) -> Duration {
+    (Duration::from_millis(10) * G::USUAL_DECISIONS * turns).max(MIN_GAME_TIME)
 }
 
 /// `limits`, with `time` for a game unless they have a time of their own.

@@ -1,24 +1,11 @@
 //! Drawn maps as files. The engine knows their letters.
 
-use eaters_engine::{Board, DrawingError, DrawingFault, Map, Position};
+use eaters_engine::{Board, DrawingError, Map, Position};
 
-use crate::{
-    error::FileError,
-    files::{NOT_UTF8, Source},
-};
+use crate::{error::FileError, source::Source};
 
 pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
-    source.text.parse().map_err(|DrawingError { line, column, fault, .. }| {
-        let lines_before = source.text.split_inclusive('\n').take(line - 1);
-        let start: usize = lines_before.map(str::len).sum();
-        let within: usize = source.text[start..].chars().take(column - 1).map(char::len_utf8).sum();
-        match fault {
-            DrawingFault::Unknown(char::REPLACEMENT_CHARACTER) => {
-                source.error(start + within, NOT_UTF8)
-            }
-            _ => source.error(start + within, fault),
-        }
-    })
+    source.text.parse().map_err(|it: DrawingError| source.error_on(it.line, it.column, it.fault))
 }
 
 /// A board as a drawn map, with `@` on each start cell.

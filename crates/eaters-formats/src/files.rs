@@ -3,19 +3,18 @@
 use std::{
     cell::RefCell,
     collections::BTreeMap,
-    fmt,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use crate::error::{FileError, Warning};
+use crate::{
+    error::{FileError, Warning},
+    source::Source,
+};
 
 /// The size of the largest file that is read: 32 MiB.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
-
-/// A file that is wrong on every line gets this many warnings, and one to say that there are more.
-const MAX_WARNINGS: usize = 50;
 
 pub(crate) const NOT_UTF8: &str = "this is not UTF-8 text: save the file as UTF-8";
 
@@ -74,39 +73,5 @@ impl Files {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
-    }
-}
-
-/// The text of one file. Places in it are byte offsets.
-pub(crate) struct Source<'f> {
-    pub(crate) files: &'f Files,
-    pub(crate) path: PathBuf,
-    pub(crate) text: String,
-    /// Some bytes were not UTF-8, which does no harm in a comment.
-    pub(crate) is_garbled: bool,
-}
-
-impl Source<'_> {
-    pub(crate) fn error(&self, offset: usize, cause: impl fmt::Display) -> FileError {
-        FileError::at(&self.path, &self.text, offset, cause)
-    }
-
-    /// `cause` is formatted only if the warning is kept.
-    pub(crate) fn warn(&self, offset: usize, cause: impl fmt::Display) {
-        let mut warnings = self.files.warnings.borrow_mut();
-        if warnings.len() < MAX_WARNINGS {
-            warnings.push(Warning(self.error(offset, cause)));
-        } else if warnings.len() == MAX_WARNINGS {
-            warnings.push(Warning(FileError::new(&self.path, "further warnings are left out")));
-        }
-    }
-
-    pub(crate) fn has_warned_enough(&self) -> bool {
-        self.files.warnings.borrow().len() > MAX_WARNINGS
-    }
-
-    /// A path that is relative to this file's folder.
-    pub(crate) fn beside(&self, path: &str) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(path)
     }
 }

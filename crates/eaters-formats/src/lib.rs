@@ -33,6 +33,20 @@ mod java;
 mod loader;
 mod maps;
 mod script;
+mod source;
+
+/// What the reader of another game's files is made from. Only the workspace uses it.
+#[doc(hidden)]
+pub mod parts {
+    pub use crate::{
+        config::{Seating, common::*, find},
+        java::{
+            grid::*,
+            settings::{Setting, Settings, Whole, Word},
+        },
+        source::Source,
+    };
+}
 
 pub use catalogue::BuiltinMap;
 pub use config::{Config, Controller, PlayerConfig};

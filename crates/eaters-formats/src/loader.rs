@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use eaters_engine::{Action, Map};
-use eaters_wording::nearest;
 
 use crate::{
     catalogue::BuiltinMap,
@@ -11,6 +10,7 @@ use crate::{
     error::{FileError, Warning},
     files::Files,
     maps, script,
+    source::Source,
 };
 
 /// Reads maps, configs and scripts, and gathers the warnings about them.
@@ -42,15 +42,23 @@ impl Loader {
         if let Some(map) = BuiltinMap::lookup(&request) {
             return map.map_err(|cause| FileError::new(path, cause));
         }
-        if self.0.exists(path) || request.contains(['/', '\\', '.']) {
-            return maps::read(&self.0, path);
-        }
         let names: Vec<&str> = BuiltinMap::ALL.iter().map(BuiltinMap::name).collect();
-        let hint = match nearest(request.split(':').next().unwrap_or_default(), names.clone()) {
-            Some(name) => format!("did you mean `{name}`?"),
-            None => format!("the built-in maps are {}", names.join(", ")),
-        };
-        Err(FileError::new(path, format!("there is no such file or built-in map: {hint}")))
+        maps::read(&self.open_map(path, &names)?)
+    }
+
+    /// The text of any file.
+    #[doc(hidden)]
+    pub fn open(&self, path: &Path) -> Result<Source<'_>, FileError> {
+        self.0.read(path)
+    }
+
+    /// The text of a map that is none of these built-in ones.
+    #[doc(hidden)]
+    pub fn open_map(&self, path: &Path, built_in: &[&str]) -> Result<Source<'_>, FileError> {
+        if self.0.exists(path) || path.to_string_lossy().contains(['/', '\\', '.']) {
+            return self.open(path);
+        }
+        Err(maps::unknown(path, built_in))
     }
 
     /// A Java Eaters config, with the map and the scripts that it names.

@@ -3,16 +3,21 @@
 use std::path::Path;
 
 use eaters_engine::Map;
+use eaters_wording::nearest;
 
-use crate::{drawn, error::FileError, files::Files, java};
+use crate::{drawn, error::FileError, java, source::Source};
 
-pub(crate) fn read(files: &Files, path: &Path) -> Result<Map, FileError> {
-    let source = files.read(path)?;
-    // In a Java map `#` starts a comment, and in a drawn one it is a wall.
-    let mut code = source.text.lines().filter_map(|line| line.split('#').next());
-    if code.any(|code| code.contains(['=', '{'])) {
-        java::map::read(&source)
-    } else {
-        drawn::read(&source)
-    }
+pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
+    if source.is_java_map() { java::map::read(source) } else { drawn::read(source) }
+}
+
+/// The error for a bare word that is neither a file nor one of these built-in maps.
+pub(crate) fn unknown(word: &Path, names: &[&str]) -> FileError {
+    let request = word.to_string_lossy();
+    let stem = request.split(':').next().unwrap_or_default();
+    let hint = match nearest(stem, names.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("the built-in maps are {}", names.join(", ")),
+    };
+    FileError::new(word, format!("there is no such file or built-in map: {hint}"))
 }

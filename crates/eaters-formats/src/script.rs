@@ -5,7 +5,7 @@ use eaters_wording::nearest;
 
 use crate::{
     error::{FileError, did_you_mean},
-    files::Source,
+    source::Source,
 };
 
 const COMMANDS: [&str; 6] = ["move", "jump", "dont-eat", "open", "stop-sim", "wait"];

@@ -41,7 +41,7 @@ pub(crate) struct View {
     pub(crate) stage: Stage,
     #[cfg_attr(test, ts(type = "Scene"))]
     pub(crate) scene: Scene,
-    /// What the game's tracker works out for the chosen player.
+    /// What the chosen player senses, or what the game's tracker works out for it.
     #[cfg_attr(test, ts(type = "unknown"))]
     pub(crate) belief: Option<Value>,
     pub(crate) last: u32,

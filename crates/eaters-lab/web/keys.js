@@ -45,7 +45,7 @@ export function mountKeys(lab) {
 function handleKey(lab, event) {
   const { key, target, ctrlKey, metaKey } = event;
   const isField = target instanceof Element && target.matches("input, select");
-  const action = extras.keys?.actionOf(event);
+  const action = extras.keys?.actionOf(event, lab);
   if (
     action &&
     !isField &&

@@ -10,7 +10,7 @@ gameId: number,
  */
 replay: string | null, stage: Stage, scene: Scene, 
 /**
- * What the game's tracker works out for the chosen player.
+ * What the chosen player senses, or what the game's tracker works out for it.
  */
 belief: unknown, last: number, series: Series[], ending: Ending | null, conditions: Array<PlayerCondition>, running: boolean, awaited: string | null, 
 /**

@@ -1,7 +1,7 @@
 // The list of players, the buttons that change it, and what the chosen one sees.
 
 import { Board, viewOf } from "./board.js";
-import { badge, briefly } from "./captions.js";
+import { badge, briefly, statsOf } from "./captions.js";
 import { byId, element, refill } from "./dom.js";
 import { placeOf } from "./motion.js";
 import { addPlayer } from "./new-player.js";
@@ -73,11 +73,13 @@ function showRows(lab, list) {
         element("small", { className: "name did" }),
         element("span", { className: "trouble" }),
         element("b", { className: "score" }),
+        player.stats && element("small", { className: "name stats" }),
       ),
     ),
   );
-  players.forEach(({ name, did, score }, seat) => {
-    const row = list.children[seat];
+  players.forEach((player, seat) => {
+    const [{ name, did, score }, row] = [player, list.children[seat]];
+    row.querySelector(".stats")?.replaceChildren(statsOf(player));
     const condition =
       lab.turn === null ? lab.view.conditions.find((it) => it.name === name) : undefined;
     [did, troubleOf(condition), String(score)].forEach(

@@ -1,5 +1,6 @@
 // The board: scenes on a canvas, whole or through a window, with each turn animated.
 
+import * as game from "./game/drawing.js";
 import { placeOf, poseOf } from "./motion.js";
 import { disc, drawLook, drawPiece, tile } from "./shapes.js";
 import { Surface, ink } from "./surface.js";
@@ -142,6 +143,9 @@ export class Board {
     showing.overlay?.(pen, at);
 
     const time = this.#lasts ? Math.min(1, (performance.now() - this.#began) / this.#lasts) : 1;
+    for (const effect of scene.effects ?? []) {
+      at(effect.from, () => game.drawEffect?.(pen, effect, time));
+    }
     for (const piece of scene.pieces) {
       if (showing.fog != null && piece.unseen === showing.fog) continue;
       const { color } = scene.players[piece.seat];

@@ -1,7 +1,7 @@
 // The words around a board: counters, the key, players' badges and the ranking.
 
 import { element, refill } from "./dom.js";
-import { drawLook } from "./shapes.js";
+import { drawLook, fillsCell } from "./shapes.js";
 import { Surface } from "./surface.js";
 
 /** @import { Look, Role, Scene, Stage } from "./scene.js" */
@@ -24,6 +24,13 @@ export function badge({ color, mark }) {
 export const briefly = (label) => (label.length > 28 ? label.replace(/^.*(?=[\\/])/, "…") : label);
 
 /**
+ * The numbers of its own that a game keeps for a player.
+ * @param {Role} player
+ * @returns {string}
+ */
+export const statsOf = ({ stats = [] }) => stats.map((stat) => stat.join(" ")).join(" · ");
+
+/**
  * @param {HTMLElement} parent
  * @param {Scene} scene
  * @returns {void}
@@ -44,7 +51,7 @@ export function showCounts(parent, { turn, counts }) {
 export function swatch(look) {
   const canvas = element("canvas", { className: "swatch" });
   new Surface(canvas, (pen, side) => {
-    const zoom = ["wall", "fog", "large", "box"].includes(look.shape) ? side : 1.7 * side;
+    const zoom = fillsCell(look) ? side : 1.7 * side;
     pen.setTransform(zoom, 0, 0, zoom, side / 2, side / 2);
     drawLook(pen, look.shape === "fog" ? { ...look, shape: "wall" } : look);
   });

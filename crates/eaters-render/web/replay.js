@@ -1,7 +1,7 @@
 // The page of a replay.
 
 import { Board, viewOf } from "./board.js";
-import { badge, briefly, chooseFog, ranking, showCounts, showKey } from "./captions.js";
+import { badge, briefly, chooseFog, ranking, showCounts, showKey, statsOf } from "./captions.js";
 import { byId, element, isTyping, refill } from "./dom.js";
 import { Timeline } from "./timeline.js";
 
@@ -88,7 +88,8 @@ function showPlayers({ players, turn }) {
       };
       const label = element("small", { title: player.label }, briefly(player.label));
       const name = element("span", { className: "name" }, player.name, " ", label);
-      return element("button", { onclick }, badge(player), name, element("b"), element("small"));
+      const parts = [element("b"), element("small"), player.stats && element("small")];
+      return element("button", { onclick }, badge(player), name, ...parts);
     }),
   );
   players.forEach(({ score, did }, seat) => {
@@ -96,6 +97,7 @@ function showPlayers({ players, turn }) {
     row.ariaPressed = String(seat === chosenSeat);
     row.children[2].textContent = String(score);
     row.children[3].textContent = status && status !== "playing" ? status : did;
+    row.children[4]?.replaceChildren(statsOf(players[seat]));
   });
 }
 

@@ -1,6 +1,6 @@
 // How things look. Everything is drawn about the origin, in a cell whose side is 1.
 
-import { outline } from "./game/drawing.js";
+import * as game from "./game/drawing.js";
 import { ink } from "./surface.js";
 
 /** @import { Look, Piece } from "./scene.js" */
@@ -53,12 +53,16 @@ const OUTLINED = {
  */
 export function drawLook(pen, { shape, color }) {
   pen.beginPath();
-  (SOLID[shape] ?? OUTLINED[shape])?.(pen);
+  (SOLID[shape] ?? OUTLINED[shape] ?? game.shapes?.[shape])?.(pen);
   pen.fillStyle = pen.strokeStyle = ink(color);
   pen.lineWidth = 0.08;
-  if (shape in SOLID) pen.fill();
-  else pen.stroke();
+  if (shape in OUTLINED) pen.stroke();
+  else pen.fill();
 }
+
+/** @type {(look: Look) => boolean} */
+export const fillsCell = ({ shape }) =>
+  ["wall", "fog", "large", "box"].includes(shape) || !!game.shapes?.[shape];
 
 /**
  * @param {Pen} pen
@@ -92,7 +96,7 @@ export function drawPiece(pen, piece, color, phase) {
     pen.stroke();
     return;
   }
-  outline(pen, piece, phase);
+  game.outline(pen, piece, phase);
   pen.fill();
   pen.fillStyle = ink(color === "yellow" ? "on-yellow" : "on-color");
   drawMark(pen, piece.mark, 0.52);

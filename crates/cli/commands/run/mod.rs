@@ -63,7 +63,7 @@ fn players_help() -> String {
 
 impl Run {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.world.game.name, G => self.run_as::<G>(soar))
+        with_game!(self.world.game(), G => self.run_as::<G>(soar))
     }
 
     fn run_as<G: Game>(self, soar: &SoarFlag) -> Result<Verdict> {

@@ -1,6 +1,6 @@
 //! Where the outcomes of `eaters run` go.
 
-use std::{fs::File, path::PathBuf};
+use std::{collections::BTreeMap, fs::File, path::PathBuf};
 
 use eaters_arena::{Finding, Game, Outcome, Standing, Status};
 use eaters_classroom::spreadsheet_text;
@@ -13,7 +13,7 @@ use crate::{
     failure::{Failure, Result, Verdict},
     output,
     summary::Summary,
-    table::table,
+    table::table_of,
 };
 
 #[derive(Serialize)]
@@ -36,6 +36,8 @@ struct PlayerLine<'a> {
     diagnosis: Option<String>,
     wall_bumps: u32,
     idle_turns: u32,
+    #[serde(flatten)]
+    stats: &'a BTreeMap<String, i64>,
     findings: &'a [Finding],
 }
 
@@ -51,28 +53,30 @@ impl<'a> From<&'a Standing> for PlayerLine<'a> {
             diagnosis: standing.diagnosis(),
             wall_bumps: standing.wall_bumps,
             idle_turns: standing.idle_turns,
+            stats: &standing.stats,
             findings: &standing.findings,
         }
     }
 }
 
-#[derive(Serialize)]
-struct CsvRow<'a> {
-    game: u64,
-    seed: &'a str,
-    turns: u32,
-    end: &'a str,
-    name: String,
-    player: String,
-    score: i64,
-    status: Status,
-    wall_bumps: u32,
-    idle_turns: u32,
-}
+/// The game's own numbers follow these.
+const CSV_COLUMNS: [&str; 10] = [
+    "game",
+    "seed",
+    "turns",
+    "end",
+    "name",
+    "player",
+    "score",
+    "status",
+    "wall_bumps",
+    "idle_turns",
+];
 
 pub(super) struct Results {
     seed_text: fn(Seed) -> String,
     has_world: bool,
+    stats: &'static [&'static str],
     json: bool,
     csv: Option<(PathBuf, csv::Writer<File>)>,
     /// With each player's scores so far.
@@ -98,6 +102,7 @@ impl Results {
         Ok(Self {
             seed_text: G::seed_text,
             has_world: G::HAS_WORLD,
+            stats: G::STATS,
             json,
             csv,
             curve,
@@ -112,7 +117,7 @@ impl Results {
         let seed = (self.seed_text)(outcome.seed);
         self.summary.add(&outcome, &seed);
         if let Some((path, writer)) = &mut self.csv {
-            write_rows(writer, self.games, &seed, &outcome)
+            write_rows(writer, self.games, &seed, &outcome, self.stats)
                 .map_err(|it| Failure::writing(path, it))?;
         }
         if let Some((_, series)) = &mut self.curve {
@@ -143,14 +148,14 @@ impl Results {
         let seed = (self.seed_text)(first.seed);
         match (self.json, self.games) {
             (true, _) => {}
-            (false, 1) => print_game(&first, &seed, self.has_world)?,
+            (false, 1) => print_game(&first, &seed, self.has_world, self.stats)?,
             (false, _) => self.summary.print_table(seed)?,
         }
         self.summary.finish(self.json)
     }
 }
 
-fn print_game(outcome: &Outcome, seed: &str, has_world: bool) -> Result {
+fn print_game(outcome: &Outcome, seed: &str, has_world: bool, stats: &[&str]) -> Result {
     let Outcome { turns, end, soar_version, standings, .. } = outcome;
     let soar = soar_version.as_ref().map(|it| format!(", on Soar {it}")).unwrap_or_default();
     let turns = output::counted(turns, if has_world { "turn" } else { "decision" });
@@ -161,9 +166,16 @@ fn print_game(outcome: &Outcome, seed: &str, has_world: bool) -> Result {
     output::print("")?;
     let row = |it: &Standing| {
         let at = it.position.map(|at| at.to_string()).unwrap_or_default();
-        [it.name.clone(), it.player.clone(), it.score.to_string(), at, it.status.to_string()]
+        let own = [it.name.clone(), it.player.clone(), it.score.to_string()];
+        let stats = values(it, stats).map(|value| value.to_string());
+        own.into_iter().chain(stats).chain([at, it.status.to_string()]).collect()
     };
-    output::print(table(["name", "player", "score", "at", "status"], standings.iter().map(row)))
+    let heading = [&["name", "player", "score"], stats, &["at", "status"]].concat();
+    output::print(table_of(&heading, standings.iter().map(row).collect()))
+}
+
+fn values(standing: &Standing, stats: &[&str]) -> impl Iterator<Item = i64> {
+    stats.iter().map(|&name| standing.stats.get(name).copied().unwrap_or_default())
 }
 
 fn write_rows(
@@ -171,20 +183,16 @@ fn write_rows(
     game: u64,
     seed: &str,
     outcome: &Outcome,
+    stats: &[&str],
 ) -> csv::Result<()> {
-    for standing in &outcome.standings {
-        writer.serialize(CsvRow {
-            game,
-            seed,
-            turns: outcome.turns,
-            end: &outcome.end,
-            name: spreadsheet_text(&standing.name),
-            player: spreadsheet_text(&standing.player),
-            score: standing.score,
-            status: standing.status,
-            wall_bumps: standing.wall_bumps,
-            idle_turns: standing.idle_turns,
-        })?;
+    if game == 1 {
+        writer.write_record(CSV_COLUMNS.iter().chain(stats))?;
+    }
+    for it in &outcome.standings {
+        let (name, player) = (spreadsheet_text(&it.name), spreadsheet_text(&it.player));
+        let result = (it.score, it.status, it.wall_bumps, it.idle_turns);
+        let stats = Vec::from_iter(values(it, stats));
+        writer.serialize((game, seed, outcome.turns, &outcome.end, name, player, result, stats))?;
     }
     Ok(writer.flush()?)
 }

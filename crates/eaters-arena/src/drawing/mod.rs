@@ -2,6 +2,7 @@
 //!
 //! `eaters-render` exports the part of this that is public API.
 
+mod color;
 mod scene;
 pub mod svg;
 mod terminal;
@@ -11,7 +12,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 #[cfg(test)]
 pub(crate) use self::scene::typescript;
 pub(crate) use self::{
-    scene::{Look, Piece},
+    color::{Hue, letter, player_style},
+    scene::{Effect, Look, Piece},
     terminal::{Caption, window},
 };
 pub use self::{

@@ -29,7 +29,7 @@ cells: string | string[],
 /**
  * In place of the cells: those that differ from the scene before, as they were and as they are.
  */
-changes?: Array<[number, string, string]>, players: Array<Role>, pieces: Array<Piece>, counts: Array<[string, number]>, };
+changes?: Array<[number, string, string]>, players: Array<Role>, pieces: Array<Piece>, effects?: Array<Effect>, counts: Array<[string, number]>, };
 export type Role = { 
 /**
  * Its name in the game.
@@ -52,6 +52,10 @@ score: number,
  */
 did: string, 
 /**
+ * The numbers of its own that the game shows beside the score.
+ */
+stats?: Array<[string, number]>, 
+/**
  * The cells as it knows them, in a game with fog.
  */
 fog?: string | null, };
@@ -72,6 +76,11 @@ tags?: Array<string>,
  * The seat that cannot see it.
  */
 unseen?: number | null, };
+export type Effect = { shape: string, 
+/**
+ * One of the style sheet's colours.
+ */
+color: string, from: [number, number], to: [number, number], };
 export type Series = { name: string, color: string, mark: string, 
 /**
  * Turns and scores.

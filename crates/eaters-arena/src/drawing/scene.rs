@@ -54,6 +54,8 @@ pub struct Scene {
     pub changes: Vec<(usize, char, char)>,
     pub(crate) players: Vec<Role>,
     pub(crate) pieces: Vec<Piece>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) effects: Vec<Effect>,
     pub(crate) counts: Vec<(&'static str, i64)>,
 }
 
@@ -79,6 +81,9 @@ pub struct Role {
     pub score: i64,
     /// Its latest command, in words.
     pub(crate) did: String,
+    /// The numbers of its own that the game shows beside the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stats: Vec<(&'static str, i64)>,
     /// The cells as it knows them, in a game with fog.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fog: Option<String>,
@@ -100,6 +105,17 @@ pub(crate) struct Piece {
     /// The seat that cannot see it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) unseen: Option<usize>,
+}
+
+/// Something that passes over the board, under the pieces. The game's `drawing.js` draws it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Effect {
+    pub(crate) shape: &'static str,
+    /// One of the style sheet's colours.
+    pub(crate) color: &'static str,
+    pub(crate) from: [i32; 2],
+    pub(crate) to: [i32; 2],
 }
 
 /// One player's line in the chart.
@@ -132,7 +148,7 @@ pub struct ReplaySummary {
 #[test]
 fn the_page_has_the_current_types() {
     use ts_rs::TS;
-    let scene = [Stage::decl, Look::decl, Scene::decl, Role::decl, Piece::decl];
+    let scene = [Stage::decl, Look::decl, Scene::decl, Role::decl, Piece::decl, Effect::decl];
     let rest = [Series::decl, ReplaySummary::decl, Ending::decl, crate::Status::decl];
     expect_test::expect_file!["scene.d.ts"].assert_eq(&typescript(&[&scene[..], &rest].concat()));
 }

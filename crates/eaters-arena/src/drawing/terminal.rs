@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use anstyle::Style;
+use eaters_engine::Position;
 use unicode_width::UnicodeWidthStr;
 
 /// What a terminal can show.
@@ -35,6 +36,44 @@ impl Terminal {
 
     pub(crate) fn paint(self, text: &str, style: Style) -> String {
         if self.has_color { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+
+    /// As much of a board of this width and height as fits above `footer`, around `centre`.
+    /// A tile is two columns wide.
+    pub(crate) fn board(
+        self,
+        (width, height): (usize, usize),
+        centre: Position,
+        mut footer: Vec<String>,
+        tile: impl Fn(Position) -> (String, Style),
+    ) -> String {
+        let room = self.rows().saturating_sub(footer.len());
+        let is_cropped = width > self.columns() / 2 || height > room;
+        let columns = window(width, self.columns() / 2, centre.x);
+        let rows = window(height, room.saturating_sub(is_cropped.into()), centre.y);
+        if is_cropped {
+            let span = |range: &Range<i32>| format!("{}-{}", range.start, range.end - 1);
+            footer.push(format!("x {}, y {} of {width}x{height}", span(&columns), span(&rows)));
+        }
+        footer.iter().fold(self.grid(columns, rows, tile), |text, line| text + line + "\n")
+    }
+
+    pub(crate) fn grid(
+        self,
+        columns: Range<i32>,
+        rows: Range<i32>,
+        tile: impl Fn(Position) -> (String, Style),
+    ) -> String {
+        let mut text = String::new();
+        for y in rows {
+            let row: Vec<_> = columns.clone().map(|x| tile(Position::new(x, y))).collect();
+            for run in row.chunk_by(|left, right| left.1 == right.1) {
+                let marks: String = run.iter().map(|(marks, _)| marks.as_str()).collect();
+                text += &self.paint(&marks, run[0].1);
+            }
+            text.push('\n');
+        }
+        text
     }
 
     /// Lines of captions, broken between them so that the terminal never has to.

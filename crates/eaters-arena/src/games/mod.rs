@@ -3,8 +3,9 @@
 pub mod eaters;
 pub mod none;
 pub mod pacs;
+pub mod tanksoar;
 
-use std::{fmt, str::FromStr};
+use std::{fmt, path::Path, str::FromStr};
 
 use crate::game::Game;
 
@@ -15,6 +16,7 @@ macro_rules! each_game {
     ($G:ident => $body:expr) => {
         $crate::each_game! { $G => $body;
             eaters::Eaters,
+            tanksoar::TankSoar,
             pacs::Pacs,
             none::NoGame,
         }
@@ -60,6 +62,11 @@ impl GameName {
     /// The name of `G`.
     pub const fn of<G: Game>() -> Self {
         Self(G::NAME)
+    }
+
+    /// The game that a config's `general.game` names, if the file can be read and that is one.
+    pub fn of_config(file: &Path) -> Option<Self> {
+        eaters_formats::parts::game_of(file)?.parse().ok()
     }
 
     /// The name as files and flags spell it.

@@ -6,6 +6,7 @@ mod run;
 mod seating;
 mod soar;
 mod stall;
+mod stops;
 
 use std::{fmt, rc::Rc};
 

@@ -143,6 +143,7 @@ impl<G: Game> Participant<G> {
             status: status.or(piece.out).unwrap_or(Status::Playing),
             wall_bumps,
             idle_turns,
+            stats: G::STATS.iter().map(|&name| name.to_owned()).zip(game.stats(seat)).collect(),
             findings: cause.into_iter().chain(notice).chain(others).collect(),
         })
     }

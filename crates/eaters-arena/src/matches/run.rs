@@ -49,6 +49,7 @@ impl<G: Game> Match<G> {
         while self.end().is_none() {
             let before = (self.game.turn(), self.decisions);
             self.alone = self.next_thinker();
+            let runner = self.alone.or(self.first_running_agent());
             let has_thought = self.runs_agents_alone() && self.alone.is_none();
             let end = if !has_thought && self.participants.iter().any(Participant::is_running_agent)
             {
@@ -59,6 +60,8 @@ impl<G: Game> Match<G> {
             };
             if !G::HAS_WORLD {
                 self.end_plain_run(end, &mut go_on)?;
+            } else if let Some(seat) = runner.filter(|_| G::Link::RUNS_ALONE) {
+                self.diagnose_stop(seat, end)?;
             }
             let is_stuck = before == (self.game.turn(), self.decisions);
             runs_without_progress = if is_stuck { runs_without_progress + 1 } else { 0 };
@@ -82,7 +85,12 @@ impl<G: Game> Match<G> {
     /// An agent that has given its output must stand still while another thinks, since it would
     /// otherwise act again on an old view. So with time to think, each agent runs by itself.
     pub(super) fn runs_agents_alone(&self) -> bool {
-        self.options.think > 1 && self.participants.iter().filter_map(Participant::soar).count() > 1
+        self.waits_for_output()
+            && self.participants.iter().filter_map(Participant::soar).count() > 1
+    }
+
+    fn waits_for_output(&self) -> bool {
+        self.options.think > 1 || G::Link::RUNS_ALONE
     }
 
     fn next_thinker(&self) -> Option<Seat> {
@@ -186,15 +194,19 @@ impl<G: Game> Match<G> {
     }
 
     fn end_decision(&mut self) -> Result<bool, PlayError> {
-        let (mut turn_is_up, think) = (true, self.options.think);
+        let (mut turn_is_up, think, waits) = (true, self.options.think, self.waits_for_output());
+        let mut is_anyone_ready = false;
         for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
             let Some(soar) = participant.soar_mut().filter(|it| it.is_running()) else { continue };
             // Once a thinker has given its output, any more is left for the next turn.
-            if self.alone.is_none_or(|alone| alone == seat) && !(think > 1 && soar.ready) {
+            if self.alone.is_none_or(|alone| alone == seat) && !(waits && soar.ready) {
                 soar.read_output(self.game.turn() + 1, think.max(G::Link::DECISIONS_PER_TURN))?;
             }
             turn_is_up &= soar.ready;
+            is_anyone_ready |= soar.ready;
         }
+        // A debugger's run keeps the agents in step, and so none can wait while another thinks.
+        turn_is_up |= G::Link::RUNS_ALONE && self.alone.is_none() && is_anyone_ready;
         self.decisions = self.decisions.wrapping_add(1);
         if turn_is_up {
             self.report_activity(None);
@@ -264,8 +276,11 @@ impl<G: Game> Match<G> {
     }
 
     fn report_next_agent(&self) {
-        let first = self.participants.iter().position(Participant::is_running_agent);
-        self.report_activity(self.alone.or(first.map(Seat)));
+        self.report_activity(self.alone.or(self.first_running_agent()));
+    }
+
+    fn first_running_agent(&self) -> Option<Seat> {
+        self.participants.iter().position(Participant::is_running_agent).map(Seat)
     }
 
     fn seat_of(&self, agent: &str) -> Option<Seat> {

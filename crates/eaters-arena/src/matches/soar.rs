@@ -35,7 +35,7 @@ pub(super) struct SoarPlayer<G: Game> {
     /// Its diagnosis, once it has reached the goal-depth limit.
     pub(super) stall: Option<Finding>,
     /// The first mistake of each kind in this game.
-    mistakes: Vec<Finding>,
+    pub(super) mistakes: Vec<Finding>,
     /// The turn on which its commands had piled up.
     piled_up: Option<u32>,
 }

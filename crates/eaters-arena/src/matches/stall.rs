@@ -3,7 +3,7 @@
 use eaters_wording::list;
 use soar_sml::{
     Agent, Stuck,
-    inspect::Impasse,
+    inspect::{Impasse, Object},
     rule::{Action, PreferenceKind, Rule, Term},
     stuck::Cause,
 };
@@ -13,6 +13,9 @@ use crate::{
     finding::{Finding, Problem},
     game::{Game, Link, Seat},
 };
+
+/// More than any hierarchy that was written on purpose.
+const SHOWN_GOALS: usize = 8;
 
 /// Soar's explanation of why the agent has been silent since `turn`, followed by the game's.
 pub(super) fn diagnose<G: Game>(
@@ -36,18 +39,46 @@ pub(super) fn diagnose<G: Game>(
             (impasse.map_or(Problem::StateNoChange, problem_of), text.to_owned())
         }
     };
+    let situation = describe_situation(agent, link, game, seat, stuck.as_ref(), problem)?;
+    let message =
+        format!("Stalled on turn {turn}. {explanation}\n{situation}").trim_end().to_owned();
+    Ok(Finding { problem, turn: Some(turn), message })
+}
+
+/// The goals that an agent is in, and what the game has to say of its problem.
+pub(super) fn describe_situation<G: Game>(
+    agent: &Agent,
+    link: &G::Link,
+    game: &G,
+    seat: Seat,
+    stuck: Option<&Stuck>,
+    problem: Problem,
+) -> Result<String, PlayError> {
     // What the game says of an operator that stays selected supposes that it was applied.
     let is_unapplied = |stuck: &Stuck| matches!(&stuck.cause, Cause::StaysSelected { applied_by, .. } if applied_by.is_empty());
-    let for_game =
-        if stuck.as_ref().is_some_and(is_unapplied) { Problem::NoCommand } else { problem };
+    let for_game = if stuck.is_some_and(is_unapplied) { Problem::NoCommand } else { problem };
     let mut in_game = link.explain(for_game, game, seat);
     // Its hints are about the top state's operators, so would be guesses in these cases.
     let is_looping = agent.max_elaborations()?.is_some_and(|it| it.is_ongoing);
     if is_looping || stuck.is_some_and(|stuck| stuck.goals.len() > 1) {
         in_game.truncate(in_game.rfind("Hint: ").unwrap_or(in_game.len()));
     }
-    let message = format!("Stalled on turn {turn}. {explanation}\n{in_game}").trim_end().to_owned();
-    Ok(Finding { problem, turn: Some(turn), message })
+    Ok(describe_goals(agent)? + &in_game)
+}
+
+/// A line that names the operators selected from the top state down, if one was selected in the
+/// substate of another.
+fn describe_goals(agent: &Agent) -> Result<String, PlayError> {
+    let stack = agent.goal_stack()?;
+    let is_subgoal = |impasse| matches!(impasse, None | Some(Impasse::OperatorNoChange));
+    let goals = stack.iter().take_while(|goal| is_subgoal(goal.impasse));
+    let operators = goals.map_while(|goal| goal.operator.as_ref()).take(SHOWN_GOALS);
+    let name = |it: &Object| it.name().map_or(it.id.to_string(), str::to_owned);
+    let names: Vec<_> = operators.map(name).collect();
+    Ok(match names.len() {
+        0 | 1 => String::new(),
+        _ => format!("Its goals, from the top: {}.\n", names.join(" > ")),
+    })
 }
 
 /// The diagnosis of an agent whose rules have not settled since `turn`.
@@ -92,7 +123,7 @@ pub(super) fn unused_links(agent: &Agent) -> Result<Option<Finding>, PlayError> 
     Ok((!rules.is_empty() && !rules.iter().any(uses_links)).then_some(notice))
 }
 
-fn problem_of(impasse: Impasse) -> Problem {
+pub(super) fn problem_of(impasse: Impasse) -> Problem {
     match impasse {
         Impasse::StateNoChange => Problem::StateNoChange,
         Impasse::OperatorNoChange => Problem::OperatorNoChange,

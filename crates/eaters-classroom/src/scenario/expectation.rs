@@ -16,6 +16,31 @@ pub(crate) enum Expectation {
     NeverStalls,
     WinsAtLeast(f64),
     CleanOutput,
+    Stat(StatBound, u32),
+}
+
+/// A key that bounds one of a game's own numbers, such as `min_kills` or `max_deaths`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct StatBound(pub(super) &'static str);
+
+impl StatBound {
+    pub(super) fn stat(self) -> &'static str {
+        self.0.split_once('_').map_or(self.0, |(_, stat)| stat)
+    }
+
+    fn is_upper(self) -> bool {
+        self.0.starts_with("max_")
+    }
+
+    fn value_in(self, standing: &Standing) -> i64 {
+        standing.stats.get(self.stat()).copied().unwrap_or_default()
+    }
+
+    /// How far a player is on the right side of a limit.
+    fn margin(self, limit: u32, standing: &Standing) -> i64 {
+        let excess = self.value_in(standing) - i64::from(limit);
+        if self.is_upper() { -excess } else { excess }
+    }
 }
 
 /// How the agent did in one game.
@@ -109,6 +134,10 @@ impl Expectation {
             Self::Position(at) => ("position", format!("to finish at {at}{each}")),
             Self::MaxWallBumps(most) => ("max_wall_bumps", at_most(most, "wall bump")),
             Self::MaxIdleTurns(most) => ("max_idle_turns", at_most(most, "idle turn")),
+            Self::Stat(bound, limit) => {
+                let side = if bound.is_upper() { "most" } else { "least" };
+                (bound.0, format!("{} of at {side} {limit}{each}", bound.stat()))
+            }
             Self::NeverStalls => ("never_stalls", "no stall".to_owned()),
             Self::CleanOutput => ("clean_output", "no faulty or leftover commands".to_owned()),
             Self::WinsAtLeast(share) => {
@@ -124,6 +153,7 @@ impl Expectation {
             Self::Position(at) => standing.position == Some(at),
             Self::MaxWallBumps(most) => standing.wall_bumps <= most,
             Self::MaxIdleTurns(most) => standing.idle_turns <= most,
+            Self::Stat(bound, limit) => bound.margin(limit, standing) >= 0,
             Self::NeverStalls => !standing.is_stuck(),
             Self::WinsAtLeast(_) => *has_won,
             Self::CleanOutput => output_problem(standing).is_none(),
@@ -135,6 +165,7 @@ impl Expectation {
         let measure = match self {
             Self::MaxWallBumps(_) => -i64::from(game.standing.wall_bumps),
             Self::MaxIdleTurns(_) => -i64::from(game.standing.idle_turns),
+            Self::Stat(bound, limit) => bound.margin(limit, &game.standing),
             _ => game.standing.score,
         };
         (self.is_met_in(game), measure)
@@ -145,6 +176,7 @@ impl Expectation {
             Self::Position(_) => standing.position.unwrap_or_default().to_string(),
             Self::MaxWallBumps(_) => standing.wall_bumps.to_string(),
             Self::MaxIdleTurns(_) => standing.idle_turns.to_string(),
+            Self::Stat(bound, _) => bound.value_in(standing).to_string(),
             Self::NeverStalls if standing.is_stuck() => "a stall".to_owned(),
             Self::NeverStalls => "none".to_owned(),
             Self::CleanOutput => {

@@ -13,6 +13,7 @@ use eaters_formats::{FileError, read_text};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::expectation::StatBound;
 /// A scenario file whose keys are all known. It becomes a [`Scenario`](super::Scenario) of the game
 /// that it names.
 #[derive(Clone, Debug)]
@@ -76,6 +77,12 @@ pub(super) struct ExpectKeys {
     pub(super) position: Key<Vec<i32>>,
     pub(super) max_wall_bumps: Key<i64>,
     pub(super) max_idle_turns: Key<i64>,
+    pub(super) min_hits: Key<i64>,
+    pub(super) min_kills: Key<i64>,
+    pub(super) max_deaths: Key<i64>,
+    pub(super) min_health: Key<i64>,
+    pub(super) min_energy: Key<i64>,
+    pub(super) min_missiles: Key<i64>,
     pub(super) halts: Option<bool>,
     pub(super) min_decisions: Key<i64>,
     pub(super) max_decisions: Key<i64>,
@@ -87,6 +94,20 @@ pub(super) struct ExpectKeys {
     pub(super) never_stalls: bool,
     pub(super) wins_at_least: Key<f64>,
     pub(super) clean_output: Key<bool>,
+}
+
+impl ExpectKeys {
+    /// The keys that bound one of a game's own numbers.
+    pub(super) fn stat_bounds(&self) -> [(StatBound, &Key<i64>); 6] {
+        [
+            (StatBound("min_hits"), &self.min_hits),
+            (StatBound("min_kills"), &self.min_kills),
+            (StatBound("max_deaths"), &self.max_deaths),
+            (StatBound("min_health"), &self.min_health),
+            (StatBound("min_energy"), &self.min_energy),
+            (StatBound("min_missiles"), &self.min_missiles),
+        ]
+    }
 }
 
 impl ScenarioFile {

@@ -80,7 +80,7 @@ impl ScenarioFile {
             turns,
             games: self.within(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1) as u32,
             training: self.within(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0) as u32,
-            time: timeout.map_or(default_time(work), Duration::from_secs_f64),
+            time: timeout.map_or(default_time::<G>(work), Duration::from_secs_f64),
             points: self.within(&keys.points, 0.0..=1e6)?.unwrap_or(1.0),
             hidden: keys.hidden,
             expectations: self.expectations(&keys.expect)?,
@@ -131,7 +131,10 @@ impl ScenarioFile {
             ("clean_output", start(&expect.clean_output)),
             ("wins_at_least", start(&expect.wins_at_least)),
         ];
-        let mut foreign = offsets.into_iter().filter(|(key, _)| G::FOREIGN_KEYS.contains(key));
+        let foreign = offsets.into_iter().filter(|(key, _)| G::FOREIGN_KEYS.contains(key));
+        let bounds =
+            expect.stat_bounds().into_iter().filter(|(it, _)| !G::STATS.contains(&it.stat()));
+        let mut foreign = foreign.chain(bounds.map(|(bound, key)| (bound.0, start(key))));
         foreign.find_map(|(key, offset)| Some((key, offset?))).map_or(Ok(()), |(key, offset)| {
             let cause = format!("`{key}` means nothing in the game `{}`", G::NAME);
             Err(FileError::at(&self.path, &self.text, offset, cause))
@@ -189,7 +192,11 @@ impl ScenarioFile {
             self.within(&keys.wins_at_least, 0.0..=1.0)?.map(Expectation::WinsAtLeast),
             keys.clean_output.as_ref().filter(|it| *it.get_ref()).map(|_| Expectation::CleanOutput),
         ];
-        Ok(all.into_iter().flatten().collect())
+        let mut all = Vec::from_iter(all.into_iter().flatten());
+        for (bound, key) in keys.stat_bounds() {
+            all.extend(count(key)?.map(|limit| Expectation::Stat(bound, limit)));
+        }
+        Ok(all)
     }
 
     pub(super) fn within<T: Copy + Display + PartialOrd>(

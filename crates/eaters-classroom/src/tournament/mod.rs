@@ -64,7 +64,7 @@ impl<G: Game> Tournament<G> {
     /// # Errors
     /// If there can be no such games.
     pub fn new(ground: Ground<'_>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
-        let format = if G::MIN_SEATS == 1 { Format::Solo } else { Format::RoundRobin };
+        let format = if G::PLAYS_SOLO { Format::Solo } else { Format::RoundRobin };
         let setup = G::setup(ground, turns)?;
         let repeat = match ground {
             Ground::Usual => Some(RepeatCommand { map: None, turns }),
@@ -88,7 +88,7 @@ impl<G: Game> Tournament<G> {
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<Leaderboard>, Error> {
         let mut job = Job::new(self.setup.clone(), self.seed, Vec::new());
-        job.limits = with_default_time(self.limits, default_time(self.turns));
+        job.limits = with_default_time(self.limits, default_time::<G>(self.turns));
         self.check(contestants.len())?;
         let needs_soar = contestants.iter().any(Contestant::needs_soar);
         let soar = needs_soar.then(|| probe_soar::<G>(&mut host.worker())).transpose()?;

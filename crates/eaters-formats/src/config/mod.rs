@@ -1,5 +1,6 @@
 //! Java Eaters' `.cnf` files.
 
+pub(crate) mod common;
 mod paths;
 mod players;
 
@@ -7,12 +8,12 @@ use std::num::NonZeroU32;
 
 use eaters_engine::{Ending, FoodRule, Map, Rules, Seed, Vision};
 
-pub use self::players::{Controller, PlayerConfig};
-use crate::{
-    error::FileError,
-    files::Source,
-    java::settings::{Settings, fallbacks},
+use self::common::{Common, positive};
+pub use self::{
+    paths::find,
+    players::{Controller, PlayerConfig, Seating},
 };
+use crate::{error::FileError, java::settings::Settings, source::Source};
 
 /// What a `.cnf` file asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,35 +33,8 @@ pub struct Config {
     pub players: Vec<PlayerConfig>,
 }
 
-/// Keys of Java Eaters that have no effect here, and why.
-const INERT: [(&[&str], &str); 5] = [
-    (
-        &["general.headless", "general.cycle_time_slice", "general.preferences_file"],
-        "there is no window to set up",
-    ),
-    (&["general.force_human"], "no keyboard overrides an agent"),
-    (
-        &["soar.spawn_debuggers", "soar.port", "soar.remote", "soar.optimized"],
-        "a config neither starts a debugger nor opens or joins a port",
-    ),
-    (&["soar.soar_print", "soar.max_memory_usage"], "a config does not change Soar's settings"),
-    (
-        &[
-            "terminals.fuel_remaining",
-            "terminals.passenger_delivered",
-            "terminals.passenger_pick_up",
-        ],
-        "it belongs to another game",
-    ),
-];
-
 pub(crate) fn read(source: &Source<'_>, map: Option<Map>) -> Result<Config, FileError> {
-    let settings = Settings::parse(source)?;
-    if let Some(game) = settings.get("general.game").map(|game| game.word()).transpose()?
-        && !game.text.eq_ignore_ascii_case("eaters")
-    {
-        return Err(game.error(format!("this config is for `{}`, not for eaters", game.text)));
-    }
+    let settings = common::parse_config(source, "eaters")?;
     let (mut map, map_name) = match map {
         Some(map) => {
             settings.get("general.map");
@@ -78,26 +52,17 @@ pub(crate) fn read(source: &Source<'_>, map: Option<Map>) -> Result<Config, File
         odds.extend = extend.unwrap_or(odds.extend);
     }
 
-    // Java's seeds are signed, and a negative one keeps its bits.
-    let seed = settings.number("general.seed", i128::from(i64::MIN)..=u64::MAX.into())?;
-    let config = Config {
-        rules: rules(&settings)?,
-        seed: seed.map(|seed| Seed(seed as u64)),
-        runs: positive(&settings, "general.runs")?,
-        players: players::read(&settings, &map)?,
-        map,
-        map_name,
+    let seating = Seating {
+        a_player: "an eater",
+        size: (map.board.width(), map.board.height()),
+        obstacles: "a wall",
+        is_taken: &|at| map.is_always_wall(at),
+        has_scripts: true,
     };
-    settings.warn_of_unused(|key| inert(key).or_else(|| players::inactive(&settings, key)));
-    Ok(config)
-}
-
-fn inert(key: &str) -> Option<String> {
-    if key.starts_with("clients.") {
-        return Some("a config starts no other programs".to_owned());
-    }
-    let is_meant = |known: &&str| fallbacks(known).any(|spelling| spelling == key);
-    INERT.iter().find(|(keys, _)| keys.iter().any(is_meant)).map(|&(_, reason)| reason.to_owned())
+    let rules = rules(&settings)?;
+    let Common { seed, runs, players } = Common::read(&settings, &seating)?;
+    common::warn_of_unused_keys(&settings);
+    Ok(Config { map, map_name, rules, seed, runs, players })
 }
 
 fn rules(settings: &Settings<'_>) -> Result<Rules, FileError> {
@@ -121,12 +86,6 @@ fn rules(settings: &Settings<'_>) -> Result<Rules, FileError> {
     }
     rules.ending = ending;
     Ok(rules)
-}
-
-/// A number that is off unless it is above 0.
-fn positive(settings: &Settings<'_>, key: &str) -> Result<Option<NonZeroU32>, FileError> {
-    let number = settings.number(key, i32::MIN..=i32::MAX)?;
-    Ok(number.and_then(|number| NonZeroU32::new(number.try_into().ok()?)))
 }
 
 fn probability(settings: &Settings<'_>, key: &str) -> Result<Option<f64>, FileError> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eaters_engine::{Action, AddEaterError, Color, Map, Newcomer, Points, Position, World};
+use eaters_engine::{Action, Color, Newcomer, Points, Position, World};
 
 use super::paths;
 use crate::{
@@ -44,12 +44,40 @@ pub enum Controller {
     Human,
 }
 
-pub(super) fn read(settings: &Settings<'_>, map: &Map) -> Result<Vec<PlayerConfig>, FileError> {
+/// What a game's players are called, and where they can start.
+#[allow(missing_debug_implementations, reason = "only the workspace uses it")]
+pub struct Seating<'a> {
+    /// A player, with its article.
+    pub a_player: &'static str,
+    /// The width and height of the board.
+    pub size: (usize, usize),
+    /// What keeps a player from starting in a cell.
+    pub obstacles: &'static str,
+    /// Whether a cell holds such a thing in every game.
+    pub is_taken: &'a dyn Fn(Position) -> bool,
+    /// Whether the Java game reads a player's `script`.
+    pub has_scripts: bool,
+}
+
+impl Seating<'_> {
+    fn player(&self) -> &str {
+        self.a_player.rsplit(' ').next().unwrap_or_default()
+    }
+}
+
+pub(super) fn read(
+    settings: &Settings<'_>,
+    seating: &Seating<'_>,
+) -> Result<Vec<PlayerConfig>, FileError> {
     let points = settings.number("general.default_points", Points::MIN..=Points::MAX)?;
     let ids: Vec<Word<'_>> =
         settings.get(ACTIVE).iter().flat_map(Setting::words).take(World::MAX_EATERS + 1).collect();
     if let Some(extra) = ids.get(World::MAX_EATERS) {
-        return Err(extra.error(AddEaterError::Full));
+        return Err(extra.error(format!(
+            "a game has at most {} {}s",
+            World::MAX_EATERS,
+            seating.player()
+        )));
     }
     let mut players: Vec<PlayerConfig> = Vec::new();
     for id in ids {
@@ -57,11 +85,11 @@ pub(super) fn read(settings: &Settings<'_>, map: &Map) -> Result<Vec<PlayerConfi
             id.warn(format!("`{}` is listed twice, and plays once", id.text));
             continue;
         }
-        let entry = Entry { settings, id: &id.text, earlier: &players };
-        let player = entry.read(map, points.unwrap_or(0))?;
+        let entry = Entry { settings, seating, id: &id.text, earlier: &players };
+        let player = entry.read(points.unwrap_or(0))?;
         match &player.eater.name {
             Some(name) if players.iter().any(|other| other.eater.name == player.eater.name) => {
-                let taken = AddEaterError::NameTaken(name.clone());
+                let taken = format!("there is already {} named `{name}`", seating.a_player);
                 id.warn(format!("`{}` does not play: {taken}", id.text));
             }
             _ => players.push(player),
@@ -94,18 +122,19 @@ pub(super) fn inactive(settings: &Settings<'_>, key: &str) -> Option<String> {
 /// The settings of one player.
 struct Entry<'a> {
     settings: &'a Settings<'a>,
+    seating: &'a Seating<'a>,
     id: &'a str,
     earlier: &'a [PlayerConfig],
 }
 
 impl<'a> Entry<'a> {
-    fn read(&self, map: &Map, default_points: Points) -> Result<PlayerConfig, FileError> {
+    fn read(&self, default_points: Points) -> Result<PlayerConfig, FileError> {
         let points = self.word("points")?.map(|word| word.number(Points::MIN..=Points::MAX));
         let mut eater = Newcomer::default().with_score(points.unwrap_or(Ok(default_points))?);
         eater.name = self.name()?;
         eater.color = self.color()?;
         eater.facing = self.word("facing")?.map(|word| word.parse()).transpose()?;
-        if let Some(position) = self.position(map)? {
+        if let Some(position) = self.position()? {
             eater = eater.preferring(position);
         }
         let commands = self.get("shutdown_commands").into_iter().flat_map(|list| list.words());
@@ -127,32 +156,44 @@ impl<'a> Entry<'a> {
 
     fn name(&self) -> Result<Option<String>, FileError> {
         let Some(name) = self.word("name")? else { return Ok(None) };
-        World::check_name(&name.text).map_err(|cause| name.error(cause))?;
+        if World::check_name(&name.text).is_err() {
+            let (text, whose, most) = (&name.text, self.seating.a_player, World::MAX_NAME);
+            let advice = format!("use 1 to {most} printable characters");
+            return Err(name.error(format!("{text:?} cannot be {whose}'s name: {advice}")));
+        }
         Ok(Some(name.text.into_owned()))
     }
 
     fn color(&self) -> Result<Option<Color>, FileError> {
         let Some(word) = self.word("color")? else { return Ok(None) };
-        let color = word.parse()?;
+        let color = word.text.parse().map_err(|_| {
+            let colors = eaters_wording::list(Color::ALL, "or");
+            word.error(format!(
+                "`{}` is not {}'s colour: use {colors}",
+                word.text, self.seating.a_player
+            ))
+        })?;
         if self.earlier.iter().any(|player| player.eater.color == Some(color)) {
-            return Err(word.error(AddEaterError::ColorTaken(color)));
+            return Err(word.error(format!("there is already a {color} {}", self.seating.player())));
         }
         Ok(Some(color))
     }
 
-    fn position(&self, map: &Map) -> Result<Option<Position>, FileError> {
+    fn position(&self) -> Result<Option<Position>, FileError> {
         let Some(pos) = self.get("pos") else { return Ok(None) };
         let [x, y] = &pos.words().take(3).collect::<Vec<_>>()[..] else {
             return Err(pos.error("a position is two numbers, as in [3, 5]"));
         };
         let at = Position::new(x.number(i32::MIN..=i32::MAX)?, y.number(i32::MIN..=i32::MAX)?);
-        if map.board.get(at).is_none() {
-            let last = Position::new(map.board.width() as i32 - 1, map.board.height() as i32 - 1);
-            let off = AddEaterError::OffBoard(at);
-            return Err(pos.error(format!("{off}, which runs from (0, 0) to {last}")));
+        let Seating { size: (width, height), obstacles, is_taken, .. } = *self.seating;
+        let last = Position::new(width as i32 - 1, height as i32 - 1);
+        if !(0..=last.x).contains(&at.x) || !(0..=last.y).contains(&at.y) {
+            return Err(
+                pos.error(format!("{at} is off the board, which runs from (0, 0) to {last}"))
+            );
         }
-        if map.is_always_wall(at) || self.earlier.iter().any(|p| p.eater.position == Some(at)) {
-            let occupied = AddEaterError::Occupied(at);
+        if is_taken(at) || self.earlier.iter().any(|p| p.eater.position == Some(at)) {
+            let occupied = format!("{at} holds {obstacles} or another {}", self.seating.player());
             pos.warn(format!("{occupied}, so `{}` starts on a random cell", self.id));
             return Ok(None);
         }
@@ -169,9 +210,16 @@ impl<'a> Entry<'a> {
                 }
                 Controller::Productions(paths::find(config, &productions)?)
             }
+            (None, Some(script)) if !self.seating.has_scripts => {
+                script.warn(format!(
+                    "this game's configs have no scripts, so `{}` is a human",
+                    self.id
+                ));
+                Controller::Human
+            }
             (None, Some(script)) => {
                 let path = paths::find(config, &script)?;
-                Controller::Script { actions: script::read(&config.files.read(&path)?)?, path }
+                Controller::Script { actions: script::read(&config.open(&path)?)?, path }
             }
             (None, None) => Controller::Human,
         })

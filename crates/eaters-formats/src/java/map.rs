@@ -1,12 +1,12 @@
 //! Java Eaters' maps.
 
-use eaters_engine::{Board, BoardError, Cell, KindId, Map, Position, WallOdds};
+use eaters_engine::{Board, BoardError, Cell, KindId, Map, WallOdds};
 
 use super::{
-    objects,
+    grid, objects,
     settings::{Settings, Word},
 };
-use crate::{error::FileError, files::Source};
+use crate::{error::FileError, source::Source};
 
 /// More than a board's kinds, since explosions are listed too.
 const MAX_IDS: usize = 2 * Board::MAX_KINDS;
@@ -33,7 +33,8 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
     map.random_walls = random_walls.then(WallOdds::default);
 
     let is_all_random = random_walls && map.random_food;
-    let rows = if is_all_random { Ok(()) } else { read_rows(&settings, &legend, &mut map.board) };
+    let set = |at, word: &Word<'_>| legend.cell(word).map(|cell| map.board.set(at, cell));
+    let rows = if is_all_random { Ok(()) } else { grid::read_cells(&settings, side, set) };
     settings.warn_of_unused(|key| {
         let row = key.strip_prefix("cells.rows.")?.parse::<usize>().ok()?;
         match is_all_random {
@@ -44,36 +45,14 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
     rows.map(|()| map)
 }
 
-fn read_rows(settings: &Settings<'_>, legend: &Legend, board: &mut Board) -> Result<(), FileError> {
-    let side = board.width();
-    // All are looked up first, so that an error in one does not leave the others looking unused.
-    let rows: Vec<_> = (0..side).map(|y| settings.get(&format!("cells.rows.{y}"))).collect();
-    for (row, y) in rows.into_iter().zip(0..) {
-        let row = row.map_or_else(|| settings.require(&format!("cells.rows.{y}"), "[w, -]"), Ok)?;
-        if row.count() != side {
-            let found = row.count();
-            return Err(row.error(format!("this row's length is {found}, but the size is {side}")));
-        }
-        for (word, x) in row.words().zip(0..) {
-            board.set(Position::new(x, y), legend.cell(&word)?);
-        }
-    }
-    Ok(())
-}
-
 impl Legend {
     /// Gives `board` the kinds that the map lists.
     fn read(settings: &Settings<'_>, board: &mut Board) -> Result<Self, FileError> {
-        let name = settings.require("objects_file", "\"objects/objects.txt\"")?.word()?;
+        let source = grid::object_file(settings)?;
         let listed = settings.require("objects", "[w, n, b]")?;
         if listed.count() > MAX_IDS {
             return Err(listed.error(BoardError::TooManyKinds));
         }
-        let (files, path) = (settings.source.files, settings.source.beside(&name.text));
-        if !files.exists(&path) {
-            return Err(name.no_such_file("beside this map"));
-        }
-        let source = files.read(&path)?;
         let objects = Settings::parse(&source)?;
 
         let mut ids = Vec::new();
@@ -86,14 +65,8 @@ impl Legend {
         Ok(Self(ids))
     }
 
-    /// `-` is an empty cell, and `1-p` holds two objects.
     fn cell(&self, word: &Word<'_>) -> Result<Cell, FileError> {
-        word.text.split('-').filter(|id| !id.is_empty()).try_fold(Cell::EMPTY, |cell, id| {
-            let (_, kind) = self.0.iter().find(|(known, _)| known == id).ok_or_else(|| {
-                let ids: Vec<&str> = self.0.iter().map(|(id, _)| id.as_str()).collect();
-                word.error(format!("`{id}` is not among this map's `objects`: {}", ids.join(", ")))
-            })?;
-            Ok(kind.map_or(cell, |kind| cell.with(kind)))
-        })
+        grid::objects_in(word, &self.0)
+            .try_fold(Cell::EMPTY, |cell, kind| Ok(kind?.map_or(cell, |kind| cell.with(kind))))
     }
 }

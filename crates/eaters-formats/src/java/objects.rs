@@ -25,12 +25,9 @@ const LOOKS: [&str; 4] = ["name", "id", "color", "shape"];
 
 /// The kind that `id` stands for, or `None` for an explosion, which no eater can sense.
 pub(super) fn kind(objects: &Settings<'_>, id: &Word<'_>) -> Result<Option<Kind>, FileError> {
-    let properties: Vec<_> = objects.under(format!("objects.{}.", id.text)).collect();
+    let properties = super::grid::properties(objects, id)?;
     let find = |name| properties.iter().find(|(key, _)| *key == name).map(|(_, setting)| setting);
-    if properties.is_empty() {
-        let file = objects.source.path.display();
-        return Err(id.error(format!("there is no object `{}` in {file}", id.text)));
-    } else if find("explosion").is_some() {
+    if find("explosion").is_some() {
         return Ok(None);
     }
 

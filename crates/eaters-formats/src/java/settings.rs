@@ -1,5 +1,12 @@
 //! Looking up a file's settings, and noticing those that nobody looked up.
 
+#![allow(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::missing_errors_doc,
+    reason = "only the workspace uses it"
+)]
+
 use std::{
     borrow::Cow,
     cell::RefCell,
@@ -17,11 +24,11 @@ use super::{
 };
 use crate::{
     error::{FileError, did_you_mean},
-    files::Source,
+    source::Source,
 };
 
-pub(crate) struct Settings<'s> {
-    pub(crate) source: &'s Source<'s>,
+pub struct Settings<'s> {
+    pub source: &'s Source<'s>,
     spans: BTreeMap<String, Span>,
     /// The keys that were looked up, set or not.
     wanted: RefCell<BTreeSet<String>>,
@@ -30,13 +37,13 @@ pub(crate) struct Settings<'s> {
 }
 
 impl<'s> Settings<'s> {
-    pub(crate) fn parse(source: &'s Source<'s>) -> Result<Self, FileError> {
+    pub fn parse(source: &'s Source<'s>) -> Result<Self, FileError> {
         let (wanted, used) = Default::default();
         Ok(Self { source, spans: syntax::parse(source)?, wanted, used })
     }
 
     /// The setting of `a.b.c`, or else of `a.c`, or else of `c`.
-    pub(crate) fn get(&self, key: &str) -> Option<Setting<'_>> {
+    pub fn get(&self, key: &str) -> Option<Setting<'_>> {
         self.wanted.borrow_mut().insert(key.to_owned());
         let (key, &span) = fallbacks(key).find_map(|key| self.spans.get_key_value(&key))?;
         self.used.borrow_mut().insert(key.clone());
@@ -44,7 +51,7 @@ impl<'s> Settings<'s> {
     }
 
     /// A setting that the file must have. `example` is a value for it.
-    pub(crate) fn require(&self, key: &str, example: &str) -> Result<Setting<'_>, FileError> {
+    pub fn require(&self, key: &str, example: &str) -> Result<Setting<'_>, FileError> {
         self.get(key).ok_or_else(|| {
             let used = self.used.borrow();
             let unused = self.spans.keys().filter(|key| !used.contains(*key));
@@ -62,12 +69,12 @@ impl<'s> Settings<'s> {
     }
 
     /// A setting that is `true` or `false`, and `false` if it is not set.
-    pub(crate) fn flag(&self, key: &str) -> Result<bool, FileError> {
+    pub fn flag(&self, key: &str) -> Result<bool, FileError> {
         self.get(key).map_or(Ok(false), |setting| setting.flag())
     }
 
     /// A whole number, if it is set.
-    pub(crate) fn number<T: Whole>(
+    pub fn number<T: Whole>(
         &self,
         key: &str,
         range: RangeInclusive<T>,
@@ -76,14 +83,14 @@ impl<'s> Settings<'s> {
     }
 
     /// The settings whose keys start with `prefix`, each with the rest of its key.
-    pub(crate) fn under(&self, prefix: String) -> impl Iterator<Item = (&str, Setting<'_>)> {
+    pub fn under(&self, prefix: String) -> impl Iterator<Item = (&str, Setting<'_>)> {
         self.spans.range(prefix.clone()..).map_while(move |(key, &span)| {
             Some((key.strip_prefix(&prefix)?, Setting { source: self.source, key, span }))
         })
     }
 
     /// Warns of each setting that was never used. `excuse` may know why a key does nothing.
-    pub(crate) fn warn_of_unused(&self, excuse: impl Fn(&str) -> Option<String>) {
+    pub fn warn_of_unused(&self, excuse: impl Fn(&str) -> Option<String>) {
         let (wanted, used) = (self.wanted.borrow(), self.used.borrow());
         let mut unused: Vec<_> =
             self.spans.iter().filter(|(key, _)| !used.contains(*key)).collect();
@@ -117,19 +124,19 @@ fn last_part(key: &str) -> &str {
 
 /// One key and its value.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting<'s> {
+pub struct Setting<'s> {
     source: &'s Source<'s>,
-    pub(crate) key: &'s str,
+    pub key: &'s str,
     span: Span,
 }
 
 impl<'s> Setting<'s> {
     /// How many words its value has. A lone word is a list of one.
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.span.words
     }
 
-    pub(crate) fn words(&self) -> impl Iterator<Item = Word<'s>> + use<'s> {
+    pub fn words(&self) -> impl Iterator<Item = Word<'s>> + use<'s> {
         let source = self.source;
         let mut tokens = Tokens { source, offset: self.span.value };
         let words = std::iter::from_fn(move || tokens.next().ok()).filter_map(move |token| {
@@ -139,13 +146,13 @@ impl<'s> Setting<'s> {
         words.take(self.span.words)
     }
 
-    pub(crate) fn word(&self) -> Result<Word<'s>, FileError> {
+    pub fn word(&self) -> Result<Word<'s>, FileError> {
         let word = self.words().next().filter(|_| self.count() == 1);
         word.ok_or_else(|| self.error(format!("`{}` takes one value, not a list", self.key)))
     }
 
     /// As in Java Eaters, whatever is not `true` is false.
-    pub(crate) fn flag(&self) -> Result<bool, FileError> {
+    pub fn flag(&self) -> Result<bool, FileError> {
         let word = self.word()?;
         let is = |spelling| word.text.eq_ignore_ascii_case(spelling);
         if !is("true") && !is("false") {
@@ -155,33 +162,33 @@ impl<'s> Setting<'s> {
     }
 
     /// An error at its value.
-    pub(crate) fn error(&self, cause: impl fmt::Display) -> FileError {
+    pub fn error(&self, cause: impl fmt::Display) -> FileError {
         self.source.error(self.span.value, cause)
     }
 
     /// A warning at its key.
-    pub(crate) fn warn(&self, cause: impl fmt::Display) {
+    pub fn warn(&self, cause: impl fmt::Display) {
         self.source.warn(self.span.key, cause);
     }
 }
 
 /// A type of whole number.
-pub(crate) trait Whole: FromStr + PartialOrd + fmt::Display {}
+pub trait Whole: FromStr + PartialOrd + fmt::Display {}
 impl<T: FromStr + Ord + fmt::Display> Whole for T {}
 
 /// One word of a value.
-pub(crate) struct Word<'s> {
+pub struct Word<'s> {
     source: &'s Source<'s>,
     at: usize,
-    pub(crate) text: Cow<'s, str>,
+    pub text: Cow<'s, str>,
 }
 
 impl Word<'_> {
-    pub(crate) fn parse<T: FromStr<Err: fmt::Display>>(&self) -> Result<T, FileError> {
+    pub fn parse<T: FromStr<Err: fmt::Display>>(&self) -> Result<T, FileError> {
         self.text.parse().map_err(|cause| self.error(cause))
     }
 
-    pub(crate) fn number<T: Whole>(&self, range: RangeInclusive<T>) -> Result<T, FileError> {
+    pub fn number<T: Whole>(&self, range: RangeInclusive<T>) -> Result<T, FileError> {
         self.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
             let (text, least, most) = (&self.text, range.start(), range.end());
             self.error(format!("`{text}` is not a whole number from {least} to {most}"))
@@ -189,7 +196,7 @@ impl Word<'_> {
     }
 
     /// The error for a path that leads nowhere. `places` says where it was looked for.
-    pub(crate) fn no_such_file(&self, places: &str) -> FileError {
+    pub fn no_such_file(&self, places: &str) -> FileError {
         let written = self.source.text[self.at..].split([';', '\n']).next().unwrap_or_default();
         let hint = if !written.starts_with('"') && written.trim_end().contains(' ') {
             ": put a path with spaces in quotes"
@@ -201,11 +208,11 @@ impl Word<'_> {
         self.error(format!("there is no file `{}` {places}{hint}", self.text))
     }
 
-    pub(crate) fn error(&self, cause: impl fmt::Display) -> FileError {
+    pub fn error(&self, cause: impl fmt::Display) -> FileError {
         self.source.error(self.at, cause)
     }
 
-    pub(crate) fn warn(&self, cause: impl fmt::Display) {
+    pub fn warn(&self, cause: impl fmt::Display) {
         self.source.warn(self.at, cause);
     }
 }

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use super::tokens::{Token, Tokens};
-use crate::{error::FileError, files::Source};
+use crate::{error::FileError, source::Source};
 
 const MAX_DEPTH: usize = 32;
 const MAX_KEY_BYTES: usize = 256;

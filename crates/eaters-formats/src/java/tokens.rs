@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{
-    error::FileError,
-    files::{NOT_UTF8, Source},
-};
+use crate::{error::FileError, files::NOT_UTF8, source::Source};
 
 const MARKS: [char; 7] = ['=', ';', ',', '[', ']', '{', '}'];
 

@@ -17,6 +17,8 @@ const OWN: &[(&str, &str)] = assets![
     "console.js",
     "controls.js",
     "dialog.js",
+    "editor.js",
+    "entrant.js",
     "inspector.js",
     "keys.js",
     "lab.js",
@@ -26,6 +28,7 @@ const OWN: &[(&str, &str)] = assets![
     "new-player.js",
     "panes.js",
     "players.js",
+    "save-test.js",
     "stage.js",
     "game/lab.js"
 ];

@@ -51,7 +51,7 @@ impl<G: Game> Server<G> {
         // Tracking can be slow, and must not hold up the worker's updates.
         drop(state);
         let belief = believer.map(|seat| recording.belief(seat, game.turn())).transpose()?;
-        Ok(View { belief: belief.flatten(), ..view })
+        Ok(View { belief: belief.flatten().or_else(|| game.senses(believer?)), ..view })
     }
 
     /// The game on show, as a replay.

@@ -6,7 +6,7 @@
  * @typedef {object} Extras
  * @property {(lab: Lab) => void} [mount] Adds its own panes and buttons.
  * @property {string[]} [openBranches] The paths of working memory that start open.
- * @property {{help: string[][], actionOf: (event: KeyboardEvent) => unknown}} [keys] A human's keys.
+ * @property {{help: string[][], actionOf: (event: KeyboardEvent, lab: Lab) => unknown}} [keys] A human's keys.
  * @property {(lab: Lab) => EntrantForm} [entrantForm] How a new player may start.
  */
 

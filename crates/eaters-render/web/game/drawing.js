@@ -8,3 +8,15 @@ import { disc } from "../shapes.js";
  * @type {(pen: CanvasRenderingContext2D, piece: import("../scene.js").Piece, phase: number) => void}
  */
 export const outline = (pen) => disc(pen, 0.48);
+
+/**
+ * The game's own shapes for cells. Each adds its outline to the path, and is then filled.
+ * @type {Record<string, (pen: CanvasRenderingContext2D) => void> | undefined}
+ */
+export const shapes = undefined;
+
+/**
+ * Draws one of a scene's effects, with the origin in its first cell. `time` goes from 0 to 1 in a turn.
+ * @type {((pen: CanvasRenderingContext2D, effect: import("../scene.js").Effect, time: number) => void) | undefined}
+ */
+export const drawEffect = undefined;

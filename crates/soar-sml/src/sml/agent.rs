@@ -215,6 +215,14 @@ impl Agent {
         Ok(last_number(states.unwrap_or_default())? > self.depth_limit()?)
     }
 
+    /// Its `soar max-nil-output-cycles`: after how many decisions a run until output gives up.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn max_nil_output_cycles(&self) -> Result<u64> {
+        last_number(&self.host("soar max-nil-output-cycles")?)
+    }
+
     /// Halts the agent where it is, whatever its depth. It can still be inspected.
     ///
     /// # Errors

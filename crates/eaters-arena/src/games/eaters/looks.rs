@@ -2,43 +2,16 @@
 
 use eaters_engine::{Board, Color, End, Kind};
 
-use crate::drawing::fit;
+use crate::drawing::{Hue, fit};
 
-pub(super) fn letter(color: Color) -> char {
-    ['R', 'B', 'Y', 'G', 'P', 'K', 'O'][color as usize]
-}
-
-/// One colour, for each medium.
-#[derive(Clone, Copy)]
-pub(super) struct Hue {
-    pub(super) hex: &'static str,
-    /// Of the 256 terminal colours, one that shows on both dark and light backgrounds.
-    pub(super) ansi: u8,
-}
-
-impl Hue {
-    pub(super) fn of_eater(color: Color) -> Self {
-        let (hex, ansi) = match color {
-            Color::Red => ("#dc2626", 160),
-            Color::Blue => ("#2563eb", 33),
-            Color::Yellow => ("#d9a400", 178),
-            Color::Green => ("#16a34a", 34),
-            Color::Purple => ("#9333ea", 135),
-            Color::Black => ("#27272a", 240),
-            Color::Orange => ("#f97316", 208),
-        };
-        Self { hex, ansi }
-    }
-
-    /// An object's colour, if it is one of the eaters' seven, and otherwise teal.
-    pub(super) fn of_kind(kind: &Kind) -> Self {
-        let unnamed = match kind {
-            Kind { informs: true, .. } => Self::of_eater(Color::Red),
-            Kind { reward: Some(_), .. } => Self::of_eater(Color::Yellow),
-            _ => Self { hex: "#0d9488", ansi: 30 },
-        };
-        kind.color.parse().map_or(unnamed, Self::of_eater)
-    }
+/// An object's colour, if it is one of the eaters' seven, and otherwise teal.
+pub(super) fn hue_of(kind: &Kind) -> Hue {
+    let unnamed = match kind {
+        Kind { informs: true, .. } => Hue::of(Color::Red),
+        Kind { reward: Some(_), .. } => Hue::of(Color::Yellow),
+        _ => Hue { hex: "#0d9488", ansi: 30 },
+    };
+    kind.color.parse().map_or(unnamed, Hue::of)
 }
 
 /// The kinds that are worth a line in a key: all that do something, walls apart.

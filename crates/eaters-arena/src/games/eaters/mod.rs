@@ -31,7 +31,7 @@ use crate::{
     drawing::{Scene, Stage, Terminal},
     error::{PlayError, PlayerError},
     game::{Bot, Game, Piece, Seat},
-    setup::{Config, SetupError},
+    setup::{Config, SetupError, load},
 };
 
 impl Game for World {
@@ -54,12 +54,8 @@ impl Game for World {
     const OPEN_SEATS: bool = true;
     const STEPS_BY_DECISION: bool = true;
     const TYPICAL_INPUT: Option<&'static str> = Some("my-location");
-    const WEB: &[(&str, &str)] = &[
-        ("drawing.js", include_str!("drawing.js")),
-        ("lab.js", include_str!("lab.js")),
-        ("editor.js", include_str!("editor.js")),
-        ("save-test.js", include_str!("save-test.js")),
-    ];
+    const WEB: &[(&str, &str)] =
+        &[("drawing.js", include_str!("drawing.js")), ("lab.js", include_str!("lab.js"))];
 
     type Setup = Setup;
     type Entrant = Newcomer;
@@ -72,7 +68,7 @@ impl Game for World {
     }
 
     fn on_map(setup: &Setup, map: &Path) -> Result<Setup, SetupError> {
-        Ok(Setup::new(setup::load(|loader| loader.map(map))?, setup.rules))
+        Ok(Setup::new(load(|loader| loader.map(map))?, setup.rules))
     }
 
     fn on_drawing(setup: &Setup, drawing: &str) -> Result<Setup, SetupError> {
@@ -120,7 +116,7 @@ impl Game for World {
         let Some(file) = word.strip_prefix("script:") else {
             return word.parse().ok().map(Native::Builtin).map(Ok);
         };
-        let script = setup::load(|loader| loader.script(folder.join(file)));
+        let script = load(|loader| loader.script(folder.join(file)));
         Some(script.map(Native::Script).map_err(|error| PlayerError::Unusable(error.to_string())))
     }
 

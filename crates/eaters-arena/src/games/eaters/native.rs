@@ -20,13 +20,3 @@ impl Bot<World> for Box<dyn Player> {
         world.views().nth(seat.0).map(|view| self.as_mut().act(&view)).unwrap_or_default()
     }
 }
-
-impl Bot<World> for std::vec::IntoIter<Action> {
-    fn act(&mut self, _: &World, _: Seat) -> Action {
-        self.next().unwrap_or_default()
-    }
-
-    fn is_spent(&self) -> bool {
-        self.len() == 0
-    }
-}

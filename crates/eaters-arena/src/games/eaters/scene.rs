@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use eaters_engine::{Color, Eater, Kind, LastTurn, Motion, Position, Shape, World};
 
-use super::looks::{describe, letter};
+use super::looks::describe;
 use crate::{
-    drawing::{Look, Piece, Role, Scene, Stage},
+    drawing::{Look, Piece, Role, Scene, Stage, letter},
     game::Game,
 };
 
@@ -39,7 +39,7 @@ pub(super) fn pieces(world: &World, labels: &[String]) -> Scene {
         mark: letter(eater.color()),
         score: eater.score(),
         did: if world.turn() == 0 { String::new() } else { action_text(eater.last_turn()) },
-        fog: None,
+        ..Role::default()
     };
     Scene {
         turn: world.turn(),

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use eaters_engine::{Map, Rules, World};
-use eaters_formats::{Controller, FileError, Loader, PlayerConfig};
+use eaters_formats::{Controller, FileError, PlayerConfig};
 use serde::{Deserialize, Serialize};
 
 use super::Native;
 use crate::{
     player::{Mind, Player},
-    setup::Config,
+    setup::{Config, load},
 };
 
 /// The map and rules of a game. The default is the tutorial's.
@@ -28,14 +28,6 @@ impl Setup {
     pub fn new(map: Map, rules: Rules) -> Self {
         Self { map, rules }
     }
-}
-
-/// Loads files, and logs the warnings about them even if that fails, which they may explain.
-pub(super) fn load<T>(read: impl FnOnce(&mut Loader) -> T) -> T {
-    let mut loader = Loader::new();
-    let loaded = read(&mut loader);
-    loader.take_warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-    loaded
 }
 
 pub(super) fn read_config(file: &Path, map: Option<&Path>) -> Result<Config<World>, FileError> {
@@ -61,9 +53,5 @@ fn player(config: PlayerConfig) -> Player<World> {
         Controller::Human => Player::new("human", Mind::Human),
     };
     player.entrant = config.eater;
-    // Files that these commands write belong where the user is, not in the worker's scratch folder.
-    let here = std::env::current_dir().ok().filter(|_| !config.shutdown_commands.is_empty());
-    let cd = here.map(|here| format!("cd {}", soar_sml::quote(&here.to_string_lossy())));
-    player.shutdown_commands = cd.into_iter().chain(config.shutdown_commands).collect();
-    player
+    player.with_shutdown_commands(config.shutdown_commands)
 }

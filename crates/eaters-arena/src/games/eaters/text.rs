@@ -1,12 +1,12 @@
 //! Boards in the terminal, two columns to a cell so that cells are square.
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
 
 use anstyle::{Ansi256Color, Style};
 use eaters_engine::{Board, Color, Eater, Kind, Position, Shape, Sight, View, World};
 
-use super::looks::{Hue, describe, keyed_kinds, letter, reason};
-use crate::drawing::{Caption, Terminal, fit, window};
+use super::looks::{describe, hue_of, keyed_kinds, reason};
+use crate::drawing::{Caption, Hue, Terminal, fit, letter, player_style, window};
 
 /// The board with its eaters, and under it the turn and the scores. Every line ends in `\n`.
 ///
@@ -16,7 +16,7 @@ pub fn world_text(world: &World, terminal: Terminal) -> String {
         vec![format!("turn {}", world.turn()).into(), format!("food {}", world.food_left()).into()];
     captions.extend(world.eaters().iter().map(|eater| Caption {
         mark: letter(eater.color()).to_string(),
-        style: eater_style(eater.color()),
+        style: player_style(eater.color()),
         words: format!(" {} {}", fit(eater.name(), 16), eater.score()),
     }));
     captions.extend(world.ends().next().map(|end| format!("over: {}", reason(end)).into()));
@@ -28,9 +28,7 @@ pub fn world_text(world: &World, terminal: Terminal) -> String {
             |eater: &Eater| eater.last_turn().collided && eater.last_turn().reached == at;
         match eaters.iter().find(|eater| eater.position() == at) {
             Some(eater) => Tile::eater(eater),
-            None if eaters.iter().any(collided) => {
-                Tile::inked("><", "><", Hue::of_eater(Color::Orange))
-            }
+            None if eaters.iter().any(collided) => Tile::inked("><", "><", Hue::of(Color::Orange)),
             None => Tile::on(board, at),
         }
     })
@@ -59,11 +57,12 @@ pub fn key_text(board: &Board, terminal: Terminal) -> String {
 pub fn view_text(view: &View<'_>, terminal: Terminal) -> String {
     let (radius, side) = (view.radius(), view.radius() as usize * 2 + 1);
     let columns = window(side, terminal.columns() / 2, radius);
-    grid(columns, window(side, terminal.rows(), radius), terminal, |Position { x, y }| {
-        match view.at(x - radius, y - radius) {
+    terminal.grid(columns, window(side, terminal.rows(), radius), |Position { x, y }| {
+        let tile = match view.at(x - radius, y - radius) {
             _ if (x, y) == (radius, radius) => Tile::eater(view.me()),
             sight => sight.map_or(Tile::FLOOR, Tile::seen),
-        }
+        };
+        tile.drawn(terminal)
     })
 }
 
@@ -71,38 +70,12 @@ pub fn view_text(view: &View<'_>, terminal: Terminal) -> String {
 fn framed(
     board: &Board,
     centre: Option<Position>,
-    mut footer: Vec<String>,
+    footer: Vec<String>,
     terminal: Terminal,
     tile: impl Fn(Position) -> Tile,
 ) -> String {
-    let (width, height, centre) = (board.width(), board.height(), centre.unwrap_or_default());
-    let room = terminal.rows().saturating_sub(footer.len());
-    let is_cropped = width > terminal.columns() / 2 || height > room;
-    let columns = window(width, terminal.columns() / 2, centre.x);
-    let rows = window(height, room.saturating_sub(is_cropped.into()), centre.y);
-    if is_cropped {
-        let span = |range: &Range<i32>| format!("{}-{}", range.start, range.end - 1);
-        footer.push(format!("x {}, y {} of {width}x{height}", span(&columns), span(&rows)));
-    }
-    footer.iter().fold(grid(columns, rows, terminal, tile), |text, line| text + line + "\n")
-}
-
-fn grid(
-    columns: Range<i32>,
-    rows: Range<i32>,
-    terminal: Terminal,
-    tile: impl Fn(Position) -> Tile,
-) -> String {
-    let mut text = String::new();
-    for y in rows {
-        let row: Vec<Tile> = columns.clone().map(|x| tile(Position::new(x, y))).collect();
-        for run in row.chunk_by(|left, right| left.style == right.style) {
-            let marks: String = run.iter().map(|tile| tile.marks(terminal)).collect();
-            text += &terminal.paint(&marks, run[0].style);
-        }
-        text.push('\n');
-    }
-    text
+    let size = (board.width(), board.height());
+    terminal.board(size, centre.unwrap_or_default(), footer, |at| tile(at).drawn(terminal))
 }
 
 /// One cell.
@@ -132,7 +105,7 @@ impl Tile {
             letter: Some(letter(color)),
             plain: facing,
             fancy: facing,
-            style: eater_style(color),
+            style: player_style(color),
         }
     }
 
@@ -157,7 +130,7 @@ impl Tile {
             (_, Shape::Square) => ("* ", "■ "),
             _ => (". ", "• "),
         };
-        Self::inked(plain, fancy, Hue::of_kind(kind))
+        Self::inked(plain, fancy, hue_of(kind))
     }
 
     fn seen(sight: Sight<'_>) -> Self {
@@ -168,13 +141,12 @@ impl Tile {
         Kind::standard(sight.glyph()).map_or(Self::FLOOR, |kind| Self::object(&kind, is_open))
     }
 
+    fn drawn(self, terminal: Terminal) -> (String, Style) {
+        (self.marks(terminal), self.style)
+    }
+
     fn marks(&self, terminal: Terminal) -> String {
         let marks = if terminal.has_color { self.fancy } else { self.plain };
         self.letter.into_iter().chain(marks.chars()).collect()
     }
-}
-
-fn eater_style(color: Color) -> Style {
-    let ink = if matches!(color, Color::Yellow | Color::Orange) { 16 } else { 231 };
-    Ansi256Color(ink).on(Ansi256Color(Hue::of_eater(color).ansi)).bold()
 }

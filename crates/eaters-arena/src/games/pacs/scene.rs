@@ -38,6 +38,7 @@ pub(super) fn pieces(game: &Pacs, labels: &[String], actions: &[Action]) -> Scen
             mark: ['Y', 'B'][seat],
             score: game.piece(Seat(seat)).unwrap_or_default().score,
             did: did.chars().take(MAX_ANSWER_CHARS).collect(),
+            stats: Vec::new(),
             fog: Some((0..area).map(|index| key(game, index, Some(&sight))).collect()),
         }
     };

@@ -107,7 +107,10 @@ impl<'a> Diagnoser<'a> {
     /// Whether the agent has proposals that were written for a substate.
     fn is_intended(&mut self, level: usize) -> Result<bool> {
         let (state, top) = (self.stack[level].state, self.stack[0].state);
-        for rule in self.rules {
+        // The tutorial's tanks propose `wait` in every state no-change, which only marks time.
+        let is_dead_end = self.stack[level].impasse == Some(Impasse::StateNoChange);
+        let waits = |rule: &Rule| rule.makes().any(|make| make.value.as_str() == Some("wait"));
+        for rule in self.rules.iter().filter(|rule| !(is_dead_end && waits(rule))) {
             let Some(variable) = roles::means_to_propose_in(rule) else { continue };
             let here = self.matcher.failures(rule, variable, state)?;
             let at_top = self.matcher.failures(rule, variable, top)?;

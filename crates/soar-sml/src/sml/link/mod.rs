@@ -113,6 +113,12 @@ impl OutputLink<'_> {
         self.agent.output.borrow_mut().take_unread(self.owner())
     }
 
+    /// How many elements the agent has added, at any depth, since this was last called. Any at all
+    /// are output, for a game that runs an agent until it has some.
+    pub fn take_additions(self) -> usize {
+        std::mem::take(&mut self.agent.output.borrow_mut().additions)
+    }
+
     /// Every command on the link, oldest first.
     pub fn commands(self) -> Vec<Command> {
         self.commands_from(0)

@@ -52,6 +52,8 @@ pub(crate) struct OutputMirror {
     parents: BTreeMap<u64, Identifier>,
     unread: BTreeSet<u64>,
     counts: BTreeMap<String, usize>,
+    /// The elements added since somebody last asked.
+    pub(crate) additions: usize,
 }
 
 impl OutputMirror {
@@ -78,6 +80,7 @@ impl OutputMirror {
         if self.parents.insert(timetag, id).is_some() {
             return;
         }
+        self.additions += 1;
         if Some(id) == self.root {
             self.unread.insert(timetag);
             *self.counts.entry(attribute.clone()).or_default() += 1;

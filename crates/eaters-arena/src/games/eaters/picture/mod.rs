@@ -8,7 +8,7 @@ mod trails;
 use eaters_engine::{Board, Position, World};
 
 pub use self::paths::Paths;
-use super::looks::Hue;
+use super::looks::hue_of;
 use crate::drawing::svg::{Svg, draw};
 
 /// The side of a cell, in the units that pieces are drawn in.
@@ -56,7 +56,7 @@ fn ground(svg: &mut Svg, board: &Board) {
     draw!(svg, r#"<rect width="{width}" height="{height}" fill="{FLOOR}"/>"#);
     if board.width().max(board.height()) > MAX_DETAILED_SIDE {
         for (id, kind) in board.kinds().filter(|(_, kind)| !matches!(kind.glyph(), '#' | '.')) {
-            let tint = format!(r#"fill="{}" fill-opacity="0.13""#, Hue::of_kind(kind).hex);
+            let tint = format!(r#"fill="{}" fill-opacity="0.13""#, hue_of(kind).hex);
             let holds_it = |at| board.get(at).is_some_and(|cell| cell.kinds().any(|k| k == id));
             fill(svg, board, &tint, holds_it);
         }

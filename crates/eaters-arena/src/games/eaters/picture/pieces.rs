@@ -3,15 +3,18 @@
 use eaters_engine::{Color, Eater, Kind, Shape};
 
 use crate::{
-    drawing::svg::{Svg, draw},
-    games::eaters::looks::{Hue, letter},
+    drawing::{
+        Hue, letter,
+        svg::{Svg, draw},
+    },
+    games::eaters::looks::hue_of,
 };
 
 const LETTERING: &str = r#"font-weight="700" text-anchor="middle""#;
 
 /// An eater at the origin, its mouth the way it faces and its letter behind that.
 pub(super) fn eater(svg: &mut Svg, eater: &Eater) {
-    let (hex, turn) = (Hue::of_eater(eater.color()).hex, eater.facing() as i32 * 90 - 90);
+    let (hex, turn) = (Hue::of(eater.color()).hex, eater.facing() as i32 * 90 - 90);
     draw!(
         svg,
         r##"<path d="M4 0L12.4 -6.5A14 14 0 1 0 12.4 6.5z" transform="rotate({turn})" fill="{hex}" stroke="#fff" stroke-width="1.5" stroke-linejoin="round"/>"##
@@ -23,7 +26,7 @@ pub(super) fn eater(svg: &mut Svg, eater: &Eater) {
 }
 
 pub(super) fn object(svg: &mut Svg, (x, y): (i32, i32), kind: &Kind, is_open: bool, wins: bool) {
-    let hue = if wins && kind.opens { Hue::of_eater(Color::Blue) } else { Hue::of_kind(kind) };
+    let hue = if wins && kind.opens { Hue::of(Color::Blue) } else { hue_of(kind) };
     let hex = hue.hex;
     let solid = format!(r#"fill="{hex}""#);
     let outlined =

@@ -4,11 +4,11 @@ use eaters_engine::Direction;
 
 use super::{CELL, centre};
 use crate::{
-    drawing::svg::{Svg, draw},
-    games::eaters::{
-        looks::Hue,
-        picture::paths::{Leg, Paths},
+    drawing::{
+        Hue,
+        svg::{Svg, draw},
     },
+    games::eaters::picture::paths::{Leg, Paths},
 };
 
 pub(super) fn all(svg: &mut Svg, paths: &Paths, boost: f64) {
@@ -16,7 +16,7 @@ pub(super) fn all(svg: &mut Svg, paths: &Paths, boost: f64) {
     let eaters = paths.0.len() as f64;
     for ((&color, legs), index) in paths.0.iter().zip(0..) {
         let lane = (f64::from(index) - (eaters - 1.0) / 2.0) * (20.0 / eaters).min(6.0);
-        let pen = pen(Hue::of_eater(color).hex, 2.5 * boost.powf(0.8));
+        let pen = pen(Hue::of(color).hex, 2.5 * boost.powf(0.8));
         svg.group(&format!(r#"{pen} transform="translate({lane:.1} {lane:.1})""#), |svg| {
             legs.iter().for_each(|&leg| one(svg, leg));
         });

@@ -1,16 +1,21 @@
 // The map editor, which paints the letters of a drawn map.
 
-import { call } from "../api.js";
-import { Board } from "../board.js";
-import { swatch } from "../captions.js";
-import { ask, labelled, numberField } from "../dialog.js";
-import { element } from "../dom.js";
+import { call } from "./api.js";
+import { Board } from "./board.js";
+import { swatch } from "./captions.js";
+import { ask, labelled, numberField } from "./dialog.js";
+import { byId, element } from "./dom.js";
+import { saveTest } from "./save-test.js";
 
-/** @import { Lab } from "../lab.js" */
-/** @import { Piece, Stage } from "../scene.js" */
-/** @import { Point } from "../motion.js" */
+/** @import { Lab } from "./lab.js" */
+/** @import { Piece, Stage } from "./scene.js" */
+/** @import { Point } from "./motion.js" */
 
-const MAX_SIDE = 1024;
+/** @typedef {{brushes: string, maxSide: number}} Letters A game's brushes, and its largest map. */
+
+/** A start, which may face east, south, west or north. */
+const STARTS = "@>v<^";
+const FACINGS = ["east", "south", "west", "north"];
 const START = { name: "", label: "", color: "green", mark: "", score: 0, did: "" };
 /** @type {Record<string, Point | undefined>} */
 const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
@@ -61,29 +66,43 @@ class Drawing {
   /** @returns {void} */
   show() {
     const [cells, width] = [this.rows.flat(), this.rows[0].length];
-    const starts = cells.flatMap((letter, index) => (letter === "@" ? [index] : []));
+    const starts = cells.flatMap((letter, index) => (STARTS.includes(letter) ? [index] : []));
     /** @type {Piece[]} */
     const pieces = starts.map((at, i) => ({
       seat: 0,
       mark: String(i + 1),
       path: [[at % width, Math.floor(at / width)]],
-      facing: 0,
+      facing: Math.max(0, STARTS.indexOf(cells[at]) - 1),
     }));
     const stage = { ...this.palette, width, height: this.rows.length };
     this.board.show(stage, { turn: 0, cells, pieces, players: [START], counts: [] });
   }
 }
 
-/** @type {(lab: Lab) => Promise<void>} */
-export async function editMap(lab) {
+/**
+ * Adds the buttons of a game whose maps can be drawn.
+ * @type {(lab: Lab, letters: Letters) => void}
+ */
+export function mountMapTools(lab, letters) {
+  const edit = element("button", { id: "edit-map", ariaLabel: "Edit map" }, "Edit…");
+  const save = element("button", { id: "save-test" }, "Save position as a test…");
+  edit.onclick = () => lab.attempt(() => editMap(lab, letters));
+  save.onclick = () => saveTest(lab);
+  byId("maps").append(edit);
+  byId("key").after(save);
+  lab.onChange(() => ([edit.disabled, save.disabled] = [!lab.isLive, !lab.role]));
+}
+
+/** @type {(lab: Lab, letters: Letters) => Promise<void>} */
+async function editMap(lab, letters) {
   const { palette } = lab.facts;
   if (!palette) return;
   const drawing = new Drawing(await call("drawing", { turn: lab.turn }), palette);
-  const brushes = brushesOf(palette);
+  const brushes = brushesOf(palette, letters.brushes);
   listen(drawing, brushes);
 
   const [width, height] = [drawing.rows[0].length, drawing.rows.length].map((side) =>
-    numberField(side, 1, MAX_SIDE),
+    numberField(side, 1, letters.maxSide),
   );
   /** @type {(keep: boolean) => void} */
   const resize = (keep) => {
@@ -129,19 +148,21 @@ export async function editMap(lab) {
   drawing.show();
 }
 
-/** @type {(palette: Stage) => HTMLElement} */
-function brushesOf({ looks }) {
+/** @type {(palette: Stage, letters: string) => HTMLElement} */
+function brushesOf({ looks }, letters) {
   /** @type {Record<string, string | undefined>} */
   const names = { "#": "wall", ".": "empty", "@": "start" };
-  const brushes = [..."#.@nbdDmp12ri"].map((letter) => {
+  FACINGS.forEach((way, i) => (names[STARTS[i + 1]] = `start facing ${way}`));
+  const brushes = [...letters].map((letter) => {
     const radio = element("input", {
       type: "radio",
       name: "brush",
       value: letter,
       checked: letter === "#",
     });
-    const look =
-      letter === "@" ? { shape: "large", color: START.color, label: null } : looks[letter];
+    const look = STARTS.includes(letter)
+      ? { shape: "large", color: START.color, label: null }
+      : looks[letter];
     const sample = look ? swatch(look) : element("span", { className: "swatch" });
     return element(
       "label",

@@ -1,10 +1,10 @@
 // The dialog that saves the position on show as a case of a scenario.
 
-import { call } from "../api.js";
-import { ask, labelled, numberField } from "../dialog.js";
-import { element } from "../dom.js";
+import { call } from "./api.js";
+import { ask, labelled, numberField } from "./dialog.js";
+import { element } from "./dom.js";
 
-/** @import { Lab } from "../lab.js" */
+/** @import { Lab } from "./lab.js" */
 
 /** @type {(lab: Lab) => void} */
 export function saveTest(lab) {
@@ -50,7 +50,7 @@ export function saveTest(lab) {
   };
   /** @type {(...fields: HTMLElement[]) => HTMLElement} */
   const row = (...fields) => element("div", { className: "pair" }, ...fields);
-  const about = `An agent will start alone where ${role.name} is after turn ${scene.turn}, with its ${role.score} points and this food. Leave blank whatever does not matter.`;
+  const about = `An agent will start alone where ${role.name} is after turn ${scene.turn}, with its ${role.score} points and this board. Leave blank whatever does not matter.`;
   ask(
     "Save position as a test",
     [
