@@ -202,7 +202,7 @@ fn a_loop_of_elaborations_is_named_and_the_rule_that_it_starves_is_not_said_to_h
             &eater,
             "stalled",
             "operator-no-change",
-            &["but has not fired", "In the loop: flip ("],
+            &["still waiting to fire", "In the loop: flip ("],
         );
         assert_eq!(eater["findings"][1]["problem"], "max-elaborations");
         let diagnosis = eater["diagnosis"].as_str().unwrap();

@@ -108,6 +108,17 @@ fn a_database_lies_beside_its_agent_and_keeps_what_every_game_stores() {
 }
 
 #[test]
+fn the_second_agent_to_open_a_database_is_told_that_it_could_not() {
+    let desk = Desk::new();
+    desk.write("a.soar", collector(IN_A_FILE));
+    let game =
+        desk.eaters("run a.soar a.soar --seed 1 --turns 5 --json", &[]).says("`facts.db`").json();
+    let problems = [0, 1].map(|seat| game["eaters"][seat]["findings"][0]["problem"].as_str());
+    assert!(problems.contains(&None) && problems.contains(&Some("lost-database")), "{game}");
+    assert_eq!(facts(&desk, "count.soar", IN_A_FILE), 1);
+}
+
+#[test]
 fn a_command_in_a_rule_finds_files_beside_its_agent() {
     let desk = Desk::new();
     let rule = "sp {later (state <s> ^io.input-link.eater) --> (write (cmd source |more.soar|))}";

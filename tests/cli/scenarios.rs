@@ -329,3 +329,17 @@ fn a_warning_that_soar_repeats_is_shown_once() {
     let printed = case["game"]["printed"].as_str().unwrap();
     assert_eq!(printed.matches("proceeding to decide phase").count(), 1, "{printed}");
 }
+
+#[test]
+fn a_windows_path_or_curly_quotes_are_refused_with_their_cause() {
+    for (key, cause) in [
+        (r#"map = "maps\two.txt""#, "write paths with /"),
+        (r#"map = "maps\one.txt""#, "write paths with /"),
+        (r#"map = "maps\under.txt""#, "write paths with /"),
+        (r#"opponents = ["bots\red.soar"]"#, "write paths with /"),
+        ("map = “open”", "curly quotes"),
+    ] {
+        let desk = desk_with(&format!("[[case]]\nname = 'a'\n{key}\nexpect.min_score = 0"));
+        desk.eaters("test s.toml --agent greedy", &[]).exits(2).says("s.toml:3:").says(cause);
+    }
+}

@@ -41,6 +41,8 @@ pub enum Problem {
     TimeOut,
     /// Its rules were still firing when Soar cut a phase short at `soar max-elaborations`.
     MaxElaborations,
+    /// Soar could not use the file that it named for its semantic or episodic memory.
+    LostDatabase,
     /// None of its rules uses the input link or the output link, so it is not made for a game.
     UnusedLinks,
 }
@@ -63,6 +65,7 @@ impl fmt::Display for Problem {
             Self::RuleReplaced => "rules with one name",
             Self::Crash => "crash",
             Self::TimeOut => "time-out",
+            Self::LostDatabase => "database not used",
             Self::MaxElaborations => "max-elaborations",
             Self::UnusedLinks => "links not used",
         })

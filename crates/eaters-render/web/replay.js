@@ -136,7 +136,7 @@ addEventListener("keydown", (event) => {
 byId("title").textContent = summary.title;
 byId("about").textContent = [
   `seed ${summary.seed}`,
-  `${last} turns`,
+  last === 1 ? "1 turn" : `${last} turns`,
   ...(ending ? [] : ["unfinished"]),
   ...(summary.edited ? [`edited from line ${summary.edited} on`] : []),
 ].join(" · ");

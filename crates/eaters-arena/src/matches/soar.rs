@@ -156,7 +156,22 @@ impl<G: Game> SoarPlayer<G> {
             turn: None,
             message: format!("{replacement}."),
         });
-        self.mistakes.iter().cloned().chain(self.overruns()).chain(self.pile_up()).chain(replaced)
+        let lost = self.agent.lost_databases().unwrap_or_default().into_iter().map(|path| Finding {
+            problem: Problem::LostDatabase,
+            turn: None,
+            message: format!(
+                "Soar could not use the database `{path}`, so the agent had an empty one, and what it \
+                 stored is not kept. Either another agent has the file open, or it is not a database \
+                 of this Soar's."
+            ),
+        });
+        self.mistakes
+            .iter()
+            .cloned()
+            .chain(lost)
+            .chain(self.overruns())
+            .chain(self.pile_up())
+            .chain(replaced)
     }
 
     fn overruns(&self) -> Option<Finding> {

@@ -137,7 +137,7 @@ fn verify(diagnosis: &str, agent: &Agent, mutant: &Mutant) -> Vec<(String, bool)
                 .iter()
                 .all(|rule| firings(rule) > 0 && matches_here(rule) && !is_pending(rule))
         }),
-        (r"(.*) match(?:es)? but ha(?:s|ve) not fired", &|it| {
+        (r"(.*) match(?:es)?, but .* still waiting", &|it| {
             rules_in(&it[1]).iter().all(|rule| is_pending(rule))
         }),
         (r"Nothing that (.*) tests has changed", &|it| {

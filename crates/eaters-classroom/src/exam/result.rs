@@ -163,6 +163,7 @@ impl CaseResult {
                 format!("expected {}, got {actual}", check.expected)
             }
             _ if self.decisions == [1] => "1 decision".to_owned(),
+            (.., [_]) if self.decisions == [1] => "1 decision".to_owned(),
             (.., [_]) if self.decisions.len() == 1 => format!("{} decisions", self.decisions[0]),
             (.., runs) if !self.decisions.is_empty() => {
                 let mean = self.decisions.iter().sum::<u64>() as f64 / runs.len() as f64;

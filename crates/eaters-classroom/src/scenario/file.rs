@@ -23,6 +23,8 @@ pub struct ScenarioFile {
     pub(super) keys: Keys,
 }
 
+const BACKSLASH: &str = "between double quotes a backslash starts an escape, such as \\t for a tab, so write paths with /";
+
 type Key<T> = Option<Spanned<T>>;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -125,13 +127,29 @@ impl ScenarioFile {
     /// If it is not TOML, or has a key that is unknown or of the wrong type.
     pub fn parse(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, FileError> {
         let (path, text) = (path.into(), text.into());
-        match toml::from_str(&text) {
-            Ok(keys) => Ok(Self { path, text, keys }),
-            Err(error) => {
-                let cause = error.message().replace(" field `", " key `");
-                Err(FileError::at(path, &text, error.span().unwrap_or_default().start, cause))
-            }
+        let keys: Keys = toml::from_str(&text).map_err(|error| {
+            let at = error.span().unwrap_or_default().start;
+            let cause = error.message().replace(" field `", " key `");
+            let line = text.get(at..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+            let cause = if text.get(..at).is_some_and(|before| before.ends_with('\\'))
+                || cause.contains("unicode")
+            {
+                format!("{cause}: {BACKSLASH}")
+            } else if line.contains(['“', '”', '‘', '’']) {
+                format!("{cause}: this has curly quotes, and TOML needs straight ones (\")")
+            } else {
+                cause
+            };
+            FileError::at(&path, &text, at, cause)
+        })?;
+        let cases = keys.case.iter().map(Spanned::get_ref);
+        let mut paths = cases.flat_map(|case| {
+            case.map.iter().chain(case.opponents.iter().flat_map(Spanned::get_ref))
+        });
+        if let Some(word) = paths.find(|word| word.get_ref().contains(char::is_control)) {
+            return Err(FileError::at(&path, &text, word.span().start, BACKSLASH));
         }
+        Ok(Self { path, text, keys })
     }
 
     /// The name of its game: `eaters` unless it says otherwise.

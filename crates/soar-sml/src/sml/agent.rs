@@ -204,6 +204,22 @@ impl Agent {
         self.state.elaborations.borrow().cut_short
     }
 
+    /// The paths of the databases that it asked for and Soar has not been able to use, as when
+    /// another agent has one open. Soar then goes on with an empty one in memory, and says nothing.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn lost_databases(&self) -> Result<Vec<String>> {
+        let mut lost = Vec::new();
+        for memory in self.state.file_databases.borrow().iter() {
+            if self.host(&format!("{memory} --get database"))?.trim_end().ends_with("memory") {
+                let path = self.host(&format!("{memory} --get path"))?;
+                lost.push(path.trim().trim_start_matches("path is").trim().to_owned());
+            }
+        }
+        Ok(lost)
+    }
+
     /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run
     /// after one decision, so [park](Self::park) or drop it to let the others run on.
     ///

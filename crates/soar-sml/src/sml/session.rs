@@ -83,6 +83,8 @@ pub(crate) struct AgentState {
     /// It has named a file that Soar opens only when it needs it, as it does a memory's database.
     pub(crate) opens_files_later: Cell<bool>,
     pub(crate) uses_smem: Cell<bool>,
+    /// Of `smem` and `epmem`, those that it has told to keep their database in a file.
+    pub(crate) file_databases: RefCell<Vec<&'static str>>,
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
 }
@@ -287,6 +289,7 @@ impl Session {
             abandoned: Cell::default(),
             opens_files_later: Cell::default(),
             uses_smem: Cell::default(),
+            file_databases: RefCell::default(),
             directories: RefCell::default(),
             definitions: RefCell::default(),
         });

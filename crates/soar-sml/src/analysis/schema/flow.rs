@@ -15,7 +15,7 @@ use crate::sml::value::Value;
 /// How many elements may be read and written, and how many more for each rule. Rules that copy
 /// whole states, as look-ahead does, mix everything with everything and would take minutes.
 const EFFORT: usize = 500_000;
-const EFFORT_PER_RULE: usize = 50;
+const EFFORT_PER_RULE: usize = 20;
 
 /// What the architecture puts on states, other than links that can be followed.
 const ARCHITECTURAL: [&str; 11] = [
@@ -137,7 +137,7 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        let mut due = Vec::from_iter(0..rules.len());
+        let (mut due, mut has_grown) = (Vec::from_iter(0..rules.len()), false);
         while !due.is_empty() {
             for index in due.drain(..) {
                 let rule = &rules[index];
@@ -147,14 +147,20 @@ impl<'a> Flow<'a> {
                 }
             }
             let grown = std::mem::take(&mut flow.grown);
+            has_grown |= !grown.is_empty();
             if grown.iter().any(|attribute| attribute.word().is_none()) {
                 due.extend(0..rules.len());
-            } else if !grown.is_empty() {
-                let names = grown.iter().map(|attribute| attribute.word()).chain([None]);
-                due.extend(names.filter_map(|name| readers.get(&name)).flatten());
-                due.sort_unstable();
-                due.dedup();
             }
+            due.extend(
+                grown.iter().filter_map(|attribute| readers.get(&attribute.word())).flatten(),
+            );
+            // Those that could read anything wait until the others are done, or a chain of rules
+            // would bring them back for each of its links.
+            if due.is_empty() && std::mem::take(&mut has_grown) {
+                due.extend(readers.get(&None).into_iter().flatten());
+            }
+            due.sort_unstable();
+            due.dedup();
         }
         flow
     }
@@ -179,7 +185,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Adds what a rule could add. One that stands in for others could test any values.
+    /// Adds what a rule could add. One that stands in for others could match any object.
     fn fire(&mut self, index: usize, rule: &'a Rule, is_stand_in: bool) {
         let scope = self.scope_testing(index, rule, !is_stand_in);
         for make in rule.makes().filter(|make| make.preference.proposes()) {
@@ -243,7 +249,9 @@ impl<'a> Flow<'a> {
             for pattern in rule.patterns() {
                 let tests = if tests_values { &pattern.value[..] } else { &[] };
                 let fitting = self.bind_passing(pattern, tests, &mut scope);
-                if let Some(ids) = pattern.id_variable().and_then(|id| scope.get_mut(id)) {
+                if tests_values
+                    && let Some(ids) = pattern.id_variable().and_then(|id| scope.get_mut(id))
+                {
                     let before = ids.len();
                     ids.retain(|id| !matches!(id, Symbol::Made(..)) || fitting.contains(id));
                     has_narrowed |= ids.len() < before;

@@ -142,9 +142,8 @@ fn application(
         mismatches.retain(|mismatch| has_no_command || mismatch.suggestion.is_some());
     }
     if !waiting.is_empty() {
-        let verb = if waiting.len() == 1 { "matches but has" } else { "match but have" };
-        let reason = "Soar applies an operator only once all elaborations have stopped firing";
-        write!(f, "\n{} {verb} not fired. {reason}.", list(waiting, "and"))?;
+        let verb = if waiting.len() == 1 { "matches, but is" } else { "match, but are" };
+        write!(f, "\n{} {verb} still waiting to fire.", list(waiting, "and"))?;
         mismatches.retain(|mismatch| mismatch.suggestion.is_some());
     } else if applied_by.is_empty() && mismatches.is_empty() {
         f.write_str("\nNo rule applies it: none tests for this operator and changes something.")?;

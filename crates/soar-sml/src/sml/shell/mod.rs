@@ -163,6 +163,13 @@ impl<'a, 'c> Shell<'a, 'c> {
             }
             other => other?,
         };
+        if let ("smem" | "epmem", ["database", place]) =
+            (command.name, &Vec::from_iter(command.operands())[..])
+        {
+            let mut in_files = self.agent.file_databases.borrow_mut();
+            in_files.retain(|memory| *memory != command.name);
+            in_files.extend((*place == "file").then_some(command.name));
+        }
         if in_file && command.name == "echo" {
             self.loaded.echoed.push_str(&output);
         } else if command.name != "echo"

@@ -26,8 +26,15 @@ impl Family {
             choices.pop();
             let count = choices.len();
             let all = |test: fn(&Token<'_>) -> bool| choices.iter().all(test);
-            let is_value =
-                !["^", "."].contains(&pair[0].text) && all(|it| it.kind == Kind::Constant);
+            // An attribute that is only tested for brings nothing into the rule, so is as a value.
+            let is_only_tested = index < arrow
+                && tokens.get(index + 2).is_some_and(|next| match next.kind {
+                    Kind::Variable => tokens.iter().filter(|it| it.text == next.text).count() == 1,
+                    Kind::Constant => !next.text.starts_with('['),
+                    _ => [")", "^", "-"].contains(&next.text),
+                });
+            let is_value = (is_only_tested || !["^", "."].contains(&pair[0].text))
+                && all(|it| it.kind == Kind::Constant);
             if is_value && all(|it| it.text.parse::<i64>().is_ok()) {
                 List::Values(count, 1)
             } else if is_value && (index < arrow || all(|it| it.text.parse::<f64>().is_ok())) {
