@@ -21,7 +21,7 @@ fn each_slip_has_its_line_and_a_suggestion() {
 
 #[test]
 fn working_agents_pass() {
-    let line = "check nibbler wanderer jumper deliberator learner mapper";
+    let line = "check --strict nibbler wanderer jumper deliberator learner mapper";
     let more = ["walker", "project", "roundabout", "attached"].map(fixture);
     let ran = Desk::new().eaters(line, &more.each_ref().map(String::as_str)).exits(0);
     assert_eq!(ran.stdout.matches(": ok").count(), 10);
@@ -98,4 +98,23 @@ fn a_negation_of_an_unbound_variable_is_found() {
     let desk = Desk::new();
     desk.write("a.soar", "sp {a (state <s> ^superstate nil)\n(<cell> -^content wall) --> (halt)}");
     desk.eaters("check a.soar", &[]).exits(1).prints("a.soar:2: in a: no condition binds <cell>");
+}
+
+#[test]
+fn a_warning_about_the_state_fails_only_a_strict_check() {
+    let desk = Desk::new();
+    desk.write("a.soar", "sp {propose (state <s> ^superstate nil) --> (<s> ^operator.name move)}\nsp {apply (state <s>\n^operator.name mvoe) --> (<s> ^moved yes)}");
+    let warning =
+        "a.soar:3: warning: in apply: no rule proposes an operator named mvoe. Did you mean move?";
+    for game in ["eaters", "none"] {
+        desk.eaters("check a.soar --game", &[game])
+            .exits(0)
+            .prints(warning)
+            .prints("a.soar: ok (2 rules, 1 warning)");
+    }
+    let report = &desk.eaters("check a.soar --strict --json", &[]).exits(1).json_lines()[0];
+    assert_eq!(
+        (&report["findings"][0].is_null(), &report["warnings"][0]["line"]),
+        (&true, &3.into())
+    );
 }

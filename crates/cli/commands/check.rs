@@ -20,7 +20,7 @@ Examples:
   eaters check my.soar
   eaters check *.soar --config far-sighted.cnf";
 
-/// Load Soar agents, and check their rules against the input and output links.
+/// Load Soar agents, and check their rules against the links and each other.
 ///
 /// Reports misspelt attributes and values, paths beyond the view, rules that replace each other and
 /// Soar's own warnings. A map or config matters only if it has its own objects or vision.
@@ -32,6 +32,9 @@ pub(crate) struct Check {
     agents: Vec<String>,
     #[command(flatten)]
     world: WorldFlags,
+    /// Fail on warnings too: on what the rules test on the agent's own state but never make.
+    #[arg(long)]
+    strict: bool,
     /// Print one line of JSON for each agent.
     #[arg(long)]
     json: bool,
@@ -62,6 +65,7 @@ impl Check {
                 Err(other) => return Err(other.into()),
             };
             has_failed |= error.is_some() || !checkup.remarks.is_empty();
+            has_failed |= self.strict && !checkup.warnings.is_empty();
             self.report(word, checkup, error)?;
         }
         Ok(Verdict::failed_if(has_failed))
@@ -70,19 +74,19 @@ impl Check {
     fn report(&self, agent: &str, mut checkup: Checkup, error: Option<String>) -> Result {
         let here = std::env::current_dir().unwrap_or_default();
         let mut errors = error.as_deref().map(Remark::of_load_error).unwrap_or_default();
-        for file in
-            checkup.remarks.iter_mut().chain(&mut errors).filter_map(|remark| remark.file.as_mut())
-        {
+        let all = checkup.remarks.iter_mut().chain(&mut checkup.warnings).chain(&mut errors);
+        for file in all.filter_map(|remark| remark.file.as_mut()) {
             *file = file.strip_prefix(&here).unwrap_or(file).to_owned();
         }
-        let Checkup { rules, remarks, .. } = checkup;
+        let Checkup { rules, remarks, warnings, .. } = checkup;
         if self.json {
-            let line = json!({"agent": agent, "error": error, "errors": errors, "rules": rules, "findings": remarks});
+            let line = json!({"agent": agent, "error": error, "errors": errors, "rules": rules, "findings": remarks, "warnings": warnings});
             return output::print_json(&line);
         }
         errors
             .iter()
             .chain(&remarks)
+            .chain(&warnings)
             .try_for_each(|remark| output::print(printable(&remark.to_string())))?;
         for (name, title, input) in
             each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT))
@@ -97,10 +101,14 @@ impl Check {
             }
         }
         let agent = printable(agent);
+        let warned = match warnings.len() {
+            0 => String::new(),
+            count => format!(", {}", output::counted(count, "warning")),
+        };
         output::print(match (error, remarks.len()) {
             (Some(_), _) => format!("{agent}: does not load"),
-            (None, 0) => format!("{agent}: ok ({})", output::counted(rules, "rule")),
-            (None, count) => format!("{agent}: {}", output::counted(count, "finding")),
+            (None, 0) => format!("{agent}: ok ({}{warned})", output::counted(rules, "rule")),
+            (None, count) => format!("{agent}: {}{warned}", output::counted(count, "finding")),
         })
     }
 }

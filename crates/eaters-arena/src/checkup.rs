@@ -3,7 +3,7 @@
 use std::{fmt, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Loaded, Location, Schema};
+use soar_sml::{Agent, Loaded, Location, RuleCheck, Schema};
 
 use crate::error::PlayError;
 
@@ -13,8 +13,11 @@ use crate::error::PlayError;
 pub struct Checkup {
     /// How many rules it has.
     pub rules: usize,
-    /// The warnings, in the order of its files and lines.
+    /// The mistakes, in the order of its files and lines.
     pub remarks: Vec<Remark>,
+    /// What its rules test on its own state but never make, in the same order. It may work even so.
+    #[serde(default)]
+    pub warnings: Vec<Remark>,
 }
 
 /// One warning or error. It displays as `file:line: message`, with the column if that is known.
@@ -76,11 +79,12 @@ impl Checkup {
         loaded: &Loaded,
         schema: Option<Schema>,
     ) -> Result<Self, PlayError> {
-        let mut remarks = Vec::new();
-        for mut finding in schema.map_or(Ok(Vec::new()), |schema| schema.check(agent))? {
-            let location = finding.location.take();
-            remarks.push(Remark::at(location.as_ref(), finding.to_string()));
-        }
+        let RuleCheck { links, state, .. } = agent.check_rules(schema.as_ref())?;
+        let remark = |label: &str, mut finding: soar_sml::Finding| {
+            Remark::at(finding.location.take().as_ref(), format!("{label}{finding}"))
+        };
+        let mut remarks: Vec<_> = links.into_iter().map(|it| remark("", it)).collect();
+        let warnings = state.into_iter().map(|it| remark("warning: ", it)).collect();
         for warning in &loaded.warnings {
             remarks.push(Remark::at(Some(&warning.location), warning.message.clone()));
         }
@@ -95,6 +99,6 @@ impl Checkup {
             remarks.push(Remark::at(start.as_ref(), "there are no rules".to_owned()));
         }
         remarks.sort();
-        Ok(Self { rules, remarks })
+        Ok(Self { rules, remarks, warnings })
     }
 }

@@ -53,6 +53,7 @@ mod error;
 mod library;
 mod sml;
 
+pub use crate::analysis::datamap::RuleCheck;
 pub use crate::analysis::{inspect, rule, schema, stuck};
 pub use crate::error::{Error, Location, Result, SourceError};
 pub use crate::library::{Download, Library, LocateError, Locator, Origin};

@@ -28,8 +28,11 @@ impl Schema {
     /// # Errors
     /// If Soar has failed.
     pub fn check(&self, agent: &Agent) -> Result<Vec<Finding>> {
-        let sample = agent.representative_rules()?;
-        let (rules, checker) = (&sample.rules, Checker::new(self, &sample));
+        Ok(self.check_sample(agent, &agent.representative_rules()?))
+    }
+
+    pub(crate) fn check_sample(&self, agent: &Agent, sample: &Sample) -> Vec<Finding> {
+        let (rules, checker) = (&sample.rules, Checker::new(self, sample));
         let definitions = agent.state.definitions.borrow();
         let mut findings = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
@@ -60,7 +63,7 @@ impl Schema {
             seen.insert((place, finding.message.clone()))
         });
         findings.sort_by(|a, b| a.location.cmp(&b.location));
-        Ok(findings)
+        findings
     }
 }
 

@@ -1,0 +1,83 @@
+use crate::support::{kernel, sourced};
+
+const MAKER: &str = "
+sp {propose (state <s> ^superstate nil) --> (<s> ^operator <o>) (<o> ^name move ^way north south)}
+sp {apply (state <s> ^operator <o>) (<o> ^name move ^way <way>)
+--> (<s> ^last-direction <way> ^mode fast ^block1 b)}
+sp {hurry (state <s> ^mode fast) --> (<s> ^hurried yes)}
+";
+
+/// The warnings about one more rule with these conditions, beside `others`.
+fn warnings(others: &str, conditions: &str) -> Vec<String> {
+    let rules =
+        format!("{MAKER}{others}\nsp {{test (state <s> {conditions}) --> (<s> ^done yes)}}");
+    let found = sourced(&kernel(), &rules).check_rules(None).unwrap().state;
+    found.iter().map(|it| it.to_string().split_once("in test: ").unwrap().1.to_owned()).collect()
+}
+
+#[test]
+fn what_is_tested_but_never_made_gets_its_likely_spelling() {
+    let attribute = "no rule makes ^last-directon. Did you mean ^last-direction?";
+    let operator = "no rule proposes an operator named mvoe. Did you mean move?";
+    let value = "no rule makes ^last-direction nroth. Did you mean north?";
+    for (conditions, expected) in [
+        ("^last-directon", attribute),
+        ("^mode -^last-directon", attribute),
+        ("^operator.name mvoe", operator),
+        ("^operator <o> +) (<o> ^name << move mvoe >>", operator),
+        ("^last-direction nroth", value),
+        ("^last-direction <> nroth", value),
+        ("^superstat nil", "no rule makes ^superstat. Did you mean ^superstate?"),
+        ("^impasse nochange", "no rule makes ^impasse nochange. Did you mean no-change?"),
+        ("^Mode fast", "no rule makes ^Mode. Did you mean ^mode?"),
+        ("^appetite", "no rule makes ^appetite."),
+        ("^operator.way up", "no rule makes ^way up."),
+    ] {
+        assert_eq!(warnings("", conditions), [expected], "{conditions}");
+    }
+}
+
+#[test]
+fn removing_an_element_does_not_make_it() {
+    let remover = "sp {remove (state <s> ^operator) --> (<s> ^appetite big -)}";
+    assert_eq!(warnings(remover, "^appetite"), ["no rule makes ^appetite."]);
+}
+
+#[test]
+fn an_operator_that_nothing_tests_gives_away_a_renamed_one() {
+    assert_eq!(warnings("", "^operator.name rest"), [""; 0]);
+    let orphan = "sp {idle (state <s> ^superstate nil) --> (<s> ^operator.name sleep)}";
+    assert_eq!(
+        warnings(orphan, "^operator.name rest"),
+        ["no rule proposes an operator named rest."]
+    );
+}
+
+#[test]
+fn whatever_could_be_there_is_left_alone() {
+    let rule =
+        |conditions, actions| format!("sp {{other (state <s> {conditions}) --> (<s> {actions})}}");
+    for (others, conditions) in [
+        (String::new(), "^last-direction south ^impasse tie ^item ^quiescence t"),
+        (String::new(), "^io.input-link.room.mod hot ^smem.result.retrieved.nam x"),
+        (String::new(), "^mode slow -^appetite -^block2"),
+        (rule("^io.input-link.room <r>", "^room <r>"), "^room.door.colour red"),
+        (rule("^io.input-link.word <w>", "^heard <w> silence"), "^heard hello"),
+        (rule("^io.input-link.word <w>", "^<w> heard"), "^hello"),
+        (rule("^last-direction <way>", "^<way> tried"), "^north tried"),
+        (rule("^mode <m>", "^label (concat very- <m>) none"), "^label very-fast"),
+        (
+            "gp {family (state <s> ^mode) --> (<s> ^[aa bb cc] [xx yy zz])}".to_owned(),
+            "^aa zz ^cc xx ^bb zz ^cc yy",
+        ),
+    ] {
+        assert_eq!(warnings(&others, conditions), [""; 0], "{others} {conditions}");
+    }
+}
+
+#[test]
+fn default_rules_and_monitors_may_go_unused() {
+    let others = "sp {option :default (state <s> ^careful yes) --> (<s> ^speed low)}
+                  sp {monitor (state <s> ^verbose) --> (write hello)}";
+    assert_eq!(warnings(others, "^mode"), [""; 0]);
+}
