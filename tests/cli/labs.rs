@@ -99,3 +99,14 @@ fn the_handouts_tournaments_can_be_played() {
         desk.eaters("tournament", &words).exits(0);
     }
 }
+
+#[test]
+fn look_ahead() {
+    assert_lab_of("none", "6-look-ahead");
+    assert_eq!(points_with("6-look-ahead", "chunk always", ""), "7 of 10 points");
+}
+
+#[test]
+fn semantic_memory() {
+    assert_lab_of("none", "7-semantic-memory");
+}
