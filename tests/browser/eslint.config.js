@@ -20,5 +20,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/**", "**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

@@ -5,6 +5,7 @@ import { launch } from "./chromium.js";
 import { tests as debuggers } from "./debuggers.js";
 import { tests as faults } from "./faults.js";
 import { tests as features } from "./features.js";
+import { tests as noGame } from "./no-game.js";
 import { tests as pacs } from "./pacs.js";
 import { tests as safety } from "./safety.js";
 import { tests as tanksoar } from "./tanksoar.js";
@@ -20,6 +21,7 @@ describe("the lab", () => {
     ...features,
     ...faults,
     ...debuggers,
+    ...noGame,
     ...tanksoar,
     ...pacs,
     ...safety,

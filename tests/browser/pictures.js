@@ -1,6 +1,8 @@
 // Takes the pictures in docs/images: `node pictures.js FOLDER [WIDTH HEIGHT]`.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { launch } from "./chromium.js";
 import { Lab } from "./harness.js";
 
@@ -8,9 +10,16 @@ const [folder, width = 1280, height = 720] = process.argv.slice(2);
 const viewport = { width: Number(width), height: Number(height) };
 const browser = await launch();
 const chores = [];
+/** With no scenario to give it one, the agent has a house of its own. */
+const HOUSE = `
+sp {house (state <s> ^superstate nil ^io.input-link <in>)
+--> (<in> ^start hall ^exit garden ^key iron ^door <a> <b> <c> <d> <e> <f>)
+(<a> ^from hall ^to study ^lock iron ^key brass) (<b> ^from hall ^to attic ^lock iron ^key brass)
+(<c> ^from study ^to vault ^lock brass ^key iron) (<d> ^from study ^to garden ^lock brass ^key iron)
+(<e> ^from attic ^to vault ^lock brass ^key iron) (<f> ^from attic ^to chapel ^lock brass ^key iron)}`;
 
-async function take(name, colorScheme, flags, pose) {
-  const lab = await Lab.start({ after: (chore) => chores.push(chore) }, flags);
+async function take(name, colorScheme, flags, pose, files) {
+  const lab = await Lab.start({ after: (chore) => chores.push(chore) }, flags, files);
   const { page } = await lab.open(browser, {
     viewport,
     colorScheme,
@@ -18,7 +27,7 @@ async function take(name, colorScheme, flags, pose) {
     reducedMotion: "reduce",
   });
   await lab.reads("#trace", /Loaded/);
-  await lab.fullSpeed();
+  if (await page.isVisible("#speed")) await lab.fullSpeed();
   await pose(lab, page);
   await lab.picture("#board");
   await page.screenshot({ path: join(folder, name) });
@@ -49,6 +58,22 @@ try {
     for (let turn = 0; turn < 16; turn++) await lab.press("Step");
     await lab.reads("#count-turn", "16");
   });
+  const escape = fileURLToPath(
+    new URL("../../examples/labs/6-look-ahead/solution.soar", import.meta.url),
+  );
+  await take(
+    "lab-none.png",
+    "light",
+    ["--game", "none", "escape.soar"],
+    async (lab, page) => {
+      await page.click("#tab-operators");
+      await lab.type("run 8");
+      await lab.type("print --stack");
+      await lab.reads("#status", /decision 8/);
+      await lab.reads("#goals", /no-change/);
+    },
+    { "escape.soar": readFileSync(escape, "utf8") + HOUSE },
+  );
 } finally {
   for (const chore of chores) await chore();
   await browser.close();

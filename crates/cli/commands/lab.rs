@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   eaters lab
   eaters lab my.soar greedy --map maze
+  eaters lab --game none water-jug.soar
   eaters lab my.soar --debugger";
 
 /// Play and debug agents in a browser. Soar's debugger is part of the page.
@@ -34,6 +35,9 @@ pub(crate) struct Lab {
     /// End a game after this many turns [default: only the game's own ending].
     #[arg(long, value_name = "N")]
     turns: Option<u32>,
+    /// Let a turn wait up to this many decisions for an agent's output [default: 1].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    think: Option<u32>,
     /// Let the page browse and save here, as well as in the working directory and beside each player.
     #[arg(long = "folder", value_name = "DIR")]
     folders: Vec<PathBuf>,
@@ -79,7 +83,7 @@ impl Lab {
         let map = self.world.map.as_ref().map(|map| map.display().to_string()).or(config.map_name);
         plan.map = map.or(G::maps().first().map(|&(name, _)| name.to_owned())).unwrap_or_default();
         (plan.port, plan.debugger) = (self.port.unwrap_or(0), self.debugger);
-        plan.limits = self.limits.get();
+        (plan.limits, plan.think) = (self.limits.get(), flags::think::<G>(self.think)?);
         Ok(plan)
     }
 

@@ -96,6 +96,10 @@ pub(crate) struct PlayerCondition {
     #[cfg_attr(test, ts(type = "Status"))]
     pub(crate) status: Status,
     pub(crate) at_depth_limit: bool,
+    /// Whether none of its rules uses the links, so that it is better run with no game.
+    pub(crate) ignores_links: bool,
+    /// Since its last init.
+    pub(crate) decisions: u64,
     pub(crate) watch_level: u8,
     /// Why its files did not load when they were last read.
     pub(crate) load_error: Option<String>,

@@ -34,6 +34,8 @@ pub struct Plan<G: Game> {
     pub port: u16,
     /// A port for outside SML clients, or 0 for a free one.
     pub debugger: Option<u16>,
+    /// The most decisions that a turn waits for an agent's output, as [`Options::think`](eaters_arena::Options::think).
+    pub think: u32,
 }
 
 impl<G: Game> Plan<G> {
@@ -51,6 +53,7 @@ impl<G: Game> Plan<G> {
             limits: Limits::default(),
             port: 0,
             debugger: None,
+            think: 1,
         }
     }
 }

@@ -27,6 +27,7 @@ pub(crate) struct WorkerConfig {
     pub(crate) limits: Limits,
     pub(crate) debugger: Option<u16>,
     pub(crate) settings: Settings,
+    pub(crate) think: u32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use eaters_arena::{Game, Player, eaters::Setup, process::Program, replay::Playback};
+use eaters_arena::{Game, Player, eaters::Setup, none::NoGame, process::Program, replay::Playback};
 use eaters_engine::{Ending, Seed, World};
 use eaters_lab::{Lab, Plan, serve_worker};
 use serde_json::{Value, json};
@@ -33,13 +33,13 @@ impl TestLab {
     fn with(rules: &str) -> Self {
         let mut setup = Setup::default();
         setup.rules.ending = Ending::NEVER;
-        let lab = Self::open::<World>(setup, rules);
+        let lab = Self::open::<World>(setup, rules, 1);
         lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
 
         lab
     }
 
-    fn open<G: Game>(setup: G::Setup, rules: &str) -> Self {
+    fn open<G: Game>(setup: G::Setup, rules: &str, think: u32) -> Self {
         // The worker is this test program again, which gets as far as here in one of its tests.
         let arguments = ["--exact", "a_step_is_a_decision", "as-worker"];
         if std::env::args().any(|argument| argument == arguments[2]) {
@@ -51,6 +51,7 @@ impl TestLab {
         let mut plan = Plan::<G>::new(worker, setup, Seed(1));
         plan.players = vec![Player::soar(folder.path().join("agent.soar"))];
         plan.players[0].label = "agent.soar".to_owned();
+        plan.think = think;
         plan.folders = vec![folder.path().to_owned()];
         let lab = Lab::open(plan).unwrap();
         let url = lab.url();
@@ -236,4 +237,24 @@ fn a_reset_keeps_the_players_and_a_refused_call_changes_nothing() {
     assert_eq!((&lab.view()["seed"], lab.turn(), lab.name()), (&json!("7"), 0, json!("red")));
     lab.call(json!({"call": "destroy", "name": "red"}));
     assert!(lab.try_call(json!({"call": "run"})).unwrap_err().contains("nobody to play"));
+}
+
+#[test]
+fn with_time_to_think_a_turn_waits_for_output() {
+    let lab = TestLab::open::<World>(Setup::default(), THINKER, 10);
+    lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
+    lab.execute("run 25");
+    assert_eq!((lab.turn(), &lab.view()["conditions"][0]["decisions"]), (2, &json!(25)));
+}
+
+#[test]
+fn with_no_game_an_agent_that_does_not_load_leaves_an_empty_one_to_type_at() {
+    let lab = TestLab::open::<NoGame>(Default::default(), "sp {broken", 1);
+    lab.wait_until(|view| view["notice"].as_str().is_some_and(|it| it.contains("agent.soar:1")));
+    lab.execute("sp {stop (state <s> ^superstate nil -^impase) --> (halt)}");
+    assert!(lab.trace("impase").contains("Did you mean ^impasse?"));
+    lab.press("run");
+    lab.wait_until(|view| view["ending"]["reason"] == "halted");
+    lab.execute("init-soar");
+    assert!(lab.view()["ending"].is_null());
 }

@@ -1,6 +1,6 @@
 // The banners that say what has gone wrong, each with the way out.
 
-import { call } from "./api.js";
+import { call, request } from "./api.js";
 import { byId, element, refill } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
@@ -58,10 +58,17 @@ function* alertsOf(lab) {
       actions: [["Close replay", close]],
     };
   }
-  for (const { name, loadError, atDepthLimit } of death ? [] : conditions) {
+  for (const { name, loadError, atDepthLimit, ignoresLinks } of death ? [] : conditions) {
     if (loadError)
       yield { text: `${name} did not reload: ${loadError}`, tone: "danger", actions: [] };
-    if (!atDepthLimit || running) continue;
+    if (ignoresLinks) {
+      const open = async () =>
+        location.assign(await (await request("no-game", { method: "POST", body: name })).text());
+      const text = `${name} uses neither the input link nor the output link, so it cannot play. It can run by itself, as with --game none.`;
+      yield { text, tone: "info", actions: [["Open it with no game", () => lab.attempt(open)]] };
+    }
+    // Its depth limit matters here only if it holds up other players.
+    if (!atDepthLimit || running || (ignoresLinks && conditions.length === 1)) continue;
     const explain = () => {
       lab.choose(name);
       byId("tab-findings").click();

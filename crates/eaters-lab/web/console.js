@@ -115,6 +115,8 @@ function noteOn(lab, passages, forgotten, search) {
   if (forgotten !== null) return `The trace up to turn ${forgotten} is no longer kept.`;
   if (passages.length > 0) return "";
   if (search) return "No line holds that.";
+  if (lab.hasAgent && !lab.role?.label)
+    return "This agent has no rules yet. Press Open, or type a Soar command below.";
   return lab.view.replay ? "A replay has no traces." : "A Soar agent's trace appears here.";
 }
 
@@ -122,8 +124,11 @@ function noteOn(lab, passages, forgotten, search) {
  * Soar double-spaces its phases, and indents substates until nothing else fits on the line.
  * @type {(trace: string) => string}
  */
-const tightened = (trace) =>
-  trace.replace(/\n\n(?=--- )/g, "\n").replace(/: {16,}/g, `:${" ".repeat(12)}… `);
+const tightened = (trace) => {
+  const room = document.body.classList.contains("no-board") ? 36 : 12;
+  const tooDeep = new RegExp(`: {${room + 4},}`, "g");
+  return trace.replace(/\n\n(?=--- )/g, "\n").replace(tooDeep, `:${" ".repeat(room)}… `);
+};
 
 /** @type {(passage: Passage, search: string) => HTMLElement} */
 function paragraph({ origin, text, turn }, search) {

@@ -6,7 +6,7 @@ import { retheme } from "./surface.js";
 /** @import { Lab } from "./lab.js" */
 
 /** @type {(lab: Lab) => void} */
-export function mountLayout({ facts }) {
+export function mountLayout({ facts, view }) {
   const { style } = document.documentElement;
   const splitter = byId("splitter");
   document.body.classList.toggle("fixed-seats", !facts.openSeats);
@@ -27,7 +27,7 @@ export function mountLayout({ facts }) {
     style.setProperty("--board", `${splitter.ariaValueNow}%`);
     sessionStorage.setItem("board", splitter.ariaValueNow);
   };
-  divide(Number(sessionStorage.getItem("board") ?? 40));
+  divide(Number(sessionStorage.getItem("board") ?? (view.stage.width > 0 ? 40 : 58)));
   splitter.onpointerdown = ({ pointerId }) => splitter.setPointerCapture(pointerId);
   splitter.onpointermove = ({ pointerId, clientX }) => {
     if (splitter.hasPointerCapture(pointerId)) divide((100 * clientX) / innerWidth);

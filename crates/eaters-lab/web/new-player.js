@@ -10,7 +10,7 @@ import { extras } from "./game/lab.js";
 
 /** @type {(lab: Lab) => void} */
 export function addPlayer(lab) {
-  const { examples, builtIn } = lab.facts;
+  const { maxSeats, examples, builtIn } = lab.facts;
   const files = browser("agent", ["soar"]);
   /** @type {(label: string, names: string[]) => HTMLElement} */
   const group = (label, names) =>
@@ -20,8 +20,8 @@ export function addPlayer(lab) {
     { onchange: () => (files.element.hidden = kind.value !== "file") },
     new Option("A Soar file", "file"),
     extras.keys && new Option("You, on the arrow keys", "human"),
-    group("Example Soar agents", examples),
-    group("Built-in players", builtIn),
+    examples.length > 0 && group("Example Soar agents", examples),
+    builtIn.length > 0 && group("Built-in players", builtIn),
   );
   const form = extras.entrantForm?.(lab);
 
@@ -36,8 +36,13 @@ export function addPlayer(lab) {
     if (name) lab.choose(name);
     if (kind.value === "human") dialog.addEventListener("close", () => byId("board").focus());
   };
-  const title = form?.title ?? `New game, with another player for ${lab.role?.name}`;
-  const dialog = ask(title, [labelled("Player", kind), files.element, form?.fields], {
-    Create: create,
-  });
+  const usual =
+    maxSeats === 1 ? "Open an agent" : `New game, with another player for ${lab.role?.name}`;
+  const dialog = ask(
+    form?.title ?? usual,
+    [kind.length > 1 && labelled("Player", kind), files.element, form?.fields],
+    {
+      Create: create,
+    },
+  );
 }

@@ -23,7 +23,15 @@ export type Settings = {
  */
 pace: number, reloadOnSave: boolean, };
 export type WorkerDeath = { message: string, player: string | null, };
-export type PlayerCondition = { name: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, watchLevel: number, 
+export type PlayerCondition = { name: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, 
+/**
+ * Whether none of its rules uses the links, so that it is better run with no game.
+ */
+ignoresLinks: boolean, 
+/**
+ * Since its last init.
+ */
+decisions: number, watchLevel: number, 
 /**
  * Why its files did not load when they were last read.
  */

@@ -128,6 +128,9 @@ impl<G: Game> Participant<G> {
             {
                 (Some(Status::Stalled), Some(soar.diagnose(game, seat, last_active + 1)?))
             }
+            Controller::Soar(soar) if !G::HAS_WORLD && soar.agent.is_at_depth_limit()? => {
+                (Some(Status::Stalled), Some(soar.diagnose(game, seat, game.turn())?))
+            }
             Controller::Soar(_) => (None, None),
         };
         let others = self.soar().into_iter().flat_map(SoarPlayer::findings);

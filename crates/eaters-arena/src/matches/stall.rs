@@ -28,7 +28,8 @@ pub(super) fn diagnose<G: Game>(
     let stuck = agent.stuck()?;
     // With no world there are no commands to date it by, but each substate took one decision.
     let substates = stuck.as_ref().map_or(1, |stuck| stuck.substates as u32);
-    let turn = if G::HAS_WORLD { turn } else { game.turn().saturating_sub(substates) + 1 };
+    let decisions = u32::try_from(agent.decisions()?).unwrap_or(u32::MAX);
+    let turn = if G::HAS_WORLD { turn } else { decisions.saturating_sub(substates) + 1 };
     let (problem, explanation) = match &stuck {
         Some(stuck) => (problem_of(stuck.impasse), stuck.to_string()),
         None if G::HAS_WORLD => (Problem::NoCommand, describe_busy(agent)?),

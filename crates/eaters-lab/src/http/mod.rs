@@ -2,6 +2,7 @@
 
 mod assets;
 mod guard;
+mod no_game;
 mod routes;
 
 use std::{

@@ -4,7 +4,7 @@
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     body::Bytes,
     extract::{DefaultBodyLimit, Path, State},
     http::{StatusCode, header},
@@ -18,7 +18,7 @@ use eaters_arena::Game;
 use eaters_render::replay_page;
 use futures_util::stream;
 
-use super::assets;
+use super::{assets, no_game::SecondLab};
 use crate::{
     error::{Refusal, Result},
     server::{Call, Server},
@@ -44,6 +44,7 @@ pub(super) fn under<G: Game>(root: &str, server: Arc<Server<G>>) -> Router {
         .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
         .route(&at("replay.jsonl"), get(replay))
         .route(&at("replay.html"), get(page))
+        .route(&at("no-game"), post(no_game).layer(Extension(Arc::<SecondLab>::default())))
         .with_state(server)
 }
 
@@ -81,6 +82,14 @@ async fn open<G: Game>(
     replay: Bytes,
 ) -> Result<Response> {
     blocking(move || server.open_replay(&name, &replay).map(Json)).await
+}
+
+async fn no_game<G: Game>(
+    State(server): Shared<G>,
+    Extension(second): Extension<Arc<SecondLab>>,
+    name: String,
+) -> Result<Response> {
+    blocking(move || second.open(server.plan_without_game(&name)?)).await
 }
 
 async fn replay<G: Game>(State(server): Shared<G>) -> Result<Response> {

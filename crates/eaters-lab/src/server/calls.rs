@@ -130,7 +130,7 @@ impl<G: Game> Server<G> {
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
             Call::Destroy { name } if G::OPEN_SEATS => self.ask(Command::Leave(name)),
-            Call::Destroy { .. } => Err("Both seats are always taken: press New.".into()),
+            Call::Destroy { .. } => Err("Every seat is always taken: press New.".into()),
             Call::Reload { name } => self.ask(Command::Reload(name)),
             Call::Park { name } => self.ask(Command::Park(name)),
             Call::Restart { keep_all } => self.restart(keep_all).map(done),
@@ -211,13 +211,15 @@ impl<G: Game> Server<G> {
         self.start(players).or_else(|refusal| self.start(before).and(Err(refusal)))
     }
 
+    pub(super) fn find_player(&self, name: &str) -> Result<(usize, Player<G>)> {
+        let report = &self.state().report;
+        let mut seated = report.conditions.iter().zip(&report.players).enumerate();
+        let found = seated.find(|(_, (condition, _))| condition.name == name);
+        Ok(found.map(|(seat, (_, player))| (seat, player.clone())).ok_or("It has left.")?)
+    }
+
     fn clone_player(&self, name: &str) -> Result {
-        let (seat, mut player) = {
-            let report = &self.state().report;
-            let mut seated = report.conditions.iter().zip(&report.players).enumerate();
-            let found = seated.find(|(_, (condition, _))| condition.name == name);
-            found.map(|(seat, (_, player))| (seat, player.clone())).ok_or("It has left.")?
-        };
+        let (seat, mut player) = self.find_player(name)?;
         player.entrant = G::Entrant::default();
         self.seat(player, Seat((seat + 1) % G::MAX_SEATS))
     }

@@ -13,7 +13,7 @@ mod view;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eaters_arena::{Game, Player};
+use eaters_arena::{Game, Mind, Player, Source, none::NoGame};
 use tokio::sync::watch;
 
 pub(crate) use self::calls::Call;
@@ -79,12 +79,28 @@ impl<G: Game> Server<G> {
         self.state().debugger
     }
 
+    /// The plan of a lab like this one, in which a player's agent runs with no game.
+    pub(crate) fn plan_without_game(&self, name: &str) -> Result<Plan<NoGame>> {
+        let (_, player) = self.find_player(name)?;
+        let source = player.source().ok_or("Only a Soar agent can run with no game.")?;
+        let Plan { worker, folders, soar, limits, .. } = self.plan.clone();
+        let mut plan = Plan {
+            folders,
+            soar,
+            limits,
+            ..Plan::new(worker, Default::default(), self.state().seed)
+        };
+        NoGame::limit_turns(&mut plan.setup, None);
+        plan.players.push(Player::new(&player.label, Mind::Soar(source.clone())));
+        Ok(plan)
+    }
+
     fn state(&self) -> MutexGuard<'_, State<G>> {
         lock(&self.shared.state)
     }
 
     /// Ends the worker, if there is one, and starts another.
-    fn start_worker(&self) -> Result {
+    pub(crate) fn start_worker(&self) -> Result {
         let mut connection = lock(&self.connection);
         connection.take().inspect(|old| old.close());
         let (settings, debugger) = self.shared.change(|state| {
@@ -92,21 +108,33 @@ impl<G: Game> Server<G> {
             (state.settings, state.debugger)
         });
         let (soar, folder) = (self.plan.soar.clone(), self.folders.home().to_owned());
-        let config = WorkerConfig { soar, folder, limits: self.plan.limits, debugger, settings };
+        let config = WorkerConfig {
+            soar,
+            folder,
+            limits: self.plan.limits,
+            debugger,
+            settings,
+            think: self.plan.think,
+        };
         let (new, port) = Connection::start(&self.plan.worker, &config, Arc::clone(&self.shared))?;
         *connection = Some(new);
         self.shared.change(|state| (state.debugger, state.death) = (port, None));
         Ok(())
     }
 
-    fn start(&self, players: Vec<Player<G>>) -> Result {
+    pub(crate) fn start(&self, players: Vec<Player<G>>) -> Result {
         let (setup, seed) = self.shared.change(|state| {
             // A crash while loading must not lose the players that Restart is to bring back.
             state.report.players.clone_from(&players);
             state.report.conditions.clear();
             (state.setup.clone(), state.seed)
         });
-        self.ask(Command::Start(setup, seed, players)).map(drop)
+        let started = self.ask(Command::Start(setup, seed, players));
+        if !G::HAS_WORLD && self.state().report.players.is_empty() {
+            // With no game there is always an agent to type commands at.
+            self.ask(Command::Join(Player::new("", Mind::Soar(Source::Text(String::new())))))?;
+        }
+        started.map(drop)
     }
 
     fn ask(&self, command: Command<G>) -> Result<serde_json::Value> {

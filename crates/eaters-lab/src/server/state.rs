@@ -39,7 +39,7 @@ impl<G: Game> State<G> {
             setup: plan.setup.clone(),
             map: plan.map.clone(),
             seed: plan.seed,
-            settings: Settings { pace: 200, reload_on_save: true },
+            settings: Settings { pace: if G::HAS_WORLD { 200 } else { 0 }, reload_on_save: true },
             debugger: plan.debugger,
             live: Arc::new(Recording::live(Opening::new(&plan.setup, plan.seed, None))?),
             opened: None,

@@ -9,14 +9,12 @@ use std::{
 use eaters_arena::Problem;
 use soar_sml::Agent;
 
-use crate::page::Note;
-
 type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
 pub(super) struct PlayerState {
     /// What the check of its rules found.
-    pub(super) remarks: Vec<Note>,
+    pub(super) remarks: Vec<String>,
     pub(super) load_error: Option<String>,
     /// The findings that its trace has had.
     pub(super) traced: HashSet<(Problem, Option<u32>)>,

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use eaters_arena::{
-    Finding, Game, Match, Mind, Seat,
+    Finding, Game, Match, Mind, Problem, Seat,
     process::{Outbox, Parent},
     replay::Ending,
 };
@@ -89,6 +89,9 @@ impl<'p, G: Game> Reporter<'p, G> {
             let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?;
             self.trace_findings(&standing.name, &standing.findings);
             let state = self.player_state(&standing.name);
+            let ignores_links =
+                standing.findings.iter().any(|it| it.problem == Problem::UnusedLinks);
+            let remarks = state.remarks.iter().map(|it| Note { turn: None, message: it.clone() });
             let notes = standing.findings.into_iter();
             let notes = notes.map(|it| Note { turn: it.turn, message: with_relative_paths(&it) });
             report.players.push(player.clone());
@@ -101,9 +104,11 @@ impl<'p, G: Game> Reporter<'p, G> {
                 },
                 status: standing.status,
                 at_depth_limit,
+                ignores_links,
+                decisions: agent.as_ref().map_or(Ok(0), |agent| agent.decisions())?,
                 watch_level: agent.map_or(Ok(0), |agent| agent.trace_level())?,
                 load_error: state.load_error.clone(),
-                findings: state.remarks.iter().cloned().chain(notes).collect(),
+                findings: remarks.chain(notes).collect(),
             });
         }
         Ok(report)

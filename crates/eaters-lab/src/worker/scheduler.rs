@@ -83,9 +83,10 @@ impl<'p, G: Game> Scheduler<'p, G> {
             Command::Press(key) => self.keys.press(key),
             Command::Look { name, at } => answer = self.look(game, &name, &at),
             command => {
-                // The button's Run also plays on without agents, and waits for humans.
-                let is_run =
-                    matches!(&command, Command::Execute { line, .. } if line.trim() == "run");
+                // The button's Run also plays on without agents, and waits for humans. Once the
+                // game is over it does nothing, so Soar is left to say why.
+                let is_run = matches!(&command, Command::Execute { line, .. } if line.trim() == "run")
+                    && game.end().is_none();
                 self.queue.push_back(Request(id, if is_run { Command::Run } else { command }));
                 return Ok(());
             }

@@ -1,5 +1,7 @@
 //! Games beginning, and players coming, going and being reloaded.
 
+use std::collections::HashSet;
+
 use eaters_arena::{Event, Game, Player, Seat, Source, replay::Entry};
 use eaters_engine::Seed;
 use soar_sml::{Agent, quote};
@@ -7,18 +9,14 @@ use soar_sml::{Agent, quote};
 use super::{
     player_state::Files,
     reporter::{name_of, seat_of, with_relative_paths},
-    session::{Session, match_options},
+    session::Session,
 };
-use crate::{
-    error::Result,
-    page::{Note, Origin},
-    protocol::Update,
-};
+use crate::{error::Result, page::Origin, protocol::Update};
 
 impl<G: Game> Session<'_, G> {
     pub(super) fn start(&mut self, setup: G::Setup, seed: Seed, players: Vec<Player<G>>) -> Result {
         let kernel = self.game.kernel().cloned();
-        self.game = self.scheduler.parent.new_match(&setup, seed, match_options(), kernel)?;
+        self.game = self.scheduler.parent.new_match(&setup, seed, self.options, kernel)?;
         self.scheduler.reporter.player_states.clear();
         self.begin(setup);
         let mut causes = Vec::new();
@@ -87,6 +85,7 @@ impl<G: Game> Session<'_, G> {
         self.scheduler.reporter.outbox.game_started(&setup, &self.game);
         for state in self.scheduler.reporter.player_states.values_mut() {
             state.traced.clear();
+            state.remarks.clear();
         }
         self.scheduler.stop();
         self.scheduler.keys.next_turn();
@@ -100,24 +99,32 @@ impl<G: Game> Session<'_, G> {
         let (name, reporter) = (name_of(&self.game, seat), &mut self.scheduler.reporter);
         let state = reporter.player_state(name);
         (state.files, state.load_error) = (Files::new(loaded.files.clone()), None);
+        state.remarks.clear();
 
         let rules = agent.rule_names()?.len();
         reporter.trace(name, Origin::Answer, &loaded.echoed);
         let plural = if rules == 1 { "" } else { "s" };
-        reporter.trace(name, Origin::Lab, &format!("{verb} {rules} rule{plural}."));
+        if rules > 0 || !loaded.files.is_empty() {
+            reporter.trace(name, Origin::Lab, &format!("{verb} {rules} rule{plural}."));
+        }
         self.check(seat)
     }
 
-    fn check(&mut self, seat: Seat) -> Result {
-        if self.game.agent(seat).is_none() {
-            return Ok(());
-        }
+    /// Checks an agent's rules, and puts whatever it did not find last time in the trace.
+    pub(super) fn check(&mut self, seat: Seat) -> Result {
+        let Some(loaded) = self.game.loaded(seat) else { return Ok(()) };
         let (name, reporter) = (name_of(&self.game, seat), &mut self.scheduler.reporter);
-        let remarks = self.game.check(seat, &self.setup)?.remarks.into_iter();
-        let notes: Vec<_> =
-            remarks.map(|it| Note { turn: None, message: with_relative_paths(&it) }).collect();
-        notes.iter().for_each(|note| reporter.trace(name, Origin::Finding, &note.message));
-        reporter.player_state(name).remarks = notes;
+        let mut checkup = self.game.check(seat, &self.setup)?;
+        if checkup.rules == 0 && loaded.files.is_empty() {
+            checkup.remarks.clear();
+        }
+        let remarks: Vec<_> =
+            checkup.remarks.iter().chain(&checkup.warnings).map(with_relative_paths).collect();
+        let known = std::mem::replace(&mut reporter.player_state(name).remarks, remarks.clone());
+        let known: HashSet<_> = known.into_iter().collect();
+        for remark in remarks.iter().filter(|remark| !known.contains(*remark)) {
+            reporter.trace(name, Origin::Finding, remark);
+        }
         Ok(())
     }
 }

@@ -25,22 +25,20 @@ use crate::{
 /// Well within an agent's time for a turn, so that a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// The typed commands after which an agent's rules are checked again.
+const RULE_COMMANDS: [&str; 6] = ["excise", "gp", "load", "production", "source", "sp"];
+
 pub(super) struct Session<'p, G: Game> {
     pub(super) game: Match<G>,
     pub(super) setup: G::Setup,
+    pub(super) options: Options,
     pub(super) scheduler: Scheduler<'p, G>,
     debuggers: usize,
 }
 
-pub(super) fn match_options() -> Options {
-    let mut options = Options::default();
-    (options.debugging, options.grace_turns) = (true, options.stall_turns);
-    options
-}
-
 impl<'p, G: Game> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
-        let WorkerConfig { soar, folder, limits, debugger, settings } = config;
+        let WorkerConfig { soar, folder, limits, debugger, settings, think } = config;
         std::env::set_current_dir(folder)?;
         parent.watchdog().limit_memory(limits)?;
         let library = match (soar, debugger) {
@@ -55,9 +53,11 @@ impl<'p, G: Game> Session<'p, G> {
             relay.set_patience(DEBUGGER_TIMEOUT);
             scheduler.relay = Some(Rc::new(relay));
         }
-        let setup = G::Setup::default();
-        let game = parent.new_match(&setup, Seed(0), match_options(), kernel)?;
-        Ok(Self { game, setup, scheduler, debuggers: 0 })
+        let (setup, mut options) = (G::Setup::default(), Options::default());
+        (options.debugging, options.grace_turns, options.think) =
+            (true, options.stall_turns, think);
+        let game = parent.new_match(&setup, Seed(0), options, kernel)?;
+        Ok(Self { game, setup, options, scheduler, debuggers: 0 })
     }
 
     /// Serves until Soar fails.
@@ -132,7 +132,7 @@ impl<'p, G: Game> Session<'p, G> {
 
     /// Plays while Run is in force and nothing else is wanted.
     fn run(&mut self) -> Result {
-        let pause = if self.has_awake_agent() && humans(&self.game).next().is_none() {
+        let pause = if self.has_running_agent() && humans(&self.game).next().is_none() {
             self.game.play_while(|game| self.scheduler.after_turn(game))?
         } else {
             self.step_turn()?
@@ -146,7 +146,7 @@ impl<'p, G: Game> Session<'p, G> {
         if pause != Pause::Asked {
             self.scheduler.state.stop();
         }
-        let has_only_bots = !self.has_awake_agent() && humans(&self.game).next().is_none();
+        let has_only_bots = !self.has_running_agent() && humans(&self.game).next().is_none();
         if self.scheduler.state.is_running() && has_only_bots {
             // Built-in players give nothing to examine between their turns.
             return Ok(());
@@ -156,7 +156,10 @@ impl<'p, G: Game> Session<'p, G> {
 
     fn step(&mut self) -> Result {
         self.scheduler.state = RunState::Stopped;
-        let kernel = self.game.kernel().filter(|_| G::STEPS_BY_DECISION && self.has_awake_agent());
+        // Agents with time to think take it one at a time, which only the match's own turn arranges.
+        let agents = self.game.players().filter(|(_, player)| player.source().is_some()).count();
+        let by_decision = G::STEPS_BY_DECISION && (self.options.think == 1 || agents == 1);
+        let kernel = self.game.kernel().filter(|_| by_decision && self.has_running_agent());
         match kernel.cloned() {
             Some(kernel) => {
                 self.scheduler.time(&self.game, self.first_agent());
@@ -189,6 +192,9 @@ impl<'p, G: Game> Session<'p, G> {
             _ => it.output,
         };
         self.scheduler.print(&self.game, seat, executed.map(output));
+        if line.split_whitespace().next().is_some_and(|verb| RULE_COMMANDS.contains(&verb)) {
+            self.check(seat)?;
+        }
         Ok(())
     }
 
@@ -232,11 +238,12 @@ impl<'p, G: Game> Session<'p, G> {
     }
 
     fn first_agent(&self) -> Option<Seat> {
-        let is_awake = |&seat: &Seat| self.game.agent(seat).is_some_and(|agent| !agent.is_halted());
-        self.game.players().map(|(seat, _)| seat).find(is_awake)
+        let is_running =
+            |&seat: &Seat| self.game.agent(seat).is_some_and(|agent| !agent.is_halted());
+        self.game.players().map(|(seat, _)| seat).find(is_running)
     }
 
-    fn has_awake_agent(&self) -> bool {
+    fn has_running_agent(&self) -> bool {
         self.first_agent().is_some()
     }
 }

@@ -5,7 +5,7 @@ use eaters_wording::nearest;
 use crate::sml::shell::command::{COMMANDS, ResolvedCommand};
 
 /// Commands of older releases, and what does their job now. Some have no successor.
-const RETIRED: [(&str, Option<&str>); 24] = [
+const RETIRED: [(&str, Option<&str>); 25] = [
     ("attribute-preferences-mode", None),
     ("chunk-free-problem-spaces", Some("chunk all-except")),
     ("chunky-problem-spaces", Some("chunk only")),
@@ -24,6 +24,7 @@ const RETIRED: [(&str, Option<&str>); 24] = [
     ("ms", Some("production matches")),
     ("o-support-mode", None),
     ("pgs", Some("print --stack")),
+    ("print-stack", Some("print --stack")),
     ("remove-wmes", Some("wm remove")),
     ("save-backtraces", Some("explain all on")),
     ("set-library-location", None),
@@ -53,6 +54,13 @@ pub(crate) fn for_refused(
             Some(_) => "Write `rl --set learning on`.",
             None => "Write `chunk always` or `chunk never`.",
         });
+    }
+    match (first.as_str(), rest) {
+        ("wmes", [id]) => return older(&format!("Use `print --internal {id}` instead.")),
+        ("watch", [word, level]) if word == "level" => {
+            return Some(format!("Write `watch {level}`."));
+        }
+        _ => {}
     }
     if !command.name.is_empty() {
         return None;

@@ -93,9 +93,10 @@ impl Game for NoGame {
     const EXAMPLES: &[(&str, &[&str])] = &[];
     const DEFAULT_PLAYERS: &[&str] = &[];
     const HAS_WORLD: bool = false;
-    const OPEN_SEATS: bool = true;
+    const OPEN_SEATS: bool = false;
     const STEPS_BY_DECISION: bool = true;
     const TYPICAL_INPUT: Option<&'static str> = None;
+    const WEB: &[(&str, &str)] = &[("lab.js", include_str!("lab.js"))];
 
     type Setup = Setup;
     type Entrant = Nothing;

@@ -1,0 +1,55 @@
+// With no game, the debugger takes the whole page and gains the Java debugger's buttons.
+
+import { browser } from "../browse.js";
+import { ask } from "../dialog.js";
+import { byId, element } from "../dom.js";
+
+/** @import { Lab } from "../lab.js" */
+
+/** Each button's label, and the command that it types. */
+const BUTTONS = [
+  ["Run 1 -p", "run 1 --phase"],
+  ["Init-soar", "init-soar"],
+  ["Excise all", "excise --all; init-soar"],
+];
+
+/** @type {import("../game/lab.js").Extras} */
+export const extras = { mount };
+
+/** @type {(lab: Lab) => void} */
+function mount(lab) {
+  /** @type {(line: string) => Promise<void>} */
+  const execute = (line) => lab.send("execute", { name: lab.role?.name, line });
+  const source = () => {
+    const files = browser("agent", ["soar"]);
+    const path = () => files.field.value.trim().replace(/[\\"]/g, "\\$&");
+    ask("Add a file's rules to the agent", [files.element], {
+      async Source() {
+        if (!path()) throw new Error("Choose a file.");
+        await execute(`source "${path()}"`);
+      },
+    });
+  };
+  const buttons = [
+    element("button", { title: "Add a file's rules to these", onclick: source }, "Source…"),
+    ...BUTTONS.map(([label, title]) =>
+      element("button", { title, onclick: () => execute(title) }, label),
+    ),
+  ];
+  const status = element("span", { id: "status", className: "name", role: "status" });
+  byId("reload").after(...buttons, status);
+  Object.assign(byId("new"), { textContent: "Open…", title: "A new agent, from a file (N)" });
+  byId("reset").title = "Init-soar, with the seed and the trace started again (R)";
+  byId("lecture").onclick = null;
+  document.body.classList.add("no-board");
+  document.title = byId("title").textContent = "Soar lab";
+
+  lab.onChange(() => {
+    for (const button of buttons) button.disabled = !lab.hasAgent;
+    const { role, condition, view } = lab;
+    const state = condition?.status === "playing" ? view.ending?.reason : condition?.status;
+    const facts = [role?.label, `decision ${condition?.decisions ?? 0}`, state];
+    if (state === "halted") facts.push("Init-soar starts it again");
+    status.textContent = condition ? facts.filter(Boolean).join(" · ") : "";
+  });
+}
