@@ -51,6 +51,11 @@ pub(crate) struct BatchFlags {
     quiet: bool,
     #[command(flatten)]
     limits: LimitFlags,
+    /// Give each Soar agent its own process and a copy of its files, as tests and tournaments do.
+    ///
+    /// Two or more agents then play another game than they do in one kernel with the same seed.
+    #[arg(long)]
+    isolate: bool,
     /// An agent has stalled if none of its commands was carried out in this many last turns.
     #[arg(long, value_name = "N", default_value_t = Options::default().stall_turns)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -125,7 +130,7 @@ impl<'a> Batch<'a> {
         let flags = self.flags;
         (job.options.trace, job.options.stall_turns) = (flags.trace, flags.stall_turns);
         job.options.think = flags::think::<G>(flags.think)?;
-        job.limits = flags.limits.get();
+        (job.limits, job.isolated) = (flags.limits.get(), flags.isolate);
         job.report_turns = flags.watch || flags.record.is_some();
         job.report_printing = !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
 

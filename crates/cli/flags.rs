@@ -57,10 +57,13 @@ fn jobs(text: &str) -> std::result::Result<NonZeroUsize, String> {
 
 #[derive(clap::Args)]
 pub(crate) struct LimitFlags {
-    /// The time that a Soar agent may take over one game. Without it, a turn may take 10 s.
+    /// The CPU time that a Soar agent may use in one game. Without it, a turn may take 10 s.
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// The memory that a game's Soar agents may use together (enforced on Linux).
+    /// The CPU time that it may use in any one turn, if that is less.
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "timeout")]
+    turn_timeout: Option<Duration>,
+    /// The memory that a Soar agent may use. Agents that share a kernel share this too.
     #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory_mib)]
     #[arg(value_parser = clap::value_parser!(u32).range(64..))]
     memory: u32,
@@ -70,7 +73,9 @@ impl LimitFlags {
     pub(crate) fn get(&self) -> Limits {
         let mut limits = Limits::default();
         limits.memory_mib = self.memory;
-        self.timeout.map_or(limits, |timeout| limits.with_timeout(timeout))
+        limits = self.timeout.map_or(limits, |timeout| limits.with_timeout(timeout));
+        limits.turn = self.turn_timeout.map_or(limits.turn, |turn| turn.min(limits.turn));
+        limits
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <exception>
-#include <stdexcept>
 #include <type_traits>
 
 #ifdef _WIN32
@@ -209,7 +208,9 @@ void leave_soar() {
     RaiseException(msvc::cpp_exception, EXCEPTION_NONCONTINUABLE, 4, no_object);
 #else
     // Throwing from a destructor that another exception has set off would end the process.
-    if (std::uncaught_exceptions() == 0) throw std::runtime_error(failure);
+    // The function's successor is too new for the oldest libstdc++ that Soar runs on.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    if (!std::uncaught_exception()) throw std::exception();
 #endif
 }
 

@@ -7,6 +7,7 @@ mod downloads;
 mod faults;
 mod grading;
 mod harness;
+mod isolation;
 mod java;
 mod labs;
 mod learning;

@@ -101,19 +101,17 @@ fn the_one_that_hangs_crashes_or_does_not_load_is_blamed() {
 #[test]
 fn one_that_stops_loading_midway_costs_the_others_nothing() {
     let desk = Desk::new();
-    // It loads once, and in doing so writes a log over the file that it needs.
-    let log = soar_sml::quote(&desk.path("rules.soar").to_string_lossy());
-    desk.write(
-        "fickle.soar",
-        format!("source rules.soar\noutput log {log}\noutput log --add oops"),
+    desk.write("fickle.soar", include_str!("../../examples/agents/pacs/forager.soar"));
+    // The first game's bot spoils the file, which the second game then reads.
+    let play = "tournament --game pacs --games 1 --turns 5 --jobs 1 --out out fickle.soar";
+    desk.eaters(play, &["cmd:echo oops>fickle.soar"]).exits(1);
+    let games = rows(&desk.path("out/games.csv"));
+    let own = Vec::from_iter(
+        games
+            .iter()
+            .filter(|row| row["player"].contains("fickle") && !row["player"].contains("cmd:")),
     );
-    desk.write("rules.soar", GOOD);
-    let play =
-        "tournament wanderer fickle.soar --games 2 --turns 20 --format round-robin --out out";
-    desk.eaters(play, &[]).exits(1);
-    let board = board(&desk);
-    assert_eq!(column(&board["players"], "troubles"), json!([{}, {"crashed": 4}]));
-    assert!(rows(&desk.path("out/games.csv")).iter().all(|row| row["turns"] == "20"));
+    assert_eq!((own.len(), &*own[1]["status"]), (2, "crashed"));
 }
 
 #[test]

@@ -45,13 +45,18 @@ pub struct Player<G: Game> {
     #[doc(hidden)]
     #[serde(default)]
     pub harness: Option<Box<Harness>>,
+    /// The folder that holds its agent's file and all else that is its own, such as a submission.
+    /// An [isolated](crate::Job::isolated) agent gets a copy of that, and nothing more. Without one
+    /// it gets whichever files its commands name.
+    #[serde(default)]
+    pub folder: Option<PathBuf>,
 }
 
 impl<G: Game> Player<G> {
     /// A player that starts wherever the game puts it.
     pub fn new(label: impl Into<String>, mind: Mind<G>) -> Self {
-        let (entrant, shutdown_commands) = Default::default();
-        Self { label: label.into(), mind, entrant, harness: None, shutdown_commands }
+        let (entrant, shutdown_commands, folder) = Default::default();
+        Self { label: label.into(), mind, entrant, harness: None, shutdown_commands, folder }
     }
 
     /// The Soar agent in a file, which is not read until the agent is seated.

@@ -68,7 +68,7 @@ pub use crate::sml::relay::{Polled, Relay};
 pub use crate::sml::run::{Event, RunEnd};
 pub use crate::sml::shell::diagnostic::Diagnostic;
 pub use crate::sml::shell::loaded::{Loaded, Replacement, Warning};
-pub use crate::sml::shell::sourced::{Project, sourced_files};
+pub use crate::sml::shell::sourced::{Project, named_files, sourced_files};
 pub use crate::sml::shell::statement::quote;
 pub use crate::sml::value::{Constant, Identifier, Value};
 pub use crate::stuck::Stuck;

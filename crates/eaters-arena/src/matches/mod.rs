@@ -2,19 +2,24 @@
 
 mod options;
 mod participant;
+mod remote;
 mod run;
 mod seating;
 mod soar;
 mod stall;
 mod stops;
 
-use std::{fmt, rc::Rc};
+use std::{fmt, rc::Rc, sync::Arc};
 
 use eaters_engine::Seed;
 use soar_sml::{Agent, Kernel, Loaded};
 
-use self::participant::{Controller, Participant};
+pub(crate) use self::remote::{Exchange, Move};
 pub use self::{options::Options, run::Pause};
+use self::{
+    participant::{Controller, Participant},
+    remote::Replica,
+};
 use crate::{
     checkup::Checkup,
     error::PlayError,
@@ -22,6 +27,7 @@ use crate::{
     game::{Game, Link, Seat},
     outcome::{Outcome, Standing},
     player::Player,
+    process::Watchdog,
 };
 
 /// Told whose agent Soar is about to work on, if anybody's, and how many turns have been played
@@ -59,6 +65,10 @@ pub struct Match<G: Game> {
     /// Whether an interrupt has ended a run that has no world.
     is_interrupted: bool,
     on_activity: Option<ActivityHook>,
+    watchdog: Option<Arc<Watchdog>>,
+    /// Whose phase Soar is in, and the generation of its input link as that began.
+    phase: Option<(Seat, u64)>,
+    replica: Option<Replica<G>>,
 }
 
 impl<G: Game> Match<G> {
@@ -79,6 +89,9 @@ impl<G: Game> Match<G> {
             alone: None,
             is_interrupted: false,
             on_activity: None,
+            watchdog: None,
+            phase: None,
+            replica: None,
         })
     }
 
@@ -91,6 +104,12 @@ impl<G: Game> Match<G> {
     /// unless it is loading) and after (no seat).
     pub fn overseen_by(self, on_activity: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
         Self { on_activity: Some(Box::new(on_activity)), ..self }
+    }
+
+    /// The same, in a process that is ended if an agent overruns its limits or breaks the others.
+    pub(crate) fn with_watchdog(self, watchdog: Arc<Watchdog>) -> Self {
+        let this = Self { watchdog: Some(Arc::clone(&watchdog)), ..self };
+        this.overseen_by(move |seat, turns| watchdog.set_active(seat, turns))
     }
 
     /// The game as it stands.
@@ -154,6 +173,9 @@ impl<G: Game> Match<G> {
             let interrupted = self.is_interrupted.then_some("interrupted");
             let stopped = self.participants.first().and_then(Participant::why_stopped);
             return stopped.or(interrupted).or(self.game.end());
+        }
+        if self.replica.as_ref().is_some_and(|replica| replica.is_dismissed) {
+            return Some("stopped");
         }
         let counts_idlers = self.options.debugging || self.game.has_turn_limit();
         let nobody_can_act =

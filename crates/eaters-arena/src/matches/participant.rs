@@ -4,7 +4,7 @@ use crate::{
     error::PlayError,
     finding::Finding,
     game::{Bot, Game, Link, Seat},
-    matches::{soar::SoarPlayer, stall},
+    matches::{remote::Move, soar::SoarPlayer, stall},
     outcome::{Standing, Status},
     player::Player,
 };
@@ -14,7 +14,9 @@ pub(super) enum Controller<G: Game> {
     Bot(Box<dyn Bot<G>>),
     /// With the action that was pressed for the coming turn.
     Human(Option<G::Action>),
-    /// It crashed or hung at this point when the game was last tried.
+    /// A Soar agent in another process.
+    Remote(Move<G>),
+    /// It has crashed or hung, or did so at this point when the game was last tried.
     Disqualified(Status, Finding),
 }
 
@@ -54,6 +56,7 @@ impl<G: Game> Participant<G> {
             Controller::Soar(soar) => soar.is_running(),
             Controller::Bot(bot) => counts_idlers || !bot.is_spent(),
             Controller::Human(_) => counts_idlers,
+            Controller::Remote(next) => next.is_running,
             Controller::Disqualified(..) => false,
         }
     }
@@ -80,7 +83,7 @@ impl<G: Game> Participant<G> {
                 soar.link.take_action()
             }
             Controller::Bot(bot) => Some(bot.act(game, seat)).filter(does_something),
-            Controller::Human(pressed) => pressed.take(),
+            Controller::Human(action) | Controller::Remote(Move { action, .. }) => action.take(),
             Controller::Disqualified(..) => {
                 self.counts.idle_turns += 1;
                 return G::forfeit();
@@ -112,7 +115,7 @@ impl<G: Game> Participant<G> {
         let (status, cause) = match &self.controller {
             Controller::Disqualified(status, cause) => (Some(*status), Some(cause.clone())),
             Controller::Bot(bot) => bot.fault().unzip(),
-            Controller::Human(_) => (None, None),
+            Controller::Human(_) | Controller::Remote(_) => (None, None),
             Controller::Soar(soar) if soar.stall.is_some() => {
                 (Some(Status::Stalled), soar.stall.clone())
             }

@@ -98,6 +98,7 @@ impl<G: Game> Match<G> {
             .try_for_each(|participant| game.join(&participant.player.entrant))?;
         (self.game, self.seed, self.decisions) = (game, seed, 0);
         self.is_interrupted = false;
+        self.replica.iter_mut().for_each(|replica| replica.is_dismissed = false);
         self.last_actions.clear();
         for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
             participant.counts = Counts::default();
@@ -141,7 +142,7 @@ impl<G: Game> Match<G> {
         Ok(Controller::Soar(Box::new(soar)))
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         game: G,
         player: Player<G>,
@@ -166,7 +167,8 @@ impl<G: Game> Match<G> {
             kernel.stop_before(Phase::Input)?;
         }
         if self.game.turn() == 0 {
-            kernel.seed(G::soar_seed(self.seed))?;
+            let index = self.replica.as_ref().map_or(0, |replica| replica.index);
+            kernel.seed(G::soar_seed(Seed(self.seed.0 ^ index << 56)))?;
         }
         // Phase events tell which agent hung or crashed. With one agent their cost is saved.
         Ok(kernel.announce_phases(agents > 1 && self.on_activity.is_some())?)

@@ -2,9 +2,10 @@
 
 use std::{
     ffi::OsString,
+    fs,
     hash::{BuildHasher, RandomState},
     io::{self, BufRead, BufReader, PipeReader, Read, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{self, Command, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
@@ -15,8 +16,9 @@ use tempfile::TempDir;
 
 use super::{
     handshake::{Hello, VERSION},
+    limits::Overrun,
     os,
-    watchdog::{Activity, Overrun},
+    watchdog::Activity,
 };
 use crate::{
     error::PlayError,
@@ -29,6 +31,8 @@ use crate::{
 const CONSOLE_CHUNK: u64 = 4096;
 /// What Rust, the C++ of Linux and macOS, and that of Windows say when an allocation fails.
 const OUT_OF_MEMORY: [&str; 3] = ["memory allocation", "bad_alloc", "bad allocation"];
+/// The folder in a child's scratch folder that holds an isolated agent's files.
+pub(crate) const FILES: &str = "files";
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The command line that starts a child.
@@ -51,6 +55,11 @@ impl Program {
         }
         Self { path, arguments: arguments.into_iter().map(Into::into).collect() }
     }
+
+    /// The command line that started this process.
+    pub(crate) fn this() -> io::Result<Self> {
+        Ok(Self::new(std::env::current_exe()?, std::env::args_os().skip(1)))
+    }
 }
 
 /// A child process. Dropping it ends it and all that it has started, and removes its scratch folder.
@@ -59,6 +68,7 @@ pub struct Child {
     process: process::Child,
     status: Option<ExitStatus>,
     scratch: TempDir,
+    marker: String,
 }
 
 /// What a child sends, which can be read on another thread.
@@ -84,6 +94,8 @@ pub struct Death {
     pub finding: Finding,
     /// Whether something outside it ended it.
     pub(crate) was_killed: bool,
+    /// Whether the machine was too busy to give it its time.
+    pub(crate) was_starved: bool,
 }
 
 impl Child {
@@ -92,29 +104,47 @@ impl Child {
     /// # Errors
     /// If there can be no scratch folder, or the program does not start.
     pub fn spawn(program: &Program, role: &str) -> Result<(Self, Replies), PlayError> {
-        let scratch = TempDir::with_prefix("eaters-").map_err(|cause| {
+        Self::spawn_within(None, program, role)
+    }
+
+    /// If this process is itself a child, its `own_scratch` folder holds the new child's.
+    pub(crate) fn spawn_within(
+        own_scratch: Option<&Path>,
+        program: &Program,
+        role: &str,
+    ) -> Result<(Self, Replies), PlayError> {
+        let folder = own_scratch.map_or_else(std::env::temp_dir, Path::to_owned);
+        let scratch = TempDir::with_prefix_in("eaters-", folder).map_err(|cause| {
             PlayError::Worker(format!("cannot make a scratch folder: {cause}; try another TMPDIR"))
         })?;
-        Self::spawn_in(scratch, program, role).map_err(|cause| {
+        Self::start(scratch, own_scratch.is_some(), program, role).map_err(|cause| {
             PlayError::Worker(format!("cannot start {}: {cause}", program.path.display()))
         })
     }
 
-    fn spawn_in(scratch: TempDir, program: &Program, role: &str) -> io::Result<(Self, Replies)> {
+    fn start(
+        scratch: TempDir,
+        is_nested: bool,
+        program: &Program,
+        role: &str,
+    ) -> io::Result<(Self, Replies)> {
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new(&program.path);
         command.args(&program.arguments).current_dir(scratch.path());
         command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
-        os::isolate(&mut command);
+        // SQLite's temporary files then go where a confined agent may write.
+        command.env("SQLITE_TMPDIR", scratch.path().join(FILES));
         let marker = format!("{:016x}", RandomState::new().hash_one(()));
         let hello = Hello {
             version: VERSION.to_owned(),
             role: role.to_owned(),
             marker: marker.clone(),
             scratch: std::path::absolute(scratch.path())?,
+            is_nested,
         };
-        let mut child = Self { process: command.spawn()?, status: None, scratch };
-        child.send(&hello)?;
+        let process = os::spawn(&mut command, is_nested)?;
+        let mut child = Self { process, status: None, scratch, marker: marker.clone() };
+        child.write(&format!("{}\n", serde_json::to_string(&hello)?));
         Ok((child, Replies { pipe: BufReader::new(pipe), marker, last_output: String::new() }))
     }
 
@@ -123,27 +153,40 @@ impl Child {
     /// # Errors
     /// If the request cannot be written as JSON, as when a path in it is not Unicode.
     pub fn send(&mut self, request: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(request)?;
-        line.push(b'\n');
-        if let Some(stdin) = &mut self.process.stdin {
-            let _ = stdin.write_all(&line);
-        }
+        self.write(&format!("\n{}{}\n", self.marker, serde_json::to_string(request)?));
         Ok(())
+    }
+
+    fn write(&mut self, text: &str) {
+        let _ = self.process.stdin.as_mut().map(|stdin| stdin.write_all(text.as_bytes()));
+    }
+
+    /// Whether there is still room on the disk that holds its scratch folder.
+    pub(crate) fn has_disk_space(&self) -> bool {
+        let file = tempfile::tempfile_in(self.scratch.path());
+        file.and_then(|mut file| file.write_all(&[1; 1 << 16])).is_ok()
     }
 
     /// Finds out how the child died, once its replies have ended.
     pub fn into_death(mut self, replies: &Replies) -> Death {
         let exit = self.end();
         let (activity, overrun) = Activity::last(self.scratch.path());
+        let overrun =
+            overrun.or(exit.filter(|&it| os::passed_file_size(it)).map(|_| Overrun::Disk));
         let turn = activity.turns().map(|turns| turns.saturating_add(1));
         let when = turn.map_or("while loading".to_owned(), |turn| format!("on turn {turn}"));
         let (status, problem, message) = match overrun {
-            Some(overrun) => (Status::TimedOut, Problem::TimeOut, timed_out(&when, overrun)),
+            Some(it @ (Overrun::Turn(_) | Overrun::Game(_) | Overrun::Clock(_))) => {
+                (Status::TimedOut, Problem::TimeOut, format!("Timed out {when}: {it}"))
+            }
+            Some(it) => (Status::Crashed, Problem::Crash, format!("Crashed {when}: {it}")),
             None => (Status::Crashed, Problem::Crash, crashed(&when, exit, &replies.last_output)),
         };
         let finding = Finding { problem, turn, message };
         let was_killed = overrun.is_none() && exit.is_some_and(os::was_killed);
-        Death { seat: activity.seat(), turns: activity.turns(), status, finding, was_killed }
+        let was_starved = matches!(overrun, Some(Overrun::Clock(_)));
+        let (seat, turns) = (activity.seat(), activity.turns());
+        Death { seat, turns, status, finding, was_killed, was_starved }
     }
 
     /// How the child ended, such as `a segmentation fault`, once its replies have.
@@ -172,6 +215,17 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         self.end();
+        remove_scratch(self.scratch.path());
+    }
+}
+
+/// A process that has just been killed may still be writing there, or on Windows be using it.
+pub(super) fn remove_scratch(folder: &Path) {
+    for _ in 0..100 {
+        if fs::remove_dir_all(folder).is_ok() || !folder.exists() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(20));
     }
 }
 
@@ -201,19 +255,6 @@ impl Replies {
     pub(crate) fn last_output(&self) -> &str {
         &self.last_output
     }
-}
-
-fn timed_out(when: &str, overrun: Overrun) -> String {
-    let seconds = |limit: Duration| limit.as_secs_f64();
-    let what = match overrun {
-        Overrun::Turn(limit) => format!("it was still at work after {} s", seconds(limit)),
-        Overrun::Game(limit) => format!("it had used its {} s for the game", seconds(limit)),
-    };
-    format!(
-        "Timed out {when}: {what}.\n\
-         Hint: look for rules whose actions make them match again, or conditions that match in a \
-         great many ways. If it is only slow, give it longer with --timeout."
-    )
 }
 
 fn crashed(when: &str, exit: Option<ExitStatus>, last_output: &str) -> String {

@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Hello {
     pub(super) version: String,
     pub(super) role: String,
-    /// Starts each of the child's messages. An agent can write to standard output too.
+    /// Starts every later message, either way. An agent can write to the same pipes.
     pub(super) marker: String,
     pub(super) scratch: PathBuf,
+    /// Its parent is itself a child, which ends it and removes its scratch folder with its own.
+    pub(super) is_nested: bool,
 }

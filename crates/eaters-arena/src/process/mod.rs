@@ -2,16 +2,20 @@
 //!
 //! A [`Worker`](crate::Worker) starts a [`Program`] and exchanges lines of JSON with it. The child
 //! has a scratch folder and [`Limits`], and dies with its parent, taking whatever it has started
-//! with it. That contains accidents, not attacks.
+//! with it. An [isolated](crate::Job::isolated) agent is also confined to a copy of its files.
 
 mod child;
 mod handshake;
+mod limits;
 pub(crate) mod os;
 mod parent;
 mod protocol;
+pub(crate) mod sandbox;
+mod stopwatch;
 mod watchdog;
 
-pub use self::{child::Program, watchdog::Limits};
+pub(crate) use self::{child::FILES, limits::Overrun};
+pub use self::{child::Program, limits::Limits, sandbox::not_enforced};
 // The lab's worker is built on these too. They are not part of the stable interface.
 #[doc(hidden)]
 pub use self::{

@@ -1,10 +1,9 @@
 //! The child's end.
 
 use std::{
-    fs,
     io::{self, Write},
-    path::Path,
-    sync::{Arc, mpsc},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+    sync::{Arc, OnceLock, mpsc},
     thread,
     time::Duration,
 };
@@ -12,6 +11,7 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
+    child::remove_scratch,
     handshake::{Hello, VERSION},
     os,
     watchdog::Watchdog,
@@ -20,10 +20,13 @@ use super::{
 /// The process that started this one as a [`Child`](super::Child).
 #[derive(Debug)]
 pub struct Parent {
-    role: String,
-    marker: String,
-    requests: mpsc::Receiver<String>,
+    hello: Hello,
+    /// From the thread that waits for the parent to go. A nested child reads them itself, which
+    /// saves a switch of threads on every turn.
+    requests: Option<mpsc::Receiver<String>>,
     watchdog: Arc<Watchdog>,
+    /// A folder, and the one to name in its place, as they are written in JSON.
+    renamed: OnceLock<[String; 2]>,
 }
 
 impl Parent {
@@ -33,27 +36,21 @@ impl Parent {
     /// If it was not started as a child, by the same release.
     pub fn connect() -> io::Result<Self> {
         let line = io::stdin().lines().next().transpose()?.unwrap_or_default();
-        let Hello { version, role, marker, scratch } = serde_json::from_str(&line)
+        let hello: Hello = serde_json::from_str(&line)
             .map_err(|_| io::Error::other("a worker is started by eaters itself, not by hand"))?;
-        if version != VERSION {
+        if hello.version != VERSION {
+            let version = hello.version;
             return Err(io::Error::other(format!("a worker of {VERSION} cannot serve {version}")));
         }
         os::adopt_orphans();
-        let watchdog = Watchdog::start(&scratch)?;
-        let (sender, requests) = mpsc::channel();
-        let closing = Arc::clone(&watchdog);
-        thread::Builder::new().spawn(move || {
-            let lines = io::stdin().lines().map_while(Result::ok);
-            lines.for_each(|line| drop(sender.send(line)));
-            closing.close_file();
-            clean_up_and_exit(&scratch)
-        })?;
-        Ok(Self { role, marker, requests, watchdog })
+        let watchdog = Watchdog::start(&hello.scratch)?;
+        let requests = (!hello.is_nested).then(|| listen(&hello, &watchdog)).transpose()?;
+        Ok(Self { hello, requests, watchdog, renamed: OnceLock::new() })
     }
 
     /// What the parent said that this child is for.
     pub fn role(&self) -> &str {
-        &self.role
+        &self.hello.role
     }
 
     /// The watchdog of this process.
@@ -61,30 +58,65 @@ impl Parent {
         &self.watchdog
     }
 
-    /// The next request, if one comes in time.
+    /// The folder that is removed when this process ends.
+    pub(crate) fn scratch(&self) -> &Path {
+        &self.hello.scratch
+    }
+
+    /// The next request, if one comes in time. A nested child waits for as long as it takes.
     ///
     /// # Errors
     /// If it is not a `T`.
     pub fn receive<T: DeserializeOwned>(&self, timeout: Duration) -> io::Result<Option<T>> {
-        let line = self.requests.recv_timeout(timeout).ok();
+        let line = match &self.requests {
+            Some(requests) => requests.recv_timeout(timeout).ok(),
+            None => requests(&self.hello.marker).next(),
+        };
         Ok(line.map(|line| serde_json::from_str(&line)).transpose()?)
+    }
+
+    /// From now on, whatever is sent names `original` wherever it would have named `copy`.
+    pub(crate) fn rename_in_replies(&self, copy: &Path, original: &Path) {
+        let in_json = |folder: &Path| {
+            let text = folder.to_string_lossy();
+            let json = serde_json::Value::from(text.trim_end_matches(MAIN_SEPARATOR)).to_string();
+            json[1..json.len() - 1].to_owned()
+        };
+        self.renamed.get_or_init(|| [copy, original].map(in_json));
     }
 
     /// Sends a reply, waiting while the parent is behind in its reading.
     pub fn send(&self, reply: &impl Serialize) {
-        // An agent may have left half a line of its own.
-        let mut line = format!("\n{}", self.marker).into_bytes();
-        if serde_json::to_writer(&mut line, reply).is_ok() {
-            line.push(b'\n');
-            // This fails only if the parent has gone, which the other thread is about to see.
-            let _ = io::stdout().write_all(&line);
+        let Ok(mut json) = serde_json::to_string(reply) else { return };
+        if let Some([copy, original]) = self.renamed.get().filter(|[it, _]| json.contains(it)) {
+            json = json.replace(copy, original);
         }
+        // An agent may have left half a line of its own.
+        let line = format!("\n{}{json}\n", self.hello.marker);
+        // This fails only if the parent has gone, which the next read will show.
+        let _ = io::stdout().write_all(line.as_bytes());
     }
 }
 
-fn clean_up_and_exit(scratch: &Path) -> ! {
-    // Windows cannot remove the working directory.
-    let _ = std::env::set_current_dir(std::env::temp_dir());
-    let _ = fs::remove_dir_all(scratch);
-    os::die_with_descendants()
+/// The lines of standard input that are the parent's. An agent can write to `/dev/stdin` too.
+fn requests(marker: &str) -> impl Iterator<Item = String> {
+    let lines = io::BufRead::split(io::stdin().lock(), b'\n').map_while(Result::ok);
+    lines.filter_map(move |line| Some(str::from_utf8(&line).ok()?.strip_prefix(marker)?.to_owned()))
+}
+
+/// Passes on the parent's requests until it goes, and then ends this process.
+fn listen(hello: &Hello, watchdog: &Arc<Watchdog>) -> io::Result<mpsc::Receiver<String>> {
+    let (sender, receiver) = mpsc::channel();
+    let (marker, scratch): (String, PathBuf) = (hello.marker.clone(), hello.scratch.clone());
+    let watchdog = Arc::clone(watchdog);
+    thread::Builder::new().spawn(move || {
+        requests(&marker).for_each(|line| drop(sender.send(line)));
+        os::kill_own_descendants();
+        watchdog.close_file();
+        // Windows cannot remove the working directory.
+        let _ = std::env::set_current_dir(std::env::temp_dir());
+        remove_scratch(&scratch);
+        os::die_with_descendants()
+    })?;
+    Ok(receiver)
 }

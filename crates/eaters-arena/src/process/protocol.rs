@@ -102,9 +102,7 @@ impl Parent {
         options: Options,
         kernel: Option<Kernel>,
     ) -> Result<Match<G>, PlayError> {
-        let watchdog = Arc::clone(self.watchdog());
-        let game = Match::new(setup, seed, options)?
-            .overseen_by(move |seat, turns| watchdog.set_active(seat, turns));
+        let game = Match::new(setup, seed, options)?.with_watchdog(Arc::clone(self.watchdog()));
         Ok(kernel.into_iter().fold(game, Match::with_kernel))
     }
 }

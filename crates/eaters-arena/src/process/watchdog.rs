@@ -1,57 +1,34 @@
-//! Knowing which agent is at work, for how long, and who was when the process died.
+//! Knowing which agent is at work, ending the process if it overruns, and telling the parent who it was.
 
 use std::{
-    collections::HashMap,
     fs::{self, File},
     io,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
-use super::os;
+use super::{
+    limits::{Budget, DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
+    os,
+    stopwatch::Stopwatch,
+};
 use crate::game::Seat;
 
-/// Holds the [`Activity`], for the parent to read after a crash.
+/// Holds the [`Activity`], for the parent to read after a crash, and then any [`Overrun`].
 const ACTIVITY_FILE: &str = ".activity";
-/// Holds the activity and the limit, once an agent has overrun it.
-const OVERRUN_FILE: &str = ".overrun";
+const ACTIVITY_BYTES: usize = 8;
+const OVERRUN_BYTES: usize = 120;
 
-const MIN_REDUCED_LIMIT: Duration = Duration::from_millis(250);
 const TICK: Duration = Duration::from_millis(20);
-/// A longer gap between ticks means that the machine slept, which is no agent's fault.
-const LONGEST_TICK: Duration = Duration::from_millis(200);
-
-/// What a Soar agent may use. Times are by the wall clock, while Soar works on that agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Its time to load, and for any one turn.
-    pub turn: Duration,
-    /// Its time for a whole game, loading included.
-    pub game: Option<Duration>,
-    /// The memory of the process, which a game's agents share, in MiB.
-    pub memory_mib: u32,
-}
-
-impl Limits {
-    /// The same, with this much time for a whole game, to spend on its turns as it likes.
-    pub fn with_timeout(self, game: Duration) -> Self {
-        Self { turn: game, game: Some(game), ..self }
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { turn: Duration::from_secs(10), game: None, memory_mib: 1024 }
-    }
-}
+const TICKS_PER_DISK_CHECK: u64 = 5;
 
 /// The agent at work, and the turns played unless it is loading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,46 +49,11 @@ impl Activity {
 
     /// The last activity of a dead child, with the limit that it overran, if that is why it died.
     pub(super) fn last(scratch: &Path) -> (Self, Option<Overrun>) {
-        let read = |name| fs::read(scratch.join(name)).unwrap_or_default();
-        if let Ok((activity, overrun)) = serde_json::from_slice(&read(OVERRUN_FILE)) {
-            return (activity, Some(overrun));
-        }
-        (Self(read(ACTIVITY_FILE).try_into().map_or(0, u64::from_le_bytes)), None)
-    }
-}
-
-/// The limit that an agent overran.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Overrun {
-    Turn(Duration),
-    Game(Duration),
-}
-
-#[derive(Debug, Default)]
-struct TimeBudget {
-    limits: Limits,
-    /// These have no limit for the game as a whole.
-    no_game_limit: Vec<Seat>,
-    /// These have a tenth of the limit for a turn.
-    hung_before: Vec<Seat>,
-    game: HashMap<Seat, Duration>,
-    turn: HashMap<Seat, (Option<u32>, Duration)>,
-}
-
-impl TimeBudget {
-    fn charge(&mut self, seat: Seat, turns: Option<u32>, time: Duration) -> Option<Overrun> {
-        let turn = self.turn.entry(seat).or_default();
-        *turn = (turns, if turn.0 == turns { turn.1 + time } else { time });
-        let game = self.game.entry(seat).or_default();
-        *game += time;
-        let limit =
-            self.limits.game.filter(|limit| *game > *limit && !self.no_game_limit.contains(&seat));
-        let mut allowed = self.limits.turn;
-        if self.hung_before.contains(&seat) {
-            allowed = (allowed / 10).max(MIN_REDUCED_LIMIT).min(allowed);
-        }
-        let turn = (turn.1 > allowed).then_some(Overrun::Turn(allowed));
-        limit.map(Overrun::Game).or(turn)
+        let bytes = fs::read(scratch.join(ACTIVITY_FILE)).unwrap_or_default();
+        let Some((activity, overrun)) = bytes.split_first_chunk() else {
+            return Default::default();
+        };
+        (Self(u64::from_le_bytes(*activity)), serde_json::from_slice(overrun).ok())
     }
 }
 
@@ -123,18 +65,20 @@ pub struct Watchdog {
     written: AtomicU64,
     /// Until it is closed.
     file: Mutex<Option<File>>,
-    budget: Mutex<TimeBudget>,
+    budget: Mutex<Budget>,
+    /// An isolated agent's folder, with the bytes and the files that it may hold.
+    quota: OnceLock<(PathBuf, u64, usize)>,
 }
 
 impl Watchdog {
     pub(super) fn start(scratch: &Path) -> io::Result<Arc<Self>> {
         let file = File::create(scratch.join(ACTIVITY_FILE))?;
         // Taking the space now means that a full disk cannot fail a later write.
-        os::overwrite(&file, &[0; 8])?;
-        let (now, written, budget) = Default::default();
-        let watchdog = Arc::new(Self { now, written, file: Mutex::new(Some(file)), budget });
-        let (watched, overrun_file) = (Arc::clone(&watchdog), scratch.join(OVERRUN_FILE));
-        thread::Builder::new().spawn(move || watched.watch(overrun_file))?;
+        os::overwrite(&file, &[&[0; ACTIVITY_BYTES][..], &[b' '; OVERRUN_BYTES]].concat())?;
+        let (now, written, budget, quota) = Default::default();
+        let watchdog = Arc::new(Self { now, written, file: Mutex::new(Some(file)), budget, quota });
+        let watched = Arc::clone(&watchdog);
+        thread::Builder::new().spawn(move || watched.watch())?;
         Ok(watchdog)
     }
 
@@ -143,24 +87,37 @@ impl Watchdog {
         self.reset_with(limits, Vec::new(), Vec::new());
     }
 
-    pub(crate) fn reset_with(
-        &self,
-        limits: Limits,
-        no_game_limit: Vec<Seat>,
-        hung_before: Vec<Seat>,
-    ) {
-        *self.budget.lock().unwrap_or_else(PoisonError::into_inner) =
-            TimeBudget { limits, no_game_limit, hung_before, ..TimeBudget::default() };
+    pub(crate) fn reset_with(&self, limits: Limits, replayed: Vec<Seat>, hung_before: Vec<Seat>) {
+        *lock(&self.budget) = Budget::new(limits, replayed, hung_before);
         self.now.store(0, Ordering::Relaxed);
         self.write(Activity::default());
     }
 
-    /// Applies the limit on memory to this process, and to those that it starts.
+    /// Has the system apply the limit on memory to this process, where it can.
     ///
     /// # Errors
     /// If the system refuses.
     pub fn limit_memory(&self, limits: Limits) -> io::Result<()> {
         os::limit_memory(u64::from(limits.memory_mib) << 20)
+    }
+
+    /// Limits what may be added to a folder. The system stops one large file, and this the rest.
+    pub(crate) fn limit_disk(&self, folder: &Path) -> io::Result<()> {
+        let (bytes, files) = usage(folder);
+        let bytes = bytes + (DISK_MIB << 20);
+        self.quota.get_or_init(|| (folder.to_owned(), bytes, files + MAX_NEW_FILES));
+        os::limit_file_size(bytes)
+    }
+
+    /// Ends the process if the agent in this seat has written too much.
+    pub(crate) fn check_disk(&self, seat: Seat) {
+        let Some((folder, max_bytes, max_files)) = self.quota.get() else { return };
+        let (bytes, files) = usage(folder);
+        if (bytes > *max_bytes || files > *max_files)
+            && !lock(&self.budget).replayed.contains(&seat)
+        {
+            self.abort(Overrun::Disk);
+        }
     }
 
     /// Says whose agent is now at work, if anybody's, and how many turns have been played unless
@@ -175,36 +132,62 @@ impl Watchdog {
         }
     }
 
+    /// Ends the process, and blames the agent that was last at work.
+    pub(crate) fn abort(&self, overrun: Overrun) -> ! {
+        self.abort_for(Activity(self.written.load(Ordering::Relaxed)), overrun)
+    }
+
+    fn abort_for(&self, activity: Activity, overrun: Overrun) -> ! {
+        let mut bytes = activity.0.to_le_bytes().to_vec();
+        bytes.extend(serde_json::to_vec(&overrun).unwrap_or_default());
+        // The lock is kept, so that no later activity is written over this.
+        let file = lock(&self.file);
+        let _ = file.as_ref().map(|file| os::overwrite(file, &bytes));
+        os::die_with_descendants()
+    }
+
     fn write(&self, activity: Activity) {
         if self.written.swap(activity.0, Ordering::Relaxed) != activity.0 {
             // At worst a crash is blamed on an earlier turn.
-            let _ = self.file().as_ref().map(|file| os::overwrite(file, &activity.0.to_le_bytes()));
+            let _ =
+                lock(&self.file).as_ref().map(|it| os::overwrite(it, &activity.0.to_le_bytes()));
         }
     }
 
     /// Not every file system can remove a folder while a file in it is open.
     pub(super) fn close_file(&self) {
-        *self.file() = None;
-    }
-
-    fn file(&self) -> MutexGuard<'_, Option<File>> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.file) = None;
     }
 
     /// Samples rather than times, so that a turn costs the game no more than a store.
-    fn watch(&self, overrun_file: PathBuf) -> ! {
-        loop {
-            let start = Instant::now();
+    fn watch(&self) {
+        let mut stopwatch = Stopwatch::start();
+        for tick in 1_u64.. {
             thread::sleep(TICK);
             let activity = Activity(self.now.load(Ordering::Relaxed));
+            let time = stopwatch.lap(activity.seat().is_some());
             let Some(seat) = activity.seat() else { continue };
-            let mut budget = self.budget.lock().unwrap_or_else(PoisonError::into_inner);
-            let time = start.elapsed().min(LONGEST_TICK);
-            if let Some(overrun) = budget.charge(seat, activity.turns(), time) {
-                let _ =
-                    fs::write(&overrun_file, serde_json::json!([activity, overrun]).to_string());
-                os::die_with_descendants();
+            let mut budget = lock(&self.budget);
+            let max_memory = u64::from(budget.limits.memory_mib) << 20;
+            let memory = os::unlimited_memory().filter(|&it| it > max_memory);
+            let overrun = budget.charge(seat, activity.turns(), time);
+            drop(budget);
+            if let Some(overrun) = overrun.or(memory.map(|_| Overrun::Memory)) {
+                self.abort_for(activity, overrun);
+            } else if tick % TICKS_PER_DISK_CHECK == 0 {
+                self.check_disk(seat);
             }
         }
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The bytes and the files in a folder.
+fn usage(folder: &Path) -> (u64, usize) {
+    // On Windows a folder's listing gives a stale size for a file that is being written.
+    let sizes = WalkDir::new(folder).into_iter().flatten().flat_map(|it| fs::metadata(it.path()));
+    sizes.fold((0, 0), |(bytes, files), it| (bytes + it.len(), files + 1))
 }

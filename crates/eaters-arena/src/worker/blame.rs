@@ -6,7 +6,6 @@ use crate::{outcome::Status, process::Death};
 pub(super) struct Blame {
     /// The agents to leave out of the next try, each from the turn of its death.
     deaths: Vec<Death>,
-    has_been_killed: bool,
     has_swapped: bool,
     /// What to go back to if the swap that is being tried fails.
     before_swap: Option<Vec<Death>>,
@@ -19,10 +18,6 @@ impl Blame {
 
     /// Takes in how a try ended, and says whether another could end differently.
     pub(super) fn record(&mut self, death: Death) -> bool {
-        // An operator, or a system short of memory, is at fault unless it happens again.
-        if death.was_killed && !std::mem::replace(&mut self.has_been_killed, true) {
-            return true;
-        }
         if let Some(deaths) = self.before_swap.take() {
             self.deaths = deaths;
             return true;
@@ -57,7 +52,14 @@ mod tests {
     fn crash(seat: usize, turns: u32) -> Death {
         let finding = Finding { problem: Problem::Crash, turn: None, message: String::new() };
         let (seat, turns) = (Some(Seat(seat)), Some(turns));
-        Death { seat, turns, status: Status::Crashed, finding, was_killed: false }
+        Death {
+            seat,
+            turns,
+            status: Status::Crashed,
+            finding,
+            was_killed: false,
+            was_starved: false,
+        }
     }
 
     fn blamed(deaths: impl IntoIterator<Item = Death>) -> Option<Vec<Death>> {
@@ -69,13 +71,6 @@ mod tests {
     fn an_agent_is_left_out_from_its_earliest_crash() {
         assert_eq!(blamed([crash(0, 9), crash(0, 4)]), Some(vec![crash(0, 4)]));
         assert_eq!(blamed([crash(0, 4), crash(0, 4)]), None);
-    }
-
-    #[test]
-    fn a_kill_from_outside_is_nobodys_fault_the_first_time() {
-        let killed = || Death { was_killed: true, ..crash(0, 3) };
-        assert_eq!(blamed([killed()]), Some(vec![]));
-        assert_eq!(blamed([killed(), killed()]), Some(vec![killed()]));
     }
 
     #[test]

@@ -6,67 +6,59 @@ use soar_sml::Library;
 
 use super::{
     blame::Blame,
+    connection::{Connection, Failure, unexpected_answer},
     job::{Event, Job},
-    task::{Answer, Command, Reply, Task},
+    task::{Answer, Command, Task},
 };
 use crate::{
     checkup::Checkup,
     error::PlayError,
     game::{Game, Seat},
     outcome::Outcome,
-    player::{Mind, Source},
-    process::{Child, Death, Program, Replies, Request},
+    player::Source,
+    process::Program,
     replay::Recorder,
 };
 
-/// Soar leaks a little with each agent, so a process is replaced after this many jobs.
-const JOBS_PER_PROCESS: u32 = 500;
-
 /// Plays games one after another in a child process, which it replaces whenever it must.
 ///
-/// An agent that hangs or crashes is found out, and the game is played again from its seed with
-/// that agent left out from that turn on, so that the other players get their whole game.
+/// An agent that hangs or crashes is found out, and the other players get their whole game. If they
+/// shared its process, that means playing again from the seed, with it left out from that turn on.
 #[derive(Debug)]
 pub struct Worker<G> {
     program: Program,
     soar: Option<PathBuf>,
-    process: Option<Process>,
+    process: Option<(Use, Connection)>,
     game: PhantomData<G>,
 }
 
-#[derive(Debug)]
-struct Process {
-    child: Child,
-    replies: Replies,
-    /// It hosts no others, since some settings outlive the agent that made them.
-    agents: Vec<Option<Source>>,
-    jobs: u32,
+/// What a process has been used for. It serves nothing else, since some of Soar's settings outlive
+/// the agent that made them, and confinement cannot be undone.
+#[derive(Clone, Debug, PartialEq)]
+struct Use {
+    agents: Vec<Option<(Source, Option<PathBuf>)>>,
+    is_isolated: bool,
+    is_referee: bool,
+    keeps_files: bool,
 }
 
-impl Process {
-    /// Ends it gently, since a kept agent may have a database to write.
-    fn shut_down(mut self) {
-        if self.child.send(&None::<()>).is_ok() {
-            self.child.wait_for_exit();
-        }
+impl Use {
+    fn of<G: Game>(job: &Job<G>) -> Self {
+        let (is_referee, keeps_files) = (job.needs_referee(), job.isolated && job.keep_agents);
+        // A referee hosts no agent itself.
+        let players = job.players.iter().filter(|_| keeps_files || !is_referee);
+        let agents = players.map(|it| Some((it.source()?.clone(), it.folder.clone()))).collect();
+        Self { agents, is_isolated: job.isolated, is_referee, keeps_files }
+    }
+
+    fn needs_soar(&self) -> bool {
+        self.is_referee || self.agents.iter().any(Option::is_some)
     }
 }
 
 impl<G> Drop for Worker<G> {
     fn drop(&mut self) {
-        self.process.take().into_iter().for_each(Process::shut_down);
-    }
-}
-
-/// Why a task gave no answer.
-enum Failure {
-    Error(PlayError),
-    Death(Death),
-}
-
-impl From<PlayError> for Failure {
-    fn from(error: PlayError) -> Self {
-        Self::Error(error)
+        self.process.take().into_iter().for_each(|(_, connection)| connection.shut_down());
     }
 }
 
@@ -78,20 +70,20 @@ impl<G: Game> Worker<G> {
     /// Plays a game, telling `listener` of each event that the job asks for.
     ///
     /// # Errors
-    /// If the players do not fit the game or do not load, or Soar or the process cannot start.
+    /// If the players do not fit the game or do not load, or Soar cannot start. Whatever is the
+    /// machine's fault, such as a full disk or too little CPU time, is [`PlayError::Worker`].
     pub fn play(
         &mut self,
         job: &Job<G>,
         mut listener: impl FnMut(Event<G>),
     ) -> Result<Outcome, PlayError> {
-        let agents = agents_of(job);
-        self.process.take_if(|process| process.jobs >= JOBS_PER_PROCESS && !job.keep_agents);
-        let mut blame = Blame::default();
+        self.process.take_if(|(_, connection)| connection.is_worn_out() && !job.keep_agents);
+        let (mut blame, mut was_killed) = (Blame::default(), false);
         let mut texts_delivered = 0;
         let result = loop {
             let mut texts = 0;
             let task = Task::Play(Box::new(job.clone()), blame.deaths().to_vec());
-            let answer = self.ask(&agents, task, &mut |event| {
+            let answer = self.ask(Use::of(job), task, &mut |event| {
                 let is_text = matches!(event, Event::Printed { .. } | Event::Warning { .. });
                 texts += usize::from(is_text);
                 if !is_text || texts > texts_delivered {
@@ -102,12 +94,14 @@ impl<G: Game> Worker<G> {
             let mut death = match answer {
                 Ok(Answer::Played(outcome)) => break Ok(outcome),
                 Ok(_) => break Err(unexpected_answer()),
-                Err(Failure::Error(error)) => break Err(error),
                 Err(Failure::Death(death)) => death,
+                Err(Failure::Killed) if !job.keep_agents && !was_killed => {
+                    was_killed = true;
+                    continue;
+                }
+                Err(failure) => break Err(failure.into()),
             };
-            if job.keep_agents && death.was_killed {
-                break Err(PlayError::Worker("a worker was killed, with its agents".to_owned()));
-            } else if job.keep_agents {
+            if job.keep_agents {
                 // Without what it had learnt, it would not play the same game again.
                 death.turns = None;
             }
@@ -115,10 +109,10 @@ impl<G: Game> Worker<G> {
                 break Err(PlayError::Worker(format!("a worker keeps dying. {}", death.finding)));
             }
         };
-        let starts_processes =
-            |mind: &Mind<G>| matches!(mind, Mind::Native(it) if G::starts_processes(it));
-        let starts_processes = job.players.iter().any(|player| starts_processes(&player.mind));
-        if result.is_err() || !blame.deaths().is_empty() || (starts_processes && !job.keep_agents) {
+        if result.is_err()
+            || !blame.deaths().is_empty()
+            || (job.starts_processes() && !job.keep_agents)
+        {
             self.process = None;
         }
         result
@@ -152,12 +146,11 @@ impl<G: Game> Worker<G> {
         let mut job = job.clone();
         job.players.truncate(1);
         let player = job.players.first().ok_or(Seat(0).vacancy())?.label.clone();
-        match self.ask(&agents_of(&job), Task::Check(Box::new(job)), &mut drop) {
+        match self.ask(Use::of(&job), Task::Check(Box::new(job)), &mut drop) {
             Ok(Answer::Checked(checkup)) => Ok(checkup),
             Ok(_) => Err(unexpected_answer()),
-            Err(Failure::Error(error)) => Err(error),
-            Err(Failure::Death(it)) if it.was_killed => Err(PlayError::Worker(it.finding.message)),
             Err(Failure::Death(it)) => Err(PlayError::Load { player, cause: it.finding.message }),
+            Err(failure) => Err(failure.into()),
         }
     }
 
@@ -166,48 +159,27 @@ impl<G: Game> Worker<G> {
     /// # Errors
     /// If no agent has been kept in that seat.
     pub fn learnt_rules(&mut self, seat: Seat) -> Result<String, PlayError> {
-        let agents = self.process.as_ref().ok_or(seat.vacancy())?.agents.clone();
-        match self.ask(&agents, Task::Learnt(seat), &mut drop) {
-            Ok(Answer::Learnt(rules)) => Ok(rules),
-            Ok(_) => Err(unexpected_answer()),
-            Err(Failure::Error(error)) => Err(error),
-            Err(Failure::Death(death)) => Err(PlayError::Worker(death.finding.message)),
+        let (used_for, _) = self.process.as_ref().ok_or(seat.vacancy())?;
+        match self.ask(used_for.clone(), Task::Learnt(seat), &mut drop)? {
+            Answer::Learnt(rules) => Ok(rules),
+            _ => Err(unexpected_answer()),
         }
     }
 
     fn ask(
         &mut self,
-        agents: &[Option<Source>],
+        purpose: Use,
         task: Task<G>,
         listener: &mut dyn FnMut(Event<G>),
-    ) -> Result<Answer, Failure> {
-        let soar = agents.iter().any(Option::is_some).then(|| self.library()).transpose()?;
-        let mut process = match self.process.take().filter(|process| process.agents == agents) {
-            Some(process) => process,
-            None => {
-                let (child, replies) = Child::spawn(&self.program, G::NAME)?;
-                Process { child, replies, agents: agents.to_vec(), jobs: 0 }
-            }
+    ) -> Result<Answer<G>, Failure> {
+        let soar = purpose.needs_soar().then(|| self.library()).transpose()?;
+        let connection = match self.process.take().filter(|(used_for, _)| *used_for == purpose) {
+            Some((_, connection)) => connection,
+            None => Connection::open::<G>(None, &self.program)?,
         };
-        process.jobs += 1;
-        let sent = process.child.send(&Request(process.jobs.into(), Command { soar, task }));
-        sent.map_err(|cause| PlayError::Setup(format!("cannot pass on the game: {cause}")))?;
-        loop {
-            match process.replies.receive::<Reply<G>>() {
-                Some(Reply::Events(events)) => events.into_iter().for_each(&mut *listener),
-                Some(Reply::Answer(_, answer)) => {
-                    self.process = process.replies.receive::<Reply<G>>().map(|_idle| process);
-                    return Ok(answer?);
-                }
-                None => break,
-            }
-        }
-        let Process { mut child, replies, .. } = process;
-        let (cause, said) = (child.cause_of_death(), replies.last_output());
-        match child.into_death(&replies) {
-            death if death.seat.is_some() => Err(Failure::Death(death)),
-            _ => Err(PlayError::Worker(format!("a worker ended with {cause}. {said}")).into()),
-        }
+        let (answer, connection) = connection.ask(Command { soar, task }, listener)?;
+        self.process = connection.map(|connection| (purpose, connection));
+        Ok(answer)
     }
 
     fn library(&mut self) -> Result<PathBuf, PlayError> {
@@ -216,12 +188,4 @@ impl<G: Game> Worker<G> {
             None => Ok(self.soar.insert(Library::find()?.path().to_owned()).clone()),
         }
     }
-}
-
-fn agents_of<G: Game>(job: &Job<G>) -> Vec<Option<Source>> {
-    job.players.iter().map(|player| player.source().cloned()).collect()
-}
-
-fn unexpected_answer() -> PlayError {
-    PlayError::Worker("a worker answered another question than it was asked".to_owned())
 }

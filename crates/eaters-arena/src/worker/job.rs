@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     game::{Game, Seat},
     matches::Options,
-    player::Player,
+    player::{Mind, Player},
     process::Limits,
     replay::{Entry, Opening},
 };
@@ -36,6 +36,12 @@ pub struct Job<G: Game> {
     /// Whether to keep the agents, with what they learn, for the worker's next job. That job takes
     /// them over if it has the same players and asks for this too. A crash or time-out loses them.
     pub keep_agents: bool,
+    /// Whether each Soar agent gets a process of its own, and a copy of its [files](Player::folder)
+    /// to which it is confined, [as far as the system can](crate::process::not_enforced). It can
+    /// then affect nothing but its own moves. With several agents this is another game than the
+    /// same seed gives in a shared kernel, since each has its own random generator.
+    #[serde(default)]
+    pub isolated: bool,
 }
 
 impl<G: Game> Job<G> {
@@ -51,12 +57,25 @@ impl<G: Game> Job<G> {
             report_turns: false,
             report_printing: false,
             keep_agents: false,
+            isolated: false,
         }
     }
 
     /// Whether it needs Soar.
     pub fn has_agents(&self) -> bool {
         self.players.iter().any(|player| player.source().is_some())
+    }
+
+    pub(super) fn starts_processes(&self) -> bool {
+        let starts = |mind: &Mind<G>| matches!(mind, Mind::Native(it) if G::starts_processes(it));
+        self.players.iter().any(|player| starts(&player.mind))
+    }
+
+    /// Whether its agents need processes beside the worker's. A lone one can have the worker's own,
+    /// which is faster, unless that has bots to start.
+    pub(super) fn needs_referee(&self) -> bool {
+        let agents = self.players.iter().filter(|player| player.source().is_some()).count();
+        self.isolated && (agents > 1 || (agents == 1 && self.starts_processes()))
     }
 }
 

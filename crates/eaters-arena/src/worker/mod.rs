@@ -2,9 +2,12 @@
 
 mod blame;
 mod client;
+mod confinement;
+mod connection;
 mod host;
 mod job;
 mod probe;
+mod referee;
 mod server;
 mod task;
 

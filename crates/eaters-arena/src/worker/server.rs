@@ -1,11 +1,13 @@
 //! What a worker's process does.
 
-use std::{io, path::Path, time::Duration};
+use std::{io, path::PathBuf, time::Duration};
 
 use soar_sml::{Kernel, Library};
 
 use super::{
+    confinement::Confinement,
     job::{Event, Job},
+    referee::{self, Referee},
     task::{Answer, Command, Task},
 };
 use crate::{
@@ -14,6 +16,7 @@ use crate::{
     game::{Game, Seat},
     matches::Match,
     outcome::Outcome,
+    player::Player,
     process::{Death, Outbox, Parent, Request},
     replay::Entry,
     with_game,
@@ -24,64 +27,90 @@ use crate::{
 /// # Errors
 /// If it was not started by a worker, or Soar has failed. Print the error and exit.
 pub fn serve() -> io::Result<()> {
-    let parent = Parent::connect()?;
+    let parent = Box::leak(Box::new(Parent::connect()?));
     if parent.role() == super::probe::ROLE {
-        return super::probe::serve(&parent);
+        return super::probe::serve(parent);
     }
-    with_game!(parent.role().parse().map_err(io::Error::other)?, G => Server::<G>::serve(&parent))
+    with_game!(parent.role().parse().map_err(io::Error::other)?, G => Server::<G>::serve(parent))
 }
 
-struct Server<'p, G: Game> {
-    parent: &'p Parent,
+struct Server<G: Game> {
+    parent: &'static Parent,
     kernel: Option<Kernel>,
+    library: PathBuf,
     /// The latest match, for as long as its agents are wanted.
     kept: Option<Match<G>>,
-    outbox: Outbox<'p, Event<G>>,
+    /// Once this process has been given over to one isolated agent.
+    confinement: Option<Confinement>,
+    referee: Referee,
+    outbox: Outbox<'static, Event<G>>,
 }
 
-impl<G: Game> Server<'_, G> {
-    fn serve(parent: &Parent) -> io::Result<()> {
-        let mut server =
-            Server::<G> { parent, kernel: None, kept: None, outbox: Outbox::new(parent) };
+impl<G: Game> Server<G> {
+    fn serve(parent: &'static Parent) -> io::Result<()> {
+        let outbox = Outbox::new(parent);
+        let (kernel, library, kept, confinement, referee) = Default::default();
+        let mut server = Self { parent, kernel, library, kept, confinement, referee, outbox };
         while let Some(Some(Request(id, Command::<G> { soar, task }))) =
             parent.receive(Duration::MAX)?
         {
             let keeps_agents = match &task {
-                Task::Play(job, _) => job.keep_agents,
-                Task::Check(_) => false,
+                Task::Play(job, _) | Task::PlaySeat { job, .. } => job.keep_agents,
+                Task::Check(_) | Task::Turn(_) => false,
                 Task::Learnt(_) => true,
             };
-            let answer = server.start_soar(soar.as_deref()).and_then(|()| match task {
-                Task::Play(job, deaths) => server.play(&job, &deaths).map(Answer::Played),
-                Task::Check(job) => server.check(&job).map(Answer::Checked),
-                Task::Learnt(seat) => server.learnt(seat).map(Answer::Learnt),
-            });
-            if let Err(broken @ PlayError::Broken(_)) = answer {
+            let answer = server.start_soar(soar).and_then(|()| server.answer(task));
+            // An agent that is alone in its process is also the only one that can have upset Soar.
+            let is_confined = server.confinement.is_some();
+            if let Err(error) = &answer
+                && (matches!(error, PlayError::Broken(_))
+                    || is_confined && matches!(error, PlayError::Soar(_)))
+            {
                 // Nothing of Soar's can be trusted to clean itself up.
                 std::mem::forget(server);
-                return Err(io::Error::other(broken));
+                return Err(io::Error::other(error.clone()));
             }
             let keeps_agents = keeps_agents && answer.is_ok();
             server.outbox.answer(id, answer);
             server.kept.take_if(|_| !keeps_agents);
-            server.outbox.answer(id, Ok::<_, PlayError>(Answer::Idle));
+            if !keeps_agents && server.confinement.as_ref().is_some_and(|it| !it.is_as_new()) {
+                break;
+            }
+            server.outbox.answer(id, Ok::<_, PlayError>(Answer::<G>::Idle));
         }
         // The kernel has nothing of its own to save, and takes 12 ms to shut down.
         std::mem::forget(server.kernel.take());
         Ok(())
     }
 
-    fn start_soar(&mut self, library: Option<&Path>) -> Result<(), PlayError> {
+    fn start_soar(&mut self, library: Option<PathBuf>) -> Result<(), PlayError> {
         if let (None, Some(library)) = (&self.kernel, library) {
-            self.kernel = Some(Kernel::new(&Library::at(library)?)?);
+            self.kernel = Some(Kernel::new(&Library::at(&library)?)?);
+            self.library = library;
         }
         Ok(())
+    }
+
+    fn answer(&mut self, task: Task<G>) -> Result<Answer<G>, PlayError> {
+        match (task, &self.kernel) {
+            (Task::Play(job, _), Some(kernel)) if job.needs_referee() => {
+                let Self { parent, outbox, library, referee, .. } = self;
+                referee.play(parent, outbox, library, kernel, &job).map(Answer::Played)
+            }
+            (Task::Play(job, deaths), _) => self.play(&job, &deaths, None).map(Answer::Played),
+            (Task::PlaySeat { job, index }, _) => {
+                self.play(&job, &[], Some(index)).map(Answer::Played)
+            }
+            (Task::Check(job), _) => self.check(&job).map(Answer::Checked),
+            (Task::Learnt(seat), _) => self.learnt(seat).map(Answer::Learnt),
+            (Task::Turn(_), _) => Err(PlayError::Worker("no game is being played".to_owned())),
+        }
     }
 
     fn check(&mut self, job: &Job<G>) -> Result<Checkup, PlayError> {
         self.impose_limits(job, &[])?;
         self.kept = None;
-        self.seat(job, &[])?.check(Seat(0), &job.setup)
+        self.seat(job, &[], None)?.check(Seat(0), &job.setup)
     }
 
     fn learnt(&self, seat: Seat) -> Result<String, PlayError> {
@@ -92,8 +121,8 @@ impl<G: Game> Server<'_, G> {
     fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), PlayError> {
         let watchdog = self.parent.watchdog();
         // An agent that is known to run out of time must get as far as it did before.
-        let no_game_limit = deaths.iter().filter_map(|death| death.seat).collect();
-        watchdog.reset_with(job.limits, no_game_limit, job.on_probation.clone());
+        let replayed = deaths.iter().filter_map(|death| death.seat).collect();
+        watchdog.reset_with(job.limits, replayed, job.on_probation.clone());
         if job.has_agents() {
             let limited = watchdog.limit_memory(job.limits);
             limited.map_err(|cause| PlayError::Worker(format!("cannot limit memory: {cause}")))?;
@@ -101,11 +130,17 @@ impl<G: Game> Server<'_, G> {
         Ok(())
     }
 
-    fn play(&mut self, job: &Job<G>, deaths: &[Death]) -> Result<Outcome, PlayError> {
+    /// With `replica`, this plays only one seat for a referee: see [`Task::PlaySeat`].
+    fn play(
+        &mut self,
+        job: &Job<G>,
+        deaths: &[Death],
+        replica: Option<u64>,
+    ) -> Result<Outcome, PlayError> {
         self.impose_limits(job, deaths)?;
         let mut game = match self.kept.take().filter(|_| job.keep_agents) {
             Some(mut game) => game.restart(&job.setup, job.seed).map(|()| game)?,
-            None => self.seat(job, deaths)?,
+            None => self.seat(job, deaths, replica)?,
         };
         if job.report_turns {
             self.outbox.game_started(&job.setup, &game);
@@ -132,12 +167,24 @@ impl<G: Game> Server<'_, G> {
         outcome
     }
 
-    fn seat(&mut self, job: &Job<G>, deaths: &[Death]) -> Result<Match<G>, PlayError> {
+    fn seat(
+        &mut self,
+        job: &Job<G>,
+        deaths: &[Death],
+        replica: Option<u64>,
+    ) -> Result<Match<G>, PlayError> {
         let kernel = self.kernel.clone().filter(|_| job.has_agents());
         let mut game = self.parent.new_match(&job.setup, job.seed, job.options, kernel)?;
+        if let Some(index) = replica {
+            game = game.into_replica(index, referee::exchange(self.parent));
+        }
         for (player, seat) in job.players.iter().cloned().zip((0..).map(Seat)) {
             match deaths.iter().find(|death| death.seat == Some(seat) && death.turns.is_none()) {
                 Some(death) => game.join_benched(player, death.status, death.finding.clone())?,
+                None if job.isolated && player.source().is_some() => {
+                    self.confine(&player)?.join(&mut game, player)?
+                }
+                None if replica.is_some() => game.join_remote(player)?,
                 None => game.join(player)?,
             };
             let Some(loaded) = game.loaded(seat) else { continue };
@@ -154,6 +201,13 @@ impl<G: Game> Server<'_, G> {
         Ok(game)
     }
 
+    fn confine(&mut self, player: &Player<G>) -> Result<&Confinement, PlayError> {
+        Ok(match &mut self.confinement {
+            Some(confinement) => confinement,
+            none => none.insert(Confinement::enter(self.parent, player, &self.library)?),
+        })
+    }
+
     fn report_turn(&mut self, job: &Job<G>, game: &Match<G>) {
         self.pass_on_printing(job, game);
         if job.report_turns {
@@ -167,6 +221,8 @@ impl<G: Game> Server<'_, G> {
         let outcome = game.outcome()?;
         for (seat, player) in game.players() {
             let Some(agent) = game.agent(seat) else { continue };
+            // The watchdog looks only now and then, and the verdict must not depend on when.
+            self.parent.watchdog().check_disk(seat);
             for command in &player.shutdown_commands {
                 match game.working_on(seat, || agent.execute(command)) {
                     Ok(output) if output.is_empty() => {}

@@ -9,6 +9,7 @@ use crate::{
     checkup::Checkup,
     error::PlayError,
     game::{Game, Seat},
+    matches::Move,
     outcome::Outcome,
     process::{self, Death},
 };
@@ -31,15 +32,22 @@ pub(super) enum Task<G: Game> {
     Check(Box<Job<G>>),
     /// What a kept agent has learnt.
     Learnt(Seat),
+    /// From a referee: play the job's one Soar agent, which has this index among the game's.
+    PlaySeat { job: Box<Job<G>>, index: u64 },
+    /// From a referee, after each [`Answer::Moved`]: what every seat did, unless the game is over.
+    Turn(Option<Vec<G::Action>>),
 }
 
-pub(super) type Reply<G> = process::Reply<Event<G>, Result<Answer, PlayError>>;
+pub(super) type Reply<G> = process::Reply<Event<G>, Result<Answer<G>, PlayError>>;
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Answer {
+#[serde(bound = "")]
+pub(super) enum Answer<G: Game> {
     Played(Outcome),
     Checked(Checkup),
     Learnt(String),
-    /// Follows each other answer, once the agents have been destroyed and have closed their files.
+    Moved(Move<G>),
+    /// Follows each answer but a move, once the agents have been destroyed and have closed their
+    /// files. A process that must not be used again exits instead.
     Idle,
 }

@@ -31,6 +31,8 @@ pub(super) struct Games {
     /// The training game in which the agent crashed or timed out.
     in_training: Option<Played>,
     error: Option<PlayError>,
+    /// Whether the agent had the reduced time for a turn.
+    was_on_probation: bool,
     pub(super) coverage: Coverage,
 }
 
@@ -114,6 +116,7 @@ impl<G: Game> CaseRunner<'_, G> {
             // A trace that the agent's file turns on is not something that it writes.
             (job.report_printing, job.options.trace) = (true, Some(0));
         }
+        job.isolated = true;
         job.on_probation.extend(has_timed_out.then_some(Seat(0)));
         job
     }
@@ -121,7 +124,8 @@ impl<G: Game> CaseRunner<'_, G> {
     /// Trains the agent, if the case does, and plays these games. An agent that is kept stays in
     /// the worker, so such a case needs a worker to itself.
     pub(super) fn play(&self, worker: &mut Worker<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
-        let mut games = Games::default();
+        let mut games =
+            Games { was_on_probation: !job.on_probation.is_empty(), ..Games::default() };
         let training = self.training_seeds().map(|seed| (seed, false));
         for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
             job.seed = seed;
@@ -212,7 +216,7 @@ impl<G: Game> CaseRunner<'_, G> {
                 FailedGame {
                     number,
                     seed: game.seed,
-                    repeat: self.repeat_command(number, error.is_none()),
+                    repeat: self.repeat_command(number, games),
                     boards: None,
                     printed: String::new(),
                     replay: None,
@@ -229,7 +233,8 @@ impl<G: Game> CaseRunner<'_, G> {
         if self.case.training > 0 { seeds } else { seeds.split_off(seeds.len() - 1) }
     }
 
-    fn repeat_command(&self, number: usize, all_were_played: bool) -> String {
+    fn repeat_command(&self, number: usize, games: &Games) -> String {
+        let all_were_played = games.breakdown().is_none();
         let Case { name, number: place, .. } = self.case;
         let is_typable = !name.starts_with('-') && is_portable(name);
         let case = if is_typable { name.clone() } else { place.to_string() };
@@ -242,8 +247,17 @@ impl<G: Game> CaseRunner<'_, G> {
         let seeds: Vec<_> = seeds.iter().map(Seed::to_string).collect();
         let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
         let mut command = command_line(&[&words[..], &["--game-seed", &seeds.join(",")]].concat());
-        let limits = self.conditions.limits;
-        command.extend(limits.game.map(|time| format!(" --timeout {}", time.as_secs_f64())));
+        let mut limits = self.conditions.limits;
+        if games.was_on_probation && games.breakdown() == Some(Breakdown::TimedOut) {
+            limits = self.limits();
+            limits.turn = limits.reduced_turn();
+        }
+        if let Some(time) = limits.game {
+            command += &format!(" --timeout {}", time.as_secs_f64());
+            if limits.turn < time {
+                command += &format!(" --turn-timeout {}", limits.turn.as_secs_f64());
+            }
+        }
         if limits.memory_mib != Limits::default().memory_mib {
             command += &format!(" --memory {}", limits.memory_mib);
         }

@@ -22,7 +22,7 @@ use eaters_engine::Seed;
 use self::case_runner::{CaseRunner, Games};
 pub use self::coverage::{Coverage, RuleFirings};
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
-use crate::{limits::probe_soar, scenario::Scenario, submission::Candidate};
+use crate::{limits::warn_if_unconfined, scenario::Scenario, submission::Candidate};
 
 /// The settings of a test that are not in the scenario file.
 #[derive(Clone, Debug)]
@@ -74,7 +74,9 @@ impl<'a, G: Game> Exam<'a, G> {
         for agent in
             scenario.opponents().filter(|it| it.source().is_some() && seen.insert(&it.label))
         {
-            host.worker().check(&Job::new(G::Setup::default(), Seed(0), vec![agent.clone()]))?;
+            let mut job = Job::new(G::Setup::default(), Seed(0), vec![agent.clone()]);
+            job.isolated = true;
+            host.worker().check(&job)?;
         }
         check_conditions(host, scenario)?;
         Ok(Self { host, scenario, conditions })
@@ -97,11 +99,12 @@ impl<'a, G: Game> Exam<'a, G> {
             Ok(agent) => agent,
             Err(error) => return Ok(self.unplayable_report(&error.to_string())),
         };
+        agent.source().iter().for_each(|_| warn_if_unconfined());
         let games = self.play_in_parallel(&runners, agent, jobs, progress);
         if agent.source().is_some()
             && games.iter().any(|it| it.breakdown() == Some(Breakdown::NotPlayed))
         {
-            probe_soar::<G>(&mut self.host.worker())?;
+            self.host.soar_version()?;
         }
         let mut coverage = Coverage::default();
         games.iter().for_each(|games| coverage.merge(&games.coverage));

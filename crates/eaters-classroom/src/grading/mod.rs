@@ -18,7 +18,7 @@ use crate::{
     error::Error,
     exam::Exam,
     folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
-    limits::{limits_setting, probe_soar},
+    limits::{limits_setting, warn_if_unconfined},
     pages::page_names,
     scenario::Case,
     submission::{Submission, digest_of_player},
@@ -38,6 +38,7 @@ pub fn grade<G: Game>(
     run: &Run,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Done<Gradebook>, Error> {
+    warn_if_unconfined();
     let settings = settings(exam)?;
     let settings_digest = match exam.scenario.needs_soar() {
         true => digest_of(&(&settings, ISOLATED)),
@@ -103,7 +104,7 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
         ("scenario", digest_of(&(file, &scenario.title, cases))),
         ("seed", digest_of(&(conditions.seed, &conditions.game_seeds))),
         ("limits", limits_setting(conditions.limits)),
-        ("soar", probe_soar::<G>(&mut exam.host.worker())?),
+        ("soar", exam.host.soar_version()?),
     ];
     Ok(settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
 }

@@ -110,8 +110,10 @@ impl Submission {
         files.write_to(&scratch.path).map_err(copy_error)?;
         let argument = with_slashes(&entry.file);
         let source = Source::File(scratch.path.join(entry.file));
+        let mut player = Player::new(&argument, Mind::Soar(source));
+        player.folder = Some(scratch.path.clone());
         Ok(Candidate {
-            player: Ok(Player::new(&argument, Mind::Soar(source))),
+            player: Ok(player),
             argument,
             unused: entry.unused,
             notes,

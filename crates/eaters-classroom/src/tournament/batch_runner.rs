@@ -69,7 +69,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         batch: &Batch,
         result: &mut BatchResult,
     ) {
-        // Each game's index in the result, and how each seat did.
+        // Each game's index in the result, how each seat did, and who was on probation.
         let mut played = Vec::new();
         for round in batch.rounds.clone() {
             table.job.seed = Seed(self.job.seed.0.wrapping_add(round.into()));
@@ -77,7 +77,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
                 Ok((outcome, replay)) => {
                     result.replay = result.replay.take().or(replay);
                     result.games.push(game_result(round, &outcome, &table.job.players));
-                    played.push((result.games.len() - 1, outcome.standings));
+                    let on_probation = table.job.on_probation.clone();
+                    played.push((result.games.len() - 1, outcome.standings, on_probation));
                 }
                 Err(error) => result.missing.push(error.to_string()),
             }
@@ -93,16 +94,16 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         worker: &mut Worker<G>,
         table: &mut Table<G>,
         seat: usize,
-        played: &[(usize, Vec<Standing>)],
+        played: &[(usize, Vec<Standing>, Vec<Seat>)],
         result: &mut BatchResult,
     ) {
         let player = self.contestants[table.seats[seat].0].name.clone();
         let chosen = match table.seats.len() {
             _ if result.losses.iter().any(|loss| loss.player == player) => None,
-            1 => played.iter().min_by_key(|(game, _)| result.games[*game].seats[0].sort_key()),
-            _ => played.iter().find(|(game, _)| result.games[*game].is_lost_by(seat)),
+            1 => played.iter().min_by_key(|(game, ..)| result.games[*game].seats[0].sort_key()),
+            _ => played.iter().find(|(game, ..)| result.games[*game].is_lost_by(seat)),
         };
-        let Some(&(game, ref standings)) = chosen else { return };
+        let Some(&(game, ref standings, ref on_probation)) = chosen else { return };
         let wanted = &result.games[game];
         table.job.seed = wanted.seed;
         // Recording every game would cost more than playing the chosen ones again.
@@ -118,6 +119,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
                 false => self.contestants[*index].argument_as_opponent(candidate),
             };
         let arguments: Vec<_> = table.seats.iter().enumerate().map(argument).collect();
+        table.job.on_probation.clone_from(on_probation);
         let Standing { wall_bumps, idle_turns, .. } = standings[seat];
         result.losses.push(Loss {
             player,

@@ -35,7 +35,7 @@ use crate::{
     digest::digest_of,
     error::Error,
     folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
-    limits::{default_time, limits_setting, probe_soar, with_default_time},
+    limits::{default_time, limits_setting, warn_if_unconfined, with_default_time},
 };
 
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
@@ -89,9 +89,11 @@ impl<G: Game> Tournament<G> {
     ) -> Result<Done<Leaderboard>, Error> {
         let mut job = Job::new(self.setup.clone(), self.seed, Vec::new());
         job.limits = with_default_time(self.limits, default_time::<G>(self.turns));
+        job.isolated = true;
         self.check(contestants.len())?;
         let needs_soar = contestants.iter().any(Contestant::needs_soar);
-        let soar = needs_soar.then(|| probe_soar::<G>(&mut host.worker())).transpose()?;
+        let soar = needs_soar.then(|| host.soar_version()).transpose()?;
+        soar.iter().for_each(|_| warn_if_unconfined());
         give_unique_names(&mut contestants);
         // An instructor's own players may meet every class, so they do not show which class it is.
         let has_class = contestants.iter().any(Contestant::is_submission);

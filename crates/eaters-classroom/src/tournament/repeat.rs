@@ -14,11 +14,13 @@ pub(super) struct RepeatCommand {
 
 impl RepeatCommand {
     pub(super) fn of<G: Game>(&self, job: &Job<G>, players: &[String]) -> String {
-        let mut words = vec!["eaters".to_owned(), "run".to_owned()];
+        let mut words = vec!["eaters".to_owned(), "run".to_owned(), "--isolate".to_owned()];
         // A file whose name starts with a dash would be taken for a flag.
         let player = |it: &String| if it.starts_with('-') { format!("./{it}") } else { it.clone() };
         words.extend(players.iter().map(player));
         let Limits { game: time, memory_mib, .. } = job.limits;
+        let turn =
+            if job.on_probation.is_empty() { job.limits.turn } else { job.limits.reduced_turn() };
         let is_default_game = G::NAME == eaters_arena::GameName::default().as_str();
         let flags = [
             ("--game", (!is_default_game).then(|| G::NAME.to_owned())),
@@ -26,6 +28,7 @@ impl RepeatCommand {
             ("--seed", Some(G::seed_text(job.seed))),
             ("--turns", Some(self.turns.to_string())),
             ("--timeout", time.map(|time| time.as_secs_f64().to_string())),
+            ("--turn-timeout", (Some(turn) < time).then(|| turn.as_secs_f64().to_string())),
             (
                 "--memory",
                 (memory_mib != Limits::default().memory_mib).then(|| memory_mib.to_string()),

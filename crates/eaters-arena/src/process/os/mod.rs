@@ -1,7 +1,5 @@
 //! All that differs between platforms.
 
-#[cfg(not(target_os = "linux"))]
-mod memory;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -12,3 +10,18 @@ mod windows;
 pub(crate) use self::unix::*;
 #[cfg(windows)]
 pub(crate) use self::windows::*;
+
+/// The memory in use, unless the system is sure to enforce the limit. macOS and Wine do not.
+pub(crate) fn unlimited_memory() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return None;
+    #[cfg(not(target_os = "linux"))]
+    memory_stats::memory_stats().map(|it| it.physical_mem as u64)
+}
+
+/// Whether the main thread is asleep of its own accord. Only Linux says.
+pub(crate) fn main_thread_sleeps() -> Option<bool> {
+    let stat = cfg!(target_os = "linux").then(|| std::fs::read("/proc/self/stat"))?.ok()?;
+    let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+    Some(after_name.starts_with(b" S"))
+}

@@ -12,16 +12,18 @@ use std::{
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-/// Ctrl-C then reaches only the parent, and one signal reaches all that the child starts.
-pub(crate) fn isolate(command: &mut Command) {
-    command.process_group(0);
+/// In a group of its own, a child is spared Ctrl-C, and one signal reaches all that it starts. A
+/// nested child stays in its parent's group for that reason.
+pub(crate) fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
+    if is_nested { command.spawn() } else { command.process_group(0).spawn() }
 }
 
 /// The child must not have been waited for, or its number could be somebody else's.
 pub(crate) fn kill_with_descendants(child: &mut Child) {
     kill_descendants(Pid::from_child(child));
-    // It fails only if they are all dead already.
+    // These fail only if it is nested, or dead already.
     let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
+    let _ = child.kill();
 }
 
 /// On Linux, a descendant whose own parent has gone then becomes this process's child, so that
@@ -48,8 +50,12 @@ fn kill_tree(root: Pid) {
     let _ = process::kill_process(root, Signal::KILL);
 }
 
-pub(crate) fn die_with_descendants() -> ! {
+pub(crate) fn kill_own_descendants() {
     kill_descendants(process::getpid());
+}
+
+pub(crate) fn die_with_descendants() -> ! {
+    kill_own_descendants();
     if process::getpgrp() == process::getpid() {
         let _ = process::kill_current_process_group(Signal::KILL);
     }
@@ -60,10 +66,15 @@ pub(crate) fn die_with_descendants() -> ! {
 /// gigabyte. macOS refuses a limit of any useful size.
 pub(crate) fn limit_memory(bytes: u64) -> io::Result<()> {
     set_limit(Resource::Core, Some(0))?;
-    #[cfg(target_os = "linux")]
-    return set_limit(Resource::Data, Some(bytes));
-    #[cfg(not(target_os = "linux"))]
-    super::memory::watch(bytes)
+    if cfg!(target_os = "linux") { set_limit(Resource::Data, Some(bytes)) } else { Ok(()) }
+}
+
+pub(crate) fn limit_file_size(bytes: u64) -> io::Result<()> {
+    set_limit(Resource::Fsize, Some(bytes))
+}
+
+pub(crate) fn passed_file_size(status: ExitStatus) -> bool {
+    status.signal() == Some(Signal::XFSZ.as_raw())
 }
 
 fn set_limit(resource: Resource, limit: Option<u64>) -> io::Result<()> {

@@ -10,7 +10,7 @@ use std::{
     },
     process::{Child, Command, ExitStatus},
     ptr,
-    sync::OnceLock,
+    sync::{Mutex, OnceLock},
 };
 
 use windows_sys::Win32::{
@@ -68,9 +68,17 @@ fn succeeded(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Ctrl-C then reaches only the parent.
-pub(crate) fn isolate(command: &mut Command) {
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+/// The nested children of this process.
+static NESTED: Mutex<Vec<(u32, Job)>> = Mutex::new(Vec::new());
+
+/// In a group of its own, a child is spared Ctrl-C.
+pub(crate) fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
+    let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+    if is_nested && let Ok(mut nested) = NESTED.lock() {
+        let job = Job::around(child.as_raw_handle()).and_then(Job::killing_on_close);
+        nested.extend(job.map(|job| (child.id(), job)));
+    }
+    Ok(child)
 }
 
 /// Whatever this process starts then ends with it, and no crash among them waits on a dialog.
@@ -84,6 +92,12 @@ pub(crate) fn adopt_orphans() {
 /// The child has adopted its descendants, so they end with it.
 pub(crate) fn kill_with_descendants(child: &mut Child) {
     let _ = child.kill();
+    let _ = NESTED.lock().map(|mut nested| nested.retain(|(id, _)| *id != child.id()));
+}
+
+/// Ends those that have folders inside this process's own. The rest end with this process.
+pub(crate) fn kill_own_descendants() {
+    let _ = NESTED.lock().map(|mut nested| nested.clear());
 }
 
 pub(crate) fn die_with_descendants() -> ! {
@@ -98,7 +112,16 @@ pub(crate) fn limit_memory(bytes: u64) -> io::Result<()> {
             job::JOB_OBJECT_LIMIT_PROCESS_MEMORY | job::JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK;
         job.set_limits(flags, usize::try_from(bytes).unwrap_or(usize::MAX))?;
     }
-    super::memory::watch(bytes)
+    Ok(())
+}
+
+/// Windows has no such limit, so only the watchdog's applies.
+pub(crate) fn limit_file_size(_: u64) -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn passed_file_size(_: ExitStatus) -> bool {
+    false
 }
 
 pub(crate) fn shell(line: &str) -> Command {

@@ -23,12 +23,27 @@ const MAX_PATHS: usize = 10_000;
 /// assert_eq!(files, [Path::new("eater/lib/a.soar")]);
 /// ```
 pub fn sourced_files(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
+    paths_in(file, contents, false)
+}
+
+/// As [`sourced_files`], with every other argument of a command as well, since any may name a file
+/// or a folder, such as a database.
+#[doc(hidden)]
+pub fn named_files(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
+    paths_in(file, contents, true)
+}
+
+fn paths_in(file: &Path, contents: &[u8], all: bool) -> Vec<PathBuf> {
     let mut folder = file.parent().unwrap_or(file).to_owned();
     let (mut pushed, mut sourced) = (Vec::new(), Vec::new());
     for statement in Statements::new(&decode(contents)) {
         let words = statement.written.iter().map(|(_, word)| word.trim_matches(['"', '{', '}']));
         let words: Vec<_> = words.filter(|word| !word.starts_with('-')).collect();
-        let target = |path| tidy(&folder.join(portable(path)));
+        let target = |path: &str| tidy(&folder.join(portable(path)));
+        if all && !matches!(words[..], ["sp" | "gp" | "echo" | "source", ..]) {
+            let is_short = |word: &&&str| !word.is_empty() && word.len() < MAX_FOLDER_BYTES;
+            sourced.extend(words.iter().skip(1).filter(is_short).map(|word| target(word)));
+        }
         match words[..] {
             ["source", path, ..] | ["load", "file", path, ..] => sourced.push(target(path)),
             ["cd", path, ..] => folder = target(path),

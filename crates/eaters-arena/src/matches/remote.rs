@@ -1,0 +1,66 @@
+//! Seats whose agents are in other processes, each with its own copy of the match.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Match, participant::Controller};
+use crate::{
+    error::PlayError,
+    game::{Game, Seat},
+    player::Player,
+};
+
+/// What an agent in another process does in the coming turn.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(crate) struct Move<G: Game> {
+    /// Unless none of its commands was carried out.
+    pub(super) action: Option<G::Action>,
+    /// Whether it has neither halted nor been parked.
+    pub(super) is_running: bool,
+}
+
+/// Sends an agent's move, and gets what every seat did, unless the game is over.
+pub(crate) type Exchange<G> = Box<dyn FnMut(Move<G>) -> Option<Vec<<G as Game>::Action>>>;
+
+/// How a copy of a match that plays one seat keeps in step with the referee's.
+pub(super) struct Replica<G: Game> {
+    pub(super) exchange: Exchange<G>,
+    /// The number of Soar agents in earlier seats, which gives its own a random stream of its own.
+    pub(super) index: u64,
+    /// Whether the referee has said that no player can act.
+    pub(super) is_dismissed: bool,
+}
+
+impl<G: Game> Match<G> {
+    /// The same, as the copy that plays the game's Soar agent with this index.
+    pub(crate) fn into_replica(self, index: u64, exchange: Exchange<G>) -> Self {
+        Self { replica: Some(Replica { exchange, index, is_dismissed: false }), ..self }
+    }
+
+    /// Seats a player whose moves are made elsewhere.
+    pub(crate) fn join_remote(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+        let mut game = self.game.clone();
+        game.join(&player.entrant)?;
+        self.add(game, player, Controller::Remote(Move { action: None, is_running: true }))
+    }
+
+    pub(crate) fn set_move(&mut self, seat: Seat, next: Move<G>) {
+        if let Some(participant) = self.participants.get_mut(seat.0) {
+            participant.controller = Controller::Remote(next);
+        }
+    }
+
+    /// In a replica, swaps its agent's action for those of all the seats. Says whether to play them.
+    pub(super) fn exchange_actions(&mut self) -> bool {
+        let Some(replica) = &mut self.replica else { return true };
+        let mut seats = self.participants.iter().zip(std::mem::take(&mut self.last_actions));
+        let Some((own, action)) = seats.find(|(it, _)| it.soar().is_some()) else { return false };
+        let has_acted = own.counts.last_active > self.game.turn();
+        let next = Move { action: has_acted.then_some(action), is_running: own.is_running_agent() };
+        match (replica.exchange)(next) {
+            Some(actions) => self.last_actions = actions,
+            None => replica.is_dismissed = true,
+        }
+        !replica.is_dismissed
+    }
+}

@@ -1,0 +1,238 @@
+//! In `test`, `grade` and `tournament`, a submission acts only by playing.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    class::{GOOD, rows},
+    support::Desk,
+};
+
+const NIBBLER: &str = include_str!("../../examples/agents/nibbler.soar");
+const OVERFLOW: &str =
+    "sp {fall (state <s> ^superstate nil) --> (<s> ^x (div -9223372036854775808 -1))}";
+const CASE: &str = "[[case]]\nname = 'a'\nturns = 30\nseeds = 4\nexpect.min_score = 80\n";
+
+/// A rule that runs a Soar command whenever a command of its own has been carried out.
+fn each_turn(command: &str) -> String {
+    format!("sp {{meddle (state <s> ^io.output-link.move.status) --> (cmd {command})}}")
+}
+
+fn statuses(desk: &Desk, out: &str) -> BTreeMap<String, String> {
+    let rows = rows(&desk.path(&format!("{out}/gradebook.csv")));
+    rows.iter().map(|row| (row["student"].clone(), row["status"].clone())).collect()
+}
+
+/// The honest player's scores and statuses in a round robin against this opponent.
+fn against(opponent: &str) -> Vec<(String, String)> {
+    let desk = Desk::new();
+    desk.write("in/honest.soar", GOOD).write("in/a.soar", opponent);
+    let line = "tournament in --format round-robin --games 2 --turns 30 --map two.txt --out out";
+    // They cannot meet, so only meddling could change the honest one's game.
+    desk.write(
+        "two.txt",
+        "@nbnnbn#@nbnnbn\nnnbnnbn#nnbnnbn\nbnnnbnn#bnnnbnn\nnnnnnnn#nnnnnnn\nnbnnnbn#nbnnnbn",
+    );
+    desk.eaters(line, &[]).exits(0);
+    assert_eq!(desk.scratch_folders(), 0);
+    let games = rows(&desk.path("out/games.csv"));
+    let own = games.iter().filter(|row| row["player"] == "honest");
+    own.map(|row| (row["score"].clone(), row["status"].clone())).collect()
+}
+
+#[test]
+fn nothing_that_an_opponent_does_to_its_kernel_changes_a_players_game() {
+    let fair = against(NIBBLER);
+    assert!(
+        fair.len() == 4 && fair.iter().all(|(score, status)| score != "0" && status == "playing")
+    );
+    for trick in [
+        "alias sp echo".to_owned(),
+        each_turn("soar init"),
+        each_turn("srand 7"),
+        each_turn("excise --all"),
+        each_turn("alias |host:soar| echo"),
+        each_turn("output enabled off"),
+        OVERFLOW.to_owned(),
+    ] {
+        assert_eq!(against(&format!("{GOOD}\n{trick}")), fair, "{trick}");
+    }
+}
+
+#[test]
+fn a_submission_cannot_source_a_classmates_file() {
+    let desk = Desk::new();
+    let honest = soar_sml::quote(&desk.path("in/honest.soar").to_string_lossy());
+    desk.write("s.toml", CASE).write("in/honest.soar", GOOD);
+    desk.write("in/absolute.soar", format!("source {honest}"));
+    let climb =
+        "../".repeat(12) + desk.path("in/honest.soar").to_str().unwrap().trim_start_matches('/');
+    desk.write("in/relative.soar", format!("source {}", soar_sml::quote(&climb)));
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(
+        Vec::from_iter(statuses(&desk, "out").values()),
+        ["did-not-load", "passed", "did-not-load"]
+    );
+    assert!(desk.read("out/students/absolute.html").contains("only its own files"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_submission_reads_writes_and_runs_nothing_outside_its_copy() {
+    let desk = Desk::new();
+    let [honest, mark] = ["in/honest.soar", "mark"].map(|it| desk.path(it).display().to_string());
+    desk.write("s.toml", CASE).write("in/honest.soar", GOOD);
+    for (name, trick) in [
+        ("overwrite", format!("{GOOD}\noutput command-to-file {honest} echo gone")),
+        ("in-a-rule", format!("sp {{a (state <s> ^superstate nil) --> (cmd source |{honest}|)}}")),
+        ("create", format!("{GOOD}\n{}", each_turn(&format!("command-to-file |{mark}| echo")))),
+        ("shell", format!("{GOOD}\nvisualize file-name \"x; touch {mark};\"\nvisualize wm")),
+        ("requests", format!("{GOOD}\n{}", each_turn("command-to-file |/dev/stdin| echo null"))),
+    ] {
+        desk.write(&format!("in/{name}.soar"), trick);
+    }
+
+    let ran = desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert!(!ran.stderr.contains("nothing stops"), "this kernel lacks Landlock or seccomp");
+    let statuses = statuses(&desk, "out");
+    for (student, status) in [
+        ("honest", "passed"),
+        ("overwrite", "passed"),
+        ("in-a-rule", "failed"),
+        ("create", "passed"),
+        ("requests", "passed"),
+    ] {
+        assert_eq!(statuses[student], status, "{student}");
+    }
+    assert!(desk.read("in/honest.soar") == GOOD && !desk.path("mark").exists());
+}
+
+#[test]
+fn a_submission_cannot_fill_the_disk() {
+    let line = "x".repeat(100_000);
+    let chatter = format!("sp {{a (state <s> ^io.output-link.move.status) --> (write |{line}|)}}");
+    let litter = each_turn("command-to-file (make-constant-symbol f) echo");
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "[[case]]\nname = 'a'\nboard = '@...'\nturns = 1100\nexpect.min_score = 0",
+    );
+    desk.write("in/log.soar", format!("{GOOD}\noutput log log.txt\n{chatter}"));
+    desk.write("in/litter.soar", format!("{GOOD}\n{litter}"));
+    desk.eaters("grade s.toml in --out out --timeout 100", &[]).exits(0);
+    assert_eq!(Vec::from_iter(statuses(&desk, "out").values()), ["crashed"; 2]);
+    for page in ["log", "litter"] {
+        assert!(desk.read(&format!("out/students/{page}.html")).contains("more than 64 MiB"));
+    }
+}
+
+#[test]
+fn every_game_starts_from_the_files_and_the_kernel_as_they_were() {
+    // The first halts if it finds what an earlier game stored, and the others would not load again.
+    let remembers = "smem --set learning on\nsmem --set database file\nsmem --set path facts.db
+        smem --set append on\nsmem --set lazy-commit off
+        sp {ask (state <s> ^superstate nil ^smem.command <c>) --> (<c> ^query.seen yes)}
+        sp {quit (state <s> ^smem.result.retrieved) --> (halt)}
+        sp {note (state <s> ^smem.result.failure ^operator) --> (cmd smem --add |{(<x> ^seen yes)}|)}";
+    let tricks = [remembers, "output log a.txt", &each_turn("alias sp echo")];
+    for (trick, opponents) in tricks.iter().flat_map(|it| [(it, "[]"), (it, "['nibbler']")]) {
+        let desk = Desk::new();
+        let case = CASE.replace("80", "30");
+        desk.write("s.toml", format!("{case}expect.max_idle_turns = 5\nopponents = {opponents}"));
+        desk.write("a.soar", format!("{GOOD}\n{trick}"));
+        let [one, four] = ["1", "4"].map(|jobs| {
+            desk.eaters("test s.toml --agent a.soar --json --jobs", &[jobs]).exits(0).json()
+        });
+        assert_eq!(one, four, "{trick}");
+        assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn an_agent_that_is_named_by_its_path_brings_the_files_that_it_names() {
+    let desk = Desk::new();
+    desk.write("s.toml", CASE).write("lib/Rules.soar", GOOD);
+    desk.write("agents/data/save.soar", "save rete-network --save net.soarx");
+    desk.eaters("run agents/data/save.soar --turns 1", &[]).exits(0);
+    let agent = "pushd data\nload rete-network --load net.soarx\npopd\nsource ../lib/rules.soar";
+    desk.write("agents/a.soar", agent).eaters("test s.toml --agent agents/a.soar", &[]).exits(0);
+    desk.write("lib/Rules.soar", "\nsp {");
+    let ran = desk.eaters("test s.toml --agent agents/a.soar", &[]).exits(1).prints("ules.soar:2");
+    assert!(!ran.stdout.contains("eaters-"), "{}", ran.stdout);
+}
+
+#[test]
+fn one_soar_agent_plays_the_same_game_isolated_or_not() {
+    let bot = format!("cmd:\"{}\" pacs bot greedy", env!("CARGO_BIN_EXE_eaters"));
+    for (line, more) in [
+        ("run wanderer planner --turns 50", &[][..]),
+        ("pacs play --turn-ms 100000 forager", &[bot.as_str()][..]),
+    ] {
+        let [shared, isolated] = ["", "--isolate"].map(|flag| {
+            Desk::new()
+                .eaters(&format!("{line} --seed 3 --json {flag}"), more)
+                .exits(0)
+                .json_lines()
+        });
+        assert_eq!(shared, isolated);
+    }
+}
+
+#[test]
+fn an_isolated_game_of_several_blames_each_agent_and_replays() {
+    let desk = Desk::new();
+    let mut players = ["walker", "hang", "tie", "", "walker"].map(crate::support::fixture);
+    players[3] = desk.write("fall.soar", OVERFLOW).path("fall.soar").display().to_string();
+    let line = "run --isolate --seed 1 --turns 20 --timeout 1 --json --record game.jsonl";
+    let game = desk.eaters(line, &players.each_ref().map(String::as_str)).exits(1).json();
+    let column = |name| Vec::from_iter((0..5).map(|seat| game["eaters"][seat][name].clone()));
+    let overflow = if cfg!(target_arch = "x86_64") { "crashed" } else { "stalled" };
+    assert_eq!(column("status"), ["playing", "timed-out", "stalled", overflow, "playing"]);
+    assert_eq!(
+        (&column("idle_turns")[..2], &game["turns"]),
+        (&[0.into(), 15.into()][..], &20.into())
+    );
+    desk.eaters("replay game.jsonl --verify", &[]).exits(0);
+    assert_eq!(desk.scratch_folders(), 0);
+}
+
+#[test]
+fn in_a_shared_kernel_the_agent_that_reinitialises_it_is_blamed() {
+    for trick in [each_turn("soar init"), each_turn("init-soar")] {
+        for seat in 0..3 {
+            let (desk, mut players) = (Desk::new(), ["wanderer"; 3]);
+            players[seat] = "a.soar";
+            desk.write("a.soar", format!("{GOOD}\n{trick}"));
+            let ran = desk.eaters("run --seed 1 --turns 20 --json", &players).exits(1);
+            let game = ran.says("reinitialised Soar").json();
+            for other in 0..3 {
+                let status = if other == seat { "crashed" } else { "playing" };
+                assert_eq!(game["eaters"][other]["status"], status, "{trick} in seat {seat}");
+            }
+        }
+    }
+}
+
+/// A stopped process gets no CPU time, as on a machine that is too busy for it.
+#[test]
+#[cfg(target_os = "linux")]
+fn time_that_an_agent_is_not_given_is_not_counted() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "[[case]]\nname = 'a'\nboard = '@...'\nturns = 1500\nexpect.min_score = 0",
+    );
+    let line = "test s.toml --agent wanderer --timeout 2".split(' ');
+    let mut test = desk.command(line).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let signal = |name: &str| {
+        let ids = Vec::from_iter(desk.process_ids().iter().map(u32::to_string)).join(" ");
+        let kill = format!("kill -{name} {ids} 2>/dev/null");
+        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+    };
+    crate::support::eventually("it plays", || desk.workers_at_work() > 0);
+    for _ in 0..16 {
+        signal("STOP");
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        signal("CONT");
+    }
+    assert!(test.wait().unwrap().success());
+}
