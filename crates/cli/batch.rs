@@ -5,6 +5,7 @@ use std::{
     fs::File,
     io::{self, Write},
     num::{NonZeroU32, NonZeroUsize},
+    ops::Range,
     path::PathBuf,
     sync::Mutex,
 };
@@ -72,6 +73,8 @@ pub(crate) struct Batch<'a> {
     progress: ProgressBar,
     /// Every game loads the same files, so has the same warnings.
     warned: Mutex<HashSet<String>>,
+    /// Names the game with a number, since the output of games that are played at once is mixed.
+    pub(crate) name_of: Option<&'a (dyn Fn(u64) -> String + Sync)>,
 }
 
 impl<'a> Batch<'a> {
@@ -79,7 +82,7 @@ impl<'a> Batch<'a> {
         let is_hidden = games == 1 || flags.watch || flags.quiet;
         let progress =
             if is_hidden { ProgressBar::hidden() } else { output::progress(games, "games") };
-        Self { flags, games, progress, warned: Mutex::default() }
+        Self { flags, games, progress, warned: Mutex::default(), name_of: None }
     }
 
     /// Plays `job(0)`, `job(1)` and so on, several at once, and gives `take` the outcomes in order.
@@ -87,27 +90,46 @@ impl<'a> Batch<'a> {
         &self,
         host: &Host,
         job: impl Fn(u64) -> Job<G> + Sync,
+        take: impl FnMut(u64, Outcome) -> Result,
+    ) -> Result {
+        self.play_some(host, 0..self.games, job, take)
+    }
+
+    /// The same for the games with these numbers.
+    pub(crate) fn play_some<G: Game>(
+        &self,
+        host: &Host,
+        games: Range<u64>,
+        job: impl Fn(u64) -> Job<G> + Sync,
         mut take: impl FnMut(u64, Outcome) -> Result,
     ) -> Result {
-        // Two games' frames or traces would be shuffled together.
-        let is_shown = self.flags.watch || self.flags.trace.is_some();
-        let mut jobs = if is_shown { NonZeroUsize::MIN } else { self.flags.jobs.get() };
-        if self.games > 1
-            && jobs.get() > 1
-            && let Some(writer) = job(0).players.into_iter().find(writes_files)
-        {
-            let label = printable(&writer.label);
-            output::note(format_args!(
-                "{label} writes to a file, so the games are played one at a time."
-            ));
-            jobs = NonZeroUsize::MIN;
-        }
+        let jobs = self.jobs(games.end - games.start, &job(games.start));
         let play = |worker: &mut Worker<G>, game| (game, self.play(worker, game, job(game)));
-        host.spread(jobs, 0..self.games, play, |(game, outcome)| {
+        host.spread(jobs, games, play, |(game, outcome)| {
             // Returning would wait for the games in progress.
             let taken = outcome.and_then(|outcome| self.finish_game(|| take(game, outcome)));
             taken.map_err(|failure| self.exit_with(failure))
         })
+    }
+
+    /// How many of so many games, or series of games, like this one may be played at once.
+    pub(crate) fn jobs<G: Game>(&self, count: u64, job: &Job<G>) -> NonZeroUsize {
+        // Two games' frames or traces would be shuffled together.
+        let is_shown = self.flags.watch || self.flags.trace.is_some();
+        let jobs = if is_shown || count == 1 { NonZeroUsize::MIN } else { self.flags.jobs.get() };
+        let writer = job.players.iter().filter(|_| jobs.get() > 1).find(|it| writes_files(it));
+        let Some(Player { label, .. }) = writer else { return jobs };
+        let note = format!("{label} writes to a file, so the games are played one at a time.");
+        if self.is_new(&note) {
+            output::note(printable(&note));
+        }
+        NonZeroUsize::MIN
+    }
+
+    /// Prints with the progress bar out of the way. A failure ends the program at once, without
+    /// waiting for the games in progress.
+    pub(crate) fn report(&self, print: impl FnOnce() -> Result) {
+        self.progress.suspend(print).unwrap_or_else(|failure| self.exit_with(failure));
     }
 
     /// Counts a game as done, with the progress bar out of the way of whatever is printed.
@@ -133,12 +155,18 @@ impl<'a> Batch<'a> {
         (job.limits, job.isolated) = (flags.limits.get(), flags.isolate);
         job.report_turns = flags.watch || flags.record.is_some();
         job.report_printing = !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
+        job.report_commands &= !flags.quiet;
 
         let screen = if flags.json { Screen::on_stderr } else { Screen::on_stdout };
         let mut game_output = GameOutput {
             batch: self,
             has_several_agents: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
-            path: self.replay_path(game),
+            path: self.flags.record.as_ref().map(|it| output::numbered(it, game, self.games)),
+            game_name: self
+                .name_of
+                .filter(|_| job.report_commands && self.games > 1)
+                .map(|it| it(game)),
+            is_verbatim: !G::HAS_WORLD && job.report_printing,
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),
             next_frame: 0,
@@ -153,17 +181,6 @@ impl<'a> Batch<'a> {
         Ok(outcome?)
     }
 
-    fn replay_path(&self, game: u64) -> Option<PathBuf> {
-        let path = self.flags.record.as_ref()?;
-        if self.games == 1 {
-            return Some(path.clone());
-        }
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{:0width$}", game + 1, width = self.games.to_string().len()));
-        path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
-        Some(path.with_file_name(name))
-    }
-
     fn is_new(&self, warning: &str) -> bool {
         self.warned.lock().is_ok_and(|mut warned| warned.insert(warning.to_owned()))
     }
@@ -174,7 +191,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-fn writes_files<G: Game>(player: &Player<G>) -> bool {
+pub(crate) fn writes_files<G: Game>(player: &Player<G>) -> bool {
     matches!(player.source(), Some(Source::File(path)) if soar_sml::Project::read(path).writes_files())
 }
 
@@ -182,6 +199,10 @@ fn writes_files<G: Game>(player: &Player<G>) -> bool {
 struct GameOutput<'a, G: Game> {
     batch: &'a Batch<'a>,
     has_several_agents: bool,
+    /// It comes before each line that is printed, if the user's commands print in several games.
+    game_name: Option<String>,
+    /// With no world, an agent's text is passed on just as Soar prints it.
+    is_verbatim: bool,
     path: Option<PathBuf>,
     /// It keeps the game for the screen, even with no file to write.
     recorder: Option<Recorder<G, Box<dyn Write>>>,
@@ -213,13 +234,13 @@ impl<G: Game> GameOutput<'_, G> {
                     self.show()?;
                 }
             }
-            // With no world, an agent's text is passed on just as Soar prints it.
-            Event::Printed { text, .. } if !G::HAS_WORLD => {
+            Event::Printed { text, .. } if self.is_verbatim => {
                 self.is_mid_line = !text.ends_with('\n');
                 self.print_above(|| drop(io::stderr().write_all(printable(&text).as_bytes())))?;
             }
             Event::Printed { name, text, .. } => {
-                let speaker = if self.has_several_agents { name + ": " } else { String::new() };
+                let labels = self.game_name.iter().chain(self.has_several_agents.then_some(&name));
+                let speaker: String = labels.map(|label| format!("{label}: ")).collect();
                 let lines = text.trim_matches('\n').lines().map(|line| format!("{speaker}{line}"));
                 let text = lines.collect::<Vec<_>>().join("\n");
                 if !text.is_empty() {

@@ -4,7 +4,7 @@ use std::{
     fmt::{self, Display},
     fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 pub(crate) use eaters_wording::counted;
@@ -33,6 +33,18 @@ pub(crate) fn note(line: impl Display) {
 
 pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {
     fs::write(path, contents).map_err(|cause| Failure::writing(path, cause))
+}
+
+/// The file for one of `count` things, from 0. Unless it is the only one, its number from 1 comes
+/// before the extension.
+pub(crate) fn numbered(path: &Path, index: u64, count: u64) -> PathBuf {
+    if count == 1 {
+        return path.to_owned();
+    }
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{:0width$}", index + 1, width = count.to_string().len()));
+    path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
+    path.with_file_name(name)
 }
 
 /// Makes sure now that a file can be saved later, without touching what it holds.

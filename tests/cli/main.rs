@@ -4,6 +4,7 @@ mod check;
 mod class;
 mod diagnoses;
 mod downloads;
+mod experiments;
 mod faults;
 mod grading;
 mod harness;

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use eaters_engine::{Position, Seed};
 use serde::{Deserialize, Serialize};
+use soar_sml::inspect::Counts;
 
 use crate::{
     finding::{Finding, Problem},
@@ -68,6 +69,9 @@ pub struct Standing {
     pub stats: BTreeMap<String, i64>,
     /// What went wrong with it, with whatever stopped it first.
     pub findings: Vec<Finding>,
+    /// Soar's own counts, if it is an agent whose job [asked for them](crate::Job::report_counts).
+    #[serde(skip_serializing_if = "Option::is_none", default)]
+    pub soar: Option<Counts>,
     /// What its test harness observed, if it had one.
     #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none", default)]

@@ -39,6 +39,9 @@ pub struct Player<G: Game> {
     pub mind: Mind<G>,
     /// How it would like to start.
     pub entrant: G::Entrant,
+    /// Soar commands for its agent to execute before a worker's game. If one fails, there is no game.
+    #[serde(default)]
+    pub startup_commands: Vec<String>,
     /// Soar commands for its agent to execute once the game is over.
     pub shutdown_commands: Vec<String>,
     /// What a test feeds its agent, and observes of it.
@@ -55,8 +58,9 @@ pub struct Player<G: Game> {
 impl<G: Game> Player<G> {
     /// A player that starts wherever the game puts it.
     pub fn new(label: impl Into<String>, mind: Mind<G>) -> Self {
-        let (entrant, shutdown_commands, folder) = Default::default();
-        Self { label: label.into(), mind, entrant, harness: None, shutdown_commands, folder }
+        let (entrant, startup_commands, shutdown_commands, harness, folder) = Default::default();
+        let label = label.into();
+        Self { label, mind, entrant, startup_commands, shutdown_commands, harness, folder }
     }
 
     /// The Soar agent in a file, which is not read until the agent is seated.

@@ -23,7 +23,8 @@ const DASHES: [&str; 4] = ["none", "9 5", "2 5", "12 5 2 5"];
 
 /// A chart of one or more players' scores, game by game.
 ///
-/// Each game is a dot. From 20 games on, the line is a moving mean.
+/// Each game is a dot, or for several [runs](Self::runs) there is a band. From 20 games on, the line
+/// is a moving mean.
 ///
 /// ```
 /// let svg = eaters_render::LearningCurve::new("Learning to eat")
@@ -35,29 +36,85 @@ const DASHES: [&str; 4] = ["none", "9 5", "2 5", "12 5 2 5"];
 #[derive(Clone, Debug)]
 pub struct LearningCurve {
     title: String,
-    series: Vec<(String, Vec<f64>)>,
+    measure: String,
+    series: Vec<Series>,
+}
+
+#[derive(Clone, Debug)]
+struct Series {
+    name: String,
+    /// The value in each game of each run.
+    runs: Vec<Vec<f64>>,
+}
+
+/// A series as it is drawn.
+struct Curve<'a> {
+    /// The games, if there is only one run.
+    dots: &'a [f64],
+    line: Vec<f64>,
+    /// The lower and upper edges, if there are several runs.
+    band: [Vec<f64>; 2],
+}
+
+impl Series {
+    /// Each run is smoothed first, since its neighbouring games are not independent samples.
+    fn curve(&self, reach: usize) -> Curve<'_> {
+        let runs: Vec<_> = self.runs.iter().map(|run| moving_mean(run, reach)).collect();
+        let dots = if let [run] = &self.runs[..] { &run[..] } else { &[] };
+        let mut curve = Curve { dots, line: Vec::new(), band: Default::default() };
+        for game in 0..runs.iter().map(Vec::len).min().unwrap_or(0) {
+            let (mean, error) =
+                mean_and_error(&runs.iter().map(|run| run[game]).collect::<Vec<_>>());
+            curve.line.push(mean);
+            curve.band[0].extend(error.map(|error| mean - error));
+            curve.band[1].extend(error.map(|error| mean + error));
+        }
+        curve
+    }
+}
+
+/// The mean of a sample, and its standard error if there are two values or more.
+#[doc(hidden)]
+pub fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (mean, (values.len() > 1).then(|| (squares / (count - 1.0) / count).sqrt()))
 }
 
 impl LearningCurve {
     /// A chart with no series yet.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), series: Vec::new() }
+        Self { title: title.into(), measure: "Score".to_owned(), series: Vec::new() }
+    }
+
+    /// The same, of something other than the score.
+    pub fn measuring(self, measure: impl Into<String>) -> Self {
+        Self { measure: measure.into(), ..self }
     }
 
     /// The same, with one more player's scores, from its first game.
-    pub fn series(
+    pub fn series(self, name: impl Into<String>, scores: impl IntoIterator<Item = i64>) -> Self {
+        self.runs(name, [scores.into_iter().map(|score| score as f64).collect()])
+    }
+
+    /// The same, with the mean of independent runs and a band of one standard error on each side.
+    /// It ends with the shortest run.
+    pub fn runs(
         mut self,
         name: impl Into<String>,
-        scores: impl IntoIterator<Item = i64>,
+        runs: impl IntoIterator<Item = Vec<f64>>,
     ) -> Self {
-        self.series.push((name.into(), scores.into_iter().map(|score| score as f64).collect()));
+        self.series.push(Series { name: name.into(), runs: runs.into_iter().collect() });
         self
     }
 
     /// The chart as an SVG document.
     pub fn svg(&self) -> String {
-        let games = self.series.iter().map(|(_, scores)| scores.len()).max().unwrap_or(0);
-        let scores = self.series.iter().flat_map(|(_, scores)| scores);
+        let games = self.series.iter().flat_map(|it| &it.runs).map(Vec::len).max().unwrap_or(0);
+        let reach = games / 20;
+        let curves: Vec<_> = self.series.iter().map(|series| series.curve(reach)).collect();
+        let scores = curves.iter().flat_map(|it| it.dots.iter().chain(it.band.iter().flatten()));
         let (low, high) = scores.fold((0.0, 1.0), |(low, high), &s| (s.min(low), s.max(high)));
         let step = tick_step(high - low);
         let plot = Plot {
@@ -65,30 +122,42 @@ impl LearningCurve {
             low: (low / step).floor() * step,
             high: (high / step).ceil() * step,
         };
-        let reach = games / 20;
 
         let mut svg = Svg::default();
         svg.text(LEFT, 32.0, r#"font-size="18" font-weight="600""#, &fit(&self.title, 58));
-        let method = match reach {
-            0 => "The score of each game".to_owned(),
-            _ => format!("Dots are games; a line is the mean of the {} nearest", 2 * reach + 1),
-        };
+        let method = self.method(reach);
         svg.text(LEFT, 52.0, &format!(r#"fill="{FAINT_INK}""#), &method);
-        plot.axes(&mut svg, step);
-        for (index, (_, scores)) in self.series.iter().enumerate() {
-            plot.dots(&mut svg, index, scores, reach > 0);
+        plot.axes(&mut svg, step, &self.measure);
+        for (index, curve) in curves.iter().enumerate() {
+            plot.dots(&mut svg, index, curve.dots, reach > 0);
+            plot.band(&mut svg, index, &curve.band);
         }
-        for (index, (_, scores)) in self.series.iter().enumerate() {
-            plot.line(&mut svg, index, &moving_mean(scores, reach));
+        for (index, curve) in curves.iter().enumerate() {
+            plot.line(&mut svg, index, &curve.line);
         }
         let end = self.legend(&mut svg);
         svg.finish(WIDTH, end + 24.0, &self.title)
     }
 
+    fn method(&self, reach: usize) -> String {
+        let counts = || self.series.iter().map(|series| series.runs.len());
+        let (fewest, most) = (counts().min().unwrap_or(1), counts().max().unwrap_or(1));
+        let runs = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        let band = "a band is ±1 standard error";
+        match (most, 2 * reach + 1) {
+            (..=1, 1) => format!("The {} of each game", self.measure.to_lowercase()),
+            (..=1, games) => format!("Dots are games; a line is the mean of the {games} nearest"),
+            (_, 1) => format!("A line is the mean of {runs} runs; {band}"),
+            (_, games) => {
+                format!("A line is the mean of {runs} runs over the {games} nearest games; {band}")
+            }
+        }
+    }
+
     /// Returns the height of its last line.
     fn legend(&self, svg: &mut Svg) -> f64 {
         let (mut x, mut y) = (LEFT, BOTTOM + 70.0);
-        for (index, (name, _)) in self.series.iter().enumerate() {
+        for (index, Series { name, .. }) in self.series.iter().enumerate() {
             let name = fit(name, 60);
             let width = 64.0 + 7.5 * name.width() as f64;
             if x + width > WIDTH && x > LEFT {
@@ -118,7 +187,7 @@ impl Plot {
         BOTTOM - (score - self.low) / (self.high - self.low) * (BOTTOM - TOP)
     }
 
-    fn axes(&self, svg: &mut Svg, score_step: f64) {
+    fn axes(&self, svg: &mut Svg, score_step: f64, measure: &str) {
         let label = |anchor| format!(r#"fill="{FAINT_INK}" font-size="12" text-anchor="{anchor}""#);
         for tick in 0..=((self.high - self.low) / score_step).round() as u32 {
             let score = self.low + f64::from(tick) * score_step;
@@ -135,7 +204,7 @@ impl Plot {
         }
         svg.text((LEFT + RIGHT) / 2.0, BOTTOM + 42.0, r#"text-anchor="middle""#, "Game");
         let upright = r#"text-anchor="middle" transform="rotate(-90)""#;
-        svg.text(-(TOP + BOTTOM) / 2.0, 22.0, upright, "Score");
+        svg.text(-(TOP + BOTTOM) / 2.0, 22.0, upright, measure);
     }
 
     /// The first and last of `scores`, and enough of those between.
@@ -153,6 +222,17 @@ impl Plot {
                 draw!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}"/>"#);
             }
         });
+    }
+
+    fn band(&self, svg: &mut Svg, index: usize, [low, high]: &[Vec<f64>; 2]) {
+        let mut points: Vec<_> = self.points(low).collect();
+        points.reverse();
+        points.extend(self.points(high));
+        let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+        if !points.is_empty() {
+            let (points, color) = (points.join(" "), COLORS[index % COLORS.len()]);
+            draw!(svg, r#"<polygon points="{points}" fill="{color}" fill-opacity="0.18"/>"#);
+        }
     }
 
     fn line(&self, svg: &mut Svg, index: usize, scores: &[f64]) {

@@ -26,7 +26,7 @@ mod curve;
 pub mod film;
 mod html;
 
-pub use curve::LearningCurve;
+pub use curve::{LearningCurve, mean_and_error};
 pub use eaters_arena::drawing::Terminal;
 pub use html::{PageError, replay_page};
 

@@ -1,13 +1,11 @@
-//! Carrying agents through a series of games.
+//! Keeping what an agent learns, and saving it.
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::{Game, Host, Job, Player, Seat, Source};
+use eaters_arena::{Game, Player, Seat, Source, Worker};
 use soar_sml::{Project, quote};
 
-use super::results::Results;
 use crate::{
-    batch::Batch,
     failure::{Failure, Result},
     output,
 };
@@ -35,8 +33,13 @@ impl LearningFlags {
     }
 
     /// Refuses now whatever would lose the training at its end.
-    pub(super) fn check<G: Game>(&self, players: &[Player<G>]) -> Result {
+    pub(super) fn check<G: Game>(&self, players: &[Player<G>], series: u64) -> Result {
         let Some(path) = &self.save_rules else { return Ok(()) };
+        (0..series)
+            .try_for_each(|index| Self::check_file(&output::numbered(path, index, series), players))
+    }
+
+    fn check_file<G: Game>(path: &Path, players: &[Player<G>]) -> Result {
         let is_the_agent = |player: &Player<G>| match (player.source(), path.canonicalize()) {
             (Some(Source::File(own)), Ok(path)) => Project::read(own)
                 .files
@@ -53,29 +56,18 @@ impl LearningFlags {
         }
     }
 
-    pub(super) fn train<G: Game>(
+    /// Saves the first agent that a worker has kept through one of `count` series.
+    pub(super) fn save<G: Game>(
         &self,
-        host: &Host,
-        batch: &Batch<'_>,
-        jobs: impl Iterator<Item = Job<G>>,
-        results: &mut Results,
+        worker: &mut Worker<G>,
+        players: &[Player<G>],
+        series: u64,
+        count: u64,
     ) -> Result {
-        let mut worker = host.worker();
-        let mut players = Vec::new();
-        for (mut job, game) in jobs.zip(0..) {
-            job.keep_agents = true;
-            players.clone_from(&job.players);
-            let outcome = batch.play(&mut worker, game, job)?;
-            let is_lost = outcome.standings.iter().any(|standing| standing.status.is_failure());
-            batch.finish_game(|| results.add(outcome))?;
-            if is_lost {
-                tracing::warn!("the series ends with game {}: what was learnt is lost", game + 1);
-                return Ok(());
-            }
-        }
-        let (Some(path), Some((seat, source))) = (&self.save_rules, first_agent(&players)) else {
+        let (Some(path), Some((seat, source))) = (&self.save_rules, first_agent(players)) else {
             return Ok(());
         };
+        let path = &output::numbered(path, series, count);
         let agent = match source {
             Source::File(own) => commands_to_load(own, path),
             Source::Text(rules) => rules.clone(),

@@ -1,14 +1,24 @@
 //! `eaters run`.
 
+mod comparison;
+mod experiment;
+mod games_csv;
 mod learning;
+mod measure;
 mod results;
+mod series;
+mod sweep;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eaters_arena::{Game, Job, Player, with_game};
-use eaters_engine::Seed;
 
-use self::{learning::LearningFlags, results::Results};
+use self::{
+    experiment::{Experiment, ExperimentFlags},
+    learning::LearningFlags,
+    results::{ResultFlags, Results},
+    series::SeriesRunner,
+};
 use crate::{
     batch::{Batch, BatchFlags},
     examples,
@@ -24,6 +34,7 @@ Examples:
   eaters run my.soar --seed 7 --turns 200 --trace 1 --record game.jsonl
   eaters run my.soar greedy planner --games 100
   eaters run learner --games 50 --turns 200 --keep-agent --curve curve.svg
+  eaters run learner --games 20 --keep-agent --runs 5 --sweep \"rl --set learning-rate 0.01,0.1\"
   eaters run --game none water-jug.soar --seed 1";
 
 /// Play a game, or a batch of them.
@@ -46,14 +57,12 @@ pub(crate) struct Run {
     turns: Option<u32>,
     #[command(flatten)]
     batch: BatchFlags,
-    /// Write a row for each player in each game.
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Draw the scores, game by game, as an SVG chart.
-    #[arg(long, value_name = "FILE")]
-    curve: Option<PathBuf>,
+    #[command(flatten)]
+    results: ResultFlags,
     #[command(flatten)]
     learning: LearningFlags,
+    #[command(flatten)]
+    experiment: ExperimentFlags,
 }
 
 fn players_help() -> String {
@@ -75,24 +84,28 @@ impl Run {
             tracing::warn!("the config has no end condition: give --turns, or press Ctrl-C");
         }
         let players = self.players(std::mem::take(&mut config.players))?;
-        self.learning.check(&players)?;
         let seed = flags::seed(self.seed.as_deref(), &config)?;
         let games = self.batch.games.or(config.games).map_or(1, |games| games.get().into());
+        let experiment = Experiment::new(self.experiment, games, self.learning.keeps_agents())?;
+        self.learning.check(&players, experiment.series())?;
 
-        let first = Job::new(config.setup, seed, players);
+        let mut first = Job::new(config.setup, seed, players);
+        first.report_counts = true;
         let host = soar.host(first.has_agents())?;
-        let job = |game| {
-            let mut job = first.clone();
-            job.seed = Seed(seed.0.wrapping_add(game));
-            job
+        experiment.check(&host, &first)?;
+        let mut results = Results::new(self.results, self.batch.json, &experiment, &first)?;
+        let name_of = |number| experiment.name_of(number);
+        let mut batch =
+            Batch::new(&self.batch, experiment.series() * experiment.games_per_series());
+        batch.name_of = Some(&name_of);
+        let runner = SeriesRunner {
+            host: &host,
+            batch: &batch,
+            experiment: &experiment,
+            learning: &self.learning,
+            first: &first,
         };
-        let batch = Batch::new(&self.batch, games);
-        let mut results = Results::new::<G>(self.batch.json, self.csv, self.curve)?;
-        if self.learning.keeps_agents() {
-            self.learning.train(&host, &batch, (0..games).map(job), &mut results)?;
-        } else {
-            batch.play_all(&host, job, |_, outcome| results.add(outcome))?;
-        }
+        runner.play_all(|number, outcome| results.add(number, outcome))?;
         results.finish()
     }
 

@@ -1,14 +1,19 @@
 //! Where the outcomes of `eaters run` go.
 
-use std::{collections::BTreeMap, fs::File, path::PathBuf};
+use std::{collections::BTreeMap, path::PathBuf};
 
-use eaters_arena::{Finding, Game, Outcome, Standing, Status};
-use eaters_classroom::spreadsheet_text;
+use eaters_arena::{Finding, Game, Job, Outcome, Standing, Status};
 use eaters_engine::Seed;
-use eaters_render::LearningCurve;
 use serde::Serialize;
 use serde_json::Number;
+use soar_sml::inspect::Counts;
 
+use super::{
+    comparison::{Comparison, TableFormat},
+    experiment::{Experiment, Labels},
+    games_csv::GamesCsv,
+    measure::Measure,
+};
 use crate::{
     failure::{Failure, Result, Verdict},
     output,
@@ -16,8 +21,26 @@ use crate::{
     table::table_of,
 };
 
+#[derive(clap::Args)]
+pub(super) struct ResultFlags {
+    /// Write a row for each player in each game.
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Draw the scores, game by game, as an SVG chart. Several runs get a band.
+    #[arg(long, value_name = "FILE")]
+    curve: Option<PathBuf>,
+    /// Write a table of each setting's mean scores, as .md, .tex or .csv.
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    /// What the curve and the table are of [default: score; with no game, decisions].
+    #[arg(long, value_name = "NAME", value_parser = Measure::parser())]
+    measure: Option<Measure>,
+}
+
 #[derive(Serialize)]
 struct GameLine<'a> {
+    #[serde(flatten)]
+    labels: Option<Labels<'a>>,
     seed: &'a Number,
     turns: u32,
     end: &'a str,
@@ -39,6 +62,8 @@ struct PlayerLine<'a> {
     #[serde(flatten)]
     stats: &'a BTreeMap<String, i64>,
     findings: &'a [Finding],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    soar: Option<Counts>,
 }
 
 impl<'a> From<&'a Standing> for PlayerLine<'a> {
@@ -55,77 +80,77 @@ impl<'a> From<&'a Standing> for PlayerLine<'a> {
             idle_turns: standing.idle_turns,
             stats: &standing.stats,
             findings: &standing.findings,
+            soar: standing.soar,
         }
     }
 }
 
-/// The game's own numbers follow these.
-const CSV_COLUMNS: [&str; 10] = [
-    "game",
-    "seed",
-    "turns",
-    "end",
-    "name",
-    "player",
-    "score",
-    "status",
-    "wall_bumps",
-    "idle_turns",
-];
-
-pub(super) struct Results {
+pub(super) struct Results<'a> {
+    experiment: &'a Experiment,
     seed_text: fn(Seed) -> String,
     has_world: bool,
     stats: &'static [&'static str],
     json: bool,
-    csv: Option<(PathBuf, csv::Writer<File>)>,
-    /// With each player's scores so far.
-    curve: Option<(PathBuf, Vec<Vec<i64>>)>,
+    csv: Option<GamesCsv>,
+    curve: Option<PathBuf>,
+    table: Option<(PathBuf, TableFormat)>,
+    /// Whether the comparison's table is printed in place of the usual one.
+    prints_comparison: bool,
+    /// It grows with the number of games, so it is kept only if it is wanted.
+    comparison: Option<Comparison<'a>>,
     games: u64,
     first: Option<Outcome>,
     summary: Summary,
 }
 
-impl Results {
+impl<'a> Results<'a> {
     pub(super) fn new<G: Game>(
+        flags: ResultFlags,
         json: bool,
-        csv: Option<PathBuf>,
-        curve: Option<PathBuf>,
+        experiment: &'a Experiment,
+        job: &Job<G>,
     ) -> Result<Self> {
-        let open = |path: PathBuf| match csv::Writer::from_path(&path) {
-            Ok(writer) => Ok((path, writer)),
-            Err(cause) => Err(Failure::writing(&path, cause)),
-        };
-        curve.iter().try_for_each(|path| output::reserve(path))?;
-        let (csv, curve) = (csv.map(open).transpose()?, curve.map(|path| (path, Vec::new())));
+        let ResultFlags { csv, curve, table, measure } = flags;
+        let has_labels = experiment.is_more_than_a_batch();
+        let prints_comparison = !json && (has_labels || table.is_some() || measure.is_some());
+        let measure =
+            measure.unwrap_or(if G::HAS_WORLD { Measure::SCORE } else { Measure::DECISIONS });
+        if measure != Measure::SCORE && !job.has_agents() {
+            return Err(Failure::Input(format!("--measure {} needs a Soar agent", measure.0)));
+        }
+        curve.iter().chain(&table).try_for_each(|path| output::reserve(path))?;
+        let is_compared = prints_comparison || curve.is_some() || table.is_some();
         let (games, first, summary) = Default::default();
         Ok(Self {
+            experiment,
             seed_text: G::seed_text,
             has_world: G::HAS_WORLD,
             stats: G::STATS,
             json,
-            csv,
+            table: table.map(|path| TableFormat::of(&path).map(|it| (path, it))).transpose()?,
+            csv: csv.map(|path| GamesCsv::create(path, job, has_labels)).transpose()?,
             curve,
+            prints_comparison,
+            comparison: is_compared.then(|| Comparison::new(experiment, measure)),
             games,
             first,
             summary,
         })
     }
 
-    pub(super) fn add(&mut self, outcome: Outcome) -> Result {
+    /// Adds the game with this number among the experiment's.
+    pub(super) fn add(&mut self, number: u64, outcome: Outcome) -> Result {
         self.games += 1;
-        let seed = (self.seed_text)(outcome.seed);
+        let (seed, place) = ((self.seed_text)(outcome.seed), self.experiment.place(number));
+        let labels = self.experiment.labels(place);
         self.summary.add(&outcome, &seed);
-        if let Some((path, writer)) = &mut self.csv {
-            write_rows(writer, self.games, &seed, &outcome, self.stats)
-                .map_err(|it| Failure::writing(path, it))?;
-        }
-        if let Some((_, series)) = &mut self.curve {
-            series.resize(outcome.standings.len(), Vec::new());
-            series.iter_mut().zip(&outcome.standings).for_each(|(all, it)| all.push(it.score));
+        self.comparison.iter_mut().for_each(|comparison| comparison.add(place, &outcome));
+        if let Some(csv) = &mut self.csv {
+            csv.add(place.game + 1, labels.as_ref(), &seed, &outcome)?;
         }
         if self.json {
             output::print_json(&GameLine {
+                labels,
                 seed: &seed.parse().map_err(Failure::input)?,
                 turns: outcome.turns,
                 end: &outcome.end,
@@ -139,17 +164,22 @@ impl Results {
 
     pub(super) fn finish(self) -> Result<Verdict> {
         let Some(first) = self.first else { return Ok(Verdict::Passed) };
-        if let Some((path, series)) = self.curve {
-            let names = first.standings.iter().map(|it| format!("{} ({})", it.name, it.player));
-            let chart = LearningCurve::new("Score by game");
-            let chart = names.zip(series).fold(chart, |chart, (name, all)| chart.series(name, all));
-            output::save(&path, chart.svg())?;
+        if let (Some(comparison), Some(path)) = (&self.comparison, &self.curve) {
+            output::save(path, comparison.figure())?;
+        }
+        if let (Some(comparison), Some((path, format))) = (&self.comparison, &self.table) {
+            output::save(path, comparison.table(*format)?)?;
         }
         let seed = (self.seed_text)(first.seed);
-        match (self.json, self.games) {
-            (true, _) => {}
-            (false, 1) => print_game(&first, &seed, self.has_world, self.stats)?,
-            (false, _) => self.summary.print_table(seed)?,
+        match (self.comparison.filter(|_| self.prints_comparison), self.games) {
+            _ if self.json => {}
+            (Some(it), games) => {
+                let (games, caption, table) =
+                    (output::counted(games, "game"), it.caption(), it.terminal_table());
+                output::print(format_args!("{games} from seed {seed}. {caption}:\n\n{table}"))?;
+            }
+            (None, 1) => print_game(&first, &seed, self.has_world, self.stats)?,
+            (None, _) => self.summary.print_table(seed)?,
         }
         self.summary.finish(self.json)
     }
@@ -174,25 +204,6 @@ fn print_game(outcome: &Outcome, seed: &str, has_world: bool, stats: &[&str]) ->
     output::print(table_of(&heading, standings.iter().map(row).collect()))
 }
 
-fn values(standing: &Standing, stats: &[&str]) -> impl Iterator<Item = i64> {
+pub(super) fn values(standing: &Standing, stats: &[&str]) -> impl Iterator<Item = i64> {
     stats.iter().map(|&name| standing.stats.get(name).copied().unwrap_or_default())
-}
-
-fn write_rows(
-    writer: &mut csv::Writer<File>,
-    game: u64,
-    seed: &str,
-    outcome: &Outcome,
-    stats: &[&str],
-) -> csv::Result<()> {
-    if game == 1 {
-        writer.write_record(CSV_COLUMNS.iter().chain(stats))?;
-    }
-    for it in &outcome.standings {
-        let (name, player) = (spreadsheet_text(&it.name), spreadsheet_text(&it.player));
-        let result = (it.score, it.status, it.wall_bumps, it.idle_turns);
-        let stats = Vec::from_iter(values(it, stats));
-        writer.serialize((game, seed, outcome.turns, &outcome.end, name, player, result, stats))?;
-    }
-    Ok(writer.flush()?)
 }

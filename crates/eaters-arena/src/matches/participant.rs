@@ -141,6 +141,7 @@ impl<G: Game> Participant<G> {
         let observe =
             |soar: &SoarPlayer<G>| Some(soar.harness.as_ref()?.observe(&soar.agent, turns));
         Ok(Standing {
+            soar: None,
             observed: self.soar().and_then(observe).transpose()?.map(Box::new),
             name: piece.name.to_owned(),
             player: self.player.label.clone(),

@@ -33,6 +33,12 @@ pub struct Job<G: Game> {
     pub report_turns: bool,
     /// Whether to send [`Event::Printed`].
     pub report_printing: bool,
+    /// Whether to send it for the players' startup and shutdown commands, even if for nothing else.
+    #[serde(default)]
+    pub report_commands: bool,
+    /// Whether to fill in [`Standing::soar`](crate::Standing::soar).
+    #[serde(default)]
+    pub report_counts: bool,
     /// Whether to keep the agents, with what they learn, for the worker's next job. That job takes
     /// them over if it has the same players and asks for this too. A crash or time-out loses them.
     pub keep_agents: bool,
@@ -56,6 +62,8 @@ impl<G: Game> Job<G> {
             on_probation: Vec::new(),
             report_turns: false,
             report_printing: false,
+            report_commands: false,
+            report_counts: false,
             keep_agents: false,
             isolated: false,
         }

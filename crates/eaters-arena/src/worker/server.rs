@@ -142,6 +142,14 @@ impl<G: Game> Server<G> {
             Some(mut game) => game.restart(&job.setup, job.seed).map(|()| game)?,
             None => self.seat(job, deaths, replica)?,
         };
+        for (player, seat) in job.players.iter().zip((0..).map(Seat)) {
+            for command in &player.startup_commands {
+                self.execute(job, &game, seat, command).map_err(|error| match error {
+                    soar_sml::Error::Exception(_) => error.into(),
+                    _ => PlayError::Setup(format!("the command `{command}` failed: {error}")),
+                })?;
+            }
+        }
         if job.report_turns {
             self.outbox.game_started(&job.setup, &game);
         }
@@ -218,19 +226,19 @@ impl<G: Game> Server<G> {
 
     fn finish(&mut self, job: &Job<G>, game: &Match<G>) -> Result<Outcome, PlayError> {
         self.pass_on_printing(job, game);
-        let outcome = game.outcome()?;
-        for (seat, player) in game.players() {
+        let mut outcome = game.outcome()?;
+        // The players of a kept match are those of its first job, whose commands may differ.
+        for (player, seat) in job.players.iter().zip((0..).map(Seat)) {
             let Some(agent) = game.agent(seat) else { continue };
             // The watchdog looks only now and then, and the verdict must not depend on when.
             self.parent.watchdog().check_disk(seat);
+            if job.report_counts {
+                outcome.standings[seat.0].soar = Some(game.working_on(seat, || agent.counts())?);
+            }
             for command in &player.shutdown_commands {
-                match game.working_on(seat, || agent.execute(command)) {
-                    Ok(output) if output.is_empty() => {}
-                    Ok(output) => self.print(job, game, seat, format!("\n{output}\n")),
-                    Err(error) => {
-                        let message = format!("the shutdown command `{command}` failed: {error}");
-                        self.outbox.push(Event::Warning { seat, message });
-                    }
+                if let Err(error) = self.execute(job, game, seat, command) {
+                    let message = format!("the shutdown command `{command}` failed: {error}");
+                    self.outbox.push(Event::Warning { seat, message });
                 }
             }
         }
@@ -238,6 +246,23 @@ impl<G: Game> Server<G> {
             self.outbox.push(Event::Entry(Entry::End((&outcome).into())));
         }
         Ok(outcome)
+    }
+
+    /// Executes a player's own command, if it is a Soar agent that is still in the game.
+    fn execute(
+        &mut self,
+        job: &Job<G>,
+        game: &Match<G>,
+        seat: Seat,
+        command: &str,
+    ) -> soar_sml::Result<()> {
+        let Some(agent) = game.agent(seat) else { return Ok(()) };
+        let output = game.working_on(seat, || agent.execute(command))?;
+        if !output.trim().is_empty() && (job.report_printing || job.report_commands) {
+            let name = game.game().piece(seat).unwrap_or_default().name.to_owned();
+            self.outbox.push(Event::Printed { seat, name, text: format!("\n{output}\n") });
+        }
+        Ok(())
     }
 
     fn pass_on_printing(&mut self, job: &Job<G>, game: &Match<G>) {

@@ -22,7 +22,7 @@ use crate::sml::subscriptions::{Subscriber, Subscriptions, Topic};
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
 /// reaches the commands that it needs through aliases of its own, which start with this.
 pub(crate) const HOST: &str = "host:";
-const HOST_COMMANDS: [&str; 12] = [
+const HOST_COMMANDS: [&str; 13] = [
     "alias",
     "decide",
     "epmem",
@@ -34,6 +34,7 @@ const HOST_COMMANDS: [&str; 12] = [
     "smem",
     "soar",
     "sp",
+    "stats",
     "trace",
 ];
 

@@ -18,12 +18,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod counts;
 mod firings;
 mod goals;
 mod matches;
 mod memory;
 mod proposals;
 
+pub use self::counts::Counts;
 pub use self::goals::{Goal, Impasse};
 pub use self::matches::{ConditionCount, Matches};
 pub use self::memory::{Memory, Object, Wme};

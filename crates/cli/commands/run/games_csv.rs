@@ -1,0 +1,70 @@
+//! The file of `--csv`, with a row for each player in each game.
+
+use std::{fs::File, path::PathBuf};
+
+use eaters_arena::{Game, Job, Outcome, Standing};
+use eaters_classroom::spreadsheet_text;
+
+use super::{experiment::Labels, measure::count_names};
+use crate::failure::{Failure, Result};
+
+/// After these come the game's own numbers, an experiment's labels, and Soar's counts.
+const COLUMNS: &str = "game seed turns end name player score status wall_bumps idle_turns";
+
+pub(super) struct GamesCsv {
+    path: PathBuf,
+    writer: csv::Writer<File>,
+    stats: &'static [&'static str],
+    has_counts: bool,
+}
+
+impl GamesCsv {
+    pub(super) fn create<G: Game>(path: PathBuf, job: &Job<G>, has_labels: bool) -> Result<Self> {
+        let (stats, has_counts) = (G::STATS, job.has_agents());
+        let labels = ["setting", "run", "frozen"].into_iter().filter(|_| has_labels);
+        let heading = COLUMNS.split(' ').chain(stats.iter().copied()).chain(labels);
+        let create = || {
+            let mut writer = csv::Writer::from_path(&path)?;
+            writer
+                .write_record(heading.chain(count_names().filter(|_| has_counts)))
+                .map(|()| writer)
+        };
+        let writer = create().map_err(|cause| Failure::writing(&path, cause))?;
+        Ok(Self { path, writer, stats, has_counts })
+    }
+
+    /// `game` counts from 1.
+    pub(super) fn add(
+        &mut self,
+        game: u64,
+        labels: Option<&Labels<'_>>,
+        seed: &str,
+        outcome: &Outcome,
+    ) -> Result {
+        let labels =
+            Vec::from_iter(labels.map(|it| (spreadsheet_text(it.setting), it.run, it.frozen)));
+        let mut write = |it: &Standing| {
+            let (name, player) = (spreadsheet_text(&it.name), spreadsheet_text(&it.player));
+            let result = (it.score, it.status, it.wall_bumps, it.idle_turns);
+            let stats = Vec::from_iter(super::results::values(it, self.stats));
+            let counts = it.soar.unwrap_or_default().named().filter(|_| self.has_counts);
+            let counts = Vec::from_iter(counts.map(|(_, count)| it.soar.map(|_| count)));
+            self.writer.serialize((
+                game,
+                seed,
+                outcome.turns,
+                &outcome.end,
+                name,
+                player,
+                result,
+                stats,
+                &labels,
+                counts,
+            ))
+        };
+        let written = outcome.standings.iter().try_for_each(&mut write);
+        written
+            .and_then(|()| Ok(self.writer.flush()?))
+            .map_err(|it| Failure::writing(&self.path, it))
+    }
+}

@@ -1,0 +1,69 @@
+//! Playing an experiment's series, several at once, with the results in order.
+
+use eaters_arena::{Game, Host, Job, Outcome, Worker};
+
+use super::{experiment::Experiment, learning::LearningFlags};
+use crate::{batch::Batch, failure::Result};
+
+pub(super) struct SeriesRunner<'a, G: Game> {
+    pub(super) host: &'a Host,
+    pub(super) batch: &'a Batch<'a>,
+    pub(super) experiment: &'a Experiment,
+    pub(super) learning: &'a LearningFlags,
+    pub(super) first: &'a Job<G>,
+}
+
+impl<G: Game> SeriesRunner<'_, G> {
+    /// Gives `take` each game's number and outcome.
+    pub(super) fn play_all(&self, mut take: impl FnMut(u64, Outcome) -> Result) -> Result {
+        let Self { host, batch, experiment, .. } = self;
+        if !experiment.keeps_agents {
+            // Each setting has workers of its own, since some of Soar's settings outlive an agent.
+            let games = experiment.runs * experiment.games_per_series();
+            return (0..experiment.settings.len() as u64).try_for_each(|setting| {
+                let numbers = setting * games..(setting + 1) * games;
+                batch.play_some(host, numbers, |number| self.job(number), &mut take)
+            });
+        }
+        let (mut all, jobs) = (0..experiment.series(), batch.jobs(experiment.series(), self.first));
+        if jobs.get() == 1 {
+            return all.try_for_each(|series| {
+                self.play_series(series, |number, it| batch.finish_game(|| take(number, it)))
+            });
+        }
+        let play = |_: &mut Worker<G>, series| {
+            let mut outcomes = Vec::new();
+            let played = self.play_series(series, |number, outcome| {
+                outcomes.push((number, outcome));
+                batch.finish_game(|| Ok(()))
+            });
+            (outcomes, played)
+        };
+        host.spread(jobs, all, play, |(outcomes, played): (Vec<_>, _)| {
+            batch.report(|| {
+                outcomes.into_iter().try_for_each(|(number, it)| take(number, it)).and(played)
+            });
+            Ok(())
+        })
+    }
+
+    fn job(&self, number: u64) -> Job<G> {
+        self.experiment.job(self.first, self.experiment.place(number))
+    }
+
+    /// A worker keeps its agents, so each series needs a new one.
+    fn play_series(&self, series: u64, mut take: impl FnMut(u64, Outcome) -> Result) -> Result {
+        let (mut worker, games) = (self.host.worker(), self.experiment.games_per_series());
+        for number in series * games..(series + 1) * games {
+            let outcome = self.batch.play(&mut worker, number, self.job(number))?;
+            let is_lost = outcome.standings.iter().any(|standing| standing.status.is_failure());
+            take(number, outcome)?;
+            if is_lost {
+                let game = self.experiment.name_of(number);
+                tracing::warn!("the series ends with {game}: what was learnt is lost");
+                return Ok(());
+            }
+        }
+        self.learning.save(&mut worker, &self.first.players, series, self.experiment.series())
+    }
+}

@@ -1,0 +1,97 @@
+//! Soar's own statistics.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::sml::agent::Agent;
+use crate::sml::message;
+
+/// How much work an agent has done since its last init, and how large its memories are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Decision cycles.
+    pub decisions: u64,
+    /// Elaboration cycles.
+    pub elaborations: u64,
+    /// Firings of rules.
+    pub firings: u64,
+    /// Its rules, with its chunks and those that templates have made.
+    pub rules: u64,
+    /// Its chunks, whenever they were learnt.
+    pub chunks: u64,
+    /// The elements in working memory.
+    pub wmes: u64,
+    /// The most that there have been.
+    pub max_wmes: u64,
+    /// The identifiers in semantic memory, or 0 if that is off.
+    pub smem_nodes: u64,
+    /// Their augmentations.
+    pub smem_edges: u64,
+    /// The episodes in episodic memory, or 0 if that is off.
+    pub episodes: u64,
+}
+
+impl Counts {
+    /// Each count with the name of its field.
+    pub fn named(self) -> impl Iterator<Item = (&'static str, u64)> {
+        [
+            ("decisions", self.decisions),
+            ("elaborations", self.elaborations),
+            ("firings", self.firings),
+            ("rules", self.rules),
+            ("chunks", self.chunks),
+            ("wmes", self.wmes),
+            ("max_wmes", self.max_wmes),
+            ("smem_nodes", self.smem_nodes),
+            ("smem_edges", self.smem_edges),
+            ("episodes", self.episodes),
+        ]
+        .into_iter()
+    }
+}
+
+impl Agent {
+    /// What `stats`, `smem --stats` and `epmem --stats` say, but for the times.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn counts(&self) -> Result<Counts> {
+        let reply = self.session.host_structured(self.name(), "stats")?;
+        let result = message::result(reply.node())?;
+        let stat = |name: &str| {
+            let value = result.map(|result| message::argument(result, name));
+            number(&String::from_utf8_lossy(value.unwrap_or_default()))
+        };
+        // Asking about a memory that is off would open its database.
+        let is_on = |memory: &str| {
+            Ok::<_, Error>(
+                self.host(&format!("{memory} --get learning"))?.trim_end().ends_with("on"),
+            )
+        };
+        let ask = |is_on: bool, line: &str| if is_on { number(&self.host(line)?) } else { Ok(0) };
+        let (smem, chunks) = (is_on("smem")?, stat("statsproductioncountchunk")?);
+        Ok(Counts {
+            decisions: stat("statscyclecountdecision")?,
+            elaborations: stat("statscyclecountelaboration")?,
+            firings: stat("statsproductionfiringcount")?,
+            rules: stat("statsproductioncountdefault")?
+                + stat("statsproductioncountuser")?
+                + chunks,
+            chunks,
+            wmes: stat("statswmecount")?,
+            // The misspelling is Soar's.
+            max_wmes: stat("statswecountmax")?,
+            smem_nodes: ask(smem, "smem --stats nodes")?,
+            smem_edges: ask(smem, "smem --stats edges")?,
+            // Its time is the number that the next episode will have.
+            episodes: ask(is_on("epmem")?, "epmem --stats time")?.saturating_sub(1),
+        })
+    }
+}
+
+fn number(text: &str) -> Result<u64> {
+    text.trim()
+        .parse()
+        .map_err(|_| Error::Command(format!("expected a count from Soar, not {text:?}")))
+}
