@@ -62,7 +62,7 @@ function handleKey(lab, event) {
 
   const [button, field] = [BUTTONS[key.toLowerCase()], FIELDS[key.toLowerCase()]];
   const player = /^[1-7]$/.test(key) && lab.view.scene.players[Number(key) - 1];
-  const leap = { "[": -1, "]": 1 }[key];
+  const leap = lab.view.stage.width > 0 && { "[": -1, "]": 1 }[key];
   if (key === " " && !(target instanceof Element && target.matches("button, [type=checkbox]"))) {
     byId(lab.view.running || lab.player ? "stop" : "run").click();
   } else if (button) byId(button).click();

@@ -59,8 +59,8 @@ const NUMERIC: [&str; 19] = [
     "sqrt",
     "strlen",
 ];
-/// Each search for a likely spelling reads every word, so only this many are made.
-const MAX_SEARCHES: usize = 200;
+/// Each search for a likely spelling reads every word, so searches stop after about this many reads.
+const MAX_COMPARISONS: usize = 200_000;
 
 /// What is wrong with an agent's rules, by file and line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +90,7 @@ impl Agent {
 
 fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
     let (map, definitions) = (Datamap::of(sample), agent.state.definitions.borrow());
+    let max_searches = (MAX_COMPARISONS / (map.attributes.len() + map.words.len())).max(10);
     let (mut spellings, mut reported, mut findings) = (HashMap::new(), HashSet::new(), Vec::new());
     for (index, rule) in sample.rules.iter().enumerate() {
         // Default rules offer options that few agents take, and a rule that only writes is often
@@ -98,7 +99,7 @@ fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
         let is_optional = is_default || rule.actions.iter().all(is_write);
         for gap in map.gaps(index, rule) {
             let key = (gap.attribute, gap.value);
-            if spellings.len() < MAX_SEARCHES {
+            if spellings.len() < max_searches {
                 spellings
                     .entry((key, is_optional))
                     .or_insert_with(|| map.likely_spelling(&gap, !is_optional));
