@@ -210,7 +210,7 @@ fn a_saved_file_is_reloaded_and_its_error_reported() {
     lab.wait_until(|view| error(view).is_some_and(|it| it.starts_with("agent.soar:2")));
     save(THINKER);
     lab.wait_until(|view| error(view).is_none());
-    assert_eq!(lab.trace("rule."), "Reloaded 1 rule.");
+    assert_eq!(lab.trace("Reloaded"), "Reloaded 1 rule.");
 }
 
 #[test]
