@@ -49,7 +49,7 @@ jobs:
         if: ${{ !contains(matrix.target, 'linux') }}
         run: |
           rustup target add "$TARGET"
-          pipx run maturin==1.17.0 build --locked --release --target "$TARGET" --out target/wheels
+          pipx run maturin==1.17.0 build --locked --target "$TARGET" --out target/wheels
 
       - name: Put the wheel's program in an archive
         run: |

@@ -10,7 +10,7 @@ use crate::{
     output,
 };
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct SoarFlag {
     /// The Soar to use: its library, a folder that holds it, or a version to fetch.
     ///

@@ -43,8 +43,13 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    // On Windows, `*.soar` is for the program to expand.
-    let cli = Cli::parse_from(wild::args_os());
+    // Workers start often, and have no use for the whole command line's parser.
+    let cli = if std::env::args_os().skip(1).eq(["worker"]) {
+        Cli { command: Command::Worker, soar: SoarFlag::default(), verbose: 0 }
+    } else {
+        // On Windows, `*.soar` is for the program to expand.
+        Cli::parse_from(wild::args_os())
+    };
     output::start_logging(cli.verbose);
     match cli.command.run(&cli.soar) {
         Ok(verdict) => verdict.into(),

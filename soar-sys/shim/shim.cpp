@@ -12,6 +12,7 @@
 
 #if defined(RECYCLE) && defined(__GLIBC__)
 #include "recycle.h"
+#include "scanf.h"
 #endif
 
 #ifdef __MINGW64__

@@ -66,15 +66,17 @@ fn the_workflow_installs_the_wheel_that_is_named() {
     let (desk, wheel) = (Desk::new(), "eaters-0.1.0-py3-none-manylinux2014_x86_64.whl");
     desk.write(wheel, "wheel").write("eaters-0.1.0-py3-none-win_amd64.whl", "");
     desk.eaters("new p --wheel eaters-0.1.0-py3-none-win_amd64.whl", &[]).exits(2).says("Linux");
-    let ran = desk.eaters("new p --wheel https://me:secret@example.org/e.whl", &[]).exits(2);
+    let ran =
+        desk.eaters("new p --wheel https://me:secret@example.org/e-linux_x86_64.whl", &[]).exits(2);
     assert!(!ran.stderr.contains("secret") && !desk.path("p").exists());
 
+    desk.eaters("new p --wheel https://example.org/e-win_amd64.whl", &[]).exits(2);
     desk.eaters("new p --wheel", &[wheel]).exits(0);
     assert!(desk.read(WORKFLOW).contains(&format!("EATERS_WHEEL: \".github/{wheel}\"")));
     assert_eq!(desk.read(&format!("p/.github/{wheel}")), "wheel");
-    desk.eaters("new q --wheel https://example.org/e.whl", &[]).exits(0);
+    desk.eaters("new q --wheel https://example.org/e-linux_x86_64.whl", &[]).exits(0);
     let workflow = desk.read("q/.github/workflows/eaters.yml");
-    assert!(workflow.contains("EATERS_WHEEL: \"https://example.org/e.whl\""));
+    assert!(workflow.contains("EATERS_WHEEL: \"https://example.org/e-linux_x86_64.whl\""));
 }
 
 #[test]

@@ -16,7 +16,7 @@ const WORKFLOW: &str = ".github/workflows/eaters.yml";
 const LINUX_WHEEL: &str = concat!(
     "eaters-",
     env!("CARGO_PKG_VERSION"),
-    "-py3-none-manylinux_2_17_x86_64.manylinux2014_x86_64.whl"
+    "-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl"
 );
 
 #[derive(clap::Args)]
@@ -39,9 +39,13 @@ impl Workflow {
         let mut files = Vec::new();
         let wheel = match self.wheel.or_else(wheel_source) {
             _ if source.is_some() => String::new(),
-            Some(address) if address.contains("://") => public_url(&address).ok_or_else(|| {
-                Failure::input("give --wheel a URL such as https://HOST/PATH.whl, with no login")
-            })?,
+            Some(address) if address.contains("://") => {
+                public_url(&address).filter(|it| is_for_runner(it)).ok_or_else(|| {
+                    Failure::Input(format!(
+                        "give --wheel a URL such as https://HOST/{LINUX_WHEEL}, with no login"
+                    ))
+                })?
+            }
             Some(path) => {
                 let (name, bytes) = read_wheel(Path::new(&path))?;
                 files.push((name.clone().into(), bytes));
@@ -63,14 +67,18 @@ impl Workflow {
     }
 }
 
+fn is_for_runner(wheel: &str) -> bool {
+    let platform = wheel.rsplit('-').next().unwrap_or_default();
+    platform.contains("linux") && platform.ends_with("x86_64.whl")
+}
+
 /// Its place in the project, and its bytes.
 fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
     let unusable = |cause: &dyn std::fmt::Display| {
         Failure::Input(format!("cannot use {}: {cause}", path.display()))
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_for_runner = name.contains("linux") && name.ends_with("x86_64.whl");
-    if !(name.starts_with("eaters-") && is_for_runner && name.chars().all(is_plain)) {
+    if !(name.starts_with("eaters-") && is_for_runner(&name) && name.chars().all(is_plain)) {
         return Err(unusable(&format_args!("the workflow runs on Linux, and needs {LINUX_WHEEL}")));
     }
     Ok((format!(".github/{name}"), fs::read(path).map_err(|cause| unusable(&cause))?))
