@@ -226,3 +226,26 @@ fn moodles_worksheet_is_filled_in_to_its_own_maximum() {
         assert!(!desk.path("out/moodle.csv").exists());
     }
 }
+
+#[test]
+fn a_later_upload_with_no_agent_replaces_nothing_and_is_mentioned() {
+    let desk = desk_with(&[
+        ("ada_101_5001_eater.soar", NEW.as_bytes()),
+        ("ada_101_5002_notes.soar", b"# It was fun.\r\n"),
+        ("ben_102_5003_eater.soar", OLD.as_bytes()),
+        ("ben_102_5004_eater.7z", NEW.as_bytes()),
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0).says("the later eater.7z");
+    assert_eq!(gradebook(&desk, &["student", "score"]), ["ada|2", "ben|1"]);
+}
+
+#[test]
+fn a_class_of_files_and_zips_with_one_prefix_is_not_one_student() {
+    let desk = desk_with(&[
+        ("eaters_2024_101_ada.soar", NEW.as_bytes()),
+        ("eaters_2024_102_ben.soar", OLD.as_bytes()),
+        ("eaters_2024_103_cy.zip", &zip(&[("eater.soar", NEW.as_bytes())])),
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(gradebook(&desk, &["score"]), ["2", "1", "2"]);
+}

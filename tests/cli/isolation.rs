@@ -236,3 +236,29 @@ fn time_that_an_agent_is_not_given_is_not_counted() {
     }
     assert!(test.wait().unwrap().success());
 }
+
+#[test]
+fn in_a_shared_kernel_one_agents_alias_does_not_change_the_next_ones_file() {
+    let play = |more: &str| {
+        let desk = Desk::new();
+        desk.write("a.soar", format!("{GOOD}\n{more}"));
+        desk.eaters("run a.soar nibbler --seed 1 --turns 20 --json", &[]).exits(0).json()
+    };
+    assert_eq!(play("alias sp echo"), play(""));
+}
+
+#[test]
+#[cfg(unix)]
+fn links_and_dots_in_paths_change_no_grade() {
+    let desk = Desk::new();
+    let agent =
+        "smem --set database file\nsmem --set path db/f.db\nsmem --init\nsource ../lib/r.soar";
+    desk.write("s.toml", CASE).write("real/lib/r.soar", GOOD).write("real/a/a.soar", agent);
+    desk.write("real/a/db/.gitkeep", "").write("in/b.soar", GOOD).write("tmp/.keep", "");
+    std::os::unix::fs::symlink("real/a", desk.path("link")).unwrap();
+    desk.eaters("test s.toml --agent link/a.soar", &[]).exits(0);
+
+    let mut grade = desk.command("grade s.toml in --out out".split(' '));
+    crate::support::Ran::from(grade.env("TMPDIR", "in/../tmp").output().unwrap()).exits(0);
+    assert_eq!(statuses(&desk, "out")["b"], "passed");
+}

@@ -130,6 +130,11 @@ impl<G: Game> Match<G> {
             Some(kernel) => kernel,
             none => none.insert(Kernel::new(&Library::find()?)?),
         };
+        // An earlier agent's `alias` would change this one's file. Those typed in a debugger stay.
+        let has_agent = self.participants.iter().any(|it| it.soar().is_some());
+        if has_agent && (!self.options.debugging || game.turn() == 0) {
+            kernel.restore_defaults()?;
+        }
         let mut soar = SoarPlayer::new(kernel, game, seat, &self.options)?;
         self.on_activity.iter().for_each(|on_activity| on_activity(Some(seat), None));
         let loaded = soar.load(&player.label, source);

@@ -139,7 +139,7 @@ impl Child {
             version: VERSION.to_owned(),
             role: role.to_owned(),
             marker: marker.clone(),
-            scratch: std::path::absolute(scratch.path())?,
+            scratch: os::real_path(scratch.path())?,
             is_nested,
         };
         let process = os::spawn(&mut command, is_nested)?;

@@ -16,7 +16,7 @@ use crate::{
     game::{Game, Seat},
     matches::Match,
     player::{Mind, Player, Source},
-    process::{FILES, Parent, sandbox},
+    process::{FILES, Parent, os, sandbox},
 };
 
 const OWN_FILES_ONLY: &str = "In a test or a tournament, an agent can use only its own files.";
@@ -62,11 +62,12 @@ impl Confinement {
     fn copy_files<G: Game>(copy: PathBuf, player: &Player<G>) -> io::Result<Self> {
         let (original, paths, readable) = match (player.source(), &player.folder) {
             (Some(Source::File(_)), Some(folder)) => {
-                let paths = WalkDir::new(folder).into_iter().map(|it| Ok(it?.into_path()));
+                let folder = os::real_path(folder)?;
+                let paths = WalkDir::new(&folder).into_iter().map(|it| Ok(it?.into_path()));
                 (folder.clone(), paths.collect::<io::Result<_>>()?, Vec::new())
             }
             (Some(Source::File(entry)), None) => {
-                let paths = named_paths(&without_dots(entry));
+                let paths = named_paths(&in_real_folder(entry));
                 let files = paths.iter().filter(|path| path.is_file()).cloned().collect();
                 (entry.ancestors().last().unwrap_or(entry).to_owned(), paths, files)
             }
@@ -104,7 +105,7 @@ impl Confinement {
         mut player: Player<G>,
     ) -> Result<Seat, PlayError> {
         if let Mind::Soar(Source::File(path)) = &mut player.mind
-            && let Ok(within) = without_dots(path).strip_prefix(&self.original)
+            && let Ok(within) = in_real_folder(path).strip_prefix(&self.original)
         {
             *path = self.copy.join(within);
         }
@@ -158,9 +159,11 @@ fn named_paths(entry: &Path) -> BTreeSet<PathBuf> {
         if file.is_file() && read.insert(fs::canonicalize(&file).unwrap_or(file.clone())) {
             let contents = fs::read(&file).unwrap_or_default();
             due.extend(soar_sml::sourced_files(&file, &contents).iter().flat_map(|it| meant(it)));
-            found.extend(
-                soar_sml::named_files(&file, &contents).into_iter().filter(|it| it.exists()),
-            );
+            // A file that is yet to be written needs its folder.
+            let named = soar_sml::named_files(&file, &contents);
+            found.extend(named.iter().filter_map(|it| {
+                it.ancestors().take(2).find(|it| it.exists()).map(Path::to_owned)
+            }));
         }
     }
     found
@@ -179,6 +182,11 @@ fn meant(path: &Path) -> Vec<PathBuf> {
     let alike =
         entries.filter(|entry| is_alike(entry.file_name().to_string_lossy().to_lowercase()));
     alike.map(|entry| entry.path()).collect()
+}
+
+fn in_real_folder(file: &Path) -> PathBuf {
+    let real = || Some(os::real_path(file.parent()?).ok()?.join(file.file_name()?));
+    real().unwrap_or_else(|| without_dots(file))
 }
 
 /// A `..` could otherwise lead out of the copy.

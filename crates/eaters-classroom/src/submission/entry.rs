@@ -90,7 +90,7 @@ impl Files {
                 .is_some_and(|it| it == name || it == name_before_canvas(&name))
         };
         let has_project = |path: &Path| self.by_path.contains_key(&path.with_extension("vsa"));
-        let has_text = |path: &Path| !self.by_path[path].bytes.trim_ascii().is_empty();
+        let has_text = |path: &Path| self.by_path[path].has_commands();
         let order = |path: &Path| if has_text(path) { self.by_path[path].order } else { 0 };
 
         let mut best = all.clone();

@@ -26,7 +26,7 @@ const NOT_ON_WINDOWS: &str = r#"<>:"|?*"#;
 const MAX_NESTING: usize = 2;
 
 /// No agent loads these, and they can be large.
-const SKIPPED_EXTENSIONS: &[&str] = &[
+pub(super) const SKIPPED_EXTENSIONS: &[&str] = &[
     "pdf", "doc", "docx", "pptx", "odt", "png", "jpg", "jpeg", "gif", "mp4", "mov", "jar", "exe",
     "dll", "so", "dylib",
 ];
@@ -67,6 +67,12 @@ pub(super) struct Contents {
 }
 
 impl Contents {
+    /// Whether it is more than comments.
+    pub(super) fn has_commands(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.bytes).replace(['\0', '\u{FEFF}', '\u{FFFD}'], "");
+        text.split(['\r', '\n']).map(str::trim).any(|it| !it.is_empty() && !it.starts_with('#'))
+    }
+
     /// The files that it loads, given its own path.
     pub(super) fn sources(&self, path: &Path) -> Vec<PathBuf> {
         if is_soar(path) { soar_sml::sourced_files(path, &self.bytes) } else { Vec::new() }

@@ -8,7 +8,9 @@ use std::{
 
 use super::{
     error::SubmissionError,
-    files::{Files, case_folded, is_junk, is_soar, with_slashes},
+    files::{
+        Files, SKIPPED_EXTENSIONS, case_folded, has_extension, is_junk, is_soar, with_slashes,
+    },
     names::{Site, SiteName, name_before_canvas, without_copy_number},
 };
 
@@ -81,6 +83,7 @@ pub(super) fn combine(
             added => added?,
         }
     }
+    combined.note_unusable(&uploads);
     combined.update_zips();
     Ok(combined)
 }
@@ -128,10 +131,13 @@ pub(super) fn are_unrelated(uploads: &[Upload]) -> bool {
     let names: HashSet<_> =
         uploads.iter().filter_map(|it| Some(it.earlier_names().last()?.to_lowercase())).collect();
     let all_end_in = |extension| names.iter().all(|name| name.ends_with(extension));
+    // A file and a zip may well be one student's two tries.
+    let are_many_agents =
+        names.len() > 2 && names.iter().all(|it| it.ends_with(".soar") || it.ends_with(".zip"));
     let mut all_names = uploads.iter().flat_map(Upload::earlier_names);
     names.len() > 1
         && names.len() == uploads.len()
-        && (all_end_in(".soar") || all_end_in(".zip"))
+        && (all_end_in(".soar") || all_end_in(".zip") || are_many_agents)
         && !all_names.any(|name| commands.contains(&name.to_lowercase()))
 }
 
@@ -170,6 +176,23 @@ impl Combined {
             Some(Upload { name, ..upload })
         };
         versions.into_values().filter_map(latest).collect()
+    }
+
+    /// Says if an earlier upload is graded because a later one, which is no document, has no agent.
+    fn note_unusable(&mut self, uploads: &[Upload]) {
+        let agents = || self.files.by_path.iter().filter(|(path, _)| is_soar(path));
+        let Some(latest) = agents().map(|(_, file)| file.order).max() else { return };
+        let sourced: HashSet<_> = agents().flat_map(|(path, it)| it.sources(path)).collect();
+        for Upload { name, .. } in uploads.iter().filter(|it| it.order > latest) {
+            if !has_extension(name.as_ref(), SKIPPED_EXTENSIONS)
+                && !sourced.contains(Path::new(name))
+            {
+                let note = format!(
+                    "graded an earlier upload: the later {name} is no .soar file, nor a zip of one"
+                );
+                self.notes.push(note);
+            }
+        }
     }
 
     /// A file that is sent after a zip replaces the zip's file of that name.

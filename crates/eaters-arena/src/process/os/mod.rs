@@ -25,3 +25,8 @@ pub(crate) fn main_thread_sleeps() -> Option<bool> {
     let after_name = stat.rsplit(|&byte| byte == b')').next()?;
     Some(after_name.starts_with(b" S"))
 }
+
+/// An absolute path with no `..` in it, nor any link that would change where a `..` leads.
+pub(crate) fn real_path(path: &std::path::Path) -> std::io::Result<std::path::PathBuf> {
+    if cfg!(windows) { std::path::absolute(path) } else { path.canonicalize() }
+}
