@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 pub(crate) use eaters_wording::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing::{Event, Level, Subscriber};
@@ -29,6 +30,18 @@ pub(crate) fn print_json(value: &impl serde::Serialize) -> Result {
 /// Says something that is not a result. Nothing is lost if nobody is listening.
 pub(crate) fn note(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Parses a flag that names a file to write. A user who takes the flag for a switch gives it the
+/// agent or scenario that follows.
+pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["soar", "toml", "cnf"].iter().any(|it| extension == *it) && path.is_file() {
+            return Err("that file would be overwritten; this flag takes the name of one to write");
+        }
+        Ok(path)
+    })
 }
 
 pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {

@@ -171,3 +171,17 @@ fn saving_never_overwrites_a_file_that_the_agent_sources() {
     desk.eaters("run a.soar --save-rules part.soar", &[]).exits(2).says("own file");
     assert_eq!(desk.read("part.soar"), "# mine");
 }
+
+#[test]
+fn a_flag_that_is_taken_for_a_switch_overwrites_no_agent() {
+    let desk = Desk::new();
+    desk.write("my.soar", crate::class::GOOD).write("s.toml", "mine");
+    for flag in ["--save-rules", "--record", "--csv", "--curve"] {
+        desk.eaters("run --turns 1", &[flag, "my.soar"]).exits(2).says("my.soar");
+    }
+    desk.eaters("test --agent my.soar --junit s.toml t.toml", &[]).exits(2).says("overwritten");
+    assert!(desk.read("my.soar") == crate::class::GOOD && desk.read("s.toml") == "mine");
+    for _again in 0..2 {
+        desk.eaters("run my.soar --turns 1 --save-rules saved.soar", &[]).exits(0);
+    }
+}

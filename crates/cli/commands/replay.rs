@@ -44,9 +44,11 @@ pub(crate) struct Replay {
     fog: Option<u8>,
     /// Draw the board of Eaters after the last turn, or --turn, with each eater's path.
     #[arg(long, value_name = "OUT")]
+    #[arg(value_parser = output::file())]
     svg: Option<PathBuf>,
     /// Write one web page that plays the game, with a timeline. It needs no other file.
     #[arg(long, value_name = "OUT", conflicts_with = "turn")]
+    #[arg(value_parser = output::file())]
     html: Option<PathBuf>,
     #[command(flatten)]
     pace: PaceFlag,

@@ -55,12 +55,15 @@ pub(crate) struct Test {
     trace: Option<u8>,
     /// Write a JUnit XML report.
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     junit: Option<PathBuf>,
     /// Write Gradescope's results.json.
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     gradescope: Option<PathBuf>,
     /// Write each rule's firings as an lcov file, and list the rules that never fired.
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     coverage: Option<PathBuf>,
     /// Print one line of JSON for each case.
     #[arg(long)]

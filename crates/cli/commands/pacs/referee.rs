@@ -43,6 +43,7 @@ pub(crate) struct Referee {
     seed: Option<i64>,
     /// Save the scores and the programs' standard error, as JSON.
     #[arg(short = 'l', value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     log: Option<PathBuf>,
     /// Print the JSON that psyleague wants of its cmd_play_game.
     #[arg(long)]

@@ -27,6 +27,11 @@ fn first_agent<G: Game>(players: &[Player<G>]) -> Option<(Seat, &Source)> {
     (0..).map(Seat).zip(players).find_map(|(seat, player)| Some((seat, player.source()?)))
 }
 
+fn is_handwritten(file: &str) -> bool {
+    let has_rules = ["sp {", "sp{", "source "].iter().any(|it| file.contains(it));
+    has_rules && !file.contains("# Learnt Soar rules")
+}
+
 impl LearningFlags {
     pub(super) fn keeps_agents(&self) -> bool {
         self.keep_agent || self.save_rules.is_some()
@@ -51,6 +56,9 @@ impl LearningFlags {
             Err(Failure::input("--save-rules needs a Soar agent among the players"))
         } else if players.iter().any(is_the_agent) {
             Err(Failure::writing(path, "it is an agent's own file, which the saved one sources"))
+        } else if std::fs::read(path).is_ok_and(|it| is_handwritten(&String::from_utf8_lossy(&it)))
+        {
+            Err(Failure::writing(path, "it has rules that --save-rules did not write"))
         } else {
             output::reserve(path)
         }

@@ -25,12 +25,15 @@ use crate::{
 pub(super) struct ResultFlags {
     /// Write a row for each player in each game.
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     csv: Option<PathBuf>,
     /// Draw the scores, game by game, as an SVG chart. Several runs get a band.
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     curve: Option<PathBuf>,
     /// Write a table of each setting's mean scores, as .md, .tex or .csv.
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = output::file())]
     table: Option<PathBuf>,
     /// What the curve and the table are of [default: score; with no game, decisions].
     #[arg(long, value_name = "NAME", value_parser = Measure::parser())]
