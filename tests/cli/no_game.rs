@@ -80,6 +80,40 @@ fn endless_elaboration_is_diagnosed() {
     }
 }
 
+/// Counts for ever, writing each number, and has these rules too.
+fn counter(more: &str) -> String {
+    std::fs::read_to_string(fixture("count-to-five"))
+        .unwrap()
+        .replace("< 5", "<any>")
+        .replace("^count 5", "^count -1")
+        + more
+}
+
+/// Without `--record`, decisions are run in batches.
+#[test]
+fn a_run_is_the_same_whether_or_not_each_decision_is_followed() {
+    let at_700 = |action| format!("sp {{late (state <s> ^count 700 -^on) --> {action}}}");
+    for (rule, end) in [
+        (String::new(), "turn-limit"),
+        (at_700("(halt)"), "halted"),
+        (at_700("(interrupt)"), "interrupted"),
+        (format!("soar max-elaborations 4\n{}", at_700("(<s> ^on 1)")), "stalled"),
+        (at_700("(<s> ^operator <o> + !)"), "stalled"),
+        (at_700("(write (div -9223372036854775808 -1))"), "crashed"),
+    ] {
+        if end == "crashed" && !cfg!(target_arch = "x86_64") {
+            continue;
+        }
+        let desk = Desk::new();
+        desk.write("a.soar", counter(&rule));
+        let run = |more| desk.eaters("run --game none a.soar --seed 1 --turns 2000 --json", more);
+        let (fast, exact) = (run(&[]), run(&["--record", "run.jsonl"]));
+        assert_eq!((&fast.json()["end"], fast.json()), (&json!(end), exact.json()), "{rule}");
+        assert_eq!(fast.stderr, exact.stderr, "{rule}");
+        assert!(fast.stderr.contains("0,1,2,") && fast.stderr.contains(",698,"), "{rule}");
+    }
+}
+
 #[test]
 fn on_a_board_such_an_agent_is_told_so_and_still_fails_never_stalls() {
     let (desk, agent) = (Desk::new(), fixture("count-to-five"));

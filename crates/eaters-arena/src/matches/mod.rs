@@ -2,6 +2,7 @@
 
 mod options;
 mod participant;
+mod plain;
 mod remote;
 mod run;
 mod seating;

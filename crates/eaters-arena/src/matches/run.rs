@@ -99,39 +99,6 @@ impl<G: Game> Match<G> {
         self.participants.iter().position(thinks).map(Seat).filter(|_| self.runs_agents_alone())
     }
 
-    /// With no world, a run ends as plain Soar's does: at an interrupt too, and with Soar's own
-    /// count, which includes a decision that was made but did not get to its output phase.
-    fn end_plain_run(
-        &mut self,
-        end: RunEnd,
-        go_on: &mut impl FnMut(&Self) -> bool,
-    ) -> Result<(), PlayError> {
-        let Some(soar) = self.participants.first_mut().and_then(Participant::soar_mut) else {
-            return Ok(());
-        };
-        let is_interrupt = end == RunEnd::Interrupted && !self.options.debugging;
-        if let Some(harness) = &mut soar.harness
-            && is_interrupt
-            && !soar.agent.is_at_depth_limit()?
-        {
-            harness.interrupt();
-            return Ok(());
-        }
-        let is_runaway = soar.is_runaway() && !self.options.debugging;
-        if (is_interrupt || end == RunEnd::Halted)
-            && soar.agent.decisions()? > self.game.turn().into()
-            && self.game.end().is_none()
-        {
-            self.advance()?;
-            go_on(self);
-        }
-        if is_runaway {
-            self.park(Seat(0))?;
-        }
-        self.is_interrupted |= is_interrupt;
-        Ok(())
-    }
-
     fn run_agents(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         let Some(kernel) = self.kernel.clone() else { return Ok(RunEnd::Halted) };
         let alone = self.alone.and_then(|seat| self.agent(seat));
@@ -165,11 +132,6 @@ impl<G: Game> Match<G> {
         self.report_activity(None);
         let is_handover = alone.is_some() && !is_asked && matches!(end, Ok(RunEnd::Stopped));
         error.map_or(if is_handover { Ok(RunEnd::Completed) } else { Ok(end?) }, Err)
-    }
-
-    fn has_runaway(&self) -> bool {
-        let mut agents = self.participants.iter().filter_map(Participant::soar);
-        !G::HAS_WORLD && !self.options.debugging && agents.any(SoarPlayer::is_runaway)
     }
 
     /// Takes in an event of a run, and says whether a turn was played. Pass on every event of a run
@@ -215,7 +177,7 @@ impl<G: Game> Match<G> {
         Some(self.participants.get(seat.0)?.soar()?.agent.input().generation())
     }
 
-    fn end_decision(&mut self) -> Result<bool, PlayError> {
+    pub(super) fn end_decision(&mut self) -> Result<bool, PlayError> {
         let (mut turn_is_up, think, waits) = (true, self.options.think, self.waits_for_output());
         let mut is_anyone_ready = false;
         for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
@@ -238,7 +200,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Plays one turn. Every turn of every game, however it is driven, is played here.
-    fn advance(&mut self) -> Result<(), PlayError> {
+    pub(super) fn advance(&mut self) -> Result<(), PlayError> {
         self.decisions = 0;
         self.last_actions.clear();
         for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {

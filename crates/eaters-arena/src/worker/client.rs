@@ -79,21 +79,32 @@ impl<G: Game> Worker<G> {
     ) -> Result<Outcome, PlayError> {
         self.process.take_if(|(_, connection)| connection.is_worn_out() && !job.keep_agents);
         let (mut blame, mut was_killed) = (Blame::default(), false);
-        let mut texts_delivered = 0;
+        // A later try says the same again, but may cut it into other pieces.
+        let (mut job, mut bytes_delivered) = (job.clone(), 0_usize);
         let result = loop {
-            let mut texts = 0;
+            let mut bytes = 0;
             let task = Task::Play(Box::new(job.clone()), blame.deaths().to_vec());
-            let answer = self.ask(Use::of(job), task, &mut |event| {
-                let is_text = matches!(event, Event::Printed { .. } | Event::Warning { .. });
-                texts += usize::from(is_text);
-                if !is_text || texts > texts_delivered {
-                    listener(event);
+            let answer = self.ask(Use::of(&job), task, &mut |mut event| {
+                if let Event::Printed { text, .. } | Event::Warning { message: text, .. } =
+                    &mut event
+                {
+                    let repeated = bytes_delivered.saturating_sub(bytes);
+                    bytes += text.len();
+                    *text = text.get(repeated..).unwrap_or_default().to_owned();
+                    if text.is_empty() {
+                        return;
+                    }
                 }
+                listener(event);
             });
-            texts_delivered = texts_delivered.max(texts);
+            bytes_delivered = bytes_delivered.max(bytes);
             let mut death = match answer {
                 Ok(Answer::Played(outcome)) => break Ok(outcome),
                 Ok(_) => break Err(unexpected_answer()),
+                Err(Failure::Death(death)) if job.is_batched() && death.turns.is_some() => {
+                    job.is_exact = true;
+                    continue;
+                }
                 Err(Failure::Death(death)) => death,
                 Err(Failure::Killed) if !job.keep_agents && !was_killed => {
                     was_killed = true;

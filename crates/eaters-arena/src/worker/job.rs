@@ -48,6 +48,9 @@ pub struct Job<G: Game> {
     /// same seed gives in a shared kernel, since each has its own random generator.
     #[serde(default)]
     pub isolated: bool,
+    /// Whether a run with no world must be followed decision by decision, to find where it dies.
+    #[serde(default)]
+    pub(super) is_exact: bool,
 }
 
 impl<G: Game> Job<G> {
@@ -66,7 +69,19 @@ impl<G: Game> Job<G> {
             report_counts: false,
             keep_agents: false,
             isolated: false,
+            is_exact: false,
         }
+    }
+
+    /// Whether nothing needs to hear of each turn.
+    pub(super) fn is_batched(&self) -> bool {
+        let has_harness = self.players.iter().any(|player| player.harness.is_some());
+        !(G::HAS_WORLD
+            || has_harness
+            || self.report_turns
+            || self.report_commands
+            || self.keep_agents
+            || self.is_exact)
     }
 
     /// Whether it needs Soar.

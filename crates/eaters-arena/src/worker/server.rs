@@ -154,6 +154,9 @@ impl<G: Game> Server<G> {
             self.outbox.game_started(&job.setup, &game);
         }
         self.outbox.flush();
+        if job.is_batched() {
+            game.play_in_batches(|game| self.report_turn(job, game))?;
+        }
         loop {
             let turn = game.game().turn();
             for death in deaths.iter().filter(|death| death.turns == Some(turn)) {

@@ -13,6 +13,7 @@ use crate::sml::session::{AgentState, HOST, Session};
 use crate::sml::shell::Shell;
 use crate::sml::shell::directory::KeepDirectory;
 use crate::sml::shell::loaded::Loaded;
+use crate::sml::subscriptions::Subscriber;
 
 /// A Soar agent. It keeps its kernel alive, and dropping it destroys it.
 ///
@@ -84,6 +85,35 @@ impl Agent {
         let (reply, end) = run::drive(&self.session, request, Pace::Unknown, &mut callback)?;
         message::result(reply.node())?;
         Ok(end)
+    }
+
+    /// Runs it alone for up to so many decisions, at full speed: the host hears of none of them. It
+    /// is [`Stopped`](RunEnd::Stopped) early after a decision that reached `max-elaborations`, or
+    /// when much of what it has printed waits to be taken. Gives the decisions that it took.
+    ///
+    /// # Errors
+    /// Inside another run, or if Soar fails.
+    pub fn run_unattended(&self, decisions: u32) -> Result<(u32, RunEnd)> {
+        self.session.require_idle("run")?;
+        let listen =
+            |on| self.session.subscribe(Subscriber::Host, None, "after-all-output-phases", on);
+        let line = format!("{HOST}run --self {}", decisions.clamp(1, i32::MAX as u32));
+        let (before, request) = (self.decisions()?, self.session.command_line(self.name(), &line)?);
+        listen(false).and_then(|()| self.session.prune_subscriptions())?;
+        let _directory = KeepDirectory::new();
+        let driven = run::drive(&self.session, request, Pace::Unattended, &mut run::carry_on);
+        listen(true)?;
+        let (reply, end) = driven?;
+        message::result(reply.node())?;
+
+        // A rule may have reinitialised the agent, and its count with it.
+        let counted = self.decisions()?.saturating_sub(before).min(decisions.into()) as u32;
+        let taken = if end == RunEnd::Completed { decisions } else { counted };
+        let mut elaborations = self.state.elaborations.take();
+        elaborations.decisions += u64::from(taken.saturating_sub(1));
+        let ended = elaborations.end_decision(|| self.session.firing_counts(self.name()));
+        self.state.elaborations.replace(elaborations);
+        ended.map(|()| (taken, end))
     }
 
     /// Runs its input phase if that is its next, so that working memory shows the latest input.

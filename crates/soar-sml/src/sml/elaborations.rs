@@ -23,8 +23,8 @@ pub(crate) struct Elaborations {
     pub(crate) in_last_decision: bool,
     /// The rules that fired more than once in a decision that was cut short, the busiest first.
     pub(crate) repeating: Vec<String>,
-    in_this_decision: bool,
-    decisions: u64,
+    pub(crate) in_this_decision: bool,
+    pub(crate) decisions: u64,
     /// The firing counts after the last decision, while they are kept up.
     counts: HashMap<String, u64>,
     decisions_to_watch: Option<u32>,

@@ -22,6 +22,11 @@ impl Printed {
         self.bytes.extend_from_slice(text);
     }
 
+    /// Whether it should be read soon, lest text be dropped.
+    pub(crate) fn is_filling_up(&self) -> bool {
+        self.bytes.len() > KEPT_BYTES / 4
+    }
+
     pub(crate) fn take(&mut self) -> String {
         let text = String::from_utf8_lossy(&self.bytes).into_owned();
         self.bytes.clear();

@@ -59,6 +59,8 @@ pub(crate) fn carry_on(_: Event<'_>) -> ControlFlow<()> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pace {
     InStep,
+    /// There is no such event, so the run is stopped as soon as the host is needed.
+    Unattended,
     Unknown,
 }
 
@@ -145,6 +147,8 @@ impl Run<'_, '_> {
                 self.session.flush_input().and(entered)
             }
             Notice::AfterOutput => self.after_output(),
+            Notice::Printed(agent) if self.pace == Pace::Unattended => self.stop_if_needed(&agent),
+            Notice::Printed(_) => return,
         };
         if let Err(error) = result {
             self.error.get_or_insert(error);
@@ -170,6 +174,16 @@ impl Run<'_, '_> {
             self.session.host(&self.session.any_agent()?.name, "soar stop")?;
         }
         flushed
+    }
+
+    fn stop_if_needed(&self, agent: &AgentState) -> Result<()> {
+        let is_needed =
+            agent.elaborations.borrow().in_this_decision || agent.printed.borrow().is_filling_up();
+        let has_stopped = agent.halted.get() || agent.interrupted.get();
+        if is_needed && !has_stopped && !self.session.stopping.replace(true) {
+            self.session.host(&agent.name, "soar stop")?;
+        }
+        Ok(())
     }
 
     fn report_inits(&mut self) {

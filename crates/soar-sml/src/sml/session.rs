@@ -56,6 +56,7 @@ const OUTPUT_DEFAULTS: [&str; 6] = [
 pub(crate) enum Notice {
     RunStarts,
     AfterOutput,
+    Printed(Rc<AgentState>),
     BeforePhase(Rc<AgentState>),
     Reinitialized(Rc<AgentState>),
 }
@@ -417,6 +418,7 @@ impl Session {
                         text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
                     agent.printed.borrow_mut().push(&text[..text.len() - marks.count()]);
                 }
+                return Some(Notice::Printed(agent));
             }
             b"after-interrupt" => agent()?.interrupted.set(true),
             b"after-halted" => {
