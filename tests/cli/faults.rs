@@ -78,7 +78,8 @@ fn a_crash_keeps_its_score_and_the_batch_goes_on() {
         assert_eq!(statuses(&game), ["crashed", "playing"]);
         assert_eq!((&game["eaters"][0]["score"], &game["turns"]), (&10.into(), &8.into()));
     }
-    games.says("Crashed on turn 3: Soar ended with an arithmetic fault");
+    let games = games.says("Crashed on turn 3: Soar ended with an arithmetic fault").says("`div`");
+    assert!(!games.stderr.contains("memory"));
 }
 
 #[test]
@@ -107,7 +108,7 @@ fn a_hang_while_loading_is_a_time_out() {
     );
     let game = walker_with(&desk, "source pipe", "--timeout 1 greedy").exits(1);
     assert_eq!(statuses(&game.json()), ["timed-out", "playing"]);
-    game.says("Timed out while loading");
+    assert!(!game.says("Timed out while loading").stderr.contains("match"));
 }
 
 #[test]

@@ -151,7 +151,7 @@ impl<G: Game> Match<G> {
         let soar = self.participants.get(seat.0).and_then(Participant::soar);
         let soar =
             soar.ok_or_else(|| PlayError::Setup("only Soar agents have rules".to_owned()))?;
-        self.working_on(seat, || Checkup::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
+        self.examining(seat, || Checkup::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
     }
 
     /// What each seat did in the latest turn.
@@ -199,7 +199,7 @@ impl<G: Game> Match<G> {
         let participant = self.participants.get(seat.0).ok_or_else(|| seat.vacancy())?;
         let Options { stall_turns, grace_turns, .. } = self.options;
         let grace_turns = if self.end().is_some() { 0 } else { grace_turns };
-        self.working_on(seat, || participant.standing(&self.game, seat, stall_turns, grace_turns))
+        self.examining(seat, || participant.standing(&self.game, seat, stall_turns, grace_turns))
     }
 
     /// How the game has come out so far.
@@ -223,6 +223,12 @@ impl<G: Game> Match<G> {
         let result = work();
         self.report_activity(None);
         result
+    }
+
+    /// Does work of our own on an agent, which takes none of its time. A crash is still put down to it.
+    fn examining<T>(&self, seat: Seat, work: impl FnOnce() -> T) -> T {
+        self.working_on(seat, || ());
+        work()
     }
 
     fn report_activity(&self, seat: Option<Seat>) {

@@ -245,11 +245,9 @@ impl<G: Game> Match<G> {
     pub fn park(&mut self, seat: Seat) -> Result<(), PlayError> {
         let Some(participant) = self.participants.get(seat.0) else { return Ok(()) };
         let Some(soar) = participant.soar() else { return Ok(()) };
-        let stall = self.working_on(seat, || {
-            let stall = soar.diagnose(&self.game, seat, participant.counts.last_active + 1)?;
-            soar.agent.park()?;
-            Ok::<_, PlayError>(stall)
-        })?;
+        let turn = participant.counts.last_active + 1;
+        let stall = self.examining(seat, || soar.diagnose(&self.game, seat, turn))?;
+        self.working_on(seat, || soar.agent.park())?;
         if let Some(soar) = self.participants[seat.0].soar_mut() {
             soar.stall = Some(stall);
         }

@@ -23,7 +23,7 @@ impl<G: Game> Match<G> {
             _ => return Ok(()),
         };
         let turn = self.game.turn() + 1;
-        let message = self.working_on(seat, || {
+        let message = self.examining(seat, || {
             let verb = if problem == Problem::Halt { "Halted" } else { "Interrupted Soar" };
             let mut message = format!("{verb} on turn {turn}, and idled from then on.\n");
             let stuck = soar.agent.stuck()?;
@@ -32,9 +32,9 @@ impl<G: Game> Match<G> {
             let cause = stuck.map_or(problem, |stuck| stall::problem_of(stuck.impasse));
             message +=
                 &stall::describe_situation(&soar.agent, link, &self.game, seat, stuck, cause)?;
-            soar.agent.park()?;
             Ok::<_, PlayError>(message.trim_end().to_owned())
         })?;
+        self.working_on(seat, || soar.agent.park())?;
         let finding = Finding { problem, turn: Some(turn), message };
         match self.participants[seat.0].soar_mut() {
             Some(soar) if problem == Problem::Halt => soar.mistakes.insert(0, finding),

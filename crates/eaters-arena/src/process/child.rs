@@ -29,8 +29,9 @@ use crate::{
 
 /// A line that is not a message is read in pieces of this size.
 const CONSOLE_CHUNK: u64 = 4096;
-/// What Rust, the C++ of Linux and macOS, and that of Windows say when an allocation fails.
-const OUT_OF_MEMORY: [&str; 3] = ["memory allocation", "bad_alloc", "bad allocation"];
+/// What Rust, the C++ of Linux and macOS, that of Windows, Soar and Windows say when an allocation fails.
+const OUT_OF_MEMORY: [&str; 5] =
+    ["memory allocation", "bad_alloc", "bad allocation", "failed to allocate", "no memory left"];
 /// The folder in a child's scratch folder that holds an isolated agent's files.
 pub(crate) const FILES: &str = "files";
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -177,10 +178,23 @@ impl Child {
         let when = turn.map_or("while loading".to_owned(), |turn| format!("on turn {turn}"));
         let (status, problem, message) = match overrun {
             Some(it @ (Overrun::Turn(_) | Overrun::Game(_) | Overrun::Clock(_))) => {
-                (Status::TimedOut, Problem::TimeOut, format!("Timed out {when}: {it}"))
+                let hint = match (it, turn) {
+                    (Overrun::Clock(_), _) => "",
+                    (_, None) => {
+                        "\nHint: if its files are only large, give it longer with --timeout."
+                    }
+                    (_, Some(_)) => {
+                        "\nHint: look for rules whose actions make them match again, or conditions that match in a great many ways. If it is only slow, give it longer with --timeout."
+                    }
+                };
+                (Status::TimedOut, Problem::TimeOut, format!("Timed out {when}: {it}{hint}"))
             }
             Some(it) => (Status::Crashed, Problem::Crash, format!("Crashed {when}: {it}")),
-            None => (Status::Crashed, Problem::Crash, crashed(&when, exit, &replies.last_output)),
+            None => (
+                Status::Crashed,
+                Problem::Crash,
+                crashed(&when, exit, &replies.last_output, self.scratch.path()),
+            ),
         };
         let finding = Finding { problem, turn, message };
         let was_killed = overrun.is_none() && exit.is_some_and(os::was_killed);
@@ -257,16 +271,26 @@ impl Replies {
     }
 }
 
-fn crashed(when: &str, exit: Option<ExitStatus>, last_output: &str) -> String {
-    let lacks_memory = OUT_OF_MEMORY.iter().any(|it| last_output.contains(it));
-    let what = match exit {
-        _ if lacks_memory => "it ran out of memory".to_owned(),
-        Some(exit) => format!("Soar ended with {}", os::cause_of_death(exit)),
-        None => "Soar ended".to_owned(),
+/// A hint is given only for a cause that is known.
+fn crashed(when: &str, exit: Option<ExitStatus>, last_output: &str, scratch: &Path) -> String {
+    // Soar writes this where it is working when it gives up, and then crashes in some other way.
+    let mut files = walkdir::WalkDir::new(scratch).into_iter().flatten();
+    let log =
+        files.find(|file| file.file_name() == "soar_crash_log.txt" && file.file_type().is_file());
+    let log = log.and_then(|log| fs::read_to_string(log.path()).ok()).unwrap_or_default();
+    let cause = exit.map_or("no status".to_owned(), os::cause_of_death);
+    if OUT_OF_MEMORY
+        .iter()
+        .any(|it| [last_output, &log, &cause].iter().any(|text| text.contains(it)))
+    {
+        return format!("Crashed {when}: {}", Overrun::Memory);
+    }
+    let more = match log.lines().map(str::trim).find(|line| !line.is_empty()) {
+        Some(reason) => format!("It said: {}", reason.chars().take(200).collect::<String>()),
+        None if cause == "an arithmetic fault" => {
+            "Hint: look at the rules that use `div` or `mod`, which cannot divide the smallest integer by -1.".to_owned()
+        }
+        None => "It gave no reason.".to_owned(),
     };
-    format!(
-        "Crashed {when}: {what}.\n\
-         Hint: the usual cause is a string or structure that grows until it passes the memory \
-         limit (--memory), or arithmetic that overflows."
-    )
+    format!("Crashed {when}: Soar ended with {cause}.\n{more}")
 }

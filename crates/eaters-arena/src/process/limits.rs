@@ -60,14 +60,12 @@ pub(crate) enum Overrun {
 
 impl fmt::Display for Overrun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SLOW: &str = "Hint: look for rules whose actions make them match again, or conditions \
-            that match in a great many ways. If it is only slow, give it longer with --timeout.";
         match self {
             Self::Turn(it) => {
-                write!(f, "it was still at work after {} s.\n{SLOW}", it.as_secs_f64())
+                write!(f, "it was still at work after {} s.", it.as_secs_f64())
             }
             Self::Game(it) => {
-                write!(f, "it had used its {} s for the game.\n{SLOW}", it.as_secs_f64())
+                write!(f, "it had used its {} s for the game.", it.as_secs_f64())
             }
             Self::Clock(it) => write!(
                 f,

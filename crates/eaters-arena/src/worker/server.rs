@@ -204,8 +204,7 @@ impl<G: Game> Server<G> {
             }
             self.print(job, &game, seat, loaded.echoed.clone());
             // A kept agent may be listened to in a later game.
-            // With no world, Soar's warnings are what shows an endless elaboration.
-            if !job.report_printing && !job.keep_agents && G::HAS_WORLD {
+            if !job.report_printing && !job.keep_agents {
                 game.agent(seat).iter().try_for_each(|agent| agent.mute())?;
             }
         }

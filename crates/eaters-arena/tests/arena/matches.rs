@@ -1,4 +1,9 @@
-use std::ops::ControlFlow;
+use std::{
+    cell::Cell,
+    ops::ControlFlow,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use eaters_arena::{Match, Mind, Options, Pause, Player, Seat, Source, eaters::Setup};
 use eaters_engine::{Action, Direction, Rules, Seed, World};
@@ -92,4 +97,27 @@ fn a_human_does_what_was_pressed_once() {
     game.press(seat, Action::go(Direction::East));
     game.play(3).unwrap();
     assert_eq!((game.game().to_string().as_str(), game.game().turn()), (".@..\n", 3));
+}
+
+#[test]
+fn checking_and_diagnosing_an_agent_take_none_of_its_time() {
+    let (setup, charged, since) =
+        (setup("@."), Rc::new(Cell::new(Duration::ZERO)), Cell::new(None));
+    let total = Rc::clone(&charged);
+    let game = Match::new(&setup, Seed(0), Options::default()).unwrap();
+    let mut game = game.overseen_by(move |seat, _| {
+        let started: Option<Instant> = since.replace(seat.map(|_| Instant::now()));
+        total.update(|total| total + started.map_or(Duration::ZERO, |it| it.elapsed()));
+    });
+    let seat = game.join(agent(EASTWARD)).unwrap();
+    game.play(30).unwrap();
+    assert!(charged.get() > Duration::ZERO);
+    // A busy machine can hold up one try, but not all of them.
+    assert!((0..20).any(|_| {
+        charged.take();
+        let start = Instant::now();
+        game.check(seat, &setup).unwrap();
+        assert!(game.standing(seat).unwrap().diagnosis().is_some());
+        charged.get() < start.elapsed() / 20
+    }));
 }

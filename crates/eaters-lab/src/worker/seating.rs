@@ -66,12 +66,13 @@ impl<G: Game> Session<'_, G> {
             // Rules that the files no longer have are excised, but only once the files are known to
             // load, so that a slip while typing does not cost the agent the rules after it.
             self.scheduler.time(&self.game, Some(seat));
-            let loaded = agent.source(path);
+            let loaded = agent.source_in_place(path);
             let state = self.scheduler.reporter.player_state(name);
             if let Err(soar_sml::Error::Source(error)) = loaded {
                 state.files = Files::new([&state.files.paths[..], &error.files].concat());
-                state.load_error = Some(with_relative_paths(&error));
-                self.scheduler.reporter.trace(name, Origin::Error, &with_relative_paths(&error));
+                let errors = with_relative_paths(&format_args!("{error:#}"));
+                state.load_error = Some(errors.clone());
+                self.scheduler.reporter.trace(name, Origin::Error, &errors);
                 return Ok(());
             }
             loaded?;

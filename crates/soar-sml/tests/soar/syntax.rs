@@ -123,6 +123,7 @@ fn a_syntax_error_says_where_it_is_and_what_is_missing() {
         ("sp {a (state <s> ^b c) --> (<s> ^d <e>§\n (<e> ^f g)}", &["`)` to close the action"]),
         ("sp {a (state <s> ^b c) --> (<s> ^d e§\n (write |x|)}", &["`)` to close the action"]),
         ("sp {a (state <s> ^b c) --> (<s> ^d (+ 1 2)§}", &["`)`"]),
+        ("sp {a §(\n(state <s> ^b c) --> (halt)}", &["found two"]),
         ("sp {a (state <s> ^b c)§) --> (halt)}", &["one too many"]),
         ("sp {a (state <s> ^b <c>)\n §<c> ^d e) --> (halt)}", &["Expected `(`", "`<c>`"]),
         ("sp {a (state <s> §b c) --> (halt)}", &["Expected `^` before the attribute `b`"]),
@@ -157,6 +158,10 @@ fn what_would_hang_or_crash_soars_parser_never_reaches_it() {
         (
             "sp {a (state <s> ^n <x>)\n--> (<s> ^odd (§(mod <x> 2)*8))}",
             &["a function's name", "(* (mod"],
+        ),
+        (
+            "sp {a (state <s> ^n <x>) --> (<s> ^n <x> - (+ <x> 1) (§(+ <x> 1)))}",
+            &["a function's name"],
         ),
         ("gp {a (state <s> ^n [1 2]) --> (§(halt))}", &["a function's name"]),
         ("sp {a (state <s> ^b c) --> (§}", &["a function's name"]),

@@ -18,6 +18,8 @@ use crate::sml::value::{Identifier, Value};
 
 /// Elements looked at for one rule, before leaving it to the kernel.
 const EFFORT: usize = 100_000;
+/// The same for all rules together, since nothing else limits the time of a diagnosis.
+const TOTAL_EFFORT: usize = 200 * EFFORT;
 
 type Bindings<'r> = BTreeMap<&'r str, Value>;
 
@@ -33,11 +35,13 @@ pub(super) struct Matcher<'a> {
     states: Vec<Identifier>,
     memory: HashMap<Identifier, Rc<[Wme]>>,
     effort_left: usize,
+    /// What is left for the rules after this one.
+    reserve: usize,
 }
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(agent: &'a Agent, states: Vec<Identifier>) -> Self {
-        Self { agent, states, memory: HashMap::new(), effort_left: 0 }
+        Self { agent, states, memory: HashMap::new(), effort_left: 0, reserve: TOTAL_EFFORT }
     }
 
     /// The conditions that fail when `variable` is `state`. Each is set aside, along with those
@@ -51,7 +55,9 @@ impl<'a> Matcher<'a> {
         if rule.unbound_objects().next().is_some() {
             return self.kernels_failure(rule);
         }
-        self.effort_left = EFFORT;
+        let total = self.reserve + self.effort_left;
+        self.effort_left = EFFORT.min(total);
+        self.reserve = total - self.effort_left;
         let mut partial = vec![Bindings::from([(variable, Value::Id(state))])];
         let (mut failures, mut lost) = (Vec::new(), HashSet::new());
         for condition in &rule.conditions {

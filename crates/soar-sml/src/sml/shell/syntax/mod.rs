@@ -99,3 +99,32 @@ impl<'a> RuleText<'a> {
 pub(super) fn dropped_characters(text: &str, start: usize) -> Vec<Fault> {
     characters::faults(text, tokenize(text, start, false).1, true)
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::sml::shell::statement::Statements;
+
+    #[test]
+    fn any_text_is_read_without_a_panic_and_its_faults_lie_inside_it() {
+        let pieces = "sp {,gp {,r,(,(,),),{,},<s>,^,a,.,-,-->,+,=,<<,>>,|,\",#,\\,[,],1.5,–,é,@,!,:,state, , ,\n";
+        let pieces: Vec<_> = pieces.split(',').collect();
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for start in ["sp {r ", "sp {r (state <s> ^a ", "gp {r (state <s> ^a b) --> ("].repeat(3000)
+        {
+            let mut script = start.to_owned();
+            script.extend((0..12).map(|_| pieces[random.random_range(0..pieces.len())]));
+            for statement in Statements::new(&script) {
+                let Some((start, body)) = statement.rule_body() else { continue };
+                let text = &statement.text[..start + body.len()];
+                let mut rule = RuleText::new(text, start, text.starts_with("gp"));
+                let mut faults = rule.take_fatal_faults();
+                faults.push(rule.explain_refusal("ungrounded <s>"));
+                assert!(faults.iter().all(|it| text.is_char_boundary(it.offset)), "{script}");
+                family::Family::of(statement.text).size();
+            }
+        }
+    }
+}

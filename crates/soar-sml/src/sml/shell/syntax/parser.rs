@@ -85,6 +85,11 @@ impl<'a> Parser<'a> {
     }
 
     fn condition(&mut self) -> Parsed {
+        if self.tokens.get(self.next + 1).is_some_and(|next| next.text == "(") {
+            return Err(
+                self.error("Expected one `(` to start a condition, but found two".to_owned())
+            );
+        }
         self.open("condition", ")")?;
         let is_state = self.eat("state") || self.eat("impasse");
         if self.peek().kind == Kind::Constant {
@@ -112,9 +117,10 @@ impl<'a> Parser<'a> {
 
     /// Whether the next token can only belong after the condition or action that is being read.
     fn is_past_the_part(&self) -> bool {
+        let is_in_condition = self.open.last().is_some_and(|open| open.part == "condition");
         let next = self.tokens.get(self.next + 1).map(|token| token.text);
         self.is_any(&["-->", "}", ""])
-            || (self.is_any(&["-", "{"]) && matches!(next, Some("(" | "{")))
+            || (is_in_condition && self.is_any(&["-", "{"]) && matches!(next, Some("(" | "{")))
     }
 
     fn test(&mut self, wanted: &str) -> Parsed {
