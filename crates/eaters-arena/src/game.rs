@@ -354,7 +354,7 @@ pub trait Link<G: Game>: Sized {
     /// The most decisions that an agent may take over one turn, unless it is given time to think.
     const DECISIONS_PER_TURN: u32;
     /// Whether each agent runs by itself until it has finished its turn. An interrupt then has an
-    /// author, who idles from then on unless somebody is debugging.
+    /// author, who idles from then on unless somebody is debugging, and an agent may wait on purpose.
     const RUNS_ALONE: bool = false;
 
     /// What can be on the links in such a game, unless that is up to the user.

@@ -100,6 +100,12 @@ fn a_tank_that_stops_itself_idles_and_is_diagnosed() {
 fn substates_on_purpose_draw_no_alarm() {
     let entry = played(&GOALS.replace("clock < 5", "clock"));
     assert_eq!(pick(&entry, "status idle_turns findings"), json!(["playing", 0, []]));
+
+    let ambush =
+        "sp {look*wait (state <s> ^name look ^io.input-link.clock >= 5 -^operator.name wait)
+                  --> (<s> ^operator.name wait)}";
+    let entry = played(&format!("{GOALS}\n{ambush}"));
+    assert_eq!(pick(&entry, "status idle_turns findings"), json!(["playing", 25, []]));
 }
 
 #[test]

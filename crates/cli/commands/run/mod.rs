@@ -41,7 +41,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// Soar files, built-in players, or in Eaters script:FILE [default: mapper].
+    /// Soar files, built-in players, or script:FILE [default: mapper; in TankSoar, fighter and patrol].
     #[arg(value_name = "PLAYER", long_help = players_help())]
     players: Vec<String>,
     /// A player's name, in place of its colour. Repeat it for each player, in order.
@@ -66,7 +66,7 @@ pub(crate) struct Run {
 }
 
 fn players_help() -> String {
-    let kinds = "Soar files, built-in players, or in Eaters script:FILE [default: mapper].";
+    let kinds = "Soar files, built-in players, or script:FILE [default: mapper; in TankSoar, fighter and patrol].";
     format!("{kinds} They replace those of a config.\n\n{}", examples::list())
 }
 

@@ -108,6 +108,7 @@ impl<G: Game> Participant<G> {
         let Counts { last_active, loaded_at, has_acted, idle_turns, wall_bumps } = self.counts;
         let silent_turns = game.turn() - last_active;
         let is_silent = silent_turns >= if has_acted { stall_turns.max(1) } else { 1 };
+        let may_wait = G::Link::RUNS_ALONE && has_acted;
         let is_new = game.turn() - loaded_at < grace_turns;
         let never_acted = self.soar().filter(|_| G::HAS_WORLD && !has_acted);
         let notice =
@@ -124,6 +125,9 @@ impl<G: Game> Participant<G> {
                 (Some(Status::Stalled), Some(soar.diagnose(game, seat, game.turn())?))
             }
             Controller::Soar(soar) if notice.is_some() && soar.agent.stuck()?.is_none() => {
+                (None, None)
+            }
+            Controller::Soar(soar) if may_wait && is_silent && stall::is_waiting(&soar.agent)? => {
                 (None, None)
             }
             Controller::Soar(soar)

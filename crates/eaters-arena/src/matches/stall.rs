@@ -46,6 +46,13 @@ pub(super) fn diagnose<G: Game>(
     Ok(Finding { problem, turn: Some(turn), message })
 }
 
+/// Whether an agent is waiting on purpose: nothing has failed, and its lowest goal proposes `wait`.
+pub(super) fn is_waiting(agent: &Agent) -> Result<bool, PlayError> {
+    let Some(goal) = agent.goal_stack()?.pop() else { return Ok(false) };
+    let waits = agent.proposals(goal.state)?.iter().any(|it| it.operator.name() == Some("wait"));
+    Ok(waits && agent.stuck()?.is_none())
+}
+
 /// The goals that an agent is in, and what the game has to say of its problem.
 pub(super) fn describe_situation<G: Game>(
     agent: &Agent,

@@ -49,6 +49,9 @@ fn read_script(loader: &Loader, file: &Path) -> Result<Vec<Action>, FileError> {
     let source = loader.open(file)?;
     let lines = source.text.lines().map(|line| line.split('#').next().unwrap_or_default());
     let turns = lines.zip(1..).filter(|(text, _)| !text.trim().is_empty());
+    if turns.clone().next().is_none() {
+        source.warn(0, "the script has no turns, so its tank only waits");
+    }
     turns
         .map(|(text, line)| text.parse().map_err(|cause| source.error_on(line, 1, cause)))
         .collect()
