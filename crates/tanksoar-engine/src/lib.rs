@@ -6,11 +6,14 @@
 //! ```
 //! use tanksoar_engine::{Action, Map, Newcomer, Rules, Seed, World};
 //!
-//! let map: Map = "#######
-//!                 #>..<.#
-//!                 #######
-//!                 #ehmmm#
-//!                 #######".parse()?;
+//! let rows = [
+//!     "#######",
+//!     "#>..<.#",
+//!     "#######",
+//!     "#ehmmm#",
+//!     "#######",
+//! ];
+//! let map: Map = rows.join("\n").parse()?;
 //! let mut world = World::new(&map, Rules::default(), Seed(1))?;
 //! let red = world.add_tank(Newcomer::default())?;
 //! let blue = world.add_tank(Newcomer::default())?;
