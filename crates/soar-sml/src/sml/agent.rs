@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
@@ -31,6 +31,15 @@ pub struct Executed {
     pub output: String,
     /// How the last command ended.
     pub end: RunEnd,
+}
+
+/// A memory that an agent has asked to keep in a file.
+struct Database {
+    memory: &'static str,
+    /// As the agent wrote it.
+    path: String,
+    /// None if Soar could not use it.
+    file: Option<PathBuf>,
 }
 
 impl Agent {
@@ -240,14 +249,40 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn lost_databases(&self) -> Result<Vec<String>> {
-        let mut lost = Vec::new();
-        for memory in self.state.file_databases.borrow().iter() {
-            if self.host(&format!("{memory} --get database"))?.trim_end().ends_with("memory") {
-                let path = self.host(&format!("{memory} --get path"))?;
-                lost.push(path.trim().trim_start_matches("path is").trim().to_owned());
+        let lost = self.databases(&self.state)?.into_iter().filter(|it| it.file.is_none());
+        Ok(lost.map(|it| it.path).collect())
+    }
+
+    /// The paths of the databases that it has stored in, and that another agent of its kernel has
+    /// open too. Only one of them will be able to write to the file, and Soar says nothing.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn contested_databases(&self) -> Result<Vec<String>> {
+        let (mut others, mut contested) = (Vec::new(), Vec::new());
+        for other in self.session.agents().iter().filter(|it| it.name != self.name()) {
+            others.extend(self.databases(other)?.into_iter().filter_map(|it| it.file));
+        }
+        for Database { memory, path, file } in self.databases(&self.state)? {
+            if file.is_some_and(|file| others.contains(&file))
+                && (memory == "epmem" || last_number(&self.host("smem --stats stores")?)? > 0)
+            {
+                contested.push(path);
             }
         }
-        Ok(lost)
+        Ok(contested)
+    }
+
+    fn databases(&self, agent: &AgentState) -> Result<Vec<Database>> {
+        let database = |&memory: &&'static str| {
+            let get = |name| self.session.host(&agent.name, &format!("{memory} --get {name}"));
+            let path = get("path")?.trim().trim_start_matches("path is").trim().to_owned();
+            let file = agent.directories.borrow().resolve(Path::new(&path));
+            let is_lost = get("database")?.trim_end().ends_with("memory");
+            let file = (!is_lost).then(|| file.canonicalize().unwrap_or(file));
+            Ok(Database { memory, path, file })
+        };
+        agent.file_databases.borrow().iter().map(database).collect()
     }
 
     /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run

@@ -113,7 +113,7 @@ impl Kernel {
         let _directory = KeepDirectory::new();
         // Muted agents must still send their warnings, but can be spared a message for each `write`.
         let nobody_reads = decisions > 10
-            && awake.iter().all(|agent| agent.muted.get())
+            && awake.iter().all(|agent| agent.muted.get() && !agent.log.borrow().is_open())
             && self.session.observer.borrow().is_none()
             && !self.session.changed_globals.borrow().output;
         if nobody_reads {

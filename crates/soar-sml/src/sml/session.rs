@@ -16,6 +16,7 @@ use crate::sml::message::{self, Request};
 use crate::sml::printed::Printed;
 use crate::sml::shell::definitions::Definitions;
 use crate::sml::shell::directory::{Directories, KeepDirectory};
+use crate::sml::shell::log::Log;
 use crate::sml::shell::statement::quote;
 use crate::sml::subscriptions::{Subscriber, Subscriptions, Topic};
 
@@ -74,6 +75,7 @@ pub(crate) struct AgentState {
     /// identifier, and the value.
     pub(crate) statuses: RefCell<Vec<(u64, CString, CString)>>,
     pub(crate) printed: RefCell<Printed>,
+    pub(crate) log: RefCell<Log>,
     /// What it prints is dropped.
     pub(crate) muted: Cell<bool>,
     pub(crate) elaborations: RefCell<Elaborations>,
@@ -284,6 +286,7 @@ impl Session {
             output: RefCell::default(),
             statuses: RefCell::default(),
             printed: RefCell::default(),
+            log: RefCell::default(),
             muted: Cell::default(),
             elaborations: RefCell::default(),
             halted: Cell::default(),
@@ -412,11 +415,15 @@ impl Session {
                 // The host's own stop is no news to anybody.
                 let is_our_stop =
                     self.stopping.get() && text.trim_ascii() == b"Interrupt received.";
-                if !is_our_stop && !agent.muted.get() {
+                if !is_our_stop {
                     // In Soar 9.6.5, each store in semantic memory ends its decision's text with a `@`.
                     let marks =
                         text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
-                    agent.printed.borrow_mut().push(&text[..text.len() - marks.count()]);
+                    let text = &text[..text.len() - marks.count()];
+                    agent.log.borrow_mut().write(text);
+                    if !agent.muted.get() {
+                        agent.printed.borrow_mut().push(text);
+                    }
                 }
                 return Some(Notice::Printed(agent));
             }

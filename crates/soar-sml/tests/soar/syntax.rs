@@ -47,6 +47,8 @@ fn a_character_that_soar_would_drop_is_named_with_the_one_that_was_meant() {
         ("sp {a (state <s> ^b it§'s) --> (halt)}", &["`'`", "between bars"]),
         ("sp {a (state <s> ^b c§\x1a) --> (halt)}", &["U+001A"]),
         ("sp {a (state <s> ^b c§\0) --> (halt)}", &["U+0000"]),
+        ("sp §“a (state <s> ^b c) --> (halt)”", &["curly quote", "Write `\"`"]),
+        ("sp §｛a (state <s> ^b c) --> (halt)}", &["Write `{`"]),
         ("gp {a (state <s> ^b [c §–1]) --> (halt)}", &["en dash"]),
         ("smem --add {(<a> ^b caf§é)}", &["`é`"]),
         ("\nprint -§–depth 2 s1", &["Write `--depth`"]),
@@ -194,4 +196,14 @@ sp {early (state <s> ^b c)}
     assert_says(agent.execute("soar max-goal-depth").unwrap(), &["100"]);
 
     assert_eq!(errors(&agent, "sp {\n".repeat(50_000)).len(), 100);
+}
+
+#[test]
+fn a_missing_folder_is_one_error_however_much_is_loaded_from_it() {
+    assert_each_is_placed(&[
+        ("§pushd lost\nsource a.soar\npushd deeper\nsource b.soar\npopd\npopd", &["no folder"]),
+        ("§cd lost\nsource b.soar", &["no folder"]),
+    ]);
+    let errors = errors(&kernel().create_agent("a").unwrap(), "pushd lost\npopd\nsource b.soar");
+    assert_eq!(Vec::from_iter(errors.iter().map(|error| error.line)), [1, 3]);
 }

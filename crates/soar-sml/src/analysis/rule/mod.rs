@@ -86,6 +86,9 @@ impl Rule {
     }
 }
 
+/// Soar opens semantic memory when it is first used, and till then neither exports nor clears it.
+const OPEN_SMEM: &str = "smem --stats";
+
 impl Agent {
     /// The names of its rules, chunks included, in alphabetical order.
     ///
@@ -150,11 +153,13 @@ impl Agent {
                 |cause: io::Error| Error::Command(format!("cannot save semantic memory: {cause}"));
             let folder = tempfile::tempdir().map_err(failed)?;
             let file = folder.path().join("smem.soar");
+            self.host(OPEN_SMEM)?;
             self.host(&format!("smem --export {}", quote(&file.to_string_lossy())))?;
             let facts = fs::read(&file).map_err(failed)?;
             if facts.contains(&b'(') {
                 // The facts that the agent's own files add are among these.
-                text.extend(["\nsmem --clear\n", &String::from_utf8_lossy(&facts)]);
+                text += &format!("\n{OPEN_SMEM}  # This opens it, so that it can be cleared.\n");
+                text.extend(["smem --clear\n", &String::from_utf8_lossy(&facts)]);
             }
         }
         Ok(text)

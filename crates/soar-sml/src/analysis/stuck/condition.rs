@@ -9,6 +9,7 @@ use crate::inspect::Matches;
 use crate::rule::{Rule, Term};
 use crate::sml::agent::Agent;
 use crate::sml::shell::statement::quote;
+use crate::sml::shell::syntax::define_checked;
 
 const RULE: &str = "host*conditions";
 /// The most values or attributes that are listed in place of a missing one.
@@ -19,7 +20,7 @@ impl Agent {
     /// how far it gets. Conditions that only say what a state lacks are about the top state.
     ///
     /// # Errors
-    /// [`Error::Command`] with Soar's reason if they are not valid conditions, or inside a run.
+    /// [`Error::Command`] with the reason if they are not valid conditions, or inside a run.
     pub fn mismatch(&self, conditions: &str) -> Result<Option<String>> {
         self.session.require_idle("try conditions")?;
         self.define_probe(conditions)?;
@@ -32,7 +33,7 @@ impl Agent {
         // The action keeps Soar from dropping it as a duplicate. It is gone before it can fire.
         let define = |more: &str| {
             let rule = format!("{RULE}\n{conditions}\n{more}\n--> (write {RULE})");
-            self.host(&format!("sp {}", quote(&rule)))
+            define_checked(&rule, || self.host(&format!("sp {}", quote(&rule))))
         };
         let state = conditions.split_once("state").and_then(|(_, it)| it.split_whitespace().next());
         let defined = match (define(""), state) {
@@ -41,10 +42,9 @@ impl Agent {
             }
             (defined, _) => defined,
         };
-        defined.map(drop).map_err(|error| match error {
+        defined.map_err(|error| match error {
             Error::Command(reason) => {
-                let first = reason.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-                Error::Command(first.replace(RULE, "").trim().to_owned())
+                Error::Command(reason.replace(RULE, "").replace("found `-->`", "found no more"))
             }
             other => other,
         })

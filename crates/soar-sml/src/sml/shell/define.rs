@@ -6,7 +6,7 @@ use super::diagnostic::{Failure, Fault};
 use super::loaded::Replacement;
 use super::statement::Statement;
 use super::syntax::RuleText;
-use super::{Shell, one_line};
+use super::{Shell, characters, one_line};
 use crate::error::{Error, Result};
 
 /// The name under which a rule is tried out and taken away again.
@@ -40,7 +40,10 @@ impl Shell<'_, '_> {
         is_gp: bool,
     ) -> Result<String, Failure> {
         let Some((start, body)) = statement.rule_body() else {
-            let (offset, _) = statement.written[statement.written.len().min(2) - 1];
+            let (offset, word) = statement.written[statement.written.len().min(2) - 1];
+            if word.starts_with(|c| characters::lookalike(c).is_some()) {
+                return Err(Failure::Faults(characters::faults(statement.text, [offset], false)));
+            }
             let reason = format!(
                 "Expected a rule between braces, on the same line as `{}`",
                 statement.words[0]
@@ -124,7 +127,7 @@ impl Shell<'_, '_> {
 }
 
 /// Soar's remarks on a rule that it refuses, less those that say only that it does.
-fn cause(remarks: &str) -> String {
+pub(super) fn cause(remarks: &str) -> String {
     let is_cause = |line: &&str| {
         !line.starts_with("(Ignoring production") && *line != "Production addition failed."
     };

@@ -33,6 +33,16 @@ impl Directories {
         Ok(())
     }
 
+    /// Goes into a folder without looking for it.
+    pub(crate) fn assume(&mut self, path: &Path, pushes: bool) {
+        let previous = self.current.replace(self.resolve(path));
+        self.stack.extend(pushes.then_some(previous));
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        self.current.as_ref().is_some_and(|folder| !folder.is_dir())
+    }
+
     pub(crate) fn pop(&mut self) -> Result<(), String> {
         self.current = self.stack.pop().ok_or("`popd` has no `pushd` to undo")?;
         Ok(())

@@ -42,7 +42,11 @@ impl Shell<'_, '_> {
 
     fn outermost_file(&mut self, path: &Path) -> Result<Loaded> {
         self.session.require_idle("source")?;
+        let directories = self.agent.directories.borrow().clone();
         let result = self.file(path);
+        if self.is_lost() {
+            self.agent.directories.replace(directories);
+        }
         self.defined.clear();
         self.stack.clear();
 
@@ -67,6 +71,7 @@ impl Shell<'_, '_> {
         let refuse = |reason: String| Err(Fault::at(0, reason).into());
         let text = match paths::read(&file) {
             Ok(text) => text,
+            Err(_) if self.is_lost() => return Ok(()),
             Err(cause) => return refuse(format!("cannot read {}: {cause}", file.display())),
         };
         let identity = fs::canonicalize(&file).ok();

@@ -14,6 +14,7 @@ pub(crate) mod directory;
 pub(crate) mod listing;
 mod load;
 pub(crate) mod loaded;
+pub(crate) mod log;
 mod misread;
 mod paths;
 pub(crate) mod sourced;
@@ -68,12 +69,18 @@ impl<'a, 'c> Shell<'a, 'c> {
             return Err(Error::Nul);
         }
         let (text, mut output) = (text.replace("\r\n", "\n"), String::new());
+        let agent = self.agent;
+        let log = |text: &str| agent.log.borrow_mut().write(text.as_bytes());
         for statement in Statements::new(&text) {
             if !output.is_empty() && !output.ends_with('\n') {
                 output.push('\n');
             }
+            log(&format!("\n{}> {}\n", agent.name, statement.text));
             match self.statement(&statement) {
-                Ok(printed) => output.push_str(&printed),
+                Ok(printed) => {
+                    log(&printed);
+                    output.push_str(&printed);
+                }
                 Err(Failure::Host(error)) => return Err(error),
                 Err(Failure::Faults(faults)) => {
                     let told = faults.into_iter().map(|fault| tell(&text, statement.offset, fault));
@@ -129,6 +136,7 @@ impl<'a, 'c> Shell<'a, 'c> {
             ("output", [_, "on"]) if command.is("console") => {
                 answer("The console belongs to the host, which shows the trace itself.")
             }
+            ("output", _) if command.is("log") => Ok(log::execute(self.agent, &command)?),
             _ => self.pass_on(statement, &command),
         }
     }
@@ -204,14 +212,26 @@ impl<'a, 'c> Shell<'a, 'c> {
 
     fn change_directory(&mut self, name: &str, operands: &[&str]) -> Result<String> {
         let folders: Vec<_> = operands.iter().map(|folder| self.find(&portable(folder))).collect();
-        let mut directories = self.agent.directories.borrow_mut();
-        let changed = match (name, &folders[..]) {
+        let (was_lost, mut directories) = (self.is_lost(), self.agent.directories.borrow_mut());
+        let mut changed = match (name, &folders[..]) {
             ("cd", [folder]) => directories.change(folder),
             ("pushd", [folder]) => directories.push(folder),
             ("popd", _) => directories.pop(),
             _ => Err(format!("`{name}` takes one folder, in quotes if it has spaces")),
         };
+        // The rest of the file is read for its errors, and a `popd` in it must find its `pushd`.
+        if let (Err(_), "cd" | "pushd", [folder], [_, ..]) =
+            (&changed, name, &folders[..], &self.stack[..])
+        {
+            directories.assume(folder, name == "pushd");
+            changed = if was_lost { Ok(()) } else { changed };
+        }
         changed.map(|()| String::new()).map_err(Error::Command)
+    }
+
+    /// Whether a file has gone into a folder that is not there, which has been reported.
+    fn is_lost(&self) -> bool {
+        self.error.is_some() && self.agent.directories.borrow().is_missing()
     }
 
     fn alias(&mut self, statement: &Statement<'_>, alias: Option<&str>) -> Result<String> {

@@ -12,6 +12,7 @@ use self::parser::{Parser, SyntaxError};
 use self::tokens::{Kind, Token, tokenize};
 use super::characters;
 use super::diagnostic::Fault;
+use crate::error::{Error, Result};
 
 /// The body of an `sp` or `gp` command.
 pub(super) struct RuleText<'a> {
@@ -93,6 +94,20 @@ impl<'a> RuleText<'a> {
         let offset = culprit.unwrap_or(&self.tokens[0]).offset;
         Fault::at(offset, if remarks.is_empty() { "Soar rejects it" } else { remarks })
     }
+}
+
+/// Gives a rule to `define`, unless Soar would misread it, and says in our words why it is refused.
+pub(crate) fn define_checked(body: &str, define: impl FnOnce() -> Result<String>) -> Result<()> {
+    let mut rule = RuleText::new(body, 0, false);
+    let fault = match rule.take_fatal_faults().into_iter().next() {
+        Some(fault) => fault,
+        None => match define() {
+            Err(Error::Command(remarks)) => rule.explain_refusal(&super::define::cause(&remarks)),
+            other => return other.map(drop),
+        },
+    };
+    let advice = fault.advice.map(|advice| format!(". {advice}")).unwrap_or_default();
+    Err(Error::Command(fault.reason + &advice))
 }
 
 /// The characters that Soar would drop from `text` after `start`, where it reads as in a rule.
