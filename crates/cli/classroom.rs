@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use eaters_arena::GameName;
 use eaters_classroom::{
-    Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, Shard, Worksheet, printable,
+    Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, ScenarioFile, Shard,
+    Worksheet, printable,
 };
 use eaters_engine::Seed;
 use indicatif::ProgressBar;
 
 use crate::{
     failure::{Failure, Result, Verdict},
-    flags::{JobsFlag, LimitFlags},
+    flags::{JobsFlag, LimitFlags, game_name},
     output,
     table::table,
 };
@@ -40,6 +42,19 @@ impl PlayFlags {
         let mut conditions = Conditions::default();
         (conditions.seed, conditions.limits) = (self.seed, self.limits.get());
         conditions
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ScenarioGameFlag {
+    /// The game, which must be the one that the scenario names.
+    #[arg(long, value_name = "GAME", value_parser = game_name())]
+    game: Option<GameName>,
+}
+
+impl ScenarioGameFlag {
+    pub(crate) fn or_that_of(&self, file: &ScenarioFile) -> Result<GameName> {
+        Ok(self.game.unwrap_or(file.known_game()?))
     }
 }
 

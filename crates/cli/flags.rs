@@ -3,12 +3,12 @@
 use std::{
     hash::{BuildHasher, RandomState},
     num::NonZeroUsize,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use eaters_arena::{Config, Game, GameName, process::Limits};
+use eaters_arena::{Config, Game, GameName, each_game, process::Limits};
 use eaters_engine::Seed;
 
 use crate::{
@@ -32,7 +32,7 @@ impl GameFlag {
     }
 }
 
-fn game_name() -> impl TypedValueParser<Value = GameName> {
+pub(crate) fn game_name() -> impl TypedValueParser<Value = GameName> {
     let names = PossibleValuesParser::new(GameName::ALL.iter().map(|game| game.as_str()));
     names.try_map(|name| name.parse::<GameName>())
 }
@@ -107,7 +107,13 @@ impl WorldFlags {
         let (usual, map) = (G::Setup::default(), self.map.as_deref());
         let setup = match (&self.config, map) {
             (Some(file), _) => return Ok(G::read_config(file, map)?),
-            (None, Some(map)) => G::on_map(&usual, map)?,
+            (None, Some(map)) => G::on_map(&usual, map).map_err(|cause| {
+                let owners = each_game!(Other => {
+                    let has_it = Other::maps().iter().any(|(name, _)| map == Path::new(name));
+                    has_it.then(|| format!("\n{} (`--game {}`) has one.", Other::TITLE, Other::NAME))
+                });
+                Failure::Input(cause.to_string() + &String::from_iter(owners.into_iter().flatten()))
+            })?,
             (None, None) => usual,
         };
         Ok(Config { setup, map_name: None, seed: None, games: None, players: Vec::new() })

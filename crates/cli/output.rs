@@ -32,6 +32,18 @@ pub(crate) fn note(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// A message about agents, fit for a terminal, with its paths starting from the user's folder.
+pub(crate) fn readable(message: &str) -> String {
+    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
+    let mut text = format!(" {}", eaters_classroom::printable(message));
+    if let Some(here) = here.map(|here| here.join("").display().to_string()) {
+        for before in [" ", "(", "\n"] {
+            text = text.replace(&format!("{before}{here}"), before);
+        }
+    }
+    text.split_off(1)
+}
+
 /// Parses a flag that names a file to write. A user who takes the flag for a switch gives it the
 /// agent or scenario that follows.
 pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
@@ -102,6 +114,6 @@ where
         write!(writer, "{} ", label.for_stderr())?;
         let mut text = String::new();
         context.format_fields(Writer::new(&mut text), event)?;
-        writeln!(writer, "{}", eaters_classroom::printable(&text))
+        writeln!(writer, "{}", readable(&text))
     }
 }

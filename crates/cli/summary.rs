@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use eaters_arena::{Outcome, Problem, Standing, Status};
-use eaters_classroom::printable;
 
 use crate::{
     failure::{Result, Verdict},
@@ -78,7 +77,7 @@ impl Summary {
 
     /// Prints the diagnoses, which are among the results unless those are JSON.
     pub(crate) fn finish(self, json: bool) -> Result<Verdict> {
-        for diagnosis in self.diagnoses.iter().map(|text| printable(text)) {
+        for diagnosis in self.diagnoses.iter().map(|text| output::readable(text)) {
             if json {
                 output::note(diagnosis);
             } else {

@@ -254,3 +254,30 @@ fn a_missing_attribute_is_followed_back_to_the_rule_that_would_add_it() {
     ];
     assert_told(&play_rules(rules, ""), "stalled", "state-no-change", &phrases);
 }
+
+#[test]
+fn an_agent_that_is_cut_short_in_a_substate_is_not_said_to_select_operators() {
+    let eater = play(&Desk::new(), "#n@n#", "--turns 1", "deliberator");
+    assert_told(&eater, "stalled", "no-command", &["at work in the substate S2 (operator tie)"]);
+    assert!(!eater["diagnosis"].as_str().unwrap().contains("Hint"));
+}
+
+#[test]
+fn what_belongs_to_another_game_is_said_to() {
+    let desk = Desk::new();
+    let example = |file| crate::support::repository(&format!("examples/agents/{file}.soar"));
+    desk.eaters("run --turns 30", &[&example("tanksoar/wanderer")]).prints("`--game tanksoar`");
+    desk.eaters("run --game tanksoar", &[&example("nibbler")]).prints("`--game eaters`");
+    desk.eaters("run fighter", &[]).exits(2).says("`--game tanksoar`");
+    desk.eaters("run --map outpost", &[]).exits(2).says("`--game tanksoar`");
+    desk.write("objects.txt", "objects { e { charger = true; energy = 250; } }")
+        .write("map.txt", "objects_file = objects.txt; objects = [e]; cells.size = 3;");
+    desk.eaters("run --map map.txt", &[]).exits(2).says("this map is for TankSoar");
+}
+
+#[test]
+fn paths_on_the_terminal_start_from_the_users_folder() {
+    let desk = Desk::new();
+    desk.write("a.soar", "sp {go (state <s> ^io.input-link.lost) --> (<s> ^operator <o> +)}");
+    desk.eaters("run a.soar --turns 3", &[]).prints("go (a.soar:1) fails");
+}

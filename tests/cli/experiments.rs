@@ -189,3 +189,8 @@ fn a_run_that_is_cut_short_is_left_out_and_the_rest_go_on() {
     assert_eq!(rows(&desk.path("t.csv"))[0]["runs"], "1");
     assert!(desk.path("s-2.soar").exists() && !desk.path("s-1.soar").exists());
 }
+
+#[test]
+fn a_figure_is_not_saved_under_another_formats_name() {
+    Desk::new().eaters("run greedy --games 2 --curve figure.png", &[]).exits(2).says(".svg");
+}

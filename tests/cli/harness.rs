@@ -185,3 +185,51 @@ fn a_class_can_be_graded_and_new_input_is_a_new_scenario() {
     desk.write("s.toml", scenario.replace("30", "10"));
     desk.eaters("grade s.toml class --out out", &[]).exits(2).says("scenario");
 }
+
+#[test]
+fn a_condition_that_soar_would_misread_is_refused() {
+    for (condition, cause) in [
+        ("(state <s> –^fan on)", "en dash, and Soar would drop it. Write `-`."),
+        ("(state <s> ^fan on", "Expected `)`"),
+    ] {
+        let scenario = case(&format!("expect.memory = ['{condition}']"));
+        test(&scenario, &thermostat(), "").exits(2).says("s.toml:4:").says(cause);
+    }
+}
+
+#[test]
+fn commands_of_one_decision_are_met_in_any_order_but_each_only_once() {
+    let agent = "sp {a (state <s> ^io.output-link <out>) --> (<out> ^say a ^say b)}";
+    for (commands, is_met) in [
+        ("{ say = 'a' }, { say = 'b' }", true),
+        ("{ say = 'b' }, { say = 'a' }", true),
+        ("'say', { say = 'a' }", true),
+        ("'say', { say = 'b' }", true),
+        ("{ say = 'a' }, { say = 'a' }", false),
+        ("'say', 'say', 'say'", false),
+    ] {
+        let scenario = case(&format!("turns = 3\nexpect.commands = [{commands}]"));
+        assert_eq!(met(&test(&scenario, agent, "--json")), json!([is_met]), "{commands}");
+    }
+}
+
+#[test]
+fn the_flag_for_a_game_must_agree_with_the_scenario() {
+    let scenario = case("turns = 1\nexpect.halts = false");
+    test(&scenario, "", "--game none").exits(0);
+    test(&scenario, "", "--game tanksoar").exits(2).says("for the game `none`, not `tanksoar`");
+    test(&scenario.replace("game = 'none'", ""), "", "--game none")
+        .exits(2)
+        .says("game = \"none\"");
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_told_in_plain_words() {
+    for (keys, cause) in [
+        ("expect.prints = 'done'", "expected a list"),
+        ("turns = '3'", "expected a whole number"),
+        ("turns =\u{a0}3", "no-break space"),
+    ] {
+        test(&case(keys), "", "").exits(2).says("s.toml:4:").says(cause);
+    }
+}

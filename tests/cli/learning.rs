@@ -185,3 +185,38 @@ fn a_flag_that_is_taken_for_a_switch_overwrites_no_agent() {
         desk.eaters("run my.soar --turns 1 --save-rules saved.soar", &[]).exits(0);
     }
 }
+
+#[test]
+fn agents_that_store_in_one_old_database_are_told() {
+    let desk = Desk::new();
+    desk.write("a.soar", collector(IN_A_FILE));
+    let problems = |players: &str| {
+        let game = desk.eaters(&format!("run {players} --seed 1 --turns 5 --json"), &[]).json();
+        [0, 1].map(|seat| game["eaters"][seat]["findings"][0]["problem"] == "lost-database")
+    };
+    assert_eq!(problems("a.soar wanderer"), [false, false]);
+    assert_eq!(problems("a.soar a.soar"), [true, true]);
+}
+
+#[test]
+fn saving_does_not_need_the_agents_own_file_to_open_semantic_memory() {
+    let desk = Desk::new();
+    desk.write("a.soar", collector("")).write("off.soar", "smem --disable");
+    desk.eaters("run a.soar --turns 5 --games 2 --save-rules trained.soar", &[]).exits(0);
+    assert_eq!(facts(&desk, "count.soar", "source trained.soar"), 2);
+    desk.eaters("run off.soar --turns 5 --save-rules saved.soar", &[]).exits(0);
+}
+
+#[test]
+fn each_agent_has_a_log_of_its_own_with_nothing_of_the_hosts() {
+    let desk = Desk::new();
+    let rule = "sp {hello (state <s> ^io.input-link.eater.name <n>) --> (write |I am | <n>)}";
+    desk.write("a.soar", format!("output log both.txt\n{rule}")).write("b.soar", rule);
+    desk.eaters("run a.soar a.soar --turns 2", &[]).exits(0);
+    assert_eq!(desk.read("both.txt").matches("I am").count(), 2);
+    desk.eaters("run a.soar b.soar --turns 2 --quiet", &[]).exits(0).prints("State no-change");
+    assert_eq!(desk.read("both.txt").trim(), "I am red");
+    let line = "run b.soar --turns 2 --games 2 --keep-agent --before";
+    desk.eaters(line, &["output log {game}.txt"]).exits(0);
+    assert!(["1.txt", "2.txt"].iter().all(|log| desk.read(log).matches("I am red").count() == 1));
+}

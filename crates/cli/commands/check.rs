@@ -87,7 +87,7 @@ impl Check {
             .iter()
             .chain(&remarks)
             .chain(&warnings)
-            .try_for_each(|remark| output::print(printable(&remark.to_string())))?;
+            .try_for_each(|remark| output::print(output::readable(&remark.to_string())))?;
         for (name, title, input) in
             each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT))
         {

@@ -6,7 +6,7 @@ use eaters_arena::{Game, with_game};
 use eaters_classroom::{Exam, ScenarioFile, Submission};
 
 use crate::{
-    classroom::{FolderFlags, PlayFlags, WorksheetFlag, report_grades},
+    classroom::{FolderFlags, PlayFlags, ScenarioGameFlag, WorksheetFlag, report_grades},
     examples,
     failure::{Failure, Result, Verdict},
     host::SoarFlag,
@@ -35,13 +35,15 @@ pub(crate) struct Grade {
     #[command(flatten)]
     worksheet: WorksheetFlag,
     #[command(flatten)]
+    game: ScenarioGameFlag,
+    #[command(flatten)]
     play: PlayFlags,
 }
 
 impl Grade {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let file = ScenarioFile::read(&self.scenario)?;
-        with_game!(file.known_game()?, G => self.grade::<G>(soar, &file))
+        with_game!(self.game.or_that_of(&file)?, G => self.grade::<G>(soar, &file))
     }
 
     fn grade<G: Game>(&self, soar: &SoarFlag, file: &ScenarioFile) -> Result<Verdict> {

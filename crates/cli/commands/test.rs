@@ -16,7 +16,7 @@ use eaters_engine::Seed;
 use serde::Serialize;
 
 use crate::{
-    classroom::{PlayFlags, Progress},
+    classroom::{PlayFlags, Progress, ScenarioGameFlag},
     examples,
     failure::{Failure, Result, Verdict},
     host::SoarFlag,
@@ -72,6 +72,8 @@ pub(crate) struct Test {
     #[arg(long, value_name = "DIR", default_value = "eaters-failures")]
     replays: PathBuf,
     #[command(flatten)]
+    game: ScenarioGameFlag,
+    #[command(flatten)]
     play: PlayFlags,
 }
 
@@ -86,7 +88,8 @@ impl Test {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let files = self.scenarios.iter().map(|path| Ok(ScenarioFile::read(path)?));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let reports = with_game!(files[0].known_game()?, G => self.test_all::<G>(soar, &files)?);
+        let reports =
+            with_game!(self.game.or_that_of(&files[0])?, G => self.test_all::<G>(soar, &files)?);
         if let Some(path) = &self.junit {
             output::save(path, eaters_classroom::junit(&reports)?)?;
         }

@@ -95,7 +95,9 @@ impl Checkup {
         }
         let rules = agent.rule_names()?.len();
         if rules == 0 {
-            let start = loaded.files.first().cloned().map(|file| Location { file, line: 1 });
+            // The file is not at fault if its rules have been excised since.
+            let file = loaded.files.first().filter(|_| loaded.rules == 0);
+            let start = file.cloned().map(|file| Location { file, line: 1 });
             remarks.push(Remark::at(start.as_ref(), "there are no rules".to_owned()));
         }
         remarks.sort();

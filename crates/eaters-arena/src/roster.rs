@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fs::File, io, marker::PhantomData, path::Path};
 
 use crate::{
+    each_game,
     error::PlayerError,
     game::Game,
     player::{Mind, Player, Source},
@@ -68,6 +69,17 @@ impl<G: Game> Roster<G> {
     }
 
     fn advice(&self, word: &str, path: &Path) -> String {
+        let has_player = each_game!(Other => {
+            let mut names = Other::native_names().into_iter().chain(Other::EXAMPLES.iter().map(|it| it.0));
+            (Other::NAME, Other::TITLE, Other::NAME != G::NAME && names.any(|name| name == word))
+        });
+        let other_game = has_player.into_iter().find(|(.., has_it)| *has_it);
+        let other_game =
+            other_game.map(|(name, title, _)| format!("\n{title} (`--game {name}`) has one."));
+        self.suggestion(word, path) + &other_game.unwrap_or_default()
+    }
+
+    fn suggestion(&self, word: &str, path: &Path) -> String {
         let mut names = self.built_in();
         names.extend(self.examples.iter().map(|example| example.name));
         let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));

@@ -121,6 +121,11 @@ impl<'a> Results<'a> {
         if measure != Measure::SCORE && !job.has_agents() {
             return Err(Failure::Input(format!("--measure {} needs a Soar agent", measure.0)));
         }
+        let extension = curve.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+        if ["png", "pdf", "jpg", "jpeg", "eps"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+        {
+            return Err(Failure::input("--curve draws only SVG, so give a name that ends in .svg"));
+        }
         curve.iter().chain(&table).try_for_each(|path| output::reserve(path))?;
         let is_compared = prints_comparison || curve.is_some() || table.is_some();
         let (games, first, summary) = Default::default();

@@ -111,19 +111,44 @@ pub struct CommandsSeen {
 }
 
 impl CommandsSeen {
-    fn add(&mut self, harness: &Harness, name: &str, value: &Value, lookup: Lookup<'_>) {
-        let matches = |pattern: &CommandPattern| pattern.matches(name, value, lookup);
-        let text = describe(name, value, SHOWN_DEPTH, lookup);
-        self.count += 1;
-        self.matched += usize::from(harness.commands.get(self.matched).is_some_and(matches));
-        if harness.never_commands.iter().any(matches) {
-            self.forbidden.get_or_insert_with(|| text.clone());
+    /// Adds the commands of one decision. Their order is Soar's accident, so any will do.
+    fn add(&mut self, harness: &Harness, commands: &[(&str, &Value)], lookup: Lookup<'_>) {
+        let fits = |pattern: usize, command: usize| {
+            let (name, value) = commands[command];
+            harness.commands.get(pattern).is_some_and(|it| it.matches(name, value, lookup))
+        };
+        let mut patterns = vec![None; commands.len()];
+        while assign(self.matched, &mut patterns, &mut vec![false; commands.len()], &fits) {
+            self.matched += 1;
         }
-        if self.latest.len() == SHOWN_COMMANDS {
-            self.latest.pop_front();
+        for (name, value) in commands {
+            let text = describe(name, value, SHOWN_DEPTH, lookup);
+            self.count += 1;
+            if harness.never_commands.iter().any(|it| it.matches(name, value, lookup)) {
+                self.forbidden.get_or_insert_with(|| text.clone());
+            }
+            if self.latest.len() == SHOWN_COMMANDS {
+                self.latest.pop_front();
+            }
+            self.latest.push_back(text);
         }
-        self.latest.push_back(text);
     }
+}
+
+/// Gives a pattern a command of its own, if need be by moving an earlier pattern to another.
+/// `patterns` says which has each command.
+fn assign(
+    pattern: usize,
+    patterns: &mut [Option<usize>],
+    tried: &mut [bool],
+    fits: &dyn Fn(usize, usize) -> bool,
+) -> bool {
+    let found = (0..patterns.len()).find(|&command| {
+        fits(pattern, command)
+            && !std::mem::replace(&mut tried[command], true)
+            && patterns[command].is_none_or(|holder| assign(holder, patterns, tried, fits))
+    });
+    found.map(|command| patterns[command] = Some(pattern)).is_some()
 }
 
 #[derive(Default)]
@@ -142,9 +167,10 @@ impl CommandLog {
     pub(super) fn read(&mut self, agent: &Agent, harness: &Harness) -> Vec<Command> {
         let output = agent.output();
         let commands = output.commands_from(self.next_timetag(agent));
-        for command in &commands {
-            self.seen.add(harness, command.name(), command.value(), &|id| output.attributes(id));
-            self.next = (agent.input().generation(), command.timetag() + 1);
+        let given = Vec::from_iter(commands.iter().map(|it| (it.name(), it.value())));
+        self.seen.add(harness, &given, &|id| output.attributes(id));
+        if let Some(last) = commands.last() {
+            self.next = (agent.input().generation(), last.timetag() + 1);
         }
         commands
     }
@@ -164,9 +190,9 @@ impl CommandLog {
         let top = agent.goal_stack()?.first().map(|goal| goal.state);
         let mut last = child(child(top, "io"), "output-link").map(elements).unwrap_or_default();
         last.sort_by_key(|it| it.timetag);
-        for it in last.iter().filter(|it| it.timetag >= self.next_timetag(agent)) {
-            seen.add(harness, &it.attribute, &it.value, &lookup);
-        }
+        last.retain(|it| it.timetag >= self.next_timetag(agent));
+        let given = Vec::from_iter(last.iter().map(|it| (it.attribute.as_str(), &it.value)));
+        seen.add(harness, &given, &lookup);
         Ok(seen)
     }
 }

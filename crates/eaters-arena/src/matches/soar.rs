@@ -156,15 +156,23 @@ impl<G: Game> SoarPlayer<G> {
             turn: None,
             message: format!("{replacement}."),
         });
-        let lost = self.agent.lost_databases().unwrap_or_default().into_iter().map(|path| Finding {
-            problem: Problem::LostDatabase,
-            turn: None,
-            message: format!(
+        let lost = self.agent.lost_databases().unwrap_or_default().into_iter().map(|path| {
+            format!(
                 "Soar could not use the database `{path}`, so the agent had an empty one, and what it \
                  stored is not kept. Either another agent has the file open, or it is not a database \
                  of this Soar's."
-            ),
+            )
         });
+        let contested = self.agent.contested_databases().unwrap_or_default().into_iter();
+        let contested = contested.map(|path| {
+            format!(
+                "Another agent has the database `{path}` open too, and only one can write to it, so \
+                 what this one stored may not be kept."
+            )
+        });
+        let lost = lost.chain(contested);
+        let lost =
+            lost.map(|message| Finding { problem: Problem::LostDatabase, turn: None, message });
         self.mistakes
             .iter()
             .cloned()

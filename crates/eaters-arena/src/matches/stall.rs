@@ -9,6 +9,7 @@ use soar_sml::{
 };
 
 use crate::{
+    each_game,
     error::PlayError,
     finding::{Finding, Problem},
     game::{Game, Link, Seat},
@@ -40,7 +41,10 @@ pub(super) fn diagnose<G: Game>(
             (impasse.map_or(Problem::StateNoChange, problem_of), text.to_owned())
         }
     };
-    let situation = describe_situation(agent, link, game, seat, stuck.as_ref(), problem)?;
+    let mut situation = describe_situation(agent, link, game, seat, stuck.as_ref(), problem)?;
+    if let Some(hint) = other_game_hint::<G>(agent)?.filter(|_| turn == 1) {
+        situation = without_hint(situation) + &hint;
+    }
     let message =
         format!("Stalled on turn {turn}. {explanation}\n{situation}").trim_end().to_owned();
     Ok(Finding { problem, turn: Some(turn), message })
@@ -65,13 +69,36 @@ pub(super) fn describe_situation<G: Game>(
     // What the game says of an operator that stays selected supposes that it was applied.
     let is_unapplied = |stuck: &Stuck| matches!(&stuck.cause, Cause::StaysSelected { applied_by, .. } if applied_by.is_empty());
     let for_game = if stuck.is_some_and(is_unapplied) { Problem::NoCommand } else { problem };
-    let mut in_game = link.explain(for_game, game, seat);
+    let in_game = link.explain(for_game, game, seat);
     // Its hints are about the top state's operators, so would be guesses in these cases.
     let is_looping = agent.max_elaborations()?.is_some_and(|it| it.is_ongoing);
-    if is_looping || stuck.is_some_and(|stuck| stuck.goals.len() > 1) {
-        in_game.truncate(in_game.rfind("Hint: ").unwrap_or(in_game.len()));
-    }
+    let depth = match stuck {
+        Some(stuck) => stuck.goals.len(),
+        None => agent.goal_stack()?.len(),
+    };
+    let in_game = if is_looping || depth > 1 { without_hint(in_game) } else { in_game };
     Ok(describe_goals(agent)? + &in_game)
+}
+
+fn without_hint(mut text: String) -> String {
+    text.truncate(text.rfind("Hint: ").unwrap_or(text.len()));
+    text
+}
+
+/// A hint for an agent that tests the input which marks out another game, and never this one's.
+fn other_game_hint<G: Game>(agent: &Agent) -> Result<Option<String>, PlayError> {
+    let rules = agent.rules()?;
+    let conditions = rules.iter().flat_map(|rule| &rule.conditions);
+    let conditions: String = conditions.map(ToString::to_string).collect();
+    let is_tested = |input: &&str| conditions.contains(&format!("^{input} "));
+    if G::TYPICAL_INPUT.filter(is_tested).is_some() || !conditions.contains("^input-link ") {
+        return Ok(None);
+    }
+    let games = each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT));
+    Ok(games.into_iter().find_map(|(name, title, input)| {
+        let input = input.filter(is_tested)?;
+        Some(format!("Hint: ^{input} is input of {title}. To play that, add `--game {name}`."))
+    }))
 }
 
 /// A line that names the operators selected from the top state down, if one was selected in the
@@ -144,8 +171,14 @@ fn describe_busy(agent: &Agent) -> Result<String, PlayError> {
     let goals = agent.goal_stack()?;
     let latest = goals.iter().rev().find_map(|goal| goal.operator.as_ref());
     let latest = latest.map(|operator| format!(" The latest is {operator}.")).unwrap_or_default();
-    Ok(format!(
-        "It goes on selecting operators, but none of them gives a command that the game carries \
-         out.{latest}"
-    ))
+    Ok(match goals.last().and_then(|goal| Some((goal.state, goal.impasse?))) {
+        Some((state, impasse)) => format!(
+            "It has given no command that the game carries out since then, and is still at work in \
+             the substate {state} ({impasse}).{latest}"
+        ),
+        None => format!(
+            "It goes on selecting operators, but none of them gives a command that the game \
+             carries out.{latest}"
+        ),
+    })
 }

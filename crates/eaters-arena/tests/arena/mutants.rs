@@ -2,7 +2,7 @@
 //! Soar's own commands print. For more of them, with the rates:
 //!
 //! ```sh
-//! EATERS_MUTANTS=600 cargo test -p eaters-arena --test arena mutants -- --nocapture
+//! EATERS_MUTANTS=640 cargo test -p eaters-arena --test arena mutants -- --nocapture
 //! ```
 
 use std::{
@@ -129,9 +129,10 @@ fn verify(diagnosis: &str, agent: &Agent, mutant: &Mutant) -> Vec<(String, bool)
     let output = ask("print --depth 1 i3");
 
     type Check<'a> = &'a dyn Fn(&regex_lite::Captures<'_>) -> bool;
-    let claims: [(&str, Check<'_>); 19] = [
+    let claims: [(&str, Check<'_>); 20] = [
         (r"\. ((?:State|Operator) [a-z-]+)", &|it| stack.contains(&it[1].to_lowercase())),
         (r"the operator \((\w+).* stays selected", &|it| stack.contains(&format!("O: {}", &it[1]))),
+        (r"at work in the substate (S\d+ \([a-z -]+\))", &|it| stack.contains(&it[1])),
         (r"It was applied by (.*)", &|it| {
             rules_in(&it[1])
                 .iter()

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::expectation::StatBound;
+
 /// A scenario file whose keys are all known. It becomes a [`Scenario`](super::Scenario) of the game
 /// that it names.
 #[derive(Clone, Debug)]
@@ -24,6 +25,16 @@ pub struct ScenarioFile {
 }
 
 const BACKSLASH: &str = "between double quotes a backslash starts an escape, such as \\t for a tab, so write paths with /";
+
+/// Serde's words for Rust's types, and a user's.
+const PLAINER: [(&str, &str); 6] = [
+    (" field `", " key `"),
+    ("expected i64", "expected a whole number"),
+    ("expected i32", "expected a whole number"),
+    ("expected f64", "expected a number"),
+    ("expected a boolean", "expected true or false"),
+    ("expected a sequence", "expected a list, between [ and ]"),
+];
 
 type Key<T> = Option<Spanned<T>>;
 
@@ -129,7 +140,8 @@ impl ScenarioFile {
         let (path, text) = (path.into(), text.into());
         let keys: Keys = toml::from_str(&text).map_err(|error| {
             let at = error.span().unwrap_or_default().start;
-            let cause = error.message().replace(" field `", " key `");
+            let plainer = |text: String, (theirs, ours): &(&str, &str)| text.replace(theirs, ours);
+            let cause = PLAINER.iter().fold(error.message().to_owned(), plainer);
             let line = text.get(at..).and_then(|rest| rest.lines().next()).unwrap_or_default();
             let cause = if text.get(..at).is_some_and(|before| before.ends_with('\\'))
                 || cause.contains("unicode")
@@ -137,6 +149,8 @@ impl ScenarioFile {
                 format!("{cause}: {BACKSLASH}")
             } else if line.contains(['“', '”', '‘', '’']) {
                 format!("{cause}: this has curly quotes, and TOML needs straight ones (\")")
+            } else if line.starts_with('\u{a0}') {
+                "this is a no-break space, and TOML needs an ordinary one".to_owned()
             } else {
                 cause
             };

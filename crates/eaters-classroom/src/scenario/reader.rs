@@ -33,7 +33,10 @@ impl ScenarioFile {
     /// If it is for another game, has no cases, or has one that cannot be played or expects nothing.
     pub fn scenario<G: Game>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
         if self.game() != G::NAME {
-            let cause = format!("this is for the game `{}`, not `{}`", self.game(), G::NAME);
+            let mut cause = format!("this is for the game `{}`, not `{}`", self.game(), G::NAME);
+            if self.keys.game.is_none() {
+                cause += &format!(", unless its first line is `game = \"{}\"`", G::NAME);
+            }
             let offset = self.keys.game.as_ref().map_or(0, |game| game.span().start);
             return Err(FileError::at(&self.path, &self.text, offset, cause));
         }

@@ -27,6 +27,9 @@ const LOOKS: [&str; 4] = ["name", "id", "color", "shape"];
 pub(super) fn kind(objects: &Settings<'_>, id: &Word<'_>) -> Result<Option<Kind>, FileError> {
     let properties = super::grid::properties(objects, id)?;
     let find = |name| properties.iter().find(|(key, _)| *key == name).map(|(_, setting)| setting);
+    if find("charger").is_some() {
+        return Err(id.error(format!("`{}` is a charger, so this map is for TankSoar", id.text)));
+    }
     if find("explosion").is_some() {
         return Ok(None);
     }
