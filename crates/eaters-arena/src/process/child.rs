@@ -7,6 +7,7 @@ use std::{
     io::{self, BufRead, BufReader, PipeReader, Read, Write},
     path::{Path, PathBuf},
     process::{self, Command, ExitStatus, Stdio},
+    sync::Mutex,
     thread,
     time::{Duration, Instant},
 };
@@ -129,6 +130,10 @@ impl Child {
         program: &Program,
         role: &str,
     ) -> io::Result<(Self, Replies)> {
+        // macOS makes a pipe and marks it close-on-exec in two steps. A child that another thread
+        // started between them would hold it open, and hide this one's death.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _alone = cfg!(target_os = "macos").then(|| STARTING.lock());
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new(&program.path);
         command.args(&program.arguments).current_dir(scratch.path());
