@@ -178,13 +178,8 @@ export const tests = {
     await lab.fullSpeed();
     await lab.press("Run");
     await lab.reads("#result", /Game over/);
-    for (const [item, file] of [
-      ["as a replay", "game.jsonl"],
-      ["as a web page", "saved.html"],
-    ]) {
-      const [download] = await Promise.all([page.waitForEvent("download"), lab.menu(item)]);
-      await download.saveAs(join(lab.folder, file));
-    }
+    await lab.download("as a replay", "game.jsonl");
+    await lab.download("as a web page", "saved.html");
     await lab.eaters("replay", "game.jsonl", "--verify", "--html", "game.html");
 
     await lab.press("Destroy");

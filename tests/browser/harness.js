@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 /** Long enough for a loaded machine. A test that passes never waits for it. */
-export const PATIENCE = 60_000;
+export const PATIENCE = Number(process.env.P ?? 60_000);
 
 export function setting(name) {
   assert.ok(process.env[name], `Set ${name}, as .ci/page describes.`);
@@ -39,7 +39,8 @@ export class Lab {
     for (const [name, text] of Object.entries(files)) lab.write(name, text);
 
     const program = resolve(setting("EATERS_BIN"));
-    lab.process = spawn(program, ["lab", "--no-open", "--seed", "1", ...flags], {
+    const seed = flags.includes("--seed") ? [] : ["--seed", "1"];
+    lab.process = spawn(program, ["lab", "--no-open", ...seed, ...flags], {
       cwd: lab.folder,
     });
     const closed = once(lab.process, "close");
@@ -97,6 +98,25 @@ export class Lab {
   async menu(name) {
     await this.page.click("#more");
     await this.page.locator("#menu").getByText(name).click();
+  }
+
+  /** Saves what an item of the menu downloads, in the lab's folder. */
+  async download(item, file) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.menu(item)]);
+    await download.saveAs(join(this.folder, file));
+  }
+
+  /** Asks the server, as another tab would. */
+  async call(call, details) {
+    const body = JSON.stringify({ call, ...details });
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(`${this.url}call`, { method: "POST", headers, body });
+    assert.ok(response.ok, await response.clone().text());
+    return response.json();
+  }
+
+  view() {
+    return this.call("view");
   }
 
   async texts(selector) {
@@ -173,8 +193,7 @@ export class Lab {
   /** The trace and the board are fetched apart, so either may be a moment behind the other. */
   hasCaughtUp() {
     return eventually(async () => {
-      const response = await this.page.request.post(`${this.url}call`, { data: { call: "view" } });
-      const { running, last } = await response.json();
+      const { running, last } = await this.view();
       assert.ok(running || last === (await this.turn()));
     });
   }

@@ -111,7 +111,7 @@ export const tests = {
     await page.focus("dialog canvas");
     await page.keyboard.press("#");
     await lab.press("Save and play");
-    await eventually(() => assert.equal(lab.read("my-map.txt").split("\n")[1], "#>m....#"));
+    await eventually(() => assert.equal(lab.read("lane.txt").split("\n")[1], "#>m...<#"));
   },
 
   async "a replay's page draws missiles, and has each tank's numbers"(t, browser) {

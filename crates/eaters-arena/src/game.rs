@@ -11,6 +11,7 @@ use crate::{
     error::{PlayError, PlayerError},
     finding::{Finding, Problem},
     outcome::Status,
+    saved_position::SavedPosition,
     setup::{Config, Ground, SetupError},
 };
 
@@ -283,10 +284,16 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
         Ok(HashMap::new())
     }
 
-    /// The board, and the other lines of a scenario's case, that start a player from this position.
+    /// A settled set-up's map as a drawing, with its start cells, if the page can edit one.
     #[doc(hidden)]
-    fn as_case(&self, _: Seat) -> Result<(String, String), PlayError> {
-        Err(PlayError::Setup(format!("A position of {} cannot be saved as a test.", Self::TITLE)))
+    fn drawn_map(_: &Self::Setup) -> Option<String> {
+        None
+    }
+
+    /// This position as the start of a test, if the game can say it.
+    #[doc(hidden)]
+    fn saved_position(&self) -> Option<SavedPosition<Self>> {
+        None
     }
 
     /// What the player in a seat senses, for a pane that the game's `lab.js` adds.

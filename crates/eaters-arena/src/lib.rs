@@ -45,6 +45,7 @@ mod player;
 pub mod process;
 pub mod replay;
 mod roster;
+mod saved_position;
 mod setup;
 mod worker;
 
@@ -59,5 +60,7 @@ pub use matches::{Match, Options, Pause};
 pub use outcome::{Outcome, Standing, Status};
 pub use player::{Mind, Player, Source};
 pub use roster::{Example, Roster};
+#[doc(hidden)]
+pub use saved_position::SavedPosition;
 pub use setup::{Config, Ground, SetupError};
 pub use worker::{Event, Host, Job, Worker, serve};

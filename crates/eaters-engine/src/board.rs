@@ -238,6 +238,21 @@ impl Board {
         self.winning_box = Some(at);
     }
 
+    /// The same, with each kind as it is after some turns, and without those that no cell holds.
+    pub(crate) fn aged(&self, turns: u32) -> Self {
+        let held = self.cells.iter().fold(Cell::EMPTY, |all, &cell| all.and(cell));
+        let mut board = Self { kinds: Arc::default(), roles: Roles::default(), ..self.clone() };
+        let mut ids = [None; Self::MAX_KINDS];
+        for id in held.kinds() {
+            ids[usize::from(id.0)] = board.add_kind(self.kind(id).aged(turns)).ok();
+        }
+        for cell in &mut board.cells {
+            let objects: Cell = cell.kinds().filter_map(|id| ids[usize::from(id.0)]).collect();
+            *cell = objects.and(cell.only(Cell::OPEN));
+        }
+        board
+    }
+
     /// Whether a position is on the board, but not in its outermost ring.
     pub(crate) fn is_inner(&self, Position { x, y }: Position) -> bool {
         (1..self.width as i32 - 1).contains(&x) && (1..self.height as i32 - 1).contains(&y)

@@ -75,6 +75,9 @@ pub struct Newcomer {
     pub facing: Option<Direction>,
     /// The score it starts with.
     pub score: Points,
+    /// It is taken up in the middle of a game, so the food in its cell is left there.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub resumed: bool,
 }
 
 impl Newcomer {

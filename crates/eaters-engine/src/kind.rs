@@ -168,6 +168,13 @@ impl Kind {
         Points::from(self.points).saturating_sub(lost)
     }
 
+    /// What is left of it once `turns` turns have been played.
+    pub(crate) fn aged(&self, turns: u32) -> Self {
+        let points = self.points_after(turns).try_into().unwrap_or(i32::MIN);
+        let lifetime = self.lifetime.map(|lifetime| lifetime.saturating_sub(turns));
+        Self { points, lifetime, ..self.clone() }
+    }
+
     /// The turn at whose end every object of this kind is gone, if there is one.
     pub(crate) fn last_turn(&self) -> Option<u32> {
         let rotten = self.decay.and_then(|decay| match u32::try_from(self.points) {

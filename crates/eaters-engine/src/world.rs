@@ -105,7 +105,7 @@ impl World {
     }
 
     /// Puts an eater on the board, between any two turns. It acts after those already there.
-    /// The food in its cell is destroyed and scores nothing.
+    /// The food in its cell is destroyed and scores nothing, unless it is [resumed](Newcomer::resumed).
     ///
     /// # Errors
     /// If there is no room, or something that it asks for is taken. The world is then unchanged.
@@ -117,7 +117,9 @@ impl World {
         }?;
         let facing = newcomer.facing.unwrap_or_else(|| Direction::ALL[self.start_dice.below(4)]);
         let foods = self.board.get(position).unwrap_or_default().only(self.board.roles.foods);
-        foods.kinds().for_each(|food| self.stock.remove(&mut self.board, position, food));
+        if !newcomer.resumed {
+            foods.kinds().for_each(|food| self.stock.remove(&mut self.board, position, food));
+        }
 
         let last_turn = LastTurn { from: position, reached: position, ..LastTurn::default() };
         self.eaters.push(Eater { name, color, position, facing, score: newcomer.score, last_turn });
@@ -176,6 +178,13 @@ impl World {
     /// The board as it is now.
     pub fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// A board on which a new game goes on as this one would: whatever decays or lingers has only
+    /// the points and turns that are left to it.
+    #[doc(hidden)]
+    pub fn board_to_resume(&self) -> Board {
+        self.board.aged(self.turn)
     }
 
     /// The eaters, in the order in which they act.

@@ -156,6 +156,33 @@ pub(crate) enum Origin {
     Lab,
 }
 
+/// What the map editor starts from.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Drawings {
+    /// The map as the game began, with its start cells.
+    pub(crate) map: String,
+    /// The board of the turn on show, with a start where each player is.
+    pub(crate) board: String,
+    /// The file that holds that map, if it is a drawn one.
+    pub(crate) file: Option<String>,
+}
+
+/// A position as part of a scenario's case. The page keeps it, since the game may change before it
+/// is saved.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Position {
+    /// Lines of TOML.
+    pub(crate) keys: String,
+    /// Each as it would be named where the lab was started.
+    pub(crate) opponents: Vec<String>,
+    /// The chosen player likewise, if it can be named.
+    pub(crate) player: Option<String>,
+    pub(crate) left_out: Vec<String>,
+}
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Listing {
@@ -262,7 +289,8 @@ fn the_page_has_the_current_types() {
     let trace = [Excerpt::decl, Passage::decl, Origin::decl];
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
     let rest = [Matches::decl, Facts::decl, PlayerKind::decl, Listing::decl, Item::decl];
-    for declare in [&view[..], &trace, &panes, &rest].concat() {
+    let saving = [Drawings::decl, Position::decl];
+    for declare in [&view[..], &trace, &panes, &rest, &saving].concat() {
         text += &format!("export {}\n", declare(&config));
     }
     expect_test::expect_file!["../web/page.d.ts"].assert_eq(&text);

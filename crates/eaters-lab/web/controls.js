@@ -4,7 +4,7 @@ import { restart } from "./alerts.js";
 import { call, request } from "./api.js";
 import { browser } from "./browse.js";
 import { ask } from "./dialog.js";
-import { byId, element, refill } from "./dom.js";
+import { byId, element, refill, releaseKeys } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -36,11 +36,19 @@ export function mountControls(lab) {
   button("stop").onclick = stop;
   button("step").onclick = () =>
     lab.view.replay ? lab.seek((lab.turn ?? Infinity) + 1) : lab.send("step");
-  button("reset").onclick = () =>
-    lab.view.replay ? lab.seek(0) : lab.send("reset", { seed: lab.view.seed });
-  button("shuffle").onclick = () =>
-    lab.send("reset", { seed: String(Math.floor(Math.random() * 1e6)) });
-  seed.onchange = () => lab.send("reset", { seed: seed.value });
+  // The field has a seed that was just typed before the server does.
+  /** @type {(map?: string) => Promise<void>} */
+  const reset = (map) => lab.send("reset", { seed: seed.value, map });
+  button("reset").onclick = () => (lab.view.replay ? lab.seek(0) : reset());
+  button("shuffle").onclick = () => {
+    seed.value = String(Math.floor(Math.random() * 1e6));
+    reset();
+  };
+  seed.onchange = () => seed.value === lab.view.seed || reset();
+  seed.onkeydown = ({ key }) => {
+    if (key === "Escape") seed.value = lab.view.seed;
+    if (key === "Enter") byId("board").focus({ preventScroll: true });
+  };
   speed.oninput = watching.onchange = () => {
     if (lab.player) playReplay();
     const settings = { pace: PACES[speed.valueAsNumber], reloadOnSave: watching.checked };
@@ -50,8 +58,9 @@ export function mountControls(lab) {
     const chosen = map.value;
     map.value = lab.view.map;
     if (chosen === FROM_FILE) openMap(lab);
-    else lab.send("reset", { seed: lab.view.seed, map: chosen });
+    else reset(chosen);
   };
+  releaseKeys(map);
   mountMenu(lab);
 
   let [shownGameId, shownSettings] = [NaN, ""];
@@ -75,7 +84,7 @@ export function mountControls(lab) {
     }
     const { pace } = view.settings;
     speed.ariaValueText = byId("pace").textContent = pace ? `${1000 / pace}/s` : "full";
-    if (shownGameId !== view.gameId || document.activeElement !== seed) seed.value = view.seed;
+    if (shownGameId !== view.gameId) seed.value = view.seed;
     shownGameId = view.gameId;
     refill(map, view.map, () => [
       !facts.maps.some(([name]) => name === view.map) && new Option(view.map),

@@ -6,6 +6,20 @@ import { element } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 /**
+ * Has a button take a double click, or a key that is held, as one press.
+ * @type {(button: HTMLElement) => void}
+ */
+export function ignoreRepeats(button) {
+  /** @type {(event: Event) => void} */
+  const swallow = (event) => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  button.addEventListener("click", (event) => event.detail > 1 && swallow(event), true);
+  button.addEventListener("keydown", (it) => it.repeat && it.key === "Enter" && swallow(it));
+}
+
+/**
  * @param {string} title
  * @param {Child[]} content
  * @param {Record<string, () => Promise<unknown>>} actions By label. Enter chooses the first.
@@ -16,6 +30,7 @@ export function ask(title, content, actions = {}) {
   const buttons = Object.keys(actions).map((label, i) =>
     element("button", { value: label, className: i === 0 ? "primary" : "" }, label),
   );
+  buttons.forEach(ignoreRepeats);
   const cancel = element(
     "button",
     { type: "button", onclick: () => dialog.close() },

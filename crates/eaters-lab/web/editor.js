@@ -6,8 +6,11 @@ import { swatch } from "./captions.js";
 import { ask, labelled, numberField } from "./dialog.js";
 import { byId, element } from "./dom.js";
 import { saveTest } from "./save-test.js";
+import { Sketch } from "./sketch.js";
+import { zoomControls } from "./zoom.js";
 
 /** @import { Lab } from "./lab.js" */
+/** @import { Drawings } from "./page.js" */
 /** @import { Piece, Stage } from "./scene.js" */
 /** @import { Point } from "./motion.js" */
 
@@ -20,64 +23,10 @@ const START = { name: "", label: "", color: "green", mark: "", score: 0, did: ""
 /** @type {Record<string, Point | undefined>} */
 const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
-class Drawing {
-  /**
-   * @param {string} text
-   * @param {Stage} palette
-   */
-  constructor(text, palette) {
-    this.rows = text
-      .trim()
-      .split("\n")
-      .map((row) => [...row]);
-    this.palette = palette;
-    this.canvas = element("canvas", {
-      tabIndex: 0,
-      ariaLabel: "The map. Arrow keys move, and a brush's letter paints.",
-    });
-    this.board = new Board(this.canvas);
-  }
+const UNSAVED = "unsaved drawing";
 
-  /** @returns {string} */
-  get text() {
-    return this.rows.map((row) => `${row.join("")}\n`).join("");
-  }
-
-  /** @type {(cell: Point, letter: string) => void} */
-  paint([x, y], letter) {
-    if (this.rows[y]?.[x]) this.rows[y][x] = letter;
-    this.show();
-  }
-
-  /**
-   * Keeps what fits inside the border, and draws the border anew.
-   * @type {(width: number, height: number, keep?: boolean) => void}
-   */
-  resize(width, height, keep = true) {
-    const inside = this.rows.slice(0, keep ? -1 : 0).map((row) => row.slice(0, -1));
-    /** @type {(x: number, y: number) => string} */
-    const letter = (x, y) => (x % (width - 1) && y % (height - 1) ? (inside[y]?.[x] ?? ".") : "#");
-    this.rows = Array.from({ length: height }, (_, y) =>
-      Array.from({ length: width }, (_, x) => letter(x, y)),
-    );
-    this.show();
-  }
-
-  /** @returns {void} */
-  show() {
-    const [cells, width] = [this.rows.flat(), this.rows[0].length];
-    const starts = cells.flatMap((letter, index) => (STARTS.includes(letter) ? [index] : []));
-    /** @type {Piece[]} */
-    const pieces = starts.map((at, i) => ({
-      seat: 0,
-      mark: String(i + 1),
-      path: [[at % width, Math.floor(at / width)]],
-      facing: Math.max(0, STARTS.indexOf(cells[at]) - 1),
-    }));
-    const stage = { ...this.palette, width, height: this.rows.length };
-    this.board.show(stage, { turn: 0, cells, pieces, players: [START], counts: [] });
-  }
-}
+/** The file that the latest drawing was meant for, which playing it unsaved does not forget. */
+let meantFor = "";
 
 /**
  * Adds the buttons of a game whose maps can be drawn.
@@ -87,7 +36,7 @@ export function mountMapTools(lab, letters) {
   const edit = element("button", { id: "edit-map", ariaLabel: "Edit map" }, "Edit…");
   const save = element("button", { id: "save-test" }, "Save position as a test…");
   edit.onclick = () => lab.attempt(() => editMap(lab, letters));
-  save.onclick = () => saveTest(lab);
+  save.onclick = () => lab.attempt(() => saveTest(lab));
   byId("maps").append(edit);
   byId("key").after(save);
   lab.onChange(() => ([edit.disabled, save.disabled] = [!lab.isLive, !lab.role]));
@@ -97,55 +46,110 @@ export function mountMapTools(lab, letters) {
 async function editMap(lab, letters) {
   const { palette } = lab.facts;
   if (!palette) return;
-  const drawing = new Drawing(await call("drawing", { turn: lab.turn }), palette);
-  const brushes = brushesOf(palette, letters.brushes);
-  listen(drawing, brushes);
+  /** @type {Drawings} */
+  const opened = await call("drawing", { turn: lab.turn });
+  const sketch = new Sketch(opened.map);
+  const draft = JSON.parse(sessionStorage.getItem("draft") ?? "null");
+  if (draft) sketch.replace(draft.text);
+  // A drawing of another map is not lost either: Redo brings it back.
+  const isDraftOfThis = draft?.of === opened.map;
+  if (!isDraftOfThis) sketch.go(-1);
+  const kept = isDraftOfThis
+    ? "This is the drawing that you left unsaved. Undo goes back to the map."
+    : "Redo brings back the drawing that you left unsaved.";
 
-  const [width, height] = [drawing.rows[0].length, drawing.rows.length].map((side) =>
-    numberField(side, 1, letters.maxSide),
-  );
+  const ariaLabel = "The map. Arrow keys move, and a brush's letter paints.";
+  const canvas = element("canvas", { tabIndex: 0, ariaLabel });
+  const board = new Board(canvas);
+  const brushes = brushesOf(palette, letters.brushes);
+  const [width, height] = [0, 0].map(() => numberField("", 1, letters.maxSide));
+  const usualName = (lab.view.map === UNSAVED && meantFor) || "my-map.txt";
+  const file = element("input", { value: opened.file ?? usualName });
+
+  /** @type {(label: string, deed: () => void) => HTMLButtonElement} */
+  const tool = (label, deed) =>
+    element("button", { type: "button", onclick: () => edit(deed) }, label);
+  const [undo, redo] = [tool("Undo", () => sketch.go(-1)), tool("Redo", () => sketch.go(1))];
+  const show = () => {
+    showSketch(board, palette, sketch.rows);
+    [width.value, height.value] = [sketch.rows[0].length, sketch.rows.length].map(String);
+    // A button that is disabled would drop the keyboard's focus, and with it the shortcuts.
+    [undo.ariaDisabled, redo.ariaDisabled] = [-1, 1].map((steps) => String(!sketch.canGo(steps)));
+  };
+  /** @type {(deed: () => void) => void} */
+  const edit = (deed) => {
+    deed();
+    show();
+    if (sketch.text === opened.map) sessionStorage.removeItem("draft");
+    else sessionStorage.setItem("draft", JSON.stringify({ of: opened.map, text: sketch.text }));
+  };
   /** @type {(keep: boolean) => void} */
   const resize = (keep) => {
-    if (![width, height].every((side) => side.valueAsNumber >= 3 && side.reportValidity())) return;
-    drawing.resize(width.valueAsNumber, height.valueAsNumber, keep);
+    const [across, down] = [width.valueAsNumber, height.valueAsNumber];
+    const isSame = across === sketch.rows[0].length && down === sketch.rows.length;
+    const fits = [width, height].every((side) => side.valueAsNumber >= 3 && side.reportValidity());
+    if (fits && !(keep && isSame)) sketch.resize(across, down, keep);
   };
-  width.onchange = height.onchange = () => resize(true);
-  const clear = element("button", { type: "button", onclick: () => resize(false) }, "Clear");
-  const file = element("input", { value: "my-map.txt" });
+  width.onchange = height.onchange = () => edit(() => resize(true));
+  listen(sketch, board, brushes, edit);
 
-  let doomed = "";
+  /** @type {(map: string, drawing?: string) => Promise<void>} */
+  const play = async (map, drawing) => {
+    await call("reset", { seed: lab.view.seed, map, drawing });
+    meantFor = file.value;
+    sessionStorage.removeItem("draft");
+  };
+  let doomed = opened.file;
   const save = async () => {
+    const replace = doomed === file.value;
     /** @type {?string} */
-    const map = await call("save-map", {
-      file: file.value,
-      drawing: drawing.text,
-      replace: doomed === file.value,
-    });
+    const map = await call("save-map", { file: file.value, drawing: sketch.text, replace });
     doomed = file.value;
     if (!map) throw new Error(`${file.value} exists already. Save again to replace it.`);
-    await call("reset", { seed: lab.view.seed, map });
+    await play(map);
   };
-  const play = () =>
-    call("reset", { seed: lab.view.seed, map: "unsaved drawing", drawing: drawing.text });
-  const easel = element(
-    "div",
-    { className: "easel" },
-    element("div", { className: "frame" }, drawing.canvas),
-    brushes,
-  );
-  const fields = element(
-    "div",
-    { className: "pair" },
-    labelled("Width", width),
-    labelled("Height", height),
-    clear,
-    labelled("File", file),
-  );
-  ask("Edit map", [easel, fields], {
+  const tools = [
+    undo,
+    redo,
+    tool("Clear", () => resize(false)),
+    tool("Copy the game's board", () => sketch.replace(opened.board)),
+    zoomControls(board),
+  ];
+  const fields = [labelled("Width", width), labelled("Height", height), labelled("File", file)];
+  const content = [
+    draft && element("p", { className: "hint" }, kept),
+    element("div", { className: "easel" }, element("div", { className: "frame" }, canvas), brushes),
+    element("div", { className: "strip" }, ...tools),
+    element("div", { className: "pair" }, ...fields),
+  ];
+  const dialog = ask("Edit map", content, {
     "Save and play": save,
-    "Play without saving": play,
-  }).classList.add("wide");
-  drawing.show();
+    "Play without saving": () => play(UNSAVED, sketch.text),
+  });
+  dialog.classList.add("wide");
+  dialog.onkeydown = (event) => {
+    const { key, target, ctrlKey, metaKey, shiftKey } = event;
+    const steps = (ctrlKey || metaKey) && { z: shiftKey ? 1 : -1, y: 1 }[key.toLowerCase()];
+    if (target === file || !(steps || (key === "Enter" && target instanceof HTMLInputElement)))
+      return;
+    event.preventDefault();
+    edit(() => (steps ? sketch.go(steps) : resize(true)));
+  };
+  show();
+}
+
+/** @type {(board: Board, palette: Stage, rows: string[]) => void} */
+function showSketch(board, palette, rows) {
+  const [cells, width] = [rows.join(""), rows[0].length];
+  /** @type {Piece[]} */
+  const pieces = [...cells.matchAll(new RegExp(`[${STARTS}]`, "g"))].map(({ index }, i) => ({
+    seat: 0,
+    mark: String(i + 1),
+    path: [[index % width, Math.floor(index / width)]],
+    facing: Math.max(0, STARTS.indexOf(cells[index]) - 1),
+  }));
+  const stage = { ...palette, width, height: rows.length };
+  board.show(stage, { turn: 0, cells, pieces, players: [START], counts: [] });
 }
 
 /** @type {(palette: Stage, letters: string) => HTMLElement} */
@@ -176,27 +180,43 @@ function brushesOf({ looks }, letters) {
   return element("div", { role: "radiogroup", ariaLabel: "Brush" }, ...brushes);
 }
 
-/** @type {(drawing: Drawing, brushes: HTMLElement) => void} */
-function listen(drawing, brushes) {
-  const { canvas, board } = drawing;
+/** @type {(sketch: Sketch, board: Board, brushes: HTMLElement, edit: (deed: () => void) => void) => void} */
+function listen(sketch, board, brushes, edit) {
+  const { canvas } = board.surface;
   const radios = [...brushes.querySelectorAll("input")];
   const brush = () => radios.find(({ checked }) => checked)?.value ?? "#";
   /** @type {Point} */
   let cursor = [1, 1];
+  /** @type {Point} Where the pointer was last seen, which may be off the map. */
+  let trail = cursor;
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onpointerdown = canvas.onpointermove = (event) => {
     const cell = board.cellAt(event);
-    if (drawing.rows[cell[1]]?.[cell[0]]) board.light((cursor = cell));
-    if (event.buttons) drawing.paint(cell, event.buttons === 2 ? "." : brush());
+    if (event.type === "pointerdown") {
+      canvas.setPointerCapture(event.pointerId);
+      sketch.endStroke();
+      trail = cell;
+    }
+    if (sketch.rows[cell[1]]?.[cell[0]]) board.light((cursor = cell));
+    if (!event.buttons || !canvas.hasPointerCapture(event.pointerId)) return;
+    edit(() => sketch.paint(trail, cell, event.buttons === 2 ? "." : brush()));
+    trail = cell;
   };
   canvas.onkeydown = (event) => {
-    const [move, radio] = [MOVES[event.key], radios.find(({ value }) => value === event.key)];
-    if (!move && !radio && event.key !== " ") return;
+    const { key, shiftKey, ctrlKey, metaKey } = event;
+    const [radio] = [key, key.toLowerCase()].flatMap((letter) =>
+      radios.filter(({ value }) => value === letter),
+    );
+    const move = MOVES[key];
+    const isShortcut = (ctrlKey || metaKey) && !event.altKey;
+    if (isShortcut || (!move && !radio && key !== " ")) return;
     event.preventDefault();
     if (radio) radio.checked = true;
     const [x, y] = move ? [cursor[0] + move[0], cursor[1] + move[1]] : cursor;
-    if (drawing.rows[y]?.[x]) cursor = [x, y];
-    if (!move || event.shiftKey) drawing.paint(cursor, brush());
+    if (sketch.rows[y]?.[x]) cursor = [x, y];
+    sketch.endStroke();
+    if (!move || shiftKey) edit(() => sketch.paint(cursor, cursor, brush()));
+    board.viewport.follow(cursor, true);
     board.light(cursor);
   };
 }

@@ -3,6 +3,7 @@
 import { ask } from "./dialog.js";
 import { byId, element, isTyping } from "./dom.js";
 import { extras } from "./game/lab.js";
+import { mountHuman } from "./human.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -14,6 +15,7 @@ const HELP = [
   ["L", "Reload the chosen agent"],
   ["1 to 7", "Choose a player"],
   ["[ and ]", "One turn back or forward in the timeline"],
+  ["Z", "Zoom in on the board; with Shift, out"],
   ["C", "Go to the command line, where ↑ and ↓ recall commands"],
   ["/", "Search the trace"],
   ["Esc", "Leave a field for the board"],
@@ -28,6 +30,7 @@ const FIELDS = { c: "command", "/": "search" };
 
 /** @type {(lab: Lab) => void} */
 export function mountKeys(lab) {
+  mountHuman(lab);
   byId("help").onclick = () => {
     const rows = HELP.flatMap(([keys, action]) => [
       element("dt", {}, element("kbd", {}, keys)),
@@ -41,31 +44,24 @@ export function mountKeys(lab) {
   });
 }
 
+/** @type {(way: string) => ?HTMLElement} */
+const zoomButton = (way) => document.querySelector(`#game [aria-label="Zoom ${way}"]`);
+
 /** @type {(lab: Lab, event: KeyboardEvent) => boolean} */
 function handleKey(lab, event) {
-  const { key, target, ctrlKey, metaKey } = event;
-  const isField = target instanceof Element && target.matches("input, select");
-  const action = extras.keys?.actionOf(event, lab);
-  if (
-    action &&
-    !isField &&
-    !ctrlKey &&
-    !metaKey &&
-    lab.isLive &&
-    lab.view.conditions.some(({ kind }) => kind === "human")
-  ) {
-    lab.send("press", { action });
-    return true;
-  }
+  const { key, target, repeat, shiftKey } = event;
+  const isField = target instanceof Element && target.matches("input, select, textarea");
   if (key === "Escape" && isField) byId("board").focus();
   if (isTyping(event)) return false;
 
   const [button, field] = [BUTTONS[key.toLowerCase()], FIELDS[key.toLowerCase()]];
   const player = /^[1-7]$/.test(key) && lab.view.scene.players[Number(key) - 1];
-  const leap = lab.view.stage.width > 0 && { "[": -1, "]": 1 }[key];
+  const leap = { "[": -1, "]": 1 }[key];
   if (key === " " && !(target instanceof Element && target.matches("button, [type=checkbox]"))) {
-    byId(lab.view.running || lab.player ? "stop" : "run").click();
-  } else if (button) byId(button).click();
+    if (!repeat) byId(lab.view.running || lab.player ? "stop" : "run").click();
+  } else if (button) {
+    if (!repeat || button === "step") byId(button).click();
+  } else if (key.toLowerCase() === "z") zoomButton(shiftKey ? "out" : "in")?.click();
   else if (field) byId(field).focus();
   else if (player) lab.choose(player.name);
   else if (leap) lab.seek((lab.turn ?? lab.view.last) + leap);

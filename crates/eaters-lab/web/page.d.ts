@@ -91,3 +91,29 @@ export type Listing = { folder: string,
  */
 elsewhere: Array<Item>, items: Array<Item>, };
 export type Item = { name: string, path: string, folder: boolean, };
+export type Drawings = { 
+/**
+ * The map as the game began, with its start cells.
+ */
+map: string, 
+/**
+ * The board of the turn on show, with a start where each player is.
+ */
+board: string, 
+/**
+ * The file that holds that map, if it is a drawn one.
+ */
+file: string | null, };
+export type Position = { 
+/**
+ * Lines of TOML.
+ */
+keys: string, 
+/**
+ * Each as it would be named where the lab was started.
+ */
+opponents: Array<string>, 
+/**
+ * The chosen player likewise, if it can be named.
+ */
+player: string | null, leftOut: Array<string>, };

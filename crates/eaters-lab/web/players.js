@@ -2,6 +2,7 @@
 
 import { Board, viewOf } from "./board.js";
 import { badge, briefly, statsOf } from "./captions.js";
+import { ignoreRepeats } from "./dialog.js";
 import { byId, element, refill } from "./dom.js";
 import { placeOf } from "./motion.js";
 import { addPlayer } from "./new-player.js";
@@ -17,6 +18,7 @@ export function mountPlayers(lab) {
   byId("destroy").hidden = !lab.facts.openSeats;
   for (const id of ["clone", "reload", "destroy"]) {
     byId(id).onclick = () => lab.send(id, { name: lab.role?.name });
+    ignoreRepeats(byId(id));
   }
   list.onkeydown = (event) => {
     const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -87,9 +89,18 @@ function showRows(lab, list) {
     );
     const wasChosen = row.ariaSelected === "true";
     row.ariaSelected = String(seat === lab.seat);
-    if (seat === lab.seat && !wasChosen) row.scrollIntoView({ block: "nearest" });
+    if (seat === lab.seat && !wasChosen) reveal(list, row);
   });
   list.setAttribute("aria-activedescendant", `seat-${lab.seat}`);
+}
+
+/**
+ * Unlike `scrollIntoView`, this leaves the page where it is.
+ * @type {(list: HTMLElement, row: Element) => void}
+ */
+function reveal(list, row) {
+  const [outer, inner] = [list, row].map((it) => it.getBoundingClientRect());
+  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
 }
 
 /** @type {(condition?: PlayerCondition) => string} */

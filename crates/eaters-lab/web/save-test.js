@@ -5,15 +5,15 @@ import { ask, labelled, numberField } from "./dialog.js";
 import { element } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
+/** @import { Position } from "./page.js" */
 
-/** @type {(lab: Lab) => void} */
-export function saveTest(lab) {
-  const {
-    role,
-    seat,
-    view: { scene, seed },
-  } = lab;
+/** @type {(lab: Lab) => Promise<void>} */
+export async function saveTest(lab) {
+  const { role } = lab;
+  const { scene, seed, gameId } = lab.view;
   if (!role) return;
+  /** @type {Position} */
+  const position = await call("position", { gameId, turn: scene.turn, name: role.name });
   const file = element("input", {
     value: sessionStorage.getItem("scenario") ?? "tests.toml",
     required: true,
@@ -36,25 +36,30 @@ export function saveTest(lab) {
     const details = {
       file: file.value,
       name: name.value,
-      seat,
-      turn: scene.turn,
+      position,
       turns: given(turns) ?? 0,
       expect,
     };
     /** @type {string} */
     const saved = await call("save-test", details);
     sessionStorage.setItem("scenario", saved);
-    const words = ["eaters", "test", saved, "--agent", role.label];
+    const [standIn] = lab.facts.examples.concat(lab.facts.builtIn);
+    const advice = position.player
+      ? "Run it with:"
+      : `Run it with your agent in place of ${standIn}:`;
+    const words = ["eaters", "test", saved, "--agent", position.player ?? standIn];
     const line = words.map((word) => (/^[\w./\\:-]+$/.test(word) ? word : `"${word}"`)).join(" ");
-    ask("Saved", [element("p", {}, "Run it with:"), element("pre", { className: "well" }, line)]);
+    ask("Saved", [element("p", {}, advice), element("pre", { className: "well" }, line)]);
   };
   /** @type {(...fields: HTMLElement[]) => HTMLElement} */
   const row = (...fields) => element("div", { className: "pair" }, ...fields);
-  const about = `An agent will start alone where ${role.name} is after turn ${scene.turn}, with its ${role.score} points and this board. Leave blank whatever does not matter.`;
+  const about = `An agent will take the place of ${role.name} after turn ${scene.turn}, with its ${role.score} points, on this board and under these rules. Leave blank whatever does not matter.`;
+  const leftOut = `Left out: ${position.leftOut.join("; ")}.`;
   ask(
     "Save position as a test",
     [
       element("p", { className: "hint" }, about),
+      element("p", { className: "hint" }, leftOut),
       row(labelled("Scenario file", file), labelled("Name of the case", name)),
       row(
         labelled("Turns to play", turns),

@@ -2,10 +2,10 @@
 
 import { Board } from "./board.js";
 import { chooseFog, ranking, showCounts, showKey } from "./captions.js";
-import { byId, element, fill, refill } from "./dom.js";
+import { byId, element, fill, refill, releaseKeys } from "./dom.js";
 import { placeOf } from "./motion.js";
-
 import { Timeline } from "./timeline.js";
+import { moveByDragging, zoomControls } from "./zoom.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -31,12 +31,18 @@ export function mountStage(lab) {
     if (piece) lab.choose(players[piece.seat].name);
   };
   canvas.onpointermove = (event) => (canvas.title = `(${board.cellAt(event).join(", ")})`);
-  fogChoice.onchange = () => lab.render();
+  fogChoice.onchange = () => {
+    if (fogChoice.value) lab.choose(lab.view.scene.players[Number(fogChoice.value)].name);
+    lab.render();
+  };
+  releaseKeys(fogChoice);
+  byId("now").after(zoomControls(board));
+  moveByDragging(board);
   byId("now").onclick = () => lab.seek(Infinity);
 
   lab.onChange(() => {
     const { stage, scene, last, series, ending, conditions, awaited, replay, gameId } = lab.view;
-    const fog = chooseFog(fogChoice, scene);
+    const fog = chooseFog(fogChoice, scene, lab.seat);
     board.show(stage, scene, { milliseconds: animationOf(lab), fog, chosen: lab.seat });
     const flags = conditions.flatMap(({ findings }) => findings.flatMap(({ turn }) => turn ?? []));
     timeline.show({ turn: scene.turn, last, series, flags });

@@ -19,7 +19,9 @@ pub const ASSETS: &[(&str, &str)] = assets![
     "surface.js",
     "shapes.js",
     "motion.js",
+    "viewport.js",
     "board.js",
+    "zoom.js",
     "timeline.js",
     "captions.js",
     "game/drawing.js"

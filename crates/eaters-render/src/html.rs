@@ -80,15 +80,17 @@ fn pack_scenes<G: Game>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
     let stage = playback.game().stage();
     let mut cells = playback.game().cells(0..stage.area());
     let first: String = cells.iter().collect();
-    let (mut actions, mut changes) = (Vec::new(), Vec::new());
+    let (mut actions, mut changes, mut left) = (Vec::new(), Vec::new(), Vec::new());
     loop {
         if matches!(playback.peek()?, Some(Entry::Turn(_)) | None) {
             let mut scene = playback.game().pieces(playback.players(), &actions);
             scene.changes = std::mem::take(&mut changes);
+            scene.left = std::mem::take(&mut left);
             write_line(&mut out, &scene)?;
         }
         match playback.next_entry()? {
             Some(Entry::Turn(played)) => actions = played,
+            Some(Entry::Leave(seat)) => left.push(seat.0),
             Some(_) => {}
             None => break,
         }

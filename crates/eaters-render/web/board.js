@@ -4,6 +4,7 @@ import * as game from "./game/drawing.js";
 import { placeOf, poseOf } from "./motion.js";
 import { disc, drawLook, drawPiece, tile } from "./shapes.js";
 import { Surface, ink } from "./surface.js";
+import { SMALL_CELL, Viewport } from "./viewport.js";
 
 /** @import { Pen } from "./shapes.js" */
 /** @import { Piece, Scene, Stage } from "./scene.js" */
@@ -15,15 +16,13 @@ import { Surface, ink } from "./surface.js";
  * @typedef {object} Showing
  * @property {number} [milliseconds] How long the turn takes, if it follows the one on show.
  * @property {?number} [fog] The seat whose fog to draw.
- * @property {?number} [chosen] The seat whose view to outline.
+ * @property {?number} [chosen] The seat whose view to outline, and whose first piece to keep in sight.
  * @property {Window} [window] The cells to draw, if not all.
  * @property {(pen: Pen, at: (place: Point, draw: () => void) => void) => void} [overlay]
  *   Draws between the cells and the pieces.
  */
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-/** Below this many pixels, a cell is a plain patch of colour. */
-const SMALL_CELL = 5;
 
 /**
  * The cells that the player in a seat sees, in a game where they make a square.
@@ -40,6 +39,7 @@ export function viewOf({ vision }, scene, seat) {
 }
 
 export class Board {
+  viewport = new Viewport();
   /** @type {?{stage: Stage, scene: Scene, showing: Showing}} */
   #shown = null;
   /** @type {?Point} */
@@ -69,6 +69,10 @@ export class Board {
       this.#began = performance.now();
       this.#lasts = leap === 1 && !stillness.matches ? (showing.milliseconds ?? 0) : 0;
     }
+    const was = this.#shown;
+    if (stage.width !== was?.stage.width || stage.height !== was.stage.height) this.viewport.fit();
+    const own = scene.pieces.find((it) => it.seat === showing.chosen && !it.tags?.includes("dead"));
+    if (own) this.viewport.follow(placeOf(own), showing.chosen !== was?.showing.chosen);
     this.#shown = { stage, scene, showing };
     this.surface.redraw();
   }
@@ -100,11 +104,8 @@ export class Board {
     if (!this.#shown) return;
     const { stage, scene, showing } = this.#shown;
     const frame = showing.window ?? { left: 0, top: 0, ...stage };
-    const fit = Math.min(width / frame.width, height / frame.height, 96 * devicePixelRatio);
-    // Whole pixels keep every edge sharp.
-    const size = fit < SMALL_CELL ? fit : Math.floor(fit);
-    const x = Math.round((width - size * frame.width) / 2);
-    const y = Math.round((height - size * frame.height) / 2);
+    const { size, x, y } = this.viewport.lay([frame.width, frame.height], [width, height]);
+    this.surface.canvas.classList.toggle("zoomed", this.viewport.zoom > 1);
     this.#grid = { size, x: x - frame.left * size, y: y - frame.top * size };
 
     pen.roundRect(x, y, size * frame.width, size * frame.height, size / 4);
@@ -127,8 +128,15 @@ export class Board {
       pen.fillRect(view.left, view.top, view.width, view.height);
     }
     const cells = scene.players[showing.fog ?? -1]?.fog ?? scene.cells;
-    for (let row = frame.top; row < frame.top + frame.height; row++) {
-      for (let column = frame.left; column < frame.left + frame.width; column++) {
+    /** @type {(first: number, count: number, corner: number, pixels: number) => number[]} */
+    const inSight = (first, count, corner, pixels) => [
+      first + Math.max(0, Math.floor(-corner / size)),
+      first + Math.min(count, Math.ceil((pixels - corner) / size)),
+    ];
+    const [left, right] = inSight(frame.left, frame.width, x, width);
+    const [top, bottom] = inSight(frame.top, frame.height, y, height);
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
         const inside = column >= 0 && column < stage.width && row >= 0 && row < stage.height;
         const look = stage.looks[inside ? cells[row * stage.width + column] : "#"];
         if (!look) continue;

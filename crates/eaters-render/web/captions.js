@@ -87,23 +87,30 @@ export function ranking(reason, players) {
       return element("li", {}, `${place}. `, badge(player), name, " ", score);
     });
   return [
-    element("h2", {}, `Game over: ${reason.replaceAll("-", " ")}`),
+    element(
+      "h2",
+      {},
+      reason === "stopped" ? "Stopped" : `Game over: ${reason.replaceAll("-", " ")}`,
+    ),
     element("ol", { className: "ranking" }, ...rows),
   ];
 }
 
 /**
- * Offers the whole board and each player's fog, in a game that has fog.
+ * Offers the whole board and each player's fog, in a game that has fog. A fog that is on show is
+ * always that of the chosen player, like all else on the page.
  * @param {HTMLSelectElement} select
  * @param {Scene} scene
- * @returns {?number} The seat that is chosen.
+ * @param {number} chosen
+ * @returns {?number} The seat whose fog to draw.
  */
-export function chooseFog(select, { players }) {
+export function chooseFog(select, { players }, chosen) {
   const names = players.filter(({ fog }) => fog).map(({ name }) => name);
   select.hidden = names.length === 0;
   refill(select, names, () => [
     new Option("Whole board", ""),
     ...names.map((name, seat) => new Option(`What ${name} sees`, String(seat))),
   ]);
-  return select.value ? Number(select.value) : null;
+  if (select.value && select.value !== String(chosen)) select.value = String(chosen);
+  return select.value ? chosen : null;
 }

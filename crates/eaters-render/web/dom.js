@@ -62,3 +62,16 @@ export function isTyping({ target, ctrlKey, metaKey, altKey }) {
   const fields = "input:not([type=range], [type=checkbox]), select, textarea, dialog";
   return ctrlKey || metaKey || altKey || (target instanceof Element && !!target.closest(fields));
 }
+
+/**
+ * Has a list give up the keyboard once it has been used by pointer. Otherwise the next key, which is
+ * meant for the game, would choose something else from it.
+ * @param {HTMLSelectElement} select
+ * @returns {void}
+ */
+export function releaseKeys(select) {
+  let isByKey = false;
+  select.addEventListener("keydown", () => (isByKey = true));
+  select.addEventListener("pointerdown", () => (isByKey = false));
+  select.addEventListener("change", () => isByKey || select.blur());
+}

@@ -2,8 +2,9 @@
 
 import { Board, viewOf } from "./board.js";
 import { badge, briefly, chooseFog, ranking, showCounts, showKey, statsOf } from "./captions.js";
-import { byId, element, isTyping, refill } from "./dom.js";
+import { byId, element, isTyping, refill, releaseKeys } from "./dom.js";
 import { Timeline } from "./timeline.js";
+import { moveByDragging, zoom, zoomControls } from "./zoom.js";
 
 /** @import { ReplaySummary, Scene, Series } from "./scene.js" */
 
@@ -21,7 +22,8 @@ const last = scenes.length - 1;
 
 const cells = [...summary.cells];
 let position = -1;
-let chosenSeat = 0;
+const seatings = numberPlayers();
+let followed = 0;
 let ticker = 0;
 
 const board = new Board(byId("board", HTMLCanvasElement));
@@ -31,18 +33,40 @@ const fogChoice = byId("fog", HTMLSelectElement);
 const speed = byId("speed", HTMLSelectElement);
 const series = chart();
 
+/**
+ * Seats shift when a player leaves, and a later player may take its name.
+ * @returns {number[][]} For each scene, the players in its seats, numbered as they joined.
+ */
+function numberPlayers() {
+  /** @type {number[]} */
+  let seating = [];
+  let joined = 0;
+  return scenes.map(({ players, left = [] }) => {
+    for (const seat of left) seating = seating.toSpliced(seat, 1);
+    while (seating.length < players.length) seating = [...seating, joined++];
+    return seating;
+  });
+}
+
 /** @returns {Series[]} */
 function chart() {
-  /** @type {Map<string, Series>} */
-  const byName = new Map();
+  /** @type {Series[]} */
+  const lines = [];
   const stride = Math.ceil(scenes.length / CHART_POINTS);
-  for (const { turn, players } of scenes.filter((_, i) => i % stride === 0 || i === last)) {
-    for (const { name, color, mark, score } of players) {
-      if (!byName.has(name)) byName.set(name, { name, color, mark, points: [] });
-      byName.get(name)?.points.push([turn, score]);
-    }
-  }
-  return [...byName.values()];
+  scenes.forEach(({ turn, players }, i) => {
+    const endsALine = seatings[i] !== seatings[i - 1] || seatings[i] !== seatings[i + 1];
+    if (i % stride !== 0 && !endsALine) return;
+    players.forEach(({ name, color, mark, score }, seat) => {
+      (lines[seatings[i][seat]] ??= { name, color, mark, points: [] }).points.push([turn, score]);
+    });
+  });
+  return lines;
+}
+
+/** @type {(seat: number) => void} */
+function follow(seat) {
+  followed = seatings[position][seat];
+  showTurn(position);
 }
 
 /**
@@ -59,7 +83,8 @@ function showTurn(turn) {
     }
   }
   const scene = { ...scenes[turn], cells };
-  const fog = chooseFog(fogChoice, scene);
+  const chosenSeat = Math.max(0, seatings[turn].indexOf(followed));
+  const fog = chooseFog(fogChoice, scene, chosenSeat);
   const milliseconds = ticker ? 1000 / Number(speed.value) : 160;
   board.show(stage, scene, { milliseconds, fog, chosen: chosenSeat });
   const window = viewOf(stage, scene, chosenSeat);
@@ -68,24 +93,22 @@ function showTurn(turn) {
   byId("seer").textContent = `What ${scene.players[chosenSeat]?.name} sees`;
   timeline.show({ turn, last, series });
   showCounts(byId("counts"), scene);
-  showPlayers(scene);
+  showPlayers(scene, chosenSeat);
   const reason = turn === last && ending?.reason;
   refill(byId("result"), reason, () => (reason ? ranking(reason, scene.players) : []));
 }
 
 /**
  * @param {Scene} scene
+ * @param {number} chosenSeat
  * @returns {void}
  */
-function showPlayers({ players, turn }) {
+function showPlayers({ players, turn }, chosenSeat) {
   const list = byId("players");
-  const roster = players.map(({ name, label }) => [name, label]);
+  const roster = players.map(({ name, label, color }) => [name, label, color]);
   refill(list, roster, () =>
     players.map((player, seat) => {
-      const onclick = () => {
-        chosenSeat = seat;
-        showTurn(position);
-      };
+      const onclick = () => follow(seat);
       const label = element("small", { title: player.label }, briefly(player.label));
       const name = element("span", { className: "name" }, player.name, " ", label);
       const parts = [element("b"), element("small"), player.stats && element("small")];
@@ -123,11 +146,15 @@ function play() {
 const toggle = () => (ticker ? pauseAt(position) : play());
 byId("play").onclick = toggle;
 speed.onchange = () => ticker && play();
-fogChoice.onchange = () => showTurn(position);
+fogChoice.onchange = () => (fogChoice.value ? follow(Number(fogChoice.value)) : showTurn(position));
+[speed, fogChoice].forEach(releaseKeys);
+byId("key").after(zoomControls(board));
+moveByDragging(board);
 addEventListener("keydown", (event) => {
   if (isTyping(event)) return;
   const leap = { ArrowLeft: -1, ArrowRight: 1, Home: -last, End: last }[event.key];
   if (leap) pauseAt(position + leap);
+  else if (event.key.toLowerCase() === "z") zoom(board, event.shiftKey ? 0.5 : 2);
   else if (event.key === " " && !(event.target instanceof HTMLButtonElement)) toggle();
   else return;
   event.preventDefault();

@@ -23,6 +23,8 @@ export class Timeline {
   /** @type {Span} */
   #span = { turn: 0, last: 0, series: [] };
   #held = false;
+  /** The scores at the bottom and the top of the chart. */
+  #scale = [0, 10];
 
   /**
    * @param {HTMLElement} parent
@@ -34,7 +36,7 @@ export class Timeline {
       const onclick = () => seek(Math.max(0, Math.min(turn(), this.#span.last)));
       return element("button", { ariaLabel: label, title: label, onclick }, text);
     };
-    const canvas = element("canvas", { role: "img", ariaLabel: "Scores over time" });
+    const canvas = element("canvas", { role: "img" });
     this.slider = element("input", {
       type: "range",
       max: "0",
@@ -62,6 +64,9 @@ export class Timeline {
       this.slider.max = String(span.last);
       this.slider.value = String(span.turn);
     }
+    const scores = span.series.flatMap(({ points }) => points.map(([, score]) => score));
+    this.#scale = [Math.min(0, ...scores), Math.max(10, ...scores)];
+    this.surface.canvas.ariaLabel = `Scores over time, from ${this.#scale.join(" to ")} points`;
     this.slider.ariaValueText = `turn ${span.turn} of ${span.last}`;
     this.surface.redraw();
   }
@@ -71,19 +76,20 @@ export class Timeline {
     const { turn, last, series, flags = [] } = this.#span;
     pen.scale(devicePixelRatio, devicePixelRatio);
     const [right, bottom] = [width / devicePixelRatio - INSET, height / devicePixelRatio - INSET];
-    const scores = series.flatMap(({ points }) => points.map(([, score]) => score));
-    const [low, high] = [Math.min(0, ...scores), Math.max(10, ...scores)];
+    const [low, high] = this.#scale;
     /** @type {(turn: number) => number} */
     const x = (turn) => INSET + ((right - INSET) * turn) / Math.max(1, last);
     /** @type {(score: number) => number} */
     const y = (score) => bottom - ((bottom - INSET) * (score - low)) / (high - low);
 
     pen.fillStyle = ink("line");
-    for (const score of [0, high]) pen.fillRect(INSET, Math.round(y(score)), right - INSET, 1);
+    for (const score of [low, 0, high]) pen.fillRect(INSET, Math.round(y(score)), right - INSET, 1);
     pen.fillStyle = ink("muted");
     pen.font = `${Math.max(11, bottom / 8)}px system-ui, sans-serif`;
     pen.textBaseline = "top";
     pen.fillText(`${high} points`, INSET + 4, INSET + 4);
+    pen.textBaseline = "bottom";
+    if (low < 0) pen.fillText(`${low} points`, INSET + 4, bottom - 2);
     pen.fillStyle = ink("warning");
     for (const flag of flags) pen.fillRect(x(Math.min(flag, last)) - 2, bottom + 2, 4, INSET - 2);
     pen.fillStyle = ink("accent");
@@ -101,6 +107,8 @@ export class Timeline {
       const point = points.findLast(([at]) => at <= turn);
       if (!point) continue;
       pen.save();
+      const hasLeft = point === points.at(-1) && point[0] < turn;
+      pen.globalAlpha = hasLeft ? 0.45 : 1;
       pen.translate(x(point[0]), y(point[1]));
       pen.beginPath();
       disc(pen, 8);

@@ -48,4 +48,4 @@ pub use rules::{End, Rules};
 pub use side::Side;
 pub use tank::{LastTurn, Newcomer, Record, Tank};
 pub use view::{Column, Echo, Object, View};
-pub use world::{AddTankError, Draws, Hit, Missile, TooFewCells, World};
+pub use world::{AddTankError, Draws, Hit, Midgame, Missile, TooFewCells, World};

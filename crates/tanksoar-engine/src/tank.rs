@@ -26,6 +26,18 @@ pub struct Newcomer {
     pub energy: Option<u32>,
     /// By default, as many as after a respawn.
     pub missiles: Option<u32>,
+    /// Whether its shields are on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shields: bool,
+    /// Whether its radar is on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub radar: bool,
+    /// How far its radar is set to reach. By default, 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radar_setting: Option<u8>,
+    /// It is taken up in the middle of a game, so its cell may hold a charger.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub resumed: bool,
 }
 
 /// What a tank has done and suffered in a game.

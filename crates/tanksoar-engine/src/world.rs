@@ -1,6 +1,7 @@
 //! A game in progress.
 
 mod collisions;
+mod midgame;
 mod missiles;
 mod senses;
 mod spawning;
@@ -11,6 +12,7 @@ use std::{fmt, sync::Arc};
 use eaters_engine::{Color, Dice, Direction, Position, Seed, Stream};
 
 pub use self::{
+    midgame::Midgame,
     missiles::{Hit, Missile},
     spawning::{AddTankError, TooFewCells},
     turn::Draws,
@@ -59,7 +61,13 @@ impl World {
     /// # Errors
     /// If the map has no room for those and for a tank.
     pub fn new(map: &Map, rules: Rules, seed: Seed) -> Result<Self, TooFewCells> {
-        let mut world = Self {
+        let mut world = Self::bare(map, rules, seed)?;
+        world.place_missing_objects((rules.packs as usize).saturating_sub(world.packs));
+        Ok(world)
+    }
+
+    fn bare(map: &Map, rules: Rules, seed: Seed) -> Result<Self, TooFewCells> {
+        Ok(Self {
             board: map.board().clone(),
             packs: map.board().count(Cell::Pack),
             tanks: Vec::new(),
@@ -77,9 +85,7 @@ impl World {
             start_dice: seed.dice(Stream::Starts),
             smell_dice: seed.dice(Stream::Teleports),
             search: senses::Search::default(),
-        };
-        world.place_missing_objects();
-        Ok(world)
+        })
     }
 
     /// The board as it stands.

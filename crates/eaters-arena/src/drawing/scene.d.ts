@@ -29,7 +29,11 @@ cells: string | string[],
 /**
  * In place of the cells: those that differ from the scene before, as they were and as they are.
  */
-changes?: Array<[number, string, string]>, players: Array<Role>, pieces: Array<Piece>, effects?: Array<Effect>, counts: Array<[string, number]>, };
+changes?: Array<[number, string, string]>, 
+/**
+ * In a replay's page: the seats that were left since the scene before, in turn.
+ */
+left?: Array<number>, players: Array<Role>, pieces: Array<Piece>, effects?: Array<Effect>, counts: Array<[string, number]>, };
 export type Role = { 
 /**
  * Its name in the game.

@@ -52,6 +52,10 @@ pub struct Scene {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[doc(hidden)]
     pub changes: Vec<(usize, char, char)>,
+    /// In a replay's page: the seats that were left since the scene before, in turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub left: Vec<usize>,
     pub(crate) players: Vec<Role>,
     pub(crate) pieces: Vec<Piece>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

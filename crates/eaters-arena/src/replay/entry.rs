@@ -80,6 +80,20 @@ pub struct Ending {
     pub statuses: Vec<Status>,
 }
 
+impl Ending {
+    /// The ending of a game that goes no further than this. Its own rules have the first word on
+    /// why, and a player whose status is not given is still playing.
+    #[doc(hidden)]
+    pub fn here<G: Game>(game: &G, reason: Option<&str>, statuses: &[Status]) -> Self {
+        let pieces = (0..).map_while(|seat| game.piece(Seat(seat))).zip(0..);
+        let status = |seat| statuses.get(seat).copied().unwrap_or(Status::Playing);
+        let (scores, statuses) =
+            pieces.map(|(it, seat): (_, usize)| (it.score, it.out.unwrap_or(status(seat)))).unzip();
+        let reason = game.end().or(reason).unwrap_or("stopped").to_owned();
+        Self { reason, turns: game.turn(), scores, statuses }
+    }
+}
+
 impl From<&Outcome> for Ending {
     fn from(outcome: &Outcome) -> Self {
         let (scores, statuses) = outcome.standings.iter().map(|it| (it.score, it.status)).unzip();

@@ -93,6 +93,10 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
         if !behaviours.is_empty() || *harness != Default::default() || *think > 1 {
             list.into_iter().for_each(|list| list.push(json!([behaviours, harness, think])));
         }
+        let starts: Vec<_> = case.opponents.iter().map(|it| json!(it.entrant)).collect();
+        if starts.iter().any(|start| *start != json!(G::Entrant::default())) {
+            parts.as_array_mut().into_iter().for_each(|list| list.push(json!(starts)));
+        }
         parts
     };
     let (scenario, conditions) = (exam.scenario, exam.conditions);

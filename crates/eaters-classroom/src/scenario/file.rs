@@ -37,6 +37,8 @@ const PLAINER: [(&str, &str); 6] = [
 ];
 
 type Key<T> = Option<Spanned<T>>;
+/// A table whose keys only the game knows.
+pub(super) type Fields = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -59,6 +61,10 @@ pub(super) struct CaseKeys {
     pub(super) opponents: Key<Vec<Spanned<String>>>,
     pub(super) start_score: Key<i64>,
     pub(super) facing: Key<String>,
+    #[serde(default)]
+    pub(super) start: Vec<Spanned<Fields>>,
+    pub(super) rules: Key<Fields>,
+    pub(super) setup: Key<Fields>,
     pub(super) think: Key<i64>,
     pub(super) input: Key<Attributes>,
     #[serde(default)]

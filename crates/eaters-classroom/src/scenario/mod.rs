@@ -4,6 +4,7 @@ mod behaviour;
 mod expectation;
 mod file;
 mod harness;
+mod position;
 mod reader;
 
 use std::{path::PathBuf, time::Duration};

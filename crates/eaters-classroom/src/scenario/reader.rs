@@ -2,9 +2,10 @@
 
 use std::{collections::HashSet, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
 
-use eaters_arena::{Game, Ground, Player, Roster};
+use eaters_arena::{Game, Ground, Player, Roster, Seat};
 use eaters_engine::{Position, Seed};
 use eaters_formats::FileError;
+use serde_json::json;
 use toml::Spanned;
 
 use super::{
@@ -74,7 +75,7 @@ impl ScenarioFile {
         let facing = facing.map(|it| it.get_ref().parse().map_err(|cause| self.error(it, cause)));
         let start_score = keys.start_score.as_ref().map_or(0, |score| *score.get_ref());
         let timeout = self.within(&keys.timeout, 0.001..=1e6)?;
-        let case = Case {
+        let mut case = Case {
             name: keys.name.get_ref().clone(),
             number,
             setup: self.setup::<G>(keys, turns)?,
@@ -92,6 +93,7 @@ impl ScenarioFile {
             harness: self.harness::<G>(keys, turns)?,
             condition_offsets: keys.expect.memory.iter().map(|it| it.span().start).collect(),
         };
+        self.take_position(keys, &mut case)?;
         if case.expectations.is_empty() && case.behaviours.is_empty() {
             let example = if G::HAS_WORLD { "min_score = 10" } else { "halts = true" };
             let cause = format!(
@@ -104,8 +106,21 @@ impl ScenarioFile {
             return Err(self.error(wins, "there is nobody to beat: give the case `opponents`"));
         }
         let mut game = G::start(&case.setup, Seed(0)).map_err(|cause| self.error(table, cause))?;
-        for entrant in case.opponents.iter().map(|it| &it.entrant).chain([&case.entrant]) {
-            game.join(entrant).map_err(|cause| self.error(table, cause))?;
+        let entrants =
+            [&case.entrant].into_iter().chain(case.opponents.iter().map(|it| &it.entrant));
+        for (seat, entrant) in entrants.enumerate() {
+            let start = keys.start.get(seat);
+            let refuse = |cause: &dyn Display| match start {
+                Some(start) => self.error(start, cause),
+                None => self.error(table, cause),
+            };
+            game.join(entrant).map_err(|cause| refuse(&cause))?;
+            // A tank whose cell is not free would start elsewhere, and nobody would know.
+            let wanted = start.and_then(|start| start.get_ref().get("position"));
+            let taken = json!(game.piece(Seat(seat)).and_then(|piece| piece.position));
+            if let Some(wanted) = wanted.filter(|&wanted| *wanted != taken) {
+                return Err(refuse(&format_args!("the cell {wanted} is not free")));
+            }
         }
         Ok(case)
     }
@@ -125,6 +140,9 @@ impl ScenarioFile {
             ("opponents", start(&keys.opponents)),
             ("facing", start(&keys.facing)),
             ("start_score", start(&keys.start_score)),
+            ("start", keys.start.first().map(|it| it.span().start)),
+            ("rules", start(&keys.rules)),
+            ("setup", start(&keys.setup)),
             ("think", start(&keys.think)),
             ("min_score", start(&expect.min_score)),
             ("min_mean_score", start(&expect.min_mean_score)),

@@ -18,6 +18,8 @@ const OWN: &[(&str, &str)] = assets![
     "controls.js",
     "dialog.js",
     "editor.js",
+    "human.js",
+    "sketch.js",
     "entrant.js",
     "inspector.js",
     "keys.js",

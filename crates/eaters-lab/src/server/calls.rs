@@ -6,7 +6,7 @@ use eaters_arena::{Game, Mind, Player, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Server, recording::Recording, saving::Case, trace::TraceQuery};
+use super::{Server, position::Moment, recording::Recording, saving::Case, trace::TraceQuery};
 use crate::{
     error::Result,
     page::Settings,
@@ -33,6 +33,7 @@ pub(crate) enum Call {
     Drawing {
         turn: Option<u32>,
     },
+    Position(Moment),
 
     Run,
     Stop,
@@ -109,10 +110,8 @@ impl<G: Game> Server<G> {
             Call::List { folder, extensions } => {
                 Ok(json!(self.folders.list(&folder, &extensions)?))
             }
-            Call::Drawing { turn } => {
-                let recording = self.state().shown();
-                Ok(json!(recording.after(turn)?.game.to_string()))
-            }
+            Call::Drawing { turn } => Ok(json!(self.drawings(turn)?)),
+            Call::Position(moment) => Ok(json!(self.position(&moment)?)),
             Call::Run => self.resume(Command::Run),
             Call::Stop => self.ask(Command::Stop),
             Call::Step => self.resume(Command::Step),

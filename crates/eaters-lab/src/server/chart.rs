@@ -1,22 +1,29 @@
 //! The scores over time, sampled ever more thinly as a game goes on.
 
-use eaters_arena::{Game, drawing::Series};
+use eaters_arena::{Game, Seat, drawing::Series};
 
 use crate::history::Snapshot;
 
 const MAX_POINTS: u32 = 256;
 /// Players who have left keep their lines, up to this many in all.
-const MAX_SERIES: usize = 14;
+const MAX_LINES: usize = 14;
 
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
-    series: Vec<Series>,
+    /// In the order of joining, so those that have not ended are in the order of the seats.
+    lines: Vec<Line>,
     stride: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    series: Series,
+    has_ended: bool,
 }
 
 impl Default for Chart {
     fn default() -> Self {
-        Self { series: Vec::new(), stride: 1 }
+        Self { lines: Vec::new(), stride: 1 }
     }
 }
 
@@ -26,8 +33,10 @@ impl Chart {
         let turn = now.game.turn();
         if turn / self.stride >= MAX_POINTS {
             self.stride *= 2;
-            for series in &mut self.series {
-                series.points.retain(|(turn, _)| turn.is_multiple_of(self.stride));
+            for Line { series: Series { points, .. }, has_ended } in &mut self.lines {
+                let (first, last) = (points.first().copied(), points.last().copied());
+                let is_an_end = |point| Some(point) == first || *has_ended && Some(point) == last;
+                points.retain(|&point| point.0.is_multiple_of(self.stride) || is_an_end(point));
             }
         }
         if !is_turn || turn.is_multiple_of(self.stride) {
@@ -35,24 +44,37 @@ impl Chart {
         }
     }
 
+    /// Ends the line of a player who is about to leave. Whoever takes its name gets another.
+    pub(super) fn end_line<G: Game>(&mut self, now: &Snapshot<G>, Seat(seat): Seat) {
+        self.add(now);
+        self.seated().nth(seat).into_iter().for_each(|line| line.has_ended = true);
+    }
+
     pub(super) fn up_to<G: Game>(&self, now: &Snapshot<G>) -> Vec<Series> {
         let mut chart = self.clone();
         chart.add(now);
-        chart.series
+        chart.lines.into_iter().map(|line| line.series).collect()
+    }
+
+    fn seated(&mut self) -> impl Iterator<Item = &mut Line> {
+        self.lines.iter_mut().filter(|line| !line.has_ended)
     }
 
     fn add<G: Game>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
-        for role in game.pieces(labels, actions).players() {
-            let is_its = |it: &Series| it.name == role.name && it.color == role.color;
+        let scene = game.pieces(labels, actions);
+        for role in scene.players().iter().skip(self.seated().count()) {
             let (name, color, mark) = (role.name.clone(), role.color, role.mark);
-            let mut series = match self.series.iter().position(is_its) {
-                Some(index) => self.series.remove(index),
-                None => Series { name, color, mark, points: Vec::new() },
-            };
+            let series = Series { name, color, mark, points: Vec::new() };
+            self.lines.push(Line { series, has_ended: false });
+        }
+        for (Line { series, .. }, role) in self.seated().zip(scene.players()) {
             series.points.pop_if(|(turn, _)| *turn == game.turn());
             series.points.push((game.turn(), role.score));
-            self.series.push(series);
         }
-        self.series.drain(..self.series.len().saturating_sub(MAX_SERIES));
+        if self.lines.len() > MAX_LINES
+            && let Some(oldest) = self.lines.iter().position(|line| line.has_ended)
+        {
+            self.lines.remove(oldest);
+        }
     }
 }

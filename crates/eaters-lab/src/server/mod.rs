@@ -4,6 +4,7 @@ mod beliefs;
 mod calls;
 mod chart;
 mod connection;
+mod position;
 mod recording;
 mod saving;
 mod state;

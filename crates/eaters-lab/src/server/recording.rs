@@ -57,6 +57,9 @@ impl<G: Game> Recording<G> {
 
     pub(super) fn record(&self, entry: Entry<G>) -> Result {
         let (mut history, is_turn) = (lock(&self.history), matches!(entry, Entry::Turn(_)));
+        if let Entry::Leave(seat) = entry {
+            lock(&self.chart).end_line(history.now(), seat);
+        }
         history.record(entry)?;
         lock(&self.chart).plot(history.now(), is_turn);
         Ok(())
@@ -88,7 +91,15 @@ impl<G: Game> Recording<G> {
         lock(&self.trackers).after(seat, turn, |turn| Ok(self.after(Some(turn))?.game))
     }
 
-    pub(super) fn replay(&self, ending: Option<Ending>) -> Result<Vec<u8>> {
-        lock(&self.history).replay(ending)
+    /// The map that the game began on, as a drawing.
+    pub(super) fn drawn_map(&self) -> Option<String> {
+        G::drawn_map(&lock(&self.history).opening().setup)
+    }
+
+    /// The ending is made of the last position in the file, which a run may meanwhile have passed.
+    pub(super) fn replay(&self, ending: impl FnOnce(&G) -> Option<Ending>) -> Result<Vec<u8>> {
+        let mut history = lock(&self.history);
+        let ending = ending(&history.now().game);
+        history.replay(ending)
     }
 }

@@ -1,22 +1,28 @@
 //! Saving drawn maps, and positions as tests.
 
-use std::fs;
+use std::{fs, path::Path};
 
-use eaters_arena::{Game, Seat};
+use eaters_arena::{Game, GameName};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Table;
 
-use super::Server;
-use crate::{error::Result, folders::save};
+use super::{
+    Server,
+    position::{SCRIPT, path_from},
+};
+use crate::{
+    error::Result,
+    folders::save,
+    page::{Drawings, Position},
+};
 
 /// A position, and what a player is expected to make of it.
 #[derive(Debug, Deserialize)]
 pub(crate) struct Case {
     file: String,
     name: String,
-    seat: Seat,
-    turn: u32,
+    position: Position,
     turns: u32,
     expect: Expectations,
 }
@@ -30,10 +36,26 @@ struct Expectations {
 }
 
 impl<G: Game> Server<G> {
+    pub(super) fn drawings(&self, turn: Option<u32>) -> Result<Drawings> {
+        let (recording, name) = {
+            let state = self.state();
+            (state.shown(), state.map.clone())
+        };
+        let map = recording.drawn_map().ok_or("This game's maps cannot be edited.")?;
+        // Saving a drawing over anything else would lose what only that file has.
+        let drawn_in = |file: &str| {
+            let text = eaters_formats::read_text(self.folders.file(file).ok()?).ok()?;
+            G::drawn_map(&G::on_drawing(&self.plan.setup, &text).ok()?)
+        };
+        let file = Some(name).filter(|name| drawn_in(name).as_ref() == Some(&map));
+        Ok(Drawings { map, board: recording.after(turn)?.game.to_string(), file })
+    }
+
     /// Gives the file's label, or nothing if it exists and is not to be replaced.
     pub(super) fn save_map(&self, file: &str, drawing: &str, replace: bool) -> Result<Value> {
         G::on_drawing(&self.plan.setup, drawing).map_err(|it| it.with_position())?;
-        let path = self.folders.place(file, "txt")?;
+        let is_dot_map = file.trim().to_lowercase().ends_with(".map");
+        let path = self.folders.place(file, if is_dot_map { "map" } else { "txt" })?;
         if path.exists() && !replace {
             return Ok(Value::Null);
         }
@@ -47,9 +69,13 @@ impl<G: Game> Server<G> {
         let label = self.folders.label(&path);
         let text = if path.exists() { fs::read_to_string(&path) } else { Ok(String::new()) };
         let mut text = text.map_err(|cause| format!("Cannot read {label}: {cause}"))?;
+        if text.trim().is_empty() && G::NAME != GameName::default().to_string() {
+            text = format!("game = \"{}\"\n", G::NAME);
+        }
         let cases = |text: &str| {
             let scenario = text.parse::<Table>().map_err(|cause| format!("{label}: {cause}"))?;
-            let game = scenario.get("game").and_then(|game| game.as_str()).unwrap_or(G::NAME);
+            let game = scenario.get("game").and_then(|game| game.as_str());
+            let game = game.map_or_else(|| GameName::default().to_string(), str::to_owned);
             match scenario.get("case").and_then(|cases| cases.as_array()) {
                 _ if !game.eq_ignore_ascii_case(G::NAME) => Err(format!("{label} is for {game}.")),
                 None if scenario.keys().any(|key| key != "title" && key != "game") => {
@@ -67,11 +93,12 @@ impl<G: Game> Server<G> {
             return Err("A test needs a name, a turn to play and something to expect.".into());
         }
 
-        let recording = self.state().shown();
-        let (board, keys) = recording.after(Some(case.turn))?.game.as_case(case.seat)?;
+        let Position { keys, opponents, left_out, .. } = &case.position;
+        let opponents = self.opponents_line(opponents, path.parent().unwrap_or(&path))?;
+        let left_out: String = left_out.iter().map(|it| format!("# Left out: {it}\n")).collect();
         let (gap, turns) = (if text.is_empty() { "" } else { "\n" }, case.turns);
         let added = format!(
-            "{gap}[[case]]\nname = {name}\nboard = \"\"\"\n{board}\"\"\"\nturns = {turns}\n{keys}\n\
+            "{gap}[[case]]\nname = {name}\n{left_out}turns = {turns}\n{opponents}{keys}\n\
              [case.expect]\n{expect}"
         );
         let uses_crlf = text.contains("\r\n");
@@ -79,5 +106,16 @@ impl<G: Game> Server<G> {
         cases(&text)?;
         save(&path, &text)?;
         Ok(json!(label))
+    }
+
+    /// A scenario's paths start from its own folder.
+    fn opponents_line(&self, labels: &[String], folder: &Path) -> Result<String> {
+        let word = |label: &String| match label.strip_prefix(SCRIPT) {
+            _ if self.is_built_in(label) => Ok(label.clone()),
+            Some(file) => Ok(SCRIPT.to_owned() + &path_from(folder, &self.folders.file(file)?)),
+            None => Ok(path_from(folder, &self.folders.file(label)?)),
+        };
+        let words = toml::Value::from(labels.iter().map(word).collect::<Result<Vec<_>>>()?);
+        Ok(if labels.is_empty() { String::new() } else { format!("opponents = {words}\n") })
     }
 }

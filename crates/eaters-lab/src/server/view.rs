@@ -1,6 +1,6 @@
 //! What the page is told.
 
-use eaters_arena::{Game, Seat};
+use eaters_arena::{Game, Seat, replay::Ending};
 
 use super::Server;
 use crate::{
@@ -38,11 +38,11 @@ impl<G: Game> Server<G> {
             series: recording.chart(),
             ending: ending.unwrap_or_else(|| report.ending.clone()),
             conditions: if replay.is_some() { Vec::new() } else { report.conditions.clone() },
+            map: if replay.is_some() { "the replay's".to_owned() } else { state.map.clone() },
             replay,
             running: state.running,
             awaited: report.awaited.clone().filter(|_| state.running),
             debugger: state.debugger.map(|port| (port, report.debuggers)),
-            map: state.map.clone(),
             seed: recording.seed(),
             settings: state.settings,
             notice: state.notice.clone(),
@@ -54,12 +54,17 @@ impl<G: Game> Server<G> {
         Ok(View { belief: belief.flatten().or_else(|| game.senses(believer?)), ..view })
     }
 
-    /// The game on show, as a replay.
+    /// The game on show, as a replay. One that is not over ends as `stopped`, unless it was killed.
     pub(crate) fn replay(&self) -> Result<Vec<u8>> {
-        let (recording, ending) = {
-            let state = self.state();
-            (state.shown(), state.report.ending.clone())
-        };
-        recording.replay(recording.file.as_ref().map_or(ending, |(_, ending)| ending.clone()))
+        let state = self.state();
+        let (recording, was_killed) = (state.shown(), state.death.is_some());
+        let reason = state.report.ending.as_ref().map(|ending| ending.reason.clone());
+        let statuses: Vec<_> = state.report.conditions.iter().map(|it| it.status).collect();
+        drop(state);
+        recording.replay(|game| match &recording.file {
+            Some((_, ending)) => ending.clone(),
+            None if was_killed && reason.is_none() => None,
+            None => Some(Ending::here(game, reason.as_deref(), &statuses)),
+        })
     }
 }

@@ -1,14 +1,19 @@
 //! The keys of human players, which are dealt out in the order of their seats.
 
-use std::collections::{HashSet, VecDeque};
+use std::{
+    collections::{HashSet, VecDeque},
+    time::{Duration, Instant},
+};
 
 use eaters_arena::{Game, Match, Mind, Seat};
 
 /// Keys that are pressed faster than they are played are dropped beyond this many.
 const MAX_KEYS: usize = 8;
+/// A key that has waited this long was meant for a position that has gone.
+const MAX_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Keys<G: Game> {
-    pub(super) waiting: VecDeque<G::Action>,
+    pub(super) waiting: VecDeque<(G::Action, Instant)>,
     /// The humans who have chosen their action for the coming turn.
     decided: HashSet<Seat>,
 }
@@ -19,7 +24,12 @@ impl<G: Game> Keys<G> {
     }
 
     pub(super) fn press(&mut self, key: G::Action) {
-        self.waiting.extend((self.waiting.len() < MAX_KEYS).then_some(key));
+        self.waiting.extend((self.waiting.len() < MAX_KEYS).then(|| (key, Instant::now())));
+    }
+
+    /// Whether a human has chosen an action for the coming turn, which then waits for no clock.
+    pub(super) fn is_any_decided(&self) -> bool {
+        !self.decided.is_empty()
     }
 
     pub(super) fn next_turn(&mut self) {
@@ -34,8 +44,9 @@ impl<G: Game> Keys<G> {
     /// Gives waiting keys to the undecided, and says whether any took one.
     pub(super) fn deal(&mut self, game: &mut Match<G>) -> bool {
         let before = self.decided.len();
+        self.waiting.retain(|(_, pressed)| pressed.elapsed() < MAX_WAIT);
         while let Some(seat) = self.undecided(game)
-            && let Some(key) = self.waiting.pop_front()
+            && let Some((key, _)) = self.waiting.pop_front()
         {
             game.press(seat, key);
             self.decided.insert(seat);

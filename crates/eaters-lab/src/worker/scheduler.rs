@@ -146,7 +146,8 @@ impl<'p, G: Game> Scheduler<'p, G> {
     }
 
     pub(super) fn time_to_next_turn(&self) -> Duration {
-        self.settings.pace().saturating_sub(self.last_turn.elapsed())
+        let pace = if self.keys.is_any_decided() { Duration::ZERO } else { self.settings.pace() };
+        pace.saturating_sub(self.last_turn.elapsed())
     }
 
     /// Puts what came of a typed command in the trace.

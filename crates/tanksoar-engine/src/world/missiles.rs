@@ -1,17 +1,20 @@
 //! Missiles, from launch to hit.
 
 use eaters_engine::{Color, Direction, Position};
+use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::tank::Colors;
 
 /// A missile in flight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Missile {
     /// The cell it is in.
     pub position: Position,
     /// The cell that it was in a turn ago, or was fired from.
+    #[serde(skip)]
     pub from: Position,
     /// Its heading.
     pub direction: Direction,
@@ -44,7 +47,7 @@ impl World {
     pub(super) fn fly_missiles(&mut self, order: &[Hit]) {
         let (mut missiles, first) = (std::mem::take(&mut self.missiles), self.hits.len());
         missiles.retain_mut(|missile| {
-            (missile.age, missile.from) = (missile.age + 1, missile.position);
+            (missile.age, missile.from) = (missile.age.saturating_add(1), missile.position);
             let since_sprint = missile.age.checked_sub(self.rules.missile_sprint_age);
             let sprints = since_sprint.is_some_and(|turns| turns.is_multiple_of(3));
             self.advance(missile) && (!sprints || self.advance(missile))

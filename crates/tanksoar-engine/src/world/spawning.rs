@@ -4,6 +4,7 @@ use eaters_engine::{Color, Dice, Direction, Position};
 
 use super::{Draws, World};
 use crate::{
+    action::Action,
     board::{Board, Cell},
     map::Map,
     rules::Rules,
@@ -91,7 +92,10 @@ impl World {
             return Err(no_room);
         }
         let drawn = self.starts.iter().find(|start| self.is_free(start.position));
-        let wanted = newcomer.position.filter(|&at| self.is_free(at)).map(|at| (at, None));
+        let is_free_charger = |at| self.board.get(at).is_charger() && self.tank_at(at).is_none();
+        let can_start =
+            |&at: &Position| self.is_free(at) || newcomer.resumed && is_free_charger(at);
+        let wanted = newcomer.position.filter(can_start).map(|at| (at, None));
         let (position, facing) = match wanted.or(drawn.map(|it| (it.position, it.facing))) {
             Some(start) => start,
             None => (self.random_start(None).ok_or(no_room)?, None),
@@ -107,9 +111,9 @@ impl World {
             health: newcomer.health.unwrap_or(self.rules.max_health),
             energy: newcomer.energy.unwrap_or(self.rules.max_energy),
             missiles: newcomer.missiles.unwrap_or(self.rules.missiles),
-            shields: false,
-            radar: false,
-            radar_setting: 0,
+            shields: newcomer.shields,
+            radar: newcomer.radar,
+            radar_setting: newcomer.radar_setting.unwrap_or(0).min(Action::MAX_POWER),
             record: Default::default(),
             last_turn: LastTurn { from, reached, respawned: true, ..LastTurn::default() },
             senses: Default::default(),
@@ -159,8 +163,8 @@ impl World {
         }
     }
 
-    pub(super) fn place_missing_objects(&mut self) {
-        let packs = (self.rules.packs as usize).saturating_sub(self.packs);
+    /// Places the chargers that the board lacks, and this many packs.
+    pub(super) fn place_missing_objects(&mut self, packs: usize) {
         let objects = missing_chargers(&self.board).chain(std::iter::repeat_n(Cell::Pack, packs));
         // The starts are kept free.
         self.starts.iter().for_each(|start| self.board.set(start.position, Cell::Wall));

@@ -145,7 +145,8 @@ impl World {
     }
 
     fn break_stalemate(&mut self, draws: Option<&Draws>) {
-        self.turns_without_shot += u32::from(self.tanks.len() > 1);
+        self.turns_without_shot =
+            self.turns_without_shot.saturating_add(u32::from(self.tanks.len() > 1));
         if self.tanks.iter().any(|tank| tank.has_fired) {
             self.turns_without_shot = 0;
         }

@@ -19,7 +19,7 @@ export const extras = {
     ],
     actionOf({ key, shiftKey, altKey }) {
       const way = WAYS[key];
-      if (!way) return [".", "o"].includes(key) && key;
+      if (!way) return [".", "o", "O"].includes(key) && key.toLowerCase();
       return (shiftKey ? way.toUpperCase() : way) + (altKey ? "d" : "");
     },
   },

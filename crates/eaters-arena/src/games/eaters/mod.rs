@@ -4,6 +4,7 @@ mod link;
 mod looks;
 mod native;
 mod picture;
+mod position;
 mod scene;
 mod setup;
 mod text;
@@ -31,6 +32,7 @@ use crate::{
     drawing::{Scene, Stage, Terminal},
     error::{PlayError, PlayerError},
     game::{Bot, Game, Piece, Seat},
+    saved_position::SavedPosition,
     setup::{Config, SetupError, load},
 };
 
@@ -216,10 +218,12 @@ impl Game for World {
         Ok(link::linked_cells(agent, eater(self, seat)?.position())?)
     }
 
-    fn as_case(&self, seat: Seat) -> Result<(String, String), PlayError> {
-        let eater = eater(self, seat)?;
-        let keys = format!("facing = \"{}\"\nstart_score = {}\n", eater.facing(), eater.score());
-        Ok((draw_map(self.board(), &[eater.position()]), keys))
+    fn drawn_map(Setup { map, .. }: &Setup) -> Option<String> {
+        Some(draw_map(&map.board, &map.starts))
+    }
+
+    fn saved_position(&self) -> Option<SavedPosition<Self>> {
+        Some(position::of(self))
     }
 }
 

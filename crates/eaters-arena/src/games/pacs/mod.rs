@@ -58,7 +58,16 @@ impl Game for Pacs {
     const TURNS: u32 = 200;
     const MAX_TURNS: u32 = Self::TURNS;
     const NOBODY_CAN_ACT: Option<&'static str> = None;
-    const FOREIGN_KEYS: &[&str] = &["facing", "start_score", "think", "position", "max_wall_bumps"];
+    const FOREIGN_KEYS: &[&str] = &[
+        "facing",
+        "start_score",
+        "start",
+        "rules",
+        "setup",
+        "think",
+        "position",
+        "max_wall_bumps",
+    ];
     const EXAMPLES: &[(&str, &[&str])] = &[
         ("forager", &["pacs/forager.soar"]),
         // Its own file only sources these two, which a built-in agent cannot do.

@@ -22,7 +22,7 @@ pub(super) fn stage(game: &Pacs) -> Stage {
         ('*', look("large", "pellet", Some(format!("super +{SUPER_VALUE}")))),
     ]);
     let (width, height) = (game.maze().width().into(), game.maze().height().into());
-    let legend = Some("● rock ■ paper ▲ scissors ◎ fast");
+    let legend = Some("● rock ■ paper ▲ scissors ◎ fast · blue's have a rim");
     Stage { game: Pacs::NAME, width, height, looks, vision: None, legend }
 }
 
@@ -78,8 +78,8 @@ fn piece(game: &Pacs, key: PacKey, pac: &Pac) -> Piece {
     };
     Piece {
         seat,
-        // As in a drawn board, so that the teams differ by more than colour.
-        mark: char::from([b'0', b'a'][seat] + key.id().index() as u8),
+        // Its number in commands and on the input link.
+        mark: char::from(b'0' + key.id().index() as u8),
         path,
         facing: 0,
         tags: [kind].into_iter().chain(pac.timers.is_fast().then_some("fast")).collect(),

@@ -4,6 +4,7 @@ mod config;
 mod link;
 mod maps;
 mod native;
+mod position;
 mod scene;
 mod text;
 
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 #[doc(hidden)]
 pub use tanksoar_engine::World as TankSoar;
 use tanksoar_engine::{
-    Action, Direction, DrawingError, End, Map, Newcomer, Rules, Seed, Tank, World,
+    Action, Cell, Direction, DrawingError, End, Map, Midgame, Newcomer, Rules, Seed, Tank, World,
 };
 
 pub use self::native::Native;
@@ -21,6 +22,7 @@ use crate::{
     drawing::{Scene, Stage, Terminal},
     error::{PlayError, PlayerError},
     game::{Bot, Game, Piece, Seat},
+    saved_position::SavedPosition,
     setup::{Config, SetupError, load},
 };
 
@@ -33,12 +35,15 @@ pub struct Setup {
     pub map: Map,
     /// The rules.
     pub rules: Rules,
+    /// What else there is, if the game is taken up in the middle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub midgame: Option<Midgame>,
 }
 
 impl Setup {
     /// A game of these rules on this map.
     pub fn new(map: Map, rules: Rules) -> Self {
-        Self { map, rules }
+        Self { map, rules, midgame: None }
     }
 }
 
@@ -133,8 +138,16 @@ impl Game for World {
         Ok(native.bot(self.seed(), tank(self, seat)?.color()))
     }
 
-    fn start(setup: &Setup, seed: Seed) -> Result<Self, PlayError> {
-        Self::new(&setup.map, setup.rules, seed).map_err(|it| PlayError::Setup(it.to_string()))
+    fn start(Setup { map, rules, midgame }: &Setup, seed: Seed) -> Result<Self, PlayError> {
+        let mut cells = midgame.iter().flat_map(|it| &it.missiles).map(|missile| missile.position);
+        if let Some(at) = cells.find(|&at| map.board().get(at) == Cell::Wall) {
+            return Err(PlayError::Setup(format!("the missile at {at} is in a wall")));
+        }
+        let world = match midgame {
+            Some(midgame) => Self::resume(map, *rules, seed, midgame),
+            None => Self::new(map, *rules, seed),
+        };
+        world.map_err(|it| PlayError::Setup(it.to_string()))
     }
 
     fn join(&mut self, newcomer: &Newcomer) -> Result<(), PlayError> {
@@ -217,9 +230,12 @@ impl Game for World {
         self.views().nth(seat.0).map(|view| scene::senses(self, &view))
     }
 
-    fn as_case(&self, seat: Seat) -> Result<(String, String), PlayError> {
-        let tank = tank(self, seat)?;
-        Ok((self.draw([tank]), format!("start_score = {}\n", tank.score())))
+    fn drawn_map(setup: &Setup) -> Option<String> {
+        Some(setup.map.to_string())
+    }
+
+    fn saved_position(&self) -> Option<SavedPosition<Self>> {
+        position::of(self)
     }
 }
 

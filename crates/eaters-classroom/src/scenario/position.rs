@@ -1,0 +1,81 @@
+//! The keys with which a case starts in the middle of a game: `start`, `rules` and `setup`.
+
+use eaters_arena::{Game, Mind, Player};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use toml::Spanned;
+
+use super::{
+    Case, ScenarioFile,
+    file::{CaseKeys, Fields},
+    reader::Result,
+};
+
+impl ScenarioFile {
+    /// Changes a case as those keys say.
+    pub(super) fn take_position<G: Game>(&self, keys: &CaseKeys, case: &mut Case<G>) -> Result<()> {
+        if let Some(fields) = &keys.setup {
+            if fields.get_ref().contains_key("map") && (keys.board.is_some() || keys.map.is_some())
+            {
+                return Err(self.error(fields, "give `board`, `map` or `setup.map`, but only one"));
+            }
+            self.change_setup(case, fields, |setup| {
+                fields.get_ref().iter().for_each(|(key, value)| setup[key] = value.clone());
+            })?;
+        }
+        if let Some(rules) = &keys.rules {
+            self.change_setup(case, rules, |setup| merge(&mut setup["rules"], rules.get_ref()))?;
+        }
+        self.take_starts(keys, case)
+    }
+
+    fn change_setup<G: Game>(
+        &self,
+        case: &mut Case<G>,
+        key: &Spanned<Fields>,
+        change: impl FnOnce(&mut Value),
+    ) -> Result<()> {
+        let mut changed = json!(case.setup);
+        change(&mut changed);
+        case.setup = self.parsed(key, changed)?;
+        let as_written = json!(case.setup);
+        G::limit_turns(&mut case.setup, Some(case.turns));
+        if json!(case.setup) != as_written {
+            return Err(self.error(key, "give `turns` in the case itself"));
+        }
+        Ok(())
+    }
+
+    fn take_starts<G: Game>(&self, keys: &CaseKeys, case: &mut Case<G>) -> Result<()> {
+        let Some((own, others)) = keys.start.split_first() else { return Ok(()) };
+        if keys.facing.is_some() || keys.start_score.is_some() {
+            let cause = "with `start`, give the agent's `facing` and `score` in its first table";
+            return Err(self.error(own, cause));
+        }
+        case.entrant = self.parsed(own, json!(own.get_ref()))?;
+        for (index, start) in others.iter().enumerate() {
+            if index == case.opponents.len() {
+                // Nobody presses its keys, so it stands still.
+                case.opponents.push(Player::new("still", Mind::Human));
+            }
+            case.opponents[index].entrant = self.parsed(start, json!(start.get_ref()))?;
+        }
+        Ok(())
+    }
+
+    fn parsed<T: DeserializeOwned>(&self, key: &Spanned<Fields>, value: Value) -> Result<T> {
+        let refuse = |cause: serde_json::Error| cause.to_string().replace(" field `", " key `");
+        serde_json::from_value(value).map_err(|cause| self.error(key, refuse(cause)))
+    }
+}
+
+/// TOML has no null, so `false` switches off a rule that is a number.
+fn merge(rules: &mut Value, changes: &Fields) {
+    for (key, change) in changes {
+        match (&mut rules[key], change) {
+            (inner @ Value::Object(_), Value::Object(changes)) => merge(inner, changes),
+            (rule @ (Value::Number(_) | Value::Null), Value::Bool(false)) => *rule = Value::Null,
+            (rule, change) => *rule = change.clone(),
+        }
+    }
+}
