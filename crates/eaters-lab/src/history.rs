@@ -118,7 +118,11 @@ impl<G: Game> History<G> {
     }
 
     /// Gives `each` the entries from an offset, until it says no.
-    fn read(&mut self, offset: u64, mut each: impl FnMut(Entry<G>) -> Result<bool>) -> Result {
+    pub(crate) fn read(
+        &mut self,
+        offset: u64,
+        mut each: impl FnMut(Entry<G>) -> Result<bool>,
+    ) -> Result {
         self.entries.seek(SeekFrom::Start(offset))?;
         let reader = BufReader::new(self.entries.get_ref());
         let mut entries = serde_json::Deserializer::from_reader(reader).into_iter();

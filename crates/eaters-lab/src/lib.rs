@@ -28,9 +28,9 @@
 
 mod error;
 mod folders;
-
 mod history;
 mod http;
+mod journal;
 mod page;
 mod plan;
 mod protocol;

@@ -9,6 +9,7 @@ use eaters_arena::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use soar_sml::inspect::Breakpoint;
 #[cfg(test)]
 use ts_rs::TS;
 
@@ -58,6 +59,8 @@ pub(crate) struct View {
     pub(crate) seed: String,
     pub(crate) settings: Settings,
     pub(crate) notice: Option<String>,
+    /// The breakpoint that the agents stand at.
+    pub(crate) hit: Option<String>,
     pub(crate) death: Option<WorkerDeath>,
 }
 
@@ -101,6 +104,8 @@ pub(crate) struct PlayerCondition {
     /// Since its last init.
     pub(crate) decisions: u64,
     pub(crate) watch_level: u8,
+    #[cfg_attr(test, ts(type = "Record<string, string>[]"))]
+    pub(crate) breakpoints: Vec<Breakpoint>,
     /// Why its files did not load when they were last read.
     pub(crate) load_error: Option<String>,
     /// What `eaters check` would say, and then what went wrong in play.
@@ -200,12 +205,72 @@ pub(crate) struct Item {
     pub(crate) folder: bool,
 }
 
-/// Working memory, as the rows of a tree.
+/// A memory, as the rows of a tree.
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Tree {
     pub(crate) rows: Vec<Row>,
     pub(crate) truncated: bool,
+    /// The number of this episode, and of the latest.
+    pub(crate) episode: Option<(u64, u64)>,
+    pub(crate) why: Option<Why>,
+}
+
+/// Why an element is in working memory.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Why {
+    pub(crate) element: Option<String>,
+    pub(crate) reason: String,
+    pub(crate) firings: Vec<Firing>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Firing {
+    pub(crate) rule: String,
+    pub(crate) location: Option<String>,
+    pub(crate) preference: Option<String>,
+    pub(crate) is_persistent: bool,
+    pub(crate) matched: Vec<Matched>,
+}
+
+/// An element that a rule matched. If that has gone it has no timetag, and the text is the condition.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Matched {
+    pub(crate) timetag: Option<u64>,
+    pub(crate) text: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Rules {
+    pub(crate) rows: Vec<RuleRow>,
+    /// How many are left out.
+    pub(crate) more: usize,
+    pub(crate) source: Option<RuleSource>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RuleRow {
+    pub(crate) name: String,
+    pub(crate) is_chunk: bool,
+    /// A template has no count.
+    pub(crate) firings: Option<u64>,
+    /// What reinforcement learning has made of it.
+    pub(crate) value: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct RuleSource {
+    pub(crate) name: String,
+    pub(crate) location: Option<String>,
+    pub(crate) text: String,
 }
 
 #[derive(Serialize)]
@@ -216,7 +281,8 @@ pub(crate) struct Row {
     pub(crate) depth: usize,
     pub(crate) attribute: String,
     pub(crate) value: String,
-    pub(crate) timetag: u64,
+    /// Only working memory has them.
+    pub(crate) timetag: Option<u64>,
     pub(crate) acceptable: bool,
     pub(crate) branch: Option<Branch>,
     pub(crate) hint: Option<String>,
@@ -288,9 +354,11 @@ fn the_page_has_the_current_types() {
     let view = [View::decl, Settings::decl, WorkerDeath::decl, PlayerCondition::decl, Note::decl];
     let trace = [Excerpt::decl, Passage::decl, Origin::decl];
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
+    let rules =
+        [Why::decl, Firing::decl, Matched::decl, Rules::decl, RuleRow::decl, RuleSource::decl];
     let rest = [Matches::decl, Facts::decl, PlayerKind::decl, Listing::decl, Item::decl];
     let saving = [Drawings::decl, Position::decl];
-    for declare in [&view[..], &trace, &panes, &rest, &saving].concat() {
+    for declare in [&view[..], &trace, &panes, &rules, &rest, &saving].concat() {
         text += &format!("export {}\n", declare(&config));
     }
     expect_test::expect_file!["../web/page.d.ts"].assert_eq(&text);

@@ -1,4 +1,4 @@
-//! What the server and its worker say to each other. Players go by name, since seats shift.
+//! What the server and its worker say to each other.
 
 use std::path::PathBuf;
 
@@ -7,13 +7,13 @@ use eaters_arena::{
     process::{self, Limits},
     replay::Ending,
 };
-use eaters_engine::Seed;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use soar_sml::Identifier;
 
 use crate::{
     error::Result,
+    journal::{Change, Journal, Record},
     page::{Origin, PlayerCondition, Settings},
 };
 
@@ -33,23 +33,15 @@ pub(crate) struct WorkerConfig {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) enum Command<G: Game> {
-    /// A game with these players, loaded afresh.
-    Start(G::Setup, Seed, Vec<Player<G>>),
-    /// Another game with the players as they are.
-    Reset(G::Setup, Seed),
+    Change(Change<G>),
     Run,
     Stop,
-    Step,
     Set(Settings),
     Press(G::Action),
-    Join(Player<G>),
-    Leave(String),
-    Reload(String),
-    Park(String),
-    Execute {
-        name: String,
-        line: String,
-    },
+    /// Has a new worker do all that is in a journal. The answer is the [`fingerprint`] of its game.
+    Rebuild(Journal<G>),
+    /// Has it play on from there, and open this port for outside debuggers.
+    TakeOver(Settings, Option<u16>),
     Look {
         name: String,
         at: Query,
@@ -60,10 +52,14 @@ pub(crate) enum Command<G: Game> {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "pane", rename_all = "kebab-case")]
 pub(crate) enum Query {
-    /// The tree under an identifier, with the branches at these paths open.
+    /// A tree with the branches at these paths open, and why the element with a timetag is there.
     Memory {
+        /// An identifier, `@` with or without a number, or `episodes`.
         root: String,
         open: Vec<String>,
+        /// Without one, the latest.
+        episode: Option<u64>,
+        why: Option<u64>,
     },
     Operators {
         state: Option<Identifier>,
@@ -71,6 +67,29 @@ pub(crate) enum Query {
     Matches {
         rule: String,
     },
+    /// The rules of one sort whose names hold some text, and the source of one.
+    Rules {
+        only: RuleFilter,
+        search: String,
+        rule: Option<String>,
+    },
+    /// The names of the rules, to choose from.
+    Breakpoints,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum RuleFilter {
+    All,
+    NeverFired,
+    Learning,
+    Chunks,
+}
+
+/// All that shows of a game, to compare with another.
+pub(crate) fn fingerprint<G: Game>(game: &G) -> Value {
+    let labels = vec![String::new(); game.seats()];
+    serde_json::json!([game.to_string(), game.scene(&labels, &[])])
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,6 +104,7 @@ pub(crate) enum Update<G: Game> {
         origin: Origin,
         text: String,
     },
+    Journal(Record<G>),
     Report(Report<G>),
     /// Whether the agents have started or stopped running.
     Running(bool),
@@ -108,11 +128,13 @@ pub(crate) struct Report<G: Game> {
     /// The human whose key the run is waiting for.
     pub(crate) awaited: Option<String>,
     pub(crate) debuggers: usize,
+    /// The breakpoint that the agents stand at.
+    pub(crate) hit: Option<String>,
 }
 
 impl<G: Game> Default for Report<G> {
     fn default() -> Self {
-        let (players, conditions, ending, awaited, debuggers) = Default::default();
-        Self { players, conditions, ending, awaited, debuggers }
+        let (players, conditions, ending, awaited, debuggers, hit) = Default::default();
+        Self { players, conditions, ending, awaited, debuggers, hit }
     }
 }

@@ -28,7 +28,7 @@ export function mountAlerts(lab) {
 
 /** @type {(lab: Lab) => Generator<Alert>} */
 function* alertsOf(lab) {
-  const { death, notice, replay, conditions, running } = lab.view;
+  const { death, notice, hit, replay, conditions, running } = lab.view;
   if (!lab.isConnected) {
     const text = "The lab has stopped. Start it again, and open the new address that it prints.";
     yield { text, tone: "danger", actions: [] };
@@ -41,6 +41,9 @@ function* alertsOf(lab) {
     if (player && lab.facts.openSeats)
       actions.push(["Restart without it", () => restart(lab, false)]);
     yield { text: player ? `${player}: ${message}` : message, tone: "danger", actions };
+  } else if (lab.isStopping) {
+    const text = "Stopping… Soar is in the middle of a decision. If that never ends, the agent will be timed out.";
+    yield { text, tone: "warning", actions: [["Restart", () => restart(lab)]] };
   } else if (lab.overdue && !running) {
     const text = "Soar is still at work.";
     yield { text, tone: "warning", actions: [["Restart", () => restart(lab)]] };
@@ -50,6 +53,7 @@ function* alertsOf(lab) {
   }
   if (notice)
     yield { text: notice, tone: "warning", actions: [["Dismiss", () => lab.send("dismiss")]] };
+  if (hit && !replay) yield { text: hit, tone: "info", actions: [] };
   if (replay) {
     const close = () => lab.send("close-replay");
     yield {
@@ -59,8 +63,7 @@ function* alertsOf(lab) {
     };
   }
   for (const { name, loadError, atDepthLimit, ignoresLinks } of death ? [] : conditions) {
-    if (loadError)
-      yield { text: `${name} did not reload: ${loadError}`, tone: "danger", actions: [] };
+    if (loadError) yield { text: loadError, tone: "danger", actions: [] };
     if (ignoresLinks) {
       const open = async () =>
         location.assign(await (await request("no-game", { method: "POST", body: name })).text());

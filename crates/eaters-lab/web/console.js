@@ -15,7 +15,7 @@ const STOP = /^(stop|stop-soar|ss|interrupt|soar\s+stop)$/;
 
 /** @type {(lab: Lab) => void} */
 export function mountConsole(lab) {
-  const [search, command] = ["search", "command"].map((id) => byId(id, HTMLInputElement));
+  const [search, command] = [byId("search", HTMLInputElement), byId("command", HTMLTextAreaElement)];
   const [scroller, trace, watch] = [
     byId("scroller"),
     byId("trace"),
@@ -84,7 +84,7 @@ export function mountConsole(lab) {
   const execute = (line) => {
     search.value = "";
     follows = true;
-    if (STOP.test(line)) lab.attempt(() => call("stop"));
+    if (STOP.test(line)) lab.stop();
     else lab.send("execute", { name: lab.role?.name, line });
   };
   search.oninput = update;
@@ -141,24 +141,32 @@ function paragraph({ origin, text, turn }, search) {
   return element("pre", { className: origin, title: `Turn ${turn}` }, ...pieces);
 }
 
-/** @type {(field: HTMLInputElement, execute: (line: string) => void) => void} */
+/** @type {(field: HTMLTextAreaElement, execute: (line: string) => void) => void} */
 function keepHistory(field, execute) {
   /** @type {string[]} */
   let history = JSON.parse(sessionStorage.getItem("history") ?? "[]");
   let [place, draft] = [history.length, ""];
+  const fit = () => (field.rows = field.value.split("\n").length);
+  field.oninput = fit;
   field.onkeydown = (event) => {
-    const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    // Among the lines of a pasted rule, the arrows move the cursor.
+    const isOnFirstLine = !field.value.slice(0, field.selectionStart).includes("\n");
+    const isOnLastLine = !field.value.slice(field.selectionEnd).includes("\n");
+    const shift = { ArrowUp: isOnFirstLine && -1, ArrowDown: isOnLastLine && 1 }[event.key];
     const line = field.value.trim();
     if (shift) {
       event.preventDefault();
       if (place === history.length) draft = field.value;
       place = Math.max(0, Math.min(place + shift, history.length));
       field.value = history[place] ?? draft;
-    } else if (event.key === "Enter" && line && !event.isComposing) {
+    } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+      event.preventDefault();
+      if (!line) return;
       history = [...history.filter((old) => old !== line), line].slice(-MAX_HISTORY);
       sessionStorage.setItem("history", JSON.stringify(history));
       [place, field.value] = [history.length, ""];
       execute(line);
     }
+    fit();
   };
 }

@@ -29,8 +29,7 @@ export function mountControls(lab) {
   };
   const stop = () => {
     lab.pause();
-    // Stop overtakes other commands, since they may be waiting for the run to end.
-    return lab.attempt(async () => lab.view.replay ?? call("stop"));
+    return lab.view.replay ? lab.render() : lab.stop();
   };
   button("run").onclick = () => (lab.view.replay ? playReplay() : lab.send("run"));
   button("stop").onclick = stop;

@@ -1,48 +1,89 @@
 // The tabs that look into the chosen agent. Only the open one asks Soar anything.
 
 import { call, coalesced, messageOf } from "./api.js";
+import { breakpointsPane } from "./breakpoints.js";
 import { byId, element, refill } from "./dom.js";
 import { memoryPane } from "./memory.js";
 import { matchesPane, operatorsPane } from "./panes.js";
+import { rulesPane } from "./rules.js";
 
 /** @import { Lab } from "./lab.js" */
 
 /**
  * @template T
- * @typedef {{query: () => object, show: (answer: T) => void}} Pane
+ * @typedef {object} Pane
+ * @property {() => object} query
+ * @property {(answer: T) => void} show
+ * @property {() => void} [clear] Empties a pane whose controls are still wanted after a refusal.
+ * @property {boolean} [isTimeless] Whether it is about the present, whatever turn is on show.
  */
 
-const TABS = ["memory", "operators", "matches", "findings"];
+const TABS = ["memory", "operators", "matches", "rules", "breakpoints", "findings"];
+/** The timeline must rest on a turn for this many milliseconds before the game is played again up to it. */
+const REST_MS = 120;
 
 /** @type {(lab: Lab) => void} */
 export function mountInspector(lab) {
   let open = sessionStorage.getItem("tab") ?? TABS[0];
+  /** The game and turn that the panes are of, and the latest answer about an earlier turn. */
+  let [shownTime, past] = ["", { question: "", answer: Promise.resolve(null) }];
+  const timeNow = () => (lab.turn === null || panes[open]?.isTimeless ? "" : `${lab.view.gameId} ${lab.turn}`);
+  /** @type {() => void} Ends the wait for an answer, if that is no longer of the turn on show. */
+  let checkTime = () => {};
+
+  /** @type {(tab: ?string, note: string) => void} */
+  const reveal = (tab, note) => {
+    byId("pane-note").textContent = note;
+    for (const name of TABS) byId(`pane-${name}`).hidden = name !== tab;
+  };
 
   const update = coalesced(
     async () => {
-      const [tab, pane] = [open, panes[open]];
-      let note =
-        lab.turn !== null && pane ? `This is the agent now, after turn ${lab.view.last}.` : "";
-      let isUsable = !pane || lab.hasAgent;
-      if (!isUsable) {
-        note = "Choose a Soar agent to look inside it.";
-      } else if (pane && !document.body.classList.contains("lecture")) {
-        const asked = call("look", { name: lab.role?.name, at: { pane: tab, ...pane.query() } });
-        await asked.then(pane.show, (error) => {
-          note = messageOf(error);
-          isUsable = tab === "memory";
-        });
+      const [tab, pane, time] = [open, panes[open], timeNow()];
+      if (!pane || document.body.classList.contains("lecture")) return reveal(tab, "");
+      // An agent's past is there even if it has left or crashed since.
+      const hasPast = lab.role && !lab.view.replay && (lab.condition?.kind ?? "soar") === "soar";
+      if (!(time ? hasPast : lab.hasAgent)) return reveal(null, "Choose a Soar agent to look inside it.");
+      if (time && time !== shownTime) {
+        reveal(null, `Playing the game again as far as turn ${lab.turn}…`);
+        await new Promise((resume) => setTimeout(resume, REST_MS));
+        if (time !== timeNow()) return;
       }
-      byId("pane-note").textContent = note;
-      for (const name of TABS) byId(`pane-${name}`).hidden = name !== tab || !isUsable;
+
+      const details = { name: lab.role?.name, turn: time ? lab.turn : null, at: { pane: tab, ...pane.query() } };
+      const question = time + JSON.stringify(details);
+      // The past does not change, so a run need not have it asked for again.
+      if (time && question !== past.question) past = { question, answer: call("look", details) };
+      const asked = time ? past.answer : call("look", details);
+      const abandoned = new Promise((resume) => (checkTime = () => time !== timeNow() && resume(null)));
+      let [visible, note] = [/** @type {?string} */ (tab), ""];
+      try {
+        const answer = await Promise.race([asked, abandoned]);
+        if (time === timeNow()) pane.show(answer);
+      } catch (error) {
+        pane.clear?.();
+        [visible, note] = [pane.clear ? tab : null, messageOf(error)];
+      }
+      if (time !== timeNow()) return void (past.question = "");
+      shownTime = time;
+      if (!time) past.question = "";
+      reveal(visible, note);
     },
     () => lab.rest,
   );
+  const rules = rulesPane(lab, update);
+  /** @type {(rule: string) => void} */
+  const showRule = (rule) => {
+    rules.choose(rule);
+    choose("rules");
+  };
   /** @type {Record<string, Pane<any> | undefined>} */
   const panes = {
-    memory: memoryPane(lab, update),
+    memory: memoryPane(lab, update, showRule),
     operators: operatorsPane(update),
     matches: matchesPane(update),
+    rules,
+    breakpoints: breakpointsPane(lab, update),
   };
 
   /** @type {(tab: string) => void} */
@@ -54,6 +95,7 @@ export function mountInspector(lab) {
         tabIndex: name === tab ? 0 : -1,
       });
     }
+    checkTime();
     update();
   };
   for (const tab of TABS) byId(`tab-${tab}`).onclick = () => choose(tab);
@@ -80,6 +122,7 @@ export function mountInspector(lab) {
         return element("article", {}, element("pre", { className: "finding" }, message), go);
       }),
     ]);
+    checkTime();
     update();
   });
 }

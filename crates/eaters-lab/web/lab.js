@@ -8,6 +8,7 @@ import { call, coalesced, messageOf } from "./api.js";
 
 /** After this many milliseconds without an answer, the page offers a restart. */
 const SLOW_ANSWER_MS = 3000;
+const SLOW_STOP_MS = 500;
 
 export class Lab {
   /** @type {?number} The turn on show, unless it is the latest. */
@@ -17,6 +18,8 @@ export class Lab {
   isConnected = true;
   /** How many commands have been waiting too long. */
   overdue = 0;
+  /** Whether Stop is waiting for Soar. */
+  isStopping = false;
   /** The timer that plays an opened replay. */
   player = 0;
   /** @type {(cell: ?Point) => void} */
@@ -130,6 +133,21 @@ export class Lab {
     await action().catch((error) => (this.refusal = messageOf(error)));
     clearTimeout(timer);
     this.overdue -= Number(isOverdue);
+    this.render();
+  }
+
+  /**
+   * Stop overtakes other commands, since they may be waiting for the run to end.
+   * @returns {Promise<void>}
+   */
+  async stop() {
+    const timer = setTimeout(() => {
+      this.isStopping = true;
+      this.render();
+    }, SLOW_STOP_MS);
+    await this.attempt(() => call("stop"));
+    clearTimeout(timer);
+    this.isStopping = false;
     this.render();
   }
 

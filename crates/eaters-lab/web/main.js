@@ -10,6 +10,7 @@ import { mountInspector } from "./inspector.js";
 import { mountKeys } from "./keys.js";
 import { Lab } from "./lab.js";
 import { mountLayout } from "./layout.js";
+import { mountPast } from "./past.js";
 import { mountPlayers } from "./players.js";
 import { mountStage } from "./stage.js";
 
@@ -23,6 +24,7 @@ for (const mount of [
   mountPlayers,
   mountConsole,
   mountInspector,
+  mountPast,
   mountKeys,
 ]) {
   mount(lab);

@@ -1,7 +1,8 @@
-// Working memory as a tree.
+// Working memory, semantic memory or an episode, as a tree.
 
 import { byId, element, refill } from "./dom.js";
 import { extras } from "./game/lab.js";
+import { explanation } from "./why.js";
 
 /** @import { Pane } from "./inspector.js" */
 /** @import { Lab } from "./lab.js" */
@@ -9,15 +10,25 @@ import { extras } from "./game/lab.js";
 
 const OPEN_AT_FIRST = [".io", ".io.input-link", ".io.output-link", ...(extras.openBranches ?? [])];
 
-/** @type {(lab: Lab, update: () => void) => Pane<Tree>} */
-export function memoryPane(lab, update) {
+/** @type {(lab: Lab, update: () => void, showRule: (rule: string) => void) => Pane<Tree>} */
+export function memoryPane(lab, update, showRule) {
   const [tree, root] = [byId("memory"), byId("root", HTMLInputElement)];
+  const episode = byId("episode", HTMLInputElement);
   const open = new Set(OPEN_AT_FIRST);
   /** @type {Row[]} */
   let rows = [];
   /** The paths of the rows that the keyboard and the pointer are on. */
   let [current, pointed] = ["", ""];
+  /** @type {?number} The timetag of the element to explain. */
+  let why = null;
+  /** @type {?number} Unless it is the latest. */
+  let episodeNumber = null;
 
+  /** @type {(timetag: ?number) => void} */
+  const explain = (timetag) => {
+    why = timetag;
+    update();
+  };
   const point = () => {
     const path = pointed || (document.activeElement === tree ? current : "");
     lab.light(rows.find((row) => row.path === path)?.cell ?? null);
@@ -46,12 +57,18 @@ export function memoryPane(lab, update) {
     const row = rowOf(event);
     if (!row || event.button !== 0) return;
     current = row.path;
-    toggle(row);
+    const isAsking = !row.branch || (event.target instanceof Element && event.target.matches(".why"));
+    if (isAsking) explain(row.timetag);
+    else toggle(row);
   };
   tree.onfocus = tree.onblur = point;
   tree.onkeydown = (event) => {
     const index = rows.findIndex((row) => row.path === current);
     const row = rows[index];
+    if (event.key === "?" && row) {
+      event.preventDefault();
+      return explain(row.timetag);
+    }
     const above = rows.findLastIndex((it, i) => i < index && it.depth < row.depth);
     const next = {
       ArrowDown: index + 1,
@@ -65,32 +82,48 @@ export function memoryPane(lab, update) {
     if (next === undefined) return;
     event.preventDefault();
     if (!rows[next]) return;
-    if (next === index) toggle(row);
+    if (next === index && row.branch) toggle(row);
+    else if (next === index) explain(row.timetag);
     [current, pointed] = [rows[next].path, ""];
     tree.children[next].scrollIntoView({ block: "nearest" });
     point();
   };
-  root.oninput = update;
-  for (const button of byId("pane-memory").querySelectorAll("button")) {
+  root.oninput = () => {
+    episodeNumber = null;
+    explain(null);
+  };
+  episode.oninput = () => {
+    const isEarlier = episode.valueAsNumber < Number(episode.max);
+    episodeNumber = isEarlier ? Math.max(1, Math.floor(episode.valueAsNumber)) : null;
+    update();
+  };
+  for (const button of byId("roots").querySelectorAll("button")) {
     button.onclick = () => {
       root.value = button.dataset.root ?? "";
-      update();
+      root.dispatchEvent(new Event("input"));
     };
   }
 
+  /** @type {(answer: Tree, note: string | false) => void} */
+  const show = (answer, note) => {
+    rows = answer.rows;
+    refill(tree, [rows, note], () => [...rows.map(item), note && element("p", { className: "hint" }, note)]);
+    refill(byId("why"), answer.why, () => (answer.why ? explanation(answer.why, explain, showRule) : []));
+    byId("changed").hidden = !rows.some(({ timetag }) => timetag !== null);
+    byId("episodes").hidden = !answer.episode;
+    const [number, latest] = answer.episode ?? [];
+    episode.max = String(latest);
+    if (document.activeElement !== episode) episode.value = String(number ?? "");
+    byId("episode-last").textContent = `of ${latest}`;
+    point();
+  };
   return {
-    query: () => ({ root: root.value, open: [...open] }),
+    query: () => ({ root: root.value, open: [...open], episode: episodeNumber, why }),
     show(answer) {
-      rows = answer.rows;
-      const note = answer.truncated
-        ? "There is more: close a branch, or start lower."
-        : rows.length === 0 && "It is empty.";
-      refill(tree, answer, () => [
-        ...rows.map(item),
-        note && element("p", { className: "hint" }, note),
-      ]);
-      point();
+      const more = "There is more: close a branch, or start lower.";
+      show(answer, answer.truncated ? more : answer.rows.length === 0 && "It is empty.");
     },
+    clear: () => show({ rows: [], truncated: false, episode: null, why: null }, false),
   };
 }
 
@@ -105,11 +138,11 @@ function item(
       id: `wme-${index}`,
       role: "treeitem",
       className: branch ?? "",
-      title: `${path.slice(1)}, timetag ${timetag}`,
+      title: path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`),
       ariaLevel: String(depth),
       ariaExpanded: branch && branch !== "cycle" ? String(branch === "open") : null,
     },
-    `^${attribute} `,
+    attribute && `^${attribute} `,
     element(
       changed ? "mark" : "span",
       { className: branch ? "id" : "constant" },
@@ -117,6 +150,7 @@ function item(
       acceptable && " +",
     ),
     (hint || branch === "cycle") && element("small", {}, ` ${hint ?? "(see above)"}`),
+    timetag !== null && element("span", { className: "why", title: "Why is this here? (?)" }),
   );
   made.style.setProperty("--depth", String(depth));
   return made;

@@ -132,6 +132,9 @@ pub struct SourceError {
     pub sourced_from: Vec<Location>,
     /// The files read so far.
     pub files: Vec<PathBuf>,
+    /// The files and folders that were named but could not be read.
+    #[serde(default)]
+    pub missing: Vec<PathBuf>,
     /// Every error in them, up to a hundred. None if the outermost file could not be read.
     #[serde(default)]
     pub diagnostics: Vec<Diagnostic>,

@@ -36,7 +36,7 @@
 //!
 //! # Looking inside
 //!
-//! - [`inspect`]: the goal stack, working memory, preferences and matches, for a debugger.
+//! - [`inspect`]: the goal stack, memories, preferences, matches and breakpoints, for a debugger.
 //! - [`rule`]: an agent's rules as the kernel holds them, and what it has learnt.
 //! - [`stuck`]: why an agent makes no progress, in plain words.
 //! - [`schema`]: describe your links once, then check agents against them.
@@ -67,6 +67,8 @@ pub use crate::sml::link::{InputLink, OutputLink};
 pub use crate::sml::relay::{Polled, Relay};
 pub use crate::sml::run::{Event, RunEnd};
 pub use crate::sml::shell::diagnostic::Diagnostic;
+#[doc(hidden)]
+pub use crate::sml::shell::io_log::{Io, IoLog};
 pub use crate::sml::shell::loaded::{Loaded, Replacement, Warning};
 pub use crate::sml::shell::sourced::{Project, named_files, sourced_files};
 pub use crate::sml::shell::statement::quote;

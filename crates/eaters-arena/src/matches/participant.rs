@@ -24,7 +24,7 @@ pub(super) enum Controller<G: Game> {
 pub(super) struct Counts {
     /// The latest turn on which a command of its own was carried out, or else on which it joined.
     pub(super) last_active: u32,
-    /// The turns that had been played when it last got its rules.
+    /// The turns that had been played when it last got its rules, or an init from a debugger.
     pub(super) loaded_at: u32,
     pub(super) has_acted: bool,
     pub(super) idle_turns: u32,
@@ -110,6 +110,8 @@ impl<G: Game> Participant<G> {
         let is_silent = silent_turns >= if has_acted { stall_turns.max(1) } else { 1 };
         let may_wait = G::Link::RUNS_ALONE && has_acted;
         let is_new = game.turn() - loaded_at < grace_turns;
+        // Its new rules have had no decision in which to leave the substates of the old ones.
+        let is_untried = is_new && game.turn() == loaded_at;
         let never_acted = self.soar().filter(|_| G::HAS_WORLD && !has_acted);
         let notice =
             never_acted.map(|soar| stall::unused_links(&soar.agent)).transpose()?.flatten();
@@ -121,6 +123,7 @@ impl<G: Game> Participant<G> {
                 (Some(Status::Stalled), soar.stall.clone())
             }
             Controller::Soar(soar) if !soar.is_running() => (Some(Status::Halted), None),
+            Controller::Soar(_) if is_untried => (None, None),
             Controller::Soar(soar) if soar.unsettled_decisions() >= stall_turns.max(1) => {
                 (Some(Status::Stalled), Some(soar.diagnose(game, seat, game.turn())?))
             }

@@ -155,6 +155,11 @@ impl<G: Game> Match<G> {
                 {
                     soar.stall = None;
                     soar.write_input(&self.game, seat)?;
+                    // Without a debugger it was the agent's own doing, which excuses nothing.
+                    if self.options.debugging {
+                        soar.forget_findings();
+                        self.participants[seat.0].counts.loaded_at = self.game.turn();
+                    }
                 }
             }
             _ => {}

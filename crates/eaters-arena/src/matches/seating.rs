@@ -14,7 +14,7 @@ use crate::{
     game::{Game, Seat},
     harness,
     outcome::Status,
-    player::{Mind, Player},
+    player::{Mind, Player, Source},
 };
 
 impl<G: Game> Match<G> {
@@ -23,11 +23,38 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If there is no room for it, or it does not load. The match is then as it was.
     pub fn join(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+        let mind = player.mind.clone();
+        self.join_as(player, &mind)
+    }
+
+    /// Seats a Soar agent with no rules, until it is [reloaded](Self::reload).
+    ///
+    /// # Errors
+    /// If there is no room for it.
+    #[doc(hidden)]
+    pub fn join_unloaded(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+        self.join_as(player, &Mind::Soar(Source::Text(String::new())))
+    }
+
+    fn join_as(&mut self, player: Player<G>, mind: &Mind<G>) -> Result<Seat, PlayError> {
         let mut game = self.game.clone();
         game.join(&player.entrant)?;
         let seat = Seat(self.participants.len());
-        let controller = self.start_controller(&player, &game, seat)?;
+        let controller = self.start_controller(&player, mind, &game, seat)?;
         self.add(game, player, controller)
+    }
+
+    /// The kernel, which is found and started if there is none yet.
+    ///
+    /// # Errors
+    /// If Soar cannot be found or loaded.
+    #[doc(hidden)]
+    pub fn start_kernel(&mut self) -> Result<Kernel, PlayError> {
+        let kernel = match &mut self.kernel {
+            Some(kernel) => kernel,
+            none => none.insert(Kernel::new(&Library::find()?)?),
+        };
+        Ok(kernel.clone())
     }
 
     /// Seats a player that cannot be loaded without a crash or a hang.
@@ -86,6 +113,19 @@ impl<G: Game> Match<G> {
         loaded
     }
 
+    /// Forgets what was found wrong with an agent's old rules, once commands have changed them.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    #[doc(hidden)]
+    pub fn rules_changed(&mut self, seat: Seat) -> Result<(), PlayError> {
+        let Some(participant) = self.participants.get_mut(seat.0) else { return Ok(()) };
+        participant.counts.loaded_at = self.game.turn();
+        let Some(soar) = participant.soar_mut() else { return Ok(()) };
+        soar.forget_findings();
+        Ok(soar.agent.update_warnings(&mut soar.loaded)?)
+    }
+
     /// Starts another game with the same players. Agents get an `init-soar`, so they keep their
     /// rules and whatever they have learnt.
     ///
@@ -118,24 +158,22 @@ impl<G: Game> Match<G> {
     fn start_controller(
         &mut self,
         player: &Player<G>,
+        mind: &Mind<G>,
         game: &G,
         seat: Seat,
     ) -> Result<Controller<G>, PlayError> {
-        let source = match &player.mind {
+        let source = match mind {
             Mind::Human => return Ok(Controller::Human(None)),
             Mind::Native(native) => return game.bot(native, seat).map(Controller::Bot),
             Mind::Soar(source) => source,
         };
-        let kernel = match &mut self.kernel {
-            Some(kernel) => kernel,
-            none => none.insert(Kernel::new(&Library::find()?)?),
-        };
+        let kernel = self.start_kernel()?;
         // An earlier agent's `alias` would change this one's file. Those typed in a debugger stay.
         let has_agent = self.participants.iter().any(|it| it.soar().is_some());
         if has_agent && (!self.options.debugging || game.turn() == 0) {
             kernel.restore_defaults()?;
         }
-        let mut soar = SoarPlayer::new(kernel, game, seat, &self.options)?;
+        let mut soar = SoarPlayer::new(&kernel, game, seat, &self.options)?;
         self.on_activity.iter().for_each(|on_activity| on_activity(Some(seat), None));
         let loaded = soar.load(&player.label, source);
         self.report_activity(None);

@@ -89,6 +89,13 @@ impl<G: Game> SoarPlayer<G> {
         Ok(())
     }
 
+    /// For when its rules or its working memory have been replaced.
+    pub(super) fn forget_findings(&mut self) {
+        (self.stall, self.piled_up, self.first_overrun) = (None, None, None);
+        self.overruns = (self.agent.elaboration_overruns(), 0);
+        self.mistakes.clear();
+    }
+
     pub(super) fn is_running(&self) -> bool {
         !self.agent.is_halted()
     }
@@ -129,11 +136,11 @@ impl<G: Game> SoarPlayer<G> {
         }
         self.decisions += 1;
         self.ready = self.link.read_output(&self.agent, &mut report)? || self.decisions >= limit;
-        if self.agent.elaboration_overruns() > 0 {
+        let (count, (before, streak)) = (self.agent.elaboration_overruns(), self.overruns);
+        if count > before {
             self.first_overrun.get_or_insert(turn);
         }
         if !G::HAS_WORLD {
-            let (count, (before, streak)) = (self.agent.elaboration_overruns(), self.overruns);
             self.overruns = (count, if count > before { streak + 1 } else { 0 });
         } else if self.piled_up.is_none() && self.agent.output().command_count() >= PILE_UP {
             self.piled_up = Some(turn);

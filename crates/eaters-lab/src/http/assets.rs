@@ -11,8 +11,10 @@ const OWN: &[(&str, &str)] = assets![
     "index.html",
     "icon.svg",
     "lab.css",
+    "debugger.css",
     "alerts.js",
     "api.js",
+    "breakpoints.js",
     "browse.js",
     "console.js",
     "controls.js",
@@ -29,9 +31,12 @@ const OWN: &[(&str, &str)] = assets![
     "memory.js",
     "new-player.js",
     "panes.js",
+    "past.js",
     "players.js",
+    "rules.js",
     "save-test.js",
     "stage.js",
+    "why.js",
     "game/lab.js"
 ];
 

@@ -8,7 +8,7 @@ use std::{
 use eaters_arena::none::NoGame;
 
 use super::Lab;
-use crate::{error::Result, plan::Plan, server::Server};
+use crate::{error::Result, journal::OnLoadError, plan::Plan, server::Server};
 
 /// Its address and server, once it has been asked for. There is only ever one.
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl SecondLab {
         let mut running = self.0.lock()?;
         if let Some((url, server)) = &*running {
             server.start_worker()?;
-            return server.start(plan.players).map(|()| url.clone());
+            return server.start(plan.players, OnLoadError::Refuse).map(|()| url.clone());
         }
         let lab = Lab::open(plan)?;
         let (url, server) = (lab.url(), Arc::clone(&lab.server));

@@ -5,10 +5,12 @@ use std::{path::Path, sync::Arc};
 use eaters_arena::{Game, Mind, Player, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use soar_sml::inspect::Breakpoint;
 
 use super::{Server, position::Moment, recording::Recording, saving::Case, trace::TraceQuery};
 use crate::{
     error::Result,
+    journal::{Change, OnLoadError, Typed},
     page::Settings,
     protocol::{Command, Query},
 };
@@ -25,6 +27,7 @@ pub(crate) enum Call {
     Look {
         name: String,
         at: Query,
+        turn: Option<u32>,
     },
     List {
         folder: String,
@@ -42,9 +45,17 @@ pub(crate) enum Call {
     Press {
         action: Value,
     },
-    Execute {
+    Execute(Typed),
+    /// Sets a breakpoint, or clears it.
+    Break {
         name: String,
-        line: String,
+        at: Breakpoint,
+        on: bool,
+    },
+    #[serde(rename_all = "camelCase")]
+    GoBack {
+        game_id: u64,
+        turn: u32,
     },
     /// Another game: on a map by name or file, on a drawing, or else on the same map.
     Reset {
@@ -106,7 +117,7 @@ impl<G: Game> Server<G> {
                 let excerpt = state.traces.get(&wanted.name).map(|trace| trace.excerpt(&wanted));
                 Ok(json!(excerpt.unwrap_or_default()))
             }
-            Call::Look { name, at } => self.ask(Command::Look { name, at }),
+            Call::Look { name, at, turn } => self.look(name, at, turn),
             Call::List { folder, extensions } => {
                 Ok(json!(self.folders.list(&folder, &extensions)?))
             }
@@ -114,13 +125,15 @@ impl<G: Game> Server<G> {
             Call::Position(moment) => Ok(json!(self.position(&moment)?)),
             Call::Run => self.resume(Command::Run),
             Call::Stop => self.ask(Command::Stop),
-            Call::Step => self.resume(Command::Step),
+            Call::Step => self.resume(Command::Change(Change::Step)),
             Call::Set(settings) => {
                 self.shared.change(|state| state.settings = settings);
                 self.ask(Command::Set(settings))
             }
             Call::Press { action } => self.ask(Command::Press(serde_json::from_value(action)?)),
-            Call::Execute { name, line } => self.ask(Command::Execute { name, line }),
+            Call::Execute(typed) => self.change(Change::Execute(typed)),
+            Call::Break { name, at, on } => self.set_breakpoint(name, at, on),
+            Call::GoBack { game_id, turn } => self.go_back(game_id, turn).map(done),
             Call::Reset { seed, map, drawing } => self.reset(&seed, map, drawing).map(done),
             Call::New { player, entrant, seat } => {
                 let mut player = self.player(player)?;
@@ -128,10 +141,10 @@ impl<G: Game> Server<G> {
                 self.seat(player, seat).map(done)
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
-            Call::Destroy { name } if G::OPEN_SEATS => self.ask(Command::Leave(name)),
+            Call::Destroy { name } if G::OPEN_SEATS => self.change(Change::Leave(name)),
             Call::Destroy { .. } => Err("Every seat is always taken: press New.".into()),
-            Call::Reload { name } => self.ask(Command::Reload(name)),
-            Call::Park { name } => self.ask(Command::Park(name)),
+            Call::Reload { name } => self.change(Change::Reload(name)),
+            Call::Park { name } => self.change(Change::Park(name)),
             Call::Restart { keep_all } => self.restart(keep_all).map(done),
             Call::Dismiss => Ok(json!(self.shared.change(|state| state.notice.take()))),
             Call::CloseReplay => {
@@ -153,7 +166,17 @@ impl<G: Game> Server<G> {
     /// Whoever plays on has read the notice, such as that of an interrupt.
     fn resume(&self, command: Command<G>) -> Result<Value> {
         self.state().notice = None;
+        self.forget_past();
         self.ask(command)
+    }
+
+    fn set_breakpoint(&self, name: String, at: Breakpoint, on: bool) -> Result<Value> {
+        let conditions = self.state().report.conditions.clone();
+        let player = conditions.into_iter().find(|it| it.name == name).ok_or("It has left.")?;
+        let mut breakpoints = player.breakpoints;
+        breakpoints.retain(|other| *other != at);
+        breakpoints.extend(on.then_some(at));
+        self.change(Change::SetBreakpoints(name, breakpoints))
     }
 
     fn reset(&self, seed: &str, map: Option<String>, drawing: Option<String>) -> Result {
@@ -169,7 +192,8 @@ impl<G: Game> Server<G> {
             (_, Some(map)) => G::on_map(&setup, &self.folders.file(map)?)?,
             (None, None) => setup,
         };
-        self.ask(Command::Reset(setup.clone(), seed))?;
+        self.forget_past();
+        self.change(Change::Reset(setup.clone(), seed))?;
         self.shared.change(|state| {
             (state.setup, state.seed, state.opened, state.notice) = (setup, seed, None, None);
             state.map = map.unwrap_or_else(|| state.map.clone());
@@ -198,7 +222,7 @@ impl<G: Game> Server<G> {
 
     fn seat(&self, player: Player<G>, seat: Seat) -> Result {
         if G::OPEN_SEATS {
-            return self.ask(Command::Join(player)).map(drop);
+            return self.change(Change::Join(player)).map(drop);
         }
         let before = self.state().report.players.clone();
         let mut players = before.clone();
@@ -207,7 +231,8 @@ impl<G: Game> Server<G> {
         } else {
             *players.get_mut(seat.0).ok_or("There is no such seat.")? = player;
         }
-        self.start(players).or_else(|refusal| self.start(before).and(Err(refusal)))
+        self.start(players, OnLoadError::Refuse)
+            .or_else(|refusal| self.start(before, OnLoadError::SeatAnyway).and(Err(refusal)))
     }
 
     pub(super) fn find_player(&self, name: &str) -> Result<(usize, Player<G>)> {
@@ -230,6 +255,6 @@ impl<G: Game> Server<G> {
             players.remove(seat.0);
         }
         self.start_worker()?;
-        self.start(players)
+        self.start(players, OnLoadError::SeatAnyway)
     }
 }

@@ -32,6 +32,8 @@ struct Channel {
     child: Option<Child>,
     waiting: HashMap<u64, mpsc::Sender<Result<Value>>>,
     next_id: u64,
+    /// Until then its updates and its death are nothing to the page.
+    is_live: bool,
 }
 
 impl Connection {
@@ -42,13 +44,22 @@ impl Connection {
         shared: Arc<Shared<G>>,
     ) -> Result<(Arc<Self>, Option<u16>)> {
         let (child, replies) = Child::spawn(program, G::NAME)?;
-        let channel =
-            Mutex::new(Channel { child: Some(child), waiting: HashMap::new(), next_id: 0 });
+        let channel = Mutex::new(Channel {
+            child: Some(child),
+            waiting: HashMap::new(),
+            next_id: 0,
+            is_live: false,
+        });
         let connection = Arc::new(Self { channel });
         let listener = Arc::clone(&connection);
         thread::Builder::new().spawn(move || listener.listen(replies, &shared))?;
         let port = connection.ask(config)?;
         Ok((connection, serde_json::from_value(port)?))
+    }
+
+    /// Makes its game the one that the page shows.
+    pub(super) fn go_live(&self) {
+        lock(&self.channel).is_live = true;
     }
 
     pub(super) fn close(&self) {
@@ -61,7 +72,7 @@ impl Connection {
     pub(super) fn ask(&self, command: impl Serialize) -> Result<Value> {
         let (sender, answer) = mpsc::channel();
         {
-            let Channel { child, waiting, next_id } = &mut *lock(&self.channel);
+            let Channel { child, waiting, next_id, .. } = &mut *lock(&self.channel);
             if waiting.len() == MAX_WAITING {
                 return Err("Soar is not answering. Press Restart.".into());
             }
@@ -79,6 +90,7 @@ impl Connection {
                 return;
             }
             match reply {
+                Reply::Events(_) if !channel.is_live => {}
                 Reply::Events(updates) => {
                     shared.change(|state| updates.into_iter().for_each(|it| state.apply(it)))
                 }
@@ -89,7 +101,7 @@ impl Connection {
             }
         }
         let mut channel = lock(&self.channel);
-        if let Some(child) = channel.child.take() {
+        if let Some(child) = channel.child.take().filter(|_| channel.is_live) {
             let death = child.into_death(&replies);
             shared.change(|state| state.record_death(death));
         }

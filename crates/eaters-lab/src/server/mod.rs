@@ -4,11 +4,11 @@ mod beliefs;
 mod calls;
 mod chart;
 mod connection;
+mod past;
 mod position;
 mod recording;
 mod saving;
 mod state;
-
 mod trace;
 mod view;
 
@@ -18,10 +18,12 @@ use eaters_arena::{Game, Mind, Player, Source, none::NoGame};
 use tokio::sync::watch;
 
 pub(crate) use self::calls::Call;
-use self::{connection::Connection, state::State};
+use self::{connection::Connection, past::Past, state::State};
 use crate::{
     error::{LabError, Result},
     folders::Folders,
+    journal::{Change, OnLoadError},
+    page::Settings,
     plan::Plan,
     protocol::{Command, WorkerConfig},
 };
@@ -31,6 +33,7 @@ pub(crate) struct Server<G: Game> {
     folders: Folders,
     shared: Arc<Shared<G>>,
     connection: Mutex<Option<Arc<Connection>>>,
+    past: Mutex<Option<Arc<Past<G>>>>,
 }
 
 /// What the worker's updates change.
@@ -58,14 +61,15 @@ impl<G: Game> Server<G> {
         let folders = Folders::new(&plan.folders)?;
         let state = Mutex::new(State::new(&plan).map_err(|it| LabError::Worker(it.0))?);
         let shared = Arc::new(Shared { state, changes: watch::Sender::new(()) });
-        let server = Self { plan, folders, shared, connection: Mutex::default() };
+        let server =
+            Self { plan, folders, shared, connection: Mutex::default(), past: Mutex::default() };
         server.start_worker().map_err(|refusal| LabError::Worker(refusal.0))?;
         Ok(server)
     }
 
     /// Seats the players of the plan. One that does not load is reported on the page: it is not an error.
     pub(crate) fn seat_planned(&self) {
-        if let Err(refusal) = self.start(self.plan.players.clone()) {
+        if let Err(refusal) = self.start(self.plan.players.clone(), OnLoadError::SeatAnyway) {
             tracing::warn!("{}", refusal.0);
             self.shared.change(|state| state.notice = Some(refusal.0));
         }
@@ -104,38 +108,51 @@ impl<G: Game> Server<G> {
     pub(crate) fn start_worker(&self) -> Result {
         let mut connection = lock(&self.connection);
         connection.take().inspect(|old| old.close());
-        let (settings, debugger) = self.shared.change(|state| {
+        let debugger = self.shared.change(|state| {
             (state.running, state.notice) = (false, None);
-            (state.settings, state.debugger)
+            state.debugger
         });
+        let (new, port) = self.spawn_worker(debugger)?;
+        new.go_live();
+        let settings = self.state().settings;
+        new.ask(Command::<G>::Set(settings))?;
+        *connection = Some(new);
+        self.shared.change(|state| (state.debugger, state.death) = (port, None));
+        Ok(())
+    }
+
+    /// Starts a worker that reloads no files yet, and gives the port of its relay if it has one.
+    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Connection>, Option<u16>)> {
         let (soar, folder) = (self.plan.soar.clone(), self.folders.home().to_owned());
         let config = WorkerConfig {
             soar,
             folder,
             limits: self.plan.limits,
             debugger,
-            settings,
+            settings: Settings { reload_on_save: false, ..self.state().settings },
             think: self.plan.think,
         };
-        let (new, port) = Connection::start(&self.plan.worker, &config, Arc::clone(&self.shared))?;
-        *connection = Some(new);
-        self.shared.change(|state| (state.debugger, state.death) = (port, None));
-        Ok(())
+        Connection::start(&self.plan.worker, &config, Arc::clone(&self.shared))
     }
 
-    pub(crate) fn start(&self, players: Vec<Player<G>>) -> Result {
+    pub(crate) fn start(&self, players: Vec<Player<G>>, on_error: OnLoadError) -> Result {
+        self.forget_past();
         let (setup, seed) = self.shared.change(|state| {
             // A crash while loading must not lose the players that Restart is to bring back.
             state.report.players.clone_from(&players);
             state.report.conditions.clear();
             (state.setup.clone(), state.seed)
         });
-        let started = self.ask(Command::Start(setup, seed, players));
+        let started = self.change(Change::Start(setup, seed, players, on_error));
         if !G::HAS_WORLD && self.state().report.players.is_empty() {
             // With no game there is always an agent to type commands at.
-            self.ask(Command::Join(Player::new("", Mind::Soar(Source::Text(String::new())))))?;
+            self.change(Change::Join(Player::new("", Mind::Soar(Source::Text(String::new())))))?;
         }
         started.map(drop)
+    }
+
+    fn change(&self, change: Change<G>) -> Result<serde_json::Value> {
+        self.ask(Command::Change(change))
     }
 
     fn ask(&self, command: Command<G>) -> Result<serde_json::Value> {

@@ -55,6 +55,17 @@ impl<G: Game> Recording<G> {
         Ok(Self { file: Some((name, playback.ending().cloned())), ..recording })
     }
 
+    /// Another live game, which has been this one as far as a turn.
+    pub(super) fn up_to(&self, turn: u32) -> Result<Self> {
+        let mut history = lock(&self.history);
+        let copy = Self::live(history.opening().clone())?;
+        history.read(0, |entry| {
+            let is_wanted = copy.turn() < turn || !matches!(entry, Entry::Turn(_));
+            if is_wanted { copy.record(entry).map(|()| true) } else { Ok(false) }
+        })?;
+        Ok(copy)
+    }
+
     pub(super) fn record(&self, entry: Entry<G>) -> Result {
         let (mut history, is_turn) = (lock(&self.history), matches!(entry, Entry::Turn(_)));
         if let Entry::Leave(seat) = entry {

@@ -12,6 +12,7 @@ use eaters_engine::Seed;
 use super::{recording::Recording, trace::Trace};
 use crate::{
     error::Result,
+    journal::Journal,
     page::{Settings, WorkerDeath},
     plan::Plan,
     protocol::{Report, Update},
@@ -26,6 +27,7 @@ pub(super) struct State<G: Game> {
     pub(super) live: Arc<Recording<G>>,
     /// A replay, which is shown in place of the live game until it is closed.
     pub(super) opened: Option<Arc<Recording<G>>>,
+    pub(super) journal: Journal<G>,
     pub(super) running: bool,
     pub(super) report: Report<G>,
     pub(super) traces: HashMap<String, Trace>,
@@ -43,6 +45,7 @@ impl<G: Game> State<G> {
             debugger: plan.debugger,
             live: Arc::new(Recording::live(Opening::new(&plan.setup, plan.seed, None))?),
             opened: None,
+            journal: Journal::default(),
             running: false,
             report: Report::default(),
             traces: HashMap::new(),
@@ -66,6 +69,7 @@ impl<G: Game> State<G> {
         match update {
             Update::Game(Event::Opening(opening)) => {
                 self.traces.clear();
+                self.journal.begin_game();
                 self.report.ending = None;
                 self.live = Arc::new(Recording::live(opening)?);
             }
@@ -78,6 +82,7 @@ impl<G: Game> State<G> {
             Update::Trace { name, origin, text } => {
                 self.traces.entry(name).or_default().push(self.live.turn(), origin, &text);
             }
+            Update::Journal(record) => self.journal.record(record),
             Update::Report(report) => self.report = report,
             Update::JoinFailed(Seat(seat)) if seat < self.report.players.len() => {
                 self.report.players.remove(seat);

@@ -57,6 +57,13 @@ impl Trace {
         }
     }
 
+    /// Drops what came after a turn.
+    pub(super) fn truncate(&mut self, turn: u32) {
+        self.passages.retain(|passage| passage.turn <= turn);
+        self.bytes = self.passages.iter().map(Passage::size).sum();
+        self.forgotten = self.forgotten.map(|forgotten| forgotten.min(turn));
+    }
+
     pub(super) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
         let end =
             self.passages.partition_point(|it| wanted.turn.is_none_or(|turn| it.turn <= turn));

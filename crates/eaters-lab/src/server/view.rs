@@ -46,6 +46,7 @@ impl<G: Game> Server<G> {
             seed: recording.seed(),
             settings: state.settings,
             notice: state.notice.clone(),
+            hit: report.hit.clone().filter(|_| !state.running),
             death: state.death.clone(),
         };
         // Tracking can be slow, and must not hold up the worker's updates.

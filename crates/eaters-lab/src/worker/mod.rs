@@ -4,7 +4,10 @@ mod keys;
 mod memory;
 mod panes;
 mod player_state;
+mod rebuilding;
+mod recorder;
 mod reporter;
+mod rules;
 mod run_state;
 mod scheduler;
 mod seating;
@@ -18,6 +21,7 @@ use eaters_arena::{
     with_game,
 };
 
+pub(crate) use self::rebuilding::DIVERGED;
 use self::session::Session;
 use crate::{error::Result, protocol::Reply};
 

@@ -4,10 +4,15 @@ use eaters_arena::{Game, Match, Seat};
 use serde_json::{Value, json};
 use soar_sml::{Agent, Identifier, inspect};
 
-use super::{memory::Walk, player_state::Timetags, reporter::with_relative_paths};
+use super::{
+    memory::{SEMANTIC_ROOT, Source, Walk},
+    player_state::Timetags,
+    reporter::with_relative_paths,
+    rules,
+};
 use crate::{
     error::Result,
-    page::{Goal, Matches, Operators, Proposal},
+    page::{Goal, Matches, Operators, Proposal, Tree},
     protocol::Query,
 };
 
@@ -22,12 +27,31 @@ pub(super) fn answer<G: Game>(
 ) -> Result<Value> {
     let agent = game.agent(seat).ok_or("Only a Soar agent can be looked into.")?;
     match query {
-        Query::Memory { root, open } => {
-            let root = Identifier::parse(root.trim()).ok_or("Give an identifier, such as S1.")?;
-            timetags.update(&agent)?;
-            let cells = game.game().linked_cells(seat, &agent)?;
-            Ok(json!(Walk::new(&agent, open, cells, timetags.before).rows_under(root)?))
+        Query::Memory { root, open, episode, why } => {
+            let mut tree = match root.trim() {
+                "episodes" => {
+                    let latest = agent.latest_episode()?;
+                    let number = episode.unwrap_or(latest).clamp(1, latest.max(1));
+                    let walk = Walk::new(Source::Episode(agent.episode(number)?), open);
+                    Tree { episode: Some((number, latest)), ..walk.rows_under("<id0>")? }
+                }
+                root if root.starts_with(SEMANTIC_ROOT) => {
+                    Walk::new(Source::Semantic(&agent), open).rows_under(root)?
+                }
+                root => {
+                    timetags.update(&agent)?;
+                    let cells = game.game().linked_cells(seat, &agent)?;
+                    let source = Source::Working { agent: &agent, cells, old: timetags.before };
+                    Walk::new(source, open).rows_under(root)?
+                }
+            };
+            tree.why = why.map(|timetag| rules::why(&agent, timetag)).transpose()?;
+            Ok(json!(tree))
         }
+        Query::Rules { only, search, rule } => {
+            Ok(json!(rules::list(&agent, *only, search, rule.as_deref())?))
+        }
+        Query::Breakpoints => Ok(json!(agent.rule_names()?)),
         Query::Operators { state } => Ok(json!(operators(&agent, *state)?)),
         Query::Matches { rule } => Ok(json!(matches(&agent, rule)?)),
     }

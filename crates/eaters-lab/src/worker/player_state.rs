@@ -1,15 +1,14 @@
 //! What the worker remembers about each player.
 
 use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    time::SystemTime,
+    collections::{BTreeSet, HashSet},
+    path::PathBuf,
 };
 
 use eaters_arena::Problem;
-use soar_sml::Agent;
+use soar_sml::{Agent, inspect::Breakpoint};
 
-type Stamp = Option<(SystemTime, u64)>;
+use crate::journal::Stamp;
 
 #[derive(Default)]
 pub(super) struct PlayerState {
@@ -20,25 +19,38 @@ pub(super) struct PlayerState {
     pub(super) traced: HashSet<(Problem, Option<u32>)>,
     pub(super) files: Files,
     pub(super) timetags: Timetags,
+    pub(super) breakpoints: Vec<Breakpoint>,
+    /// Its count of edits to its rules when they were last checked, and its decisions by then.
+    pub(super) rule_edits: u64,
+    pub(super) edited_at_decision: Option<u64>,
+    /// Whether the lab has halted it, so that the others could play on.
+    pub(super) is_parked: bool,
 }
 
 /// The files that an agent was loaded from.
 #[derive(Default)]
 pub(super) struct Files {
-    pub(super) paths: Vec<PathBuf>,
-    loaded: Vec<Stamp>,
+    pub(super) loaded: Vec<Stamp>,
     last_polled: Vec<Stamp>,
 }
 
 impl Files {
-    pub(super) fn new(paths: Vec<PathBuf>) -> Self {
-        let loaded: Vec<_> = paths.iter().map(|path| stamp(path)).collect();
-        Self { paths, last_polled: loaded.clone(), loaded }
+    pub(super) fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let paths = BTreeSet::from_iter(paths);
+        Self::as_stamped(paths.into_iter().map(stamp).collect())
+    }
+
+    pub(super) fn as_stamped(loaded: Vec<Stamp>) -> Self {
+        Self { last_polled: loaded.clone(), loaded }
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.loaded.iter().map(|(path, _)| path.clone())
     }
 
     /// Whether one has been saved. It must look the same twice, since an editor takes time to write.
     pub(super) fn were_saved(&mut self) -> bool {
-        let now: Vec<_> = self.paths.iter().map(|path| stamp(path)).collect();
+        let now: Vec<_> = self.paths().map(stamp).collect();
         let were_saved = now == self.last_polled && now != self.loaded;
         if were_saved {
             self.loaded.clone_from(&now);
@@ -48,9 +60,9 @@ impl Files {
     }
 }
 
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+fn stamp(path: PathBuf) -> Stamp {
+    let metadata = path.metadata().ok();
+    (path, metadata.and_then(|it| Some((it.modified().ok()?, it.len()))))
 }
 
 /// The highest timetag in working memory, the last two times that it differed.

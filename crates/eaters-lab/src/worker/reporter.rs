@@ -86,7 +86,10 @@ impl<'p, G: Game> Reporter<'p, G> {
         for ((seat, player), standing) in game.players().zip(outcome.standings) {
             let agent = game.agent(seat);
             let awake = agent.as_ref().filter(|agent| !agent.is_halted());
-            let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?;
+            let decisions = agent.as_ref().map_or(Ok(0), |agent| agent.decisions())?;
+            // New rules may well leave the substates at their first decision.
+            let at_depth_limit = awake.map_or(Ok(false), |agent| agent.is_at_depth_limit())?
+                && self.player_state(&standing.name).edited_at_decision != Some(decisions);
             self.trace_findings(&standing.name, &standing.findings);
             let state = self.player_state(&standing.name);
             let ignores_links =
@@ -105,7 +108,8 @@ impl<'p, G: Game> Reporter<'p, G> {
                 status: standing.status,
                 at_depth_limit,
                 ignores_links,
-                decisions: agent.as_ref().map_or(Ok(0), |agent| agent.decisions())?,
+                decisions,
+                breakpoints: state.breakpoints.clone(),
                 watch_level: agent.map_or(Ok(0), |agent| agent.trace_level())?,
                 load_error: state.load_error.clone(),
                 findings: remarks.chain(notes).collect(),

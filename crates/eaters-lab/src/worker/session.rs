@@ -7,8 +7,8 @@ use eaters_arena::{
     process::{Parent, Request},
 };
 use eaters_engine::Seed;
-
-use soar_sml::{Kernel, Library, Relay, RunEnd};
+use serde_json::Value;
+use soar_sml::{Kernel, Library, Relay, RunEnd, inspect::Breakpoint};
 
 use super::{
     keys::humans,
@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     error::{Refusal, Result},
+    journal::{Change, Typed},
     page::Origin,
     protocol::{Command, Update, WorkerConfig},
 };
@@ -25,8 +26,8 @@ use crate::{
 /// Well within an agent's time for a turn, so that a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// The typed commands after which an agent's rules are checked again.
-const RULE_COMMANDS: [&str; 6] = ["excise", "gp", "load", "production", "source", "sp"];
+const INSTEAD_OF_VISUALIZE: &str = "Soar draws with Graphviz and opens the picture in another program. \
+    The Memory tab shows the same here: choose state, semantic or episodes.";
 
 pub(super) struct Session<'p, G: Game> {
     pub(super) game: Match<G>,
@@ -41,23 +42,23 @@ impl<'p, G: Game> Session<'p, G> {
         let WorkerConfig { soar, folder, limits, debugger, settings, think } = config;
         std::env::set_current_dir(folder)?;
         parent.watchdog().limit_memory(limits)?;
-        let library = match (soar, debugger) {
-            (Some(path), _) => Some(Library::at(path)?),
-            (None, Some(_)) => Some(Library::find()?),
-            (None, None) => None,
-        };
-        let kernel = library.as_ref().map(Kernel::new).transpose()?;
-        let mut scheduler = Scheduler::new(parent, settings, limits);
-        if let (Some(kernel), Some(port)) = (&kernel, debugger) {
-            let relay = Relay::open(kernel, port)?;
-            relay.set_patience(DEBUGGER_TIMEOUT);
-            scheduler.relay = Some(Rc::new(relay));
-        }
+        let kernel = soar.map(|path| Result::Ok(Kernel::new(&Library::at(path)?)?)).transpose()?;
+        let scheduler = Scheduler::new(parent, settings, limits);
         let (setup, mut options) = (G::Setup::default(), Options::default());
         (options.debugging, options.grace_turns, options.think) =
             (true, options.stall_turns, think);
         let game = parent.new_match(&setup, Seed(0), options, kernel)?;
-        Ok(Self { game, setup, options, scheduler, debuggers: 0 })
+        let mut session = Self { game, setup, options, scheduler, debuggers: 0 };
+        session.open_relay(debugger)?;
+        Ok(session)
+    }
+
+    pub(super) fn open_relay(&mut self, port: Option<u16>) -> Result {
+        let Some(port) = port else { return Ok(()) };
+        let relay = Relay::open(&self.game.start_kernel()?, port)?;
+        relay.set_patience(DEBUGGER_TIMEOUT);
+        self.scheduler.relay = Some(Rc::new(relay));
+        Ok(())
     }
 
     /// Serves until Soar fails.
@@ -82,8 +83,12 @@ impl<'p, G: Game> Session<'p, G> {
         if self.scheduler.state.must_end() {
             self.finish_and_report()?;
         } else if let Some(Request(id, command)) = self.scheduler.queue.pop_front() {
+            // A rebuilt game is only looked at, until it takes over.
+            let is_rebuild = matches!(command, Command::Rebuild(_));
             let answer = self.handle(command);
-            self.finish_and_report()?;
+            if !is_rebuild {
+                self.finish_and_report()?;
+            }
             self.scheduler.reporter.outbox.answer(id, answer);
         } else {
             self.play_if_due()?;
@@ -99,7 +104,7 @@ impl<'p, G: Game> Session<'p, G> {
             RunState::Running if self.scheduler.time_to_next_turn().is_zero() => self.run()?,
             RunState::Stopped if !took_key => self.scheduler.keys.waiting.clear(),
             RunState::Stopped if all_have_chosen => {
-                self.step_turn()?;
+                self.change(Change::PlayOneTurn)?;
                 self.finish_and_report()?;
             }
             _ => {}
@@ -107,51 +112,101 @@ impl<'p, G: Game> Session<'p, G> {
         Ok(())
     }
 
-    fn handle(&mut self, command: Command<G>) -> Result {
+    fn handle(&mut self, command: Command<G>) -> Result<Value> {
         match command {
-            Command::Start(setup, seed, players) => self.start(setup, seed, players),
-            Command::Reset(setup, seed) => self.reset(setup, seed),
-            Command::Join(player) => self.join(player),
-            Command::Leave(name) => self.leave(&name),
-            Command::Reload(name) => self.reload(&name),
-            Command::Park(name) => Ok(self.game.park(seat_of(&self.game, &name)?)?),
-            Command::Run | Command::Step if self.game.game().seats() == 0 => {
-                Err("There is nobody to play: press New.".into())
+            Command::Run | Command::Change(Change::Step) if self.game.game().seats() == 0 => {
+                return Err("There is nobody to play: press New.".into());
             }
-            Command::Run => {
-                if self.game.end().is_none() {
-                    self.scheduler.state = RunState::Running;
-                }
+            Command::Change(change) => self.change(change)?,
+            Command::Run if self.game.end().is_none() => self.scheduler.state = RunState::Running,
+            Command::Rebuild(journal) => return self.rebuild(journal),
+            Command::TakeOver(settings, debugger) => self.take_over(settings, debugger)?,
+            _ => {}
+        }
+        Ok(Value::Null)
+    }
+
+    /// Makes a change, and puts it in the journal.
+    fn change(&mut self, change: Change<G>) -> Result {
+        let Scheduler { recorder, reporter, .. } = &mut self.scheduler;
+        recorder.begin(&self.game, change.clone(), &mut reporter.outbox);
+        let applied = self.apply(change);
+        self.scheduler.recorder.record_io(&mut self.scheduler.reporter.outbox);
+        applied
+    }
+
+    pub(super) fn apply(&mut self, change: Change<G>) -> Result {
+        if !matches!(change, Change::Execute(_) | Change::SetBreakpoints(..)) {
+            self.scheduler.hit = None;
+        }
+        let applied = match change {
+            Change::Start(setup, seed, players, on_error) => {
+                self.start(setup, seed, players, on_error)
+            }
+            Change::Reset(setup, seed) => self.reset(setup, seed),
+            Change::Join(player) => self.join(player),
+            Change::Leave(name) => self.leave(&name),
+            Change::Reload(name) => self.reload(&name),
+            Change::Park(name) => self.park(&name),
+            Change::SetBreakpoints(name, breakpoints) => self.set_breakpoints(&name, breakpoints),
+            Change::Execute(typed) => self.execute(&typed),
+            Change::Step => self.step(),
+            Change::Play => {
+                let pause = self.game.play_while(|game| self.scheduler.after_turn(game))?;
+                self.heed_pause(pause);
                 Ok(())
             }
-            Command::Step => self.step(),
-            Command::Execute { name, line } => self.execute(&name, &line),
-            Command::Stop | Command::Set(_) | Command::Press(_) | Command::Look { .. } => Ok(()),
-        }
+            Change::PlayOneTurn => self.step_turn(),
+            Change::Outside => Ok(()),
+        };
+        self.notice_edits().and(applied)
     }
 
     /// Plays while Run is in force and nothing else is wanted.
     fn run(&mut self) -> Result {
-        let pause = if self.has_running_agent() && humans(&self.game).next().is_none() {
-            self.game.play_while(|game| self.scheduler.after_turn(game))?
-        } else {
-            self.step_turn()?
-        };
-        if pause == Pause::Interrupted {
-            self.scheduler
-                .reporter
-                .outbox
-                .push(Update::Notice("A rule interrupted the run.".to_owned()));
+        let has_human = humans(&self.game).next().is_some();
+        self.change(if has_human { Change::PlayOneTurn } else { Change::Play })?;
+        self.finish_and_report()
+    }
+
+    fn heed_pause(&mut self, pause: Pause) {
+        if !self.take_hits() && pause == Pause::Interrupted {
+            let notice = Update::Notice("A rule interrupted the run.".to_owned());
+            self.scheduler.reporter.outbox.push(notice);
         }
         if pause != Pause::Asked {
             self.scheduler.state.stop();
         }
-        let has_only_bots = !self.has_running_agent() && humans(&self.game).next().is_none();
-        if self.scheduler.state.is_running() && has_only_bots {
-            // Built-in players give nothing to examine between their turns.
-            return Ok(());
+    }
+
+    fn set_breakpoints(&mut self, name: &str, breakpoints: Vec<Breakpoint>) -> Result {
+        let seat = seat_of(&self.game, name)?;
+        self.scheduler.time(&self.game, Some(seat));
+        self.game
+            .agent(seat)
+            .ok_or("Only a Soar agent has breakpoints.")?
+            .set_breakpoints(&breakpoints)?;
+        self.scheduler.reporter.player_state(name).breakpoints = breakpoints;
+        Ok(())
+    }
+
+    /// Ends the run and says why, if an agent has come to a breakpoint.
+    pub(super) fn take_hits(&mut self) -> bool {
+        let mut hits = Vec::new();
+        for (seat, _) in self.game.players() {
+            let Some(hit) = self.game.agent(seat).and_then(|it| it.take_breakpoint_hit()) else {
+                continue;
+            };
+            let name = name_of(&self.game, seat);
+            self.scheduler.reporter.collect_printed(&self.game);
+            self.scheduler.reporter.trace(name, Origin::Lab, &format!("Breakpoint: {hit}."));
+            hits.push(format!("{name} is at a breakpoint: {hit}."));
         }
-        self.finish_and_report()
+        if !hits.is_empty() {
+            self.scheduler.hit = Some(hits.join("\n"));
+            self.scheduler.stop();
+        }
+        !hits.is_empty()
     }
 
     fn step(&mut self) -> Result {
@@ -165,26 +220,29 @@ impl<'p, G: Game> Session<'p, G> {
                 self.scheduler.time(&self.game, self.first_agent());
                 kernel.run(1, |event| self.scheduler.on_event(&mut self.game, event))?;
             }
-            None => drop(self.step_turn()?),
+            None => self.step_turn()?,
         }
         Ok(())
     }
 
-    fn step_turn(&mut self) -> Result<Pause> {
-        Ok(self.game.play_while(|game| {
+    fn step_turn(&mut self) -> Result {
+        let pause = self.game.play_while(|game| {
             self.scheduler.count_turn(game);
             false
-        })?)
+        })?;
+        self.heed_pause(pause);
+        Ok(())
     }
 
-    fn execute(&mut self, name: &str, line: &str) -> Result {
-        let seat = seat_of(&self.game, name)?;
+    fn execute(&mut self, typed: &Typed) -> Result {
+        let seat = seat_of(&self.game, &typed.name)?;
         let agent = self.game.agent(seat).ok_or("Only a Soar agent has a command line.")?;
-        self.scheduler.reporter.trace(name, Origin::Typed, line);
+        self.scheduler.echo(&self.game, typed);
         self.scheduler.reporter.outbox.flush();
         self.scheduler.time(&self.game, Some(seat));
         let executed =
-            agent.execute_with(line, |event| self.scheduler.on_event(&mut self.game, event));
+            agent.execute_with(&typed.line, |event| self.scheduler.on_event(&mut self.game, event));
+        let has_not_drawn = executed.is_err() && typed.line.trim_start().starts_with("vis");
 
         // A run that the lab stops ends with Soar's note of an interrupt, which is not worth showing.
         let output = |it: soar_sml::Executed| match it.end {
@@ -192,8 +250,8 @@ impl<'p, G: Game> Session<'p, G> {
             _ => it.output,
         };
         self.scheduler.print(&self.game, seat, executed.map(output));
-        if line.split_whitespace().next().is_some_and(|verb| RULE_COMMANDS.contains(&verb)) {
-            self.check(seat)?;
+        if has_not_drawn {
+            self.scheduler.reporter.trace(&typed.name, Origin::Lab, INSTEAD_OF_VISUALIZE);
         }
         Ok(())
     }
@@ -203,14 +261,14 @@ impl<'p, G: Game> Session<'p, G> {
         let mut has_run = false;
         let polled = relay.poll(|event| {
             has_run = true;
+            self.scheduler.recorder.note_outsider(&self.game, &mut self.scheduler.reporter.outbox);
             self.scheduler.on_event(&mut self.game, event)
         })?;
-        if polled.stop {
-            self.scheduler.stop();
-        }
+        self.scheduler.heed(&self.game, polled);
         let came_or_went =
             std::mem::replace(&mut self.debuggers, relay.clients()) != relay.clients();
         if polled.commands > 0 || came_or_went || has_run {
+            self.notice_edits()?;
             self.finish_and_report()?;
         }
         Ok(())
@@ -218,6 +276,7 @@ impl<'p, G: Game> Session<'p, G> {
 
     /// Tidies up after a run or a request, and reports how things stand.
     fn finish_and_report(&mut self) -> Result {
+        self.take_hits();
         let undecided = self.scheduler.keys.undecided(&self.game);
         self.scheduler.state.settle(undecided.map(|seat| name_of(&self.game, seat)))?;
         self.scheduler.time(&self.game, None);

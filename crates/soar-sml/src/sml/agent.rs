@@ -21,6 +21,8 @@ use crate::sml::subscriptions::Subscriber;
 pub struct Agent {
     pub(crate) state: Rc<AgentState>,
     pub(crate) session: Rc<Session>,
+    /// The host's own handles, which it has for a moment during a run, do not destroy the agent.
+    pub(crate) is_owner: bool,
 }
 
 /// What came of a command line that may have run the agents.
@@ -164,6 +166,20 @@ impl Agent {
     /// As [`source`](Self::source).
     pub fn source_in_place(&self, path: impl AsRef<Path>) -> Result<Loaded> {
         Shell::new(&self.session, &self.state, &mut run::carry_on).source_in_place(path.as_ref())
+    }
+
+    /// A number that rises with each command that may have added or removed a rule.
+    pub fn rule_edits(&self) -> u64 {
+        self.state.rule_edits.get()
+    }
+
+    /// Brings what `loaded` says of its rules up to date with those that have come and gone since.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn update_warnings(&self, loaded: &mut Loaded) -> Result<()> {
+        self.state.definitions.borrow().update_remarks(&self.rule_names()?, loaded);
+        Ok(())
     }
 
     /// Reinitialises the agent: it keeps its rules, and loses its working memory, input and halt.
@@ -344,6 +360,9 @@ fn last_number(answer: &str) -> Result<u64> {
 
 impl Drop for Agent {
     fn drop(&mut self) {
+        if !self.is_owner {
+            return;
+        }
         self.state.abandoned.set(true);
         if let Err(error) = self.session.destroy_abandoned() {
             tracing::warn!("cannot destroy the agent {}: {error}", self.name());

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::Result;
@@ -11,7 +12,9 @@ use crate::sml::link::input_queue::InputRoute;
 use crate::sml::message;
 use crate::sml::run::{self, Event, Pace, RunEnd};
 use crate::sml::session::{HOST, Session};
+use crate::sml::shell::Shell;
 use crate::sml::shell::directory::KeepDirectory;
+use crate::sml::shell::io_log::IoLog;
 use crate::sml::subscriptions::Subscriber;
 
 /// A phase of Soar's decision cycle.
@@ -79,7 +82,32 @@ impl Kernel {
     /// # Errors
     /// If the name is empty or taken, or inside a run.
     pub fn create_agent(&self, name: &str) -> Result<Agent> {
-        Ok(Agent { state: self.session.create_agent(name)?, session: Rc::clone(&self.session) })
+        let state = self.session.create_agent(name)?;
+        Ok(Agent { state, session: Rc::clone(&self.session), is_owner: true })
+    }
+
+    /// Finds out whether a file loads, as [`Agent::source_in_place`] does, on a spare agent. Its
+    /// commands that would touch a file or the other agents are skipped.
+    ///
+    /// # Errors
+    /// As [`Agent::source`].
+    pub fn try_source(&self, path: impl AsRef<Path>) -> Result<()> {
+        // A debugger would open a window for the spare.
+        let observer = self.session.observer.take();
+        let tried = self.create_agent("host*spare").and_then(|spare| {
+            let callback = &mut run::carry_on;
+            let mut shell = Shell::new(&self.session, &spare.state, callback);
+            shell.is_trial = true;
+            shell.source_in_place(path.as_ref()).map(drop)
+        });
+        self.session.observer.replace(observer);
+        tried
+    }
+
+    /// Passes all that its agents' commands take from outside Soar through a log.
+    #[doc(hidden)]
+    pub fn set_io_log(&self, log: Rc<IoLog>) {
+        self.session.io_log.replace(Some(log));
     }
 
     /// Runs all agents for up to `decisions` decisions (at most `i32::MAX`), calling `callback` with

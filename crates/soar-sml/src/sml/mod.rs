@@ -5,6 +5,7 @@
 //! `link` carries input and output, `shell` executes what users write, and `relay` lets debuggers in.
 
 pub(crate) mod agent;
+pub(crate) mod breaking;
 mod elaborations;
 pub(crate) mod ffi;
 pub(crate) mod kernel;

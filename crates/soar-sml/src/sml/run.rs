@@ -89,6 +89,7 @@ pub(crate) fn drive<'s>(
     session.busy.set(true);
     let reply = session.send(request, &mut |notice| run.on_message(notice));
     session.busy.set(false);
+    session.at_breakpoint.set(false);
     run.directory = None;
 
     let destroyed = session.destroy_abandoned();
@@ -146,6 +147,7 @@ impl Run<'_, '_> {
                 let entered = agent.enter_directory_if_needed().map(|kept| self.directory = kept);
                 self.session.flush_input().and(entered)
             }
+            Notice::AfterPhase(agent, phase) => self.session.end_phase(&agent, phase),
             Notice::AfterOutput => self.after_output(),
             Notice::Printed(agent) if self.pace == Pace::Unattended => self.stop_if_needed(&agent),
             Notice::Printed(_) => return,

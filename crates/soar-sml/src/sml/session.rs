@@ -1,14 +1,16 @@
 //! The state that a kernel and its agents share, and the bookkeeping of what Soar reports.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::{CStr, CString};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::library::Library;
+use crate::sml::breaking::{self, Breaking};
 use crate::sml::elaborations::Elaborations;
 use crate::sml::ffi::{AgentHandle, Connection, Element, Node};
+use crate::sml::kernel::Phase;
 use crate::sml::link::input_graph::InputGraph;
 use crate::sml::link::input_queue::{InputQueue, InputRoute};
 use crate::sml::link::output_mirror::OutputMirror;
@@ -16,6 +18,8 @@ use crate::sml::message::{self, Request};
 use crate::sml::printed::Printed;
 use crate::sml::shell::definitions::Definitions;
 use crate::sml::shell::directory::{Directories, KeepDirectory};
+use crate::sml::shell::io_log::IoLog;
+use crate::sml::shell::listing::split_rules;
 use crate::sml::shell::log::Log;
 use crate::sml::shell::statement::quote;
 use crate::sml::subscriptions::{Subscriber, Subscriptions, Topic};
@@ -59,6 +63,7 @@ pub(crate) enum Notice {
     AfterOutput,
     Printed(Rc<AgentState>),
     BeforePhase(Rc<AgentState>),
+    AfterPhase(Rc<AgentState>, Phase),
     Reinitialized(Rc<AgentState>),
 }
 
@@ -91,6 +96,8 @@ pub(crate) struct AgentState {
     pub(crate) file_databases: RefCell<Vec<&'static str>>,
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
+    pub(crate) rule_edits: Cell<u64>,
+    pub(crate) breaking: RefCell<Breaking>,
 }
 
 impl AgentState {
@@ -124,12 +131,15 @@ pub(crate) struct Session {
     pub(crate) busy: Cell<bool>,
     /// The host has asked that call to stop.
     pub(crate) stopping: Cell<bool>,
+    /// An agent has come to a breakpoint in that call.
+    pub(crate) at_breakpoint: Cell<bool>,
     /// Every agent that was not interrupted is known to be just before its input phase.
     pub(crate) between_decisions: Cell<bool>,
     pub(crate) announces_phases: Cell<bool>,
     pub(crate) changed_globals: RefCell<ChangedGlobals>,
     pub(crate) subscriptions: RefCell<Subscriptions>,
     pub(crate) observer: RefCell<Option<Rc<dyn Observer>>>,
+    pub(crate) io_log: RefCell<Option<Rc<IoLog>>>,
     has_host_aliases: Cell<bool>,
     pub(crate) connection: Rc<Connection>,
 }
@@ -143,11 +153,13 @@ impl Session {
             route: InputRoute::Messages,
             busy: Cell::default(),
             stopping: Cell::default(),
+            at_breakpoint: Cell::default(),
             between_decisions: Cell::default(),
             announces_phases: Cell::default(),
             changed_globals: RefCell::default(),
             subscriptions: RefCell::default(),
             observer: RefCell::default(),
+            io_log: RefCell::default(),
             has_host_aliases: Cell::default(),
             connection: Rc::new(connection),
         };
@@ -227,9 +239,15 @@ impl Session {
             listing => listing?,
         };
         let lines = listing.lines().filter_map(|line| line.split_once(":  "));
-        let counts =
-            lines.filter_map(|(count, name)| Some((name.to_owned(), count.trim().parse().ok()?)));
-        Ok(counts.collect())
+        let mut counts: Vec<(String, u64)> = lines
+            .filter_map(|(count, name)| Some((name.to_owned(), count.trim().parse().ok()?)))
+            .collect();
+        if counts.iter().any(|(name, _)| name.starts_with("justif")) {
+            let printed = self.host(agent, "print --full --justifications")?;
+            let justifications: HashSet<_> = split_rules(&printed).map(|(name, _)| name).collect();
+            counts.retain(|(name, _)| !justifications.contains(name));
+        }
+        Ok(counts)
     }
 
     pub(crate) fn command_line(&self, agent: &str, line: &str) -> Result<Element<'_>> {
@@ -297,6 +315,8 @@ impl Session {
             file_databases: RefCell::default(),
             directories: RefCell::default(),
             definitions: RefCell::default(),
+            rule_edits: Cell::default(),
+            breaking: RefCell::default(),
         });
         self.agents.borrow_mut().push(Rc::clone(&agent));
 
@@ -307,6 +327,9 @@ impl Session {
         let phases = self.announces_phases.get().then_some("before-running");
         for event in AGENT_EVENTS.into_iter().chain(phases) {
             self.subscribe(Subscriber::Host, Some(name), event, true)?;
+        }
+        if self.has_breakpoints() {
+            self.follow_phases()?;
         }
         Ok(agent)
     }
@@ -413,9 +436,9 @@ impl Session {
                 let (agent, text) = (agent()?, message::argument(event, "message"));
                 agent.elaborations.borrow_mut().scan(text);
                 // The host's own stop is no news to anybody.
-                let is_our_stop =
-                    self.stopping.get() && text.trim_ascii() == b"Interrupt received.";
-                if !is_our_stop {
+                let is_our_stop = (self.stopping.get() || self.at_breakpoint.get())
+                    && text.trim_ascii() == b"Interrupt received.";
+                if !is_our_stop && !agent.muted.get() {
                     // In Soar 9.6.5, each store in semantic memory ends its decision's text with a `@`.
                     let marks =
                         text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
@@ -433,7 +456,15 @@ impl Session {
                 agent.halted.set(true);
                 agent.input.borrow_mut().queue.discarding = true;
             }
-            _ => {}
+            name if name == breaking::FIRING_EVENT.as_bytes() => {
+                let rule = String::from_utf8_lossy(message::argument(event, "name")).into_owned();
+                let agent = agent()?;
+                let mut breaking = agent.breaking.borrow_mut();
+                if breaking.check.is_some() {
+                    breaking.fired.push(rule);
+                }
+            }
+            name => return Some(Notice::AfterPhase(agent()?, breaking::phase_ended_by(name)?)),
         }
         None
     }

@@ -90,7 +90,7 @@ impl Agent {
     }
 }
 
-fn number(text: &str) -> Result<u64> {
+pub(super) fn number(text: &str) -> Result<u64> {
     text.trim()
         .parse()
         .map_err(|_| Error::Command(format!("expected a count from Soar, not {text:?}")))

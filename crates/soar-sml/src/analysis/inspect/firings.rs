@@ -26,7 +26,7 @@ impl Agent {
         Ok(counts.into_iter().map(|(name, count)| (self.rule_ref(&name), count)).collect())
     }
 
-    fn written_name<'n>(&self, name: &'n str) -> &'n str {
+    pub(super) fn written_name<'n>(&self, name: &'n str) -> &'n str {
         let Some((stem, _)) = name.rsplit_once('*').filter(|(_, n)| n.parse::<u64>().is_ok())
         else {
             return name;

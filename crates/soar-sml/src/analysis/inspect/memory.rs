@@ -44,6 +44,15 @@ impl Wme {
     }
 }
 
+impl fmt::Display for Wme {
+    /// As in `(S1 ^operator O1 +)`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (value, plus) =
+            (Term::Constant(self.value.clone()), if self.acceptable { " +" } else { "" });
+        write!(f, "({} ^{} {value}{plus})", self.id, barred(&self.attribute))
+    }
+}
+
 /// The part of working memory under an identifier.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -123,8 +132,15 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn latest_timetag(&self) -> Result<u64> {
-        let wmes = self.print_wmes("--exact (* ^* *)")?;
-        Ok(wmes.iter().map(|wme| wme.timetag).max().unwrap_or_default())
+        Ok(self.working_memory()?.iter().map(|wme| wme.timetag).max().unwrap_or_default())
+    }
+
+    /// Every element of working memory, in no particular order.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn working_memory(&self) -> Result<Vec<Wme>> {
+        self.print_wmes("--exact (* ^* *)")
     }
 
     fn print_wmes(&self, what: &str) -> Result<Vec<Wme>> {

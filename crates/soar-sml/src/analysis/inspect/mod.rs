@@ -18,15 +18,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod breakpoints;
 mod counts;
 mod firings;
 mod goals;
+mod long_term;
 mod matches;
 mod memory;
 mod proposals;
+mod rules;
+mod support;
 
+pub use self::breakpoints::Breakpoint;
 pub use self::counts::Counts;
 pub use self::goals::{Goal, Impasse};
+pub use self::long_term::Augmentation;
 pub use self::matches::{ConditionCount, Matches};
 pub use self::memory::{Memory, Object, Wme};
 pub use self::proposals::{Preference, Proposal};
+pub use self::rules::{RuleKind, RuleSummary};
+pub use self::support::{Maker, Matched, Support};

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::inspect::Matches;
 use crate::rule::{Rule, Term};
 use crate::sml::agent::Agent;
+use crate::sml::shell::refuse_unsafe_rule;
 use crate::sml::shell::statement::quote;
 use crate::sml::shell::syntax::define_checked;
 
@@ -29,7 +30,16 @@ impl Agent {
         found
     }
 
+    /// Whether the left-hand side of a rule matches. This may be asked between two phases of a run.
+    pub(crate) fn holds(&self, conditions: &str) -> Result<bool> {
+        self.define_probe(conditions)?;
+        let matches = self.matches(RULE);
+        self.host(&format!("production excise {RULE}"))?;
+        Ok(matches?.complete() > 0)
+    }
+
     fn define_probe(&self, conditions: &str) -> Result<()> {
+        refuse_unsafe_rule(&format!("{RULE}\n{conditions}\n--> (halt)"))?;
         // The action keeps Soar from dropping it as a duplicate. It is gone before it can fire.
         let define = |more: &str| {
             let rule = format!("{RULE}\n{conditions}\n{more}\n--> (write {RULE})");

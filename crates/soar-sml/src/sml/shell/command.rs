@@ -93,6 +93,46 @@ impl ResolvedCommand {
         })
     }
 
+    /// Whether it reseeds the random generator, which all agents share.
+    pub(crate) fn seeds(&self) -> bool {
+        self.name == "decide" && (self.is("srand") || self.is("set-random-seed"))
+    }
+
+    pub(crate) fn changes_rules(&self) -> bool {
+        matches!(self.name, "sp" | "gp" | "load") || self.name == "production" && self.is("excise")
+    }
+
+    /// Whether it writes a file or starts a program, and does nothing to the agent.
+    pub(crate) fn only_writes_files(&self) -> bool {
+        match self.name {
+            "save" | "visualize" => true,
+            "output" => self.is("log") || self.is("command-to-file"),
+            "smem" | "epmem" => self.has_option('b', "backup") || self.has_option('x', "export"),
+            "rl" => self.names_a_file_for_later(),
+            _ => false,
+        }
+    }
+
+    /// Whether it moves a memory's database into a file.
+    pub(crate) fn opens_database(&self) -> bool {
+        matches!(self.name, "smem" | "epmem") && self.operands().eq(["database", "file"])
+    }
+
+    /// Whether it has an effect beyond the agent that executes it.
+    pub(crate) fn reaches_outside(&self) -> bool {
+        matches!(self.name, "output" | "svs")
+            || self.name == "soar" && self.is("stop-phase")
+            || self.seeds()
+            || self.only_writes_files()
+            || self.opens_database()
+    }
+
+    /// Whether it is a `run` in which each agent would take a whole decision at a time.
+    pub(crate) fn runs_by_decision(&self) -> bool {
+        let others = [('e', "elaboration"), ('i', "interleave"), ('o', "output"), ('p', "phase")];
+        self.name == "run" && !others.iter().any(|&(letter, name)| self.has_option(letter, name))
+    }
+
     pub(crate) fn stops(&self) -> bool {
         self.name == "soar" && self.is("stop")
     }

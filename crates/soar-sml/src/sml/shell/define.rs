@@ -82,9 +82,12 @@ impl Shell<'_, '_> {
         if rule.runs_commands() {
             self.expect_files_later()?;
         }
+        if let (Some(log), Some(call)) = (&self.io_log, rule.unrepeatable_call()) {
+            log.note_unrepeatable(format!("the rule {name} uses `{call}`"));
+        }
         let Some(here) = self.stack.last().cloned() else {
             self.agent.definitions.borrow_mut().forget(name);
-            return self.send(statement);
+            return self.send(statement.text);
         };
         if self.error.is_some() {
             let is_braced = statement.text.ends_with('}') && !name.is_empty();
@@ -101,7 +104,7 @@ impl Shell<'_, '_> {
         }
         self.agent.definitions.borrow_mut().record(name, here, statement.text);
 
-        let remarks = one_line(&self.send(statement)?);
+        let remarks = one_line(&self.send(statement.text)?);
         if !remarks.is_empty() {
             self.warn(Some(name), warning(&remarks));
         }

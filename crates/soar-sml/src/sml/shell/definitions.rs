@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::loaded::{Loaded, Replacement, Warning};
 use crate::error::Location;
 
 /// A word to look for in a rule's text.
@@ -13,15 +14,39 @@ pub(crate) struct Mention<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Definitions(HashMap<String, (Location, String)>);
+pub(crate) struct Definitions {
+    written: HashMap<String, (Location, String)>,
+    /// What was said of each rule when it was last loaded.
+    remarks: HashMap<String, (Vec<Warning>, Vec<Replacement>)>,
+}
 
 impl Definitions {
     pub(crate) fn record(&mut self, rule: &str, location: Location, text: &str) {
-        self.0.insert(rule.to_owned(), (location, text.to_owned()));
+        self.remarks.remove(rule);
+        self.written.insert(rule.to_owned(), (location, text.to_owned()));
     }
 
     pub(crate) fn forget(&mut self, rule: &str) {
-        self.0.remove(rule);
+        self.remarks.remove(rule);
+        self.written.remove(rule);
+    }
+
+    pub(crate) fn keep_remarks(&mut self, loaded: &Loaded) {
+        for warning in &loaded.warnings {
+            let Some(rule) = warning.rule.clone() else { continue };
+            self.remarks.entry(rule).or_default().0.push(warning.clone());
+        }
+        for replacement in &loaded.replaced {
+            self.remarks.entry(replacement.rule.clone()).or_default().1.push(replacement.clone());
+        }
+    }
+
+    /// Replaces what `loaded` says of rules with what was last said of these.
+    pub(crate) fn update_remarks(&self, rules: &[String], loaded: &mut Loaded) {
+        let remarks = || rules.iter().filter_map(|rule| self.remarks.get(rule));
+        loaded.warnings.retain(|warning| warning.rule.is_none() && !rules.is_empty());
+        loaded.warnings.extend(remarks().flat_map(|(warnings, _)| warnings.clone()));
+        loaded.replaced = remarks().flat_map(|(_, replaced)| replaced.clone()).collect();
     }
 
     pub(crate) fn location(&self, rule: &str) -> Option<Location> {
@@ -37,14 +62,14 @@ impl Definitions {
 
     /// The command that defined a rule, or a family of them.
     pub(crate) fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|(_, text)| text.as_str())
+        self.written.get(name).map(|(_, text)| text.as_str())
     }
 
     /// `gp` numbers the rules that it makes, and so does a template, which also adds a prefix.
     fn find(&self, rule: &str) -> Option<&(Location, String)> {
-        self.0.get(rule).or_else(|| {
+        self.written.get(rule).or_else(|| {
             let (stem, _) = rule.rsplit_once('*').filter(|(_, n)| n.parse::<u64>().is_ok())?;
-            self.0.get(stem).or_else(|| self.0.get(stem.strip_prefix("rl*")?))
+            self.written.get(stem).or_else(|| self.written.get(stem.strip_prefix("rl*")?))
         })
     }
 }

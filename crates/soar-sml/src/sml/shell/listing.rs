@@ -17,6 +17,12 @@ pub(crate) fn split_rules(printed: &str) -> impl Iterator<Item = (String, &str)>
     })
 }
 
+/// The value in the text of a reinforcement-learning rule, unless that is a variable or a call.
+pub(crate) fn numeric_preference(text: &str) -> Option<f64> {
+    let last = text.trim_end_matches([')', '}', '\n']).rsplit(' ').next()?;
+    last.parse().ok().filter(|_| !text.ends_with("))\n}"))
+}
+
 /// Whether a `print` command would print rules by name only.
 pub(super) fn lists_names(command: &ResolvedCommand) -> bool {
     let in_full = command.has_option('f', "full") || command.has_option('i', "internal");
@@ -33,12 +39,8 @@ pub(super) fn safe_listing(
     command: &ResolvedCommand,
 ) -> Result<Option<String>> {
     let learning = session.host(agent, "print --full --rl")?;
-    let has_no_value = |text: &str| {
-        let value = text.trim_end_matches([')', '}', '\n']).rsplit(' ').next();
-        text.ends_with("))\n}") || value.is_none_or(|value| value.parse::<f64>().is_err())
-    };
     let unsafe_rules: Vec<_> =
-        split_rules(&learning).filter(|(_, text)| has_no_value(text)).collect();
+        split_rules(&learning).filter(|(_, text)| numeric_preference(text).is_none()).collect();
     if unsafe_rules.is_empty() {
         return Ok(None);
     }

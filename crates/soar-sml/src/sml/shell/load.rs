@@ -53,6 +53,8 @@ impl Shell<'_, '_> {
         let mut loaded = std::mem::take(&mut self.loaded);
         let mut seen = HashSet::new();
         loaded.files.retain(|file| seen.insert(file.clone()));
+        let missing = std::mem::take(&mut self.missing);
+        self.agent.definitions.borrow_mut().keep_remarks(&loaded);
         let error = match (result, self.error.take()) {
             (Err(Failure::Host(error)), _) => return Err(error),
             (_, Some(error)) => error,
@@ -62,20 +64,24 @@ impl Shell<'_, '_> {
                 return Ok(Loaded { rules, ..loaded });
             }
         };
-        Err(Error::Source(Box::new(SourceError { files: loaded.files, ..error })))
+        Err(Error::Source(Box::new(SourceError { files: loaded.files, missing, ..error })))
     }
 
     /// Fails if the file cannot be read. The errors inside it are recorded instead.
     pub(super) fn file(&mut self, path: &Path) -> Result<(), Failure> {
         let file = self.find(path);
         let refuse = |reason: String| Err(Fault::at(0, reason).into());
-        let text = match paths::read(&file) {
+        let read = || paths::read(&file).map_err(|cause| cause.to_string());
+        let text = match self.io_log.as_ref().map_or_else(read, |log| log.read(read)) {
             Ok(text) => text,
             Err(_) if self.is_lost() => return Ok(()),
-            Err(cause) => return refuse(format!("cannot read {}: {cause}", file.display())),
+            Err(cause) => {
+                self.missing.push(file.clone());
+                return refuse(format!("cannot read {}: {cause}", file.display()));
+            }
         };
-        let identity = fs::canonicalize(&file).ok();
-        if self.stack.iter().any(|open| fs::canonicalize(&open.file).ok() == identity) {
+        let identity = |file: &Path| fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
+        if self.stack.iter().any(|open| identity(&open.file) == identity(&file)) {
             return refuse(format!("{} sources itself", file.display()));
         }
         if self.stack.len() == MAX_NESTING {
@@ -192,6 +198,7 @@ impl Shell<'_, '_> {
             location,
             sourced_from,
             files: Vec::new(),
+            missing: Vec::new(),
             diagnostics: Vec::new(),
         }
     }

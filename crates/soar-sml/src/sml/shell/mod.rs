@@ -11,6 +11,7 @@ mod define;
 pub(crate) mod definitions;
 pub(crate) mod diagnostic;
 pub(crate) mod directory;
+pub(crate) mod io_log;
 pub(crate) mod listing;
 mod load;
 pub(crate) mod loaded;
@@ -22,11 +23,14 @@ pub(crate) mod statement;
 pub(crate) mod syntax;
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use self::command::ResolvedCommand;
 use self::diagnostic::{Failure, Fault, line_and_column};
 use self::directory::KeepDirectory;
+use self::io_log::IoLog;
 use self::loaded::{Loaded, Warning};
 use self::paths::portable;
 use self::statement::{Statement, Statements};
@@ -54,13 +58,29 @@ pub(crate) struct Shell<'a, 'c> {
     /// The errors of the files being read. After the first, as in Soar, nothing more takes effect;
     /// the rest is read only for its errors.
     error: Option<SourceError>,
+    /// The files and folders that were named and are not there.
+    missing: Vec<PathBuf>,
+    io_log: Option<Rc<IoLog>>,
+    /// Whether the agent is a spare, whose commands must leave all else as it is.
+    pub(crate) is_trial: bool,
 }
 
 impl<'a, 'c> Shell<'a, 'c> {
     pub(crate) fn new(session: &'a Session, agent: &'a AgentState, callback: Callback<'c>) -> Self {
-        let (stack, loaded, defined, learnt_files, error) = Default::default();
-        let end = RunEnd::Completed;
-        Self { session, agent, callback, end, stack, loaded, defined, learnt_files, error }
+        Self {
+            session,
+            agent,
+            callback,
+            end: RunEnd::Completed,
+            stack: Vec::new(),
+            loaded: Loaded::default(),
+            defined: HashMap::new(),
+            learnt_files: HashSet::new(),
+            error: None,
+            missing: Vec::new(),
+            io_log: session.io_log.borrow().clone(),
+            is_trial: false,
+        }
     }
 
     /// Executes typed commands, up to the first that fails, and returns what they printed.
@@ -96,6 +116,7 @@ impl<'a, 'c> Shell<'a, 'c> {
 
     fn statement(&mut self, statement: &Statement<'_>) -> Result<String, Failure> {
         let command = ResolvedCommand::of(self.session, &self.agent.name, &statement.words)?;
+        self.agent.rule_edits.update(|edits| edits + u64::from(command.changes_rules()));
         if matches!(command.name, "sp" | "gp") {
             return self.define(statement, command.name == "gp");
         }
@@ -136,9 +157,39 @@ impl<'a, 'c> Shell<'a, 'c> {
             ("output", [_, "on"]) if command.is("console") => {
                 answer("The console belongs to the host, which shows the trace itself.")
             }
-            ("output", _) if command.is("log") => Ok(log::execute(self.agent, &command)?),
-            _ => self.pass_on(statement, &command),
+            _ if self.is_trial && command.reaches_outside() => answer(""),
+            _ => match self.log_io(&command)? {
+                Some(output) => Ok(output),
+                None if command.name == "output" && command.is("log") => {
+                    Ok(log::execute(self.agent, &command)?)
+                }
+                None => self.pass_on(statement, &command),
+            },
         }
+    }
+
+    /// Keeps the log of what commands take from outside. Gives the output if that has done their job.
+    fn log_io(&self, command: &ResolvedCommand) -> Result<Option<String>> {
+        let Some(log) = &self.io_log else { return Ok(None) };
+        match command.operands().last() {
+            _ if log.is_replaying() && command.only_writes_files() => {
+                return Ok(Some(String::new()));
+            }
+            _ if command.seeds() && command.operands().count() == 1 => {
+                let line = format!("decide srand {}", log.seed());
+                return self.session.host(&self.agent.name, &line).map(Some);
+            }
+            _ if command.opens_database() => log.note_unrepeatable(format!(
+                "{} keeps its `{}` database in a file, which has changed since",
+                self.agent.name, command.name
+            )),
+            Some(path) if command.name == "load" => {
+                let file = self.agent.directories.borrow().resolve(&portable(path));
+                log.expect_same(file.is_file().then(|| fs::read(file).ok()).flatten());
+            }
+            _ => {}
+        }
+        Ok(None)
     }
 
     /// Has Soar execute a command that the host does not carry out itself.
@@ -161,7 +212,11 @@ impl<'a, 'c> Shell<'a, 'c> {
         let needs_directory = command.uses_files() || self.agent.opens_files_later.get();
         let _directory =
             if needs_directory { self.agent.enter_directory()? } else { KeepDirectory::new() };
-        let output = match self.send(statement) {
+        // An agent that a breakpoint stops would otherwise miss the turn that the others have taken.
+        let keep_in_step = command.runs_by_decision() && self.session.has_breakpoints();
+        let interleave = if keep_in_step { " --interleave p" } else { "" };
+        let output = match self.send(&format!("{}{interleave}", statement.text)) {
+            Err(Error::Command(_)) if self.is_set_already(command) => String::new(),
             Err(Error::Command(mut reason)) => {
                 if command.name.is_empty() {
                     reason += &format!(" (this is Soar {})", self.session.version);
@@ -188,6 +243,18 @@ impl<'a, 'c> Shell<'a, 'c> {
         Ok(output)
     }
 
+    /// Some settings of a memory are refused once it is in use, as when its file is loaded again.
+    fn is_set_already(&self, command: &ResolvedCommand) -> bool {
+        let ("smem" | "epmem", [setting, value]) =
+            (command.name, &Vec::from_iter(command.operands())[..])
+        else {
+            return false;
+        };
+        let line = format!("{} --get {}", command.name, statement::quote(setting));
+        let now = self.session.host(&self.agent.name, &line);
+        now.is_ok_and(|now| now.split_whitespace().last() == Some(value))
+    }
+
     fn expect_files_later(&self) -> Result<()> {
         self.agent.opens_files_later.set(true);
         self.session.subscribe(
@@ -198,8 +265,8 @@ impl<'a, 'c> Shell<'a, 'c> {
         )
     }
 
-    fn send(&mut self, statement: &Statement<'_>) -> Result<String> {
-        let request = self.session.command_line(&self.agent.name, statement.text)?;
+    fn send(&mut self, line: &str) -> Result<String> {
+        let request = self.session.command_line(&self.agent.name, line)?;
         let reply = if self.session.busy.get() {
             self.session.send(request, &mut drop)?
         } else {
@@ -212,6 +279,7 @@ impl<'a, 'c> Shell<'a, 'c> {
 
     fn change_directory(&mut self, name: &str, operands: &[&str]) -> Result<String> {
         let folders: Vec<_> = operands.iter().map(|folder| self.find(&portable(folder))).collect();
+        self.missing.extend(folders.iter().filter(|folder| !folder.exists()).cloned());
         let (was_lost, mut directories) = (self.is_lost(), self.agent.directories.borrow_mut());
         let mut changed = match (name, &folders[..]) {
             ("cd", [folder]) => directories.change(folder),
@@ -247,7 +315,7 @@ impl<'a, 'c> Shell<'a, 'c> {
                 .entry(alias.to_owned())
                 .or_insert(meaning);
         }
-        let listing = self.send(statement)?;
+        let listing = self.send(statement.text)?;
         Ok(listing.split_inclusive('\n').filter(|line| !line.starts_with(HOST)).collect())
     }
 
@@ -256,6 +324,12 @@ impl<'a, 'c> Shell<'a, 'c> {
             self.loaded.warnings.push(Warning { location, rule: rule.map(str::to_owned), message });
         }
     }
+}
+
+/// Refuses the text of a rule, without its braces, that Soar would misread or hang on.
+pub(crate) fn refuse_unsafe_rule(body: &str) -> Result<()> {
+    let fault = syntax::RuleText::new(body, 0, false).take_fatal_faults().into_iter().next();
+    fault.map_or(Ok(()), |fault| Err(Error::Command(tell("", 0, Fault { offset: 0, ..fault }))))
 }
 
 /// A fault in the statement at `start` of what was typed.

@@ -14,6 +14,10 @@ use super::characters;
 use super::diagnostic::Fault;
 use crate::error::{Error, Result};
 
+/// Commands that do the same each time, and touch no file.
+const HARMLESS_COMMANDS: [&str; 8] =
+    ["echo", "matches", "p", "preferences", "print", "trace", "w", "watch"];
+
 /// The body of an `sp` or `gp` command.
 pub(super) struct RuleText<'a> {
     text: &'a str,
@@ -41,6 +45,19 @@ impl<'a> RuleText<'a> {
     /// Whether it has a `(cmd ...)`, which can be any command.
     pub(super) fn runs_commands(&self) -> bool {
         self.tokens.windows(2).any(|pair| pair[0].text == "(" && pair[1].text == "cmd")
+    }
+
+    /// A call in it that could give another result, or write a file, if the rule fired again.
+    pub(super) fn unrepeatable_call(&self) -> Option<String> {
+        self.tokens.windows(3).find_map(|call| {
+            match (call[0].text, call[1].text, call[2].text.trim_matches('|')) {
+                ("(", "timestamp", _) => Some("timestamp".to_owned()),
+                ("(", "cmd", command) if !HARMLESS_COMMANDS.contains(&command) => {
+                    Some(format!("cmd {command}"))
+                }
+                _ => None,
+            }
+        })
     }
 
     /// Where what follows the name starts.

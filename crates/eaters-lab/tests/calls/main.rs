@@ -1,5 +1,9 @@
 //! The page's calls, answered by a real worker with real Soar.
 
+mod going_back;
+mod panes;
+mod reloading;
+
 use std::{
     fs,
     io::{Read, Write},
@@ -98,6 +102,18 @@ impl TestLab {
 
     fn execute(&self, line: &str) {
         self.call(json!({"call": "execute", "name": self.name(), "line": line}));
+    }
+
+    fn save(&self, file: &str, text: &str) {
+        fs::write(self.folder.path().join(file), text).unwrap();
+    }
+
+    fn look(&self, at: Value, turn: Option<u64>) -> Result<Value, String> {
+        self.try_call(json!({"call": "look", "name": self.name(), "at": at, "turn": turn}))
+    }
+
+    fn condition(&self) -> Value {
+        self.view()["conditions"][0].clone()
     }
 
     fn view(&self) -> Value {
@@ -204,10 +220,10 @@ fn a_silent_agent_is_stalled_only_twenty_turns_after_each_load() {
 #[test]
 fn a_saved_file_is_reloaded_and_its_error_reported() {
     let lab = TestLab::with(PACER);
-    let save = |rules: &str| fs::write(lab.folder.path().join("agent.soar"), rules).unwrap();
+    let save = |rules: &str| lab.save("agent.soar", rules);
     save("\nsp {broken (state <s>");
     let error = |view: &Value| view["conditions"][0]["loadError"].as_str().map(str::to_owned);
-    lab.wait_until(|view| error(view).is_some_and(|it| it.starts_with("agent.soar:2")));
+    lab.wait_until(|view| error(view).is_some_and(|it| it.contains("reload: agent.soar:2")));
     save(THINKER);
     lab.wait_until(|view| error(view).is_none());
     assert_eq!(lab.trace("Reloaded"), "Reloaded 1 rule.");
@@ -250,7 +266,7 @@ fn with_time_to_think_a_turn_waits_for_output() {
 #[test]
 fn with_no_game_an_agent_that_does_not_load_leaves_an_empty_one_to_type_at() {
     let lab = TestLab::open::<NoGame>(Default::default(), "sp {broken", 1);
-    lab.wait_until(|view| view["notice"].as_str().is_some_and(|it| it.contains("agent.soar:1")));
+    assert!(lab.condition()["loadError"].as_str().unwrap().contains("did not load: agent.soar:1"));
     lab.execute("sp {stop (state <s> ^superstate nil -^impase) --> (halt)}");
     assert!(lab.trace("impase").contains("Did you mean ^impasse?"));
     lab.press("run");

@@ -1,0 +1,203 @@
+//! Looking at earlier turns, and playing on from one.
+
+use std::collections::BTreeMap;
+
+use eaters_engine::Stream;
+
+use super::*;
+
+/// Learns, and keeps a random number that nothing outside it shows.
+const LEARNER: &str = "
+rl --set learning on
+sp {value :template (state <s> ^operator <o> +) (<o> ^way <way>) --> (<s> ^operator <o> = 0)}
+sp {reward (state <s> ^reward-link <r> ^io.input-link.eater.score <n>) --> (<r> ^reward.value <n>)}
+sp {dice (state <s> ^io.input-link.eater <e>) (<e> ^x <x> ^y <y>) --> (<s> ^dice (rand-int 999999))}";
+
+/// All that the panes show of every agent.
+fn inside(lab: &TestLab, turn: Option<u64>) -> Value {
+    let players = lab.call(json!({"call": "view", "turn": turn}))["scene"]["players"].clone();
+    let open = [".io", ".io.input-link", ".io.input-link.eater", ".io.output-link", ".operator"];
+    let queries = [
+        json!({"pane": "memory", "root": "S1", "open": open}),
+        json!({"pane": "operators"}),
+        json!({"pane": "rules", "only": "all", "search": ""}),
+    ];
+    let names = players.as_array().unwrap().iter().map(|it| it["name"].clone());
+    let answers =
+        names.flat_map(|name| queries.clone().map(|at| (name.clone(), at))).map(|(name, at)| {
+            match lab.try_call(json!({"call": "look", "name": name, "at": at, "turn": turn})) {
+                Ok(answer) => answer.to_string().replace(r#""changed":true"#, r#""changed":false"#),
+                Err(refusal) if refusal.contains("Only a Soar agent") => refusal,
+                Err(refusal) => panic!("{refusal}"),
+            }
+        });
+    answers.collect()
+}
+
+fn go_back(lab: &TestLab, turn: u64) {
+    lab.call(json!({"call": "go-back", "gameId": lab.view()["gameId"], "turn": turn}));
+}
+
+fn run_a_while(lab: &TestLab) {
+    lab.press("run");
+    lab.wait_for_more_turns();
+    lab.press("stop");
+    lab.wait_until(|view| view["running"] == false);
+}
+
+#[test]
+fn every_pause_of_a_random_session_comes_back_as_it_was() {
+    for seed in 1..=3 {
+        let lab = TestLab::with(&format!("{PACER}{LEARNER}"));
+        lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": false}));
+        let (mut dice, mut pauses) = (Seed(seed).dice(Stream::Starts), BTreeMap::new());
+        for step in 0..24 {
+            let players = lab.view()["conditions"].as_array().unwrap().clone();
+            match dice.pick(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]).unwrap() {
+                0 => lab.press("step"),
+                1 => lab.execute("run 7"),
+                2 => lab.execute("run 2 --phase"),
+                3 => run_a_while(&lab),
+                4 => lab.execute("srand"),
+                5 => {
+                    let more = format!("sp {{mark{step} (state <s> ^io) --> (<s> ^mark {step})}}");
+                    lab.save("agent.soar", &format!("{PACER}{LEARNER}\n{more}"));
+                    lab.call(json!({"call": "reload", "name": "red"}));
+                }
+                6 if players.len() < 3 => lab.add(json!({"file": "agent.soar"})),
+                7 if players.len() < 3 => lab.add(json!({"named": "random"})),
+                8 if players.len() > 1 => {
+                    drop(lab.call(json!({"call": "destroy", "name": players[1]["name"]})))
+                }
+                9 if step < 10 => {
+                    lab.call(json!({"call": "reset", "seed": step.to_string()}));
+                    pauses.clear();
+                }
+                10 if lab.turn() > 3 => {
+                    let turn = lab.turn() - 3;
+                    go_back(&lab, turn);
+                    pauses.split_off(&turn);
+                }
+                _ => thread::scope(|scope| {
+                    scope.spawn(|| lab.execute("run 2000000000"));
+                    lab.wait_for_more_turns();
+                    lab.execute(&format!("sp {{typed (state <s> ^io) --> (<s> ^typed {step})}}"));
+                    lab.press("stop");
+                }),
+            }
+            pauses.insert(lab.turn(), inside(&lab, None));
+        }
+        lab.execute("run 3");
+        assert!(pauses.len() > 3);
+        for (turn, was) in pauses {
+            assert_eq!(inside(&lab, Some(turn)), was, "seed {seed}, turn {turn}");
+        }
+    }
+}
+
+#[test]
+fn a_turn_in_the_middle_of_a_run_is_as_if_it_had_stopped_there_and_the_game_goes_on_alike() {
+    let [long, short] = ["run 41", "run 18"].map(|run| {
+        let lab = TestLab::with(&format!("{PACER}{LEARNER}"));
+        lab.add(json!({"file": "agent.soar"}));
+        lab.execute(run);
+        lab
+    });
+    assert_eq!(inside(&long, Some(17)), inside(&short, None));
+    let (end, selections) = (inside(&long, None), long.trace("(go)"));
+
+    let stale = long.view()["gameId"].clone();
+    go_back(&long, 17);
+    assert_eq!((long.turn(), long.trace("(go)")), (17, short.trace("(go)")));
+    long.execute("run 23");
+    long.call(json!({"call": "go-back", "gameId": stale, "turn": 17}));
+    assert_eq!((inside(&long, None), long.trace("(go)")), (end, selections));
+    assert_eq!(inside(&long, Some(17)), inside(&short, None));
+}
+
+#[test]
+fn a_humans_keys_are_played_again() {
+    let lab = TestLab::with(PACER);
+    lab.add(json!("human"));
+    let mut pauses = Vec::new();
+    for (turn, key) in (1..).zip(["N", "E", ".", "S", "W"]) {
+        lab.call(json!({"call": "press", "action": key}));
+        lab.wait_until(|view| view["last"] == turn);
+        pauses.push((turn, inside(&lab, None)));
+    }
+    pauses.iter().for_each(|(turn, was)| assert_eq!(&inside(&lab, Some(*turn)), was));
+}
+
+#[test]
+fn playing_on_takes_the_rules_as_they_are_now_and_keeps_the_breakpoints() {
+    let lab = TestLab::with(PACER);
+    lab.execute("run 11");
+    lab.save("agent.soar", THINKER);
+    lab.wait_until(|_| lab.trace("Reloaded") == "Reloaded 1 rule.");
+    lab.call(json!({"call": "break", "name": "red", "at": {"rule": "ponder"}, "on": true}));
+    assert_eq!(
+        lab.look(json!({"pane": "breakpoints"}), Some(4)),
+        Ok(json!(["apply", "propose", "tidy"]))
+    );
+    go_back(&lab, 4);
+    lab.wait_until(|_| lab.look(json!({"pane": "breakpoints"}), None) == Ok(json!(["ponder"])));
+    assert_eq!((lab.turn(), &lab.condition()["breakpoints"]), (4, &json!([{"rule": "ponder"}])));
+}
+
+#[test]
+fn going_back_writes_no_file_again() {
+    let lab = TestLab::with(PACER);
+    lab.execute("command-to-file out.txt print s1");
+    lab.execute("run 5");
+    lab.save("out.txt", "mine");
+    lab.look(json!({"pane": "operators"}), Some(2)).unwrap();
+    assert_eq!(fs::read_to_string(lab.folder.path().join("out.txt")).unwrap(), "mine");
+}
+
+#[test]
+fn a_past_that_cannot_be_repeated_is_refused_from_then_on() {
+    for (line, cause) in [
+        (
+            "sp {clock (state <s> ^io) --> (<s> ^time (timestamp))}",
+            "the rule clock uses `timestamp`",
+        ),
+        ("sp {keep (state <s> ^no) --> (cmd save agent x)}", "the rule keep uses `cmd save`"),
+        ("smem --set path facts.db; smem --set database file", "`smem` database in a file"),
+    ] {
+        let lab = TestLab::with(PACER);
+        ["run 4", line, "run 4"].into_iter().for_each(|line| lab.execute(line));
+        assert!(lab.look(json!({"pane": "operators"}), Some(2)).is_ok());
+        let refusal = lab.look(json!({"pane": "operators"}), Some(5)).unwrap_err();
+        assert!(
+            refusal.starts_with("Turn 5 cannot be rebuilt exactly") && refusal.contains(cause),
+            "{refusal}"
+        );
+        assert!(
+            lab.try_call(json!({"call": "go-back", "gameId": lab.view()["gameId"], "turn": 5}))
+                .is_err()
+        );
+        assert_eq!(lab.turn(), 7);
+    }
+}
+
+#[test]
+fn a_difference_that_nothing_recorded_is_caught_by_the_checksum() {
+    let lab = TestLab::with(PACER);
+    (0..4).for_each(|_| lab.press("step"));
+    // Soar reads this into every new agent by itself.
+    lab.save("settings.soar", "sp {extra (state <s> ^io) --> (<s> ^extra yes)}\n");
+    let refusal = lab.look(json!({"pane": "operators"}), Some(2)).unwrap_err();
+    assert!(refusal.contains("did something else"), "{refusal}");
+}
+
+#[test]
+fn the_turns_before_a_crash_can_be_played_on_from() {
+    let lab = TestLab::with(PACER);
+    lab.execute("run 6");
+    let crash =
+        "sp {crash (state <s> ^io) --> (<s> ^n (div (- -9223372036854775807 1) -1))}; run 1";
+    lab.try_call(json!({"call": "execute", "name": "red", "line": crash})).unwrap_err();
+    go_back(&lab, 3);
+    lab.execute("run 10");
+    assert_eq!((lab.turn(), &lab.view()["death"]), (13, &Value::Null));
+}

@@ -1,0 +1,128 @@
+//! Why an element is in working memory.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::memory::Wme;
+use crate::analysis::lexer::{self, Token};
+use crate::error::Result;
+use crate::rule::RuleRef;
+use crate::sml::agent::Agent;
+use crate::sml::value::Value;
+
+/// What put an element in working memory.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Maker {
+    /// The firings of rules that hold it up. A selected operator has those of all its preferences.
+    Rules(Vec<Support>),
+    /// The world.
+    Input,
+    /// Soar itself, as for a state's own attributes or what a long-term memory retrieves.
+    Architecture,
+}
+
+/// One firing of a rule, and the preference that it made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Support {
+    /// The rule, or the justification that stands for the work of a substate.
+    pub rule: RuleRef,
+    /// For an operator, the preference as it is written after it: `+`, `> O2`.
+    pub preference: Option<String>,
+    /// Whether it has o-support, and so outlasts the match.
+    pub is_persistent: bool,
+    /// What each of the rule's positive conditions matched.
+    pub matched: Vec<Matched>,
+}
+
+/// What one condition matched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Matched {
+    /// The condition, unless the rule has been excised.
+    pub condition: Option<String>,
+    /// The element, if it is known to be still in working memory.
+    pub wme: Option<Wme>,
+}
+
+impl Agent {
+    /// What put an element in working memory.
+    ///
+    /// # Errors
+    /// If its object is no longer there.
+    pub fn maker(&self, wme: &Wme) -> Result<Maker> {
+        let printed = self.host(&format!("preferences {} --object --wmes", wme.id))?;
+        let lines: Vec<_> = printed.lines().collect();
+        let memory = self.working_memory()?;
+        let by_timetag: HashMap<_, _> = memory.iter().map(|it| (it.timetag, it)).collect();
+        let mut supports = Vec::new();
+        for (index, pair) in lines.windows(2).enumerate() {
+            let Some(rule) = pair[1].strip_prefix("    From ") else { continue };
+            let Some((preference, is_persistent)) = preference_for(wme, pair[0]) else { continue };
+            let rule = self.rule_ref(&lexer::unbarred(rule.trim().to_owned()));
+            let timetags: Vec<_> = lines[index + 2..].iter().map_while(|it| timetag(it)).collect();
+            let written = self.rule(&rule.name).ok();
+            let patterns = written.iter().flat_map(|it| &it.conditions);
+            let conditions: Vec<_> = patterns.filter(|it| it.present().is_some()).collect();
+            // Soar keeps a pointer to an element that has gone, which may now lead to a newer one.
+            let is_sure = |timetag: &&u64| !is_persistent || **timetag < wme.timetag;
+            let matched = timetags.iter().enumerate().map(|(index, timetag)| Matched {
+                condition: (conditions.len() == timetags.len())
+                    .then(|| conditions[index].to_string()),
+                wme: Some(timetag)
+                    .filter(is_sure)
+                    .and_then(|it| by_timetag.get(it).copied().cloned()),
+            });
+            let matched = matched.collect();
+            if written.is_some() || !rule.name.contains("architectur") {
+                supports.push(Support { rule, preference, is_persistent, matched });
+            }
+        }
+        let mut input = lines.iter().skip_while(|line| !line.contains("Input (IO) wmes"));
+        let is_link = matches!(&*wme.attribute, "io" | "input-link" | "output-link");
+        Ok(if !supports.is_empty() {
+            Maker::Rules(supports)
+        } else if !is_link && input.any(|line| timetag(line) == Some(wme.timetag)) {
+            Maker::Input
+        } else {
+            Maker::Architecture
+        })
+    }
+}
+
+/// Reads `(S1 ^count 3) :O`, or `O1 (move) > O2 (jump) :I`, if that is about this element.
+fn preference_for(wme: &Wme, line: &str) -> Option<(Option<String>, bool)> {
+    let (subject, support) = line.rsplit_once(" :")?;
+    let is_persistent = support.starts_with('O');
+    let tokens: Vec<_> = lexer::tokens(subject).collect();
+    let is_its_value = |token: &Token<'_>| match (&wme.value, token.constant()) {
+        (Value::Id(id), _) => *token == Token::Word(&id.to_string()),
+        (Value::Float(exact), Value::Float(printed)) => (exact - printed).abs() <= 1e-6,
+        (value, printed) => *value == printed,
+    };
+    match &tokens[..] {
+        [Token::Word("("), _, Token::Word("^"), attribute, value, ..] => {
+            let is_it = attribute.text() == wme.attribute && is_its_value(value);
+            is_it.then_some((None, is_persistent))
+        }
+        [operator, rest @ ..] if wme.attribute == "operator" && is_its_value(operator) => {
+            let mut depth = 0;
+            let outside_brackets = rest.iter().map(Token::text).filter(|&word| {
+                depth += i32::from(word == "(") - i32::from(word == ")");
+                depth == 0 && word != ")"
+            });
+            let preference = Vec::from_iter(outside_brackets).join(" ");
+            let is_wanted = !wme.acceptable || matches!(&*preference, "+" | "!");
+            is_wanted.then_some((Some(preference), is_persistent))
+        }
+        _ => None,
+    }
+}
+
+/// Reads `WME with time tag 7`, or `(7: S2 ^superstate S1)`.
+fn timetag(line: &str) -> Option<u64> {
+    let in_full = || Some(line.trim_start().strip_prefix('(')?.split_once(':')?.0);
+    line.strip_prefix("WME with time tag ").or_else(in_full)?.trim().parse().ok()
+}
