@@ -13,12 +13,14 @@ const CRASH = HANG.replace("(+ <n> 1)", "(concat <n> <n>)");
 
 export const tests = {
   async "an agent that hangs is named, and Restart goes on without it"(t, browser) {
-    const lab = await Lab.start(t, ["greedy", "hang.soar", "--timeout", "3"], {
+    const lab = await Lab.start(t, ["greedy", "hang.soar", "--timeout", "5"], {
       "hang.soar": HANG,
     });
     await lab.open(browser);
     await lab.reads("#players .badge", "R\nB");
     await lab.press("Run");
+    await lab.press("Stop");
+    await lab.reads("#alerts", /Stopping… Soar is in the middle of a decision/);
     await lab.reads("#alerts", /hang\.soar: Timed out on turn 1/);
     await lab.press("Restart without it");
     await lab.reads("#players .badge", "R");

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 /** Long enough for a loaded machine. A test that passes never waits for it. */
-export const PATIENCE = Number(process.env.P ?? 60_000);
+export const PATIENCE = Number(process.env.EATERS_PATIENCE ?? 60_000);
 
 export function setting(name) {
   assert.ok(process.env[name], `Set ${name}, as .ci/page describes.`);

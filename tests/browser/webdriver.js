@@ -69,7 +69,11 @@ export class Browser {
   }
 
   async ask(method, path, details) {
-    const response = await fetch(this.url + path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(details) });
+    const response = await fetch(this.url + path, {
+      method,
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(details),
+    });
     const { value } = await response.json();
     assert.ok(response.ok, `${path}: ${JSON.stringify(value)}`);
     return value;

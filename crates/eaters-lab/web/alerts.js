@@ -42,7 +42,8 @@ function* alertsOf(lab) {
       actions.push(["Restart without it", () => restart(lab, false)]);
     yield { text: player ? `${player}: ${message}` : message, tone: "danger", actions };
   } else if (lab.isStopping) {
-    const text = "Stopping… Soar is in the middle of a decision. If that never ends, the agent will be timed out.";
+    const text =
+      "Stopping… Soar is in the middle of a decision. If that never ends, the agent will be timed out.";
     yield { text, tone: "warning", actions: [["Restart", () => restart(lab)]] };
   } else if (lab.overdue && !running) {
     const text = "Soar is still at work.";

@@ -8,14 +8,34 @@ import { byId, element, refill } from "./dom.js";
 
 /** @typedef {Record<string, string>} Breakpoint Its one key is its kind. */
 
-const IMPASSES = ["state no-change", "operator no-change", "operator tie", "operator conflict", "operator constraint-failure"];
+const IMPASSES = [
+  "state no-change",
+  "operator no-change",
+  "operator tie",
+  "operator conflict",
+  "operator constraint-failure",
+];
 
 /** @type {Record<string, {label: string, hint: string, any?: string, say: (text: string) => string}>} */
 const KINDS = {
   rule: { label: "A rule fires", hint: "its name", say: (it) => `${it} fires` },
-  operator: { label: "An operator is selected", hint: "any, or its name", any: "any operator", say: (it) => `${it} is selected` },
-  impasse: { label: "An impasse arises", hint: "any, or its type", any: "any impasse", say: (it) => `${it} arises` },
-  condition: { label: "A condition matches", hint: "(state <s> ^done yes)", say: (it) => `${it} comes to match` },
+  operator: {
+    label: "An operator is selected",
+    hint: "any, or its name",
+    any: "any operator",
+    say: (it) => `${it} is selected`,
+  },
+  impasse: {
+    label: "An impasse arises",
+    hint: "any, or its type",
+    any: "any impasse",
+    say: (it) => `${it} arises`,
+  },
+  condition: {
+    label: "A condition matches",
+    hint: "(state <s> ^done yes)",
+    say: (it) => `${it} comes to match`,
+  },
 };
 
 /** @type {(lab: Lab, at: Breakpoint) => boolean} */
@@ -26,14 +46,22 @@ export const hasBreakpoint = (lab, at) =>
  * It leaves the timeline where it is, since a breakpoint is often set on the way to going back.
  * @type {(lab: Lab, at: Breakpoint, on: boolean) => Promise<void>}
  */
-export const setBreakpoint = (lab, at, on) => lab.attempt(() => call("break", { name: lab.role?.name, at, on }));
+export const setBreakpoint = (lab, at, on) =>
+  lab.attempt(() => call("break", { name: lab.role?.name, at, on }));
 
 /** @type {(lab: Lab, update: () => void) => Pane<string[]>} */
 export function breakpointsPane(lab, update) {
-  const [kind, text] = [byId("break-kind", HTMLSelectElement), byId("break-text", HTMLInputElement)];
+  const [kind, text] = [
+    byId("break-kind", HTMLSelectElement),
+    byId("break-text", HTMLInputElement),
+  ];
   kind.append(...Object.entries(KINDS).map(([name, { label }]) => new Option(label, name)));
   kind.onchange = () => {
-    Object.assign(text, { value: "", placeholder: KINDS[kind.value].hint, required: !KINDS[kind.value].any });
+    Object.assign(text, {
+      value: "",
+      placeholder: KINDS[kind.value].hint,
+      required: !KINDS[kind.value].any,
+    });
     update();
   };
   Object.assign(text, { placeholder: KINDS.rule.hint, required: true });
@@ -52,8 +80,15 @@ export function breakpointsPane(lab, update) {
       refill(byId("break-choices"), choices, () => choices.map((it) => new Option(it)));
       const rows = (lab.condition?.breakpoints ?? []).map((at) => {
         const [[name, which]] = Object.entries(at);
-        const isUnknown = name === "rule" ? !rules.includes(which) : name === "impasse" && !IMPASSES.some((it) => it.includes(which));
-        return { at, says: KINDS[name].say(which || (KINDS[name].any ?? "")), note: isUnknown && ` There is no such ${name}.` };
+        const isUnknown =
+          name === "rule"
+            ? !rules.includes(which)
+            : name === "impasse" && !IMPASSES.some((it) => it.includes(which));
+        return {
+          at,
+          says: KINDS[name].say(which || (KINDS[name].any ?? "")),
+          note: isUnknown && ` There is no such ${name}.`,
+        };
       });
       const hint = "A breakpoint stops any run at the end of the phase in which it happens.";
       refill(byId("breakpoints"), rows, () => [

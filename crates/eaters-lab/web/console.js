@@ -15,7 +15,10 @@ const STOP = /^(stop|stop-soar|ss|interrupt|soar\s+stop)$/;
 
 /** @type {(lab: Lab) => void} */
 export function mountConsole(lab) {
-  const [search, command] = [byId("search", HTMLInputElement), byId("command", HTMLTextAreaElement)];
+  const [search, command] = [
+    byId("search", HTMLInputElement),
+    byId("command", HTMLTextAreaElement),
+  ];
   const [scroller, trace, watch] = [
     byId("scroller"),
     byId("trace"),

@@ -27,7 +27,8 @@ export function mountInspector(lab) {
   let open = sessionStorage.getItem("tab") ?? TABS[0];
   /** The game and turn that the panes are of, and the latest answer about an earlier turn. */
   let [shownTime, past] = ["", { question: "", answer: Promise.resolve(null) }];
-  const timeNow = () => (lab.turn === null || panes[open]?.isTimeless ? "" : `${lab.view.gameId} ${lab.turn}`);
+  const timeNow = () =>
+    lab.turn === null || panes[open]?.isTimeless ? "" : `${lab.view.gameId} ${lab.turn}`;
   /** @type {() => void} Ends the wait for an answer, if that is no longer of the turn on show. */
   let checkTime = () => {};
 
@@ -43,19 +44,26 @@ export function mountInspector(lab) {
       if (!pane || document.body.classList.contains("lecture")) return reveal(tab, "");
       // An agent's past is there even if it has left or crashed since.
       const hasPast = lab.role && !lab.view.replay && (lab.condition?.kind ?? "soar") === "soar";
-      if (!(time ? hasPast : lab.hasAgent)) return reveal(null, "Choose a Soar agent to look inside it.");
+      if (!(time ? hasPast : lab.hasAgent))
+        return reveal(null, "Choose a Soar agent to look inside it.");
       if (time && time !== shownTime) {
         reveal(null, `Playing the game again as far as turn ${lab.turn}…`);
         await new Promise((resume) => setTimeout(resume, REST_MS));
         if (time !== timeNow()) return;
       }
 
-      const details = { name: lab.role?.name, turn: time ? lab.turn : null, at: { pane: tab, ...pane.query() } };
+      const details = {
+        name: lab.role?.name,
+        turn: time ? lab.turn : null,
+        at: { pane: tab, ...pane.query() },
+      };
       const question = time + JSON.stringify(details);
       // The past does not change, so a run need not have it asked for again.
       if (time && question !== past.question) past = { question, answer: call("look", details) };
       const asked = time ? past.answer : call("look", details);
-      const abandoned = new Promise((resume) => (checkTime = () => time !== timeNow() && resume(null)));
+      const abandoned = new Promise(
+        (resume) => (checkTime = () => time !== timeNow() && resume(null)),
+      );
       let [visible, note] = [/** @type {?string} */ (tab), ""];
       try {
         const answer = await Promise.race([asked, abandoned]);

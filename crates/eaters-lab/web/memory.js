@@ -57,7 +57,8 @@ export function memoryPane(lab, update, showRule) {
     const row = rowOf(event);
     if (!row || event.button !== 0) return;
     current = row.path;
-    const isAsking = !row.branch || (event.target instanceof Element && event.target.matches(".why"));
+    const isAsking =
+      !row.branch || (event.target instanceof Element && event.target.matches(".why"));
     if (isAsking) explain(row.timetag);
     else toggle(row);
   };
@@ -107,8 +108,13 @@ export function memoryPane(lab, update, showRule) {
   /** @type {(answer: Tree, note: string | false) => void} */
   const show = (answer, note) => {
     rows = answer.rows;
-    refill(tree, [rows, note], () => [...rows.map(item), note && element("p", { className: "hint" }, note)]);
-    refill(byId("why"), answer.why, () => (answer.why ? explanation(answer.why, explain, showRule) : []));
+    refill(tree, [rows, note], () => [
+      ...rows.map(item),
+      note && element("p", { className: "hint" }, note),
+    ]);
+    refill(byId("why"), answer.why, () =>
+      answer.why ? explanation(answer.why, explain, showRule) : [],
+    );
     byId("changed").hidden = !rows.some(({ timetag }) => timetag !== null);
     byId("episodes").hidden = !answer.episode;
     const [number, latest] = answer.episode ?? [];

@@ -16,7 +16,11 @@ belief: unknown, last: number, series: Series[], ending: Ending | null, conditio
 /**
  * The port for outside debuggers, and how many are attached.
  */
-debugger: [number, number] | null, map: string, seed: string, settings: Settings, notice: string | null, death: WorkerDeath | null, };
+debugger: [number, number] | null, map: string, seed: string, settings: Settings, notice: string | null, 
+/**
+ * The breakpoint that the agents stand at.
+ */
+hit: string | null, death: WorkerDeath | null, };
 export type Settings = { 
 /**
  * The least time that a turn of a run takes, in milliseconds.
@@ -31,7 +35,7 @@ ignoresLinks: boolean,
 /**
  * Since its last init.
  */
-decisions: number, watchLevel: number, 
+decisions: number, watchLevel: number, breakpoints: Record<string, string>[], 
 /**
  * Why its files did not load when they were last read.
  */
@@ -52,12 +56,20 @@ more: boolean,
 forgotten: number | null, };
 export type Passage = { id: number, turn: number, origin: Origin, text: string, };
 export type Origin = "soar" | "typed" | "answer" | "error" | "finding" | "lab";
-export type Tree = { rows: Array<Row>, truncated: boolean, };
+export type Tree = { rows: Array<Row>, truncated: boolean, 
+/**
+ * The number of this episode, and of the latest.
+ */
+episode: [number, number] | null, why: Why | null, };
 export type Row = { 
 /**
  * The attributes that lead to it, which outlast the identifiers on the way.
  */
-path: string, depth: number, attribute: string, value: string, timetag: number, acceptable: boolean, branch: Branch | null, hint: string | null, 
+path: string, depth: number, attribute: string, value: string, 
+/**
+ * Only working memory has them.
+ */
+timetag: number | null, acceptable: boolean, branch: Branch | null, hint: string | null, 
 /**
  * Whether it is new, or has something new directly under it while closed.
  */
@@ -78,6 +90,24 @@ export type Proposal = { operator: string, selected: boolean, probability: numbe
  * Each with the rule that made it.
  */
 preferences: Array<[string, string]>, };
+export type Why = { element: string | null, reason: string, firings: Array<Firing>, };
+export type Firing = { rule: string, location: string | null, preference: string | null, isPersistent: boolean, matched: Array<Matched>, };
+export type Matched = { timetag: number | null, text: string | null, };
+export type Rules = { rows: Array<RuleRow>, 
+/**
+ * How many are left out.
+ */
+more: number, source: RuleSource | null, };
+export type RuleRow = { name: string, isChunk: boolean, 
+/**
+ * A template has no count.
+ */
+firings: number | null, 
+/**
+ * What reinforcement learning has made of it.
+ */
+value: number | null, };
+export type RuleSource = { name: string, location: string | null, text: string, };
 export type Matches = { rules: Array<string>, rule: string, location: string | null, 
 /**
  * Each with the number of matches that get past it.

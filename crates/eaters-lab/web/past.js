@@ -13,7 +13,8 @@ export function mountPast(lab) {
     field.oninput = () => field.value && lab.seek(Math.floor(field.valueAsNumber));
     field.onblur = () => lab.render();
   }
-  rewind.onclick = () => lab.attempt(() => call("go-back", { gameId: lab.view.gameId, turn: lab.turn }));
+  rewind.onclick = () =>
+    lab.attempt(() => call("go-back", { gameId: lab.view.gameId, turn: lab.turn }));
 
   lab.onChange(() => {
     const { last, replay } = lab.view;

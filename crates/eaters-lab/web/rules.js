@@ -17,7 +17,10 @@ const NONE = {
 
 /** @type {(lab: Lab, update: () => void) => Pane<Rules> & {choose: (rule: string) => void}} */
 export function rulesPane(lab, update) {
-  const [filter, search] = [byId("rule-filter", HTMLSelectElement), byId("rule-search", HTMLInputElement)];
+  const [filter, search] = [
+    byId("rule-filter", HTMLSelectElement),
+    byId("rule-search", HTMLInputElement),
+  ];
   const list = byId("rules");
   /** @type {?string} */
   let chosen = null;
@@ -42,11 +45,18 @@ export function rulesPane(lab, update) {
       refill(list, [rows, more, none], () => [
         rows.length === 0
           ? element("p", { className: "hint" }, none)
-          : element("div", {}, element("span", {}, "Rule"), hasValues && number("Value"), number("Fired")),
+          : element(
+              "div",
+              {},
+              element("span", {}, "Rule"),
+              hasValues && number("Value"),
+              number("Fired"),
+            ),
         ...rows.map((row) => item(row, hasValues)),
         more > 0 && element("p", { className: "hint" }, `There are ${more} more. Search by name.`),
       ]);
-      for (const row of list.querySelectorAll("button")) row.ariaPressed = String(row.value === chosen);
+      for (const row of list.querySelectorAll("button"))
+        row.ariaPressed = String(row.value === chosen);
 
       const isOn = !!source && hasBreakpoint(lab, { rule: source.name });
       refill(byId("source"), [source, isOn], () => {

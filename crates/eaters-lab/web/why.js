@@ -33,14 +33,25 @@ function firing({ rule, location, preference, isPersistent, matched }, explain, 
   ];
   const items = matched.map(({ timetag, text }) =>
     timetag === null
-      ? element("li", {}, text, element("small", {}, text ? " no longer known" : "an element that is no longer known"))
-      : element("li", {}, element("button", { className: "link", onclick: () => explain(timetag) }, text)),
+      ? element(
+          "li",
+          {},
+          text,
+          element("small", {}, text ? " no longer known" : "an element that is no longer known"),
+        )
+      : element(
+          "li",
+          {},
+          element("button", { className: "link", onclick: () => explain(timetag) }, text),
+        ),
   );
   return element(
     "article",
     {},
     preference && element("b", {}, `${preference} `),
-    isJustification ? rule : element("button", { className: "link", onclick: () => showRule(rule) }, rule),
+    isJustification
+      ? rule
+      : element("button", { className: "link", onclick: () => showRule(rule) }, rule),
     location && element("small", {}, ` ${location}`),
     element("p", { className: "hint" }, notes.filter(Boolean).join(" ")),
     element("ul", {}, ...items),

@@ -212,7 +212,10 @@ impl<'p, G: Game> Scheduler<'p, G> {
 
     /// Puts what came of a typed command in the trace.
     pub(super) fn print(&mut self, game: &Match<G>, seat: Seat, result: soar_sml::Result<String>) {
-        self.reporter.collect_printed(game);
+        // A rebuild collects it itself, since a run that it cuts short has more to put in the trace.
+        if self.recorder.script.is_none() {
+            self.reporter.collect_printed(game);
+        }
         match result {
             Ok(output) => self.reporter.trace(name_of(game, seat), Origin::Answer, &output),
             Err(error) => {

@@ -141,6 +141,11 @@ impl TestLab {
         panic!("it never came to pass: {}", self.view());
     }
 
+    /// The worker says that a run has stopped before it reports why, but both before this answer.
+    fn wait_for_report(&self) {
+        self.look(json!({"pane": "breakpoints"}), None).unwrap();
+    }
+
     fn wait_for_more_turns(&self) {
         let turn = self.turn();
         self.wait_until(|view| view["running"] == true && view["last"].as_u64() > Some(turn + 2));

@@ -21,6 +21,7 @@ fn set(lab: &TestLab, at: &Value, on: bool) -> Result<Value, String> {
 fn run_to_a_stop(lab: &TestLab) -> String {
     lab.press("run");
     lab.wait_until(|view| view["running"] == false);
+    lab.wait_for_report();
     lab.view()["hit"].as_str().unwrap_or_default().to_owned()
 }
 

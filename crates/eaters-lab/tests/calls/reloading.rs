@@ -82,6 +82,7 @@ fn a_stall_is_forgotten_with_its_cause() {
         lab
     };
     let assert_is_well = |lab: &TestLab| {
+        lab.wait_for_report();
         let condition = lab.condition();
         assert_eq!(
             (&condition["status"], &condition["atDepthLimit"]),

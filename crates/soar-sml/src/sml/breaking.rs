@@ -68,7 +68,10 @@ impl Session {
             self.at_breakpoint.set(true);
         }
         agent.breaking.replace(breaking);
-        if self.at_breakpoint.get() && !agent.halted.get() {
+        // Another agent may be past its apply phase, and its output alone would then play the turn.
+        let is_too_soon =
+            phase == Phase::Apply && self.agents().iter().filter(|it| !it.halted.get()).count() > 1;
+        if self.at_breakpoint.get() && !agent.halted.get() && !is_too_soon {
             STOP_NOW.iter().try_for_each(|line| self.host(&agent.name, line).map(drop))?;
         }
         hit.map(drop)

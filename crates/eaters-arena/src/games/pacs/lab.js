@@ -73,7 +73,12 @@ function whereabouts({ id, seen, cells, kinds, cooldowns }) {
   const types = kinds.map(([kind, percent]) => `${kind} ${percent}%`).join(", ");
   const hidden = cells.length === 1 ? "in a known cell" : `in 1 of ${cells.length} cells`;
   const title = `${types}; cooldown ${cooldowns.join(" or ")}`;
-  return element("span", { title }, element("b", {}, `enemy ${id}`), ` ${seen ? "in sight" : hidden}`);
+  return element(
+    "span",
+    { title },
+    element("b", {}, `enemy ${id}`),
+    ` ${seen ? "in sight" : hidden}`,
+  );
 }
 
 /** @type {(belief: Picture, cell: Point) => string} */

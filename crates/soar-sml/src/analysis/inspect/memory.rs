@@ -140,7 +140,8 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn working_memory(&self) -> Result<Vec<Wme>> {
-        self.print_wmes("--exact (* ^* *)")
+        let acceptable = self.print_wmes("--exact (* ^* * +)")?;
+        Ok([self.print_wmes("--exact (* ^* *)")?, acceptable].concat())
     }
 
     fn print_wmes(&self, what: &str) -> Result<Vec<Wme>> {

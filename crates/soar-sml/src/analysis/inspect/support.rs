@@ -11,6 +11,9 @@ use crate::rule::RuleRef;
 use crate::sml::agent::Agent;
 use crate::sml::value::Value;
 
+/// The names under which Soar prints its own work as if a rule had done it.
+const ARCHITECTURE: [&str; 2] = ["Architecture", "Memory System Recall"];
+
 /// What put an element in working memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -76,7 +79,7 @@ impl Agent {
                     .and_then(|it| by_timetag.get(it).copied().cloned()),
             });
             let matched = matched.collect();
-            if written.is_some() || !rule.name.contains("architectur") {
+            if written.is_some() || !ARCHITECTURE.contains(&&*rule.name) {
                 supports.push(Support { rule, preference, is_persistent, matched });
             }
         }
