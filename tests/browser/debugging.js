@@ -24,7 +24,6 @@ export const tests = {
     await lab.reads("#players .badge", "R\nB");
     await lab.press("input");
     await lab.command("run 8");
-    await page.click('[title^="eater,"]', { position: { x: 20, y: 8 } });
     await lab.reads("#memory", /\^score/);
     const [memory, board] = [await lab.texts("#memory"), await lab.picture("#board")];
     await lab.command("run 30");

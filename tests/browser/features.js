@@ -47,7 +47,7 @@ export const tests = {
     await lab.step();
     await lab.press("input");
     await lab.reads('[title^="eater.x,"] mark', "2");
-    await lab.reads('[title^="eater.y,"] span', "1");
+    await lab.reads('[title^="eater.y,"] .constant', "1");
 
     await row("my-location.east").click();
     await page.waitForSelector('#board[data-lit="3,1"]');

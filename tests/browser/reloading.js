@@ -40,7 +40,7 @@ export const tests = {
     };
     await stall();
     await lab.command("init-soar");
-    await lab.reads("#alerts, #players .trouble", "\n");
+    await lab.reads("#alerts, #players .trouble", "\n⚠ 1");
     await lab.reads("#findings", /my-locaton/);
     await stall();
     await lab.command("excise --all");

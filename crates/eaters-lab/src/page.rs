@@ -84,7 +84,7 @@ impl Settings {
 pub(crate) struct WorkerDeath {
     pub(crate) message: String,
     /// The player at fault, if it had a seat.
-    #[serde(skip)]
+    #[cfg_attr(test, ts(type = "number | null"))]
     pub(crate) seat: Option<Seat>,
     pub(crate) player: Option<String>,
 }

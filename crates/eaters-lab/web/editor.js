@@ -47,7 +47,7 @@ async function editMap(lab, letters) {
   const { palette } = lab.facts;
   if (!palette) return;
   /** @type {Drawings} */
-  const opened = await call("drawing", { turn: lab.turn });
+  const opened = await call("drawings", { turn: lab.turn });
   const sketch = new Sketch(opened.map);
   const draft = JSON.parse(sessionStorage.getItem("draft") ?? "null");
   if (draft) sketch.replace(draft.text);

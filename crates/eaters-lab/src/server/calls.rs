@@ -33,7 +33,11 @@ pub(crate) enum Call {
         folder: String,
         extensions: Vec<String>,
     },
+    /// The board after a turn, as text.
     Drawing {
+        turn: Option<u32>,
+    },
+    Drawings {
         turn: Option<u32>,
     },
     Position(Moment),
@@ -84,6 +88,7 @@ pub(crate) enum Call {
     /// A new worker, with the same players or without the one that ended the last.
     #[serde(rename_all = "camelCase")]
     Restart {
+        #[serde(alias = "acquit")]
         keep_all: bool,
     },
     Dismiss,
@@ -111,17 +116,30 @@ impl<G: Game> Server<G> {
         let done = |()| Value::Null;
         match call {
             Call::Facts => Ok(json!(self.facts())),
-            Call::View { turn, believer } => Ok(json!(self.view(turn, believer)?)),
+            Call::View { turn, believer } => {
+                let mut view = json!(self.view(turn, believer)?);
+                // Here and in a trace, a field keeps the name that it had in the first release too.
+                view["take"] = view["gameId"].clone();
+                Ok(view)
+            }
             Call::Trace(wanted) => {
                 let state = self.state();
                 let excerpt = state.traces.get(&wanted.name).map(|trace| trace.excerpt(&wanted));
-                Ok(json!(excerpt.unwrap_or_default()))
+                let mut excerpt = json!(excerpt.unwrap_or_default());
+                for passage in excerpt["passages"].as_array_mut().into_iter().flatten() {
+                    passage["voice"] = passage["origin"].clone();
+                }
+                Ok(excerpt)
             }
             Call::Look { name, at, turn } => self.look(name, at, turn),
             Call::List { folder, extensions } => {
                 Ok(json!(self.folders.list(&folder, &extensions)?))
             }
-            Call::Drawing { turn } => Ok(json!(self.drawings(turn)?)),
+            Call::Drawing { turn } => {
+                let recording = self.state().shown();
+                Ok(json!(recording.after(turn)?.game.to_string()))
+            }
+            Call::Drawings { turn } => Ok(json!(self.drawings(turn)?)),
             Call::Position(moment) => Ok(json!(self.position(&moment)?)),
             Call::Run => self.resume(Command::Run),
             Call::Stop => self.ask(Command::Stop),

@@ -15,9 +15,9 @@ pub(super) const SCRIPT: &str = "script:";
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Moment {
-    game_id: u64,
-    turn: u32,
-    name: String,
+    pub(super) game_id: u64,
+    pub(super) turn: u32,
+    pub(super) name: String,
 }
 
 impl<G: Game> Server<G> {

@@ -2,14 +2,14 @@
 
 use std::{fs, path::Path};
 
-use eaters_arena::{Game, GameName};
+use eaters_arena::{Game, GameName, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Table;
 
 use super::{
     Server,
-    position::{SCRIPT, path_from},
+    position::{Moment, SCRIPT, path_from},
 };
 use crate::{
     error::Result,
@@ -22,9 +22,23 @@ use crate::{
 pub(crate) struct Case {
     file: String,
     name: String,
-    position: Position,
+    #[serde(flatten)]
+    start: Start,
     turns: u32,
     expect: Expectations,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+enum Start {
+    Kept {
+        position: Position,
+    },
+    /// In the game that is on show when it is saved.
+    OnShow {
+        seat: Seat,
+        turn: u32,
+    },
 }
 
 #[derive(Debug, Deserialize, serde::Serialize)]
@@ -93,7 +107,15 @@ impl<G: Game> Server<G> {
             return Err("A test needs a name, a turn to play and something to expect.".into());
         }
 
-        let Position { keys, opponents, left_out, .. } = &case.position;
+        let Position { keys, opponents, left_out, .. } = match &case.start {
+            Start::Kept { position } => position,
+            &Start::OnShow { seat, turn } => {
+                let recording = self.state().shown();
+                let game = recording.after(Some(turn))?.game;
+                let name = game.piece(seat).unwrap_or_default().name.to_owned();
+                &self.position(&Moment { game_id: recording.number, turn, name })?
+            }
+        };
         let opponents = self.opponents_line(opponents, path.parent().unwrap_or(&path))?;
         let left_out: String = left_out.iter().map(|it| format!("# Left out: {it}\n")).collect();
         let (gap, turns) = (if text.is_empty() { "" } else { "\n" }, case.turns);

@@ -279,3 +279,19 @@ fn with_no_game_an_agent_that_does_not_load_leaves_an_empty_one_to_type_at() {
     lab.execute("init-soar");
     assert!(lab.view()["ending"].is_null());
 }
+
+#[test]
+fn calls_keep_the_fields_of_the_first_release() {
+    let lab = TestLab::with(PACER);
+    lab.call(json!({"call": "restart", "acquit": true}));
+    lab.execute("run 3");
+    let (view, drawing) = (lab.view(), lab.call(json!({"call": "drawing", "turn": 1})));
+    assert!(view["take"].is_u64() && drawing.as_str().unwrap().starts_with("####"));
+    let trace = lab.call(json!({"call": "trace", "name": "red", "search": "run 3", "lines": 1}));
+    assert_eq!(trace["passages"][0]["voice"], "typed");
+    lab.call(json!({
+        "call": "save-test", "file": "a.toml", "name": "a", "seat": 0, "turn": 1, "turns": 1,
+        "expect": {"min_score": 1},
+    }));
+    assert!(fs::read_to_string(lab.folder.path().join("a.toml")).unwrap().contains("board = "));
+}

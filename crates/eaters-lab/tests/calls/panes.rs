@@ -81,19 +81,29 @@ fn a_condition_stops_once_until_it_has_ceased_to_match_and_a_bad_one_is_refused(
 
 #[test]
 fn breakpoints_cost_no_agent_a_turn() {
-    let play = |at: Option<Value>| {
+    let play = |breakpoints: &[(&str, &Value)]| {
         let lab = TestLab::with(PACER);
         (0..2).for_each(|_| lab.add(json!({"file": "agent.soar"})));
-        at.iter().for_each(|at| drop(set(&lab, at, true).unwrap()));
-        for is_typed in [true, false].into_iter().cycle().take_while(|_| lab.turn() < 12) {
-            if is_typed || at.is_none() { lab.execute("run 5") } else { drop(run_to_a_stop(&lab)) }
+        for (name, at) in breakpoints {
+            lab.call(json!({"call": "break", "name": name, "at": at, "on": true}));
+        }
+        for is_typed in [true, false, false].into_iter().cycle().take_while(|_| lab.turn() < 12) {
+            match is_typed || breakpoints.is_empty() {
+                true => lab.execute("run 5"),
+                false => assert_ne!(run_to_a_stop(&lab), ""),
+            }
         }
         lab.look(json!({"pane": "operators"}), Some(10)).unwrap();
         lab.call(json!({"call": "view", "turn": 10}))["scene"].clone()
     };
-    let unbroken = play(None);
-    for at in [json!({"rule": "propose"}), json!({"operator": "go"}), json!({"rule": "apply"})] {
-        assert_eq!(play(Some(at.clone())), unbroken, "{at}");
+    let unbroken = play(&[]);
+    let kinds = [json!({"rule": "propose"}), json!({"operator": "go"}), json!({"rule": "apply"})];
+    let all: Vec<_> = ["red", "blue", "yellow"]
+        .iter()
+        .flat_map(|&name| kinds.iter().map(move |at| (name, at)))
+        .collect();
+    for breakpoints in [1, 2, 3, 9].into_iter().flat_map(|count| all.chunks(count)) {
+        assert!(play(breakpoints) == unbroken, "{breakpoints:?}");
     }
 }
 

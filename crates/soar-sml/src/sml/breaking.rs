@@ -3,6 +3,8 @@
 //! `soar stop` runs on to the stop phase, and `(interrupt)` needs a rule to fire. But Soar also stops
 //! as soon as an `:interrupt` rule matches, so one is added and taken away before it can fire.
 
+use std::rc::Rc;
+
 use super::kernel::Phase;
 use super::session::{AgentState, Session};
 use super::subscriptions::Subscriber;
@@ -34,6 +36,8 @@ pub(crate) struct Breaking {
     /// The rules that have fired in the present phase.
     pub(crate) fired: Vec<String>,
     pub(crate) hit: Option<String>,
+    /// Whether it has been through this decision's output phase, or can no longer be kept from it.
+    pub(crate) gives_output: bool,
 }
 
 pub(super) fn phase_ended_by(event: &[u8]) -> Option<Phase> {
@@ -67,11 +71,14 @@ impl Session {
             breaking.hit.get_or_insert_with(|| reason.clone());
             self.at_breakpoint.set(true);
         }
+        // A running agent can be stopped only at the end of its next phase. If that is its output
+        // phase, the others must come to the end of theirs too, or its output alone would play the turn.
+        let is_ahead = |it: &Rc<AgentState>| !it.halted.get() && it.breaking.borrow().gives_output;
+        let stops = self.at_breakpoint.get()
+            && (phase == Phase::Output || !self.agents().iter().any(is_ahead));
+        breaking.gives_output = phase == Phase::Output || phase == Phase::Apply && !stops;
         agent.breaking.replace(breaking);
-        // Another agent may be past its apply phase, and its output alone would then play the turn.
-        let is_too_soon =
-            phase == Phase::Apply && self.agents().iter().filter(|it| !it.halted.get()).count() > 1;
-        if self.at_breakpoint.get() && !agent.halted.get() && !is_too_soon {
+        if stops && !agent.halted.get() {
             STOP_NOW.iter().try_for_each(|line| self.host(&agent.name, line).map(drop))?;
         }
         hit.map(drop)

@@ -160,6 +160,7 @@ impl Run<'_, '_> {
     fn after_output(&mut self) -> Result<()> {
         self.directory = None;
         for agent in self.agents.iter().filter(|agent| !agent.halted.get()) {
+            agent.breaking.borrow_mut().gives_output = false;
             let mut elaborations = agent.elaborations.take();
             let ended = elaborations.end_decision(|| self.session.firing_counts(&agent.name));
             agent.elaborations.replace(elaborations);

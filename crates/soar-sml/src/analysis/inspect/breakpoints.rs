@@ -34,8 +34,8 @@ struct Watcher {
 
 impl Agent {
     /// Replaces its breakpoints. A run that comes to one is [interrupted](crate::RunEnd::Interrupted)
-    /// at the end of that phase, for every agent. If there are several, an apply phase is followed
-    /// by its output phase first. Runs are several times slower while any is set.
+    /// at the end of that phase, or of the output phase if another agent is already past its apply
+    /// phase. Runs are several times slower while any is set.
     ///
     /// # Errors
     /// If a condition is not valid, which leaves the old breakpoints in force, or inside a run.
