@@ -26,7 +26,11 @@ export type Settings = {
  * The least time that a turn of a run takes, in milliseconds.
  */
 pace: number, reloadOnSave: boolean, };
-export type WorkerDeath = { message: string, player: string | null, };
+export type WorkerDeath = { message: string, 
+/**
+ * The player at fault, if it had a seat.
+ */
+seat: number | null, player: string | null, };
 export type PlayerCondition = { name: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, 
 /**
  * Whether none of its rules uses the links, so that it is better run with no game.

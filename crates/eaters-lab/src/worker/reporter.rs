@@ -79,7 +79,6 @@ impl<'p, G: Game> Reporter<'p, G> {
 
     /// Examines every player, which takes a while if one has stalled.
     pub(super) fn report(&mut self, game: &Match<G>) -> Result<Report<G>> {
-        self.collect_printed(game);
         let outcome = game.outcome()?;
         let ending = game.end().map(|_| Ending::from(&outcome));
         let mut report = Report { ending, ..Report::default() };

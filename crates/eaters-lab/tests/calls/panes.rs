@@ -60,7 +60,7 @@ fn each_kind_of_breakpoint_stops_in_the_phase_where_it_happens() {
                 lab.look(json!({"pane": "breakpoints"}), None).unwrap().as_array().unwrap().len(),
                 6
             );
-            assert_eq!(lab.trace("host*") + &lab.trace("interrupt received"), "");
+            assert_eq!(lab.trace("host*") + &lab.trace("interrupt"), "");
         }
     }
 }

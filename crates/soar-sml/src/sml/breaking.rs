@@ -26,6 +26,9 @@ const STOP_NOW: [&str; 3] = [
     "production excise host*break",
 ];
 
+/// What Soar prints at the end of a phase that was stopped in that way.
+pub(super) const REASON: &[u8] = b":interrupt";
+
 /// Given a phase that has ended and the rules that fired in it, says why to stop, if it should.
 pub(crate) type PhaseCheck = Box<dyn FnMut(Phase, &[String]) -> Result<Option<String>>>;
 

@@ -438,7 +438,9 @@ impl Session {
                 // The host's own stop is no news to anybody.
                 let is_our_stop = (self.stopping.get() || self.at_breakpoint.get())
                     && text.trim_ascii() == b"Interrupt received.";
-                if !is_our_stop && !agent.muted.get() {
+                if !is_our_stop {
+                    let reason = text.trim_ascii_end().strip_suffix(breaking::REASON);
+                    let text = reason.filter(|_| self.at_breakpoint.get()).unwrap_or(text);
                     // In Soar 9.6.5, each store in semantic memory ends its decision's text with a `@`.
                     let marks =
                         text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
