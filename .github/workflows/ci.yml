@@ -34,10 +34,9 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal
           cargo "+$version" check --workspace --locked
+      - uses: mamba-org/setup-micromamba@v2
       - name: The page, and installing
         run: |
           cargo build --locked
-          python3 -m venv target/python
-          target/python/bin/pip install soar-sml
-          EATERS_BIN=target/debug/eaters EATERS_PYTHON=target/python/bin/python bash .ci/page
+          EATERS_BIN=target/debug/eaters bash .ci/page
           bash .ci/install

@@ -36,7 +36,7 @@ export function mountStage(lab) {
     lab.render();
   };
   releaseKeys(fogChoice);
-  byId("now").after(zoomControls(board));
+  byId("key").after(zoomControls(board));
   moveByDragging(board);
   byId("now").onclick = () => lab.seek(Infinity);
 

@@ -67,8 +67,6 @@ pub struct Match<G: Game> {
     is_interrupted: bool,
     on_activity: Option<ActivityHook>,
     watchdog: Option<Arc<Watchdog>>,
-    /// Whose phase Soar is in, and the generation of its input link as that began.
-    phase: Option<(Seat, u64)>,
     replica: Option<Replica<G>>,
 }
 
@@ -91,7 +89,6 @@ impl<G: Game> Match<G> {
             is_interrupted: false,
             on_activity: None,
             watchdog: None,
-            phase: None,
             replica: None,
         })
     }

@@ -128,7 +128,7 @@ impl<G: Game> Match<G> {
             Some(agent) => agent.run_alone(on_event),
             None => kernel.run(u64::MAX, on_event),
         };
-        (self.alone, self.phase) = (None, None);
+        self.alone = None;
         self.report_activity(None);
         let is_handover = alone.is_some() && !is_asked && matches!(end, Ok(RunEnd::Stopped));
         error.map_or(if is_handover { Ok(RunEnd::Completed) } else { Ok(end?) }, Err)
@@ -140,14 +140,11 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If Soar has failed.
     pub fn hear(&mut self, event: Event<'_>) -> Result<bool, PlayError> {
-        let last_phase = self.phase.take();
         match event {
             Event::AfterOutput if self.game.end().is_none() => return self.end_decision(),
             Event::BeforePhase { agent } => {
-                self.check_not_reinitialized(last_phase);
-                let seat = self.seat_of(agent);
-                self.phase = seat.and_then(|seat| Some((seat, self.input_generation(seat)?)));
-                self.report_activity(seat);
+                self.check_not_reinitialized();
+                self.report_activity(self.seat_of(agent));
             }
             Event::Reinitialized { agent } => {
                 if let Some(seat) = self.seat_of(agent)
@@ -169,17 +166,13 @@ impl<G: Game> Match<G> {
 
     /// A rule that runs `soar init` leaves Soar to crash or hang in another agent's phase. So the
     /// process is ended first, while the watchdog still names the agent that did it.
-    fn check_not_reinitialized(&self, last_phase: Option<(Seat, u64)>) {
-        if let (Some((seat, generation)), Some(watchdog)) = (last_phase, &self.watchdog)
-            && self.input_generation(seat).is_some_and(|now| now != generation)
+    fn check_not_reinitialized(&self) {
+        if let (Some(kernel), Some(watchdog)) = (&self.kernel, &self.watchdog)
+            && kernel.was_reinitialized_by_rule()
             && self.running_agents().len() > 1
         {
             watchdog.abort(Overrun::Reinitialized);
         }
-    }
-
-    fn input_generation(&self, seat: Seat) -> Option<u64> {
-        Some(self.participants.get(seat.0)?.soar()?.agent.input().generation())
     }
 
     pub(super) fn end_decision(&mut self) -> Result<bool, PlayError> {

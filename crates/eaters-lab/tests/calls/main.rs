@@ -295,3 +295,13 @@ fn calls_keep_the_fields_of_the_first_release() {
     }));
     assert!(fs::read_to_string(lab.folder.path().join("a.toml")).unwrap().contains("board = "));
 }
+
+#[test]
+fn a_reset_after_a_step_is_not_taken_for_an_agents_own_init() {
+    let lab = TestLab::with(PACER);
+    lab.add(json!({"file": "agent.soar"}));
+    lab.press("step");
+    lab.call(json!({"call": "reset", "seed": "2"}));
+    lab.execute("run 3");
+    assert_eq!((lab.turn(), &lab.view()["death"]), (2, &Value::Null));
+}

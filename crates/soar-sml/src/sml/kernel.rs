@@ -104,6 +104,12 @@ impl Kernel {
         tried
     }
 
+    /// At an [`Event::BeforePhase`], whether a rule has reinitialised an agent earlier in this decision.
+    #[doc(hidden)]
+    pub fn was_reinitialized_by_rule(&self) -> bool {
+        self.session.init_in_decision.get()
+    }
+
     /// Passes all that its agents' commands take from outside Soar through a log.
     #[doc(hidden)]
     pub fn set_io_log(&self, log: Rc<IoLog>) {

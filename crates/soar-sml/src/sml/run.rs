@@ -141,6 +141,7 @@ impl Run<'_, '_> {
             }
             Notice::BeforePhase(agent) => {
                 self.directory = None;
+                self.session.init_in_decision.set(!self.reinitialized.is_empty());
                 if self.session.announces_phases.get() {
                     self.notify(Event::BeforePhase { agent: &agent.name });
                 }

@@ -135,6 +135,8 @@ pub(crate) struct Session {
     pub(crate) at_breakpoint: Cell<bool>,
     /// Every agent that was not interrupted is known to be just before its input phase.
     pub(crate) between_decisions: Cell<bool>,
+    /// An agent has been reinitialised in the decision that is being made.
+    pub(crate) init_in_decision: Cell<bool>,
     pub(crate) announces_phases: Cell<bool>,
     pub(crate) changed_globals: RefCell<ChangedGlobals>,
     pub(crate) subscriptions: RefCell<Subscriptions>,
@@ -155,6 +157,7 @@ impl Session {
             stopping: Cell::default(),
             at_breakpoint: Cell::default(),
             between_decisions: Cell::default(),
+            init_in_decision: Cell::default(),
             announces_phases: Cell::default(),
             changed_globals: RefCell::default(),
             subscriptions: RefCell::default(),
