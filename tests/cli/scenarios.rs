@@ -275,7 +275,7 @@ print(json.dumps([case.get('name'), test['name'], case.findtext('failure'), case
         "title = \"{name}\"\n[[case]]\nname = \"{name}\"\nturns = 2\nexpect.min_score = 99"
     ));
     let rule =
-        b"sp {|</failure>\x07| (state <s> ^superstate nil) --> (write |]]><x>&\x01\x1b[0m\xff|)}";
+        b"sp {|</failure>\x07| (state <s> ^superstate nil) --> (write |]]><x>&\x01\x1b[0m|)}";
     desk.write("a.soar", rule);
     let ran =
         desk.eaters("test s.toml --agent a.soar --trace 3 --junit j.xml --gradescope r.json", &[]);

@@ -70,6 +70,7 @@ fn page<G: Game>(title: &str, playback: Playback<'_, G>) -> Result<String, PageE
 /// A module as a `data:` URL. That has no folder, so its imports go by their names in the import map.
 fn module_url(text: &str) -> String {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<');
+    let text: String = text.split_inclusive('\n').map(str::trim_start).collect();
     let text = text.replace("from \"./", "from \"").replace("from \"../", "from \"");
     format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED))
 }

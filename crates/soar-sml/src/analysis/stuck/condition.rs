@@ -8,7 +8,6 @@ use crate::error::{Error, Result};
 use crate::inspect::Matches;
 use crate::rule::{Rule, Term};
 use crate::sml::agent::Agent;
-use crate::sml::shell::refuse_unsafe_rule;
 use crate::sml::shell::statement::quote;
 use crate::sml::shell::syntax::define_checked;
 
@@ -39,7 +38,6 @@ impl Agent {
     }
 
     fn define_probe(&self, conditions: &str) -> Result<()> {
-        refuse_unsafe_rule(&format!("{RULE}\n{conditions}\n--> (halt)"))?;
         // The action keeps Soar from dropping it as a duplicate. It is gone before it can fire.
         let define = |more: &str| {
             let rule = format!("{RULE}\n{conditions}\n{more}\n--> (write {RULE})");

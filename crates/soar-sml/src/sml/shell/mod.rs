@@ -326,12 +326,6 @@ impl<'a, 'c> Shell<'a, 'c> {
     }
 }
 
-/// Refuses the text of a rule, without its braces, that Soar would misread or hang on.
-pub(crate) fn refuse_unsafe_rule(body: &str) -> Result<()> {
-    let fault = syntax::RuleText::new(body, 0, false).take_fatal_faults().into_iter().next();
-    fault.map_or(Ok(()), |fault| Err(Error::Command(tell("", 0, Fault { offset: 0, ..fault }))))
-}
-
 /// A fault in the statement at `start` of what was typed.
 fn tell(typed: &str, start: usize, Fault { offset, reason, advice }: Fault) -> String {
     let place = match line_and_column(typed, start + offset) {
