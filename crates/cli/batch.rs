@@ -42,7 +42,7 @@ pub(crate) struct BatchFlags {
     /// Save a replay as the game goes. In a batch, the files are numbered from 1.
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = output::file())]
-    record: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
     /// Show Soar's trace: 1 decisions, 2 phases, 3 rules, 4 working memory, 5 preferences.
     ///
     /// At 0 there is only what agents write. Without this flag that is shown for the first game.

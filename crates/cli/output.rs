@@ -1,6 +1,7 @@
 //! Results go to standard output, and everything else to standard error.
 
 use std::{
+    collections::HashSet,
     fmt::{self, Display},
     fs,
     io::{self, Write},
@@ -54,6 +55,15 @@ pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
         }
         Ok(path)
     })
+}
+
+/// Refuses one file for two of a command's outputs, since the second would overwrite the first.
+pub(crate) fn require_distinct<'a>(files: impl IntoIterator<Item = &'a Option<PathBuf>>) -> Result {
+    let mut seen = HashSet::new();
+    match files.into_iter().flatten().find(|it| !seen.insert(std::path::absolute(it).ok())) {
+        Some(file) => Err(Failure::Input(format!("two flags name the file {}", file.display()))),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {

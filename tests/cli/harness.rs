@@ -191,6 +191,7 @@ fn a_condition_that_soar_would_misread_is_refused() {
     for (condition, cause) in [
         ("(state <s> –^fan on)", "en dash, and Soar would drop it. Write `-`."),
         ("(state <s> ^fan on", "Expected `)`"),
+        ("(state <s> ^fan on) --> (halt)", "give only the conditions"),
     ] {
         let scenario = case(&format!("expect.memory = ['{condition}']"));
         test(&scenario, &thermostat(), "").exits(2).says("s.toml:4:").says(cause);
@@ -232,4 +233,24 @@ fn a_value_of_the_wrong_kind_is_told_in_plain_words() {
     ] {
         test(&case(keys), "", "").exits(2).says("s.toml:4:").says(cause);
     }
+}
+
+#[test]
+fn coverage_has_a_rule_between_bars_under_its_files_plain_path() {
+    let desk = Desk::new();
+    desk.write("s.toml", case("expect.halts = true")).write("agent/lib/b.soar", "source ../c.soar");
+    desk.write("agent/c.soar", "sp {|my rule| (state <s> ^nope) --> (halt)}");
+    desk.write("agent/a.soar", "source lib/b.soar\nsp {end (state <s> ^io) --> (halt)}");
+    let ran = desk.eaters("test s.toml --agent agent/a.soar --coverage c.info", &[]);
+    ran.exits(0).prints("1 of 2 rules fired");
+    assert!(desk.read("c.info").replace('\\', "/").contains("SF:agent/c.soar\nFN:1,my rule\n"));
+    let twice = "test s.toml --agent agent/a.soar --coverage c.info --junit ./c.info";
+    desk.eaters(twice, &[]).exits(2).says("two flags name the file");
+}
+
+#[test]
+fn text_that_looks_like_a_number_is_shown_between_bars() {
+    let agent = "sp {go (state <s> ^io.output-link <out>) --> (<out> ^go.to |5|)}";
+    let scenario = case("turns = 2\nexpect.commands = [{ go = { to = 5 } }]");
+    test(&scenario, agent, "").exits(1).prints("^go (^to 5)").prints("^go (^to |5|)");
 }

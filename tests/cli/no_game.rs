@@ -151,3 +151,12 @@ fn what_needs_a_world_is_refused() {
         desk.eaters(line, &["--game", "none"]).exits(2).says(cause);
     }
 }
+
+#[test]
+fn a_batch_is_measured_in_decisions_and_an_unapplied_operator_draws_no_guess() {
+    let desk = Desk::new();
+    desk.write("a.soar", "sp {go (state <s> ^superstate nil) --> (<s> ^operator.name go)}");
+    let ran = desk.eaters("run --game none a.soar --seed 1 --games 2", &[]);
+    let printed = &ran.exits(0).prints("Mean decisions").prints("Operator no-change").stdout;
+    assert!(!printed.contains("wait-snc"), "{printed}");
+}

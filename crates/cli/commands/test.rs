@@ -86,6 +86,7 @@ struct CaseLine<'a> {
 
 impl Test {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        output::require_distinct([&self.junit, &self.gradescope, &self.coverage])?;
         let files = self.scenarios.iter().map(|path| Ok(ScenarioFile::read(path)?));
         let files = files.collect::<Result<Vec<_>>>()?;
         let reports =

@@ -83,6 +83,8 @@ pub(crate) enum Record<G: Game> {
     Stopped(Moment),
     Loaded(String, Vec<Stamp>),
     Checksum(Checksum),
+    /// The change is over, and this is the checksum of working memory.
+    Ended(u64),
 }
 
 /// A change, with all that it took from outside.
@@ -99,6 +101,8 @@ pub(crate) struct Entry<G: Game> {
     pub(crate) stop: Option<Moment>,
     /// Each player whose files it loaded, with the files as they were.
     pub(crate) loaded: Vec<(String, Vec<Stamp>)>,
+    /// The checksum of working memory once it was over.
+    pub(crate) checksum: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -128,8 +132,17 @@ impl<G: Game> Journal<G> {
                 if let Change::Start(..) = change {
                     *self = Self::default();
                 }
-                let (io, pressed, typed, stop, loaded) = Default::default();
-                self.entries.push(Entry { turn, change, io, pressed, typed, stop, loaded });
+                let (io, pressed, typed, stop, loaded, checksum) = Default::default();
+                self.entries.push(Entry {
+                    turn,
+                    change,
+                    io,
+                    pressed,
+                    typed,
+                    stop,
+                    loaded,
+                    checksum,
+                });
             }
             (Record::Checksum(checksum), _) => {
                 if self.checksums.len() == MAX_CHECKSUMS {
@@ -151,6 +164,7 @@ impl<G: Game> Journal<G> {
             (Record::Typed(moment, typed), Some(entry)) => entry.typed.push((moment, typed)),
             (Record::Stopped(moment), Some(entry)) => entry.stop = entry.stop.or(Some(moment)),
             (Record::Loaded(name, files), Some(entry)) => entry.loaded.push((name, files)),
+            (Record::Ended(checksum), Some(entry)) => entry.checksum = Some(checksum),
             (_, None) => {}
         }
     }
@@ -159,6 +173,14 @@ impl<G: Game> Journal<G> {
     pub(crate) fn begin_game(&mut self) {
         self.game_start = self.entries.len();
         self.checksums.clear();
+    }
+
+    /// The typed command that comes next after these entries of its own.
+    pub(crate) fn typed_after(&self, earlier: &Self) -> Option<&Typed> {
+        match &self.entries.get(earlier.entries.len()).filter(|_| !earlier.is_cut_short)?.change {
+            Change::Execute(typed) => Some(typed),
+            _ => None,
+        }
     }
 
     /// The journal as it would be had the game gone no further than `turn`, which is not its
@@ -171,7 +193,7 @@ impl<G: Game> Journal<G> {
         let kept = if is_cut_short { begun } else { begun.saturating_sub(1) };
         let mut entries = self.entries[..self.game_start + kept].to_vec();
         if let Some(entry) = entries.last_mut().filter(|_| is_cut_short) {
-            entry.stop = Some(Moment { turn, decisions: 0 });
+            (entry.stop, entry.checksum) = (Some(Moment { turn, decisions: 0 }), None);
         }
         for entry in &entries {
             if let Change::Outside = entry.change {

@@ -95,6 +95,7 @@ pub(crate) struct WorkerDeath {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct PlayerCondition {
     pub(crate) name: String,
+    pub(crate) label: String,
     pub(crate) kind: PlayerKind,
     #[cfg_attr(test, ts(type = "Status"))]
     pub(crate) status: Status,

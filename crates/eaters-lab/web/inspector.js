@@ -44,6 +44,8 @@ export function mountInspector(lab) {
       if (!pane || document.body.classList.contains("lecture")) return reveal(tab, "");
       // An agent's past is there even if it has left or crashed since.
       const hasPast = lab.role && !lab.view.replay && (lab.condition?.kind ?? "soar") === "soar";
+      if (lab.view.death && !time)
+        return reveal(null, "Soar has stopped. You can still look at an earlier turn.");
       if (!(time ? hasPast : lab.hasAgent))
         return reveal(null, "Choose a Soar agent to look inside it.");
       if (time && time !== shownTime) {

@@ -55,7 +55,11 @@ export class Lab {
 
   /** @returns {PlayerCondition | undefined} How the chosen player is doing now, if it is still there. */
   get condition() {
-    return this.view.conditions.find(({ name }) => name === this.role?.name);
+    const { role, turn } = this;
+    // In an earlier turn, another player may have had its name.
+    return this.view.conditions.find(
+      ({ name, label }) => name === role?.name && (turn === null || label === role.label),
+    );
   }
 
   /** @returns {boolean} */

@@ -31,7 +31,7 @@ export type WorkerDeath = { message: string,
  * The player at fault, if it had a seat.
  */
 seat: number | null, player: string | null, };
-export type PlayerCondition = { name: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, 
+export type PlayerCondition = { name: string, label: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, 
 /**
  * Whether none of its rules uses the links, so that it is better run with no game.
  */

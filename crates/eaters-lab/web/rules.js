@@ -53,6 +53,8 @@ export function rulesPane(lab, update) {
               number("Fired"),
             ),
         ...rows.map((row) => item(row, hasValues)),
+        rows.length > 0 &&
+          element("p", { className: "hint" }, "Firings count from the last load or init-soar."),
         more > 0 && element("p", { className: "hint" }, `There are ${more} more. Search by name.`),
       ]);
       for (const row of list.querySelectorAll("button"))

@@ -37,7 +37,13 @@ function firing({ rule, location, preference, isPersistent, matched }, explain, 
           "li",
           {},
           text,
-          element("small", {}, text ? " no longer known" : "an element that is no longer known"),
+          element(
+            "small",
+            {},
+            text
+              ? " is the rule's condition now; what it matched is no longer known"
+              : "an element that is no longer known",
+          ),
         )
       : element(
           "li",

@@ -72,6 +72,8 @@ fn players_help() -> String {
 
 impl Run {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        let ResultFlags { csv, curve, table, .. } = &self.results;
+        output::require_distinct([csv, curve, table, &self.batch.record])?;
         with_game!(self.world.game(), G => self.run_as::<G>(soar))
     }
 

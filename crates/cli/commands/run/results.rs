@@ -26,15 +26,15 @@ pub(super) struct ResultFlags {
     /// Write a row for each player in each game.
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = output::file())]
-    csv: Option<PathBuf>,
+    pub(super) csv: Option<PathBuf>,
     /// Draw the scores, game by game, as an SVG chart. Several runs get a band.
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = output::file())]
-    curve: Option<PathBuf>,
+    pub(super) curve: Option<PathBuf>,
     /// Write a table of each setting's mean scores, as .md, .tex or .csv.
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = output::file())]
-    table: Option<PathBuf>,
+    pub(super) table: Option<PathBuf>,
     /// What the curve and the table are of [default: score; with no game, decisions].
     #[arg(long, value_name = "NAME", value_parser = Measure::parser())]
     measure: Option<Measure>,
@@ -115,7 +115,10 @@ impl<'a> Results<'a> {
     ) -> Result<Self> {
         let ResultFlags { csv, curve, table, measure } = flags;
         let has_labels = experiment.is_more_than_a_batch();
-        let prints_comparison = !json && (has_labels || table.is_some() || measure.is_some());
+        // The usual table is of scores.
+        let is_unscored_batch = !G::HAS_WORLD && experiment.games_per_series() > 1;
+        let prints_comparison =
+            !json && (has_labels || table.is_some() || measure.is_some() || is_unscored_batch);
         let measure =
             measure.unwrap_or(if G::HAS_WORLD { Measure::SCORE } else { Measure::DECISIONS });
         if measure != Measure::SCORE && !job.has_agents() {

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, fmt};
 
 use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Command, Identifier, Result, Value};
+use soar_sml::{Agent, Command, Identifier, Result, Value, rule::Term};
 
 use super::{Attributes, Harness, Tree};
 
@@ -88,7 +88,9 @@ fn fits(tree: &Tree, value: &Value, lookup: Lookup<'_>) -> bool {
 }
 
 fn describe(name: &str, value: &Value, depth: usize, lookup: Lookup<'_>) -> String {
-    let Some(id) = value.as_id().filter(|_| depth > 0) else { return format!("^{name} {value}") };
+    let Some(id) = value.as_id().filter(|_| depth > 0) else {
+        return format!("^{name} {}", Term::Constant(value.clone()));
+    };
     let mut attributes = lookup(id);
     attributes.sort_by(|a, b| a.0.cmp(&b.0));
     let shown = attributes.iter().take(SHOWN_ATTRIBUTES);

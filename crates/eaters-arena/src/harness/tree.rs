@@ -6,6 +6,7 @@ use serde::{
     Deserialize, Deserializer, Serialize,
     de::{self, MapAccess, SeqAccess, Visitor},
 };
+use soar_sml::rule::Term;
 
 /// Far deeper than any real input, and well within what a worker can be sent.
 const MAX_DEPTH: usize = 32;
@@ -53,7 +54,9 @@ impl fmt::Display for Attributes {
         let element = |name: &str, value: &Tree| match value {
             Tree::Int(number) => format!("^{name} {number}"),
             Tree::Float(number) => format!("^{name} {number:?}"),
-            Tree::Text(text) => format!("^{name} {text}"),
+            Tree::Text(text) => {
+                format!("^{name} {}", Term::Constant(soar_sml::Value::String(text.clone())))
+            }
             Tree::Object(inner) => format!("^{name} ({inner})"),
             Tree::List(_) => String::new(),
         };

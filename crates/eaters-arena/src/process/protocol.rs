@@ -1,6 +1,6 @@
 //! The protocol of every worker: numbered requests go in, and events and answers come out.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use eaters_engine::Seed;
 use serde::{Deserialize, Serialize};
@@ -30,13 +30,12 @@ pub enum Reply<E, A> {
 pub struct Outbox<'p, E> {
     parent: &'p Parent,
     unsent: Vec<E>,
-    flushed_at: Instant,
 }
 
 impl<'p, E: Serialize> Outbox<'p, E> {
     /// An empty one.
     pub fn new(parent: &'p Parent) -> Self {
-        Self { parent, unsent: Vec::new(), flushed_at: Instant::now() }
+        Self { parent, unsent: Vec::new() }
     }
 
     /// Adds an event to the next message.
@@ -48,13 +47,7 @@ impl<'p, E: Serialize> Outbox<'p, E> {
     pub fn flush(&mut self) {
         if !self.unsent.is_empty() {
             self.parent.send(&Reply::<E, ()>::Events(std::mem::take(&mut self.unsent)));
-            self.flushed_at = Instant::now();
         }
-    }
-
-    /// When events were last sent.
-    pub fn flushed_at(&self) -> Instant {
-        self.flushed_at
     }
 
     /// Answers a request, after the events that led up to the answer.

@@ -272,7 +272,9 @@ impl<G: Game> Server<G> {
         if let Some(seat) = culprit.filter(|seat| !keep_all && seat.0 < players.len()) {
             players.remove(seat.0);
         }
+        let conditions = self.state().report.conditions.clone();
         self.start_worker()?;
-        self.start(players, OnLoadError::SeatAnyway)
+        self.start(players, OnLoadError::SeatAnyway)?;
+        self.restore_breakpoints(conditions)
     }
 }

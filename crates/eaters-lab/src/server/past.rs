@@ -13,6 +13,7 @@ use super::{
 use crate::{
     error::Result,
     journal::{Change, Journal},
+    page::PlayerCondition,
     protocol::{Command, Query, fingerprint},
     worker::DIVERGED,
 };
@@ -51,19 +52,31 @@ impl<G: Game> Server<G> {
         }
         connection.replace(Arc::clone(&past.connection)).inspect(|old| old.close());
         let (settings, debugger, conditions) = self.shared.change(|state| {
+            state.traces.values_mut().for_each(|trace| trace.truncate(turn));
+            let undone = state.journal.typed_after(&past.journal);
+            if let Some(trace) = undone.and_then(|typed| state.traces.get_mut(&typed.name)) {
+                trace.drop_last_typed();
+            }
             (state.live, state.journal) = (recording, past.journal.clone());
             (state.running, state.notice, state.death) = (false, None, None);
             state.report.ending = None;
-            state.traces.values_mut().for_each(|trace| trace.truncate(turn));
             (state.settings, state.debugger, state.report.conditions.clone())
         });
         past.connection.go_live();
         drop(connection);
         self.ask(Command::TakeOver(settings, debugger))?;
-        let then = self.state().report.conditions.clone();
-        for now in conditions {
-            if then.iter().any(|it| it.name == now.name && it.breakpoints != now.breakpoints) {
-                self.change(Change::SetBreakpoints(now.name, now.breakpoints))?;
+        self.restore_breakpoints(conditions)
+    }
+
+    /// Gives a new worker's agents the breakpoints that they had in the old one.
+    pub(super) fn restore_breakpoints(&self, before: Vec<PlayerCondition>) -> Result {
+        let now = self.state().report.conditions.clone();
+        for PlayerCondition { name, label, breakpoints, .. } in before {
+            if now
+                .iter()
+                .any(|it| it.name == name && it.label == label && it.breakpoints != breakpoints)
+            {
+                self.change(Change::SetBreakpoints(name, breakpoints))?;
             }
         }
         Ok(())

@@ -80,8 +80,10 @@ impl<G: Game> Recording<G> {
         lock(&self.history).now().game.turn()
     }
 
-    pub(super) fn name(&self, seat: Seat) -> Option<String> {
-        Some(lock(&self.history).now().game.piece(seat)?.name.to_owned())
+    /// The name of the player in the last seat.
+    pub(super) fn last_name(&self) -> Option<String> {
+        let game = lock(&self.history).now().game.clone();
+        Some(game.piece(Seat(game.seats().checked_sub(1)?))?.name.to_owned())
     }
 
     pub(super) fn seed(&self) -> String {

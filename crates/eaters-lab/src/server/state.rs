@@ -74,10 +74,12 @@ impl<G: Game> State<G> {
                 self.live = Arc::new(Recording::live(opening)?);
             }
             Update::Game(Event::Entry(entry)) => {
-                if let Entry::Leave(seat) = entry {
-                    self.traces.remove(&self.live.name(seat).unwrap_or_default());
-                }
+                let is_join = matches!(entry, Entry::Join { .. });
                 self.live.record(entry)?;
+                // One who has left keeps its trace, until another takes its name.
+                if is_join {
+                    self.traces.remove(&self.live.last_name().unwrap_or_default());
+                }
             }
             Update::Trace { name, origin, text } => {
                 self.traces.entry(name).or_default().push(self.live.turn(), origin, &text);

@@ -64,6 +64,13 @@ impl Trace {
         self.forgotten = self.forgotten.map(|forgotten| forgotten.min(turn));
     }
 
+    /// Drops the last typed command, and what came after it.
+    pub(super) fn drop_last_typed(&mut self) {
+        let typed = self.passages.iter().rposition(|it| matches!(it.origin, Origin::Typed));
+        let dropped = self.passages.drain(typed.unwrap_or(self.passages.len())..);
+        self.bytes -= dropped.map(|it| it.size()).sum::<usize>();
+    }
+
     pub(super) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
         let end =
             self.passages.partition_point(|it| wanted.turn.is_none_or(|turn| it.turn <= turn));

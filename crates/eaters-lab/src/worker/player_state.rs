@@ -48,6 +48,10 @@ impl Files {
         self.loaded.iter().map(|(path, _)| path.clone())
     }
 
+    pub(super) fn have_changed(&self) -> bool {
+        self.paths().map(stamp).ne(self.loaded.iter().cloned())
+    }
+
     /// Whether one has been saved. It must look the same twice, since an editor takes time to write.
     pub(super) fn were_saved(&mut self) -> bool {
         let now: Vec<_> = self.paths().map(stamp).collect();

@@ -6,7 +6,11 @@ use eaters_arena::{Game, Seat, process::Outbox};
 use serde_json::Value;
 
 use super::{
-    player_state::Files, recorder::Script, reporter::name_of, run_state::RunState, session::Session,
+    player_state::Files,
+    recorder::{Script, checksum},
+    reporter::name_of,
+    run_state::RunState,
+    session::Session,
 };
 use crate::{
     error::Result,
@@ -22,6 +26,7 @@ impl<G: Game> Session<'_, G> {
         let Journal { entries, game_start, checksums, is_cut_short, .. } = journal;
         let last_turn = entries.last().and_then(|entry| entry.stop).map(|stop| stop.turn);
         let (mut expected, count) = (checksums.last().copied(), entries.len());
+        let last_pause = entries.iter().rposition(|entry| entry.checksum.is_some());
         for (index, entry) in entries.into_iter().enumerate() {
             let is_in_game = index >= game_start;
             let script = Script {
@@ -32,7 +37,11 @@ impl<G: Game> Session<'_, G> {
             };
             self.scheduler.recorder.script = Some(script);
             let is_in_step = index == 0 || entry.turn == self.game.game().turn();
-            if !is_in_step || !self.repeat(entry)? {
+            let at_pause = entry.checksum.filter(|_| Some(index) == last_pause);
+            if !is_in_step
+                || !self.repeat(entry)?
+                || at_pause.is_some() && at_pause != Some(checksum(&self.game)?.value)
+            {
                 return Err(DIVERGED.into());
             }
             expected =
@@ -77,6 +86,12 @@ impl<G: Game> Session<'_, G> {
             let Some(printed) = printed else { continue };
             self.scheduler.reporter.trace(name_of(&self.game, seat), Origin::Soar, &printed);
             self.scheduler.reporter.trace(name_of(&self.game, seat), Origin::Lab, &note);
+            let files = &self.scheduler.reporter.player_state(name_of(&self.game, seat)).files;
+            if !settings.reload_on_save && files.have_changed() {
+                let note =
+                    "It has the rules that it had then. Reload gives it its files as they are now.";
+                self.scheduler.reporter.trace(name_of(&self.game, seat), Origin::Lab, note);
+            }
         }
         (self.scheduler.settings, self.scheduler.hit) = (settings, None);
         self.open_relay(debugger)

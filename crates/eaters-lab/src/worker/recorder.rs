@@ -96,7 +96,7 @@ impl Script {
 }
 
 /// Timetags count every element that there has been, so this also tells of the turns before.
-fn checksum<G: Game>(game: &Match<G>) -> Result<Checksum> {
+pub(super) fn checksum<G: Game>(game: &Match<G>) -> Result<Checksum> {
     let mut hasher = DefaultHasher::new();
     for agent in game.players().filter_map(|(seat, _)| game.agent(seat)) {
         let mut wmes = agent.working_memory()?;

@@ -1,6 +1,6 @@
-//! Telling the server what happens, in batches when it happens fast.
+//! Telling the server what happens.
 
-use std::{collections::HashMap, time::Duration};
+use std::collections::HashMap;
 
 use eaters_arena::{
     Finding, Game, Match, Mind, Problem, Seat,
@@ -14,9 +14,6 @@ use crate::{
     page::{Note, Origin, PlayerCondition, PlayerKind},
     protocol::{Report, Update},
 };
-
-/// As often as a screen is drawn.
-const BATCH: Duration = Duration::from_millis(16);
 
 pub(super) struct Reporter<'p, G: Game> {
     pub(super) outbox: Outbox<'p, Update<G>>,
@@ -62,12 +59,11 @@ impl<'p, G: Game> Reporter<'p, G> {
     pub(super) fn turn(&mut self, game: &Match<G>) {
         self.outbox.turn_played(game);
         self.collect_printed(game);
-        if self.outbox.flushed_at().elapsed() >= BATCH {
-            for (seat, _) in game.players() {
-                self.trace_findings(name_of(game, seat), &game.mistakes(seat));
-            }
-            self.outbox.flush();
+        for (seat, _) in game.players() {
+            self.trace_findings(name_of(game, seat), &game.mistakes(seat));
         }
+        // If the next turn hangs or crashes, this is the one that the user will want to go back to.
+        self.outbox.flush();
     }
 
     pub(super) fn collect_printed(&mut self, game: &Match<G>) {
@@ -99,6 +95,7 @@ impl<'p, G: Game> Reporter<'p, G> {
             report.players.push(player.clone());
             report.conditions.push(PlayerCondition {
                 name: standing.name,
+                label: player.label.clone(),
                 kind: match player.mind {
                     Mind::Soar(_) => PlayerKind::Soar,
                     Mind::Human => PlayerKind::Human,

@@ -49,16 +49,23 @@ pub(super) fn list(
 }
 
 pub(super) fn why(agent: &Agent, timetag: u64) -> Result<Why> {
-    let Some(wme) = agent.working_memory()?.into_iter().find(|wme| wme.timetag == timetag) else {
+    let memory = agent.working_memory()?;
+    let Some(wme) = memory.iter().find(|wme| wme.timetag == timetag) else {
         let reason = "That element is not in working memory at this point.".to_owned();
         return Ok(Why { element: None, reason, firings: Vec::new() });
     };
-    let (reason, supports) = match agent.maker(&wme)? {
+    let twins =
+        memory.iter().filter(|it| it.id == wme.id && it.to_string() == wme.to_string()).count();
+    let (reason, supports) = match agent.maker(wme)? {
+        Maker::Rules(all) if twins > 1 => (
+            "Soar prints another element just as it does this one, so these rules made one or the other.",
+            all,
+        ),
         Maker::Rules(all) if wme.attribute == "operator" && !wme.acceptable => {
             ("Soar selected it, on these preferences.", all)
         }
         Maker::Rules(all) => ("", all),
-        Maker::Input => ("It is input: the game put it there.", Vec::new()),
+        Maker::Input => ("It is input: the game put it there, or a `wm add` did.", Vec::new()),
         _ => ("Soar itself made it, and no rule did.", Vec::new()),
     };
     let reason = match supports.len().checked_sub(MAX_FIRINGS + 1) {

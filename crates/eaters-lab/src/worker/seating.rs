@@ -68,7 +68,8 @@ impl<G: Game> Session<'_, G> {
             Err(PlayError::Load { .. }) if on_error == OnLoadError::SeatAnyway => {
                 let seat = self.game.join_unloaded(player.clone())?;
                 self.scheduler.reporter.outbox.player_joined(&player);
-                self.reload(&name_of(&self.game, seat).to_owned())
+                let name = name_of(&self.game, seat).to_owned();
+                self.reload(&name)
             }
             Err(error) => Err(with_relative_paths(&error).into()),
         }

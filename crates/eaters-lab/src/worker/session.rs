@@ -12,13 +12,14 @@ use soar_sml::{Kernel, Library, Relay, RunEnd, inspect::Breakpoint};
 
 use super::{
     keys::humans,
+    recorder::checksum,
     reporter::{name_of, seat_of},
     run_state::RunState,
     scheduler::Scheduler,
 };
 use crate::{
     error::{Refusal, Result},
-    journal::{Change, Typed},
+    journal::{Change, Record, Typed},
     page::Origin,
     protocol::{Command, Update, WorkerConfig},
 };
@@ -132,6 +133,9 @@ impl<'p, G: Game> Session<'p, G> {
         recorder.begin(&self.game, change.clone(), &mut reporter.outbox);
         let applied = self.apply(change);
         self.scheduler.recorder.record_io(&mut self.scheduler.reporter.outbox);
+        if let Ok(checksum) = checksum(&self.game) {
+            self.scheduler.record(Record::Ended(checksum.value));
+        }
         applied
     }
 

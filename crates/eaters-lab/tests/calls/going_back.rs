@@ -201,3 +201,24 @@ fn the_turns_before_a_crash_can_be_played_on_from() {
     lab.execute("run 10");
     assert_eq!((lab.turn(), &lab.view()["death"]), (13, &Value::Null));
 }
+
+#[test]
+fn a_crash_at_full_speed_loses_no_turn() {
+    let crash = "sp {crash (state <s> ^io.input-link.eater.score > 20) --> (<s> ^n (div (- -9223372036854775807 1) -1))}";
+    let lab = TestLab::with(&format!("{PACER}\n{crash}"));
+    let _ = lab.try_call(json!({"call": "run"}));
+    lab.wait_until(|view| !view["death"].is_null());
+    let death = lab.view()["death"]["message"].to_string();
+    assert!(lab.turn() > 1 && death.contains(&format!("turn {}", lab.turn() + 1)), "{death}");
+}
+
+#[test]
+fn the_trace_has_a_player_who_has_left_but_no_command_that_was_undone() {
+    let lab = TestLab::with(PACER);
+    lab.add(json!({"named": "greedy"}));
+    ["run 4", "echo undone; run 3"].into_iter().for_each(|line| lab.execute(line));
+    lab.call(json!({"call": "destroy", "name": "red"}));
+    lab.press("step");
+    go_back(&lab, 3);
+    assert_eq!((lab.trace("(go)").lines().count(), lab.trace("undone")), (4, String::new()));
+}

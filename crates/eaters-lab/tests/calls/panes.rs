@@ -183,3 +183,31 @@ fn semantic_memory_and_episodes_can_be_browsed() {
     let retrieved = why(&lab, result.as_str().unwrap(), "retrieved");
     assert!(retrieved["reason"].as_str().unwrap().starts_with("Soar itself"), "{retrieved}");
 }
+
+#[test]
+fn no_other_element_is_named_in_place_of_one_that_has_gone() {
+    let lab = no_game(COUNTER);
+    lab.execute("run 6");
+    // The spare agent's elements take the places of those that have gone.
+    lab.call(json!({"call": "reload", "name": lab.name()}));
+    let firing = &why(&lab, "S1", "count")["firings"][0];
+    assert!(firing["matched"].as_array().unwrap().iter().all(|it| it["timetag"].is_null()));
+
+    lab.execute("sp {poem (state <s> ^superstate nil) --> (<s> ^verse |one\ntwo|)}; run 1");
+    assert_eq!(why(&lab, "S1", "verse")["firings"][0]["rule"], "poem");
+}
+
+#[test]
+fn a_rule_that_halts_is_a_breakpoint_too_and_a_restart_keeps_it() {
+    let halts = "sp {end (state <s> ^io.input-link.eater.score > 20) --> (halt)}";
+    for lab in [TestLab::with(&format!("{PACER}\n{halts}")), no_game(&COUNTER.replace("100", "3"))] {
+        let rule = if lab.name() == "red" { "end" } else { "unused" };
+        if rule == "end" {
+            lab.add(json!({"named": "greedy"}));
+        }
+        set(&lab, &json!({"rule": rule}), true).unwrap();
+        lab.call(json!({"call": "restart", "keepAll": true}));
+        assert!(run_to_a_stop(&lab).contains(&format!("the rule {rule} fired")));
+        assert_eq!(lab.condition()["status"], "halted");
+    }
+}

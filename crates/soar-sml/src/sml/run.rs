@@ -89,12 +89,14 @@ pub(crate) fn drive<'s>(
     session.busy.set(true);
     let reply = session.send(request, &mut |notice| run.on_message(notice));
     session.busy.set(false);
-    session.at_breakpoint.set(false);
+    let is_at_breakpoint = session.at_breakpoint.take();
     run.directory = None;
 
     let destroyed = session.destroy_abandoned();
     let end = if session.stopping.replace(false) {
         RunEnd::Stopped
+    } else if is_at_breakpoint {
+        RunEnd::Interrupted
     } else if session.agents().iter().all(|agent| agent.halted.get()) {
         RunEnd::Halted
     } else if run.was_interrupted() {

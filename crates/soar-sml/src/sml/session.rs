@@ -460,6 +460,9 @@ impl Session {
                 let agent = agent()?;
                 agent.halted.set(true);
                 agent.input.borrow_mut().queue.discarding = true;
+                // Soar reports no end of the phase in which a rule halts it.
+                let has_breakpoints = agent.breaking.borrow().check.is_some();
+                return has_breakpoints.then_some(Notice::AfterPhase(agent, Phase::Apply));
             }
             name if name == breaking::FIRING_EVENT.as_bytes() => {
                 let rule = String::from_utf8_lossy(message::argument(event, "name")).into_owned();

@@ -250,10 +250,11 @@ impl Link<NoGame> for Nothing {
                 "an operator stays selected until its proposal stops matching, so applying it must \
                  change something that the proposal tests."
             }
-            _ => {
+            Problem::StateNoChange => {
                 "if the agent has finished, have a rule call (halt). If it is waiting for input, put \
                  `soar wait-snc on` in its file."
             }
+            _ => return String::new(),
         };
         format!("Hint: {hint}")
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::lexer;
 use crate::error::Result;
 use crate::rule::RuleRef;
 use crate::sml::agent::Agent;
@@ -15,13 +14,8 @@ impl Agent {
     /// If Soar has failed.
     pub fn firing_counts(&self) -> Result<Vec<(RuleRef, u64)>> {
         let mut counts = BTreeMap::new();
-        for line in self.host("production firing-counts")?.lines() {
-            let Some((count, name)) = line.split_once(':') else { continue };
-            if let (Ok(count), Some(name)) =
-                (count.trim().parse::<u64>(), lexer::tokens(name).next())
-            {
-                *counts.entry(self.written_name(name.text()).to_owned()).or_default() += count;
-            }
+        for (name, count) in self.session.firing_counts(self.name())? {
+            *counts.entry(self.written_name(&name).to_owned()).or_default() += count;
         }
         Ok(counts.into_iter().map(|(name, count)| (self.rule_ref(&name), count)).collect())
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::memory::Wme;
 use crate::analysis::lexer::{self, Token};
 use crate::error::Result;
-use crate::rule::RuleRef;
+use crate::rule::{Condition, Pattern, Rule, RuleRef, Test};
 use crate::sml::agent::Agent;
 use crate::sml::value::Value;
 
@@ -20,7 +20,7 @@ const ARCHITECTURE: [&str; 2] = ["Architecture", "Memory System Recall"];
 pub enum Maker {
     /// The firings of rules that hold it up. A selected operator has those of all its preferences.
     Rules(Vec<Support>),
-    /// The world.
+    /// The world, or a `wm add` command.
     Input,
     /// Soar itself, as for a state's own attributes or what a long-term memory retrieves.
     Architecture,
@@ -44,7 +44,7 @@ pub struct Support {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Matched {
-    /// The condition, unless the rule has been excised.
+    /// The condition as the rule has it now, unless that is plainly not the one that fired.
     pub condition: Option<String>,
     /// The element, if it is known to be still in working memory.
     pub wme: Option<Wme>,
@@ -61,22 +61,29 @@ impl Agent {
         let memory = self.working_memory()?;
         let by_timetag: HashMap<_, _> = memory.iter().map(|it| (it.timetag, it)).collect();
         let mut supports = Vec::new();
-        for (index, pair) in lines.windows(2).enumerate() {
-            let Some(rule) = pair[1].strip_prefix("    From ") else { continue };
-            let Some((preference, is_persistent)) = preference_for(wme, pair[0]) else { continue };
+        for (index, line) in lines.iter().enumerate() {
+            let Some(rule) = line.strip_prefix("    From ") else { continue };
+            let Some((preference, is_persistent)) =
+                preference_for(wme, &last_entry(&lines[..index]))
+            else {
+                continue;
+            };
             let rule = self.rule_ref(&lexer::unbarred(rule.trim().to_owned()));
-            let timetags: Vec<_> = lines[index + 2..].iter().map_while(|it| timetag(it)).collect();
+            let timetags = lines[index + 1..].iter().map_while(|it| timetag(it));
+            let mut wmes: Vec<_> = timetags.map(|it| by_timetag.get(&it).copied()).collect();
             let written = self.rule(&rule.name).ok();
-            let patterns = written.iter().flat_map(|it| &it.conditions);
-            let conditions: Vec<_> = patterns.filter(|it| it.present().is_some()).collect();
-            // Soar keeps a pointer to an element that has gone, which may now lead to a newer one.
-            let is_sure = |timetag: &&u64| !is_persistent || **timetag < wme.timetag;
-            let matched = timetags.iter().enumerate().map(|(index, timetag)| Matched {
-                condition: (conditions.len() == timetags.len())
-                    .then(|| conditions[index].to_string()),
-                wme: Some(timetag)
-                    .filter(is_sure)
-                    .and_then(|it| by_timetag.get(it).copied().cloned()),
+            let mut patterns: Vec<_> = written.iter().flat_map(Rule::patterns).collect();
+            if patterns.len() != wmes.len() {
+                patterns.clear();
+            }
+            if is_persistent {
+                keep_sure(&mut wmes, &patterns, wme.timetag);
+            }
+            let matched = wmes.into_iter().enumerate().map(|(index, wme)| Matched {
+                condition: patterns
+                    .get(index)
+                    .map(|&it| Condition::Present(it.clone()).to_string()),
+                wme: wme.cloned(),
             });
             let matched = matched.collect();
             if written.is_some() || !ARCHITECTURE.contains(&&*rule.name) {
@@ -93,6 +100,39 @@ impl Agent {
             Maker::Architecture
         })
     }
+}
+
+/// For an element that has gone, Soar prints the timetag of whatever has its place in memory now,
+/// even another agent's. So an element must be older than what the rule made, fit its condition, and
+/// be linked to a state by those before it.
+fn keep_sure(wmes: &mut [Option<&Wme>], patterns: &[&Pattern], made: u64) {
+    let mut bound = HashMap::new();
+    for (index, wme) in wmes.iter_mut().enumerate() {
+        *wme = wme.zip(patterns.get(index)).and_then(|(wme, pattern)| {
+            let id = pattern.id_variable()?;
+            let is_linked = bound.get(id).map_or(pattern.is_state, |it| *it == Value::Id(wme.id));
+            let allows =
+                |test: &Test| test.wanted().is_empty() || test.wanted().contains(&wme.value);
+            let fits = pattern.attribute_name().is_none_or(|name| name == wme.attribute)
+                && pattern.acceptable == wme.acceptable
+                && pattern.value.iter().all(allows);
+            (wme.timetag < made && is_linked && fits).then(|| {
+                bound.insert(id, Value::Id(wme.id));
+                bound.extend(pattern.value_variable().map(|it| (it, wme.value.clone())));
+                wme
+            })
+        });
+    }
+}
+
+/// The last line, with those before it if a line break between bars has split it.
+fn last_entry(lines: &[&str]) -> String {
+    let mut bars = 0;
+    let start = lines.iter().rposition(|line| {
+        bars += line.matches('|').count() - line.matches("\\|").count();
+        bars % 2 == 0
+    });
+    lines[start.unwrap_or(lines.len())..].join("\n")
 }
 
 /// Reads `(S1 ^count 3) :O`, or `O1 (move) > O2 (jump) :I`, if that is about this element.

@@ -38,6 +38,9 @@ impl Agent {
     }
 
     fn define_probe(&self, conditions: &str) -> Result<()> {
+        if conditions.split('|').step_by(2).any(|outside_bars| outside_bars.contains("-->")) {
+            return Err(Error::Command("give only the conditions, which come before `-->`".into()));
+        }
         // The action keeps Soar from dropping it as a duplicate. It is gone before it can fire.
         let define = |more: &str| {
             let rule = format!("{RULE}\n{conditions}\n{more}\n--> (write {RULE})");
