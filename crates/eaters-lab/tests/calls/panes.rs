@@ -200,7 +200,8 @@ fn no_other_element_is_named_in_place_of_one_that_has_gone() {
 #[test]
 fn a_rule_that_halts_is_a_breakpoint_too_and_a_restart_keeps_it() {
     let halts = "sp {end (state <s> ^io.input-link.eater.score > 20) --> (halt)}";
-    for lab in [TestLab::with(&format!("{PACER}\n{halts}")), no_game(&COUNTER.replace("100", "3"))] {
+    for lab in [TestLab::with(&format!("{PACER}\n{halts}")), no_game(&COUNTER.replace("100", "3"))]
+    {
         let rule = if lab.name() == "red" { "end" } else { "unused" };
         if rule == "end" {
             lab.add(json!({"named": "greedy"}));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::rule::{Action, Term};
 use crate::sml::agent::Agent;
 use crate::sml::breaking::PhaseCheck;
 use crate::sml::kernel::Phase;
@@ -65,6 +66,23 @@ impl Agent {
     pub fn take_breakpoint_hit(&self) -> Option<String> {
         self.state.breaking.borrow_mut().hit.take()
     }
+
+    /// The rules that have halted it. Soar reports no firing of theirs.
+    fn halting_rules(&self) -> Result<Vec<String>> {
+        if !self.is_halted() {
+            return Ok(Vec::new());
+        }
+        let halts = |action: &Action| match action {
+            Action::Call(Term::Call(name, _)) => ["halt", "succeeded", "failed"].contains(&&**name),
+            _ => false,
+        };
+        let halting = |name: &str| self.rule(name).is_ok_and(|rule| rule.actions.iter().any(halts));
+        let counts = self.session.firing_counts(self.name())?.into_iter();
+        Ok(counts
+            .filter(|(name, count)| *count > 0 && halting(name))
+            .map(|(name, _)| name)
+            .collect())
+    }
 }
 
 impl Watcher {
@@ -84,6 +102,7 @@ impl Watcher {
         let substate =
             decided.as_ref().filter(|goal| operator.is_none() && Some(goal.state) != before);
 
+        let fired = [fired, &agent.halting_rules()?].concat();
         let mut hits = Vec::new();
         for (breakpoint, held) in &mut self.breakpoints {
             hits.extend(match breakpoint {
