@@ -1,5 +1,5 @@
-// Measures how soon Stop takes effect, and the memory of a long game. Linux only.
-// Usage: EATERS_BIN=../../target/release/eaters node bench.js stop|memory [WATCH_LEVEL]
+// Measures how soon Stop takes effect, going back, and the memory of a long game. Linux only.
+// Usage: EATERS_BIN=../../target/release/eaters node bench.js stop|back|memory [WATCH_LEVEL]
 
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -45,6 +45,26 @@ async function stop(lab, page) {
   console.log(`Stop, ${STOPS} times: median ${median} ms, worst ${worst} ms`);
 }
 
+/** From a move of the timeline to the inspector's showing that turn. */
+async function back(lab, page) {
+  await lab.press("Run");
+  await lab.passes(1100);
+  await lab.press("Stop");
+  await lab.isRunning(false);
+  const times = [];
+  for (let turn = 1000; turn < 1010; turn++) {
+    const start = performance.now();
+    await page.getByLabel("Timeline").fill(String(turn));
+    await page.waitForSelector("#pane-memory", { state: "hidden" });
+    await page.waitForFunction(() => !document.getElementById("pane-memory").hidden);
+    times.push(performance.now() - start);
+    await lab.reads("#pane-note", "");
+  }
+  times.sort((a, b) => a - b);
+  const [median, worst] = [times[5], times[9]].map(Math.round);
+  console.log(`Back to turn 1,000, 10 times: median ${median} ms, worst ${worst} ms`);
+}
+
 async function memory(lab, page) {
   const tools = await page.context().newCDPSession(page);
   await lab.press("Run");
@@ -65,8 +85,8 @@ async function memory(lab, page) {
 }
 
 const [name, level = 4] = process.argv.slice(2);
-const measure = { stop, memory }[name];
-if (!measure) throw new Error("Say what to measure: stop or memory.");
+const measure = { stop, back, memory }[name];
+if (!measure) throw new Error("Say what to measure: stop, back or memory.");
 const browser = await launch();
 const chores = [];
 try {

@@ -37,6 +37,7 @@ impl<G: Game> Session<'_, G> {
             };
             self.scheduler.recorder.script = Some(script);
             let is_in_step = index == 0 || entry.turn == self.game.game().turn();
+            self.suspend_traces(true)?;
             let at_pause = entry.checksum.filter(|_| Some(index) == last_pause);
             if !is_in_step
                 || !self.repeat(entry)?
@@ -52,7 +53,13 @@ impl<G: Game> Session<'_, G> {
             }
         }
         self.scheduler.recorder.script = None;
+        self.suspend_traces(false)?;
         if expected.is_some() { Err(DIVERGED.into()) } else { Ok(fingerprint(self.game.game())) }
+    }
+
+    fn suspend_traces(&self, suspend: bool) -> Result {
+        let mut agents = self.game.players().filter_map(|(seat, _)| self.game.agent(seat));
+        Ok(agents.try_for_each(|agent| agent.suspend_trace(suspend))?)
     }
 
     /// Makes a change again, and says whether it took the same from outside.

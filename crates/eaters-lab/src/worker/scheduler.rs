@@ -199,6 +199,7 @@ impl<'p, G: Game> Scheduler<'p, G> {
             let Some(agent) = game.agent(seat) else { continue };
             agent.take_printed();
             if last_turn == Some(game.game().turn()) {
+                agent.suspend_trace(false)?;
                 self.reporter.player_state(name_of(game, seat)).timetags.update(&agent)?;
             }
         }

@@ -222,3 +222,17 @@ fn the_trace_has_a_player_who_has_left_but_no_command_that_was_undone() {
     go_back(&lab, 3);
     assert_eq!((lab.trace("(go)").lines().count(), lab.trace("undone")), (4, String::new()));
 }
+
+#[test]
+fn the_trace_is_set_as_it_was() {
+    let lab = TestLab::with(&format!("watch 0{PACER}"));
+    ["w --productions --rl", "run 6", "watch"].into_iter().for_each(|line| lab.execute(line));
+    let settings = lab.trace(" o");
+    go_back(&lab, 3);
+    lab.execute("watch");
+    let switches = |text: &str| {
+        Vec::from_iter(text.lines().filter(|it| it.contains(" on ")).map(str::to_owned))
+    };
+    assert!(!switches(&settings).is_empty());
+    assert_eq!(switches(&lab.trace(" o")), switches(&settings));
+}

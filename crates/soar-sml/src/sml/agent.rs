@@ -200,6 +200,19 @@ impl Agent {
         self.host(&format!("trace --level {level}")).map(drop)
     }
 
+    /// Turns its trace off, or puts it back as its commands have left it. This is for a run that is
+    /// repeated from an I/O log, most of whose time would go on tracing.
+    #[doc(hidden)]
+    pub fn suspend_trace(&self, suspend: bool) -> Result<()> {
+        // What its rules do with `cmd` is not recorded.
+        if self.state.opens_files_later.get() {
+            return Ok(());
+        }
+        self.set_trace_level(u8::from(!suspend))?;
+        let commands = self.state.trace_commands.borrow();
+        commands.iter().filter(|_| !suspend).try_for_each(|line| self.host(line).map(drop))
+    }
+
     /// The trace level. Soar keeps only the switches that each level turns on, so this is the highest
     /// level whose switch is on.
     ///

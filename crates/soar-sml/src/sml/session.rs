@@ -97,6 +97,8 @@ pub(crate) struct AgentState {
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
     pub(crate) rule_edits: Cell<u64>,
+    /// The `trace` commands that it has been given, if there is an I/O log.
+    pub(crate) trace_commands: RefCell<Vec<String>>,
     pub(crate) breaking: RefCell<Breaking>,
 }
 
@@ -319,6 +321,7 @@ impl Session {
             directories: RefCell::default(),
             definitions: RefCell::default(),
             rule_edits: Cell::default(),
+            trace_commands: RefCell::default(),
             breaking: RefCell::default(),
         });
         self.agents.borrow_mut().push(Rc::clone(&agent));

@@ -233,6 +233,13 @@ impl<'a, 'c> Shell<'a, 'c> {
             in_files.retain(|memory| *memory != command.name);
             in_files.extend((*place == "file").then_some(command.name));
         }
+        if command.name == "trace" && self.io_log.is_some() {
+            let words = command.arguments.iter().map(|word| format!(" {}", statement::quote(word)));
+            self.agent
+                .trace_commands
+                .borrow_mut()
+                .push(format!("trace{}", String::from_iter(words)));
+        }
         if in_file && command.name == "echo" {
             self.loaded.echoed.push_str(&output);
         } else if command.name != "echo"
