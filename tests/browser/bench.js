@@ -45,7 +45,16 @@ async function stop(lab, page) {
   console.log(`Stop, ${STOPS} times: median ${median} ms, worst ${worst} ms`);
 }
 
-/** From a move of the timeline to the inspector's showing that turn. */
+/** The milliseconds from a move of the timeline to the inspector's showing that turn. */
+async function timeSeek(timeline, turn) {
+  const [pane, start] = [document.getElementById("pane-memory"), performance.now()];
+  timeline.value = turn;
+  timeline.dispatchEvent(new Event("input", { bubbles: true }));
+  while (!pane.hidden) await new Promise(requestAnimationFrame);
+  while (pane.hidden) await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}
+
 async function back(lab, page) {
   await lab.press("Run");
   await lab.passes(1100);
@@ -53,11 +62,7 @@ async function back(lab, page) {
   await lab.isRunning(false);
   const times = [];
   for (let turn = 1000; turn < 1010; turn++) {
-    const start = performance.now();
-    await page.getByLabel("Timeline").fill(String(turn));
-    await page.waitForSelector("#pane-memory", { state: "hidden" });
-    await page.waitForFunction(() => !document.getElementById("pane-memory").hidden);
-    times.push(performance.now() - start);
+    times.push(await page.getByLabel("Timeline").evaluate(timeSeek, turn));
     await lab.reads("#pane-note", "");
   }
   times.sort((a, b) => a - b);
