@@ -144,8 +144,10 @@ fn a_source_that_misses_its_file_is_explained() {
     desk.eaters("grade s.toml in --out out", &[]).exits(0);
     assert_eq!(gradebook(&desk, &["status", "entry"]), ["did-not-load|eater.soar"; 2]);
     let notes = gradebook(&desk, &["note"]);
+    let note = notes[0].replace('\\', "/");
     assert!(
-        notes[0].contains("C:/Users/jo/moves.soar") && notes[0].contains("has it as moves.soar")
+        note.contains("C:/Users/jo/moves.soar") && note.contains("has it as moves.soar"),
+        "{note}"
     );
     assert!(notes[1].contains("has moves.soar.txt: rename that to moves.soar"), "{notes:?}");
     desk.eaters("test s.toml --agent in/b", &[]).exits(1).prints("rename that to moves.soar");

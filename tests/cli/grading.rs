@@ -118,7 +118,10 @@ fn a_hang_loses_only_its_own_case_and_the_next_is_cut_short() {
     desk.eaters("grade s.toml in --out out --timeout 3", &[]).exits(0);
     assert_eq!([column(&desk, "status"), column(&desk, "score")], [["timed-out"], ["1"]]);
     let page = desk.read("out/students/a.html");
-    assert!(page.contains("its 3 s for the game") && page.contains("still at work after 0.3 s"));
+    assert!(
+        page.contains("its 3 s for the game") && page.contains("still at work after 0.3 s"),
+        "{page}"
+    );
 }
 
 #[cfg(unix)]

@@ -115,6 +115,7 @@ impl Child {
         program: &Program,
         role: &str,
     ) -> Result<(Self, Replies), PlayError> {
+        let _held = own_scratch.map(|_| super::hold_scratch());
         let folder = own_scratch.map_or_else(std::env::temp_dir, Path::to_owned);
         let scratch = TempDir::with_prefix_in("eaters-", folder).map_err(|cause| {
             PlayError::Worker(format!("cannot make a scratch folder: {cause}; try another TMPDIR"))

@@ -3,7 +3,7 @@
 use std::{
     io::{self, Write},
     path::{MAIN_SEPARATOR, Path, PathBuf},
-    sync::{Arc, OnceLock, mpsc},
+    sync::{Arc, Mutex, OnceLock, mpsc},
     thread,
     time::Duration,
 };
@@ -98,6 +98,13 @@ impl Parent {
     }
 }
 
+/// While this is held the scratch folder is not being removed. Once that begins, this waits for ever,
+/// so that nothing is put back in the folder and the process does not end half way through.
+pub(crate) fn hold_scratch() -> impl Sized {
+    static SCRATCH: Mutex<()> = Mutex::new(());
+    SCRATCH.lock()
+}
+
 /// The lines of standard input that are the parent's. An agent can write to `/dev/stdin` too.
 fn requests(marker: &str) -> impl Iterator<Item = String> {
     let lines = io::BufRead::split(io::stdin().lock(), b'\n').map_while(Result::ok);
@@ -111,6 +118,7 @@ fn listen(hello: &Hello, watchdog: &Arc<Watchdog>) -> io::Result<mpsc::Receiver<
     let watchdog = Arc::clone(watchdog);
     thread::Builder::new().spawn(move || {
         requests(&marker).for_each(|line| drop(sender.send(line)));
+        let _for_good = hold_scratch();
         os::kill_own_descendants();
         watchdog.close_file();
         // Windows cannot remove the working directory.

@@ -16,7 +16,7 @@ use crate::{
     game::{Game, Seat},
     matches::Match,
     player::{Mind, Player, Source},
-    process::{FILES, Parent, os, sandbox},
+    process::{FILES, Parent, hold_scratch, os, sandbox},
 };
 
 const OWN_FILES_ONLY: &str = "In a test or a tournament, an agent can use only its own files.";
@@ -73,6 +73,7 @@ impl Confinement {
             }
             _ => (copy.clone(), BTreeSet::new(), Vec::new()),
         };
+        let _held = hold_scratch();
         fs::create_dir(&copy)?;
         let mut runs_commands =
             matches!(player.source(), Some(Source::Text(text)) if has_command(text.as_bytes()));

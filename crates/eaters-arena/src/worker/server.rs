@@ -31,7 +31,10 @@ pub fn serve() -> io::Result<()> {
     if parent.role() == super::probe::ROLE {
         return super::probe::serve(parent);
     }
-    with_game!(parent.role().parse().map_err(io::Error::other)?, G => Server::<G>::serve(parent))
+    let ended = with_game!(parent.role().parse().map_err(io::Error::other)?, G => Server::<G>::serve(parent));
+    // If it failed because its parent has gone, the scratch folder must go before the process does.
+    drop(crate::process::hold_scratch());
+    ended
 }
 
 struct Server<G: Game> {
