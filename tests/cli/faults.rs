@@ -205,6 +205,21 @@ fn no_process_or_folder_outlives_an_interrupted_or_killed_run() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn no_copy_of_an_isolated_agent_outlives_a_kill() {
+    let desk = Desk::new();
+    for _ in 0..8 {
+        let mut run =
+            desk.command(["run", &fixture("hang"), "mapper", "--isolate", "--timeout", "900"]);
+        let mut run = run.stderr(Stdio::null()).spawn().unwrap();
+        eventually("the agents' processes start", || desk.processes() == 4);
+        run.kill().and_then(|()| run.wait()).unwrap();
+        eventually("they end", || desk.processes() == 0);
+        assert_eq!(desk.scratch_folders(), 0);
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     for flag in ["--json", "--watch"] {
         let desk = Desk::new();

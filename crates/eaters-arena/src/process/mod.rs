@@ -14,7 +14,7 @@ pub(crate) mod sandbox;
 mod stopwatch;
 mod watchdog;
 
-pub(crate) use self::parent::hold_scratch;
+pub(crate) use self::parent::{die, hold_scratch};
 pub(crate) use self::{child::FILES, limits::Overrun};
 pub use self::{child::Program, limits::Limits, sandbox::not_enforced};
 // The lab's worker is built on these too. They are not part of the stable interface.

@@ -105,6 +105,12 @@ pub(crate) fn hold_scratch() -> impl Sized {
     SCRATCH.lock()
 }
 
+/// Ends this process and its descendants, unless that is under way with the scratch folder's removal.
+pub(crate) fn die() -> ! {
+    let _held = hold_scratch();
+    os::die_with_descendants()
+}
+
 /// The lines of standard input that are the parent's. An agent can write to `/dev/stdin` too.
 fn requests(marker: &str) -> impl Iterator<Item = String> {
     let lines = io::BufRead::split(io::stdin().lock(), b'\n').map_while(Result::ok);

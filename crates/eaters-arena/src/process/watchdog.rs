@@ -143,7 +143,7 @@ impl Watchdog {
         // The lock is kept, so that no later activity is written over this.
         let file = lock(&self.file);
         let _ = file.as_ref().map(|file| os::overwrite(file, &bytes));
-        os::die_with_descendants()
+        super::die()
     }
 
     fn write(&self, activity: Activity) {

@@ -21,7 +21,7 @@ use crate::{
     matches::{Exchange, Match},
     outcome::{Outcome, Standing},
     player::{Mind, Source},
-    process::{Outbox, Parent, Program, Request, os},
+    process::{self, Outbox, Parent, Program, Request},
     replay::Entry,
 };
 
@@ -146,7 +146,7 @@ impl Agent {
                 return Ok(());
             }
             // The worker then sees the kill as its own, and tries the game again.
-            Err(Failure::Killed) => os::die_with_descendants(),
+            Err(Failure::Killed) => process::die(),
             Err(Failure::Error(error)) => return Err(error),
         };
         match answer {
@@ -166,7 +166,7 @@ pub(super) fn exchange<G: Game>(referee: &'static Parent) -> Exchange<G> {
         referee.send(&Reply::<G>::Answer(0, Ok(Answer::Moved(next))));
         match referee.receive(Duration::MAX) {
             Ok(Some(Request(_, Command::<G> { task: Task::Turn(actions), .. }))) => actions,
-            _ => os::die_with_descendants(),
+            _ => process::die(),
         }
     })
 }
