@@ -110,10 +110,9 @@ fn a_hang_loses_only_its_own_case_and_the_next_is_cut_short() {
     let case = |score: u8| {
         format!("{}start_score = {score}\n", SHORT.replace("'a'", &format!("'{score}'")))
     };
-    let agent = format!(
-        "{GOOD}\n{}",
-        HANG.replace("^superstate nil", "^io.input-link.eater.score << 1 2 >>")
-    );
+    // It spins, since only Linux can tell at once that an agent sleeps.
+    let spin = "sp {spin (state <s> ^io.input-link.eater.score << 1 2 >> -^on) --> (<s> ^on yes)}";
+    let agent = format!("{GOOD}\nsoar max-elaborations 2000000000\n{spin}");
     let desk = desk_with(&[case(1), case(2), case(0)].concat(), &[("a.soar", &agent)]);
     desk.eaters("grade s.toml in --out out --timeout 3", &[]).exits(0);
     assert_eq!([column(&desk, "status"), column(&desk, "score")], [["timed-out"], ["1"]]);

@@ -140,10 +140,11 @@ impl Watchdog {
     fn abort_for(&self, activity: Activity, overrun: Overrun) -> ! {
         let mut bytes = activity.0.to_le_bytes().to_vec();
         bytes.extend(serde_json::to_vec(&overrun).unwrap_or_default());
+        let _held = super::hold_scratch();
         // The lock is kept, so that no later activity is written over this.
         let file = lock(&self.file);
         let _ = file.as_ref().map(|file| os::overwrite(file, &bytes));
-        super::die()
+        os::die_with_descendants()
     }
 
     fn write(&self, activity: Activity) {
