@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    class::{self, FAULTS, GOOD, HANG, assert_graded, assert_same, records, rows, zip},
+    class::{self, FAULTS, GOOD, assert_graded, assert_same, records, rows, zip},
     support::{Desk, Ran, eventually, repository},
 };
 

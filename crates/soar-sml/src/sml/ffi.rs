@@ -25,6 +25,7 @@ use crate::library::Library;
 static SOAR: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "it misreads this for MinGW")]
     static HOLDS_SOAR: Cell<bool> = const { Cell::new(false) };
 }
 
