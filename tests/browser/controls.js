@@ -114,16 +114,18 @@ export const tests = {
       await lab.reads("#facts", new RegExp(`\\(${i + 1}, 1\\)`));
     }
 
-    // The page's next call is held up, as it is behind an agent that thinks for long.
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    await page.route("**/call", async (route) => {
-      if (route.request().postDataJSON().call === "press") await held;
-      await route.continue();
+    // The page's next key is held up, as it is behind an agent that thinks for long.
+    // `page.route` will not do: a request that is made just after it can slip through.
+    await page.evaluate(() => {
+      const send = window.fetch;
+      const held = new Promise((resolve) => (window.release = resolve));
+      window.fetch = async (path, options) => {
+        if (options?.body?.includes('"press"')) await held;
+        return send(path, options);
+      };
     });
     for (let i = 0; i < 4; i++) await page.keyboard.press("ArrowDown");
-    await page.waitForTimeout(1100);
-    release();
+    await page.evaluate(() => void setTimeout(window.release, 1100));
     await lab.reads("#count-turn", "4");
     await page.keyboard.press("ArrowRight");
     await lab.reads("#facts", /\(3, 1\), facing south/);
