@@ -98,6 +98,14 @@ fn chunks_are_counted_and_none_is_learnt_while_frozen() {
 }
 
 #[test]
+fn only_the_users_own_commands_are_answered() {
+    let (desk, line) = (Desk::new(), "run nibbler --turns 1 --seed 1");
+    desk.eaters(line, &["--before", "chunk never"]).exits(0).says("Learns rules");
+    let frozen = desk.eaters(line, &["--frozen"]).exits(0);
+    assert!(!frozen.stderr.contains("Learns rules"), "{}", frozen.stderr);
+}
+
+#[test]
 fn what_cannot_work_is_refused_before_any_game() {
     for (flags, cause) in [
         (

@@ -142,7 +142,8 @@ impl Experiment {
         }
         startup.extend_from_slice(before);
         if self.is_frozen(place) {
-            startup.extend(FREEZE.map(str::to_owned));
+            job.quiet_commands = FREEZE.map(str::to_owned).into();
+            startup.extend_from_slice(&job.quiet_commands);
         }
         startup.extend(before_eval.iter().filter(|_| evaluation_game.is_some()).cloned());
         for (player, seat) in job.players.iter_mut().zip(0..) {

@@ -36,6 +36,10 @@ pub struct Job<G: Game> {
     /// Whether to send it for the players' startup and shutdown commands, even if for nothing else.
     #[serde(default)]
     pub report_commands: bool,
+    /// The program's own commands among those, whose replies are not worth showing.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub quiet_commands: Vec<String>,
     /// Whether to fill in [`Standing::soar`](crate::Standing::soar).
     #[serde(default)]
     pub report_counts: bool,
@@ -66,6 +70,7 @@ impl<G: Game> Job<G> {
             report_turns: false,
             report_printing: false,
             report_commands: false,
+            quiet_commands: Vec::new(),
             report_counts: false,
             keep_agents: false,
             isolated: false,

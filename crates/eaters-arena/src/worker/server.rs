@@ -263,9 +263,9 @@ impl<G: Game> Server<G> {
     ) -> soar_sml::Result<()> {
         let Some(agent) = game.agent(seat) else { return Ok(()) };
         let output = game.working_on(seat, || agent.execute(command))?;
-        // Soar confirms this setting, which is given in each frozen game.
-        let is_news = !output.trim().is_empty() && command != "chunk never";
-        if is_news && (job.report_printing || job.report_commands) {
+        let is_quiet =
+            output.trim().is_empty() || job.quiet_commands.iter().any(|it| it == command);
+        if !is_quiet && (job.report_printing || job.report_commands) {
             let name = game.game().piece(seat).unwrap_or_default().name.to_owned();
             self.outbox.push(Event::Printed { seat, name, text: format!("\n{output}\n") });
         }
