@@ -35,14 +35,8 @@ pub(crate) fn note(line: impl Display) {
 
 /// A message about agents, fit for a terminal, with its paths starting from the user's folder.
 pub(crate) fn readable(message: &str) -> String {
-    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
-    let mut text = format!(" {}", eaters_classroom::printable(message));
-    if let Some(here) = here.map(|here| here.join("").display().to_string()) {
-        for before in [" ", "(", "\n"] {
-            text = text.replace(&format!("{before}{here}"), before);
-        }
-    }
-    text.split_off(1)
+    let here = std::env::current_dir().unwrap_or_default();
+    eaters_wording::with_paths_from(&here, &eaters_classroom::printable(message))
 }
 
 /// Parses a flag that names a file to write. A user who takes the flag for a switch gives it the

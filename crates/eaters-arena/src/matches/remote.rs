@@ -39,8 +39,7 @@ impl<G: Game> Match<G> {
 
     /// Seats a player whose moves are made elsewhere.
     pub(crate) fn join_remote(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
-        let mut game = self.game.clone();
-        game.join(&player.entrant)?;
+        let game = self.joined_by(&player)?;
         self.add(game, player, Controller::Remote(Move { action: None, is_running: true }))
     }
 

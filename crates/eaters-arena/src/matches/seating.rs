@@ -37,9 +37,7 @@ impl<G: Game> Match<G> {
     }
 
     fn join_as(&mut self, player: Player<G>, mind: &Mind<G>) -> Result<Seat, PlayError> {
-        let mut game = self.game.clone();
-        game.join(&player.entrant)?;
-        let seat = Seat(self.participants.len());
+        let (game, seat) = (self.joined_by(&player)?, Seat(self.participants.len()));
         let controller = self.start_controller(&player, mind, &game, seat)?;
         self.add(game, player, controller)
     }
@@ -64,9 +62,7 @@ impl<G: Game> Match<G> {
         status: Status,
         cause: Finding,
     ) -> Result<Seat, PlayError> {
-        let mut game = self.game.clone();
-        game.join(&player.entrant)?;
-        self.add(game, player, Controller::Disqualified(status, cause))
+        self.add(self.joined_by(&player)?, player, Controller::Disqualified(status, cause))
     }
 
     /// Stops a player from acting, and leaves its pieces in the game.
@@ -183,6 +179,12 @@ impl<G: Game> Match<G> {
             soar.agent.set_trace_level(level)?;
         }
         Ok(Controller::Soar(Box::new(soar)))
+    }
+
+    /// A copy of the game with one more player, which leaves the match as it is.
+    pub(super) fn joined_by(&self, player: &Player<G>) -> Result<G, PlayError> {
+        let mut game = self.game.clone();
+        game.join(&player.entrant).map(|()| game)
     }
 
     pub(super) fn add(

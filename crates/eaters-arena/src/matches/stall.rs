@@ -42,7 +42,9 @@ pub(super) fn diagnose<G: Game>(
         }
     };
     let mut situation = describe_situation(agent, link, game, seat, stuck.as_ref(), problem)?;
-    if let Some(hint) = other_game_hint::<G>(agent)?.filter(|_| turn == 1) {
+    if turn == 1
+        && let Some(hint) = other_game_hint::<G>(agent)?
+    {
         situation = without_hint(situation) + &hint;
     }
     let message =

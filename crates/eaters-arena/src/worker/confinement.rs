@@ -5,10 +5,11 @@ use std::{
     env,
     fs::{self, File},
     io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
+use path_clean::clean;
 use walkdir::WalkDir;
 
 use crate::{
@@ -122,7 +123,7 @@ impl Confinement {
         // This much holds even where the system confines nothing.
         let is_own = |file: PathBuf| file.starts_with(&self.copy) || self.readable.contains(&file);
         let mut files = game.loaded(seat).into_iter().flat_map(|loaded| &loaded.files);
-        match files.find(|file| !is_own(without_dots(file))) {
+        match files.find(|file| !is_own(clean(file))) {
             Some(file) => Err(refusal(format!("cannot read {}", file.display()))),
             None => Ok(seat),
         }
@@ -185,16 +186,8 @@ fn meant(path: &Path) -> Vec<PathBuf> {
     alike.map(|entry| entry.path()).collect()
 }
 
+/// It has no `..`, which could lead out of the copy.
 fn in_real_folder(file: &Path) -> PathBuf {
     let real = || Some(os::real_path(file.parent()?).ok()?.join(file.file_name()?));
-    real().unwrap_or_else(|| without_dots(file))
-}
-
-/// A `..` could otherwise lead out of the copy.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir { _ = plain.pop() } else { plain.push(part) }
-    }
-    plain
+    real().unwrap_or_else(|| clean(file))
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fmt::Write,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use soar_sml::rule::RuleRef;
@@ -81,13 +81,7 @@ impl Coverage {
 
     fn add(&mut self, file: PathBuf, line: usize, name: &str, firings: u64) {
         // Coverage services match paths as text, so `lib/../a.soar` must be `a.soar`.
-        let file = file.components().fold(PathBuf::new(), |mut path, part| {
-            match (part, path.file_name()) {
-                (Component::ParentDir, Some(_)) => drop(path.pop()),
-                _ => path.push(part),
-            }
-            path
-        });
+        let file = path_clean::clean(file);
         let count = self.0.entry(file).or_default().entry((line, name.to_owned())).or_default();
         *count = count.saturating_add(firings);
     }

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, fmt, path::PathBuf};
 
 use eaters_arena::{Problem, Status};
 use eaters_engine::Seed;
+use eaters_wording::counted;
 use serde::{Deserialize, Serialize};
 
 use super::Coverage;
@@ -162,9 +163,7 @@ impl CaseResult {
                 let actual = check.actual.lines().next().unwrap_or_default();
                 format!("expected {}, got {actual}", check.expected)
             }
-            _ if self.decisions == [1] => "1 decision".to_owned(),
-            (.., [_]) if self.decisions == [1] => "1 decision".to_owned(),
-            (.., [_]) if self.decisions.len() == 1 => format!("{} decisions", self.decisions[0]),
+            _ if self.decisions.len() == 1 => counted(self.decisions[0], "decision"),
             (.., runs) if !self.decisions.is_empty() => {
                 let mean = self.decisions.iter().sum::<u64>() as f64 / runs.len() as f64;
                 format!("a mean of {mean:.1} decisions in {} runs", runs.len())

@@ -4,6 +4,7 @@ use eaters_arena::{
     Status,
     harness::{CommandPattern, CommandsSeen, ConditionResult, Observed},
 };
+use eaters_wording::counted;
 use serde::Serialize;
 
 use super::{Check, Played};
@@ -52,9 +53,11 @@ impl Behaviour {
             Self::Halts(true) => ("halts", "a halt".to_owned()),
             Self::Halts(false) => ("halts", "no halt".to_owned()),
             Self::MinDecisions(least) => {
-                ("min_decisions", format!("at least {}", decisions(*least)))
+                ("min_decisions", format!("at least {}", counted(least, "decision")))
             }
-            Self::MaxDecisions(most) => ("max_decisions", format!("at most {}", decisions(*most))),
+            Self::MaxDecisions(most) => {
+                ("max_decisions", format!("at most {}", counted(most, "decision")))
+            }
             Self::Prints(text) => ("prints", format!("{text:?} in what it writes")),
             Self::NeverPrints(text) => ("never_prints", format!("no {text:?} in what it writes")),
             Self::Commands(all) => ("commands", format!("the command {}", listed(all, ", then "))),
@@ -81,7 +84,7 @@ impl Behaviour {
                     _ => format!("no halt ({})", game.end),
                 };
                 let has_halted = game.standing.status == Status::Halted;
-                (has_halted == *wanted, format!("{end} after {}", decisions(*taken)))
+                (has_halted == *wanted, format!("{end} after {}", counted(taken, "decision")))
             }
             Self::MinDecisions(least) => (taken >= least, taken.to_string()),
             Self::MaxDecisions(most) => (taken <= most, taken.to_string()),
@@ -106,10 +109,6 @@ impl Behaviour {
             },
         }
     }
-}
-
-fn decisions(count: u64) -> String {
-    format!("{count} decision{}", if count == 1 { "" } else { "s" })
 }
 
 fn missing_command(missing: &CommandPattern, seen: &CommandsSeen) -> String {

@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
-    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use eaters_arena::{Game, Mind, Player, PlayerError, Roster, Source};
@@ -80,12 +80,7 @@ impl<G: Game> Candidate<G> {
 
     /// `message` with the agent's paths as its author knows them, which is the same on every run.
     pub(crate) fn with_short_paths(&self, message: &str) -> String {
-        match self.base_folder.parent() {
-            Some(_) => {
-                message.replace(&format!("{}{MAIN_SEPARATOR}", self.base_folder.display()), "")
-            }
-            None => message.to_owned(),
-        }
+        eaters_wording::with_paths_from(&self.base_folder, message)
     }
 }
 

@@ -82,7 +82,8 @@ impl<G: Game> Recording<G> {
 
     /// The name of the player in the last seat.
     pub(super) fn last_name(&self) -> Option<String> {
-        let game = lock(&self.history).now().game.clone();
+        let history = lock(&self.history);
+        let game = &history.now().game;
         Some(game.piece(Seat(game.seats().checked_sub(1)?))?.name.to_owned())
     }
 

@@ -16,15 +16,31 @@ const MAX_LINE_CHARS: usize = 2000;
 
 static PASSAGES: AtomicU64 = AtomicU64::new(0);
 
-impl Passage {
+/// A [`Passage`] as it is kept. A trace repeats itself, so this takes a fraction of the memory.
+#[derive(Debug)]
+struct Compressed {
+    id: u64,
+    turn: u32,
+    origin: Origin,
+    length: usize,
+    lz4: Box<[u8]>,
+}
+
+impl Compressed {
     fn size(&self) -> usize {
-        size_of::<Self>() + self.text.len()
+        size_of::<Self>() + self.length
+    }
+
+    fn passage(&self) -> Passage {
+        let Self { id, turn, origin, length, ref lz4 } = *self;
+        let bytes = lz4_flex::block::decompress(lz4, length).unwrap_or_default();
+        Passage { id, turn, origin, text: String::from_utf8(bytes).unwrap_or_default() }
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Trace {
-    passages: VecDeque<Passage>,
+    passages: VecDeque<Compressed>,
     bytes: usize,
     /// The latest turn of which something has been dropped.
     forgotten: Option<u32>,
@@ -45,7 +61,9 @@ pub(crate) struct TraceQuery {
 impl Trace {
     pub(super) fn push(&mut self, turn: u32, origin: Origin, text: &str) {
         let id = PASSAGES.fetch_add(1, Ordering::Relaxed);
-        let passage = Passage { id, turn, origin, text: text.trim_matches('\n').to_owned() };
+        let text = text.trim_matches('\n');
+        let lz4 = lz4_flex::block::compress(text.as_bytes()).as_slice().into();
+        let passage = Compressed { id, turn, origin, length: text.len(), lz4 };
         self.bytes += passage.size();
         self.passages.push_back(passage);
         while self.bytes > MAX_BYTES
@@ -60,7 +78,7 @@ impl Trace {
     /// Drops what came after a turn.
     pub(super) fn truncate(&mut self, turn: u32) {
         self.passages.retain(|passage| passage.turn <= turn);
-        self.bytes = self.passages.iter().map(Passage::size).sum();
+        self.bytes = self.passages.iter().map(Compressed::size).sum();
         self.forgotten = self.forgotten.map(|forgotten| forgotten.min(turn));
     }
 
@@ -78,13 +96,14 @@ impl Trace {
         let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
         let mut lines_left = wanted.lines.min(MAX_LINES_SHOWN);
         let mut excerpt = Excerpt { forgotten: self.forgotten, ..Excerpt::default() };
-        for passage in self.passages.range(..end).rev().filter(|it| holds(&it.text)) {
+        let passages = self.passages.range(..end).rev().map(Compressed::passage);
+        for passage in passages.filter(|it| holds(&it.text)) {
             let mut found = passage.text.lines().rev().filter(|line| holds(line));
             let mut lines: Vec<_> = found.by_ref().take(lines_left).map(shortened).collect();
             lines_left -= lines.len();
             lines.reverse();
             if !lines.is_empty() {
-                excerpt.passages.push(Passage { text: lines.join("\n"), ..*passage });
+                excerpt.passages.push(Passage { text: lines.join("\n"), ..passage });
             }
             if found.next().is_some() {
                 (excerpt.more, excerpt.forgotten) = (wanted.lines < MAX_LINES_SHOWN, None);

@@ -31,9 +31,10 @@ pub(super) fn seat_of<G: Game>(game: &Match<G>, name: &str) -> Result<Seat> {
 
 /// A message with the paths in it as the user would type them where the lab was started.
 pub(super) fn with_relative_paths(message: &impl ToString) -> String {
-    let home = std::env::current_dir().ok().filter(|home| home.parent().is_some());
-    let message = message.to_string();
-    home.map(|home| message.replace(&*home.join("").to_string_lossy(), "")).unwrap_or(message)
+    eaters_wording::with_paths_from(
+        &std::env::current_dir().unwrap_or_default(),
+        &message.to_string(),
+    )
 }
 
 impl<'p, G: Game> Reporter<'p, G> {

@@ -4,6 +4,7 @@ use std::{collections::HashSet, path::PathBuf, rc::Rc};
 
 use eaters_arena::{Event, Game, PlayError, Player, Seat, Source, replay::Entry};
 use eaters_engine::Seed;
+use eaters_wording::counted;
 use soar_sml::{Agent, Phase, quote};
 
 use super::{
@@ -164,9 +165,8 @@ impl<G: Game> Session<'_, G> {
 
         let rules = agent.rule_names()?.len();
         reporter.trace(name, Origin::Answer, &loaded.echoed);
-        let plural = if rules == 1 { "" } else { "s" };
         if rules > 0 || !loaded.files.is_empty() {
-            reporter.trace(name, Origin::Lab, &format!("{verb} {rules} rule{plural}."));
+            reporter.trace(name, Origin::Lab, &format!("{verb} {}.", counted(rules, "rule")));
         }
         let (name, files) = (name.to_owned(), loaded.files.clone());
         self.watch(&name, files);

@@ -185,11 +185,7 @@ impl Game for NoGame {
     }
 
     fn text(&self, _: Option<Seat>, _: Terminal) -> String {
-        format!(
-            "decision {}
-",
-            self.turn
-        )
+        format!("decision {}\n", self.turn)
     }
 
     fn stage(&self) -> Stage {

@@ -1,6 +1,7 @@
 //! Mazes in the terminal, two columns to a cell so that cells are square.
 
 use anstyle::{Ansi256Color, Style};
+use eaters_engine::Position;
 use pacs_engine::{CellSet, Game, Kind, Pac, PacKey, Point, Seat, Status};
 
 use crate::drawing::{Caption, Terminal, fit, window};
@@ -37,16 +38,8 @@ pub fn game_text(game: &Game, names: [&str; 2], fog: Option<Seat>, terminal: Ter
         footer.push(format!("part of {width}x{height}, from ({}, {})", columns.start, rows.start));
     }
 
-    let mut text = String::new();
-    for y in rows {
-        let tile = |x| tile(game, &sight, Point::new(x as u8, y as u8), terminal);
-        for run in columns.clone().map(tile).collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
-            let marks: String = run.iter().map(|(marks, _)| marks.as_str()).collect();
-            text += &terminal.paint(&marks, run[0].1);
-        }
-        text.push('\n');
-    }
-    footer.iter().fold(text, |text, line| text + line + "\n")
+    let tile = |at: Position| tile(game, &sight, Point::new(at.x as u8, at.y as u8), terminal);
+    footer.iter().fold(terminal.grid(columns, rows, tile), |text, line| text + line + "\n")
 }
 
 fn captions(game: &Game, names: [&str; 2], fog: Option<Seat>) -> Vec<Caption> {
