@@ -74,7 +74,7 @@ impl FolderFlags {
         &self,
         jobs: &JobsFlag,
         things: &str,
-        work: impl FnOnce(&Run, &Progress) -> std::result::Result<Done<T>, eaters_classroom::Error>,
+        work: impl FnOnce(&Run, &Progress) -> Result<Done<T>, eaters_classroom::Error>,
     ) -> Result<Option<T>> {
         let mut run = Run::new(&self.out, jobs.get());
         run.shard = self.shard;
@@ -135,12 +135,6 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
-    }
-}
-
-impl From<eaters_classroom::Error> for Failure {
-    fn from(error: eaters_classroom::Error) -> Self {
-        Self::input(error)
     }
 }
 

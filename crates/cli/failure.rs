@@ -11,7 +11,7 @@ use eaters_arena::{PlayError, PlayerError, SetupError};
 use eaters_formats::FileError;
 use soar_sml::{LocateError, Origin};
 
-pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
+pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 /// How a command that ran to its end came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,10 @@ impl Failure {
         Self::Input(cause.to_string())
     }
 
+    pub(crate) fn reading(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::Input(format!("cannot read {}: {cause}", path.display()))
+    }
+
     pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
         Self::Input(format!("cannot write {}: {cause}", path.display()))
     }
@@ -82,20 +86,16 @@ impl From<PlayError> for Failure {
     }
 }
 
-impl From<PlayerError> for Failure {
-    fn from(error: PlayerError) -> Self {
-        Self::input(error)
-    }
-}
+/// An error that always means that the input cannot be used.
+trait InputError: fmt::Display {}
 
-impl From<SetupError> for Failure {
-    fn from(error: SetupError) -> Self {
-        Self::input(error)
-    }
-}
+impl InputError for FileError {}
+impl InputError for PlayerError {}
+impl InputError for SetupError {}
+impl InputError for eaters_classroom::Error {}
 
-impl From<FileError> for Failure {
-    fn from(error: FileError) -> Self {
+impl<E: InputError> From<E> for Failure {
+    fn from(error: E) -> Self {
         Self::input(error)
     }
 }

@@ -50,7 +50,7 @@ impl JobsFlag {
     }
 }
 
-fn jobs(text: &str) -> std::result::Result<NonZeroUsize, String> {
+fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     let jobs = text.parse::<NonZeroUsize>().ok().filter(|jobs| jobs.get() <= MAX_JOBS);
     jobs.ok_or(format!("give a number from 1 to {MAX_JOBS}"))
 }
@@ -79,7 +79,7 @@ impl LimitFlags {
     }
 }
 
-fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2.5")
 }

@@ -2,7 +2,6 @@
 
 use std::{
     fs::{self, File},
-    io,
     path::{Path, PathBuf},
 };
 
@@ -115,7 +114,7 @@ impl Replay {
     }
 
     fn export_html(&self, path: &Path) -> Result {
-        let replay = fs::read(&self.file).map_err(|cause| self.unreadable(&cause))?;
+        let replay = fs::read(&self.file).map_err(|cause| Failure::reading(&self.file, cause))?;
         let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
         let page = replay_page(&title, &replay).map_err(|error| match error {
             PageError::Replay(error) => self.failure(error),
@@ -131,15 +130,11 @@ impl Replay {
         mut each: impl FnMut(&G) -> Result,
     ) -> Result<(G, Playback<'static, G>)> {
         let mut playback = self.open::<G>()?;
-        loop {
-            let next = playback.peek().map_err(|error| self.failure(error))?;
-            let is_a_turn = match next {
-                Some(entry) => matches!(entry, Entry::Turn(_)),
-                None => break,
-            };
-            if is_a_turn && self.turn == Some(playback.game().turn()) {
-                break;
-            } else if is_a_turn {
+        while let Some(next) = playback.peek().map_err(|error| self.failure(error))? {
+            if let Entry::Turn(_) = next {
+                if self.turn == Some(playback.game().turn()) {
+                    break;
+                }
                 each(playback.game())?;
             }
             playback.next_entry().map_err(|error| self.failure(error))?;
@@ -158,7 +153,7 @@ impl Replay {
     }
 
     fn header(&self) -> Result<Header<'static>> {
-        let file = File::open(&self.file).map_err(|cause| self.unreadable(&cause))?;
+        let file = File::open(&self.file).map_err(|cause| Failure::reading(&self.file, cause))?;
         Header::read(file).map_err(|error| self.failure(error))
     }
 
@@ -166,18 +161,16 @@ impl Replay {
         Playback::after(self.header()?).map_err(|error| self.failure(error))
     }
 
-    fn unreadable(&self, cause: &io::Error) -> Failure {
-        Failure::Input(format!("cannot read {}: {cause}", self.file.display()))
-    }
-
     fn failure(&self, error: ReplayError) -> Failure {
         let message = format!("{}:{error}", self.file.display());
-        match error.fault {
-            ReplayFault::Io(_) | ReplayFault::NotAReplay | ReplayFault::Version(_) => {
-                Failure::Input(message)
-            }
-            _ if self.verify => Failure::Check(message),
-            _ => Failure::Input(message),
+        let is_unreadable = matches!(
+            error.fault,
+            ReplayFault::Io(_) | ReplayFault::NotAReplay | ReplayFault::Version(_)
+        );
+        if self.verify && !is_unreadable {
+            Failure::Check(message)
+        } else {
+            Failure::Input(message)
         }
     }
 }

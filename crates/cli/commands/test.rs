@@ -144,7 +144,7 @@ impl Test {
         conditions.coverage = self.coverage.is_some();
         // Every scenario is known to be usable before any is played.
         let exams = scenarios.iter().map(|scenario| Exam::new(&host, scenario, &conditions));
-        let exams = exams.collect::<std::result::Result<Vec<_>, _>>().map_err(Failure::input)?;
+        let exams = exams.collect::<Result<Vec<_>, _>>().map_err(Failure::input)?;
         let mut saved = HashSet::new();
         let test = |exam: &Exam<'_, G>| {
             let progress = Progress::of("games");

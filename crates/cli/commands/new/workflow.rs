@@ -89,7 +89,7 @@ fn is_plain(c: char) -> bool {
     c.is_ascii_alphanumeric() || "-._~:/@+%".contains(c)
 }
 
-fn url(text: &str) -> std::result::Result<String, &'static str> {
+fn url(text: &str) -> Result<String, &'static str> {
     let is_url = text.contains("://") && !text.ends_with(':') && text.chars().all(is_plain);
     is_url.then(|| text.to_owned()).ok_or("give a URL such as https://HOST/PATH")
 }

@@ -52,7 +52,7 @@ pub(crate) struct Referee {
     turn: TurnFlag,
 }
 
-fn seed(text: &str) -> std::result::Result<i64, &'static str> {
+fn seed(text: &str) -> Result<i64, &'static str> {
     let seed = text.trim().strip_prefix("seed=").and_then(|number| number.parse().ok());
     seed.ok_or("give seed=N, where N is a signed 64-bit number")
 }

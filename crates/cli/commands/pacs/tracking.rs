@@ -67,7 +67,7 @@ impl Track {
     }
 }
 
-fn streamed(result: std::result::Result<(), StreamError>) -> Result<Verdict> {
+fn streamed(result: Result<(), StreamError>) -> Result<Verdict> {
     result.map(|()| Verdict::Passed).map_err(|error| match error {
         StreamError::Write(cause) => Failure::printing(cause),
         other => Failure::Input(format!("standard input: {other}")),
@@ -93,8 +93,7 @@ impl Score {
     pub(crate) fn run(self) -> Result<Verdict> {
         let mut total = Scorecard::default();
         for path in &self.replays {
-            let file = File::open(path)
-                .map_err(|it| Failure::Input(format!("cannot read {}: {it}", path.display())))?;
+            let file = File::open(path).map_err(|cause| Failure::reading(path, cause))?;
             let cards = score(file, self.effort.get())
                 .map_err(|error| Failure::Input(format!("{}:{error}", path.display())))?;
             for (seat, card) in cards.iter().enumerate() {
@@ -128,7 +127,7 @@ impl Score {
     }
 }
 
-fn score(replay: File, effort: Effort) -> std::result::Result<[Scorecard; 2], ReplayError> {
+fn score(replay: File, effort: Effort) -> Result<[Scorecard; 2], ReplayError> {
     let mut playback = Playback::<Pacs>::open(replay)?;
     let (start, mut answers) = (playback.game().engine().clone(), Vec::new());
     while let Some(entry) = playback.next_entry()? {
