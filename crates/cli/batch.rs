@@ -86,18 +86,8 @@ impl<'a> Batch<'a> {
         Self { flags, games, progress, warned: Mutex::default(), name_of: None }
     }
 
-    /// Plays `job(0)`, `job(1)` and so on, several at once, and gives `take` the outcomes in order.
+    /// Plays the games with these numbers, several at once, and gives `take` the outcomes in order.
     pub(crate) fn play_all<G: Game>(
-        &self,
-        host: &Host,
-        job: impl Fn(u64) -> Job<G> + Sync,
-        take: impl FnMut(u64, Outcome) -> Result,
-    ) -> Result {
-        self.play_some(host, 0..self.games, job, take)
-    }
-
-    /// The same for the games with these numbers.
-    pub(crate) fn play_some<G: Game>(
         &self,
         host: &Host,
         games: Range<u64>,
@@ -159,14 +149,12 @@ impl<'a> Batch<'a> {
         job.report_commands &= !flags.quiet;
 
         let screen = if flags.json { Screen::on_stderr } else { Screen::on_stdout };
+        let name_of = self.name_of.filter(|_| job.report_commands && self.games > 1);
         let mut game_output = GameOutput {
             batch: self,
             has_several_agents: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
-            path: self.flags.record.as_ref().map(|it| output::numbered(it, game, self.games)),
-            game_name: self
-                .name_of
-                .filter(|_| job.report_commands && self.games > 1)
-                .map(|it| it(game)),
+            path: flags.record.as_ref().map(|it| output::numbered(it, game, self.games)),
+            game_name: name_of.map(|name_of| name_of(game)),
             is_verbatim: !G::HAS_WORLD && job.report_printing,
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),

@@ -95,7 +95,7 @@ impl Play {
         };
         let host = soar.host(job(0).has_agents())?;
         let mut summary = Summary::default();
-        Batch::new(&self.batch, games).play_all(&host, job, |game, mut outcome| {
+        Batch::new(&self.batch, games).play_all(&host, 0..games, job, |game, mut outcome| {
             outcome.standings.rotate_left(is_swapped(game).into());
             if games > 1 {
                 // Colours go with seats, so in a batch they would name nobody.

@@ -22,7 +22,7 @@ impl<G: Game> SeriesRunner<'_, G> {
             let games = experiment.runs * experiment.games_per_series();
             return (0..experiment.settings.len() as u64).try_for_each(|setting| {
                 let numbers = setting * games..(setting + 1) * games;
-                batch.play_some(host, numbers, |number| self.job(number), &mut take)
+                batch.play_all(host, numbers, |number| self.job(number), &mut take)
             });
         }
         let (mut all, jobs) = (0..experiment.series(), batch.jobs(experiment.series(), self.first));
