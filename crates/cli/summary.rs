@@ -25,7 +25,7 @@ struct Totals {
 
 #[derive(Default)]
 pub(crate) struct Summary {
-    games: u64,
+    pub(crate) games: u64,
     turns: u64,
     has_failure: bool,
     players: Vec<Totals>,

@@ -1,5 +1,7 @@
 //! Columns of text.
 
+use std::fmt::Display;
+
 use console::{Alignment, measure_text_width, pad_str};
 
 /// Lines up rows under a heading. A column of numbers is aligned on the right.
@@ -11,7 +13,7 @@ pub(crate) fn table<const N: usize>(
 }
 
 /// As [`table`], for columns that are not known until the program runs.
-pub(crate) fn table_of(heading: &[&str], mut rows: Vec<Vec<String>>) -> String {
+pub(crate) fn table_of(heading: &[impl Display], mut rows: Vec<Vec<String>>) -> String {
     // Cells hold users' text, which may not move the cursor or start a row of its own.
     rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace(char::is_control, "\u{FFFD}"));
     let columns = || 0..heading.len();

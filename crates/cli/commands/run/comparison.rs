@@ -136,45 +136,48 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn terminal_table(&self) -> String {
         let (heading, rows) = self.cells_for_reading(printable, "±");
-        table_of(&heading.iter().map(String::as_str).collect::<Vec<_>>(), rows)
+        table_of(&heading, rows)
     }
 
     pub(super) fn table(&self, format: TableFormat) -> Result<Vec<u8>> {
-        let text = match format {
-            TableFormat::Markdown => {
-                let (heading, rows) = self.cells_for_reading(markdown_text, "±");
-                let line = |cells: &Vec<String>| format!("| {} |\n", cells.join(" | "));
-                let (rule, rows) =
-                    ("|---".repeat(heading.len()), rows.iter().map(line).collect::<String>());
-                format!("{}{rule}|\n{rows}\n{}.\n", line(&heading), markdown_text(&self.caption()))
-            }
-            TableFormat::Latex => {
-                let (heading, rows) = self.cells_for_reading(latex_text, r"$\pm$");
-                let line = |cells: &Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-                let labels = heading.iter().take_while(|&name| name != "runs").count();
-                let columns = "l".repeat(labels) + &"r".repeat(heading.len() - labels);
-                let (heading, rows) = (line(&heading), rows.iter().map(line).collect::<String>());
-                format!(
-                    "% {}.\n\\begin{{tabular}}{{{columns}}}\n\\hline\n{heading}\\hline\n{rows}\\hline\n\\end{{tabular}}\n",
-                    self.caption()
-                )
-            }
-            TableFormat::Csv => {
-                let columns = |name: &str| {
-                    ["mean", "se"].map(|it| format!("{}_{it}", name.replace(' ', "_")))
-                };
-                let cells = |mean, error: Option<f64>| {
-                    [Some(mean), error]
-                        .map(|it| it.map(|it| format!("{it:.4}")).unwrap_or_default())
-                };
-                let (heading, rows) = self.cells(spreadsheet_text, columns, cells);
-                let mut writer = csv::Writer::from_writer(Vec::new());
-                let mut rows = [heading].into_iter().chain(rows);
-                rows.try_for_each(|row| writer.write_record(row)).map_err(Failure::input)?;
-                return writer.into_inner().map_err(Failure::input);
-            }
+        match format {
+            TableFormat::Markdown => Ok(self.markdown().into()),
+            TableFormat::Latex => Ok(self.latex().into()),
+            TableFormat::Csv => self.csv(),
+        }
+    }
+
+    fn markdown(&self) -> String {
+        let (heading, rows) = self.cells_for_reading(markdown_text, "±");
+        let line = |cells: &Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let (rule, rows) = ("|---".repeat(heading.len()), String::from_iter(rows.iter().map(line)));
+        format!("{}{rule}|\n{rows}\n{}.\n", line(&heading), markdown_text(&self.caption()))
+    }
+
+    fn latex(&self) -> String {
+        let (heading, rows) = self.cells_for_reading(latex_text, r"$\pm$");
+        let line = |cells: &Vec<String>| format!("{} \\\\\n", cells.join(" & "));
+        let labels = heading.iter().take_while(|&name| name != "runs").count();
+        let columns = "l".repeat(labels) + &"r".repeat(heading.len() - labels);
+        let (heading, rows) = (line(&heading), String::from_iter(rows.iter().map(line)));
+        format!(
+            "% {}.\n\\begin{{tabular}}{{{columns}}}\n\\hline\n{heading}\\hline\n{rows}\\hline\n\\end{{tabular}}\n",
+            self.caption()
+        )
+    }
+
+    fn csv(&self) -> Result<Vec<u8>> {
+        let columns =
+            |name: &str| ["mean", "se"].map(|it| format!("{}_{it}", name.replace(' ', "_")));
+        let cells = |mean, error: Option<f64>| {
+            [format!("{mean:.4}"), error.map(|error| format!("{error:.4}")).unwrap_or_default()]
         };
-        Ok(text.into_bytes())
+        let (heading, rows) = self.cells(spreadsheet_text, columns, cells);
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in [heading].into_iter().chain(rows) {
+            writer.write_record(row).map_err(Failure::input)?;
+        }
+        writer.into_inner().map_err(Failure::input)
     }
 }
 

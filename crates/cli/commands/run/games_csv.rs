@@ -41,6 +41,7 @@ impl GamesCsv {
         seed: &str,
         outcome: &Outcome,
     ) -> Result {
+        let game = (game, seed, outcome.turns, &outcome.end);
         let labels =
             Vec::from_iter(labels.map(|it| (spreadsheet_text(it.setting), it.run, it.frozen)));
         let mut write = |it: &Standing| {
@@ -49,18 +50,7 @@ impl GamesCsv {
             let stats = Vec::from_iter(super::results::values(it, self.stats));
             let counts = it.soar.unwrap_or_default().named().filter(|_| self.has_counts);
             let counts = Vec::from_iter(counts.map(|(_, count)| it.soar.map(|_| count)));
-            self.writer.serialize((
-                game,
-                seed,
-                outcome.turns,
-                &outcome.end,
-                name,
-                player,
-                result,
-                stats,
-                &labels,
-                counts,
-            ))
+            self.writer.serialize((game, name, player, result, stats, &labels, counts))
         };
         let written = outcome.standings.iter().try_for_each(&mut write);
         written

@@ -101,7 +101,6 @@ pub(super) struct Results<'a> {
     prints_comparison: bool,
     /// It grows with the number of games, so it is kept only if it is wanted.
     comparison: Option<Comparison<'a>>,
-    games: u64,
     first: Option<Outcome>,
     summary: Summary,
 }
@@ -131,7 +130,6 @@ impl<'a> Results<'a> {
         }
         curve.iter().chain(&table).try_for_each(|path| output::reserve(path))?;
         let is_compared = prints_comparison || curve.is_some() || table.is_some();
-        let (games, first, summary) = Default::default();
         Ok(Self {
             experiment,
             seed_text: G::seed_text,
@@ -143,15 +141,13 @@ impl<'a> Results<'a> {
             curve,
             prints_comparison,
             comparison: is_compared.then(|| Comparison::new(experiment, measure)),
-            games,
-            first,
-            summary,
+            first: None,
+            summary: Summary::default(),
         })
     }
 
     /// Adds the game with this number among the experiment's.
     pub(super) fn add(&mut self, number: u64, outcome: Outcome) -> Result {
-        self.games += 1;
         let (seed, place) = ((self.seed_text)(outcome.seed), self.experiment.place(number));
         let labels = self.experiment.labels(place);
         self.summary.add(&outcome, &seed);
@@ -182,7 +178,7 @@ impl<'a> Results<'a> {
             output::save(path, comparison.table(*format)?)?;
         }
         let seed = (self.seed_text)(first.seed);
-        match (self.comparison.filter(|_| self.prints_comparison), self.games) {
+        match (self.comparison.filter(|_| self.prints_comparison), self.summary.games) {
             _ if self.json => {}
             (Some(it), games) => {
                 let (games, caption, table) =
