@@ -2,7 +2,9 @@
 //!
 //! Each game names its own. Their files are embedded here, since only this package holds them.
 
-use eaters_arena::{Example, Game, Roster, each_game};
+use std::path::Path;
+
+use eaters_arena::{Example, Game, Player, PlayerError, Roster, each_game};
 use include_dir::{Dir, include_dir};
 
 pub(crate) static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples");
@@ -15,6 +17,14 @@ pub(crate) fn roster<G: Game>() -> Roster<G> {
         Example { name, rules: rules.expect("the tests load every example").leak() }
     };
     Roster::new(Vec::from_iter(G::EXAMPLES.iter().map(example)).leak())
+}
+
+/// The players that some words of the command line name.
+pub(crate) fn players<G: Game>(
+    words: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<Vec<Player<G>>, PlayerError> {
+    let roster = roster();
+    words.into_iter().map(|word| roster.player(word.as_ref(), Path::new(""))).collect()
 }
 
 /// For help texts: a line for each game that has built-in players.

@@ -74,9 +74,8 @@ impl Lab {
         plan.roster = examples::roster();
         let defaults =
             G::DEFAULT_PLAYERS.iter().skip(self.players.len()).filter(|_| !G::OPEN_SEATS);
-        for word in self.players.iter().map(String::as_str).chain(defaults.copied()) {
-            plan.players.push(plan.roster.player(word, Path::new(""))?);
-        }
+        plan.players =
+            examples::players(self.players.iter().map(String::as_str).chain(defaults.copied()))?;
         if self.players.is_empty() && !config.players.is_empty() {
             plan.players = config.players;
         }

@@ -75,9 +75,7 @@ struct GameLine<'a> {
 
 impl Play {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        let roster = examples::roster::<Pacs>();
-        let find = |word| roster.player(word, Path::new(""));
-        let players = [find(&self.first)?, find(&self.second)?];
+        let players = examples::players::<Pacs>([&self.first, &self.second])?;
         let setup = self.board.as_ref().map(|board| Pacs::on_map(&Setup::default(), board));
         let setup = setup.transpose()?.unwrap_or_default();
         let logs = self.logs.as_deref().map(make_folder).transpose()?;

@@ -9,8 +9,6 @@ mod results;
 mod series;
 mod sweep;
 
-use std::path::Path;
-
 use eaters_arena::{Game, Job, Player, with_game};
 
 use self::{
@@ -37,12 +35,13 @@ Examples:
   eaters run learner --games 20 --keep-agent --runs 5 --sweep \"rl --set learning-rate 0.01,0.1\"
   eaters run --game none water-jug.soar --seed 1";
 
+const PLAYERS: &str = "Soar files, built-in players, or script:FILE [default: mapper; in TankSoar, fighter and patrol]";
+
 /// Play a game, or a batch of them.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// Soar files, built-in players, or script:FILE [default: mapper; in TankSoar, fighter and patrol].
-    #[arg(value_name = "PLAYER", long_help = players_help())]
+    #[arg(value_name = "PLAYER", help = PLAYERS, long_help = players_help())]
     players: Vec<String>,
     /// A player's name, in place of its colour. Repeat it for each player, in order.
     #[arg(long = "name", value_name = "NAME")]
@@ -66,8 +65,7 @@ pub(crate) struct Run {
 }
 
 fn players_help() -> String {
-    let kinds = "Soar files, built-in players, or script:FILE [default: mapper; in TankSoar, fighter and patrol].";
-    format!("{kinds} They replace those of a config.\n\n{}", examples::list())
+    format!("{PLAYERS}. They replace those of a config.\n\n{}", examples::list())
 }
 
 impl Run {
@@ -112,12 +110,10 @@ impl Run {
     }
 
     fn players<G: Game>(&self, configured: Vec<Player<G>>) -> Result<Vec<Player<G>>> {
-        let roster = examples::roster::<G>();
-        let by_name = |word: &str| Ok(roster.player(word, Path::new(""))?);
         let mut players = match (&self.players[..], &configured[..]) {
-            ([], []) => G::DEFAULT_PLAYERS.iter().copied().map(by_name).collect::<Result<_>>()?,
+            ([], []) => examples::players(G::DEFAULT_PLAYERS)?,
             ([], _) => configured,
-            (words, _) => words.iter().map(|word| by_name(word)).collect::<Result<_>>()?,
+            (words, _) => examples::players(words)?,
         };
         if players.len() < G::MIN_SEATS {
             let needed = output::counted(G::MIN_SEATS, "player");
