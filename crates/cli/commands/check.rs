@@ -83,11 +83,9 @@ impl Check {
             let line = json!({"agent": agent, "error": error, "errors": errors, "rules": rules, "findings": remarks, "warnings": warnings});
             return output::print_json(&line);
         }
-        errors
-            .iter()
-            .chain(&remarks)
-            .chain(&warnings)
-            .try_for_each(|remark| output::print(output::readable(&remark.to_string())))?;
+        for remark in errors.iter().chain(&remarks).chain(&warnings) {
+            output::print(output::readable(&remark.to_string()))?;
+        }
         for (name, title, input) in
             each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT))
         {

@@ -87,8 +87,7 @@ struct CaseLine<'a> {
 impl Test {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         output::require_distinct([&self.junit, &self.gradescope, &self.coverage])?;
-        let files = self.scenarios.iter().map(|path| Ok(ScenarioFile::read(path)?));
-        let files = files.collect::<Result<Vec<_>>>()?;
+        let files = self.scenarios.iter().map(ScenarioFile::read).collect::<Result<Vec<_>, _>>()?;
         let reports =
             with_game!(self.game.or_that_of(&files[0])?, G => self.test_all::<G>(soar, &files)?);
         if let Some(path) = &self.junit {
@@ -102,25 +101,22 @@ impl Test {
         if let Some(path) = &self.coverage {
             output::save(path, coverage.lcov())?;
         }
-        let cases = || reports.iter().flat_map(|report| &report.cases);
-        let verdict = Verdict::failed_if(cases().any(|case| case.verdict != CaseVerdict::Passed));
-        let printed = reports.iter().try_for_each(|report| match self.json {
-            true => print_json(report),
-            false => print_text(report),
-        });
-        let has_error = cases().any(|case| case.error.is_some());
-        let printed = printed.and_then(|()| match (&self.coverage, self.json) {
-            (None, _) => Ok(()),
-            (_, false) => output::print(describe_coverage(&coverage, has_error)),
-            (_, true) => {
-                output::note(describe_coverage(&coverage, has_error));
-                Ok(())
-            }
-        });
-        match printed {
+        let mut cases = reports.iter().flat_map(|report| &report.cases);
+        let verdict = Verdict::failed_if(cases.any(|case| case.verdict != CaseVerdict::Passed));
+        match self.print(&reports, &coverage) {
             Ok(()) | Err(Failure::ReaderLeft) => Ok(verdict),
             Err(failure) => Err(failure),
         }
+    }
+
+    fn print(&self, reports: &[Report], coverage: &Coverage) -> Result {
+        reports.iter().try_for_each(if self.json { print_json } else { print_text })?;
+        match self.coverage.is_some().then(|| describe_coverage(coverage, reports)) {
+            Some(text) if self.json => output::note(text),
+            Some(text) => output::print(text)?,
+            None => {}
+        }
+        Ok(())
     }
 
     fn test_all<G: Game>(&self, soar: &SoarFlag, files: &[ScenarioFile]) -> Result<Vec<Report>> {
@@ -150,10 +146,9 @@ impl Test {
             let progress = Progress::of("games");
             let show = |done, all| progress.show(done, all);
             let mut report = exam.test(&candidate, self.play.jobs.get(), show)?;
-            report
-                .cases
-                .iter_mut()
-                .for_each(|case| self.save_replay(&report.title, case, &mut saved));
+            for case in &mut report.cases {
+                self.save_replay(&report.title, case, &mut saved);
+            }
             Ok(report)
         };
         exams.iter().map(test).collect()
@@ -165,7 +160,7 @@ impl Test {
         roster: &Roster<G>,
     ) -> Result<Vec<Scenario<G>>> {
         let mut scenarios =
-            files.iter().map(|file| Ok(file.scenario(roster)?)).collect::<Result<Vec<_>>>()?;
+            files.iter().map(|file| file.scenario(roster)).collect::<Result<Vec<_>, _>>()?;
         let Some(wanted) = &self.case else { return Ok(scenarios) };
         let names: Vec<_> = scenarios.iter().flat_map(Scenario::case_names).collect();
         let refusal = format!("there is no case {wanted:?} among {names:?}");
@@ -191,11 +186,11 @@ impl Test {
     }
 }
 
-fn describe_coverage(coverage: &Coverage, has_error: bool) -> String {
+fn describe_coverage(coverage: &Coverage, reports: &[Report]) -> String {
     let unfired: Vec<_> = coverage.rules().filter(|rule| rule.firings == 0).collect();
     let all = coverage.rules().count();
     let mut text = format!("\n{} of {} fired.", all - unfired.len(), output::counted(all, "rule"));
-    if has_error {
+    if reports.iter().flat_map(|report| &report.cases).any(|case| case.error.is_some()) {
         text += " Games that ended in an error are not counted.";
     }
     if !unfired.is_empty() {
@@ -234,10 +229,8 @@ fn print_text(report: &Report) -> Result {
         }
     }
     if !report.remarks.is_empty() {
-        output::print(printable(&format!(
-            "\neaters check doubts:\n{}",
-            report.remarks.join("\n")
-        )))?;
+        let remarks = printable(&report.remarks.join("\n"));
+        output::print(format_args!("\neaters check doubts:\n{remarks}"))?;
     }
     let [passed, failed, errors] =
         [CaseVerdict::Passed, CaseVerdict::Failed, CaseVerdict::Error].map(|it| report.count(it));
