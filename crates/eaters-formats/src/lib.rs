@@ -42,7 +42,7 @@ pub mod parts {
         config::{Seating, common::*, find},
         java::{
             grid::*,
-            settings::{Setting, Settings, Whole, Word},
+            settings::{Setting, Settings, Word},
         },
         source::Source,
     };

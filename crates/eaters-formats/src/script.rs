@@ -92,13 +92,8 @@ impl<'s> Script<'s> {
 
     /// What is left after any space and comments.
     fn rest(&mut self) -> &'s str {
-        let text = self.source.text.as_str();
-        let mut rest = text[self.offset..].trim_start();
-        while rest.starts_with('#') {
-            rest = rest.trim_start_matches(|c| c != '\n').trim_start();
-        }
-        self.offset = text.len() - rest.len();
-        rest
+        self.offset = self.source.skip_blanks(self.offset);
+        &self.source.text[self.offset..]
     }
 
     fn take(&mut self, mark: char) -> bool {

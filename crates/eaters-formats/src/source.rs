@@ -55,8 +55,17 @@ impl Source<'_> {
         }
     }
 
-    pub fn has_warned_enough(&self) -> bool {
+    pub(crate) fn has_warned_enough(&self) -> bool {
         self.files.warnings.borrow().len() > MAX_WARNINGS
+    }
+
+    /// Where the text goes on from `offset`, after any space and comments.
+    pub(crate) fn skip_blanks(&self, offset: usize) -> usize {
+        let mut rest = self.text[offset..].trim_start();
+        while rest.starts_with('#') {
+            rest = rest.trim_start_matches(|c| c != '\n').trim_start();
+        }
+        self.text.len() - rest.len()
     }
 
     /// Whether it is a map in Java's grammar, where `#` starts a comment, rather than a drawn one.

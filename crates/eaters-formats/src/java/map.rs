@@ -12,14 +12,14 @@ use crate::{error::FileError, source::Source};
 const MAX_IDS: usize = 2 * Board::MAX_KINDS;
 
 /// The ids that a map lists. Those of explosions stand for nothing.
-struct Legend(Vec<(String, Option<KindId>)>);
+type Legend = Vec<(String, Option<KindId>)>;
 
 pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
     let settings = Settings::parse(source)?;
     let size = settings.require("cells.size", "17")?;
     let side = size.word()?.number(1..=Board::MAX_SIDE)?;
     let mut map = Map::from(Board::new(side, side).map_err(|cause| size.error(cause))?);
-    let legend = Legend::read(&settings, &mut map.board)?;
+    let legend = read_legend(&settings, &mut map.board)?;
 
     let kinds = || map.board.kinds().map(|(_, kind)| kind);
     let random = |key, is_possible: bool, needs| match settings.get(key) {
@@ -33,7 +33,7 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
     map.random_walls = random_walls.then(WallOdds::default);
 
     let is_all_random = random_walls && map.random_food;
-    let set = |at, word: &Word<'_>| legend.cell(word).map(|cell| map.board.set(at, cell));
+    let set = |at, word: &Word<'_>| cell(word, &legend).map(|cell| map.board.set(at, cell));
     let rows = if is_all_random { Ok(()) } else { grid::read_cells(&settings, side, set) };
     settings.warn_of_unused(|key| {
         let row = key.strip_prefix("cells.rows.")?.parse::<usize>().ok()?;
@@ -45,28 +45,26 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
     rows.map(|()| map)
 }
 
-impl Legend {
-    /// Gives `board` the kinds that the map lists.
-    fn read(settings: &Settings<'_>, board: &mut Board) -> Result<Self, FileError> {
-        let source = grid::object_file(settings)?;
-        let listed = settings.require("objects", "[w, n, b]")?;
-        if listed.count() > MAX_IDS {
-            return Err(listed.error(BoardError::TooManyKinds));
-        }
-        let objects = Settings::parse(&source)?;
-
-        let mut ids = Vec::new();
-        for id in listed.words() {
-            if ids.iter().all(|(known, _)| *known != id.text) {
-                let kind = objects::kind(&objects, &id)?.map(|kind| board.add_kind(kind));
-                ids.push((id.text.to_string(), kind.transpose().map_err(|cause| id.error(cause))?));
-            }
-        }
-        Ok(Self(ids))
+/// Gives `board` the kinds that the map lists.
+fn read_legend(settings: &Settings<'_>, board: &mut Board) -> Result<Legend, FileError> {
+    let source = grid::object_file(settings)?;
+    let listed = settings.require("objects", "[w, n, b]")?;
+    if listed.count() > MAX_IDS {
+        return Err(listed.error(BoardError::TooManyKinds));
     }
+    let objects = Settings::parse(&source)?;
 
-    fn cell(&self, word: &Word<'_>) -> Result<Cell, FileError> {
-        grid::objects_in(word, &self.0)
-            .try_fold(Cell::EMPTY, |cell, kind| Ok(kind?.map_or(cell, |kind| cell.with(kind))))
+    let mut ids = Vec::new();
+    for id in listed.words() {
+        if ids.iter().all(|(known, _)| *known != id.text) {
+            let kind = objects::kind(&objects, &id)?.map(|kind| board.add_kind(kind));
+            ids.push((id.text.to_string(), kind.transpose().map_err(|cause| id.error(cause))?));
+        }
     }
+    Ok(ids)
+}
+
+fn cell(word: &Word<'_>, legend: &Legend) -> Result<Cell, FileError> {
+    grid::objects_in(word, legend)
+        .try_fold(Cell::EMPTY, |cell, kind| Ok(kind?.map_or(cell, |kind| cell.with(kind))))
 }

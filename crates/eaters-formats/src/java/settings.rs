@@ -74,7 +74,7 @@ impl<'s> Settings<'s> {
     }
 
     /// A whole number, if it is set.
-    pub fn number<T: Whole>(
+    pub fn number<T: FromStr + Ord + fmt::Display>(
         &self,
         key: &str,
         range: RangeInclusive<T>,
@@ -83,7 +83,7 @@ impl<'s> Settings<'s> {
     }
 
     /// The settings whose keys start with `prefix`, each with the rest of its key.
-    pub fn under(&self, prefix: String) -> impl Iterator<Item = (&str, Setting<'_>)> {
+    pub(crate) fn under(&self, prefix: String) -> impl Iterator<Item = (&str, Setting<'_>)> {
         self.spans.range(prefix.clone()..).map_while(move |(key, &span)| {
             Some((key.strip_prefix(&prefix)?, Setting { source: self.source, key, span }))
         })
@@ -172,10 +172,6 @@ impl<'s> Setting<'s> {
     }
 }
 
-/// A type of whole number.
-pub trait Whole: FromStr + PartialOrd + fmt::Display {}
-impl<T: FromStr + Ord + fmt::Display> Whole for T {}
-
 /// One word of a value.
 pub struct Word<'s> {
     source: &'s Source<'s>,
@@ -184,11 +180,14 @@ pub struct Word<'s> {
 }
 
 impl Word<'_> {
-    pub fn parse<T: FromStr<Err: fmt::Display>>(&self) -> Result<T, FileError> {
+    pub(crate) fn parse<T: FromStr<Err: fmt::Display>>(&self) -> Result<T, FileError> {
         self.text.parse().map_err(|cause| self.error(cause))
     }
 
-    pub fn number<T: Whole>(&self, range: RangeInclusive<T>) -> Result<T, FileError> {
+    pub fn number<T: FromStr + Ord + fmt::Display>(
+        &self,
+        range: RangeInclusive<T>,
+    ) -> Result<T, FileError> {
         self.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
             let (text, least, most) = (&self.text, range.start(), range.end());
             self.error(format!("`{text}` is not a whole number from {least} to {most}"))
@@ -196,7 +195,7 @@ impl Word<'_> {
     }
 
     /// The error for a path that leads nowhere. `places` says where it was looked for.
-    pub fn no_such_file(&self, places: &str) -> FileError {
+    pub(crate) fn no_such_file(&self, places: &str) -> FileError {
         let written = self.source.text[self.at..].split([';', '\n']).next().unwrap_or_default();
         let hint = if !written.starts_with('"') && written.trim_end().contains(' ') {
             ": put a path with spaces in quotes"

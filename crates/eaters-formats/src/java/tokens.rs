@@ -26,12 +26,8 @@ pub(super) struct Tokens<'s> {
 impl<'s> Tokens<'s> {
     /// The next token, and where it starts.
     pub(super) fn next(&mut self) -> Result<(usize, Token<'s>), FileError> {
-        let text = self.source.text.as_str();
-        let mut rest = text[self.offset..].trim_start();
-        while rest.starts_with('#') {
-            rest = rest.trim_start_matches(|c| c != '\n').trim_start();
-        }
-        let at = text.len() - rest.len();
+        let at = self.source.skip_blanks(self.offset);
+        let rest = &self.source.text[at..];
         let (length, token) = match rest.chars().next() {
             None => (0, Token::End),
             Some(mark) if MARKS.contains(&mark) => (1, Token::Mark(mark)),
