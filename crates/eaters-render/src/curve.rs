@@ -208,7 +208,7 @@ impl Plot {
     }
 
     /// The first and last of `scores`, and enough of those between.
-    fn points(&self, scores: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+    fn points(&self, scores: &[f64]) -> impl DoubleEndedIterator<Item = (f64, f64)> {
         let count = scores.len().min(MAX_POINTS);
         let indices = (0..count).map(move |nth| nth * (scores.len() - 1) / (count - 1).max(1));
         indices.map(|index| (self.x(index as f64 + 1.0), self.y(scores[index])))
@@ -225,20 +225,20 @@ impl Plot {
     }
 
     fn band(&self, svg: &mut Svg, index: usize, [low, high]: &[Vec<f64>; 2]) {
-        let mut points: Vec<_> = self.points(low).collect();
-        points.reverse();
-        points.extend(self.points(high));
-        let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-        if !points.is_empty() {
-            let (points, color) = (points.join(" "), COLORS[index % COLORS.len()]);
+        if !low.is_empty() {
+            let points = point_list(self.points(low).rev().chain(self.points(high)));
+            let color = COLORS[index % COLORS.len()];
             draw!(svg, r#"<polygon points="{points}" fill="{color}" fill-opacity="0.18"/>"#);
         }
     }
 
     fn line(&self, svg: &mut Svg, index: usize, scores: &[f64]) {
-        let points: Vec<_> = self.points(scores).map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-        draw!(svg, r#"<polyline points="{}" {}/>"#, points.join(" "), stroke(index));
+        draw!(svg, r#"<polyline points="{}" {}/>"#, point_list(self.points(scores)), stroke(index));
     }
+}
+
+fn point_list(points: impl Iterator<Item = (f64, f64)>) -> String {
+    points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
 }
 
 fn stroke(index: usize) -> String {
