@@ -109,3 +109,16 @@ fn what_is_not_a_readable_replay_says_so() {
     }
     desk.eaters("replay none", &[]).exits(2).says("cannot read none");
 }
+
+#[test]
+fn an_export_overwrites_neither_the_replay_nor_the_other_export() {
+    let desk = recorded();
+    let text = desk.read("game.jsonl");
+    for flag in ["--svg", "--html"] {
+        desk.eaters("replay game.jsonl", &[flag, "./game.jsonl"])
+            .exits(2)
+            .says("the replay itself");
+    }
+    assert_eq!(desk.read("game.jsonl"), text);
+    desk.eaters("replay game.jsonl --svg out --html out", &[]).exits(2).says("two flags name");
+}

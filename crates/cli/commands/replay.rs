@@ -55,8 +55,19 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn run(self) -> Result<Verdict> {
+        self.check_files()?;
         let game = self.header()?.known_game().map_err(|error| self.failure(error))?;
         with_game!(game, G => self.run_as::<G>())
+    }
+
+    fn check_files(&self) -> Result {
+        let is_the_replay = |path: &&PathBuf| {
+            path.canonicalize().is_ok_and(|it| self.file.canonicalize().is_ok_and(|own| own == it))
+        };
+        if let Some(path) = self.svg.iter().chain(&self.html).find(is_the_replay) {
+            return Err(Failure::writing(path, "it is the replay itself"));
+        }
+        output::require_distinct([&self.svg, &self.html])
     }
 
     fn run_as<G: Game>(&self) -> Result<Verdict> {
