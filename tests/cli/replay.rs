@@ -122,3 +122,11 @@ fn an_export_overwrites_neither_the_replay_nor_the_other_export() {
     assert_eq!(desk.read("game.jsonl"), text);
     desk.eaters("replay game.jsonl --svg out --html out", &[]).exits(2).says("two flags name");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_is_refused_as_a_pipe() {
+    let desk = Desk::new();
+    let piped = desk.command(["replay", "/dev/stdin"]).stdin(Stdio::piped()).output().unwrap();
+    Ran::from(piped).exits(2).says("not a pipe");
+}

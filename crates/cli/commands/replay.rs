@@ -61,6 +61,10 @@ impl Replay {
     }
 
     fn check_files(&self) -> Result {
+        if self.file.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+            let cause = "a replay is read more than once, so it must be a file and not a pipe";
+            return Err(Failure::reading(&self.file, cause));
+        }
         let is_the_replay = |path: &&PathBuf| {
             path.canonicalize().is_ok_and(|it| self.file.canonicalize().is_ok_and(|own| own == it))
         };
