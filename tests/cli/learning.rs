@@ -220,3 +220,12 @@ fn each_agent_has_a_log_of_its_own_with_nothing_of_the_hosts() {
     desk.eaters(line, &["output log {game}.txt"]).exits(0);
     assert!(["1.txt", "2.txt"].iter().all(|log| desk.read(log).matches("I am red").count() == 1));
 }
+
+#[test]
+fn saving_overwrites_neither_a_config_nor_another_flags_file() {
+    let desk = Desk::new();
+    desk.write("a.cnf", "general.map = open;");
+    desk.eaters("run --turns 1 --save-rules a.cnf", &[]).exits(2).says("did not write");
+    assert_eq!(desk.read("a.cnf"), "general.map = open;");
+    desk.eaters("run --turns 1 --save-rules out --csv out", &[]).exits(2).says("two flags name");
+}

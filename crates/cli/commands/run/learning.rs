@@ -20,16 +20,18 @@ pub(super) struct LearningFlags {
     /// Save the first Soar agent, with what it has learnt, as a file that can be played. This
     /// implies --keep-agent.
     #[arg(long, value_name = "FILE")]
-    save_rules: Option<PathBuf>,
+    pub(super) save_rules: Option<PathBuf>,
 }
 
 fn first_agent<G: Game>(players: &[Player<G>]) -> Option<(Seat, &Source)> {
     (0..).map(Seat).zip(players).find_map(|(seat, player)| Some((seat, player.source()?)))
 }
 
-fn is_handwritten(file: &str) -> bool {
-    let has_rules = ["sp {", "sp{", "source "].iter().any(|it| file.contains(it));
-    has_rules && !file.contains("# Learnt Soar rules")
+/// Whether a file holds anything but an agent that was saved earlier.
+fn is_precious(path: &Path) -> bool {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    !text.trim().is_empty() && !text.contains("# Learnt Soar rules")
 }
 
 impl LearningFlags {
@@ -56,9 +58,8 @@ impl LearningFlags {
             Err(Failure::input("--save-rules needs a Soar agent among the players"))
         } else if players.iter().any(is_the_agent) {
             Err(Failure::writing(path, "it is an agent's own file, which the saved one sources"))
-        } else if std::fs::read(path).is_ok_and(|it| is_handwritten(&String::from_utf8_lossy(&it)))
-        {
-            Err(Failure::writing(path, "it has rules that --save-rules did not write"))
+        } else if is_precious(path) {
+            Err(Failure::writing(path, "it holds something that --save-rules did not write"))
         } else {
             output::reserve(path)
         }

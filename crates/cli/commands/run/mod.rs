@@ -71,7 +71,13 @@ fn players_help() -> String {
 impl Run {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let ResultFlags { csv, curve, table, .. } = &self.results;
-        output::require_distinct([csv, curve, table, &self.batch.record])?;
+        output::require_distinct([
+            csv,
+            curve,
+            table,
+            &self.batch.record,
+            &self.learning.save_rules,
+        ])?;
         with_game!(self.world.game(), G => self.run_as::<G>(soar))
     }
 
