@@ -194,3 +194,14 @@ fn tables_hold_no_control_characters_and_nobody_wins_alone() {
         assert_eq!(table.contains("wins"), flags.contains("greedy"));
     }
 }
+
+#[test]
+fn an_earlier_csv_is_replaced_only_once_a_game_has_been_played() {
+    let (desk, earlier) = (Desk::new(), "earlier\n".repeat(100));
+    desk.write("games.csv", &earlier).write("broken.soar", "sp {");
+    desk.eaters("run broken.soar --csv games.csv", &[]).exits(1);
+    desk.eaters("run --game pacs greedy random --think 2 --csv games.csv", &[]).exits(2);
+    assert_eq!(desk.read("games.csv"), earlier);
+    desk.eaters("run greedy --turns 1 --csv games.csv", &[]).exits(0);
+    assert_eq!(desk.read("games.csv").lines().count(), 2);
+}

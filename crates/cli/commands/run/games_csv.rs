@@ -14,6 +14,8 @@ const COLUMNS: &str = "game seed turns end name player score status wall_bumps i
 pub(super) struct GamesCsv {
     path: PathBuf,
     writer: csv::Writer<File>,
+    /// Until the first game is in, the file keeps what it held, in case no game can be played.
+    heading: Option<Vec<&'static str>>,
     stats: &'static [&'static str],
     has_counts: bool,
 }
@@ -23,14 +25,11 @@ impl GamesCsv {
         let (stats, has_counts) = (G::STATS, job.has_agents());
         let labels = ["setting", "run", "frozen"].into_iter().filter(|_| has_labels);
         let heading = COLUMNS.split(' ').chain(stats.iter().copied()).chain(labels);
-        let create = || {
-            let mut writer = csv::Writer::from_path(&path)?;
-            writer
-                .write_record(heading.chain(count_names().filter(|_| has_counts)))
-                .map(|()| writer)
-        };
-        let writer = create().map_err(|cause| Failure::writing(&path, cause))?;
-        Ok(Self { path, writer, stats, has_counts })
+        let heading = Some(heading.chain(count_names().filter(|_| has_counts)).collect());
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let writer =
+            csv::Writer::from_writer(file.map_err(|cause| Failure::writing(&path, cause))?);
+        Ok(Self { path, writer, heading, stats, has_counts })
     }
 
     /// `game` counts from 1.
@@ -41,6 +40,9 @@ impl GamesCsv {
         seed: &str,
         outcome: &Outcome,
     ) -> Result {
+        if let Some(heading) = self.heading.take() {
+            self.begin(heading).map_err(|cause| Failure::writing(&self.path, cause))?;
+        }
         let game = (game, seed, outcome.turns, &outcome.end);
         let labels =
             Vec::from_iter(labels.map(|it| (spreadsheet_text(it.setting), it.run, it.frozen)));
@@ -56,5 +58,14 @@ impl GamesCsv {
         written
             .and_then(|()| Ok(self.writer.flush()?))
             .map_err(|it| Failure::writing(&self.path, it))
+    }
+
+    fn begin(&mut self, heading: Vec<&str>) -> csv::Result<()> {
+        // A pipe or a terminal has no length to set.
+        let file = self.writer.get_ref();
+        if file.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
+            file.set_len(0)?;
+        }
+        self.writer.write_record(heading)
     }
 }
