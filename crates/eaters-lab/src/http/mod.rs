@@ -6,13 +6,13 @@ mod no_game;
 mod routes;
 
 use std::{
-    fmt,
+    fmt, io,
     net::{Ipv4Addr, TcpListener},
     sync::Arc,
     thread,
 };
 
-use axum::{middleware, serve::ListenerExt};
+use axum::{Router, middleware, serve::ListenerExt};
 use eaters_arena::Game;
 
 use self::guard::Guard;
@@ -58,15 +58,19 @@ impl<G: Game> Lab<G> {
         let host = Arc::clone(&server);
         thread::Builder::new().spawn(move || host.seat_planned())?;
 
-        let app = routes::under(&guard.path(), server);
-        let app = app.layer(middleware::from_fn_with_state(guard, guard::admit));
-        listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?;
-            axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), app).await
-        })?)
+        let routes = routes::under(&guard.path(), server);
+        Ok(serve(listener, guard, routes)?)
     }
+}
+
+/// Apart from [`Lab`], so that the web server is compiled once and not once for each game.
+fn serve(listener: TcpListener, guard: Arc<Guard>, routes: Router) -> io::Result<()> {
+    let app = routes.layer(middleware::from_fn_with_state(guard, guard::admit));
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), app).await
+    })
 }
 
 // Written out, so that the token stays out of logs.
