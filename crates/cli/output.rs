@@ -5,7 +5,7 @@ use std::{
     fmt::{self, Display},
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
 };
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -46,6 +46,8 @@ pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if ["soar", "toml", "cnf"].iter().any(|it| extension == *it) && path.is_file() {
             return Err("that file would be overwritten; this flag takes the name of one to write");
+        } else if path.file_name().is_none() || path.to_string_lossy().ends_with(is_separator) {
+            return Err("that is a folder; this flag takes the name of a file to write");
         }
         Ok(path)
     })

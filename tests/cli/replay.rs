@@ -130,3 +130,17 @@ fn a_pipe_is_refused_as_a_pipe() {
     let piped = desk.command(["replay", "/dev/stdin"]).stdin(Stdio::piped()).output().unwrap();
     Ran::from(piped).exits(2).says("not a pipe");
 }
+
+#[test]
+fn an_export_says_that_it_has_no_fog() {
+    let desk = recorded();
+    desk.eaters("replay game.jsonl --fog 1 --html out.html", &[]).exits(0).says("the whole board");
+}
+
+#[test]
+fn a_folder_is_not_taken_for_the_start_of_each_replays_name() {
+    for folder in ["games/", ".."] {
+        let line = "run greedy --turns 1 --games 2 --record";
+        Desk::new().eaters(line, &[folder]).exits(2).says("that is a folder");
+    }
+}

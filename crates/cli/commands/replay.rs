@@ -75,6 +75,10 @@ impl Replay {
     }
 
     fn run_as<G: Game>(&self) -> Result<Verdict> {
+        let is_export = self.svg.is_some() || self.html.is_some();
+        if is_export && self.fog.is_some() {
+            tracing::warn!("--fog is only for the terminal, so the export shows the whole board");
+        }
         if self.verify {
             self.verify::<G>()?;
         }
@@ -84,7 +88,7 @@ impl Replay {
         if let Some(path) = &self.html {
             self.export_html(path)?;
         }
-        if self.svg.is_none() && self.html.is_none() && (!self.verify || self.turn.is_some()) {
+        if !is_export && (!self.verify || self.turn.is_some()) {
             self.show::<G>()?;
         }
         Ok(Verdict::Passed)

@@ -29,7 +29,8 @@ fn first_agent<G: Game>(players: &[Player<G>]) -> Option<(Seat, &Source)> {
 
 /// Whether a file holds anything but an agent that was saved earlier.
 fn is_precious(path: &Path) -> bool {
-    let bytes = std::fs::read(path).unwrap_or_default();
+    // To read a pipe or a terminal would be to wait for it.
+    let bytes = if path.is_file() { std::fs::read(path).unwrap_or_default() } else { Vec::new() };
     let text = String::from_utf8_lossy(&bytes);
     !text.trim().is_empty() && !text.contains("# Learnt Soar rules")
 }
