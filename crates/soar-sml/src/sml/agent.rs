@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
+use crate::sml::ffi::Node;
 use crate::sml::link::{InputLink, OutputLink};
-use crate::sml::message;
+use crate::sml::message::{self, Request};
 use crate::sml::run::{self, Event, Pace, RunEnd};
 use crate::sml::session::{AgentState, HOST, Session};
 use crate::sml::shell::Shell;
-use crate::sml::shell::directory::KeepDirectory;
 use crate::sml::shell::loaded::Loaded;
 use crate::sml::subscriptions::Subscriber;
 
@@ -91,11 +91,7 @@ impl Agent {
         &self,
         mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> Result<RunEnd> {
-        let request = self.session.command_line(self.name(), &format!("{HOST}run --self"))?;
-        let _directory = KeepDirectory::new();
-        let (reply, end) = run::drive(&self.session, request, Pace::Unknown, &mut callback)?;
-        message::result(reply.node())?;
-        Ok(end)
+        run::start(&self.session, self.name(), "--self", Pace::Unknown, &mut callback)
     }
 
     /// Runs it alone for up to so many decisions, at full speed: the host hears of none of them. It
@@ -108,23 +104,19 @@ impl Agent {
         self.session.require_idle("run")?;
         let listen =
             |on| self.session.subscribe(Subscriber::Host, None, "after-all-output-phases", on);
-        let line = format!("{HOST}run --self {}", decisions.clamp(1, i32::MAX as u32));
-        let (before, request) = (self.decisions()?, self.session.command_line(self.name(), &line)?);
+        let before = self.decisions()?;
         listen(false).and_then(|()| self.session.prune_subscriptions())?;
-        let _directory = KeepDirectory::new();
-        let driven = run::drive(&self.session, request, Pace::Unattended, &mut run::carry_on);
+        let count = decisions.clamp(1, i32::MAX as u32);
+        let end = self.run_unheard(&count.to_string(), Pace::Unattended);
         listen(true)?;
-        let (reply, end) = driven?;
-        message::result(reply.node())?;
+        let end = end?;
 
         // A rule may have reinitialised the agent, and its count with it.
         let counted = self.decisions()?.saturating_sub(before).min(decisions.into()) as u32;
         let taken = if end == RunEnd::Completed { decisions } else { counted };
-        let mut elaborations = self.state.elaborations.take();
-        elaborations.decisions += u64::from(taken.saturating_sub(1));
-        let ended = elaborations.end_decision(|| self.session.firing_counts(self.name()));
-        self.state.elaborations.replace(elaborations);
-        ended.map(|()| (taken, end))
+        self.state.elaborations.borrow_mut().decisions += u64::from(taken.saturating_sub(1));
+        self.session.end_decision(&self.state)?;
+        Ok((taken, end))
     }
 
     /// Runs its input phase if that is its next, so that working memory shows the latest input.
@@ -133,18 +125,15 @@ impl Agent {
     /// # Errors
     /// Inside a run, or if Soar fails.
     pub fn take_in_input(&self) -> Result<()> {
-        let arguments = [(c"agent", self.name()), (c"value", "phase")];
-        if self.session.ask(c"get_run_state", &arguments)? == "0" {
-            self.run_phase()?;
+        if self.session.is_before_input(self.name())? {
+            self.run_unheard("--phase 1", Pace::Unknown)?;
         }
         Ok(())
     }
 
-    fn run_phase(&self) -> Result<()> {
-        let line = format!("{HOST}run --self --phase 1");
-        let request = self.session.command_line(self.name(), &line)?;
-        let (reply, _) = run::drive(&self.session, request, Pace::Unknown, &mut run::carry_on)?;
-        message::result(reply.node()).map(drop)
+    fn run_unheard(&self, how_far: &str, pace: Pace) -> Result<RunEnd> {
+        let arguments = format!("--self {how_far}");
+        run::start(&self.session, self.name(), &arguments, pace, &mut run::carry_on)
     }
 
     /// Loads a file of rules and commands, and the files that it sources.
@@ -294,7 +283,7 @@ impl Agent {
         }
         for Database { memory, path, file } in self.databases(&self.state)? {
             if file.is_some_and(|file| others.contains(&file))
-                && (memory == "epmem" || last_number(&self.host("smem --stats stores")?)? > 0)
+                && (memory == "epmem" || self.host_number("smem --stats stores")? > 0)
             {
                 contested.push(path);
             }
@@ -322,7 +311,7 @@ impl Agent {
     pub fn is_at_depth_limit(&self) -> Result<bool> {
         let summary = self.host("soar")?;
         let states = summary.lines().find(|line| line.contains("number of states"));
-        Ok(last_number(states.unwrap_or_default())? > self.depth_limit()?)
+        Ok(last_number(states.unwrap_or_default())? > self.host_number("soar max-goal-depth")?)
     }
 
     /// Its `soar max-nil-output-cycles`: after how many decisions a run until output gives up.
@@ -330,7 +319,7 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn max_nil_output_cycles(&self) -> Result<u64> {
-        last_number(&self.host("soar max-nil-output-cycles")?)
+        self.host_number("soar max-nil-output-cycles")
     }
 
     /// Halts the agent where it is, whatever its depth. It can still be inspected.
@@ -343,13 +332,13 @@ impl Agent {
             return Ok(());
         }
         // Only a rule can halt an agent, and at the depth limit Soar takes a halt for an interrupt.
-        let limit = self.depth_limit()?;
+        let limit = self.host_number("soar max-goal-depth")?;
         let printed = self.state.printed.take();
         self.host(&format!("soar max-goal-depth {}", i32::MAX))?;
         self.host("sp {host*park (state <s> ^superstate nil) --> (halt)}")?;
         for _phase in 0..5 {
             if !self.is_halted() {
-                self.run_phase()?;
+                self.run_unheard("--phase 1", Pace::Unknown)?;
             }
         }
         self.state.printed.replace(printed);
@@ -357,12 +346,32 @@ impl Agent {
         self.host(&format!("soar max-goal-depth {limit}")).map(drop)
     }
 
-    fn depth_limit(&self) -> Result<u64> {
-        last_number(&self.host("soar max-goal-depth")?)
-    }
-
     pub(crate) fn host(&self, line: &str) -> Result<String> {
         self.session.host(self.name(), line)
+    }
+
+    /// The number that a command's answer ends with.
+    pub(crate) fn host_number(&self, line: &str) -> Result<u64> {
+        last_number(&self.host(line)?)
+    }
+
+    /// Whether the command that asks for a setting gives this value.
+    pub(crate) fn has_setting(&self, line: &str, value: &str) -> Result<bool> {
+        Ok(self.host(line)?.trim_end().trim_end_matches('.').ends_with(value))
+    }
+
+    /// What `read` makes of each element of a command's answer, when that is asked for as XML.
+    pub(crate) fn host_elements<T>(
+        &self,
+        line: &str,
+        read: impl FnMut(Node<'_>) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let request = Request::structured(&self.session.connection, c"cmdline")?;
+        let request = request.argument(c"agent", self.name())?;
+        let request = request.argument(c"line", format!("{HOST}{line}"))?;
+        let reply = self.session.send(request.finish()?, &mut drop)?;
+        let elements = message::result(reply.node())?.into_iter().flat_map(Node::children);
+        Ok(elements.filter_map(read).collect())
     }
 }
 

@@ -9,11 +9,9 @@ use crate::error::Result;
 use crate::library::Library;
 use crate::sml::agent::Agent;
 use crate::sml::link::input_queue::InputRoute;
-use crate::sml::message;
 use crate::sml::run::{self, Event, Pace, RunEnd};
-use crate::sml::session::{HOST, Session};
+use crate::sml::session::Session;
 use crate::sml::shell::Shell;
-use crate::sml::shell::directory::KeepDirectory;
 use crate::sml::shell::io_log::IoLog;
 use crate::sml::subscriptions::Subscriber;
 
@@ -142,24 +140,20 @@ impl Kernel {
         // Taking turns by whole decisions, an agent that reaches the depth limit would stop those
         // after it while those before it have had their turn.
         let interleave = if awake.len() > 1 { " --interleave p" } else { "" };
-        let line = format!("{HOST}run {}{interleave}", decisions.min(i32::MAX as u64));
-        let request = self.session.command_line(&agent.name, &line)?;
-        let _directory = KeepDirectory::new();
+        let arguments = format!("{}{interleave}", decisions.min(i32::MAX as u64));
         // Muted agents must still send their warnings, but can be spared a message for each `write`.
         let nobody_reads = decisions > 10
             && awake.iter().all(|agent| agent.muted.get() && !agent.log.borrow().is_open())
             && self.session.observer.borrow().is_none()
             && !self.session.changed_globals.borrow().output;
         if nobody_reads {
-            self.host("output agent-writes off")?;
+            self.session.host_for_all("output agent-writes off")?;
         }
-        let driven = run::drive(&self.session, request, Pace::InStep, &mut callback);
+        let end = run::start(&self.session, &agent.name, &arguments, Pace::InStep, &mut callback);
         if nobody_reads && self.session.any_agent().is_ok() {
-            self.host("output agent-writes on")?;
+            self.session.host_for_all("output agent-writes on")?;
         }
-        let (reply, end) = driven?;
-        message::result(reply.node())?;
-        Ok(end)
+        end
     }
 
     /// Sets the phase before which runs stop. Soar starts with [`Phase::Apply`], which suits a
@@ -168,7 +162,7 @@ impl Kernel {
     /// # Errors
     /// If there is no agent.
     pub fn stop_before(&self, phase: Phase) -> Result<()> {
-        self.host(match phase {
+        self.session.host_for_all(match phase {
             Phase::Input => "soar stop-phase input",
             Phase::Propose => "soar stop-phase propose",
             Phase::Decide => "soar stop-phase decision",
@@ -182,7 +176,7 @@ impl Kernel {
     /// # Errors
     /// If there is no agent.
     pub fn seed(&self, seed: u32) -> Result<()> {
-        self.host(&format!("decide srand {seed}"))
+        self.session.host_for_all(&format!("decide srand {seed}"))
     }
 
     /// Turns [`Event::BeforePhase`] on or off, for present and future agents. A host that records
@@ -194,12 +188,8 @@ impl Kernel {
         self.session.require_idle("announce phases")?;
         if self.session.announces_phases.replace(on) != on {
             for agent in self.session.agents() {
-                self.session.subscribe(
-                    Subscriber::Host,
-                    Some(&agent.name),
-                    "before-running",
-                    on,
-                )?;
+                let name = Some(agent.name.as_str());
+                self.session.subscribe(Subscriber::Host, name, "before-running", on)?;
             }
         }
         self.session.prune_subscriptions()
@@ -212,10 +202,6 @@ impl Kernel {
     /// If there is no agent.
     pub fn restore_defaults(&self) -> Result<()> {
         self.session.restore_defaults()
-    }
-
-    fn host(&self, line: &str) -> Result<()> {
-        self.session.host(&self.session.any_agent()?.name, line).map(drop)
     }
 }
 

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::sml::ffi::Element;
-use crate::sml::session::{AgentState, Notice, Session};
+use crate::sml::message;
+use crate::sml::session::{AgentState, HOST, Notice, Session};
 use crate::sml::shell::directory::KeepDirectory;
 
 /// What a run tells its callback.
@@ -62,6 +63,20 @@ pub(crate) enum Pace {
     /// There is no such event, so the run is stopped as soon as the host is needed.
     Unattended,
     Unknown,
+}
+
+/// Gives Soar a `run` command of the host's own, with these arguments.
+pub(crate) fn start(
+    session: &Session,
+    agent: &str,
+    arguments: &str,
+    pace: Pace,
+    callback: Callback<'_>,
+) -> Result<RunEnd> {
+    let request = session.command_line(agent, &format!("{HOST}run {arguments}"))?;
+    let _directory = KeepDirectory::new();
+    let (reply, end) = drive(session, request, pace, callback)?;
+    message::result(reply.node()).map(|_| end)
 }
 
 /// Sends a message that may run or reinitialise agents, and returns the reply.
@@ -164,10 +179,7 @@ impl Run<'_, '_> {
         self.directory = None;
         for agent in self.agents.iter().filter(|agent| !agent.halted.get()) {
             agent.breaking.borrow_mut().gives_output = false;
-            let mut elaborations = agent.elaborations.take();
-            let ended = elaborations.end_decision(|| self.session.firing_counts(&agent.name));
-            agent.elaborations.replace(elaborations);
-            ended?;
+            self.session.end_decision(agent)?;
         }
         self.report_inits();
         self.notify(Event::AfterOutput);
@@ -177,7 +189,7 @@ impl Run<'_, '_> {
 
         // Some interrupts stop only their own agent, which would then miss the rest of the run.
         if self.session.stopping.get() || self.error.is_some() || self.was_interrupted() {
-            self.session.host(&self.session.any_agent()?.name, "soar stop")?;
+            self.session.host_for_all("soar stop")?;
         }
         flushed
     }

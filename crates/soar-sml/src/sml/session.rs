@@ -72,6 +72,7 @@ pub(crate) trait Observer {
     fn on_message(&self, session: &Session, message: Node<'_>);
 }
 
+#[derive(Default)]
 pub(crate) struct AgentState {
     pub(crate) name: String,
     pub(crate) input: RefCell<InputGraph>,
@@ -170,7 +171,7 @@ impl Session {
         };
         session.version = release_name(&session.ask(c"version", &[])?).to_owned();
         // The direct functions are Soar's internals, which may keep their names and change their ways.
-        let is_tested = crate::Library::VERSIONS.contains(&session.version.as_str());
+        let is_tested = Library::VERSIONS.contains(&session.version.as_str());
         if is_tested && session.connection.has_direct_input() {
             session.route = route;
         }
@@ -230,11 +231,22 @@ impl Session {
         self.ask(c"cmdline", &[(c"agent", agent), (c"line", &format!("{HOST}{line}"))])
     }
 
-    /// As [`host`](Self::host), for a reply whose result is elements rather than text.
-    pub(crate) fn host_structured(&self, agent: &str, line: &str) -> Result<Element<'_>> {
-        let request = Request::structured(&self.connection, c"cmdline")?;
-        let request = request.argument(c"agent", agent)?;
-        self.send(request.argument(c"line", format!("{HOST}{line}"))?.finish()?, &mut drop)
+    /// The same, for a command that acts on the whole kernel.
+    pub(crate) fn host_for_all(&self, line: &str) -> Result<()> {
+        self.host(&self.any_agent()?.name, line).map(drop)
+    }
+
+    /// Whether an agent's next phase is its input phase.
+    pub(crate) fn is_before_input(&self, agent: &str) -> Result<bool> {
+        Ok(self.ask(c"get_run_state", &[(c"agent", agent), (c"value", "phase")])? == "0")
+    }
+
+    /// Takes note that an agent has come to the end of a decision.
+    pub(crate) fn end_decision(&self, agent: &AgentState) -> Result<()> {
+        let mut elaborations = agent.elaborations.take();
+        let ended = elaborations.end_decision(|| self.firing_counts(&agent.name));
+        agent.elaborations.replace(elaborations);
+        ended
     }
 
     /// Each rule but justifications, with how often it has fired since the agent's last init.
@@ -306,23 +318,7 @@ impl Session {
         let agent = Rc::new(AgentState {
             name: name.to_owned(),
             input: RefCell::new(InputGraph::new(InputQueue::new(handle), self.input_root(name)?)),
-            output: RefCell::default(),
-            statuses: RefCell::default(),
-            printed: RefCell::default(),
-            log: RefCell::default(),
-            muted: Cell::default(),
-            elaborations: RefCell::default(),
-            halted: Cell::default(),
-            interrupted: Cell::default(),
-            abandoned: Cell::default(),
-            opens_files_later: Cell::default(),
-            uses_smem: Cell::default(),
-            file_databases: RefCell::default(),
-            directories: RefCell::default(),
-            definitions: RefCell::default(),
-            rule_edits: Cell::default(),
-            trace_commands: RefCell::default(),
-            breaking: RefCell::default(),
+            ..AgentState::default()
         });
         self.agents.borrow_mut().push(Rc::clone(&agent));
 
@@ -379,10 +375,8 @@ impl Session {
                 if !changes.is_empty() {
                     let request = Request::new(&self.connection, c"input")?;
                     let request = request.argument(c"agent", agent.name.as_str())?;
-                    self.send(
-                        changes.into_iter().fold(request, Request::child).finish()?,
-                        &mut drop,
-                    )?;
+                    let request = changes.into_iter().fold(request, Request::child);
+                    self.send(request.finish()?, &mut drop)?;
                 }
             }
         }
@@ -396,8 +390,8 @@ impl Session {
         if agent.statuses.borrow().is_empty() {
             return Ok(());
         }
-        let phase = || self.ask(c"get_run_state", &[(c"agent", &agent.name), (c"value", "phase")]);
-        if (self.between_decisions.get() && !agent.interrupted.get()) || phase()? == "0" {
+        let is_sure = self.between_decisions.get() && !agent.interrupted.get();
+        if is_sure || self.is_before_input(&agent.name)? {
             for (timetag, id, status) in agent.statuses.borrow_mut().drain(..) {
                 if agent.output.borrow().holds(timetag) {
                     agent.input.borrow_mut().annotate(&id, c"status", &status);

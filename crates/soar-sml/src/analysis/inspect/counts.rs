@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::sml::agent::Agent;
-use crate::sml::message;
 
 /// How much work an agent has done since its last init, and how large its memories are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,19 +56,17 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn counts(&self) -> Result<Counts> {
-        let reply = self.session.host_structured(self.name(), "stats")?;
-        let result = message::result(reply.node())?;
+        let stats = self.host_elements("stats", |it| {
+            let number: u64 = str::from_utf8(it.text()).ok()?.trim().parse().ok()?;
+            Some((it.string(c"param").into_owned(), number))
+        })?;
         let stat = |name: &str| {
-            let value = result.map(|result| message::argument(result, name));
-            number(&String::from_utf8_lossy(value.unwrap_or_default()))
+            let found = stats.iter().find(|(it, _)| it == name).map(|&(_, number)| number);
+            found.ok_or_else(|| Error::Command(format!("Soar gave no count named {name}")))
         };
         // Asking about a memory that is off would open its database.
-        let is_on = |memory: &str| {
-            Ok::<_, Error>(
-                self.host(&format!("{memory} --get learning"))?.trim_end().ends_with("on"),
-            )
-        };
-        let ask = |is_on: bool, line: &str| if is_on { number(&self.host(line)?) } else { Ok(0) };
+        let is_on = |memory: &str| self.has_setting(&format!("{memory} --get learning"), "on");
+        let ask = |is_on: bool, line: &str| if is_on { self.host_number(line) } else { Ok(0) };
         let (smem, chunks) = (is_on("smem")?, stat("statsproductioncountchunk")?);
         Ok(Counts {
             decisions: stat("statscyclecountdecision")?,
@@ -88,10 +85,4 @@ impl Agent {
             episodes: ask(is_on("epmem")?, "epmem --stats time")?.saturating_sub(1),
         })
     }
-}
-
-pub(super) fn number(text: &str) -> Result<u64> {
-    text.trim()
-        .parse()
-        .map_err(|_| Error::Command(format!("expected a count from Soar, not {text:?}")))
 }

@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::memory::Object;
 use crate::error::Result;
 use crate::sml::agent::Agent;
-use crate::sml::ffi::Node;
-use crate::sml::message;
 use crate::sml::value::{Identifier, Value};
 
 /// A state on the goal stack.
@@ -74,12 +72,11 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn goal_stack(&self) -> Result<Vec<Goal>> {
-        let reply = self.session.host_structured(self.name(), "print --stack")?;
-        let entries = message::result(reply.node())?.into_iter().flat_map(Node::children);
-        let states = entries.filter(|entry| entry.tag() == b"state");
-        let ids =
-            states.filter_map(|state| Identifier::from_bytes(state.attribute(c"current_state_id")));
-        ids.map(|state| self.goal(state)).collect()
+        let states = self.host_elements("print --stack", |entry| {
+            let id = Identifier::from_bytes(entry.attribute(c"current_state_id"));
+            id.filter(|_| entry.tag() == b"state")
+        })?;
+        states.into_iter().map(|state| self.goal(state)).collect()
     }
 
     fn goal(&self, state: Identifier) -> Result<Goal> {

@@ -34,9 +34,7 @@ impl Agent {
             return refuse("Semantic memory is off. `smem --enable` turns it on.");
         }
         let _directory = self.state.enter_directory_if_needed()?;
-        if number.is_none()
-            && super::counts::number(&self.host("smem --stats nodes")?)? > MAX_LISTED
-        {
+        if number.is_none() && self.host_number("smem --stats nodes")? > MAX_LISTED {
             return refuse("Semantic memory is too large to list. Give one object, such as @1.");
         }
         let number = number.map(|number| number.to_string()).unwrap_or_default();
@@ -69,11 +67,11 @@ impl Agent {
     /// # Errors
     /// If episodic memory is off.
     pub fn latest_episode(&self) -> Result<u64> {
-        if !self.host("epmem --get learning")?.trim_end().ends_with("on") {
+        if !self.has_setting("epmem --get learning", "on")? {
             return refuse("Episodic memory is off. `epmem --enable` turns it on.");
         }
         let _directory = self.state.enter_directory_if_needed()?;
-        Ok(super::counts::number(&self.host("epmem --stats time")?)?.saturating_sub(1))
+        Ok(self.host_number("epmem --stats time")?.saturating_sub(1))
     }
 
     /// One episode, whose state is `<id0>`.

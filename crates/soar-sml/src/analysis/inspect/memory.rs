@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::rule::Term;
 use crate::sml::agent::Agent;
 use crate::sml::ffi::Node;
-use crate::sml::message;
 use crate::sml::value::{Identifier, Value};
 
 /// One element of working memory.
@@ -145,10 +144,7 @@ impl Agent {
     }
 
     fn print_wmes(&self, what: &str) -> Result<Vec<Wme>> {
-        let reply =
-            self.session.host_structured(self.name(), &format!("print --internal {what}"))?;
-        let children = message::result(reply.node())?.into_iter().flat_map(Node::children);
-        Ok(children.filter_map(Wme::of).collect())
+        self.host_elements(&format!("print --internal {what}"), Wme::of)
     }
 
     /// One object's elements, by attribute and then by age.

@@ -141,14 +141,12 @@ impl Agent {
     }
 
     fn learnt_memories(&self) -> Result<String> {
-        let has = |setting: &str, value: &str| {
-            Ok::<_, Error>(self.host(setting)?.trim_end().ends_with(value))
-        };
+        let is_in_memory = |it| self.has_setting(&format!("{it} --get database"), "memory");
         let mut text = String::new();
-        if has("epmem --get learning", " on")? && has("epmem --get database", " memory")? {
+        if self.has_setting("epmem --get learning", "on")? && is_in_memory("epmem")? {
             text += "\n# Not saved: episodic memory. To keep it, use `epmem --set database file` and `epmem --set path`.\n";
         }
-        if self.state.uses_smem.get() && has("smem --get database", " memory")? {
+        if self.state.uses_smem.get() && is_in_memory("smem")? {
             let failed =
                 |cause: io::Error| Error::Command(format!("cannot save semantic memory: {cause}"));
             let folder = tempfile::tempdir().map_err(failed)?;

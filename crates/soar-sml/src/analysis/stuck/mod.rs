@@ -41,7 +41,7 @@ impl Agent {
     /// If Soar has failed.
     pub fn stuck(&self) -> Result<Option<Stuck>> {
         let stack = self.goal_stack()?;
-        let waits = self.host("soar wait-snc")?.trim_end().trim_end_matches('.').ends_with("on");
+        let waits = self.has_setting("soar wait-snc", "on")?;
         if stack.len() == 1 && !waits {
             return Ok(None);
         }

@@ -54,6 +54,7 @@ struct Entry {
     target: Option<(usize, usize)>,
 }
 
+#[derive(Default)]
 pub(crate) struct InputGraph {
     pub(crate) queue: InputQueue,
     objects: Vec<Object>,
@@ -68,16 +69,8 @@ pub(crate) struct InputGraph {
 impl InputGraph {
     /// `root` is the kernel's name for the input link.
     pub(crate) fn new(queue: InputQueue, root: CString) -> Self {
-        Self {
-            queue,
-            objects: vec![Object { stamp: unique(), name: root, ..Object::default() }],
-            free_objects: Vec::new(),
-            entries: Vec::new(),
-            free_entries: Vec::new(),
-            names_given: 0,
-            generation: 0,
-            scratch: Vec::new(),
-        }
+        let root = Object { stamp: unique(), name: root, ..Object::default() };
+        Self { queue, objects: vec![root], ..Self::default() }
     }
 
     /// Forgets everything, as Soar has just done.

@@ -148,8 +148,7 @@ impl<'s, 'm> Call<'s, 'm> {
 /// Ends the run that is under way.
 pub(super) fn stop(session: &Session) {
     session.stopping.set(true);
-    if let Err(error) = session.any_agent().and_then(|agent| session.host(&agent.name, "soar stop"))
-    {
+    if let Err(error) = session.host_for_all("soar stop") {
         tracing::warn!("cannot stop the run of a debugger that has gone: {error}");
     }
 }
