@@ -9,7 +9,7 @@ use eaters_wording::nearest;
 
 use crate::error::Result;
 use crate::rule::sample::Sample;
-use crate::rule::{Action, Condition, Make, Pattern, Rule, Term, Test};
+use crate::rule::{Action, Make, Pattern, Rule, Term, Test};
 use crate::schema::{Finding, FindingKind, Schema};
 use crate::sml::agent::Agent;
 use crate::sml::shell::definitions::Mention;
@@ -201,10 +201,10 @@ impl<'a> Datamap<'a> {
             map.words.extend(values);
         }
         for (index, rule) in rules.iter().enumerate() {
-            patterns(rule).for_each(|pattern| bind(index, pattern, &mut flows));
+            rule.all_patterns().for_each(|pattern| bind(index, pattern, &mut flows));
             let unnamed: Vec<_> =
                 rule.patterns().filter(|it| it.attribute_name().is_none()).collect();
-            for make in rule.makes().filter(|make| make.preference.proposes()) {
+            for make in rule.additions() {
                 map.add(index, make, &unnamed, &mut flows);
                 // The rest of its family may pair this attribute with any of their values.
                 if let Some(attribute) =
@@ -217,7 +217,7 @@ impl<'a> Datamap<'a> {
         for values in map.attributes.values_mut() {
             values.untested.clone_from(&values.written);
         }
-        for pattern in rules.iter().flat_map(patterns) {
+        for pattern in rules.iter().flat_map(Rule::all_patterns) {
             if let Some(values) = pattern.attribute_name().and_then(|it| map.attributes.get_mut(it))
             {
                 for word in pattern.value.iter().flat_map(Test::named).filter_map(Value::as_str) {
@@ -263,7 +263,7 @@ impl<'a> Datamap<'a> {
     }
 
     fn gaps(&self, index: usize, rule: &'a Rule) -> Vec<Gap<'a>> {
-        let operators = patterns(rule).filter(|it| it.attribute_name() == Some("operator"));
+        let operators = rule.all_patterns().filter(|it| it.attribute_name() == Some("operator"));
         let operators: HashSet<_> = operators.filter_map(Pattern::value_variable).collect();
         let mut gaps = Vec::new();
         for condition in &rule.conditions {
@@ -324,10 +324,6 @@ impl<'a> Datamap<'a> {
                 .or_else(|| near(&mut self.words.iter().filter(|_| widely && values.is_copied))),
         }
     }
-}
-
-fn patterns(rule: &Rule) -> impl Iterator<Item = &Pattern> {
-    rule.conditions.iter().flat_map(Condition::patterns)
 }
 
 /// Adds the flows into a condition's variables. Whatever is under a foreign object is foreign too.

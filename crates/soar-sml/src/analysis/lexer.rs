@@ -62,6 +62,12 @@ pub(crate) fn barred(text: &str) -> String {
     }
 }
 
+/// The stem and number of a name that Soar has made up, such as `go*3`.
+pub(crate) fn numbered(name: &str) -> Option<(&str, usize)> {
+    let (stem, number) = name.rsplit_once('*')?;
+    Some((stem, number.parse().ok()?))
+}
+
 /// Undoes the bars that the kernel puts round an odd string.
 pub(crate) fn unbarred(text: String) -> String {
     let inner = tokens(&text).next().filter(|_| text.starts_with('|'));

@@ -107,9 +107,9 @@ impl Watcher {
         for (breakpoint, held) in &mut self.breakpoints {
             hits.extend(match breakpoint {
                 Breakpoint::Rule(name) => {
-                    let mut fired = fired.iter();
-                    let rule = fired.find(|it| *it == name || agent.written_name(it) == name);
-                    rule.map(|rule| format!("the rule {rule} fired"))
+                    let definitions = agent.state.definitions.borrow();
+                    let is_it = |it: &&String| *it == name || definitions.written_name(it) == name;
+                    fired.iter().find(is_it).map(|rule| format!("the rule {rule} fired"))
                 }
                 Breakpoint::Operator(name) => operator
                     .filter(|it| {

@@ -20,7 +20,6 @@
 
 mod breakpoints;
 mod counts;
-mod firings;
 mod goals;
 mod long_term;
 mod matches;

@@ -1,6 +1,6 @@
 //! An agent's rules, with what has become of each.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,20 @@ impl Agent {
             rule: self.rule_ref(&name),
         };
         Ok(counts.into_iter().map(summary).collect())
+    }
+
+    /// How often each rule has fired since the last init, by name. The rules that a `gp` or a
+    /// template makes count as the one that was written.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn firing_counts(&self) -> Result<Vec<(RuleRef, u64)>> {
+        let mut counts = BTreeMap::new();
+        for (name, count) in self.session.firing_counts(self.name())? {
+            let written = self.state.definitions.borrow().written_name(&name);
+            *counts.entry(written.to_owned()).or_default() += count;
+        }
+        Ok(counts.into_iter().map(|(name, count)| (self.rule_ref(&name), count)).collect())
     }
 
     /// A rule as it stands in its file, or else as Soar prints it.

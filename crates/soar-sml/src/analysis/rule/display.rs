@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Rule;
 use super::syntax::{Action, Condition, Make, Pattern, Term, Test};
-use crate::analysis::lexer::barred;
+use crate::analysis::lexer::{barred, numbered};
 use crate::sml::value::Value;
 
 impl Display for Rule {
@@ -120,7 +120,7 @@ fn folded(pattern: &Pattern, scope: &[&Pattern], sign: &str) -> String {
 
 /// Whether Soar made the variable up, as it does `<i*1>`.
 fn is_generated(variable: &str) -> bool {
-    variable.trim_end_matches('>').rsplit_once('*').is_some_and(|(_, n)| n.parse::<u64>().is_ok())
+    numbered(variable.trim_end_matches('>')).is_some()
 }
 
 fn all_of(tests: &[Test]) -> String {

@@ -61,6 +61,11 @@ impl Rule {
         self.conditions.iter().filter_map(Condition::present)
     }
 
+    /// Every element that it tests, however deeply negated.
+    pub(crate) fn all_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.conditions.iter().flat_map(Condition::patterns)
+    }
+
     /// The conditions that are about an object which is neither a state nor another condition's
     /// value, each with its variable.
     pub(crate) fn unbound_objects(&self) -> impl Iterator<Item = (&Condition, &str)> {
@@ -83,6 +88,20 @@ impl Rule {
             Action::Make(make) => Some(make),
             Action::Call(_) => None,
         })
+    }
+
+    /// The actions that add an element or propose an operator.
+    pub(crate) fn additions(&self) -> impl Iterator<Item = &Make> {
+        self.makes().filter(|make| make.preference.proposes())
+    }
+
+    /// Whether a condition binds this variable. If not, the actions make a new identifier of it.
+    pub(crate) fn binds(&self, variable: &str) -> bool {
+        self.patterns().flat_map(Pattern::variables).any(|bound| bound == variable)
+    }
+
+    pub(crate) fn to_ref(&self) -> RuleRef {
+        RuleRef { name: self.name.clone(), location: self.location.clone() }
     }
 }
 
@@ -170,12 +189,6 @@ impl Agent {
     fn print_rules(&self, which: &str) -> Result<Vec<Rule>> {
         let printed = self.host(&format!("print --internal --full {which}"))?;
         let rules = parse::rules(&printed).into_iter().rev();
-        let located = rules.map(|(name, conditions, actions)| Rule {
-            location: self.rule_location(&name),
-            name,
-            conditions,
-            actions,
-        });
-        Ok(located.collect())
+        Ok(rules.map(|rule| Rule { location: self.rule_location(&rule.name), ..rule }).collect())
     }
 }

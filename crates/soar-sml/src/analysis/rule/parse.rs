@@ -2,19 +2,21 @@
 
 use std::iter::Peekable;
 
-use super::syntax::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Term, Test};
+use super::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Rule, Term, Test};
 use crate::analysis::lexer::{self, Token};
 use crate::sml::value::Value;
 
-/// Each rule's name, conditions and actions.
-pub(crate) fn rules(printed: &str) -> Vec<(String, Vec<Condition>, Vec<Action>)> {
+/// The rules, as yet without their locations.
+pub(crate) fn rules(printed: &str) -> Vec<Rule> {
     let mut parser = Parser(lexer::tokens(printed).peekable());
     let mut rules = Vec::new();
     while let Some(token) = parser.0.next() {
         if token == Token::Word("sp") && parser.eat("{") {
             let name = parser.0.next().map(|name| name.text().to_owned()).unwrap_or_default();
             match parser.body() {
-                Some((conditions, actions)) => rules.push((name, conditions, actions)),
+                Some((conditions, actions)) => {
+                    rules.push(Rule { name, location: None, conditions, actions })
+                }
                 None => tracing::warn!("cannot read the rule {name} as Soar prints it"),
             }
         }

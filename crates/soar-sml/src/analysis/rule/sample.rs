@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Rule;
+use crate::analysis::lexer::numbered;
 use crate::error::Result;
 use crate::sml::agent::Agent;
 use crate::sml::shell::syntax::family::Family;
@@ -21,9 +22,7 @@ impl Agent {
         let definitions = self.state.definitions.borrow();
         let (mut families, mut needed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (name, _) in &all {
-            let numbered =
-                name.rsplit_once('*').and_then(|(stem, n)| Some((stem, n.parse().ok()?)));
-            match numbered.filter(|_| definitions.text(name).is_none()) {
+            match numbered(name).filter(|_| definitions.text(name).is_none()) {
                 Some((stem, number)) => families.entry(stem).or_default().push((number, name)),
                 None => needed.push(name),
             }

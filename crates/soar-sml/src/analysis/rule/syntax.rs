@@ -204,6 +204,13 @@ pub struct Make {
     pub referent: Option<Term>,
 }
 
+impl Make {
+    /// Its attribute and its value, where they are strings.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        [&self.attribute, &self.value].into_iter().filter_map(Term::as_str)
+    }
+}
+
 /// What a preference says about a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -112,7 +112,7 @@ pub(super) struct Flow<'a> {
     /// What the rules add, by object and attribute.
     added: HashMap<Symbol<'a>, BTreeMap<Symbol<'a>, Symbols<'a>>>,
     /// The shapes that the agent's own objects take on by being put on the output link.
-    pub(super) commands: HashMap<Symbol<'a>, BTreeSet<Shape>>,
+    commands: HashMap<Symbol<'a>, BTreeSet<Shape>>,
     /// The attributes that have gained values in this round.
     grown: BTreeSet<Symbol<'a>>,
     settled: bool,
@@ -174,9 +174,8 @@ impl<'a> Flow<'a> {
     /// Supposes that the agent's own objects may hold anything, and that any attribute that a rule
     /// names may be added anywhere. Paths that start at `^io` can still be checked.
     fn give_up(self, rules: &'a [Rule]) -> Self {
-        let makes = rules.iter().flat_map(Rule::makes).filter(|make| make.preference.proposes());
-        let names =
-            makes.filter_map(|make| make.attribute.as_str()).filter(|name| !WAY_IN.contains(name));
+        let names = rules.iter().flat_map(Rule::additions).filter_map(|it| it.attribute.as_str());
+        let names = names.filter(|name| !WAY_IN.contains(name));
         let anywhere = names.map(|name| (Symbol::Word(name), Symbols::from([Symbol::Unknown])));
         Self {
             added: HashMap::from([(Symbol::Unknown, anywhere.collect())]),
@@ -188,7 +187,7 @@ impl<'a> Flow<'a> {
     /// Adds what a rule could add. One that stands in for others could match any object.
     fn fire(&mut self, index: usize, rule: &'a Rule, is_stand_in: bool) {
         let scope = self.scope_testing(index, rule, !is_stand_in);
-        for make in rule.makes().filter(|make| make.preference.proposes()) {
+        for make in rule.additions() {
             let values = evaluate(&make.value, &scope);
             for id in scope.get(make.id.as_str()).into_iter().flatten() {
                 for attribute in evaluate(&make.attribute, &scope) {
@@ -248,7 +247,7 @@ impl<'a> Flow<'a> {
             let mut has_narrowed = false;
             for pattern in rule.patterns() {
                 let tests = if tests_values { &pattern.value[..] } else { &[] };
-                let fitting = self.bind_passing(pattern, tests, &mut scope);
+                let fitting = self.bind(pattern, tests, &mut scope);
                 if tests_values
                     && let Some(ids) = pattern.id_variable().and_then(|id| scope.get_mut(id))
                 {
@@ -279,11 +278,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Binds a pattern's new variables, and returns the objects that could pass it.
-    pub(super) fn bind(&self, pattern: &'a Pattern, scope: &mut Scope<'a>) -> Symbols<'a> {
-        self.bind_passing(pattern, &pattern.value, scope)
-    }
-
-    fn bind_passing(
+    pub(super) fn bind(
         &self,
         pattern: &'a Pattern,
         value_tests: &'a [Test],

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Its methods panic if they are given a [`Shape`] that it does not have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Schema {
-    pub(super) shapes: Vec<Description>,
+    shapes: Vec<Description>,
 }
 
 /// A kind of object in a [`Schema`].
@@ -115,6 +115,11 @@ impl Schema {
     fn add(&mut self, owner: Shape, name: &str, value: Type, doc: &str, required: bool) {
         let attribute = Attribute { name: name.to_owned(), value, doc: doc.to_owned(), required };
         self.shapes[owner.0].attributes.push(attribute);
+    }
+
+    /// Those of all its shapes.
+    pub(super) fn attributes(&self) -> impl Iterator<Item = &Attribute> {
+        self.shapes.iter().flat_map(|shape| &shape.attributes)
     }
 
     pub(super) fn describe(&self, shape: Shape) -> &Description {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::matcher::Matcher;
 use super::report::Reason;
+use super::roles;
 use crate::error::{Error, Result};
 use crate::inspect::Matches;
 use crate::rule::{Rule, Term};
@@ -76,7 +77,7 @@ impl Agent {
     /// What the top state has in place of the condition with this index, if it gets that far.
     fn found_instead(&self, rule: &Rule, index: usize) -> Result<Option<String>> {
         let states: Vec<_> = self.goal_stack()?.iter().map(|goal| goal.state).collect();
-        let variable = rule.patterns().find(|it| it.is_state).and_then(|it| it.id_variable());
+        let variable = roles::state_of(rule);
         let (Some(&top), Some(variable)) = (states.first(), variable) else { return Ok(None) };
         let failures = Matcher::new(self, states).failures(rule, variable, top)?;
         let failure =

@@ -39,9 +39,8 @@ type Ranked<'a> = ((bool, usize), &'a Rule, Failure<'a>);
 impl<'a> Diagnoser<'a> {
     pub(super) fn new(agent: &'a Agent, stack: &'a [Goal], rules: &'a [Rule]) -> Self {
         let matcher = Matcher::new(agent, stack.iter().map(|goal| goal.state).collect());
-        let added = rules.iter().flat_map(Rule::makes).filter(|make| make.preference.proposes());
-        let words = added.flat_map(|make| [make.attribute.as_str(), make.value.as_str()]);
-        Self { agent, stack, rules, matcher, vocabulary: words.flatten().collect() }
+        let vocabulary = rules.iter().flat_map(Rule::additions).flat_map(Make::words).collect();
+        Self { agent, stack, rules, matcher, vocabulary }
     }
 
     /// `waits` says that Soar makes no substate for a state no-change.
@@ -153,7 +152,7 @@ impl<'a> Diagnoser<'a> {
             let rank = (elsewhere, failures.len());
             match self.telling(failures) {
                 Some(failure) => ranked.push((rank, rule, failure)),
-                None => matching.push(self.agent.rule_ref(&rule.name)),
+                None => matching.push(rule.to_ref()),
             }
         }
         rejected.retain(|proposal| proposal.rejected_by().next().is_some());
@@ -166,10 +165,10 @@ impl<'a> Diagnoser<'a> {
             let is_typo =
                 |word: &&str| nearest(word, ["operator"]).is_some() && !self.is_tested(word);
             let word = on_state.find_map(|make| make.attribute.as_str().filter(is_typo))?;
-            Some((self.agent.rule_ref(&rule.name), word.to_owned()))
+            Some((rule.to_ref(), word.to_owned()))
         });
         Ok(Cause::NothingToSelect {
-            unproposed_by: forgetful.map(|rule| self.agent.rule_ref(&rule.name)).collect(),
+            unproposed_by: forgetful.map(Rule::to_ref).collect(),
             misspelt_by: misspelt_by.collect(),
             mismatches: self.nearest_first(ranked, state)?,
             rejected,
@@ -203,10 +202,8 @@ impl<'a> Diagnoser<'a> {
             });
             let rank = (false, failures.len());
             match self.telling(failures) {
-                None if unfired.contains(&rule.name) => {
-                    waiting.push(self.agent.rule_ref(&rule.name))
-                }
-                None => applied_by.push(self.agent.rule_ref(&rule.name)),
+                None if unfired.contains(&rule.name) => waiting.push(rule.to_ref()),
+                None => applied_by.push(rule.to_ref()),
                 Some(_) if is_for_another => {}
                 Some(failure) => ranked.push((rank, rule, failure)),
             }
@@ -283,11 +280,10 @@ impl<'a> Diagnoser<'a> {
         if found.is_some() || self.stack.iter().all(|goal| goal.state != object) {
             mismatch.made_by = self.agent.makers(object, found)?;
         }
-        let adds =
-            |make: &Make| make.preference.proposes() && make.attribute.as_str() == Some(attribute);
+        let adds = |make: &Make| make.attribute.as_str() == Some(attribute);
         if is_missing && mismatch.made_by.is_empty() && attribute != "operator" {
             let others =
-                self.rules.iter().filter(|it| it.name != rule.name && it.makes().any(adds));
+                self.rules.iter().filter(|it| it.name != rule.name && it.additions().any(adds));
             for supplier in others.take(FOLLOWED) {
                 let Some(variable) = roles::state_of(supplier) else { continue };
                 let failures = self.matcher.failures(supplier, variable, state)?;

@@ -7,7 +7,7 @@ use eaters_wording::{counted, list};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::rule::{Condition, Rule, RuleRef};
+use crate::rule::{Rule, RuleRef};
 use crate::sml::agent::Agent;
 
 /// How many of the busiest rules are searched for loops.
@@ -45,18 +45,17 @@ impl Agent {
         let rules = repeating.iter().take(SEARCHED).map(|name| self.rule(name));
         let rules = rules.collect::<Result<Vec<_>>>()?;
         let looping = rules.iter().filter(|rule| leads_back(rule, &rules));
-        let looping = looping.map(|rule| (self.rule_ref(&rule.name), counts[&rule.name])).collect();
+        let looping = looping.map(|rule| (rule.to_ref(), counts[&rule.name])).collect();
         Ok(Some(MaxElaborations { phases, is_ongoing, looping }))
     }
 }
 
 /// Whether `from` changes an attribute that `to` tests.
 fn feeds(from: &Rule, to: &Rule) -> bool {
-    let patterns = || to.conditions.iter().flat_map(Condition::patterns);
     from.makes().any(|make| {
         let made = make.attribute.as_str();
         // Proposing an operator does not select it.
-        let seen = patterns().filter(|it| it.acceptable || made != Some("operator"));
+        let seen = to.all_patterns().filter(|it| it.acceptable || made != Some("operator"));
         seen.map(|it| it.attribute_name())
             .any(|tested| made.zip(tested).is_none_or(|(a, b)| a == b))
     })

@@ -4,9 +4,7 @@ use crate::rule::{Pattern, Rule};
 
 /// The variable for the state in which a rule proposes an operator, if it does.
 pub(super) fn proposes_in(rule: &Rule) -> Option<&str> {
-    let mut makes = rule.makes();
-    let proposal =
-        makes.find(|m| m.attribute.as_str() == Some("operator") && m.preference.proposes());
+    let proposal = rule.additions().find(|make| make.attribute.as_str() == Some("operator"));
     proposal.map(|make| make.id.as_str())
 }
 
@@ -59,7 +57,7 @@ pub(super) fn tells_state_apart(rule: &Rule, state: &str, pattern: &Pattern) -> 
 
 /// Whether a rule makes an operator and states preferences for it, but not the one that proposes it.
 pub(super) fn forgets_to_propose(rule: &Rule) -> bool {
-    let is_new = |variable| rule.patterns().all(|it| it.variables().all(|bound| bound != variable));
+    let is_new = |variable| !rule.binds(variable);
     let mut operators = rule.makes().filter(|make| make.attribute.as_str() == Some("operator"));
     operators.any(|make| make.value.as_variable().is_some_and(is_new))
         && proposes_in(rule).is_none()

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::loaded::{Loaded, Replacement, Warning};
+use crate::analysis::lexer::numbered;
 use crate::error::Location;
 
 /// A word to look for in a rule's text.
@@ -50,12 +51,12 @@ impl Definitions {
     }
 
     pub(crate) fn location(&self, rule: &str) -> Option<Location> {
-        self.find(rule).map(|(location, _)| location.clone())
+        self.written.get(self.written_name(rule)).map(|(location, _)| location.clone())
     }
 
     /// The line of a rule that holds a word, or else the rule's first.
     pub(crate) fn locate(&self, rule: &str, mention: Mention<'_>) -> Option<Location> {
-        let (start, text) = self.find(rule)?;
+        let (start, text) = self.written.get(self.written_name(rule))?;
         let line = start.line + lines_before(text, mention).unwrap_or(0);
         Some(Location { file: start.file.clone(), line })
     }
@@ -65,12 +66,12 @@ impl Definitions {
         self.written.get(name).map(|(_, text)| text.as_str())
     }
 
-    /// `gp` numbers the rules that it makes, and so does a template, which also adds a prefix.
-    fn find(&self, rule: &str) -> Option<&(Location, String)> {
-        self.written.get(rule).or_else(|| {
-            let (stem, _) = rule.rsplit_once('*').filter(|(_, n)| n.parse::<u64>().is_ok())?;
-            self.written.get(stem).or_else(|| self.written.get(stem.strip_prefix("rl*")?))
-        })
+    /// The name in the command that made a rule. `gp` numbers the rules that it makes, and so does a
+    /// template, which also adds a prefix.
+    pub(crate) fn written_name<'n>(&self, rule: &'n str) -> &'n str {
+        let stem = numbered(rule).map_or(rule, |(stem, _)| stem);
+        let template = stem.strip_prefix("rl*").filter(|_| stem != rule).unwrap_or(stem);
+        [rule, stem, template].into_iter().find(|it| self.written.contains_key(*it)).unwrap_or(rule)
     }
 }
 

@@ -154,11 +154,11 @@ impl<'a> Checker<'a> {
 /// Soar makes a new identifier of a variable that no condition binds.
 fn unbound_value(rule: &Rule, known: &[&Attribute], make: &Make) -> Option<Fault> {
     let variable = make.value.as_variable()?;
-    let is_bound = rule.patterns().any(|pattern| pattern.variables().any(|it| it == variable));
+
     let takes_objects = known.iter().any(|it| matches!(it.value, Type::Object(_) | Type::Any));
     let name = &known[0].name;
     let message = format!("^{name} gets a new identifier, since no condition binds {}", make.value);
-    (!is_bound && !takes_objects)
+    (!rule.binds(variable) && !takes_objects)
         .then(|| Fault::attribute(FindingKind::MalformedCommand, name, message, None))
 }
 

@@ -27,9 +27,8 @@ impl<'a> Checker<'a> {
         }
 
         // `^<d>.<d>.<d>` goes straight on, which shows only when `<d>` is one direction at a time.
-        let patterns = rule.conditions.iter().flat_map(Condition::patterns);
         let steps: Vec<_> =
-            patterns.flat_map(|pattern| Test::variables(&pattern.attribute)).collect();
+            rule.all_patterns().flat_map(|it| Test::variables(&it.attribute)).collect();
         let repeated = steps.iter().filter(|step| steps.iter().filter(|s| s == step).count() > 1);
         for variable in repeated.collect::<BTreeSet<_>>() {
             let beyond = |(direction, _)| {
@@ -53,7 +52,7 @@ impl<'a> Checker<'a> {
                     faults.extend(self.attributes(pattern, &scope));
                     faults.extend(self.values(pattern, &scope));
                     if condition.present().is_some() {
-                        self.flow.bind(pattern, &mut scope);
+                        self.flow.bind(pattern, &pattern.value, &mut scope);
                     }
                 }
             }
@@ -133,10 +132,9 @@ impl<'a> Checker<'a> {
             Symbol::Part(Schema::INPUT_LINK, _) => Some("input-link"),
             Symbol::Part(Schema::OUTPUT_LINK, _) => Some("output-link"),
             Symbol::Part(shape, _) => {
-                let mut attributes = self.schema.shapes.iter().flat_map(|shape| &shape.attributes);
-                attributes
-                    .find(|known| known.value == Type::Object(shape))
-                    .map(|known| &*known.name)
+                let leads_there =
+                    self.schema.attributes().find(|it| it.value == Type::Object(shape));
+                leads_there.map(|known| &*known.name)
             }
             _ => None,
         });
@@ -218,8 +216,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_link_word(&self, word: &str) -> bool {
-        let mut attributes = self.schema.shapes.iter().flat_map(|shape| &shape.attributes);
-        attributes.any(|known| {
+        self.schema.attributes().any(|known| {
             known.name == word
                 || matches!(&known.value, Type::OneOf(words) if words.iter().any(|w| w == word))
         }) && !self.names.contains(word)

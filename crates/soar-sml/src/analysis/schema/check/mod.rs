@@ -9,8 +9,8 @@ use super::finding::{Finding, FindingKind};
 use super::flow::Flow;
 use super::shape::Schema;
 use crate::error::Result;
-use crate::rule::Rule;
 use crate::rule::sample::Sample;
+use crate::rule::{Make, Rule};
 use crate::sml::agent::Agent;
 use crate::sml::shell::definitions::Mention;
 
@@ -47,13 +47,8 @@ impl Schema {
                 } else {
                     rule.location.clone()
                 };
-                findings.push(Finding {
-                    kind,
-                    rule: rule.name.clone(),
-                    location,
-                    message,
-                    suggestion,
-                });
+                let rule = rule.name.clone();
+                findings.push(Finding { kind, rule, location, message, suggestion });
             }
         }
         // The rules that one `gp` command makes share their mistakes.
@@ -102,7 +97,7 @@ impl<'a> Checker<'a> {
     fn new(schema: &'a Schema, sample: &'a Sample) -> Self {
         let (mut authors, mut names) = (HashMap::new(), HashSet::new());
         for rule in &sample.rules {
-            for word in words_made(rule) {
+            for word in rule.makes().flat_map(Make::words) {
                 authors.entry(word).or_insert(rule);
             }
             let naming = rule.makes().filter(|make| make.attribute.as_str() == Some("name"));
@@ -113,11 +108,7 @@ impl<'a> Checker<'a> {
 
     /// The rule that wrote a word which `rule` puts on the output link, perhaps only by copying it.
     fn author(&self, word: &str, rule: &'a Rule) -> &'a Rule {
-        let is_own = words_made(rule).any(|own| own == word);
+        let is_own = rule.makes().flat_map(Make::words).any(|own| own == word);
         self.authors.get(word).filter(|_| !is_own).unwrap_or(&rule)
     }
-}
-
-fn words_made(rule: &Rule) -> impl Iterator<Item = &str> {
-    rule.makes().flat_map(|make| [make.attribute.as_str(), make.value.as_str()]).flatten()
 }
