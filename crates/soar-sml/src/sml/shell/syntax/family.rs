@@ -3,12 +3,11 @@
 use super::tokens::{Kind, Token, tokenize};
 
 /// One `[...]` of a `gp` command.
-#[derive(Clone, Copy, Debug)]
-enum List {
-    /// Its choices change what the rule reads or writes, so each matters with each of the others.
-    Structural(usize),
-    /// It has this many values, of which the first so many need looking at, each once.
-    Values(usize, usize),
+struct List {
+    size: usize,
+    /// If its choices are mere values, how many of the first need looking at, each once. Otherwise
+    /// they change what the rule reads or writes, so each matters with each of the others.
+    needed: Option<usize>,
 }
 
 /// Which of a `gp` command's rules show all that there is to know about them.
@@ -24,7 +23,7 @@ impl Family {
             let inside = pair[1].text.trim_matches(['[', ']']);
             let (mut choices, _) = tokenize(inside, 0, false);
             choices.pop();
-            let count = choices.len();
+            let size = choices.len();
             let all = |test: fn(&Token<'_>) -> bool| choices.iter().all(test);
             // An attribute that is only tested for brings nothing into the rule, so is as a value.
             let is_only_tested = index < arrow
@@ -35,21 +34,19 @@ impl Family {
                 });
             let is_value = (is_only_tested || !["^", "."].contains(&pair[0].text))
                 && all(|it| it.kind == Kind::Constant);
-            if is_value && all(|it| it.text.parse::<i64>().is_ok()) {
-                List::Values(count, 1)
-            } else if is_value && (index < arrow || all(|it| it.text.parse::<f64>().is_ok())) {
-                List::Values(count, count)
+            let needed = if all(|it| it.text.parse::<i64>().is_ok()) {
+                Some(1)
             } else {
-                List::Structural(count)
-            }
+                (index < arrow || all(|it| it.text.parse::<f64>().is_ok())).then_some(size)
+            };
+            List { size, needed: needed.filter(|_| is_value) }
         });
         Self(lists.collect())
     }
 
     /// How many rules there are, if the lists have been read as Soar reads them.
     pub(crate) fn size(&self) -> usize {
-        let sizes = self.0.iter().map(|(List::Structural(size) | List::Values(size, _))| *size);
-        sizes.fold(1, usize::saturating_mul)
+        self.0.iter().map(|list| list.size).fold(1, usize::saturating_mul)
     }
 
     /// Whether the rule with this number is needed. Those that are go through all the lists of
@@ -57,11 +54,8 @@ impl Family {
     pub(crate) fn needs(&self, number: usize) -> bool {
         // Soar counts from 1, and moves fastest through the first list.
         let (mut number, mut choices) = (number.saturating_sub(1), Vec::new());
-        for list in &self.0 {
-            let (List::Structural(size) | List::Values(size, _)) = *list;
-            if let List::Values(_, needed) = *list {
-                choices.push((number % size, needed));
-            }
+        for List { size, needed } in &self.0 {
+            choices.extend(needed.map(|needed| (number % size, needed)));
             number /= size;
         }
         let step = choices.iter().map(|(choice, _)| *choice).max().unwrap_or(0);

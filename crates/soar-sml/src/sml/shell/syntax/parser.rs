@@ -8,6 +8,7 @@ const MAX_NESTING: usize = 200;
 
 const RELATIONS: [&str; 9] = ["=", "<>", "<", ">", "<=", ">=", "<=>", "@", "!@"];
 const PREFERENCES: [&str; 8] = ["+", "-", "!", "~", ">", "=", "<", "&"];
+const TERMS: &[Kind] = &[Kind::Constant, Kind::Variable];
 
 pub(super) struct SyntaxError {
     pub(super) fault: Fault,
@@ -15,6 +16,12 @@ pub(super) struct SyntaxError {
     pub(super) is_fatal: bool,
     /// The rule stops short, and is right as far as it goes.
     pub(super) is_at_end: bool,
+}
+
+impl SyntaxError {
+    fn advise(self, advice: &str) -> Self {
+        Self { fault: self.fault.advise(advice), ..self }
+    }
 }
 
 type Parsed = Result<(), SyntaxError>;
@@ -85,10 +92,8 @@ impl<'a> Parser<'a> {
     }
 
     fn condition(&mut self) -> Parsed {
-        if self.tokens.get(self.next + 1).is_some_and(|next| next.text == "(") {
-            return Err(
-                self.error("Expected one `(` to start a condition, but found two".to_owned())
-            );
+        if self.second() == "(" {
+            return Err(self.error("Expected one `(` to start a condition, but found two"));
         }
         self.open("condition", ")")?;
         let is_state = self.eat("state") || self.eat("impasse");
@@ -118,9 +123,8 @@ impl<'a> Parser<'a> {
     /// Whether the next token can only belong after the condition or action that is being read.
     fn is_past_the_part(&self) -> bool {
         let is_in_condition = self.open.last().is_some_and(|open| open.part == "condition");
-        let next = self.tokens.get(self.next + 1).map(|token| token.text);
-        self.is_any(&["-->", "}", ""])
-            || (is_in_condition && self.is_any(&["-", "{"]) && matches!(next, Some("(" | "{")))
+        let opens = matches!(self.second(), "(" | "{");
+        self.is_any(&["-->", "}", ""]) || (is_in_condition && self.is_any(&["-", "{"]) && opens)
     }
 
     fn test(&mut self, wanted: &str) -> Parsed {
@@ -153,12 +157,9 @@ impl<'a> Parser<'a> {
         } else if self.eat("@+") || self.eat("@-") {
             Ok(())
         } else if let Some(relation) = RELATIONS.into_iter().find(|relation| self.eat(relation)) {
-            self.expect_kind(
-                &[Kind::Constant, Kind::Variable],
-                &format!("a value after `{relation}`"),
-            )
+            self.expect_kind(TERMS, &format!("a value after `{relation}`"))
         } else {
-            self.expect_kind(&[Kind::Constant, Kind::Variable], wanted)
+            self.expect_kind(TERMS, wanted)
         }
     }
 
@@ -168,7 +169,7 @@ impl<'a> Parser<'a> {
         }
         self.open("action", ")")?;
         if self.peek().kind != Kind::Variable {
-            if self.is("^") || self.tokens.get(self.next + 1).is_some_and(|it| it.text == "^") {
+            if self.is("^") || self.second() == "^" {
                 return Err(self.expected("a variable such as `<s>` to start the action"));
             }
             return self.call();
@@ -194,7 +195,7 @@ impl<'a> Parser<'a> {
 
     fn value(&mut self, wanted: &str) -> Parsed {
         if !self.is("(") {
-            return self.expect_kind(&[Kind::Constant, Kind::Variable], wanted);
+            return self.expect_kind(TERMS, wanted);
         }
         if let [_, id, caret, ..] = &self.tokens[self.next..]
             && (id.kind, caret.text) == (Kind::Variable, "^")
@@ -214,8 +215,7 @@ impl<'a> Parser<'a> {
         if (name.kind != Kind::Constant || name.text.starts_with('|')) && !is_operator(name.text) {
             let mut error = self.expected("a function's name after `(`");
             if self.is("(") || name.kind == Kind::Variable {
-                error.fault = error
-                    .fault
+                error = error
                     .advise("A function comes before its arguments, as in `(* (mod <x> 2) 8)`.");
             }
             return Err(SyntaxError { is_fatal: true, ..error });
@@ -225,9 +225,8 @@ impl<'a> Parser<'a> {
             if name.text.starts_with(|c: char| c.is_ascii_digit())
                 && self.peek().kind == Kind::Symbol
             {
-                let error = self.expected("an argument");
                 let advice = "A function comes before its arguments, as in `(+ 1 2)`.";
-                return Err(SyntaxError { fault: error.fault.advise(advice), ..error });
+                return Err(self.expected("an argument").advise(advice));
             }
             self.value("an argument or `)`")?;
         }
@@ -306,7 +305,7 @@ impl<'a> Parser<'a> {
             }
             _ => return error,
         };
-        SyntaxError { fault: error.fault.advise(advice), ..error }
+        error.advise(advice)
     }
 
     fn expect_kind(&mut self, kinds: &[Kind], wanted: &str) -> Parsed {
@@ -323,14 +322,14 @@ impl<'a> Parser<'a> {
             return self
                 .error(format!("Expected another `{}` to close this one", &token.text[..1]));
         }
-        let mut error = self.error(format!("Expected {wanted}, but found {}", self.found()));
+        let error = self.error(format!("Expected {wanted}, but found {}", self.found()));
         if token.kind == Kind::Quoted {
-            error.fault = error.fault.advise("In a rule, text goes between bars: `|like this|`.");
+            return error.advise("In a rule, text goes between bars: `|like this|`.");
         }
         error
     }
 
-    fn error(&self, reason: String) -> SyntaxError {
+    fn error(&self, reason: impl Into<String>) -> SyntaxError {
         let Token { kind, offset, .. } = self.peek();
         SyntaxError {
             fault: Fault::at(offset, reason),
@@ -353,6 +352,11 @@ impl<'a> Parser<'a> {
 
     fn peek(&self) -> Token<'a> {
         self.tokens[self.next]
+    }
+
+    /// The text of the token after the next.
+    fn second(&self) -> &'a str {
+        self.tokens.get(self.next + 1).map_or("", |token| token.text)
     }
 
     fn is(&self, text: &str) -> bool {
