@@ -10,7 +10,7 @@ use super::checksum::{CHECKSUM_FILE, damaged_file};
 use super::error::LocateError;
 use super::layout::{LIBRARY_NAME, is_library};
 
-/// Published wheels hold under 3 MB, and unpack to under 20 MB.
+/// The most that is read of any file. Published wheels hold under 3 MB, and unpack to under 20 MB.
 pub(super) const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) struct Archive {
@@ -75,7 +75,7 @@ fn libraries(wheel: &[u8]) -> io::Result<Vec<(String, Vec<u8>)>> {
     Ok(files)
 }
 
-fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
+pub(crate) fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MB", MAX_BYTES >> 20)));

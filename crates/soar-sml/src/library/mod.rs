@@ -16,6 +16,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use self::error::LocateError;
+pub(crate) use self::install::read_bounded;
 pub use self::locator::{Download, Locator};
 
 /// A Soar library on disk, ready for [`Kernel::new`](crate::Kernel::new).

@@ -113,9 +113,15 @@ impl ResolvedCommand {
         }
     }
 
+    /// The setting of `smem` or `epmem` that it changes, with the new value.
+    pub(crate) fn memory_setting(&self) -> Option<[&str; 2]> {
+        let operands = Vec::from_iter(self.operands()).try_into().ok();
+        operands.filter(|_| matches!(self.name, "smem" | "epmem"))
+    }
+
     /// Whether it moves a memory's database into a file.
     pub(crate) fn opens_database(&self) -> bool {
-        matches!(self.name, "smem" | "epmem") && self.operands().eq(["database", "file"])
+        self.memory_setting() == Some(["database", "file"])
     }
 
     /// Whether it has an effect beyond the agent that executes it.

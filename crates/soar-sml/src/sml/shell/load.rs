@@ -101,11 +101,8 @@ impl Shell<'_, '_> {
         self.stack.push(Location { file, line: 1 });
         match document_format(&text) {
             Some(format) => {
-                self.record(
-                    &text,
-                    0,
-                    vec![Fault::at(0, format!("this file is {format} save it as UTF-8"))],
-                );
+                let fault = Fault::at(0, format!("this file is {format} save it as UTF-8"));
+                self.record(&text, 0, vec![fault]);
             }
             None => self.statements(&text)?,
         }

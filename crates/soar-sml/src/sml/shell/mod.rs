@@ -226,19 +226,15 @@ impl<'a, 'c> Shell<'a, 'c> {
             }
             other => other?,
         };
-        if let ("smem" | "epmem", ["database", place]) =
-            (command.name, &Vec::from_iter(command.operands())[..])
-        {
+        if let Some(["database", place]) = command.memory_setting() {
             let mut in_files = self.agent.file_databases.borrow_mut();
             in_files.retain(|memory| *memory != command.name);
-            in_files.extend((*place == "file").then_some(command.name));
+            in_files.extend((place == "file").then_some(command.name));
         }
         if command.name == "trace" && self.io_log.is_some() {
             let words = command.arguments.iter().map(|word| format!(" {}", statement::quote(word)));
-            self.agent
-                .trace_commands
-                .borrow_mut()
-                .push(format!("trace{}", String::from_iter(words)));
+            let line = format!("trace{}", String::from_iter(words));
+            self.agent.trace_commands.borrow_mut().push(line);
         }
         if in_file && command.name == "echo" {
             self.loaded.echoed.push_str(&output);
@@ -252,11 +248,7 @@ impl<'a, 'c> Shell<'a, 'c> {
 
     /// Some settings of a memory are refused once it is in use, as when its file is loaded again.
     fn is_set_already(&self, command: &ResolvedCommand) -> bool {
-        let ("smem" | "epmem", [setting, value]) =
-            (command.name, &Vec::from_iter(command.operands())[..])
-        else {
-            return false;
-        };
+        let Some([setting, value]) = command.memory_setting() else { return false };
         let line = format!("{} --get {}", command.name, statement::quote(setting));
         let now = self.session.host(&self.agent.name, &line);
         now.is_ok_and(|now| now.split_whitespace().last() == Some(value))
@@ -315,12 +307,8 @@ impl<'a, 'c> Shell<'a, 'c> {
                 return Err(Error::Command(format!("aliases that start with {HOST} are reserved")));
             }
             let meaning = command::meaning(self.session, &self.agent.name, alias)?;
-            self.session
-                .changed_globals
-                .borrow_mut()
-                .aliases
-                .entry(alias.to_owned())
-                .or_insert(meaning);
+            let mut changed = self.session.changed_globals.borrow_mut();
+            changed.aliases.entry(alias.to_owned()).or_insert(meaning);
         }
         let listing = self.send(statement.text)?;
         Ok(listing.split_inclusive('\n').filter(|line| !line.starts_with(HOST)).collect())
