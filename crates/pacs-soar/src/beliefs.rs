@@ -103,7 +103,7 @@ impl Suspect {
         let is_sure = kinds.len() == 1;
         self.types.set(link, |kind| kinds.get(&kind).map_or(0, |&it| percent(it, is_sure)))?;
         let least = enemy.cooldowns().next().unwrap_or_default();
-        self.least_cooldown.set(link, self.id, "least-cooldown", i64::from(least))?;
+        self.least_cooldown.set(link, self.id, "least-cooldown", least)?;
 
         let likeliest = enemy.cells().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell);
         self.likeliest.set(
@@ -111,7 +111,7 @@ impl Suspect {
             floor,
             self.id,
             "likeliest-cell",
-            likeliest.into_iter().collect(),
+            CellSet::from_iter(likeliest),
         )?;
         self.cells.set(link, floor, self.id, "cell", enemy.cells().map(|(cell, _)| cell).collect())
     }

@@ -23,8 +23,8 @@ struct Tile {
 impl Floor {
     pub(crate) fn build(link: InputLink<'_>, maze: &Maze) -> Result<Self> {
         let (owner, _) = link.add_id(link.root(), "maze")?;
-        link.add(owner, "width", i64::from(maze.width()))?;
-        link.add(owner, "height", i64::from(maze.height()))?;
+        link.add(owner, "width", maze.width())?;
+        link.add(owner, "height", maze.height())?;
         let tiles = maze.cells().map(|cell| Tile::build(link, owner, maze, cell));
         let tiles = tiles.collect::<Result<Vec<_>>>()?;
         for (cell, tile) in maze.cells().zip(&tiles) {
@@ -66,8 +66,8 @@ impl Tile {
     fn build(link: InputLink<'_>, owner: InputId, maze: &Maze, cell: Cell) -> Result<Self> {
         let (id, _) = link.add_id(owner, "cell")?;
         let at = maze.point(cell);
-        link.add(id, "x", i64::from(at.x))?;
-        link.add(id, "y", i64::from(at.y))?;
+        link.add(id, "x", at.x)?;
+        link.add(id, "y", at.y)?;
         link.add(id, "exits", maze.neighbours(cell).len() as i64)?;
         let mut tile = Self { id, content: Gauge::default(), in_sight: Gauge::default() };
         tile.content.set(link, id, "content", "unknown")?;

@@ -84,13 +84,13 @@ impl Piece {
     ) -> Result<()> {
         let at = maze.point(pac.cell);
         let values: [(&str, Constant<'static>); 7] = [
-            ("x", i64::from(at.x).into()),
-            ("y", i64::from(at.y).into()),
+            ("x", at.x.into()),
+            ("y", at.y.into()),
             ("type", words::kind(kind).into()),
             ("beats", words::kind(kind.prey()).into()),
             ("loses-to", words::kind(kind.predator()).into()),
-            ("fast-turns", i64::from(pac.timers.speed).into()),
-            ("cooldown", i64::from(pac.timers.cooldown).into()),
+            ("fast-turns", pac.timers.speed.into()),
+            ("cooldown", pac.timers.cooldown.into()),
         ];
         let mut gauges = self.gauges.iter_mut().zip(values);
         gauges.try_for_each(|(gauge, (name, value))| gauge.set(link, self.id, name, value))

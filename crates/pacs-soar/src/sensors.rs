@@ -97,7 +97,7 @@ impl Shown {
     fn update(&mut self, link: InputLink<'_>, maze: &Maze, view: &View, turn: u16) -> Result<()> {
         let values = [("turn", turn), ("score", view.my_score), ("enemy-score", view.their_score)];
         for (gauge, (name, value)) in self.gauges.iter_mut().zip(values) {
-            gauge.set(link, self.root, name, i64::from(value))?;
+            gauge.set(link, self.root, name, value)?;
         }
         let cells_before = PacId::ALL.map(|id| self.mine.piece(id).and_then(|piece| piece.cell()));
         self.floor.update(link, maze, view)?;

@@ -3,6 +3,8 @@
 //! Beside the name of a reinforcement-learning rule Soar prints its value, and takes that to be a
 //! constant. In a chunk it can be a variable. Printing rules in full is safe.
 
+use std::collections::HashSet;
+
 use super::command::ResolvedCommand;
 use super::statement::quote;
 use crate::analysis::lexer;
@@ -39,8 +41,9 @@ pub(super) fn safe_listing(
     command: &ResolvedCommand,
 ) -> Result<Option<String>> {
     let learning = session.host(agent, "print --full --rl")?;
-    let unsafe_rules: Vec<_> =
-        split_rules(&learning).filter(|(_, text)| numeric_preference(text).is_none()).collect();
+    let unsafe_rules =
+        split_rules(&learning).filter(|(_, text)| numeric_preference(text).is_none());
+    let unsafe_rules: HashSet<_> = unsafe_rules.map(|(name, _)| name).collect();
     if unsafe_rules.is_empty() {
         return Ok(None);
     }
@@ -50,7 +53,7 @@ pub(super) fn safe_listing(
     };
     let printed = session.host(agent, &format!("print --full {}", words.join(" ")))?;
     let lines = split_rules(&printed).map(|(name, _)| {
-        if unsafe_rules.iter().any(|(other, _)| *other == name) {
+        if unsafe_rules.contains(&name) {
             return Ok(format!("{name}\n"));
         }
         session.host(agent, &format!("print --name {}", quote(&lexer::barred(&name))))
