@@ -165,9 +165,11 @@ enum Place<'a> {
     Variable(usize, &'a str),
     /// The value of this attribute, of any object.
     ValueOf(&'a str),
-    /// The value of an attribute that a variable names, and that name.
+    /// The value that is given to an attribute that a variable names, and that name.
     UnnamedValue,
     UnnamedAttribute,
+    /// The value of any attribute at all, as a condition that names none finds it.
+    AnyValue,
 }
 
 #[derive(Default)]
@@ -225,6 +227,12 @@ impl<'a> Datamap<'a> {
                 }
             }
         }
+        for made in map.attributes.keys().map(|it| Place::ValueOf(it)).chain([Place::UnnamedValue])
+        {
+            flows.entry(made).or_default().push(Place::AnyValue);
+        }
+        let unnamed = map.words.iter().filter(|it| map.is_made_unnamed(it));
+        flows.entry(Place::UnnamedValue).or_default().extend(unnamed.map(|it| Place::ValueOf(it)));
         let mut frontier = vec![Place::Outside];
         while let Some(place) = frontier.pop() {
             frontier.extend(flows.remove(&place).unwrap_or_default());
@@ -284,7 +292,7 @@ impl<'a> Datamap<'a> {
                     is_fatal: is_needed && is_sure,
                 };
                 let Some(values) = self.attributes.get(attribute) else {
-                    if !(self.has_unnamed_attributes && self.words.contains(attribute)) {
+                    if !self.is_made_unnamed(attribute) {
                         gaps.push(gap(None, !self.foreign.contains(&Place::UnnamedAttribute)));
                     }
                     continue;
@@ -302,6 +310,13 @@ impl<'a> Datamap<'a> {
             }
         }
         gaps
+    }
+
+    /// Whether an attribute that no action names may yet be made, by way of a variable.
+    fn is_made_unnamed(&self, attribute: &str) -> bool {
+        self.has_unnamed_attributes
+            && self.words.contains(attribute)
+            && !self.attributes.contains_key(attribute)
     }
 
     fn can_have(&self, values: &Values<'_>, word: &str) -> bool {
@@ -329,12 +344,15 @@ impl<'a> Datamap<'a> {
 /// Adds the flows into a condition's variables. Whatever is under a foreign object is foreign too.
 fn bind<'a>(rule: usize, pattern: &'a Pattern, flows: &mut Flows<'a>) {
     let variables = |tests| Test::variables(tests).map(|name| Place::Variable(rule, name));
-    let source = match pattern.attribute_name() {
+    let names = || pattern.attribute.iter().flat_map(Test::wanted);
+    let sources = names().map(|name| match name.as_str() {
         Some(link) if LINKS.contains(&link) => Place::Outside,
         Some(attribute) => Place::ValueOf(attribute),
         None => Place::UnnamedValue,
-    };
-    flows.entry(source).or_default().extend(variables(&pattern.value));
+    });
+    for source in sources.chain(names().next().is_none().then_some(Place::AnyValue)) {
+        flows.entry(source).or_default().extend(variables(&pattern.value));
+    }
     for id in variables(&pattern.id).filter(|_| !pattern.is_state) {
         flows
             .entry(id)

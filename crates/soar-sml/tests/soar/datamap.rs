@@ -81,3 +81,17 @@ fn default_rules_and_monitors_may_go_unused() {
                   sp {monitor (state <s> ^verbose) --> (write hello)}";
     assert_eq!(warnings(others, "^mode"), [""; 0]);
 }
+
+#[test]
+fn a_copy_from_a_link_is_followed_through_attributes_that_are_not_named_outright() {
+    let named = "sp {see (state <s> ^io.input-link.room <r>) --> (<s> ^ahead <r>)}";
+    for conditions in ["^<< ahead behind >>.door red", "^<any>.door red"] {
+        assert_eq!(warnings(named, conditions), [""; 0], "{conditions}");
+    }
+    assert_eq!(warnings(named, "^<< block1 mode >>.door red"), ["no rule makes ^door."]);
+
+    let unnamed = "sp {see (state <s> ^io.input-link.room <r> ^last-direction <way>)
+                   --> (<s> ^<way> <r>)}";
+    assert_eq!(warnings(unnamed, "^north.door red"), [""; 0]);
+    assert_eq!(warnings(unnamed, "^operator.door red"), ["no rule makes ^door."]);
+}
