@@ -188,6 +188,8 @@ struct Datamap<'a> {
     words: BTreeSet<&'a str>,
     /// Whether a rule uses a value as an attribute.
     has_unnamed_attributes: bool,
+    /// Whether a rule tests the output link.
+    gives_commands: bool,
     /// The places that a symbol from outside the rules can reach.
     foreign: HashSet<Place<'a>>,
 }
@@ -220,6 +222,7 @@ impl<'a> Datamap<'a> {
             values.untested.clone_from(&values.written);
         }
         for pattern in rules.iter().flat_map(Rule::all_patterns) {
+            map.gives_commands |= pattern.attribute_name() == Some("output-link");
             if let Some(values) = pattern.attribute_name().and_then(|it| map.attributes.get_mut(it))
             {
                 for word in pattern.value.iter().flat_map(Test::named).filter_map(Value::as_str) {
@@ -280,7 +283,8 @@ impl<'a> Datamap<'a> {
                 else {
                     continue;
                 };
-                if !pattern.is_state && self.foreign.contains(&Place::Variable(index, id)) {
+                let is_foreign = self.foreign.contains(&Place::Variable(index, id));
+                if !pattern.is_state && (is_foreign || self.may_be_answer(pattern)) {
                     continue;
                 }
                 let (of_operator, is_needed) =
@@ -310,6 +314,14 @@ impl<'a> Datamap<'a> {
             }
         }
         gaps
+    }
+
+    /// The host gives a command its status, and the agent may hold that command elsewhere too.
+    fn may_be_answer(&self, pattern: &Pattern) -> bool {
+        let mut values = pattern.value.iter().flat_map(Test::named);
+        self.gives_commands
+            && pattern.attribute_name() == Some("status")
+            && values.all(|value| matches!(value.as_str(), Some("complete" | "error")))
     }
 
     /// Whether an attribute that no action names may yet be made, by way of a variable.

@@ -95,3 +95,13 @@ fn a_copy_from_a_link_is_followed_through_attributes_that_are_not_named_outright
     assert_eq!(warnings(unnamed, "^north.door red"), [""; 0]);
     assert_eq!(warnings(unnamed, "^operator.door red"), ["no rule makes ^door."]);
 }
+
+#[test]
+fn a_command_that_the_agent_keeps_gets_its_status_from_the_host() {
+    let send = "sp {send (state <s> ^io.output-link <out>) --> (<out> ^go <c>) (<s> ^sent <c>)}";
+    for conditions in ["^sent.status complete", "^sent <c>) (<c> -^status"] {
+        assert_eq!(warnings(send, conditions), [""; 0], "{conditions}");
+    }
+    assert_eq!(warnings(send, "^sent.status done"), ["no rule makes ^status."]);
+    assert_eq!(warnings("", "^operator.status complete"), ["no rule makes ^status."]);
+}
