@@ -95,7 +95,8 @@ fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
     for (index, rule) in sample.rules.iter().enumerate() {
         // Default rules offer options that few agents take, and a rule that only writes is often
         // switched off on purpose.
-        let is_default = definitions.text(&rule.name).is_some_and(|it| it.contains(":default"));
+        let text = definitions.text(definitions.written_name(&rule.name));
+        let is_default = text.is_some_and(|it| it.contains(":default"));
         let is_optional = is_default || rule.actions.iter().all(is_write);
         for gap in map.gaps(index, rule) {
             let key = (gap.attribute, gap.value);

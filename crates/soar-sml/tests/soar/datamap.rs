@@ -78,6 +78,7 @@ fn whatever_could_be_there_is_left_alone() {
 #[test]
 fn default_rules_and_monitors_may_go_unused() {
     let others = "sp {option :default (state <s> ^careful yes) --> (<s> ^speed low)}
+                  gp {options :default (state <s> ^style [bold shy]) --> (<s> ^speed high)}
                   sp {monitor (state <s> ^verbose) --> (write hello)}";
     assert_eq!(warnings(others, "^mode"), [""; 0]);
 }
