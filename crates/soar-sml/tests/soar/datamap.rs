@@ -106,3 +106,16 @@ fn a_command_that_the_agent_keeps_gets_its_status_from_the_host() {
     assert_eq!(warnings(send, "^sent.status done"), ["no rule makes ^status."]);
     assert_eq!(warnings("", "^operator.status complete"), ["no rule makes ^status."]);
 }
+
+#[test]
+fn a_warning_has_the_line_of_its_word_whatever_text_comes_before() {
+    let rule = "sp {test \"hungry (or not) --> fed\"
+                (state <s> ^type state)
+                (<s> ^type <> |#1| ^hungry)
+                --> (<s> ^fed yes)}";
+    for rule in [rule, &rule.replace("|#1|", "impasse"), &rule.replace("--> fed", "")] {
+        let found = sourced(&kernel(), rule).check_rules(None).unwrap().state;
+        let lines: Vec<_> = found.iter().map(|it| it.location.as_ref().unwrap().line).collect();
+        assert_eq!(lines, [3], "{rule}");
+    }
+}

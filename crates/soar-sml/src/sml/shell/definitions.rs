@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::loaded::{Loaded, Replacement, Warning};
+use super::syntax;
 use crate::analysis::lexer::numbered;
 use crate::error::Location;
 
@@ -57,7 +58,8 @@ impl Definitions {
     /// The line of a rule that holds a word, or else the rule's first.
     pub(crate) fn locate(&self, rule: &str, mention: Mention<'_>) -> Option<Location> {
         let (start, text) = self.written.get(self.written_name(rule))?;
-        let line = start.line + lines_before(text, mention).unwrap_or(0);
+        let before = &text[..syntax::offset_of(text, mention).unwrap_or(0)];
+        let line = start.line + before.matches('\n').count();
         Some(Location { file: start.file.clone(), line })
     }
 
@@ -73,20 +75,4 @@ impl Definitions {
         let template = stem.strip_prefix("rl*").filter(|_| stem != rule).unwrap_or(stem);
         [rule, stem, template].into_iter().find(|it| self.written.contains_key(*it)).unwrap_or(rule)
     }
-}
-
-fn lines_before(text: &str, mention: Mention<'_>) -> Option<usize> {
-    let code: Vec<_> = text.lines().map(|line| line.split('#').next().unwrap_or(line)).collect();
-    let code = code.join("\n");
-    let arrow = code.find("-->")?;
-    let side = if mention.in_actions { arrow..code.len() } else { code.find('(')?..arrow };
-    let is_edge = |c: char| c.is_whitespace() || "(){}[]^.|,".contains(c);
-    let whole_words = code.match_indices(mention.word).map(|(at, _)| at).filter(|at| {
-        side.contains(at)
-            && code[..*at].ends_with(is_edge)
-            && code[at + mention.word.len()..].starts_with(is_edge)
-    });
-    let at =
-        whole_words.min_by_key(|at| code[..*at].ends_with(['^', '.']) != mention.is_attribute)?;
-    Some(code[..at].matches('\n').count())
 }

@@ -11,6 +11,7 @@ mod tokens;
 use self::parser::{Parser, SyntaxError};
 use self::tokens::{Kind, Token, tokenize};
 use super::characters;
+use super::definitions::Mention;
 use super::diagnostic::Fault;
 use crate::error::{Error, Result};
 
@@ -125,6 +126,19 @@ pub(crate) fn define_checked(body: &str, define: impl FnOnce() -> Result<String>
     };
     let advice = fault.advice.map(|advice| format!(". {advice}")).unwrap_or_default();
     Err(Error::Command(fault.reason + &advice))
+}
+
+/// Where a word stands in an `sp` or `gp` command, in the role that it is said to have if possible.
+pub(super) fn offset_of(command: &str, mention: Mention<'_>) -> Option<usize> {
+    let (tokens, _) = tokenize(command, command.find(['{', '"'])? + 1, false);
+    let (conditions, actions) = tokens.split_at(tokens.iter().position(|it| it.text == "-->")?);
+    let side = if mention.in_actions { actions } else { conditions };
+    let is_it =
+        |it: Token<'_>| it.kind != Kind::Symbol && it.text.trim_matches('|') == mention.word;
+    let found = side.windows(2).filter(|pair| is_it(pair[1]));
+    let best =
+        found.min_by_key(|pair| matches!(pair[0].text, "^" | ".") != mention.is_attribute)?;
+    Some(best[1].offset)
 }
 
 /// The characters that Soar would drop from `text` after `start`, where it reads as in a rule.
