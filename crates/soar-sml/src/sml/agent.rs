@@ -102,11 +102,14 @@ impl Agent {
     /// Inside another run, or if Soar fails.
     pub fn run_unattended(&self, decisions: u32) -> Result<(u32, RunEnd)> {
         self.session.require_idle("run")?;
+        if decisions == 0 {
+            return Ok((0, RunEnd::Completed));
+        }
         let listen =
             |on| self.session.subscribe(Subscriber::Host, None, "after-all-output-phases", on);
         let before = self.decisions()?;
         listen(false).and_then(|()| self.session.prune_subscriptions())?;
-        let count = decisions.clamp(1, i32::MAX as u32);
+        let count = decisions.min(i32::MAX as u32);
         let end = self.run_unheard(&count.to_string(), Pace::Unattended);
         listen(true)?;
         let end = end?;

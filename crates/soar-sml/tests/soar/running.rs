@@ -309,3 +309,12 @@ fn unread_output_is_bounded_and_keeps_the_newest() {
     assert!(printed.len() < (2 << 20) + 100 && printed.ends_with("x3000"));
     assert_says(printed.lines().next().unwrap(), &["were dropped"]);
 }
+
+#[test]
+fn an_unattended_run_takes_no_more_decisions_than_it_is_given() {
+    let agent = agent(&kernel(), "a", COUNTER);
+    for decisions in [0, 3] {
+        assert_eq!(agent.run_unattended(decisions).unwrap(), (decisions, RunEnd::Completed));
+        assert_eq!(agent.decisions().unwrap(), u64::from(decisions));
+    }
+}
