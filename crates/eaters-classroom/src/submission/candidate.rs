@@ -1,12 +1,13 @@
 //! An agent that is ready to play.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     io,
     path::{Component, Path, PathBuf},
 };
 
 use eaters_arena::{Game, Mind, Player, PlayerError, Roster, Source};
+use soar_sml::Project;
 
 use super::{
     Submission,
@@ -132,22 +133,11 @@ fn copy_error(cause: io::Error) -> SubmissionError {
 /// It changes whenever the player might, and not when its files are moved.
 pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
     match &player.mind {
-        Mind::Soar(Source::File(path)) => digest(with_all_sourced(path)),
+        Mind::Soar(Source::File(path)) => {
+            digest(Project::read(path).files.iter().map(|(_, contents)| contents))
+        }
         mind => digest_of(mind),
     }
-}
-
-/// The contents of a file on disk, and of all that it loads.
-fn with_all_sourced(file: &Path) -> Vec<Vec<u8>> {
-    let (mut due, mut seen, mut all) = (vec![file.to_owned()], BTreeSet::new(), Vec::new());
-    while let Some(file) = due.pop() {
-        if file.is_file() && seen.insert(file.canonicalize().unwrap_or(file.clone())) {
-            let contents = std::fs::read(&file).unwrap_or_default();
-            due.extend(soar_sml::sourced_files(&file, &contents));
-            all.push(contents);
-        }
-    }
-    all
 }
 
 /// A roster takes any file for a Soar agent.

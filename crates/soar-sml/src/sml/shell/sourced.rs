@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::characters::decode;
 use super::paths::{in_another_case, portable};
@@ -39,7 +39,7 @@ fn paths_in(file: &Path, contents: &[u8], all: bool) -> Vec<PathBuf> {
     for statement in Statements::new(&decode(contents)) {
         let words = statement.written.iter().map(|(_, word)| word.trim_matches(['"', '{', '}']));
         let words: Vec<_> = words.filter(|word| !word.starts_with('-')).collect();
-        let target = |path: &str| tidy(&folder.join(portable(path)));
+        let target = |path: &str| path_clean::clean(folder.join(portable(path)));
         if all && !matches!(words[..], ["sp" | "gp" | "echo" | "source", ..]) {
             let is_short = |word: &&&str| !word.is_empty() && word.len() < MAX_FOLDER_BYTES;
             sourced.extend(words.iter().skip(1).filter(is_short).map(|word| target(word)));
@@ -109,18 +109,6 @@ impl Project {
             })
         })
     }
-}
-
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components().filter(|&part| part != Component::CurDir) {
-        if part == Component::ParentDir && tidy.file_name().is_some() {
-            tidy.pop();
-        } else {
-            tidy.push(part);
-        }
-    }
-    tidy
 }
 
 #[cfg(test)]
