@@ -76,27 +76,27 @@ impl<G: Game> Roster<G> {
         let other_game = has_player.into_iter().find(|(.., has_it)| *has_it);
         let other_game =
             other_game.map(|(name, title, _)| format!("\n{title} (`--game {name}`) has one."));
-        self.suggestion(word, path) + &other_game.unwrap_or_default()
-    }
-
-    fn suggestion(&self, word: &str, path: &Path) -> String {
         let mut names = self.built_in();
         names.extend(self.examples.iter().map(|example| example.name));
-        let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        let files = folder.read_dir().into_iter().flatten().flatten();
-        let files = files.map(|file| Path::new(word).with_file_name(file.file_name()));
-        let candidates = files
-            .filter(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("soar")))
-            .map(|file| file.display().to_string())
-            .chain(names.iter().map(|&name| name.to_owned()));
-        let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
-        let by_stem: BTreeMap<_, _> = candidates.map(|it| (stem(&it), it)).collect();
-        let written = stem(word);
-        let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));
-        match by_stem.get(meant.unwrap_or(&written)) {
-            Some(nearest) => format!("Did you mean `{nearest}`?"),
-            None if names.is_empty() => "Give the path of a Soar file.".to_owned(),
-            None => format!("Give the path of a Soar file, or one of: {}.", names.join(", ")),
-        }
+        suggestion(word, path, &names) + &other_game.unwrap_or_default()
+    }
+}
+
+fn suggestion(word: &str, path: &Path, names: &[&str]) -> String {
+    let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let files = files.map(|file| Path::new(word).with_file_name(file.file_name()));
+    let candidates = files
+        .filter(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("soar")))
+        .map(|file| file.display().to_string())
+        .chain(names.iter().map(|&name| name.to_owned()));
+    let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
+    let by_stem: BTreeMap<_, _> = candidates.map(|it| (stem(&it), it)).collect();
+    let written = stem(word);
+    let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));
+    match by_stem.get(meant.unwrap_or(&written)) {
+        Some(nearest) => format!("Did you mean `{nearest}`?"),
+        None if names.is_empty() => "Give the path of a Soar file.".to_owned(),
+        None => format!("Give the path of a Soar file, or one of: {}.", names.join(", ")),
     }
 }

@@ -1,7 +1,7 @@
 //! Spreading work over workers.
 
 use std::{
-    collections::BTreeMap,
+    collections::HashMap,
     num::NonZeroUsize,
     path::PathBuf,
     sync::{Mutex, mpsc},
@@ -87,7 +87,7 @@ impl Host {
                     }
                 });
             }
-            let (mut early, mut due) = (BTreeMap::new(), 0);
+            let (mut early, mut due) = (HashMap::new(), 0);
             for (index, result) in results {
                 early.insert(index, result);
                 while let Some(result) = early.remove(&due) {

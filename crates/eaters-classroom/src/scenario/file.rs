@@ -143,7 +143,10 @@ impl ScenarioFile {
     /// # Errors
     /// If it is not TOML, or has a key that is unknown or of the wrong type.
     pub fn parse(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, FileError> {
-        let (path, text) = (path.into(), text.into());
+        Self::from_toml(path.into(), text.into())
+    }
+
+    fn from_toml(path: PathBuf, text: String) -> Result<Self, FileError> {
         let keys: Keys = toml::from_str(&text).map_err(|error| {
             let at = error.span().unwrap_or_default().start;
             let plainer = |text: String, (theirs, ours): &(&str, &str)| text.replace(theirs, ours);

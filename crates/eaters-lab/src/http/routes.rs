@@ -104,5 +104,7 @@ async fn page<G: Game>(State(server): Shared<G>) -> Result<Response> {
 async fn blocking<T: IntoResponse>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<Response> {
-    tokio::task::spawn_blocking(|| work().map(IntoResponse::into_response)).await?
+    // Boxed, so that Tokio's task is compiled once and not for each route of each game.
+    let work: Box<dyn FnOnce() -> _ + Send> = Box::new(|| work().map(IntoResponse::into_response));
+    tokio::task::spawn_blocking(work).await?
 }
