@@ -189,7 +189,7 @@ impl CommandLog {
         let child = |id: Option<Identifier>, name: &str| {
             elements(id?).into_iter().find(|it| it.attribute == name)?.value.as_id()
         };
-        let top = agent.goal_stack()?.first().map(|goal| goal.state);
+        let top = agent.goals()?.next().transpose()?.map(|goal| goal.state);
         let mut last = child(child(top, "io"), "output-link").map(elements).unwrap_or_default();
         last.sort_by_key(|it| it.timetag);
         last.retain(|it| it.timetag >= self.next_timetag(agent));

@@ -3,7 +3,7 @@
 use eaters_wording::list;
 use soar_sml::{
     Agent, Stuck,
-    inspect::{Impasse, Object},
+    inspect::{Goal, Impasse},
     rule::{Action, PreferenceKind, Rule, Term},
     stuck::Cause,
 };
@@ -35,7 +35,7 @@ pub(super) fn diagnose<G: Game>(
         Some(stuck) => (problem_of(stuck.impasse), stuck.to_string()),
         None if G::HAS_WORLD => (Problem::NoCommand, describe_busy(agent)?),
         None => {
-            let impasse = agent.goal_stack()?.pop().and_then(|goal| goal.impasse);
+            let impasse = agent.goals()?.next_back().transpose()?.and_then(|goal| goal.impasse);
             let text = "Its rules work in each substate, but only ever make another, until Soar \
                         stops them at `soar max-goal-depth`.";
             (impasse.map_or(Problem::StateNoChange, problem_of), text.to_owned())
@@ -54,7 +54,7 @@ pub(super) fn diagnose<G: Game>(
 
 /// Whether an agent is waiting on purpose: nothing has failed, and its lowest goal proposes `wait`.
 pub(super) fn is_waiting(agent: &Agent) -> Result<bool, PlayError> {
-    let Some(goal) = agent.goal_stack()?.pop() else { return Ok(false) };
+    let Some(goal) = agent.goals()?.next_back().transpose()? else { return Ok(false) };
     let waits = agent.proposals(goal.state)?.iter().any(|it| it.operator.name() == Some("wait"));
     Ok(waits && agent.stuck()?.is_none())
 }
@@ -76,7 +76,7 @@ pub(super) fn describe_situation<G: Game>(
     let is_looping = agent.max_elaborations()?.is_some_and(|it| it.is_ongoing);
     let depth = match stuck {
         Some(stuck) => stuck.goals.len(),
-        None => agent.goal_stack()?.len(),
+        None => agent.goals()?.len(),
     };
     let in_game = if is_looping || depth > 1 { without_hint(in_game) } else { in_game };
     Ok(describe_goals(agent)? + &in_game)
@@ -106,12 +106,12 @@ fn other_game_hint<G: Game>(agent: &Agent) -> Result<Option<String>, PlayError> 
 /// A line that names the operators selected from the top state down, if one was selected in the
 /// substate of another.
 fn describe_goals(agent: &Agent) -> Result<String, PlayError> {
-    let stack = agent.goal_stack()?;
-    let is_subgoal = |impasse| matches!(impasse, None | Some(Impasse::OperatorNoChange));
-    let goals = stack.iter().take_while(|goal| is_subgoal(goal.impasse));
-    let operators = goals.map_while(|goal| goal.operator.as_ref()).take(SHOWN_GOALS);
-    let name = |it: &Object| it.name().map_or(it.id.to_string(), str::to_owned);
-    let names: Vec<_> = operators.map(name).collect();
+    let mut names = Vec::new();
+    for goal in agent.goals()?.take(SHOWN_GOALS) {
+        let Goal { impasse, operator, .. } = goal?;
+        let (None | Some(Impasse::OperatorNoChange), Some(it)) = (impasse, operator) else { break };
+        names.push(it.name().map_or(it.id.to_string(), str::to_owned));
+    }
     Ok(match names.len() {
         0 | 1 => String::new(),
         _ => format!("Its goals, from the top: {}.\n", names.join(" > ")),

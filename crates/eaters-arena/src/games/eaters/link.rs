@@ -151,7 +151,7 @@ pub(super) fn linked_cells(
     at: Position,
 ) -> soar_sml::Result<HashMap<Identifier, [i64; 2]>> {
     let mut cells = HashMap::new();
-    let mut link = agent.goal_stack()?.first().map(|top| top.state);
+    let mut link = agent.goals()?.next().transpose()?.map(|top| top.state);
     for attribute in ["io", "input-link", "my-location"] {
         let Some(id) = link else { break };
         let wmes = agent.memory(id, 1, MAX_INPUT_WMES)?.wmes;

@@ -135,7 +135,7 @@ impl Trial {
         if !std::mem::replace(&mut self.has_looked, true) && !agent.is_halted() {
             agent.execute("run 1 --phase")?;
         }
-        let top = agent.goal_stack()?.first().map(|goal| Value::Id(goal.state));
+        let top = agent.goals()?.next().transpose()?.map(|goal| Value::Id(goal.state));
         let mut values = Vec::from_iter(top);
         for attribute in path.split('.') {
             for id in std::mem::take(&mut values).iter().filter_map(Value::as_id) {

@@ -48,7 +48,7 @@ impl Agent {
         };
         let mut watcher = Watcher {
             breakpoints: breakpoints.iter().map(start).collect::<Result<_>>()?,
-            lowest: self.goal_stack()?.last().map(|goal| goal.state),
+            lowest: self.goals()?.next_back().transpose()?.map(|goal| goal.state),
         };
         let (state, session) = (Rc::downgrade(&self.state), Rc::downgrade(&self.session));
         let check: PhaseCheck = Box::new(move |phase, fired| {
@@ -93,7 +93,7 @@ impl Watcher {
         let needs_goal =
             |(it, _): &_| matches!(it, Breakpoint::Operator(_) | Breakpoint::Impasse(_));
         let is_needed = phase != Phase::Apply && self.breakpoints.iter().any(needs_goal);
-        let goal = if is_needed { agent.goal_stack()?.pop() } else { None };
+        let goal = if is_needed { agent.goals()?.next_back().transpose()? } else { None };
         let before = self.lowest;
         self.lowest = goal.as_ref().map(|goal| goal.state).or(before);
         // A decision selects an operator in the lowest state that is left, or else makes a new state.

@@ -72,11 +72,22 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn goal_stack(&self) -> Result<Vec<Goal>> {
+        self.goals()?.collect()
+    }
+
+    /// The [goal stack](Self::goal_stack), of which each state is read only when it is reached. A
+    /// stalled agent has a hundred.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn goals(
+        &self,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Goal>> + ExactSizeIterator> {
         let states = self.host_elements("print --stack", |entry| {
             let id = Identifier::from_bytes(entry.attribute(c"current_state_id"));
             id.filter(|_| entry.tag() == b"state")
         })?;
-        states.into_iter().map(|state| self.goal(state)).collect()
+        Ok(states.into_iter().map(|state| self.goal(state)))
     }
 
     fn goal(&self, state: Identifier) -> Result<Goal> {
