@@ -37,6 +37,8 @@ const ARCHITECTURE: [(&str, &[&str]); 17] = [
 ];
 /// The links, under which anything may turn up.
 const LINKS: [&str; 4] = ["io", "smem", "epmem", "svs"];
+/// What the spatial system adds to each command that it is given, which the agent may hold elsewhere too.
+const SVS_ANSWERS: [&str; 2] = ["status", "result"];
 /// The functions that give a number, and so no new word or object.
 const NUMERIC: [&str; 19] = [
     "+",
@@ -81,23 +83,25 @@ impl Agent {
     pub fn check_rules(&self, schema: Option<&Schema>) -> Result<RuleCheck> {
         let sample = self.representative_rules()?;
         let links = schema.map(|schema| schema.check_sample(self, &sample)).unwrap_or_default();
-        let known: HashSet<_> = links.iter().map(|it| (&it.rule, &it.location)).collect();
+        let known: HashSet<_> =
+            links.iter().map(|finding| (&finding.rule, &finding.location)).collect();
         let mut state = check(self, &sample);
-        state.retain(|it| !known.contains(&(&it.rule, &it.location)));
+        state.retain(|finding| !known.contains(&(&finding.rule, &finding.location)));
         Ok(RuleCheck { links, state })
     }
 }
 
 fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
-    let (map, definitions) = (Datamap::of(sample), agent.state.definitions.borrow());
+    let map = Datamap::of(sample);
+    let definitions = agent.state.definitions.borrow();
     let max_searches = (MAX_COMPARISONS / (map.attributes.len() + map.words.len())).max(10);
-    let (mut spellings, mut reported, mut findings) = (HashMap::new(), HashSet::new(), Vec::new());
+    let mut spellings = HashMap::new();
+    let mut reported = HashSet::new();
+    let mut findings = Vec::new();
     for (index, rule) in sample.rules.iter().enumerate() {
         // Default rules offer options that few agents take, and a rule that only writes is often
         // switched off on purpose.
-        let text = definitions.text(definitions.written_name(&rule.name));
-        let is_default = text.is_some_and(|it| it.contains(":default"));
-        let is_optional = is_default || rule.actions.iter().all(is_write);
+        let is_optional = rule.is_default || rule.actions.iter().all(is_write);
         for gap in map.gaps(index, rule) {
             let key = (gap.attribute, gap.value);
             if spellings.len() < max_searches {
@@ -110,8 +114,11 @@ fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
             let place = rule.location.as_ref().ok_or(&rule.name);
             if (meant.is_some() || (gap.is_fatal && !is_optional)) && reported.insert((place, key))
             {
-                let (word, is_attribute) = (gap.word(), gap.value.is_none());
-                let mention = Mention { word, is_attribute, in_actions: false };
+                let mention = Mention {
+                    word: gap.word(),
+                    is_attribute: gap.value.is_none(),
+                    in_actions: false,
+                };
                 let location = definitions.locate(&rule.name, mention);
                 findings.push(Finding { location, ..gap.finding(rule, meant) });
             }
@@ -153,7 +160,8 @@ impl<'a> Gap<'a> {
             None => (FindingKind::UnknownAttribute, "^"),
         };
         let suggestion = meant.map(|meant| format!("{caret}{meant}"));
-        Finding { kind, rule: rule.name.clone(), location: None, message, suggestion }
+        let word = self.word().to_owned();
+        Finding { kind, rule: rule.name.clone(), location: None, word, message, suggestion }
     }
 }
 
@@ -191,6 +199,8 @@ struct Datamap<'a> {
     has_unnamed_attributes: bool,
     /// Whether a rule tests the output link.
     gives_commands: bool,
+    /// Whether a rule tests the link to the spatial system.
+    uses_svs: bool,
     /// The places that a symbol from outside the rules can reach.
     foreign: HashSet<Place<'a>>,
 }
@@ -200,52 +210,66 @@ type Flows<'a> = HashMap<Place<'a>, Vec<Place<'a>>>;
 
 impl<'a> Datamap<'a> {
     fn of(Sample { rules, stand_ins }: &'a Sample) -> Self {
-        let (mut map, mut flows) = (Self::default(), Flows::new());
+        let mut map = Self::default();
+        let mut flows = Flows::new();
         for (attribute, values) in ARCHITECTURE {
             map.attributes.entry(attribute).or_default().written.extend(values);
             map.words.extend(values);
         }
         for (index, rule) in rules.iter().enumerate() {
-            rule.all_patterns().for_each(|pattern| bind(index, pattern, &mut flows));
+            for pattern in rule.all_patterns() {
+                bind(index, pattern, &mut flows);
+            }
             let unnamed: Vec<_> =
-                rule.patterns().filter(|it| it.attribute_name().is_none()).collect();
+                rule.patterns().filter(|pattern| pattern.attribute_name().is_none()).collect();
             for make in rule.additions() {
                 map.add(index, make, &unnamed, &mut flows);
                 // The rest of its family may pair this attribute with any of their values.
-                if let Some(attribute) =
-                    make.attribute.as_str().filter(|_| stand_ins.contains(&rule.name))
+                if let Some(attribute) = make.attribute.as_str()
+                    && stand_ins.contains(&rule.name)
                 {
                     map.attributes.entry(attribute).or_default().is_copied = true;
                 }
             }
         }
-        for values in map.attributes.values_mut() {
-            values.untested.clone_from(&values.written);
+        map.gives_commands = rules.iter().any(|rule| rule.tests_attribute("output-link"));
+        map.uses_svs = rules.iter().any(|rule| rule.tests_attribute("svs"));
+        if map.uses_svs {
+            flows.entry(Place::Outside).or_default().extend(SVS_ANSWERS.map(Place::ValueOf));
         }
-        for pattern in rules.iter().flat_map(Rule::all_patterns) {
-            map.gives_commands |= pattern.attribute_name() == Some("output-link");
-            if let Some(values) = pattern.attribute_name().and_then(|it| map.attributes.get_mut(it))
-            {
-                for word in pattern.value.iter().flat_map(Test::named).filter_map(Value::as_str) {
-                    values.untested.remove(word);
-                }
-            }
-        }
-        for made in map.attributes.keys().map(|it| Place::ValueOf(it)).chain([Place::UnnamedValue])
-        {
-            flows.entry(made).or_default().push(Place::AnyValue);
-        }
-        let unnamed = map.words.iter().filter(|it| map.is_made_unnamed(it));
-        flows.entry(Place::UnnamedValue).or_default().extend(unnamed.map(|it| Place::ValueOf(it)));
-        let mut frontier = vec![Place::Outside];
-        while let Some(place) = frontier.pop() {
-            frontier.extend(flows.remove(&place).unwrap_or_default());
-            map.foreign.insert(place);
-        }
+        map.find_untested(rules);
+        map.find_foreign(flows);
         map
     }
 
-    /// `unnamed` are the conditions of the action's rule whose attribute is not a constant.
+    fn find_untested(&mut self, rules: &[Rule]) {
+        for values in self.attributes.values_mut() {
+            values.untested.clone_from(&values.written);
+        }
+        for pattern in rules.iter().flat_map(Rule::all_patterns) {
+            let Some(attribute) = pattern.attribute_name() else { continue };
+            let Some(values) = self.attributes.get_mut(attribute) else { continue };
+            for word in pattern.value.iter().flat_map(Test::named).filter_map(Value::as_str) {
+                values.untested.remove(word);
+            }
+        }
+    }
+
+    fn find_foreign(&mut self, mut flows: Flows<'a>) {
+        let named = self.attributes.keys().copied().map(Place::ValueOf);
+        for made in named.chain([Place::UnnamedValue]) {
+            flows.entry(made).or_default().push(Place::AnyValue);
+        }
+        let unnamed = self.words.iter().copied().filter(|word| self.is_made_unnamed(word));
+        flows.entry(Place::UnnamedValue).or_default().extend(unnamed.map(Place::ValueOf));
+        let mut frontier = vec![Place::Outside];
+        while let Some(place) = frontier.pop() {
+            frontier.extend(flows.remove(&place).unwrap_or_default());
+            self.foreign.insert(place);
+        }
+    }
+
+    /// Takes in an action. `unnamed` are the conditions of its rule whose attribute is not a constant.
     fn add(&mut self, rule: usize, make: &'a Make, unnamed: &[&Pattern], flows: &mut Flows<'a>) {
         self.words.extend(make.value.as_str());
         let target = match &make.attribute {
@@ -257,25 +281,29 @@ impl<'a> Datamap<'a> {
             }
             Term::Constant(_) => Place::UnnamedValue,
             name => {
-                sources(rule, name)
-                    .for_each(|it| flows.entry(it).or_default().push(Place::UnnamedAttribute));
-                let binds = |it: &&&Pattern| {
-                    Test::variables(&it.attribute).any(|it| Some(it) == name.as_variable())
+                if let Some(source) = source(rule, name) {
+                    flows.entry(source).or_default().push(Place::UnnamedAttribute);
+                }
+                let binds = |pattern: &&&Pattern| {
+                    Test::variables(&pattern.attribute)
+                        .any(|bound| Some(bound) == name.as_variable())
                 };
-                let original = unnamed.iter().find(binds);
+                let original =
+                    unnamed.iter().find(binds).and_then(|pattern| pattern.value_variable());
                 // Copying an element from one object to another makes nothing new.
-                let is_copy = original.is_some_and(|it| {
-                    it.value_variable().is_some() && it.value_variable() == make.value.as_variable()
-                });
+                let is_copy = original.is_some() && original == make.value.as_variable();
                 self.has_unnamed_attributes |= !is_copy;
                 Place::UnnamedValue
             }
         };
-        sources(rule, &make.value).for_each(|source| flows.entry(source).or_default().push(target));
+        if let Some(source) = source(rule, &make.value) {
+            flows.entry(source).or_default().push(target);
+        }
     }
 
     fn gaps(&self, index: usize, rule: &'a Rule) -> Vec<Gap<'a>> {
-        let operators = rule.all_patterns().filter(|it| it.attribute_name() == Some("operator"));
+        let operators =
+            rule.all_patterns().filter(|pattern| pattern.attribute_name() == Some("operator"));
         let operators: HashSet<_> = operators.filter_map(Pattern::value_variable).collect();
         let mut gaps = Vec::new();
         for condition in &rule.conditions {
@@ -288,8 +316,8 @@ impl<'a> Datamap<'a> {
                 if !pattern.is_state && (is_foreign || self.may_be_answer(pattern)) {
                     continue;
                 }
-                let (of_operator, is_needed) =
-                    (operators.contains(id), condition.present().is_some());
+                let of_operator = operators.contains(id);
+                let is_needed = condition.present().is_some();
                 let gap = |value, is_sure| Gap {
                     attribute,
                     value,
@@ -302,8 +330,10 @@ impl<'a> Datamap<'a> {
                     }
                     continue;
                 };
-                // If every value that is made is also tested, the missing one is a mode that is not in use.
-                let is_sure = !values.untested.is_empty()
+                // If every value that is made is also tested, the missing one is a mode that is not
+                // in use. A state's name is no mode: it says which rules belong to the state.
+                let is_state_name = pattern.is_state && attribute == "name";
+                let is_sure = (is_state_name || !values.untested.is_empty())
                     && !self.foreign.contains(&Place::ValueOf(attribute));
                 for test in &pattern.value {
                     let words = test.named().iter().filter_map(Value::as_str);
@@ -317,12 +347,14 @@ impl<'a> Datamap<'a> {
         gaps
     }
 
-    /// The host gives a command its status, and the agent may hold that command elsewhere too.
+    /// Whether a condition may be reading the answer to a command. The host gives a command its
+    /// status, as the spatial system does, and the agent may hold that command elsewhere too.
     fn may_be_answer(&self, pattern: &Pattern) -> bool {
+        let Some(attribute) = pattern.attribute_name() else { return false };
         let mut values = pattern.value.iter().flat_map(Test::named);
-        self.gives_commands
-            && pattern.attribute_name() == Some("status")
-            && values.all(|value| matches!(value.as_str(), Some("complete" | "error")))
+        let is_hosts = attribute == "status"
+            && values.all(|value| matches!(value.as_str(), Some("complete" | "error")));
+        (self.gives_commands && is_hosts) || (self.uses_svs && SVS_ANSWERS.contains(&attribute))
     }
 
     /// Whether an attribute that no action names may yet be made, by way of a variable.
@@ -338,7 +370,7 @@ impl<'a> Datamap<'a> {
             || ((values.is_copied || self.has_unnamed_attributes) && is_known())
     }
 
-    /// With `widely`, an attribute that is given copies may have any word meant for it.
+    /// The word that was probably meant. With `widely`, an attribute that is given copies may have any word meant for it.
     fn likely_spelling(&self, gap: &Gap<'_>, widely: bool) -> Option<&'a str> {
         let word = gap.word();
         // `block2` is a sibling of `block1`, not a slip for it.
@@ -348,8 +380,10 @@ impl<'a> Datamap<'a> {
         };
         match self.attributes.get(gap.attribute) {
             None => near(&mut self.attributes.keys()),
-            Some(values) => near(&mut values.written.iter())
-                .or_else(|| near(&mut self.words.iter().filter(|_| widely && values.is_copied))),
+            Some(values) if widely && values.is_copied => {
+                near(&mut values.written.iter()).or_else(|| near(&mut self.words.iter()))
+            }
+            Some(values) => near(&mut values.written.iter()),
         }
     }
 }
@@ -366,7 +400,10 @@ fn bind<'a>(rule: usize, pattern: &'a Pattern, flows: &mut Flows<'a>) {
     for source in sources.chain(names().next().is_none().then_some(Place::AnyValue)) {
         flows.entry(source).or_default().extend(variables(&pattern.value));
     }
-    for id in variables(&pattern.id).filter(|_| !pattern.is_state) {
+    if pattern.is_state {
+        return;
+    }
+    for id in variables(&pattern.id) {
         flows
             .entry(id)
             .or_default()
@@ -375,11 +412,10 @@ fn bind<'a>(rule: usize, pattern: &'a Pattern, flows: &mut Flows<'a>) {
 }
 
 /// Where the symbol that a term stands for comes from, unless it is a constant or a number.
-fn sources(rule: usize, term: &Term) -> impl Iterator<Item = Place<'_>> {
+fn source(rule: usize, term: &Term) -> Option<Place<'_>> {
     match term {
         Term::Variable(name) => Some(Place::Variable(rule, name)),
         Term::Call(function, _) if !NUMERIC.contains(&function.as_str()) => Some(Place::Outside),
         _ => None,
     }
-    .into_iter()
 }

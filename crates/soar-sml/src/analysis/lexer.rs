@@ -1,4 +1,4 @@
-//! The words of what the kernel prints. It spaces them regularly, and puts bars round odd ones.
+//! Splitting what the kernel prints into words. It spaces them regularly, and puts bars round odd ones.
 
 use std::iter;
 

@@ -203,3 +203,62 @@ fn an_object_is_followed_down_a_long_chain_of_rules() {
     ));
     assert_eq!(finding.suggestion.as_deref(), Some("^charge"));
 }
+
+/// Rules that copy to the output link whatever an operator has under `^orders`.
+const SENDERS: [&str; 3] = [
+    "(<orders> ^<verb> <how>) --> (<link> ^<verb> <how>)",
+    "(<orders> ^<verb> <how>) (<how> ^<key> <word>) --> (<link> ^<verb> <new>) (<new> ^<key> <word>)",
+    "(<orders> ^<verb>.<key> <word>) --> (<link> ^<verb>.<key> <word>)",
+];
+
+/// The findings for an operator with these orders, beside one that gives a good order of each kind.
+fn check_orders(orders: &str, sender: &str) -> Vec<Finding> {
+    let mut schema = schema();
+    let lift = schema.object(Schema::OUTPUT_LINK, "lift", "Moves its arm.");
+    schema.required(lift, "direction", Type::one_of(["up", "down"]), "Which way.");
+    let rules = format!(
+        "sp {{good (state <s> ^type state) --> (<s> ^operator.orders <orders>)
+             (<orders> ^drive.direction north ^lift.direction up)}}
+         sp {{plan (state <s> ^superstate nil) --> (<s> ^operator.orders <orders>) (<orders> {orders})}}
+         sp {{send (state <s> ^operator.orders <orders> ^io.output-link <link>) {sender}}}"
+    );
+    schema.check(&sourced(&kernel(), &rules)).unwrap()
+}
+
+#[test]
+fn a_command_that_a_general_rule_sends_is_checked_where_it_is_written() {
+    for sender in SENDERS {
+        assert_eq!(check_orders("^drive.direction east ^lift.direction down", sender), []);
+        for (orders, message) in [
+            ("^drive.direction nroth", "Did you mean north?"),
+            ("^drive.direction up", "^direction cannot be up"),
+            ("^lift.direction sideways", "^direction cannot be sideways"),
+            ("^lift.speed 3", "^lift needs a ^direction"),
+            ("^lift.directoin up", "Did you mean ^direction?"),
+            ("^direction.drive north", "^direction is not a command"),
+            ("^drvie.direction north", "Did you mean ^drive?"),
+        ] {
+            let findings = check_orders(orders, sender);
+            assert_eq!(findings.len(), 1, "{orders} {sender}: {findings:#?}");
+            assert_says(&findings[0], &["agent.soar:3: in plan:", message]);
+        }
+    }
+}
+
+#[test]
+fn what_a_general_rule_leaves_behind_is_no_command() {
+    assert_eq!(check_orders("^note urgent", SENDERS[1]), []);
+    let choosy = SENDERS[0].replacen("^<verb>", "^{ <> note <verb> }", 1);
+    assert_eq!(check_orders("^note.text urgent", &choosy), []);
+}
+
+#[test]
+fn a_command_that_is_named_after_its_operator_is_checked_too() {
+    let finding = only(
+        "sp {plan (state <s> ^type state) --> (<s> ^operator <o>) (<o> ^name drive ^how.direction up)}
+         sp {rest (state <s> ^type state) --> (<s> ^operator <o>) (<o> ^name rest ^how.direction in)}
+         sp {send (state <s> ^operator <o> ^io.output-link <link>) (<o> ^name <verb> ^how.<key> <word>)
+             --> (<link> ^<verb>.<key> <word>)}",
+    );
+    assert_says(finding, &["in plan: ^direction cannot be up"]);
+}

@@ -12,7 +12,10 @@ fn warnings(others: &str, conditions: &str) -> Vec<String> {
     let rules =
         format!("{MAKER}{others}\nsp {{test (state <s> {conditions}) --> (<s> ^done yes)}}");
     let found = sourced(&kernel(), &rules).check_rules(None).unwrap().state;
-    found.iter().map(|it| it.to_string().split_once("in test: ").unwrap().1.to_owned()).collect()
+    found
+        .iter()
+        .map(|finding| finding.to_string().split_once("in test: ").unwrap().1.to_owned())
+        .collect()
 }
 
 #[test]
@@ -115,7 +118,26 @@ fn a_warning_has_the_line_of_its_word_whatever_text_comes_before() {
                 --> (<s> ^fed yes)}";
     for rule in [rule, &rule.replace("|#1|", "impasse"), &rule.replace("--> fed", "")] {
         let found = sourced(&kernel(), rule).check_rules(None).unwrap().state;
-        let lines: Vec<_> = found.iter().map(|it| it.location.as_ref().unwrap().line).collect();
+        let lines: Vec<_> =
+            found.iter().map(|finding| finding.location.as_ref().unwrap().line).collect();
         assert_eq!(lines, [3], "{rule}");
     }
+}
+
+#[test]
+fn a_command_to_the_spatial_system_gets_its_answer_wherever_it_is_held() {
+    let ask =
+        "sp {ask (state <s> ^svs.command <c>) --> (<c> ^extract <q>) (<q> ^a <a>) (<s> ^asked <q>)}
+               sp {keep (state <s> ^asked.result.record <r>) --> (<s> ^answer <r>)}";
+    for conditions in ["^asked.status success", "^asked.a.result.record.value", "^answer.params.a"]
+    {
+        assert_eq!(warnings(ask, conditions), [""; 0], "{conditions}");
+    }
+    assert_eq!(warnings(ask, "^asked.reply"), ["no rule makes ^reply."]);
+    assert_eq!(warnings("", "^operator.result"), ["no rule makes ^result."]);
+}
+
+#[test]
+fn a_state_name_that_no_rule_gives_is_no_unused_option() {
+    assert_eq!(warnings("", "^name explorer"), ["no rule makes ^name explorer."]);
 }

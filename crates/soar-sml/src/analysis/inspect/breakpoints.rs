@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::rule::{Action, Term};
+use crate::rule::Rule;
 use crate::sml::agent::Agent;
 use crate::sml::breaking::PhaseCheck;
 use crate::sml::kernel::Phase;
@@ -27,7 +27,7 @@ pub enum Breakpoint {
 }
 
 struct Watcher {
-    /// Each with whether its condition held when last tried.
+    /// Each breakpoint, with whether its condition held when it was last tried.
     breakpoints: Vec<(Breakpoint, bool)>,
     /// The lowest state, before the decision that is being made.
     lowest: Option<Identifier>,
@@ -72,11 +72,9 @@ impl Agent {
         if !self.is_halted() {
             return Ok(Vec::new());
         }
-        let halts = |action: &Action| match action {
-            Action::Call(Term::Call(name, _)) => ["halt", "succeeded", "failed"].contains(&&**name),
-            _ => false,
-        };
-        let halting = |name: &str| self.rule(name).is_ok_and(|rule| rule.actions.iter().any(halts));
+        let halts =
+            |rule: Rule| ["halt", "succeeded", "failed"].iter().any(|name| rule.calls(name));
+        let halting = |name: &str| self.rule(name).is_ok_and(halts);
         let counts = self.session.firing_counts(self.name())?.into_iter();
         Ok(counts
             .filter(|(name, count)| *count > 0 && halting(name))
@@ -90,14 +88,15 @@ impl Watcher {
         if matches!(phase, Phase::Input | Phase::Output) {
             return Ok(None);
         }
-        let needs_goal =
-            |(it, _): &_| matches!(it, Breakpoint::Operator(_) | Breakpoint::Impasse(_));
+        let needs_goal = |(breakpoint, _): &_| {
+            matches!(breakpoint, Breakpoint::Operator(_) | Breakpoint::Impasse(_))
+        };
         let is_needed = phase != Phase::Apply && self.breakpoints.iter().any(needs_goal);
         let goal = if is_needed { agent.goals()?.next_back().transpose()? } else { None };
         let before = self.lowest;
         self.lowest = goal.as_ref().map(|goal| goal.state).or(before);
         // A decision selects an operator in the lowest state that is left, or else makes a new state.
-        let decided = goal.filter(|_| phase == Phase::Decide);
+        let decided = if phase == Phase::Decide { goal } else { None };
         let operator = decided.as_ref().and_then(|goal| goal.operator.as_ref());
         let substate =
             decided.as_ref().filter(|goal| operator.is_none() && Some(goal.state) != before);
@@ -108,12 +107,14 @@ impl Watcher {
             hits.extend(match breakpoint {
                 Breakpoint::Rule(name) => {
                     let definitions = agent.state.definitions.borrow();
-                    let is_it = |it: &&String| *it == name || definitions.written_name(it) == name;
-                    fired.iter().find(is_it).map(|rule| format!("the rule {rule} fired"))
+                    let is_watched =
+                        |rule: &&String| *rule == name || definitions.written_name(rule) == name;
+                    fired.iter().find(is_watched).map(|rule| format!("the rule {rule} fired"))
                 }
                 Breakpoint::Operator(name) => operator
-                    .filter(|it| {
-                        name.is_empty() || it.get("name").is_some_and(|it| it.to_string() == *name)
+                    .filter(|operator| {
+                        name.is_empty()
+                            || operator.get("name").is_some_and(|value| value.to_string() == *name)
                     })
                     .map(|operator| format!("{operator} was selected")),
                 Breakpoint::Impasse(kind) => substate

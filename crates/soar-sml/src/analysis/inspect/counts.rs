@@ -21,11 +21,11 @@ pub struct Counts {
     pub chunks: u64,
     /// The elements in working memory.
     pub wmes: u64,
-    /// The most that there have been.
+    /// The most elements that working memory has held.
     pub max_wmes: u64,
     /// The identifiers in semantic memory, or 0 if that is off.
     pub smem_nodes: u64,
-    /// Their augmentations.
+    /// The augmentations in semantic memory, or 0 if that is off.
     pub smem_edges: u64,
     /// The episodes in episodic memory, or 0 if that is off.
     pub episodes: u64,
@@ -56,18 +56,19 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn counts(&self) -> Result<Counts> {
-        let stats = self.host_elements("stats", |it| {
-            let number: u64 = str::from_utf8(it.text()).ok()?.trim().parse().ok()?;
-            Some((it.string(c"param").into_owned(), number))
+        let stats = self.host_elements("stats", |entry| {
+            let number: u64 = str::from_utf8(entry.text()).ok()?.trim().parse().ok()?;
+            Some((entry.string(c"param").into_owned(), number))
         })?;
         let stat = |name: &str| {
-            let found = stats.iter().find(|(it, _)| it == name).map(|&(_, number)| number);
+            let found = stats.iter().find(|(key, _)| key == name).map(|&(_, number)| number);
             found.ok_or_else(|| Error::Command(format!("Soar gave no count named {name}")))
         };
         // Asking about a memory that is off would open its database.
         let is_on = |memory: &str| self.has_setting(&format!("{memory} --get learning"), "on");
         let ask = |is_on: bool, line: &str| if is_on { self.host_number(line) } else { Ok(0) };
-        let (smem, chunks) = (is_on("smem")?, stat("statsproductioncountchunk")?);
+        let smem = is_on("smem")?;
+        let chunks = stat("statsproductioncountchunk")?;
         Ok(Counts {
             decisions: stat("statscyclecountdecision")?,
             elaborations: stat("statscyclecountelaboration")?,

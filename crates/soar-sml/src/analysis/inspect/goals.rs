@@ -83,11 +83,17 @@ impl Agent {
     pub fn goals(
         &self,
     ) -> Result<impl DoubleEndedIterator<Item = Result<Goal>> + ExactSizeIterator> {
-        let states = self.host_elements("print --stack", |entry| {
-            let id = Identifier::from_bytes(entry.attribute(c"current_state_id"));
-            id.filter(|_| entry.tag() == b"state")
-        })?;
-        Ok(states.into_iter().map(|state| self.goal(state)))
+        Ok(self.states()?.into_iter().map(|state| self.goal(state)))
+    }
+
+    /// The identifiers of the agent's states, from the top one down.
+    pub(crate) fn states(&self) -> Result<Vec<Identifier>> {
+        self.host_elements("print --stack", |entry| {
+            if entry.tag() != b"state" {
+                return None;
+            }
+            Identifier::from_bytes(entry.attribute(c"current_state_id"))
+        })
     }
 
     fn goal(&self, state: Identifier) -> Result<Goal> {
@@ -100,6 +106,7 @@ impl Agent {
         let impasse = Impasse::named(word("attribute"), word("impasse"));
         let operator = get("operator").and_then(Value::as_id).map(|id| self.object(id));
         let is_top = word("superstate") == "nil";
-        Ok(Goal { state, impasse: impasse.filter(|_| !is_top), operator: operator.transpose()? })
+        let impasse = if is_top { None } else { impasse };
+        Ok(Goal { state, impasse, operator: operator.transpose()? })
     }
 }

@@ -42,14 +42,17 @@ impl Agent {
         if printed.contains("not found in semantic memory") && !printed.starts_with('(') {
             return refuse(&format!("Semantic memory has no @{number}."));
         }
-        let (mut all, mut id, mut attribute) = (Vec::new(), String::new(), String::new());
+        let mut all = Vec::new();
+        let mut id = String::new();
+        let mut attribute = String::new();
         let mut tokens = lexer::tokens(&printed);
         while let Some(token) = tokens.next() {
-            let mut next = || tokens.next().map(|it| it.text().to_owned()).unwrap_or_default();
+            let mut next =
+                || tokens.next().map(|token| token.text().to_owned()).unwrap_or_default();
             match token {
                 Token::Word("(") => id = next(),
                 Token::Word("^") => attribute = next(),
-                // The second is the object's activation.
+                // A word in square brackets is the object's activation.
                 Token::Word(word) if word == ")" || word.starts_with('[') => {}
                 value => all.push(Augmentation {
                     id: id.clone(),
@@ -83,15 +86,16 @@ impl Agent {
             return refuse(&format!("There is no episode {number}."));
         }
         let printed = self.host(&format!("epmem --print {number}"))?;
-        let objects = printed.lines().filter_map(|it| it.strip_prefix('(')?.strip_suffix(')'));
+        let objects = printed.lines().filter_map(|line| line.strip_prefix('(')?.strip_suffix(')'));
         let mut all = Vec::new();
         for mut parts in objects.map(|object| object.split(" ^")) {
-            let id = parts.next().and_then(|it| it.split(' ').next()).unwrap_or_default();
+            let id = parts.next().and_then(|start| start.split(' ').next()).unwrap_or_default();
             for (attribute, values) in parts.filter_map(|part| part.split_once(' ')) {
                 let is_object = |word: &&str| word.starts_with("<id") && word.ends_with('>');
                 let (objects, constants): (Vec<_>, Vec<_>) = values.split(' ').partition(is_object);
                 let constants = (!constants.is_empty()).then(|| (constants.join(" "), false));
-                let values = objects.into_iter().map(|it| (it.to_owned(), true)).chain(constants);
+                let values =
+                    objects.into_iter().map(|object| (object.to_owned(), true)).chain(constants);
                 all.extend(values.map(|(value, is_object)| Augmentation {
                     id: id.to_owned(),
                     attribute: attribute.to_owned(),

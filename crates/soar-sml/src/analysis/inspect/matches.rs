@@ -67,8 +67,8 @@ impl Agent {
 
     /// The names of the rules that match in a state, and have yet to fire there.
     pub(crate) fn unfired_rules(&self, state: crate::Identifier) -> Result<Vec<String>> {
-        let (listing, place) =
-            (self.host("production matches --assertions")?, format!("[{state}]"));
+        let listing = self.host("production matches --assertions")?;
+        let place = format!("[{state}]");
         let lines = listing.lines().filter(|line| line.contains(&place));
         Ok(lines.filter_map(first_word).collect())
     }

@@ -44,10 +44,10 @@ impl Wme {
 }
 
 impl fmt::Display for Wme {
-    /// As in `(S1 ^operator O1 +)`.
+    /// Writes the element as Soar does, as in `(S1 ^operator O1 +)`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (value, plus) =
-            (Term::Constant(self.value.clone()), if self.acceptable { " +" } else { "" });
+        let value = Term::Constant(self.value.clone());
+        let plus = if self.acceptable { " +" } else { "" };
         write!(f, "({} ^{} {value}{plus})", self.id, barred(&self.attribute))
     }
 }
@@ -107,13 +107,15 @@ impl Agent {
     pub fn memory(&self, root: Identifier, depth: usize, limit: usize) -> Result<Memory> {
         let mut memory =
             Memory { root, wmes: Vec::new(), unexpanded: Vec::new(), truncated: false };
-        let (mut seen, mut queue) = (HashSet::from([root]), VecDeque::from([(root, 0)]));
+        let mut seen = HashSet::from([root]);
+        let mut queue = VecDeque::from([(root, 0)]);
         while let Some((id, distance)) = queue.pop_front() {
             if distance >= depth || memory.truncated {
                 memory.unexpanded.push(id);
                 continue;
             }
-            let (mut wmes, room) = (self.wmes(id)?, limit - memory.wmes.len());
+            let mut wmes = self.wmes(id)?;
+            let room = limit - memory.wmes.len();
             if wmes.len() > room {
                 wmes.truncate(room);
                 memory.truncated = true;

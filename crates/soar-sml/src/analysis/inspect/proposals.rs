@@ -1,6 +1,6 @@
 //! A state's proposed operators, and their preferences.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -28,15 +28,17 @@ pub struct Proposal {
 impl Proposal {
     /// The rules that propose it.
     pub fn proposed_by(&self) -> impl Iterator<Item = &RuleRef> {
-        let mut seen = std::collections::HashSet::new();
-        let rules = self.preferences.iter().filter(|p| p.kind.proposes()).map(|p| &p.rule);
-        rules.filter(move |rule| seen.insert(&rule.name))
+        let mut seen = HashSet::new();
+        let proposing = self.preferences.iter().filter(|preference| preference.kind.proposes());
+        proposing.map(|preference| &preference.rule).filter(move |rule| seen.insert(&rule.name))
     }
 
     /// The rules that reject or prohibit it.
     pub fn rejected_by(&self) -> impl Iterator<Item = &RuleRef> {
         let against = [PreferenceKind::Reject, PreferenceKind::Prohibit];
-        self.preferences.iter().filter(move |p| against.contains(&p.kind)).map(|p| &p.rule)
+        let rejecting =
+            self.preferences.iter().filter(move |preference| against.contains(&preference.kind));
+        rejecting.map(|preference| &preference.rule)
     }
 }
 
@@ -55,7 +57,10 @@ pub struct Preference {
 impl fmt::Display for Preference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.kind.symbol())?;
-        self.referent.iter().try_for_each(|referent| write!(f, " {referent}"))
+        match &self.referent {
+            Some(referent) => write!(f, " {referent}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -85,7 +90,9 @@ impl Agent {
                 preferences.push(Preference { kind, referent, rule: self.rule_ref(&rule) });
             }
         }
-        operators.retain(|_, (preferences, _)| preferences.iter().any(|p| p.kind.proposes()));
+        operators.retain(|_, (preferences, _)| {
+            preferences.iter().any(|preference| preference.kind.proposes())
+        });
         let proposals = operators.into_iter().map(|(id, (preferences, probability))| {
             Ok(Proposal { operator: self.object(id)?, preferences, probability })
         });
@@ -99,8 +106,10 @@ impl Agent {
         constant: &Value,
     ) -> Result<Vec<RuleRef>> {
         let printed = self.host(&format!("preferences {state} operator --names"))?;
-        let is_it = |pair: &[&str]| pair[1] == "+" && Token::Word(pair[0]).constant() == *constant;
-        Ok(self.rules_of(entries(&printed).into_iter().filter(|it| it.words.windows(2).any(is_it))))
+        let proposes_it =
+            |pair: &[&str]| pair[1] == "+" && Token::Word(pair[0]).constant() == *constant;
+        let entries = entries(&printed).into_iter();
+        Ok(self.rules_of(entries.filter(|entry| entry.words.windows(2).any(proposes_it))))
     }
 
     /// The rules whose preferences hold up an object's elements, or those of one attribute.
@@ -123,7 +132,8 @@ impl Agent {
     }
 }
 
-/// `O3 (name) > O1 (name) :I From rule`, or `O3 (name) + = 0.5 :I (80.20%) From rule`.
+/// One preference as Soar lists it: `O3 (name) > O1 (name) :I From rule`, or
+/// `O3 (name) + = 0.5 :I (80.20%) From rule`.
 #[derive(Default)]
 struct Entry<'a> {
     /// What stands outside parentheses, before `From`.
@@ -133,7 +143,9 @@ struct Entry<'a> {
 }
 
 fn entries(printed: &str) -> Vec<Entry<'_>> {
-    let (mut entries, mut entry, mut depth) = (Vec::new(), Entry::default(), 0);
+    let mut entries = Vec::new();
+    let mut entry = Entry::default();
+    let mut depth = 0;
     let mut tokens = lexer::tokens(printed);
     while let Some(token) = tokens.next() {
         match token {

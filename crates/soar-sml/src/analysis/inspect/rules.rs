@@ -30,7 +30,7 @@ pub struct RuleSummary {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RuleKind {
-    /// Any other.
+    /// It is neither a chunk nor a template.
     Plain,
     /// It was learnt by chunking.
     Chunk,
@@ -49,18 +49,21 @@ impl Agent {
             let places = split_rules(&print(which)?).map(|(name, _)| name).zip(0_usize..).collect();
             Result::<HashMap<_, _>>::Ok(places)
         };
-        let (chunks, templates, learning) =
-            (places("--chunks")?, places("--template")?, print("--rl")?);
+        let chunks = places("--chunks")?;
+        let templates = places("--template")?;
+        let learning = print("--rl")?;
         let values: HashMap<_, _> = split_rules(&learning).collect();
         let mut counts = self.session.firing_counts(self.name())?;
         counts.sort_by_cached_key(|(name, _)| {
             (*chunks.get(name).unwrap_or(&usize::MAX), name.clone())
         });
         let summary = |(name, firings): (String, u64)| RuleSummary {
-            kind: match () {
-                () if chunks.contains_key(&name) => RuleKind::Chunk,
-                () if templates.contains_key(&name) => RuleKind::Template,
-                () => RuleKind::Plain,
+            kind: if chunks.contains_key(&name) {
+                RuleKind::Chunk
+            } else if templates.contains_key(&name) {
+                RuleKind::Template
+            } else {
+                RuleKind::Plain
             },
             firings,
             value: values.get(&name).and_then(|text| numeric_preference(text)),

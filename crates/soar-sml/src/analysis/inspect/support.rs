@@ -59,7 +59,7 @@ impl Agent {
         let printed = self.host(&format!("preferences {} --object --wmes", wme.id))?;
         let lines: Vec<_> = printed.lines().collect();
         let memory = self.working_memory()?;
-        let by_timetag: HashMap<_, _> = memory.iter().map(|it| (it.timetag, it)).collect();
+        let by_timetag: HashMap<_, _> = memory.iter().map(|wme| (wme.timetag, wme)).collect();
         let mut supports = Vec::new();
         for (index, line) in lines.iter().enumerate() {
             let Some(rule) = line.strip_prefix("    From ") else { continue };
@@ -69,9 +69,12 @@ impl Agent {
                 continue;
             };
             let rule = self.rule_ref(&lexer::unbarred(rule.trim().to_owned()));
-            let timetags = lines[index + 1..].iter().map_while(|it| timetag(it));
-            let mut wmes: Vec<_> = timetags.map(|it| by_timetag.get(&it).copied()).collect();
+            let timetags = lines[index + 1..].iter().map_while(|line| timetag(line));
+            let mut wmes: Vec<_> = timetags.map(|tag| by_timetag.get(&tag).copied()).collect();
             let written = self.rule(&rule.name).ok();
+            if written.is_none() && ARCHITECTURE.contains(&&*rule.name) {
+                continue;
+            }
             let mut patterns: Vec<_> = written.iter().flat_map(Rule::patterns).collect();
             if patterns.len() != wmes.len() {
                 patterns.clear();
@@ -82,13 +85,10 @@ impl Agent {
             let matched = wmes.into_iter().enumerate().map(|(index, wme)| Matched {
                 condition: patterns
                     .get(index)
-                    .map(|&it| Condition::Present(it.clone()).to_string()),
+                    .map(|&pattern| Condition::Present(pattern.clone()).to_string()),
                 wme: wme.cloned(),
             });
-            let matched = matched.collect();
-            if written.is_some() || !ARCHITECTURE.contains(&&*rule.name) {
-                supports.push(Support { rule, preference, is_persistent, matched });
-            }
+            supports.push(Support { rule, preference, is_persistent, matched: matched.collect() });
         }
         let mut input = lines.iter().skip_while(|line| !line.contains("Input (IO) wmes"));
         let is_link = matches!(&*wme.attribute, "io" | "input-link" | "output-link");
@@ -110,17 +110,21 @@ fn keep_sure(wmes: &mut [Option<&Wme>], patterns: &[&Pattern], made: u64) {
     for (index, wme) in wmes.iter_mut().enumerate() {
         *wme = wme.zip(patterns.get(index)).and_then(|(wme, pattern)| {
             let id = pattern.id_variable()?;
-            let is_linked = bound.get(id).map_or(pattern.is_state, |it| *it == Value::Id(wme.id));
+            let is_linked =
+                bound.get(id).map_or(pattern.is_state, |object| *object == Value::Id(wme.id));
             let allows =
                 |test: &Test| test.wanted().is_empty() || test.wanted().contains(&wme.value);
             let fits = pattern.attribute_name().is_none_or(|name| name == wme.attribute)
                 && pattern.acceptable == wme.acceptable
                 && pattern.value.iter().all(allows);
-            (wme.timetag < made && is_linked && fits).then(|| {
-                bound.insert(id, Value::Id(wme.id));
-                bound.extend(pattern.value_variable().map(|it| (it, wme.value.clone())));
-                wme
-            })
+            if wme.timetag >= made || !is_linked || !fits {
+                return None;
+            }
+            bound.insert(id, Value::Id(wme.id));
+            if let Some(variable) = pattern.value_variable() {
+                bound.insert(variable, wme.value.clone());
+            }
+            Some(wme)
         });
     }
 }

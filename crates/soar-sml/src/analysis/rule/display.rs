@@ -10,9 +10,13 @@ use crate::sml::value::Value;
 impl Display for Rule {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "sp {{{}", barred(&self.name))?;
-        self.conditions.iter().try_for_each(|condition| writeln!(f, "    {condition}"))?;
+        for condition in &self.conditions {
+            writeln!(f, "    {condition}")?;
+        }
         writeln!(f, "-->")?;
-        self.actions.iter().try_for_each(|action| writeln!(f, "    {action}"))?;
+        for action in &self.actions {
+            writeln!(f, "    {action}")?;
+        }
         f.write_str("}")
     }
 }
@@ -30,7 +34,9 @@ impl Display for Condition {
 impl Pattern {
     fn write(&self, f: &mut Formatter<'_>, sign: &str) -> fmt::Result {
         let state = if self.is_state { "state " } else { "" };
-        let [id, attribute, value] = [&self.id, &self.attribute, &self.value].map(|t| all_of(t));
+        let id = all_of(&self.id);
+        let attribute = all_of(&self.attribute);
+        let value = all_of(&self.value);
         let plus = if self.acceptable { " +" } else { "" };
         write!(f, "({state}{id} {sign}^{attribute} {value}{plus})")
     }
@@ -67,7 +73,9 @@ impl Display for Action {
             Self::Call(call) => call.fmt(f),
             Self::Make(Make { id, attribute, value, preference, referent }) => {
                 write!(f, "({id} ^{attribute} {value} {}", preference.symbol())?;
-                referent.iter().try_for_each(|referent| write!(f, " {referent}"))?;
+                if let Some(referent) = referent {
+                    write!(f, " {referent}")?;
+                }
                 f.write_str(")")
             }
         }
@@ -85,7 +93,10 @@ impl Rule {
                 scope.extend(conditions.iter().filter_map(Condition::present));
                 let is_step = |pattern: &Pattern| {
                     let next = pattern.value_variable().filter(|name| is_generated(name));
-                    conditions.iter().flat_map(Condition::patterns).any(|p| p.id_variable() == next)
+                    conditions
+                        .iter()
+                        .flat_map(Condition::patterns)
+                        .any(|other| other.id_variable() == next)
                 };
                 let parts = conditions.iter().filter_map(|condition| match condition {
                     Condition::Present(step) if is_step(step) => None,
@@ -98,24 +109,31 @@ impl Rule {
     }
 }
 
+/// Writes a pattern with the dotted path that leads to it through the patterns of `scope`.
 fn folded(pattern: &Pattern, scope: &[&Pattern], sign: &str) -> String {
-    let written = |tests: &[Test]| {
-        let is_own = |test: &&Test| !matches!(test, Test::Is(Term::Variable(v)) if is_generated(v));
-        let own: Vec<_> = tests.iter().filter(is_own).cloned().collect();
-        (!own.is_empty()).then(|| all_of(&own))
-    };
     let step = |step: &Pattern| written(&step.attribute).unwrap_or_else(|| all_of(&step.attribute));
-    let (mut first, mut path) = (pattern, step(pattern));
+    let mut first = pattern;
+    let mut path = step(pattern);
+    // A path has no more steps than there are patterns, even if they form a cycle.
     for _ in scope {
-        let id = first.id_variable().filter(|name| is_generated(name));
-        let Some(parent) = scope.iter().find(|p| id.is_some() && p.value_variable() == id) else {
+        let Some(id) = first.id_variable().filter(|name| is_generated(name)) else { break };
+        let Some(parent) = scope.iter().find(|other| other.value_variable() == Some(id)) else {
             break;
         };
-        (first, path) = (parent, format!("{}.{path}", step(parent)));
+        path = format!("{}.{path}", step(parent));
+        first = parent;
     }
     let value = written(&pattern.value).map(|value| format!(" {value}")).unwrap_or_default();
     let plus = if pattern.acceptable { " +" } else { "" };
     format!("({} {sign}^{path}{value}{plus})", all_of(&first.id))
+}
+
+/// Writes the tests that the rule's author wrote, if there are any.
+fn written(tests: &[Test]) -> Option<String> {
+    let is_soars =
+        |test: &Test| matches!(test, Test::Is(Term::Variable(name)) if is_generated(name));
+    let own: Vec<_> = tests.iter().filter(|test| !is_soars(test)).cloned().collect();
+    (!own.is_empty()).then(|| all_of(&own))
 }
 
 /// Whether Soar made the variable up, as it does `<i*1>`.

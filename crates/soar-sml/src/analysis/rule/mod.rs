@@ -28,7 +28,7 @@ const LASTING: &str = "--user --defaults --chunks --template";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RuleRef {
-    /// The name.
+    /// The rule's name.
     pub name: String,
     /// Where its `sp` stands; `None` if it was typed or learnt.
     pub location: Option<Location>,
@@ -37,7 +37,10 @@ pub struct RuleRef {
 impl fmt::Display for RuleRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
-        self.location.iter().try_for_each(|location| write!(f, " ({location})"))
+        match &self.location {
+            Some(location) => write!(f, " ({location})"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -49,6 +52,8 @@ pub struct Rule {
     pub name: String,
     /// Where its `sp` stands; `None` if it was typed or learnt.
     pub location: Option<Location>,
+    /// Whether it has the flag `:default`, as the rules that come with Soar do.
+    pub is_default: bool,
     /// What must hold for it to fire.
     pub conditions: Vec<Condition>,
     /// What it then does.
@@ -56,6 +61,24 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// The rule's name and location.
+    pub fn to_ref(&self) -> RuleRef {
+        RuleRef { name: self.name.clone(), location: self.location.clone() }
+    }
+
+    /// Whether any of the rule's conditions, negated or not, names this attribute.
+    pub fn tests_attribute(&self, attribute: &str) -> bool {
+        let mut named =
+            self.all_patterns().flat_map(|pattern| &pattern.attribute).flat_map(Test::wanted);
+        named.any(|name| name.as_str() == Some(attribute))
+    }
+
+    /// Whether one of the rule's actions is a call of this function, such as `halt`.
+    pub fn calls(&self, function: &str) -> bool {
+        let is_call = |action: &Action| matches!(action, Action::Call(Term::Call(name, _)) if name == function);
+        self.actions.iter().any(is_call)
+    }
+
     /// The elements that must be present.
     pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.conditions.iter().filter_map(Condition::present)
@@ -73,11 +96,15 @@ impl Rule {
             let (Condition::Present(pattern) | Condition::Absent(pattern)) = condition else {
                 return None;
             };
-            let id = pattern.id_variable().filter(|_| !pattern.is_state)?;
+            if pattern.is_state {
+                return None;
+            }
+            let id = pattern.id_variable()?;
             let binds = |other: &Pattern| {
                 let mut bound =
                     Test::variables(&other.value).chain(Test::variables(&other.attribute));
-                (other.is_state && other.id_variable() == Some(id)) || bound.any(|it| it == id)
+                (other.is_state && other.id_variable() == Some(id))
+                    || bound.any(|variable| variable == id)
             };
             (!self.patterns().any(binds)).then_some((condition, id))
         })
@@ -98,10 +125,6 @@ impl Rule {
     /// Whether a condition binds this variable. If not, the actions make a new identifier of it.
     pub(crate) fn binds(&self, variable: &str) -> bool {
         self.patterns().flat_map(Pattern::variables).any(|bound| bound == variable)
-    }
-
-    pub(crate) fn to_ref(&self) -> RuleRef {
-        RuleRef { name: self.name.clone(), location: self.location.clone() }
     }
 }
 
@@ -125,7 +148,7 @@ impl Agent {
         self.state.definitions.borrow().location(name)
     }
 
-    /// One rule.
+    /// The agent's rule of this name.
     ///
     /// # Errors
     /// If it has none of that name.
@@ -160,7 +183,7 @@ impl Agent {
     }
 
     fn learnt_memories(&self) -> Result<String> {
-        let is_in_memory = |it| self.has_setting(&format!("{it} --get database"), "memory");
+        let is_in_memory = |memory| self.has_setting(&format!("{memory} --get database"), "memory");
         let mut text = String::new();
         if self.has_setting("epmem --get learning", "on")? && is_in_memory("epmem")? {
             text += "\n# Not saved: episodic memory. To keep it, use `epmem --set database file` and `epmem --set path`.\n";

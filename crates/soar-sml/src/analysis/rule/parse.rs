@@ -6,17 +6,15 @@ use super::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Rule, Te
 use crate::analysis::lexer::{self, Token};
 use crate::sml::value::Value;
 
-/// The rules, as yet without their locations.
+/// Reads printed rules. They have no locations yet.
 pub(crate) fn rules(printed: &str) -> Vec<Rule> {
     let mut parser = Parser(lexer::tokens(printed).peekable());
     let mut rules = Vec::new();
     while let Some(token) = parser.0.next() {
         if token == Token::Word("sp") && parser.eat("{") {
             let name = parser.0.next().map(|name| name.text().to_owned()).unwrap_or_default();
-            match parser.body() {
-                Some((conditions, actions)) => {
-                    rules.push(Rule { name, location: None, conditions, actions })
-                }
+            match parser.rule(&name) {
+                Some(rule) => rules.push(rule),
                 None => tracing::warn!("cannot read the rule {name} as Soar prints it"),
             }
         }
@@ -24,7 +22,7 @@ pub(crate) fn rules(printed: &str) -> Vec<Rule> {
     rules
 }
 
-/// Each condition, with the number of ways to match the rule as far as that.
+/// Reads each condition, with the number of ways to match the rule as far as that.
 pub(crate) fn matches(printed: &str) -> Vec<(Condition, u64)> {
     let mut parser = Parser(lexer::tokens(printed).peekable());
     std::iter::from_fn(|| {
@@ -57,20 +55,28 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
         Some(items)
     }
 
-    fn body(&mut self) -> Option<(Vec<Condition>, Vec<Action>)> {
-        // Documentation and flags.
+    fn rule(&mut self, name: &str) -> Option<Rule> {
+        let mut flags = Vec::new();
         while !matches!(self.word(), Some("(" | "-")) {
+            // The documentation string is quoted, and so is no word.
+            flags.extend(self.word());
             self.0.next()?;
         }
-        let conditions = self.until("-->", |parser| Some(parser.condition()?.0))?;
-        Some((conditions, self.until("}", Self::action)?))
+        Some(Rule {
+            name: name.to_owned(),
+            location: None,
+            is_default: flags.contains(&":default"),
+            conditions: self.until("-->", |parser| Some(parser.condition()?.0))?,
+            actions: self.until("}", Self::action)?,
+        })
     }
 
     /// `matches` marks the first zero with arrows, and leaves the later ones blank.
     fn count(&mut self) -> u64 {
         self.eat(">>>>");
-        let count = self.word().and_then(|word| word.parse().ok());
-        count.inspect(|_| drop(self.0.next())).unwrap_or(0)
+        let Some(count) = self.word().and_then(|word| word.parse().ok()) else { return 0 };
+        self.0.next();
+        count
     }
 
     /// A negated group has its count inside, before the closing brace.
@@ -91,7 +97,8 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
         let id = self.tests()?;
         negated |= self.eat("-");
         self.expect("^")?;
-        let (attribute, value) = (self.tests()?, self.value_tests()?);
+        let attribute = self.tests()?;
+        let value = self.value_tests()?;
         let pattern = Pattern { is_state, id, attribute, value, acceptable: self.eat("+") };
         self.expect(")")?;
         Some((if negated { Condition::Absent(pattern) } else { Condition::Present(pattern) }, 0))
@@ -111,7 +118,9 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
     }
 
     fn test(&mut self) -> Option<Test> {
-        if let Some(relation) = Relation::ALL.into_iter().find(|r| self.eat(r.symbol())) {
+        if let Some(relation) =
+            Relation::ALL.into_iter().find(|relation| self.eat(relation.symbol()))
+        {
             return Some(Test::Compare(relation, self.empty_string().or_else(|| self.term())?));
         }
         if self.eat("<<") {
@@ -144,7 +153,8 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
         }
         let id = self.0.next()?.text().to_owned();
         self.expect("^")?;
-        let (attribute, value) = (self.term()?, self.empty_string().or_else(|| self.term())?);
+        let attribute = self.term()?;
+        let value = self.empty_string().or_else(|| self.term())?;
         let symbol = if self.word() == Some(")") { Token::Word("+") } else { self.0.next()? };
         let referent = self.until(")", Self::term)?.pop();
         let preference = PreferenceKind::parse(symbol.text(), referent.is_some())?;

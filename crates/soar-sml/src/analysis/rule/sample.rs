@@ -16,15 +16,19 @@ pub(crate) struct Sample {
 }
 
 impl Agent {
-    /// Of each `gp` command's rules this has every shape, and every word in each of its lists.
+    /// Reads the agent's rules. Of those that a `gp` command made, it reads enough to have every
+    /// shape, and every word in each of the command's lists.
     pub(crate) fn representative_rules(&self) -> Result<Sample> {
         let all = self.session.firing_counts(self.name())?;
         let definitions = self.state.definitions.borrow();
-        let (mut families, mut needed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let mut families = BTreeMap::<_, Vec<_>>::new();
+        let mut needed = Vec::new();
         for (name, _) in &all {
-            match numbered(name).filter(|_| definitions.text(name).is_none()) {
-                Some((stem, number)) => families.entry(stem).or_default().push((number, name)),
-                None => needed.push(name),
+            match numbered(name) {
+                Some((stem, number)) if definitions.text(name).is_none() => {
+                    families.entry(stem).or_default().push((number, name))
+                }
+                _ => needed.push(name),
             }
         }
         let mut stand_ins = HashSet::new();

@@ -16,6 +16,8 @@ pub struct Finding {
     pub rule: String,
     /// The line of the offending word if it can be found, or else of the rule.
     pub location: Option<Location>,
+    /// The attribute, value or variable that is at fault.
+    pub word: String,
     /// The mistake, in a sentence.
     pub message: String,
     /// What was probably meant: an attribute or path, with its `^`, or a value.
@@ -43,8 +45,13 @@ pub enum FindingKind {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.location.iter().try_for_each(|location| write!(f, "{location}: "))?;
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
         write!(f, "in {}: {}.", self.rule, self.message)?;
-        self.suggestion.iter().try_for_each(|meant| write!(f, " Did you mean {meant}?"))
+        match &self.suggestion {
+            Some(meant) => write!(f, " Did you mean {meant}?"),
+            None => Ok(()),
+        }
     }
 }

@@ -84,7 +84,8 @@ impl<'a> Symbol<'a> {
                 self != Self::Word(word)
             }
             _ => {
-                test.wanted().is_empty() || test.wanted().iter().any(|v| self.overlaps(Self::of(v)))
+                test.wanted().is_empty()
+                    || test.wanted().iter().any(|value| self.overlaps(Self::of(value)))
             }
         })
     }
@@ -93,7 +94,7 @@ impl<'a> Symbol<'a> {
 /// The attributes to look for.
 #[derive(Clone, Copy)]
 pub(super) enum Wanted<'a, 'f> {
-    /// Found without going through all of an object's attributes, which a state has thousands of.
+    /// One attribute, which is found without going through all of an object's attributes, which a state has thousands of.
     Named(&'a str),
     Passing(&'f dyn Fn(Symbol<'a>) -> bool),
 }
@@ -122,9 +123,14 @@ pub(super) struct Flow<'a> {
 impl<'a> Flow<'a> {
     pub(super) fn of(schema: &'a Schema, sample: &'a Sample) -> Self {
         let rules = &sample.rules;
-        let (added, commands, grown) = Default::default();
-        let effort_left = Cell::new(EFFORT + EFFORT_PER_RULE * rules.len());
-        let mut flow = Self { schema, added, commands, grown, settled: true, effort_left };
+        let mut flow = Self {
+            schema,
+            added: HashMap::new(),
+            commands: HashMap::new(),
+            grown: BTreeSet::new(),
+            settled: true,
+            effort_left: Cell::new(EFFORT + EFFORT_PER_RULE * rules.len()),
+        };
 
         // The rules that test each attribute. Under `None` are those that test more than one name.
         let mut readers: HashMap<_, Vec<_>> = HashMap::new();
@@ -137,7 +143,8 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        let (mut due, mut has_grown) = (Vec::from_iter(0..rules.len()), false);
+        let mut due = Vec::from_iter(0..rules.len());
+        let mut has_grown = false;
         while !due.is_empty() {
             for index in due.drain(..) {
                 let rule = &rules[index];
@@ -165,7 +172,7 @@ impl<'a> Flow<'a> {
         flow
     }
 
-    /// Says whether any effort is left afterwards.
+    /// Uses up some effort, and says whether any is left.
     fn spend(&self, effort: usize) -> bool {
         self.effort_left.set(self.effort_left.get().saturating_sub(effort));
         self.effort_left.get() > 0
@@ -174,7 +181,8 @@ impl<'a> Flow<'a> {
     /// Supposes that the agent's own objects may hold anything, and that any attribute that a rule
     /// names may be added anywhere. Paths that start at `^io` can still be checked.
     fn give_up(self, rules: &'a [Rule]) -> Self {
-        let names = rules.iter().flat_map(Rule::additions).filter_map(|it| it.attribute.as_str());
+        let names =
+            rules.iter().flat_map(Rule::additions).filter_map(|make| make.attribute.as_str());
         let names = names.filter(|name| !WAY_IN.contains(name));
         let anywhere = names.map(|name| (Symbol::Word(name), Symbols::from([Symbol::Unknown])));
         Self {
@@ -186,7 +194,7 @@ impl<'a> Flow<'a> {
 
     /// Adds what a rule could add. One that stands in for others could match any object.
     fn fire(&mut self, index: usize, rule: &'a Rule, is_stand_in: bool) {
-        let scope = self.scope_testing(index, rule, !is_stand_in);
+        let scope = self.scope_from(&Scope::new(), index, rule, !is_stand_in);
         for make in rule.additions() {
             let values = evaluate(&make.value, &scope);
             for id in scope.get(make.id.as_str()).into_iter().flatten() {
@@ -236,18 +244,41 @@ impl<'a> Flow<'a> {
 
     /// What a rule's variables could be when it fires.
     pub(super) fn scope(&self, index: usize, rule: &'a Rule) -> Scope<'a> {
-        self.scope_testing(index, rule, true)
+        self.scope_from(&Scope::new(), index, rule, true)
     }
 
-    fn scope_testing(&self, index: usize, rule: &'a Rule, tests_values: bool) -> Scope<'a> {
+    /// What a rule's variables could be when it fires with one of them bound to this word.
+    pub(super) fn scope_where(
+        &self,
+        index: usize,
+        rule: &'a Rule,
+        variable: &'a str,
+        word: &'a str,
+    ) -> Scope<'a> {
+        let given = Scope::from([(variable, Symbols::from([Symbol::Word(word)]))]);
+        self.scope_from(&given, index, rule, true)
+    }
+
+    fn scope_from(
+        &self,
+        given: &Scope<'a>,
+        index: usize,
+        rule: &'a Rule,
+        tests_values: bool,
+    ) -> Scope<'a> {
         // The second pass works out the values again, from just the objects that passed every test.
         let mut scope = Scope::new();
         for _pass in 0..2 {
-            let earlier = std::mem::take(&mut scope);
+            let earlier = std::mem::replace(&mut scope, given.clone());
             let mut has_narrowed = false;
             for pattern in rule.patterns() {
                 let tests = if tests_values { &pattern.value[..] } else { &[] };
-                let fitting = self.bind(pattern, tests, &mut scope);
+                let wanted =
+                    pattern.value_variable().and_then(|variable| given.get(variable)?.first());
+                let passes = |value: Symbol<'a>| {
+                    value.may_pass(tests) && wanted.is_none_or(|wanted| wanted.overlaps(value))
+                };
+                let fitting = self.bind_passing(pattern, passes, &mut scope);
                 if tests_values
                     && let Some(ids) = pattern.id_variable().and_then(|id| scope.get_mut(id))
                 {
@@ -277,16 +308,23 @@ impl<'a> Flow<'a> {
         scope
     }
 
-    /// Binds a pattern's new variables, and returns the objects that could pass it.
-    pub(super) fn bind(
+    /// Binds a pattern's new variables.
+    pub(super) fn bind(&self, pattern: &'a Pattern, scope: &mut Scope<'a>) {
+        self.bind_passing(pattern, |value| value.may_pass(&pattern.value), scope);
+    }
+
+    /// Binds a pattern's new variables, and returns the objects that have a value which `passes`.
+    fn bind_passing(
         &self,
         pattern: &'a Pattern,
-        value_tests: &'a [Test],
+        passes: impl Fn(Symbol<'a>) -> bool,
         scope: &mut Scope<'a>,
     ) -> Symbols<'a> {
-        let (mut ids, mut attributes, mut values) = <[Symbols<'a>; 3]>::default().into();
+        let mut ids = Symbols::new();
+        let mut attributes = Symbols::new();
+        let mut values = Symbols::new();
         for (id, attribute, value) in self.elements(pattern, scope) {
-            if value.may_pass(value_tests) {
+            if passes(value) {
                 ids.insert(id);
                 attributes.insert(attribute);
                 values.insert(value);
@@ -388,13 +426,14 @@ impl<'a> Flow<'a> {
             };
             if let Wanted::Named(name) = wanted {
                 let keys = [Symbol::Word(name), Symbol::AnyString, Symbol::Unknown];
-                keys.iter().filter_map(|key| attributes.get_key_value(key)).for_each(&mut take);
+                for entry in keys.iter().filter_map(|key| attributes.get_key_value(key)) {
+                    take(entry);
+                }
             } else {
                 self.spend(attributes.len() / 8);
-                attributes
-                    .iter()
-                    .filter(|(attribute, _)| wanted.admits(**attribute))
-                    .for_each(take);
+                for entry in attributes.iter().filter(|(attribute, _)| wanted.admits(**attribute)) {
+                    take(entry);
+                }
             }
         }
         if !self.settled && !is_link {
@@ -428,7 +467,7 @@ impl<'a> Flow<'a> {
         let description = self.schema.describe(shape);
         let mut found = Vec::new();
         for attribute in
-            description.attributes.iter().filter(|it| wanted.admits(Symbol::Word(&it.name)))
+            description.attributes.iter().filter(|known| wanted.admits(Symbol::Word(&known.name)))
         {
             let step = DIRECTIONS.iter().find(|(direction, _)| *direction == attribute.name);
             let values = match (&attribute.value, step.zip(description.radius)) {

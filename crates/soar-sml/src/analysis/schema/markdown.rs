@@ -45,7 +45,9 @@ impl Schema {
                 Type::Object(inner) if !is_home(inner) => format!("like {}", paths[inner]),
                 other => other.in_words("`"),
             };
-            kind.extend(required.then_some(" (required)"));
+            if *required {
+                kind += " (required)";
+            }
             row(table, [&names, &kind, doc]);
             if let Type::Object(inner) = value
                 && is_home(inner)
@@ -65,7 +67,7 @@ fn row(table: &mut String, cells: [&str; 3]) {
 }
 
 impl Type {
-    /// `mark` goes round each literal value.
+    /// Describes the type, with `mark` round each literal value.
     pub(super) fn in_words(&self, mark: &str) -> String {
         let any_of = |words: &[String]| {
             let marked: Vec<_> = words.iter().map(|word| format!("{mark}{word}{mark}")).collect();

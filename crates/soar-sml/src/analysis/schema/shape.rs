@@ -117,7 +117,7 @@ impl Schema {
         self.shapes[owner.0].attributes.push(attribute);
     }
 
-    /// Those of all its shapes.
+    /// The attributes of all its shapes.
     pub(super) fn attributes(&self) -> impl Iterator<Item = &Attribute> {
         self.shapes.iter().flat_map(|shape| &shape.attributes)
     }

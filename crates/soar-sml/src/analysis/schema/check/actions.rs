@@ -1,7 +1,8 @@
 //! Commands that the environment will not understand.
 //!
-//! What a rule writes in so many words is held to the schema. What it copies from elsewhere might
-//! never really reach the link, so that is reported only if it looks like a typo.
+//! What a rule writes in so many words is held to the schema, whether it writes on the link or on
+//! an object that another rule copies there. A single word that it takes from elsewhere might never
+//! really reach the link, so that is reported only if it looks like a typo.
 
 use eaters_wording::{list, nearest};
 
@@ -18,24 +19,45 @@ impl<'a> Checker<'a> {
         let mut faults = Vec::new();
         for make in rule.makes() {
             let Some(owners) = scope.get(make.id.as_str()) else { continue };
-            let (Some(&owner), 1) = (owners.first(), owners.len()) else { continue };
-            faults.extend(self.misplaced_command(owner, make));
-            let shapes = self.flow.output_shapes(owner);
+            let only_owner = if owners.len() == 1 { owners.first().copied() } else { None };
+            faults.extend(only_owner.and_then(|owner| self.misplaced_command(owner, make)));
             let names =
                 flow::evaluate(&make.attribute, &scope).into_iter().filter_map(Symbol::word);
-            for name in names.filter(|_| !shapes.is_empty()) {
-                let known: Vec<_> =
-                    self.known(&shapes).filter(|known| known.name == name).collect();
-                if known.is_empty() && owner == OUTPUT_LINK {
-                    faults.extend(self.unknown_command(name, make));
-                } else if known.is_empty() {
-                    faults.extend(self.unknown_parameter(name, owner, &shapes));
-                } else if make.preference.proposes() && make.attribute.as_str().is_some() {
-                    faults.extend(self.wrong_values(&known, make, &scope));
-                    faults.extend(unbound_value(rule, &known, make));
-                    faults.extend(self.missing_parameter(index, rule, known[0], make, &scope));
-                }
+            for name in names {
+                let is_sent = |owner: &Symbol<'a>| self.orders.is_sent(*owner, name);
+                let owner = if make.preference.proposes() && owners.iter().any(is_sent) {
+                    OUTPUT_LINK
+                } else if let Some(owner) = only_owner {
+                    owner
+                } else {
+                    continue;
+                };
+                faults.extend(self.element(index, rule, make, (owner, name), &scope));
             }
+        }
+        faults
+    }
+
+    /// The faults of an action that gives `owner` an attribute of this name.
+    fn element(
+        &self,
+        index: usize,
+        rule: &'a Rule,
+        make: &'a Make,
+        (owner, name): (Symbol<'a>, &'a str),
+        scope: &Scope<'a>,
+    ) -> Vec<Fault> {
+        let shapes = self.orders.shapes(owner).unwrap_or_else(|| self.flow.output_shapes(owner));
+        let known: Vec<_> = self.known(&shapes).filter(|known| known.name == name).collect();
+        let mut faults = Vec::new();
+        if known.is_empty() && owner == OUTPUT_LINK {
+            faults.extend(self.unknown_command(name, make));
+        } else if known.is_empty() {
+            faults.extend(self.unknown_parameter(name, owner, &shapes));
+        } else if make.preference.proposes() && make.attribute.as_str().is_some() {
+            faults.extend(self.wrong_values(&known, make, scope));
+            faults.extend(unbound_value(rule, &known, make));
+            faults.extend(self.missing_parameter(index, rule, known[0], make, scope));
         }
         faults
     }
@@ -102,9 +124,9 @@ impl<'a> Checker<'a> {
         }
         let given = self.flow.added_to(made, Wanted::Passing(&|_| true));
         // A rule that can never match gives nothing, but that is a fault of its conditions.
-        let own = rule.makes().filter(|it| Some(it.id.as_str()) == make.value.as_variable());
+        let own = rule.makes().filter(|other| Some(other.id.as_str()) == make.value.as_variable());
         let names = given.iter().map(|(name, _)| name.word());
-        let names: Vec<_> = names.chain(own.map(|it| it.attribute.as_str())).collect();
+        let names: Vec<_> = names.chain(own.map(|other| other.attribute.as_str())).collect();
         let is_given =
             |known: &str| names.iter().any(|name| name.is_none_or(|name| resembles(name, known)));
         let missing =
@@ -122,7 +144,9 @@ impl<'a> Checker<'a> {
                 words.map(|word| Value::String(word.to_owned())).collect()
             }
         };
-        let wrong = values.into_iter().filter(|v| !known.iter().any(|k| admits(&k.value, v)));
+        let wrong = values
+            .into_iter()
+            .filter(|value| !known.iter().any(|known| admits(&known.value, value)));
         let faults = wrong.filter_map(|value| {
             let meant = match (expected, value.as_str()) {
                 (Type::OneOf(words) | Type::AnyCaseOf(words), Some(word)) => {
@@ -155,7 +179,8 @@ impl<'a> Checker<'a> {
 fn unbound_value(rule: &Rule, known: &[&Attribute], make: &Make) -> Option<Fault> {
     let variable = make.value.as_variable()?;
 
-    let takes_objects = known.iter().any(|it| matches!(it.value, Type::Object(_) | Type::Any));
+    let takes_objects =
+        known.iter().any(|known| matches!(known.value, Type::Object(_) | Type::Any));
     let name = &known[0].name;
     let message = format!("^{name} gets a new identifier, since no condition binds {}", make.value);
     (!rule.binds(variable) && !takes_objects)

@@ -16,7 +16,9 @@ impl<'a> Checker<'a> {
         let mut faults = self.group(rule, &rule.conditions, Scope::new());
 
         // Soar itself warns of this in a condition that is not negated.
-        for (condition, id) in rule.unbound_objects().filter(|(it, _)| it.present().is_none()) {
+        for (condition, id) in
+            rule.unbound_objects().filter(|(condition, _)| condition.present().is_none())
+        {
             let written = rule.as_written(condition);
             let message =
                 format!("no condition binds {id}, so {written} is about every object in memory");
@@ -28,8 +30,9 @@ impl<'a> Checker<'a> {
 
         // `^<d>.<d>.<d>` goes straight on, which shows only when `<d>` is one direction at a time.
         let steps: Vec<_> =
-            rule.all_patterns().flat_map(|it| Test::variables(&it.attribute)).collect();
-        let repeated = steps.iter().filter(|step| steps.iter().filter(|s| s == step).count() > 1);
+            rule.all_patterns().flat_map(|pattern| Test::variables(&pattern.attribute)).collect();
+        let repeated =
+            steps.iter().filter(|step| steps.iter().filter(|other| other == step).count() > 1);
         for variable in repeated.collect::<BTreeSet<_>>() {
             let beyond = |(direction, _)| {
                 let scope = Scope::from([(*variable, Symbols::from([Symbol::Word(direction)]))]);
@@ -52,7 +55,7 @@ impl<'a> Checker<'a> {
                     faults.extend(self.attributes(pattern, &scope));
                     faults.extend(self.values(pattern, &scope));
                     if condition.present().is_some() {
-                        self.flow.bind(pattern, &pattern.value, &mut scope);
+                        self.flow.bind(pattern, &mut scope);
                     }
                 }
             }
@@ -133,7 +136,7 @@ impl<'a> Checker<'a> {
             Symbol::Part(Schema::OUTPUT_LINK, _) => Some("output-link"),
             Symbol::Part(shape, _) => {
                 let leads_there =
-                    self.schema.attributes().find(|it| it.value == Type::Object(shape));
+                    self.schema.attributes().find(|known| known.value == Type::Object(shape));
                 leads_there.map(|known| &*known.name)
             }
             _ => None,
@@ -210,15 +213,16 @@ impl<'a> Checker<'a> {
             _ => None,
         });
         let attributes = shapes.flat_map(|shape| &self.schema.describe(shape).attributes);
-        let types =
-            attributes.filter(|known| known.name == attribute).map(|k| k.value.in_words(""));
+        let types = attributes
+            .filter(|known| known.name == attribute)
+            .map(|known| known.value.in_words(""));
         types.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn is_link_word(&self, word: &str) -> bool {
         self.schema.attributes().any(|known| {
             known.name == word
-                || matches!(&known.value, Type::OneOf(words) if words.iter().any(|w| w == word))
+                || matches!(&known.value, Type::OneOf(words) if words.iter().any(|listed| listed == word))
         }) && !self.names.contains(word)
     }
 }

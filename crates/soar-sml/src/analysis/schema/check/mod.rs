@@ -2,9 +2,11 @@
 
 mod actions;
 mod conditions;
+mod orders;
 
 use std::collections::{HashMap, HashSet};
 
+use self::orders::Orders;
 use super::finding::{Finding, FindingKind};
 use super::flow::Flow;
 use super::shape::Schema;
@@ -32,10 +34,10 @@ impl Schema {
     }
 
     pub(crate) fn check_sample(&self, agent: &Agent, sample: &Sample) -> Vec<Finding> {
-        let (rules, checker) = (&sample.rules, Checker::new(self, sample));
+        let checker = Checker::new(self, sample);
         let definitions = agent.state.definitions.borrow();
         let mut findings = Vec::new();
-        for (index, rule) in rules.iter().enumerate() {
+        for (index, rule) in sample.rules.iter().enumerate() {
             let in_conditions = checker.conditions(rule).into_iter().map(|fault| (fault, false));
             let in_actions = checker.actions(index, rule).into_iter().map(|fault| (fault, true));
             for (fault, in_actions) in in_conditions.chain(in_actions) {
@@ -48,7 +50,7 @@ impl Schema {
                     rule.location.clone()
                 };
                 let rule = rule.name.clone();
-                findings.push(Finding { kind, rule, location, message, suggestion });
+                findings.push(Finding { kind, rule, location, word, message, suggestion });
             }
         }
         // The rules that one `gp` command makes share their mistakes.
@@ -69,6 +71,7 @@ struct Checker<'a> {
     /// The values that rules give to `^name`.
     names: HashSet<&'a str>,
     flow: Flow<'a>,
+    orders: Orders<'a>,
 }
 
 /// A finding that has yet to be given its place.
@@ -88,14 +91,15 @@ impl Fault {
     }
 
     fn value(word: String, message: String, meant: Option<&str>) -> Self {
-        let (kind, suggestion) = (FindingKind::UnknownValue, meant.map(str::to_owned));
-        Self { kind, word, is_attribute: false, message, suggestion }
+        let suggestion = meant.map(str::to_owned);
+        Self { kind: FindingKind::UnknownValue, word, is_attribute: false, message, suggestion }
     }
 }
 
 impl<'a> Checker<'a> {
     fn new(schema: &'a Schema, sample: &'a Sample) -> Self {
-        let (mut authors, mut names) = (HashMap::new(), HashSet::new());
+        let mut authors = HashMap::new();
+        let mut names = HashSet::new();
         for rule in &sample.rules {
             for word in rule.makes().flat_map(Make::words) {
                 authors.entry(word).or_insert(rule);
@@ -103,12 +107,14 @@ impl<'a> Checker<'a> {
             let naming = rule.makes().filter(|make| make.attribute.as_str() == Some("name"));
             names.extend(naming.filter_map(|make| make.value.as_str()));
         }
-        Self { schema, authors, names, flow: Flow::of(schema, sample) }
+        let flow = Flow::of(schema, sample);
+        let orders = Orders::of(schema, &flow, &sample.rules);
+        Self { schema, authors, names, flow, orders }
     }
 
     /// The rule that wrote a word which `rule` puts on the output link, perhaps only by copying it.
     fn author(&self, word: &str, rule: &'a Rule) -> &'a Rule {
         let is_own = rule.makes().flat_map(Make::words).any(|own| own == word);
-        self.authors.get(word).filter(|_| !is_own).unwrap_or(&rule)
+        if is_own { rule } else { self.authors.get(word).unwrap_or(&rule) }
     }
 }
