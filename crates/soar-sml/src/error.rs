@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sml::shell::diagnostic::Diagnostic;
+use crate::syntax::diagnostic::Diagnostic;
 
 /// The result of a call into Soar.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -50,27 +50,31 @@
 
 mod analysis;
 mod error;
+mod kernel;
 mod library;
-mod sml;
+mod link;
+mod relay;
+mod shell;
+mod syntax;
 
 pub use crate::analysis::datamap::RuleCheck;
 pub use crate::analysis::{inspect, rule, schema, stuck};
 pub use crate::error::{Error, Location, Result, SourceError};
+pub use crate::kernel::agent::{Agent, Executed};
+pub use crate::kernel::run::{Event, RunEnd};
+pub use crate::kernel::value::{Constant, Identifier, Value};
+pub use crate::kernel::{Kernel, Phase};
 pub use crate::library::{Download, Library, LocateError, Locator, Origin};
+pub use crate::link::input_graph::{InputId, InputWme};
+pub use crate::link::input_queue::InputRoute;
+pub use crate::link::output_mirror::Command;
+pub use crate::link::{InputLink, OutputLink};
+pub use crate::relay::{Polled, Relay};
 pub use crate::schema::{Finding, Schema};
-pub use crate::sml::agent::{Agent, Executed};
-pub use crate::sml::kernel::{Kernel, Phase};
-pub use crate::sml::link::input_graph::{InputId, InputWme};
-pub use crate::sml::link::input_queue::InputRoute;
-pub use crate::sml::link::output_mirror::Command;
-pub use crate::sml::link::{InputLink, OutputLink};
-pub use crate::sml::relay::{Polled, Relay};
-pub use crate::sml::run::{Event, RunEnd};
-pub use crate::sml::shell::diagnostic::Diagnostic;
 #[doc(hidden)]
-pub use crate::sml::shell::io_log::{Io, IoLog};
-pub use crate::sml::shell::loaded::{Loaded, Replacement, Warning};
-pub use crate::sml::shell::sourced::{Project, named_files, sourced_files};
-pub use crate::sml::shell::statement::quote;
-pub use crate::sml::value::{Constant, Identifier, Value};
+pub use crate::shell::io_log::{Io, IoLog};
+pub use crate::shell::loaded::{Loaded, Replacement, Warning};
+pub use crate::shell::sourced::{Project, named_files, sourced_files};
 pub use crate::stuck::Stuck;
+pub use crate::syntax::diagnostic::Diagnostic;
+pub use crate::syntax::statement::quote;

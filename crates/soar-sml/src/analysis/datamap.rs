@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use eaters_wording::nearest;
 
 use crate::error::Result;
+use crate::kernel::agent::Agent;
+use crate::kernel::value::Value;
 use crate::rule::sample::Sample;
 use crate::rule::{Action, Make, Pattern, Rule, Term, Test};
 use crate::schema::{Finding, FindingKind, Schema};
-use crate::sml::agent::Agent;
-use crate::sml::shell::definitions::Mention;
-use crate::sml::value::Value;
+use crate::syntax::rule::Mention;
 
 /// What Soar itself puts on states.
 const ARCHITECTURE: [(&str, &[&str]); 17] = [

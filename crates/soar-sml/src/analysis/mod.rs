@@ -9,4 +9,3 @@ pub mod schema;
 pub mod stuck;
 
 pub(crate) mod datamap;
-pub(crate) mod lexer;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::kernel::Phase;
+use crate::kernel::agent::Agent;
+use crate::kernel::breaking::PhaseCheck;
+use crate::kernel::value::Identifier;
 use crate::rule::Rule;
-use crate::sml::agent::Agent;
-use crate::sml::breaking::PhaseCheck;
-use crate::sml::kernel::Phase;
-use crate::sml::value::Identifier;
 
 /// When to stop a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

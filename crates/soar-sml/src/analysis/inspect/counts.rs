@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::sml::agent::Agent;
+use crate::kernel::agent::Agent;
 
 /// How much work an agent has done since its last init, and how large its memories are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

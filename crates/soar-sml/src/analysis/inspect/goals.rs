@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::Object;
 use crate::error::Result;
-use crate::sml::agent::Agent;
-use crate::sml::value::{Identifier, Value};
+use crate::kernel::agent::Agent;
+use crate::kernel::value::{Identifier, Value};
 
 /// A state on the goal stack.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

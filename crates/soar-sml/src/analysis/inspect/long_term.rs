@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::lexer::{self, Token};
 use crate::error::{Error, Result};
-use crate::sml::agent::Agent;
+use crate::kernel::agent::Agent;
+use crate::syntax::lexer::{self, Token};
 
 /// All of semantic memory is listed only up to this many objects.
 const MAX_LISTED: u64 = 1000;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::lexer;
 use crate::error::Result;
+use crate::kernel::agent::Agent;
 use crate::rule::{RuleRef, parse};
-use crate::sml::agent::Agent;
-use crate::sml::shell::statement::quote;
+use crate::syntax::lexer;
+use crate::syntax::statement::quote;
 
 /// The kernel's account of how far a rule matches, over all states.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,12 +5,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::lexer::{barred, unbarred};
 use crate::error::Result;
+use crate::kernel::agent::Agent;
+use crate::kernel::ffi::Node;
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::Term;
-use crate::sml::agent::Agent;
-use crate::sml::ffi::Node;
-use crate::sml::value::{Identifier, Value};
+use crate::syntax::lexer::{barred, unbarred};
 
 /// One element of working memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

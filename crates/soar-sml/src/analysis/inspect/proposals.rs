@@ -6,12 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::memory::Object;
-use crate::analysis::lexer::{self, Token};
 use crate::error::{Error, Result};
+use crate::kernel::agent::Agent;
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::{PreferenceKind, RuleRef};
-use crate::sml::agent::Agent;
-use crate::sml::shell::statement::quote;
-use crate::sml::value::{Identifier, Value};
+use crate::syntax::lexer::{self, Token};
+use crate::syntax::statement::quote;
 
 /// A proposed operator.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::lexer::barred;
 use crate::error::Result;
+use crate::kernel::agent::Agent;
 use crate::rule::RuleRef;
-use crate::sml::agent::Agent;
-use crate::sml::shell::listing::{numeric_preference, split_rules};
-use crate::sml::shell::statement::quote;
+use crate::shell::listing::{numeric_preference, split_rules};
+use crate::syntax::lexer::barred;
+use crate::syntax::statement::quote;
 
 /// One line of a list of rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::memory::Wme;
-use crate::analysis::lexer::{self, Token};
 use crate::error::Result;
+use crate::kernel::agent::Agent;
+use crate::kernel::value::Value;
 use crate::rule::{Condition, Pattern, Rule, RuleRef, Test};
-use crate::sml::agent::Agent;
-use crate::sml::value::Value;
+use crate::syntax::lexer::{self, Token};
 
 /// The names under which Soar prints its own work as if a rule had done it.
 const ARCHITECTURE: [&str; 2] = ["Architecture", "Memory System Recall"];

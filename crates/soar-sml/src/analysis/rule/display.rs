@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Rule;
 use super::syntax::{Action, Condition, Make, Pattern, Term, Test};
-use crate::analysis::lexer::{barred, numbered};
-use crate::sml::value::Value;
+use crate::kernel::value::Value;
+use crate::syntax::lexer::{barred, numbered};
 
 impl Display for Rule {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

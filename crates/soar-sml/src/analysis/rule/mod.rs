@@ -14,12 +14,12 @@ use std::{fmt, fs, io};
 use serde::{Deserialize, Serialize};
 
 pub use self::syntax::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Term, Test};
-use crate::analysis::lexer;
 use crate::error::{Error, Location, Result};
-use crate::sml::agent::Agent;
-use crate::sml::shell::listing::split_rules;
-use crate::sml::shell::loaded::LEARNT_HEADING;
-use crate::sml::shell::statement::quote;
+use crate::kernel::agent::Agent;
+use crate::shell::listing::split_rules;
+use crate::shell::loaded::LEARNT_HEADING;
+use crate::syntax::lexer;
+use crate::syntax::statement::quote;
 
 /// Everything but justifications, which come and go with the results that they support.
 const LASTING: &str = "--user --defaults --chunks --template";

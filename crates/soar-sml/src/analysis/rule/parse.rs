@@ -3,8 +3,8 @@
 use std::iter::Peekable;
 
 use super::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Rule, Term, Test};
-use crate::analysis::lexer::{self, Token};
-use crate::sml::value::Value;
+use crate::kernel::value::Value;
+use crate::syntax::lexer::{self, Token};
 
 /// Reads printed rules. They have no locations yet.
 pub(crate) fn rules(printed: &str) -> Vec<Rule> {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Rule;
-use crate::analysis::lexer::numbered;
 use crate::error::Result;
-use crate::sml::agent::Agent;
-use crate::sml::shell::syntax::family::Family;
+use crate::kernel::agent::Agent;
+use crate::syntax::lexer::numbered;
+use crate::syntax::rule::family::Family;
 
 /// An agent's rules, less most of those that `gp` made.
 pub(crate) struct Sample {

@@ -4,7 +4,7 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sml::value::Value;
+use crate::kernel::value::Value;
 
 /// One condition.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,9 +8,9 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::shape::{DIRECTIONS, Schema, Shape, Type};
+use crate::kernel::value::Value;
 use crate::rule::sample::Sample;
 use crate::rule::{Pattern, Relation, Rule, Term, Test};
-use crate::sml::value::Value;
 
 /// How many elements may be read and written, and how many more for each rule. Rules that copy
 /// whole states, as look-ahead does, mix everything with everything and would take minutes.

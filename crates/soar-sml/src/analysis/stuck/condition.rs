@@ -7,10 +7,10 @@ use super::report::Reason;
 use super::roles;
 use crate::error::{Error, Result};
 use crate::inspect::Matches;
+use crate::kernel::agent::Agent;
 use crate::rule::{Rule, Term};
-use crate::sml::agent::Agent;
-use crate::sml::shell::statement::quote;
-use crate::sml::shell::syntax::define_checked;
+use crate::syntax::rule::define_checked;
+use crate::syntax::statement::quote;
 
 const RULE: &str = "host*conditions";
 /// The most values or attributes that are listed in place of a missing one.

@@ -9,10 +9,10 @@ use super::report::{Cause, Mismatch, Reason, Stuck};
 use super::roles;
 use crate::error::Result;
 use crate::inspect::{Goal, Impasse, Object, Proposal};
+use crate::kernel::agent::Agent;
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::{Make, Pattern, Rule, Test};
-use crate::sml::agent::Agent;
-use crate::sml::shell::definitions::Mention;
-use crate::sml::value::{Identifier, Value};
+use crate::syntax::rule::Mention;
 
 const SHOWN_COMMANDS: usize = 5;
 /// For how many mismatches the cause is followed further back, and to how many rules each.

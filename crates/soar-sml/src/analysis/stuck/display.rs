@@ -6,8 +6,8 @@ use eaters_wording::list;
 
 use super::report::{Cause, Mismatch, Reason, Stuck};
 use crate::inspect::{Impasse, Object, Proposal};
+use crate::kernel::value::Value;
 use crate::rule::{PreferenceKind, RuleRef, Term};
-use crate::sml::value::Value;
 
 const SHOWN: usize = 6;
 

@@ -7,8 +7,8 @@ use eaters_wording::{counted, list};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::kernel::agent::Agent;
 use crate::rule::{Rule, RuleRef};
-use crate::sml::agent::Agent;
 
 /// How many of the busiest rules are searched for loops.
 const SEARCHED: usize = 64;

@@ -9,12 +9,12 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::report::Reason;
-use crate::analysis::lexer::Token;
 use crate::error::Result;
 use crate::inspect::Wme;
+use crate::kernel::agent::Agent;
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::{Condition, Pattern, Relation, Rule, Term, Test};
-use crate::sml::agent::Agent;
-use crate::sml::value::{Identifier, Value};
+use crate::syntax::lexer::Token;
 
 /// Elements looked at for one rule, before leaving it to the kernel.
 const EFFORT: usize = 100_000;

@@ -27,7 +27,7 @@ use self::diagnose::Diagnoser;
 pub use self::looping::MaxElaborations;
 pub use self::report::{Cause, Mismatch, Reason, Stuck};
 use crate::error::Result;
-use crate::sml::agent::Agent;
+use crate::kernel::agent::Agent;
 
 impl Agent {
     /// The impasse that it is not getting out of, and the cause. This reads all its rules, so ask

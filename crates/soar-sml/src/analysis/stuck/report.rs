@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Location;
 use crate::inspect::{Goal, Impasse, Object, Proposal};
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::RuleRef;
-use crate::sml::value::{Identifier, Value};
 
 /// The impasse at the root of an agent's trouble. It displays as a few lines for a learner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

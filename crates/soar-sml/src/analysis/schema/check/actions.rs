@@ -7,11 +7,11 @@
 use eaters_wording::{list, nearest};
 
 use super::{Checker, Fault};
+use crate::kernel::value::Value;
 use crate::rule::{Make, Rule, Term};
 use crate::schema::finding::FindingKind;
 use crate::schema::flow::{self, OUTPUT_LINK, Scope, Symbol, Wanted};
 use crate::schema::shape::{Attribute, Schema, Shape, Type};
-use crate::sml::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn actions(&self, index: usize, rule: &'a Rule) -> Vec<Fault> {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use eaters_wording::{list, nearest};
 
 use super::{Checker, Fault};
+use crate::kernel::value::Value;
 use crate::rule::{Condition, Pattern, Rule, Term, Test};
 use crate::schema::finding::FindingKind;
 use crate::schema::flow::{self, OUTPUT_LINK, Scope, Symbol, Symbols, Wanted};
 use crate::schema::shape::{DIRECTIONS, Schema, Type};
-use crate::sml::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn conditions(&self, rule: &'a Rule) -> Vec<Fault> {

@@ -11,10 +11,10 @@ use super::finding::{Finding, FindingKind};
 use super::flow::Flow;
 use super::shape::Schema;
 use crate::error::Result;
+use crate::kernel::agent::Agent;
 use crate::rule::sample::Sample;
 use crate::rule::{Make, Rule};
-use crate::sml::agent::Agent;
-use crate::sml::shell::definitions::Mention;
+use crate::syntax::rule::Mention;
 
 /// Past this many findings, the rest are given the first line of their rules.
 const LOCATED: usize = 500;

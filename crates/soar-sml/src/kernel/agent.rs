@@ -1,0 +1,402 @@
+//! One agent: its rules, its command line and its links.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::kernel::ffi::Node;
+use crate::kernel::message::{self, Request};
+use crate::kernel::run::{self, Event, Pace, RunEnd};
+use crate::kernel::session::{AgentState, HOST, Session};
+use crate::kernel::subscriptions::Subscriber;
+use crate::link::{InputLink, OutputLink};
+use crate::shell::Shell;
+use crate::shell::loaded::Loaded;
+
+/// A Soar agent. It keeps its kernel alive, and dropping it destroys it.
+///
+/// An agent that is dropped inside a run's callback runs on until that run ends.
+pub struct Agent {
+    pub(crate) state: Rc<AgentState>,
+    pub(crate) session: Rc<Session>,
+    /// The host's own handles, which it has for a moment during a run, do not destroy the agent.
+    pub(crate) is_owner: bool,
+}
+
+/// What came of a command line that may have run the agents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Executed {
+    /// What the commands printed. A run's trace goes to [`Agent::take_printed`] instead.
+    pub output: String,
+    /// How the last command ended.
+    pub end: RunEnd,
+}
+
+/// A memory that an agent has asked to keep in a file.
+struct Database {
+    memory: &'static str,
+    /// As the agent wrote it.
+    path: String,
+    /// None if Soar could not use it.
+    file: Option<PathBuf>,
+}
+
+impl Agent {
+    /// The name that it was created with.
+    pub fn name(&self) -> &str {
+        &self.state.name
+    }
+
+    /// Its input link.
+    pub fn input(&self) -> InputLink<'_> {
+        InputLink { session: &self.session, agent: &self.state }
+    }
+
+    /// Its output link.
+    pub fn output(&self) -> OutputLink<'_> {
+        OutputLink { agent: &self.state }
+    }
+
+    /// Executes Soar commands and returns what they printed. Use [`quote`](crate::quote) for any
+    /// word that comes from elsewhere. `cd` and `pushd` move this agent, not the process.
+    ///
+    /// # Errors
+    /// If Soar refuses a command, or one that would upset a run is given inside it.
+    pub fn execute(&self, line: &str) -> Result<String> {
+        self.execute_with(line, run::carry_on).map(|executed| executed.output)
+    }
+
+    /// Executes whatever a user typed. If that runs or reinitialises agents, as `step`, `run 1 -p`
+    /// and `init-soar` do, `callback` hears of it just as in [`Kernel::run`](crate::Kernel::run).
+    ///
+    /// # Errors
+    /// As [`execute`](Self::execute).
+    pub fn execute_with(
+        &self,
+        line: &str,
+        mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<Executed> {
+        let mut shell = Shell::new(&self.session, &self.state, &mut callback);
+        Ok(Executed { output: shell.execute(line)?, end: shell.end })
+    }
+
+    /// As [`Kernel::run`](crate::Kernel::run) with no limit, while the other agents stand still.
+    ///
+    /// # Errors
+    /// Inside another run, or if Soar fails.
+    pub fn run_alone(
+        &self,
+        mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<RunEnd> {
+        run::start(&self.session, self.name(), "--self", Pace::Unknown, &mut callback)
+    }
+
+    /// Runs it alone for up to so many decisions, at full speed: the host hears of none of them. It
+    /// is [`Stopped`](RunEnd::Stopped) early after a decision that reached `max-elaborations`, or
+    /// when much of what it has printed waits to be taken. Gives the decisions that it took.
+    ///
+    /// # Errors
+    /// Inside another run, or if Soar fails.
+    pub fn run_unattended(&self, decisions: u32) -> Result<(u32, RunEnd)> {
+        self.session.require_idle("run")?;
+        if decisions == 0 {
+            return Ok((0, RunEnd::Completed));
+        }
+        let listen =
+            |on| self.session.subscribe(Subscriber::Host, None, "after-all-output-phases", on);
+        let before = self.decisions()?;
+        listen(false).and_then(|()| self.session.prune_subscriptions())?;
+        let count = decisions.min(i32::MAX as u32);
+        let end = self.run_unheard(&count.to_string(), Pace::Unattended);
+        listen(true)?;
+        let end = end?;
+
+        // A rule may have reinitialised the agent, and its count with it.
+        let counted = self.decisions()?.saturating_sub(before).min(decisions.into()) as u32;
+        let taken = if end == RunEnd::Completed { decisions } else { counted };
+        self.state.elaborations.borrow_mut().decisions += u64::from(taken.saturating_sub(1));
+        self.session.end_decision(&self.state)?;
+        Ok((taken, end))
+    }
+
+    /// Runs its input phase if that is its next, so that working memory shows the latest input.
+    /// No rule fires.
+    ///
+    /// # Errors
+    /// Inside a run, or if Soar fails.
+    pub fn take_in_input(&self) -> Result<()> {
+        if self.session.is_before_input(self.name())? {
+            self.run_unheard("--phase 1", Pace::Unknown)?;
+        }
+        Ok(())
+    }
+
+    fn run_unheard(&self, how_far: &str, pace: Pace) -> Result<RunEnd> {
+        let arguments = format!("--self {how_far}");
+        run::start(&self.session, self.name(), &arguments, pace, &mut run::carry_on)
+    }
+
+    /// Loads a file of rules and commands, and the files that it sources.
+    ///
+    /// Files may be UTF-8, or UTF-16 with a byte-order mark, with any line ends. A `run` command in
+    /// one is skipped with a warning. A file can reinitialise the agent (with `soar init`), so
+    /// build the input link afterwards.
+    ///
+    /// # Errors
+    /// [`Error::Source`] with every error in the files, or [`Error::Running`] inside a run.
+    pub fn source(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        Shell::new(&self.session, &self.state, &mut run::carry_on).source(path.as_ref())
+    }
+
+    /// Loads a file as a Soar that was started in its folder would. The agent stays in that folder,
+    /// or wherever the file takes it, so that is where its databases and other relative paths lead.
+    ///
+    /// # Errors
+    /// As [`source`](Self::source).
+    pub fn source_in_place(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        Shell::new(&self.session, &self.state, &mut run::carry_on).source_in_place(path.as_ref())
+    }
+
+    /// A number that rises with each command that may have added or removed a rule.
+    pub fn rule_edits(&self) -> u64 {
+        self.state.rule_edits.get()
+    }
+
+    /// Brings what `loaded` says of its rules up to date with those that have come and gone since.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn update_warnings(&self, loaded: &mut Loaded) -> Result<()> {
+        self.state.definitions.borrow().update_remarks(&self.rule_names()?, loaded);
+        Ok(())
+    }
+
+    /// Reinitialises the agent: it keeps its rules, and loses its working memory, input and halt.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn init(&self) -> Result<()> {
+        self.session.require_idle("soar init")?;
+        let _directory = self.state.enter_directory_if_needed()?;
+        self.host("soar init").map(drop)
+    }
+
+    /// Sets how much Soar traces, from 0 to 5. Even at 0 the rules' `write` output is printed.
+    ///
+    /// # Errors
+    /// If there is no such level.
+    pub fn set_trace_level(&self, level: u8) -> Result<()> {
+        self.host(&format!("trace --level {level}")).map(drop)
+    }
+
+    /// Turns its trace off, or puts it back as its commands have left it. This is for a run that is
+    /// repeated from an I/O log, most of whose time would go on tracing.
+    #[doc(hidden)]
+    pub fn suspend_trace(&self, suspend: bool) -> Result<()> {
+        // What its rules do with `cmd` is not recorded.
+        if self.state.opens_files_later.get() {
+            return Ok(());
+        }
+        self.set_trace_level(u8::from(!suspend))?;
+        let commands = self.state.trace_commands.borrow();
+        commands.iter().filter(|_| !suspend).try_for_each(|line| self.host(line).map(drop))
+    }
+
+    /// The trace level. Soar keeps only the switches that each level turns on, so this is the highest
+    /// level whose switch is on.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn trace_level(&self) -> Result<u8> {
+        let settings = self.host("trace")?;
+        let is_on = |switch: &str| {
+            let mut lines = settings.lines().filter(|line| line.contains(switch));
+            lines.any(|line| line.split_whitespace().any(|word| word == "on"))
+        };
+        let switches = ["--decisions", "--phases", "--user", "--wmes", "--preferences"];
+        Ok(switches.into_iter().rposition(is_on).map_or(0, |index| index as u8 + 1))
+    }
+
+    /// Turns Soar's timers on or off. They feed `stats`, and cost time on every phase.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn set_timers(&self, on: bool) -> Result<()> {
+        self.host(if on { "soar timers on" } else { "soar timers off" }).map(drop)
+    }
+
+    /// Stops collecting what it prints, for good. Long runs are faster if all agents are muted.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn mute(&self) -> Result<()> {
+        self.session.require_idle("mute")?;
+        self.state.muted.set(true);
+        Ok(())
+    }
+
+    /// What the agent has printed since this was last called: its trace, its rules' `write` output,
+    /// and Soar's warnings. Beyond a megabyte the oldest text is dropped, and the first line says so.
+    pub fn take_printed(&self) -> String {
+        self.state.printed.borrow_mut().take()
+    }
+
+    /// Whether a rule has halted it, or it was [parked](Self::park). Only an init undoes that.
+    pub fn is_halted(&self) -> bool {
+        self.state.halted.get()
+    }
+
+    /// How many decisions it has made since its last init.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn decisions(&self) -> Result<u64> {
+        let arguments = [(c"agent", self.name()), (c"value", "decision")];
+        last_number(&self.session.ask(c"get_run_state", &arguments)?)
+    }
+
+    /// How many phases Soar has cut short at `soar max-elaborations` since its last init. This costs
+    /// nothing to ask. It stands still while the agent has `output warnings off`.
+    pub fn elaboration_overruns(&self) -> u64 {
+        self.state.elaborations.borrow().cut_short
+    }
+
+    /// The paths of the databases that it asked for and Soar has not been able to use, as when
+    /// another agent has one open. Soar then goes on with an empty one in memory, and says nothing.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn lost_databases(&self) -> Result<Vec<String>> {
+        let lost = self.databases(&self.state)?.into_iter().filter(|it| it.file.is_none());
+        Ok(lost.map(|it| it.path).collect())
+    }
+
+    /// The paths of the databases that it has stored in, and that another agent of its kernel has
+    /// open too. Only one of them will be able to write to the file, and Soar says nothing.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn contested_databases(&self) -> Result<Vec<String>> {
+        let (mut others, mut contested) = (Vec::new(), Vec::new());
+        for other in self.session.agents().iter().filter(|it| it.name != self.name()) {
+            others.extend(self.databases(other)?.into_iter().filter_map(|it| it.file));
+        }
+        for Database { memory, path, file } in self.databases(&self.state)? {
+            if file.is_some_and(|file| others.contains(&file))
+                && (memory == "epmem" || self.host_number("smem --stats stores")? > 0)
+            {
+                contested.push(path);
+            }
+        }
+        Ok(contested)
+    }
+
+    fn databases(&self, agent: &AgentState) -> Result<Vec<Database>> {
+        let database = |&memory: &&'static str| {
+            let get = |name| self.session.host(&agent.name, &format!("{memory} --get {name}"));
+            let path = get("path")?.trim().trim_start_matches("path is").trim().to_owned();
+            let file = agent.directories.borrow().resolve(Path::new(&path));
+            let is_lost = get("database")?.trim_end().ends_with("memory");
+            let file = (!is_lost).then(|| file.canonicalize().unwrap_or(file));
+            Ok(Database { memory, path, file })
+        };
+        agent.file_databases.borrow().iter().map(database).collect()
+    }
+
+    /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run
+    /// after one decision, so [park](Self::park) or drop it to let the others run on.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn is_at_depth_limit(&self) -> Result<bool> {
+        let summary = self.host("soar")?;
+        let states = summary.lines().find(|line| line.contains("number of states"));
+        Ok(last_number(states.unwrap_or_default())? > self.host_number("soar max-goal-depth")?)
+    }
+
+    /// Its `soar max-nil-output-cycles`: after how many decisions a run until output gives up.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn max_nil_output_cycles(&self) -> Result<u64> {
+        self.host_number("soar max-nil-output-cycles")
+    }
+
+    /// Halts the agent where it is, whatever its depth. It can still be inspected.
+    ///
+    /// # Errors
+    /// Inside a run.
+    pub fn park(&self) -> Result<()> {
+        self.session.require_idle("park")?;
+        if self.is_halted() {
+            return Ok(());
+        }
+        // Only a rule can halt an agent, and at the depth limit Soar takes a halt for an interrupt.
+        let limit = self.host_number("soar max-goal-depth")?;
+        let printed = self.state.printed.take();
+        self.host(&format!("soar max-goal-depth {}", i32::MAX))?;
+        self.host("sp {host*park (state <s> ^superstate nil) --> (halt)}")?;
+        for _phase in 0..5 {
+            if !self.is_halted() {
+                self.run_unheard("--phase 1", Pace::Unknown)?;
+            }
+        }
+        self.state.printed.replace(printed);
+        self.host("production excise host*park")?;
+        self.host(&format!("soar max-goal-depth {limit}")).map(drop)
+    }
+
+    pub(crate) fn host(&self, line: &str) -> Result<String> {
+        self.session.host(self.name(), line)
+    }
+
+    /// The number that a command's answer ends with.
+    pub(crate) fn host_number(&self, line: &str) -> Result<u64> {
+        last_number(&self.host(line)?)
+    }
+
+    /// Whether the command that asks for a setting gives this value.
+    pub(crate) fn has_setting(&self, line: &str, value: &str) -> Result<bool> {
+        Ok(self.host(line)?.trim_end().trim_end_matches('.').ends_with(value))
+    }
+
+    /// What `read` makes of each element of a command's answer, when that is asked for as XML.
+    pub(crate) fn host_elements<T>(
+        &self,
+        line: &str,
+        read: impl FnMut(Node<'_>) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let request = Request::structured(&self.session.connection, c"cmdline")?;
+        let request = request.argument(c"agent", self.name())?;
+        let request = request.argument(c"line", format!("{HOST}{line}"))?;
+        let reply = self.session.send(request.finish()?, &mut drop)?;
+        let elements = message::result(reply.node())?.into_iter().flat_map(Node::children);
+        Ok(elements.filter_map(read).collect())
+    }
+}
+
+fn last_number(answer: &str) -> Result<u64> {
+    let number = answer.split_whitespace().last().and_then(|word| word.parse().ok());
+    number.ok_or_else(|| Error::Command(format!("expected a number from Soar, not {answer:?}")))
+}
+
+impl Drop for Agent {
+    fn drop(&mut self) {
+        if !self.is_owner {
+            return;
+        }
+        self.state.abandoned.set(true);
+        if let Err(error) = self.session.destroy_abandoned() {
+            tracing::warn!("cannot destroy the agent {}: {error}", self.name());
+        }
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Agent").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,101 @@
+//! The two routes by which changes to the input link reach Soar.
+
+use std::ffi::{CStr, CString};
+use std::mem;
+
+use crate::error::Result;
+use crate::kernel::ffi::{AgentHandle, Connection, Element, RawValue};
+
+/// How input gets to the agents. They see no difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputRoute {
+    /// Through functions that Soar exports but does not document. This takes half the time.
+    Direct,
+    /// Through SML's `input` message.
+    Messages,
+}
+
+/// The attributes of one `<wme>` in an `input` message.
+type Change = Vec<(&'static CStr, CString)>;
+
+#[derive(Default)]
+pub(crate) struct InputQueue {
+    /// `None` once the agent is being destroyed.
+    agent: Option<AgentHandle>,
+    unsent: Vec<Change>,
+    /// A halted agent has no more input phases, so Soar would queue its input for ever.
+    pub(crate) discarding: bool,
+}
+
+impl InputQueue {
+    pub(crate) fn new(agent: AgentHandle) -> Self {
+        Self { agent: Some(agent), ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) {
+        match self.agent.as_ref().and_then(AgentHandle::direct_input) {
+            _ if self.discarding => {}
+            Some(direct) => direct.add(id, attribute, value, tag),
+            None => self.unsent.push(addition(id, attribute, value, tag)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, tag: i64) {
+        match self.agent.as_ref().and_then(AgentHandle::direct_input) {
+            _ if self.discarding => {}
+            Some(direct) => direct.remove(tag),
+            None => self.unsent.push(removal(tag)),
+        }
+    }
+
+    /// Forgets what has not been sent, as Soar does with what has when an agent is reinitialised.
+    pub(crate) fn reset(&mut self) {
+        self.unsent.clear();
+        self.discarding = false;
+    }
+
+    /// Gives up the agent, to be destroyed.
+    pub(crate) fn close(&mut self) -> Option<AgentHandle> {
+        mem::replace(self, Self { discarding: true, ..Self::default() }).agent
+    }
+
+    /// The `<wme>` elements that are waiting for an `input` message.
+    pub(crate) fn take<'c>(&mut self, connection: &'c Connection) -> Result<Vec<Element<'c>>> {
+        let element = |change: Change| {
+            let with =
+                |wme: Element<'c>, (name, value): (_, CString)| wme.with_attribute(name, &value);
+            Ok(change.into_iter().fold(connection.element(c"wme")?, with))
+        };
+        mem::take(&mut self.unsent).into_iter().map(element).collect()
+    }
+}
+
+#[cold]
+fn removal(tag: i64) -> Change {
+    vec![(c"action", c"remove".into()), (c"tag", number(tag))]
+}
+
+#[cold]
+fn addition(id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) -> Change {
+    let (kind, value) = match value {
+        RawValue::String(text) => (c"string", text.into()),
+        RawValue::Int(int) => (c"int", number(int)),
+        RawValue::Float(float) => (c"double", number(float)),
+        RawValue::Id(name) => (c"id", name.into()),
+    };
+    vec![
+        (c"action", c"add".into()),
+        (c"id", id.into()),
+        (c"attr", attribute.into()),
+        (c"value", value),
+        (c"valtype", kind.into()),
+        (c"tag", number(tag)),
+    ]
+}
+
+fn number(number: impl std::fmt::Debug) -> CString {
+    CString::new(format!("{number:?}")).unwrap_or_default()
+}

@@ -1,0 +1,133 @@
+//! Our copy of an agent's output link, kept up to date from the changes that Soar reports.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::kernel::ffi::Node;
+use crate::kernel::value::{Identifier, Value};
+use crate::link::input_graph::InputId;
+
+/// Something that an agent has put directly on its output link, as it was when it was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    name: String,
+    value: Value,
+    parameters: Vec<(String, Value)>,
+    pub(crate) timetag: u64,
+    /// Tells this command from those of other agents and earlier inits.
+    pub(crate) owner: InputId,
+}
+
+impl Command {
+    /// Its attribute on the link: `move` in `^move.direction north`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its value: an identifier as a rule, but a constant in `^move north`.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// The kernel's number for its element on the link. Newer commands have higher ones.
+    pub fn timetag(&self) -> u64 {
+        self.timetag
+    }
+
+    /// The attributes that the agent has given it, oldest first.
+    pub fn parameters(&self) -> &[(String, Value)] {
+        &self.parameters
+    }
+
+    /// The oldest value of one attribute.
+    pub fn parameter(&self, attribute: &str) -> Option<&Value> {
+        self.parameters.iter().find(|(name, _)| name == attribute).map(|(_, value)| value)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct OutputMirror {
+    root: Option<Identifier>,
+    /// By identifier and time tag, so that an object's attributes lie together, oldest first.
+    wmes: BTreeMap<(Identifier, u64), (String, Value)>,
+    parents: BTreeMap<u64, Identifier>,
+    unread: BTreeSet<u64>,
+    counts: BTreeMap<String, usize>,
+    /// The elements added since somebody last asked.
+    pub(crate) additions: usize,
+}
+
+impl OutputMirror {
+    /// Applies an `output` message.
+    pub(crate) fn update(&mut self, message: Node<'_>) {
+        let mut wmes = message.children().filter(|child| child.tag() == b"wme");
+        // Every message starts with the element that holds the link itself.
+        let Some(link) = wmes.next() else { return };
+        self.root = self.root.or_else(|| Identifier::from_bytes(link.attribute(c"value")));
+        for wme in wmes {
+            // The host's own elements are skipped: they come under its negative tags, but go under
+            // the kernel's, so they could never be removed.
+            let tag = str::from_utf8(wme.attribute(c"tag"));
+            let Some(timetag) = tag.ok().and_then(|tag| tag.parse().ok()) else { continue };
+            if wme.attribute(c"action") == b"remove" {
+                self.remove(timetag);
+            } else if let Some(id) = Identifier::from_bytes(wme.attribute(c"id")) {
+                self.add(id, timetag, wme.string(c"attr").into_owned(), Value::of(wme));
+            }
+        }
+    }
+
+    fn add(&mut self, id: Identifier, timetag: u64, attribute: String, value: Value) {
+        if self.parents.insert(timetag, id).is_some() {
+            return;
+        }
+        self.additions += 1;
+        if Some(id) == self.root {
+            self.unread.insert(timetag);
+            *self.counts.entry(attribute.clone()).or_default() += 1;
+        }
+        self.wmes.insert((id, timetag), (attribute, value));
+    }
+
+    fn remove(&mut self, timetag: u64) {
+        let Some(id) = self.parents.remove(&timetag) else { return };
+        let Some((attribute, _)) = self.wmes.remove(&(id, timetag)) else { return };
+        if Some(id) == self.root {
+            self.unread.remove(&timetag);
+            match self.counts.get_mut(&attribute) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => drop(self.counts.remove(&attribute)),
+            }
+        }
+    }
+
+    pub(crate) fn holds(&self, timetag: u64) -> bool {
+        self.parents.contains_key(&timetag)
+    }
+
+    pub(crate) fn counts(&self) -> &BTreeMap<String, usize> {
+        &self.counts
+    }
+
+    pub(crate) fn attributes(&self, id: Identifier) -> Vec<(String, Value)> {
+        self.wmes.range((id, 0)..=(id, u64::MAX)).map(|(_, wme)| wme.clone()).collect()
+    }
+
+    pub(crate) fn take_unread(&mut self, owner: InputId) -> Vec<Command> {
+        let mut commands = Vec::new();
+        while let Some(timetag) = self.unread.pop_first() {
+            commands.extend(self.command(timetag, owner));
+        }
+        commands
+    }
+
+    pub(crate) fn commands(&self, owner: InputId, from_timetag: u64) -> Vec<Command> {
+        let on_link = self.parents.range(from_timetag..).filter(|(_, id)| Some(**id) == self.root);
+        on_link.filter_map(|(timetag, _)| self.command(*timetag, owner)).collect()
+    }
+
+    fn command(&self, timetag: u64, owner: InputId) -> Option<Command> {
+        let (name, value) = self.wmes.get(&(self.root?, timetag))?.clone();
+        let parameters = value.as_id().map(|id| self.attributes(id)).unwrap_or_default();
+        Some(Command { name, value, parameters, timetag, owner })
+    }
+}

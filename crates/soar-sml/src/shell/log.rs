@@ -1,0 +1,56 @@
+//! `output log`, which the host keeps for each agent.
+//!
+//! Soar has one log for a kernel. It would hold the host's own questions, and while it is open the
+//! commands of every other agent print nothing.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use super::command::ResolvedCommand;
+use super::paths::portable;
+use crate::error::{Error, Result};
+use crate::kernel::session::AgentState;
+
+/// The file, with its path as it was written.
+#[derive(Default)]
+pub(crate) struct Log(Option<(String, File)>);
+
+impl Log {
+    pub(crate) fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// As in Soar, a log that cannot be written to stops nothing.
+    pub(crate) fn write(&mut self, text: &[u8]) {
+        if let Some((_, file)) = &mut self.0 {
+            let _ = file.write_all(text);
+        }
+    }
+}
+
+pub(super) fn execute(agent: &AgentState, command: &ResolvedCommand) -> Result<String> {
+    let (mut log, words) = (agent.log.borrow_mut(), Vec::from_iter(command.operands().skip(1)));
+    let (adds, closes) = (command.has_option('a', "add"), command.has_option('c', "close"));
+    let refuse = |reason: &str| Err(Error::Command(reason.to_owned()));
+    match words[..] {
+        _ if (adds || closes) && !log.is_open() => return refuse("no log is open"),
+        _ if closes => log.0 = None,
+        _ if adds => log.write(format!("{}\n", words.join(" ")).as_bytes()),
+        [] => {}
+        [path] => {
+            // Always appending lets two agents share a file.
+            let file = agent.directories.borrow().resolve(&portable(path));
+            let kept =
+                if command.has_option('A', "append") { Ok(()) } else { fs::write(&file, "") };
+            match kept.and_then(|()| File::options().create(true).append(true).open(&file)) {
+                Ok(file) => log.0 = Some((path.to_owned(), file)),
+                Err(cause) => return refuse(&format!("cannot write {}: {cause}", file.display())),
+            }
+        }
+        _ => return refuse("`output log` takes one file, in quotes if it has spaces"),
+    }
+    Ok(match &log.0 {
+        Some((path, _)) => format!("The log is {path}."),
+        None => "No log is open.".to_owned(),
+    })
+}

@@ -1,0 +1,197 @@
+//! Checking the text of a rule.
+//!
+//! Soar's parser has the last word on what is a rule, but it gives no position, drops characters
+//! that it does not know, and hangs or crashes on a few mistakes. So a rule is read here first. It
+//! is kept from Soar only for those, and otherwise what is found here explains Soar's refusal.
+
+pub(crate) mod family;
+mod parser;
+mod tokens;
+
+use self::parser::{Parser, SyntaxError};
+use self::tokens::{Kind, Token, tokenize};
+use super::characters;
+use super::diagnostic::Fault;
+use crate::error::{Error, Result};
+
+/// Commands that do the same each time, and touch no file.
+const HARMLESS_COMMANDS: [&str; 8] =
+    ["echo", "matches", "p", "preferences", "print", "trace", "w", "watch"];
+
+/// The body of an `sp` or `gp` command.
+pub(crate) struct RuleText<'a> {
+    text: &'a str,
+    tokens: Vec<Token<'a>>,
+    dropped: Vec<usize>,
+    error: Option<SyntaxError>,
+}
+
+impl<'a> RuleText<'a> {
+    /// The body is `text` from `start`. Faults have offsets into all of `text`.
+    pub(crate) fn new(text: &'a str, start: usize, is_gp: bool) -> Self {
+        let (tokens, dropped) = tokenize(text, start, is_gp);
+        let error = Parser::new(text, &tokens).rule().err();
+        Self { text, tokens, dropped, error }
+    }
+
+    /// Without any bars.
+    pub(crate) fn name(&self) -> Option<&'a str> {
+        self.tokens
+            .first()
+            .filter(|it| it.kind == Kind::Constant)
+            .map(|it| it.text.trim_matches('|'))
+    }
+
+    /// Whether it has a `(cmd ...)`, which can be any command.
+    pub(crate) fn runs_commands(&self) -> bool {
+        self.tokens.windows(2).any(|pair| pair[0].text == "(" && pair[1].text == "cmd")
+    }
+
+    /// A call in it that could give another result, or write a file, if the rule fired again.
+    pub(crate) fn unrepeatable_call(&self) -> Option<String> {
+        self.tokens.windows(3).find_map(|call| {
+            match (call[0].text, call[1].text, call[2].text.trim_matches('|')) {
+                ("(", "timestamp", _) => Some("timestamp".to_owned()),
+                ("(", "cmd", command) if !HARMLESS_COMMANDS.contains(&command) => {
+                    Some(format!("cmd {command}"))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// Where what follows the name starts.
+    pub(crate) fn after_name(&self) -> usize {
+        self.tokens[0].end()
+    }
+
+    /// The faults for which Soar must not be given the rule.
+    pub(crate) fn take_fatal_faults(&mut self) -> Vec<Fault> {
+        if self.dropped.is_empty() {
+            return Vec::from_iter(self.error.take_if(|error| error.is_fatal).map(|it| it.fault));
+        }
+        characters::faults(self.text, self.dropped.drain(..), true)
+    }
+
+    /// What is wrong with a rule whose `{` has no `}`, for which the command parser gave `reason`.
+    pub(crate) fn explain_unclosed(self, reason: &str) -> Fault {
+        let end = self.tokens.last().map_or(0, |end| end.offset);
+        match self.error {
+            Some(error) if !error.is_at_end => error.fault,
+            _ => Fault::at(end, reason).advise("Expected `}` to end the rule."),
+        }
+    }
+
+    /// What is wrong with a rule that Soar has refused with these remarks.
+    pub(crate) fn explain_refusal(self, remarks: &str) -> Fault {
+        if let Some(error) = self.error {
+            return error.fault;
+        }
+        let arrow = self.tokens.iter().position(|token| token.text == "-->").unwrap_or(0);
+        let (conditions, actions) = self.tokens.split_at(arrow);
+        let named = |token: &&Token<'_>| {
+            remarks
+                .split(|c: char| c.is_whitespace() || "().".contains(c))
+                .any(|word| word == token.text)
+        };
+        let variables =
+            || actions.iter().filter(|token| token.kind == Kind::Variable).filter(named);
+        let is_untested = |token: &&Token<'_>| conditions.iter().all(|it| it.text != token.text);
+        let culprit = if remarks.contains("ungrounded") {
+            variables().find(is_untested).or(variables().next())
+        } else if remarks.contains("unbound referent") {
+            conditions.iter().rfind(|token| token.kind == Kind::Variable && named(token))
+        } else if remarks.contains("Binary preference") {
+            let attribute = remarks.split("attr = ").nth(1).and_then(|rest| rest.split(' ').next());
+            actions.iter().find(|token| Some(token.text) == attribute)
+        } else {
+            let calls = actions.windows(2).filter(|pair| pair[0].text == "(").map(|pair| &pair[1]);
+            calls.filter(|_| remarks.contains("unction ")).find(named)
+        };
+        let offset = culprit.unwrap_or(&self.tokens[0]).offset;
+        Fault::at(offset, if remarks.is_empty() { "Soar rejects it" } else { remarks })
+    }
+}
+
+/// Gives a rule to `define`, unless Soar would misread it, and says in our words why it is refused.
+pub(crate) fn define_checked(body: &str, define: impl FnOnce() -> Result<String>) -> Result<()> {
+    let mut rule = RuleText::new(body, 0, false);
+    let fault = match rule.take_fatal_faults().into_iter().next() {
+        Some(fault) => fault,
+        None => match define() {
+            Err(Error::Command(remarks)) => rule.explain_refusal(&cause(&remarks)),
+            other => return other.map(drop),
+        },
+    };
+    let advice = fault.advice.map(|advice| format!(". {advice}")).unwrap_or_default();
+    Err(Error::Command(fault.reason + &advice))
+}
+
+/// Soar's remarks on a rule that it refuses, less those that say only that it does.
+pub(crate) fn cause(remarks: &str) -> String {
+    let is_cause = |line: &&str| {
+        !line.starts_with("(Ignoring production") && *line != "Production addition failed."
+    };
+    one_line(&remarks.lines().filter(is_cause).collect::<Vec<_>>().join("\n"))
+}
+
+/// Soar's remarks on a rule, without the `*` and `#` that mark its progress.
+pub(crate) fn one_line(remarks: &str) -> String {
+    let remarks = remarks.trim_matches(|c: char| c.is_whitespace() || c == '*' || c == '#');
+    remarks.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A word to look for in a rule's text.
+#[derive(Clone, Copy)]
+pub(crate) struct Mention<'a> {
+    pub(crate) word: &'a str,
+    pub(crate) is_attribute: bool,
+    pub(crate) in_actions: bool,
+}
+
+/// Where a word stands in an `sp` or `gp` command, in the role that it is said to have if possible.
+pub(crate) fn offset_of(command: &str, mention: Mention<'_>) -> Option<usize> {
+    let (tokens, _) = tokenize(command, command.find(['{', '"'])? + 1, false);
+    let (conditions, actions) = tokens.split_at(tokens.iter().position(|it| it.text == "-->")?);
+    let side = if mention.in_actions { actions } else { conditions };
+    let is_it =
+        |it: Token<'_>| it.kind != Kind::Symbol && it.text.trim_matches('|') == mention.word;
+    let found = side.windows(2).filter(|pair| is_it(pair[1]));
+    let best =
+        found.min_by_key(|pair| matches!(pair[0].text, "^" | ".") != mention.is_attribute)?;
+    Some(best[1].offset)
+}
+
+/// The characters that Soar would drop from `text` after `start`, where it reads as in a rule.
+pub(crate) fn dropped_characters(text: &str, start: usize) -> Vec<Fault> {
+    characters::faults(text, tokenize(text, start, false).1, true)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::syntax::statement::Statements;
+
+    #[test]
+    fn any_text_is_read_without_a_panic_and_its_faults_lie_inside_it() {
+        let pieces = "sp {,gp {,r,(,(,),),{,},<s>,^,a,.,-,-->,+,=,<<,>>,|,\",#,\\,[,],1.5,–,é,@,!,:,state, , ,\n";
+        let pieces: Vec<_> = pieces.split(',').collect();
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for start in ["sp {r ", "sp {r (state <s> ^a ", "gp {r (state <s> ^a b) --> ("].repeat(3000)
+        {
+            let mut script = start.to_owned();
+            script.extend((0..12).map(|_| pieces[random.random_range(0..pieces.len())]));
+            for statement in Statements::new(&script) {
+                let Some((start, body)) = statement.rule_body() else { continue };
+                let text = &statement.text[..start + body.len()];
+                let mut rule = RuleText::new(text, start, text.starts_with("gp"));
+                let mut faults = rule.take_fatal_faults();
+                faults.push(rule.explain_refusal("ungrounded <s>"));
+                assert!(faults.iter().all(|it| text.is_char_boundary(it.offset)), "{script}");
+                family::Family::of(statement.text).size();
+            }
+        }
+    }
+}
