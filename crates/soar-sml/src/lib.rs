@@ -74,6 +74,7 @@ pub use crate::schema::{Finding, Schema};
 #[doc(hidden)]
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::loaded::{Loaded, Replacement, Warning};
+pub use crate::shell::script::{Excerpt, Script, ScriptError};
 pub use crate::shell::sourced::{Project, named_files, sourced_files};
 pub use crate::stuck::Stuck;
 pub use crate::syntax::diagnostic::Diagnostic;

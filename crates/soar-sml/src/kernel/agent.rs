@@ -238,6 +238,12 @@ impl Agent {
         Ok(())
     }
 
+    /// Leaves Soar's own notices of a halt, an interrupt or the depth limit out of what it prints
+    /// from now on. The same words stay where a rule has written them.
+    pub fn omit_notices(&self) {
+        self.state.omits_notices.set(true);
+    }
+
     /// What the agent has printed since this was last called: its trace, its rules' `write` output,
     /// and Soar's warnings. Beyond a megabyte the oldest text is dropped, and the first line says so.
     pub fn take_printed(&self) -> String {

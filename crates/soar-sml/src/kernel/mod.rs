@@ -8,6 +8,7 @@ pub(crate) mod breaking;
 mod elaborations;
 pub(crate) mod ffi;
 pub(crate) mod message;
+mod notices;
 mod printed;
 pub(crate) mod run;
 pub(crate) mod session;

@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use crate::kernel::notices::Stop;
+
 /// At least this much of the newest text is kept, and at most twice as much.
 const KEPT_BYTES: usize = 1 << 20;
 
@@ -20,6 +22,10 @@ impl Printed {
             self.dropped += excess + skipped.len();
         }
         self.bytes.extend_from_slice(text);
+    }
+
+    pub(crate) fn remove_reason_for(&mut self, stop: Stop) {
+        stop.remove_reason(&mut self.bytes);
     }
 
     /// Whether it should be read soon, lest text be dropped.

@@ -33,6 +33,12 @@ pub enum Event<'a> {
         /// The agent's name.
         agent: &'a str,
     },
+    /// An agent's working memory may have changed: by input, by a decision, or by one wave of
+    /// firings. Sent only after [`Agent::watch`](crate::Agent::watch).
+    MemoryChanged {
+        /// The agent's name.
+        agent: &'a str,
+    },
 }
 
 /// Why a run ended.
@@ -166,6 +172,9 @@ impl Run<'_, '_> {
                 self.session.flush_input().and(entered)
             }
             Notice::AfterPhase(agent, phase) => self.session.end_phase(&agent, phase),
+            Notice::MemoryChanged(agent) => {
+                return self.notify(Event::MemoryChanged { agent: &agent.name });
+            }
             Notice::AfterOutput => self.after_output(),
             Notice::Printed(agent) if self.pace == Pace::Unattended => self.stop_if_needed(&agent),
             Notice::Printed(_) => return,

@@ -11,6 +11,7 @@ use crate::kernel::breaking::{self, Breaking};
 use crate::kernel::elaborations::Elaborations;
 use crate::kernel::ffi::{AgentHandle, Connection, Element, Node};
 use crate::kernel::message::{self, Request};
+use crate::kernel::notices::Stop;
 use crate::kernel::printed::Printed;
 use crate::kernel::subscriptions::{Subscriber, Subscriptions, Topic};
 use crate::library::Library;
@@ -22,6 +23,7 @@ use crate::shell::directory::{Directories, KeepDirectory};
 use crate::shell::io_log::IoLog;
 use crate::shell::listing::split_rules;
 use crate::shell::log::Log;
+use crate::shell::script::{EXCISE_EVENT, ScriptRules};
 use crate::syntax::statement::quote;
 
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
@@ -47,6 +49,15 @@ const KERNEL_EVENTS: [&str; 3] =
     ["system-start", "after-all-output-phases", "after-agent-reinitialized"];
 const AGENT_EVENTS: [&str; 4] = ["output-phase", "print", "after-halted", "after-interrupt"];
 
+/// Each change to working memory is followed by one of these events before the next, except those
+/// of the output phase, which are seen together with the input.
+pub(crate) const MEMORY_EVENTS: [&str; 3] =
+    ["before-propose-phase", "before-apply-phase", "after-elaboration-cycle"];
+
+/// The names of the rules behind a [`Watch`](crate::inspect::Watch) start with this. They are left
+/// out of every list of an agent's rules.
+pub(crate) const WATCH_RULES: &str = "host*watch*";
+
 /// Soar keeps these for the whole process.
 const OUTPUT_DEFAULTS: [&str; 6] = [
     "enabled on",
@@ -64,6 +75,7 @@ pub(crate) enum Notice {
     Printed(Rc<AgentState>),
     BeforePhase(Rc<AgentState>),
     AfterPhase(Rc<AgentState>, Phase),
+    MemoryChanged(Rc<AgentState>),
     Reinitialized(Rc<AgentState>),
 }
 
@@ -84,6 +96,12 @@ pub(crate) struct AgentState {
     pub(crate) log: RefCell<Log>,
     /// What it prints is dropped.
     pub(crate) muted: Cell<bool>,
+    /// Soar's notices of halts and interrupts are left out of what it prints.
+    pub(crate) omits_notices: Cell<bool>,
+    /// The stop whose notice Soar is about to print, if notices are left out.
+    unprinted_stop: Cell<Option<Stop>>,
+    /// How many watches it has been given.
+    pub(crate) watches: Cell<u64>,
     pub(crate) elaborations: RefCell<Elaborations>,
     pub(crate) halted: Cell<bool>,
     /// Whether it has been interrupted in the present or latest run.
@@ -97,6 +115,7 @@ pub(crate) struct AgentState {
     pub(crate) file_databases: RefCell<Vec<&'static str>>,
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
+    pub(crate) script_rules: RefCell<ScriptRules>,
     pub(crate) rule_edits: Cell<u64>,
     /// The `trace` commands that it has been given, if there is an I/O log.
     pub(crate) trace_commands: RefCell<Vec<String>>,
@@ -104,6 +123,13 @@ pub(crate) struct AgentState {
 }
 
 impl AgentState {
+    fn note_stop(&self, stop: Stop) {
+        if self.omits_notices.get() {
+            self.printed.borrow_mut().remove_reason_for(stop);
+            self.unprinted_stop.set(Some(stop));
+        }
+    }
+
     /// Moves the process to the agent's folder until the result is dropped.
     pub(crate) fn enter_directory(&self) -> Result<KeepDirectory> {
         let kept = KeepDirectory::new();
@@ -259,6 +285,7 @@ impl Session {
         let mut counts: Vec<(String, u64)> = lines
             .filter_map(|(count, name)| Some((name.to_owned(), count.trim().parse().ok()?)))
             .collect();
+        counts.retain(|(name, _)| !name.starts_with(WATCH_RULES));
         if counts.iter().any(|(name, _)| name.starts_with("justif")) {
             let printed = self.host(agent, "print --full --justifications")?;
             let justifications: HashSet<_> = split_rules(&printed).map(|(name, _)| name).collect();
@@ -353,15 +380,22 @@ impl Session {
     }
 
     pub(crate) fn restore_defaults(&self) -> Result<()> {
+        self.restore_aliases()?;
+        if self.changed_globals.take().output {
+            for setting in OUTPUT_DEFAULTS {
+                self.host_for_all(&format!("output {setting}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn restore_aliases(&self) -> Result<()> {
         let agent = self.any_agent()?;
-        let ChangedGlobals { aliases, output } = self.changed_globals.take();
+        let aliases = std::mem::take(&mut self.changed_globals.borrow_mut().aliases);
         for (alias, meaning) in aliases {
             let flag = if meaning.is_empty() { "--remove" } else { "" };
             let words: Vec<_> = [&alias].into_iter().chain(&meaning).map(|w| quote(w)).collect();
             self.host(&agent.name, &format!("alias {flag} {}", words.join(" ")))?;
-        }
-        for setting in OUTPUT_DEFAULTS.iter().filter(|_| output) {
-            self.host(&agent.name, &format!("output {setting}"))?;
         }
         Ok(())
     }
@@ -435,6 +469,8 @@ impl Session {
             b"print" => {
                 let (agent, text) = (agent()?, message::argument(event, "message"));
                 agent.elaborations.borrow_mut().scan(text);
+                let is_notice =
+                    agent.unprinted_stop.take().is_some_and(|stop| text == stop.notice());
                 // The host's own stop is no news to anybody.
                 let is_our_stop = (self.stopping.get() || self.at_breakpoint.get())
                     && text.trim_ascii() == b"Interrupt received.";
@@ -446,20 +482,32 @@ impl Session {
                         text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
                     let text = &text[..text.len() - marks.count()];
                     agent.log.borrow_mut().write(text);
-                    if !agent.muted.get() {
+                    if !agent.muted.get() && !is_notice {
                         agent.printed.borrow_mut().push(text);
                     }
                 }
                 return Some(Notice::Printed(agent));
             }
-            b"after-interrupt" => agent()?.interrupted.set(true),
+            b"after-interrupt" => {
+                let agent = agent()?;
+                agent.interrupted.set(true);
+                agent.note_stop(Stop::Interrupt);
+            }
             b"after-halted" => {
                 let agent = agent()?;
                 agent.halted.set(true);
+                agent.note_stop(Stop::Halt);
                 agent.input.borrow_mut().queue.discarding = true;
                 // Soar reports no end of the phase in which a rule halts it.
                 let has_breakpoints = agent.breaking.borrow().check.is_some();
                 return has_breakpoints.then_some(Notice::AfterPhase(agent, Phase::Apply));
+            }
+            name if MEMORY_EVENTS.iter().any(|event| event.as_bytes() == name) => {
+                return agent().map(Notice::MemoryChanged);
+            }
+            name if name == EXCISE_EVENT.as_bytes() => {
+                let rule = String::from_utf8_lossy(message::argument(event, "name"));
+                agent()?.script_rules.borrow_mut().note_excised(&rule);
             }
             name if name == breaking::FIRING_EVENT.as_bytes() => {
                 let rule = String::from_utf8_lossy(message::argument(event, "name")).into_owned();

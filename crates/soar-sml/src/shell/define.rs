@@ -14,6 +14,9 @@ use crate::syntax::statement::Statement;
 /// The name under which a rule is tried out and taken away again.
 const TRIAL_NAME: &str = "host*trial";
 
+/// Soar says this of each `(succeeded)` and `(failed)`, outside its own tests.
+const VERDICT_REMARK: &str = "with halt since this is a unit test";
+
 /// The functions that learners use, as candidates for what a misspelt one was meant to be.
 const FUNCTIONS: [&str; 16] = [
     "abs",
@@ -87,9 +90,12 @@ impl Shell<'_, '_> {
         if let (Some(log), Some(call)) = (&self.io_log, rule.unrepeatable_call()) {
             log.note_unrepeatable(format!("the rule {name} uses `{call}`"));
         }
+        if self.error.is_none() {
+            self.agent.definitions.borrow_mut().set_verdict(name, rule.verdict());
+        }
         let Some(here) = self.stack.last().cloned() else {
             self.agent.definitions.borrow_mut().forget(name);
-            return self.send(statement.text);
+            return self.send_rule(statement);
         };
         if self.error.is_some() {
             let is_braced = statement.text.ends_with('}') && !name.is_empty();
@@ -106,11 +112,18 @@ impl Shell<'_, '_> {
         }
         self.agent.definitions.borrow_mut().record(name, here, statement.text);
 
-        let remarks = one_line(&self.send(statement.text)?);
+        let remarks = one_line(&self.send_rule(statement)?);
         if !remarks.is_empty() {
             self.warn(Some(name), warning(&remarks));
         }
         Ok(String::new())
+    }
+
+    /// Gives Soar's remarks on a rule, less the one that says that verdicts do not work here.
+    fn send_rule(&mut self, statement: &Statement<'_>) -> Result<String> {
+        let remarks = self.send(statement.text)?;
+        let lines = remarks.split_inclusive('\n');
+        Ok(lines.filter(|line| !line.contains(VERDICT_REMARK)).collect())
     }
 
     /// Asks whether Soar would take a rule, without leaving it loaded.

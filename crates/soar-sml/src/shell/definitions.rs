@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::loaded::{Loaded, Replacement, Warning};
 use crate::error::Location;
+use crate::inspect::Verdict;
 use crate::syntax::lexer::numbered;
 use crate::syntax::rule::{self, Mention};
 
@@ -12,6 +13,8 @@ pub(crate) struct Definitions {
     written: HashMap<String, (Location, String)>,
     /// What was said of each rule when it was last loaded.
     remarks: HashMap<String, (Vec<Warning>, Vec<Replacement>)>,
+    /// The rules that call `(succeeded)` or `(failed)`, whether they were typed or are in a file.
+    verdicts: HashMap<String, Verdict>,
 }
 
 impl Definitions {
@@ -23,6 +26,21 @@ impl Definitions {
     pub(crate) fn forget(&mut self, rule: &str) {
         self.remarks.remove(rule);
         self.written.remove(rule);
+    }
+
+    pub(crate) fn set_verdict(&mut self, rule: &str, verdict: Option<Verdict>) {
+        match verdict {
+            Some(verdict) => self.verdicts.insert(rule.to_owned(), verdict),
+            None => self.verdicts.remove(rule),
+        };
+    }
+
+    pub(crate) fn has_verdicts(&self) -> bool {
+        !self.verdicts.is_empty()
+    }
+
+    pub(crate) fn verdict(&self, rule: &str) -> Option<Verdict> {
+        self.verdicts.get(self.written_name(rule)).copied()
     }
 
     pub(crate) fn keep_remarks(&mut self, loaded: &Loaded) {

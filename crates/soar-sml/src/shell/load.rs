@@ -48,6 +48,11 @@ impl Shell<'_, '_> {
         if self.is_lost() {
             self.agent.directories.replace(directories);
         }
+        self.finish_loading(result)
+    }
+
+    /// Gives what has come of the files that have been read.
+    pub(super) fn finish_loading(&mut self, result: Result<(), Failure>) -> Result<Loaded> {
         self.defined.clear();
         self.stack.clear();
 
@@ -72,6 +77,9 @@ impl Shell<'_, '_> {
     pub(super) fn file(&mut self, path: &Path) -> Result<(), Failure> {
         let file = self.find(path);
         let refuse = |reason: String| Err(Fault::at(0, reason).into());
+        if self.is_script {
+            return refuse("write `source` in full here, and then one file".to_owned());
+        }
         let read = || paths::read(&file).map_err(|cause| cause.to_string());
         let text = match self.io_log.as_ref().map_or_else(read, |log| log.read(read)) {
             Ok(text) => text,
@@ -115,7 +123,7 @@ impl Shell<'_, '_> {
         Ok(())
     }
 
-    fn statements(&mut self, text: &str) -> Result<()> {
+    pub(super) fn statements(&mut self, text: &str) -> Result<()> {
         let (depth, mut follows_error) = (self.stack.len() - 1, false);
         for statement in Statements::new(text) {
             if self.error.as_ref().is_some_and(|error| error.diagnostics.len() >= MAX_ERRORS) {

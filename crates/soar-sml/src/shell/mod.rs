@@ -16,6 +16,7 @@ pub(crate) mod loaded;
 pub(crate) mod log;
 mod misread;
 mod paths;
+pub(crate) mod script;
 pub(crate) mod sourced;
 
 use std::collections::{HashMap, HashSet};
@@ -57,6 +58,8 @@ pub(crate) struct Shell<'a, 'c> {
     io_log: Option<Rc<IoLog>>,
     /// Whether the agent is a spare, whose commands must leave all else as it is.
     pub(crate) is_trial: bool,
+    /// Whether it is loading a [`Script`](script::Script), which brings all its files with it.
+    is_script: bool,
 }
 
 impl<'a, 'c> Shell<'a, 'c> {
@@ -74,6 +77,7 @@ impl<'a, 'c> Shell<'a, 'c> {
             missing: Vec::new(),
             io_log: session.io_log.borrow().clone(),
             is_trial: false,
+            is_script: false,
         }
     }
 

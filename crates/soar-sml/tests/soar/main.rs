@@ -13,3 +13,4 @@ mod stuck;
 mod students;
 mod support;
 mod syntax;
+mod testing;

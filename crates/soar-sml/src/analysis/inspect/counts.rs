@@ -75,7 +75,8 @@ impl Agent {
             firings: stat("statsproductionfiringcount")?,
             rules: stat("statsproductioncountdefault")?
                 + stat("statsproductioncountuser")?
-                + chunks,
+                + chunks
+                - self.state.watches.get().min(stat("statsproductioncountuser")?),
             chunks,
             wmes: stat("statswmecount")?,
             // The misspelling is Soar's.

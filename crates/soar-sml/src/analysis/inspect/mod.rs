@@ -27,6 +27,8 @@ mod memory;
 mod proposals;
 mod rules;
 mod support;
+mod verdicts;
+mod watch;
 
 pub use self::breakpoints::Breakpoint;
 pub use self::counts::Counts;
@@ -37,3 +39,5 @@ pub use self::memory::{Memory, Object, Wme};
 pub use self::proposals::{Preference, Proposal};
 pub use self::rules::{RuleKind, RuleSummary};
 pub use self::support::{Maker, Matched, Support};
+pub use self::verdicts::{Verdict, VerdictCall};
+pub use self::watch::Watch;

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::syntax::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Term, Test};
 use crate::error::{Error, Location, Result};
 use crate::kernel::agent::Agent;
+use crate::kernel::session::WATCH_RULES;
 use crate::shell::listing::split_rules;
 use crate::shell::loaded::LEARNT_HEADING;
 use crate::syntax::lexer;
@@ -212,6 +213,7 @@ impl Agent {
     fn print_rules(&self, which: &str) -> Result<Vec<Rule>> {
         let printed = self.host(&format!("print --internal --full {which}"))?;
         let rules = parse::rules(&printed).into_iter().rev();
+        let rules = rules.filter(|rule| !rule.name.starts_with(WATCH_RULES));
         Ok(rules.map(|rule| Rule { location: self.rule_location(&rule.name), ..rule }).collect())
     }
 }

@@ -13,6 +13,7 @@ use self::tokens::{Kind, Token, tokenize};
 use super::characters;
 use super::diagnostic::Fault;
 use crate::error::{Error, Result};
+use crate::inspect::Verdict;
 
 /// Commands that do the same each time, and touch no file.
 const HARMLESS_COMMANDS: [&str; 8] =
@@ -45,6 +46,21 @@ impl<'a> RuleText<'a> {
     /// Whether it has a `(cmd ...)`, which can be any command.
     pub(crate) fn runs_commands(&self) -> bool {
         self.tokens.windows(2).any(|pair| pair[0].text == "(" && pair[1].text == "cmd")
+    }
+
+    /// The verdict that its actions give, if they call `(failed)` or else `(succeeded)`.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        let calls = |function: &str| {
+            let is_call = |pair: &[Token<'_>]| {
+                pair[0].text == "(" && pair[1].text.trim_matches('|') == function
+            };
+            self.tokens.windows(2).any(is_call)
+        };
+        if calls("failed") {
+            Some(Verdict::Failed)
+        } else {
+            calls("succeeded").then_some(Verdict::Succeeded)
+        }
     }
 
     /// A call in it that could give another result, or write a file, if the rule fired again.
