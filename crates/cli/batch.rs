@@ -181,7 +181,7 @@ impl<'a> Batch<'a> {
 }
 
 pub(crate) fn writes_files<G: Game>(player: &Player<G>) -> bool {
-    matches!(player.source(), Some(Source::File(path)) if soar_sml::Project::read(path).writes_files())
+    matches!(player.source(), Some(Source::File(path)) if soar_sml::Project::read(path).writes_files)
 }
 
 /// Where the events of one game go: the replay, the screen and standard error.

@@ -216,14 +216,13 @@ void leave_soar() {
 }
 
 SoarElement* receive(void* context, SoarElement* message, int action) {
-    if (action == action_call && message) {
-        auto* listener = static_cast<SoarListener*>(context);
-        listener->listen(listener->context, message);
-        soar_element_release(message);
-        // A call that the listener made has thrown. The run around it could never be told to stop.
-        if (has_thrown) leave_soar();
-    }
-    return nullptr;
+    if (action != action_call || !message) return nullptr;
+    auto* listener = static_cast<SoarListener*>(context);
+    SoarElement* response = listener->listen(listener->context, message);
+    soar_element_release(message);
+    // A call that the listener made has thrown. The run around it could never be told to stop.
+    if (has_thrown) leave_soar();
+    return response;
 }
 
 }  // namespace

@@ -12,8 +12,9 @@ struct SoarAgent;
 /// A reference-counted XML element. SML messages are trees of these.
 struct SoarElement;
 
-/// Hears one message from the kernel, which it only borrows. It must not unwind.
-typedef void (*SoarListen)(void* context, const SoarElement* message);
+/// Hears one message from the kernel, which it only borrows. It gives the kernel a response, or null.
+/// It must not unwind.
+typedef SoarElement* (*SoarListen)(void* context, const SoarElement* message);
 
 /// Where a kernel sends its messages. It must stay in place for as long as the kernel lives.
 struct SoarListener {

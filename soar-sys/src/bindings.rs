@@ -18,9 +18,12 @@ pub struct SoarAgent {
 pub struct SoarElement {
     _unused: [u8; 0],
 }
-#[doc = " Hears one message from the kernel, which it only borrows. It must not unwind."]
+#[doc = " Hears one message from the kernel, which it only borrows. It gives the kernel a response, or null.\n It must not unwind."]
 pub type SoarListen = ::core::option::Option<
-    unsafe extern "C" fn(context: *mut ::core::ffi::c_void, message: *const SoarElement),
+    unsafe extern "C" fn(
+        context: *mut ::core::ffi::c_void,
+        message: *const SoarElement,
+    ) -> *mut SoarElement,
 >;
 #[doc = " Where a kernel sends its messages. It must stay in place for as long as the kernel lives."]
 #[repr(C)]

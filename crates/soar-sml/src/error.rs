@@ -103,7 +103,7 @@ impl From<std::ffi::NulError> for Error {
 /// A line of a file. It displays as `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location {
-    /// The file's absolute path.
+    /// The file's absolute path, or its path in the folder to which the agent is confined.
     pub file: PathBuf,
     /// The line, counted from 1.
     pub line: usize,

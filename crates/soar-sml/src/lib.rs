@@ -50,6 +50,7 @@
 
 mod analysis;
 mod error;
+pub mod host;
 mod kernel;
 mod library;
 mod link;
@@ -60,7 +61,9 @@ mod syntax;
 pub use crate::analysis::datamap::RuleCheck;
 pub use crate::analysis::{inspect, rule, schema, stuck};
 pub use crate::error::{Error, Location, Result, SourceError};
+pub use crate::host::{Project, named_files, sourced_files};
 pub use crate::kernel::agent::{Agent, Executed};
+pub use crate::kernel::functions::UnansweredCall;
 pub use crate::kernel::run::{Event, RunEnd};
 pub use crate::kernel::value::{Constant, Identifier, Value};
 pub use crate::kernel::{Kernel, Phase};
@@ -75,7 +78,6 @@ pub use crate::schema::{Finding, Schema};
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::loaded::{Loaded, Replacement, Warning};
 pub use crate::shell::script::{Excerpt, Script, ScriptError};
-pub use crate::shell::sourced::{Project, named_files, sourced_files};
 pub use crate::stuck::Stuck;
 pub use crate::syntax::diagnostic::Diagnostic;
 pub use crate::syntax::statement::quote;

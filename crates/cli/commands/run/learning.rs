@@ -111,7 +111,7 @@ fn commands_to_load(agent: &Path, saved: &Path) -> String {
     match folder.as_str() {
         "" => format!("source {}", quote(&name)),
         // Its databases are to be found beside it, also during the run.
-        _ if Project::read(agent).writes_files() => {
+        _ if Project::read(agent).writes_files => {
             format!("cd {}\nsource {}", quote(&folder), quote(&name))
         }
         _ => format!("source {}", quote(&format!("{folder}/{name}"))),

@@ -376,9 +376,8 @@ impl Agent {
         read: impl FnMut(Node<'_>) -> Option<T>,
     ) -> Result<Vec<T>> {
         let request = Request::structured(&self.session.connection, c"cmdline")?;
-        let request = request.argument(c"agent", self.name())?;
-        let request = request.argument(c"line", format!("{HOST}{line}"))?;
-        let reply = self.session.send(request.finish()?, &mut drop)?;
+        let request = self.session.with_line(request, self.name(), &format!("{HOST}{line}"))?;
+        let reply = self.session.send(request, &mut drop)?;
         let elements = message::result(reply.node())?.into_iter().flat_map(Node::children);
         Ok(elements.filter_map(read).collect())
     }

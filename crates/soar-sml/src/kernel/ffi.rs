@@ -29,8 +29,8 @@ thread_local! {
     static HOLDS_SOAR: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Hears the messages that the kernel sends while it handles one of ours.
-pub(crate) type Listen<'a> = &'a mut dyn FnMut(Node<'_>);
+/// Hears the messages that the kernel sends while it handles one of ours, and may respond to them.
+pub(crate) type Listen<'a, 'c> = &'a mut dyn FnMut(Node<'_>) -> Option<Element<'c>>;
 
 /// A kernel.
 pub(crate) struct Connection {
@@ -77,7 +77,11 @@ impl Connection {
     }
 
     /// Sends a message and returns the reply. `listen` may send messages in its turn.
-    pub(crate) fn send(&self, message: Element<'_>, mut listen: Listen<'_>) -> Result<Element<'_>> {
+    pub(crate) fn send(
+        &self,
+        message: Element<'_>,
+        mut listen: Listen<'_, '_>,
+    ) -> Result<Element<'_>> {
         let message = ManuallyDrop::new(message);
         // SAFETY: the kernel consumes the message. `listen` is reachable from the listener only
         // until this call returns, and a nested call hides it, so it is never entered twice.
@@ -125,10 +129,16 @@ impl Drop for Connection {
 
 /// A panic would abort the process here rather than unwind through Soar, so runs catch the panics
 /// of their callers' code before they get this far.
-unsafe extern "C" fn on_message(context: *mut c_void, message: *const sys::SoarElement) {
+unsafe extern "C" fn on_message(
+    context: *mut c_void,
+    message: *const sys::SoarElement,
+) -> *mut sys::SoarElement {
     // SAFETY: `send` keeps the context either null or pointing to its live `Listen`.
-    if let Some(listen) = unsafe { context.cast::<Listen<'_>>().as_mut() } {
-        listen(Node { raw: message, owner: PhantomData });
+    let listen = unsafe { context.cast::<Listen<'_, '_>>().as_mut() };
+    match listen.and_then(|listen| listen(Node { raw: message, owner: PhantomData })) {
+        // The kernel takes over the response's reference.
+        Some(response) => ManuallyDrop::new(response).raw.as_ptr(),
+        None => ptr::null_mut(),
     }
 }
 
@@ -262,7 +272,7 @@ impl AgentHandle {
         connection: &Rc<Connection>,
         name: &str,
         direct: bool,
-        listen: Listen<'_>,
+        listen: Listen<'_, '_>,
     ) -> Result<Self> {
         let request = Request::new(connection, c"create_agent")?.argument(c"name", name)?;
         message::result(connection.send(request.finish()?, listen)?.node())?;
@@ -273,7 +283,7 @@ impl AgentHandle {
         Ok(Self { connection: Rc::clone(connection), name, raw: raw.and_then(NonNull::new) })
     }
 
-    pub(crate) fn destroy(self, listen: Listen<'_>) -> Result<()> {
+    pub(crate) fn destroy(self, listen: Listen<'_, '_>) -> Result<()> {
         let request = Request::new(&self.connection, c"destroy_agent")?;
         let request = request.argument(c"agent", self.name.as_bytes())?.finish()?;
         message::result(self.connection.send(request, listen)?.node()).map(drop)

@@ -40,6 +40,13 @@ impl<'c> Request<'c> {
     }
 }
 
+/// The response to a call that the kernel has made. Soar's strings would end at a NUL.
+pub(crate) fn response(connection: &Connection, mut result: Vec<u8>) -> Result<Element<'_>> {
+    result.retain(|&byte| byte != 0);
+    let result = connection.element(c"result")?.with_text(&CString::new(result)?);
+    Ok(connection.element(c"sml")?.with_attribute(c"doctype", c"response").with_child(result))
+}
+
 pub(crate) fn child<'a>(parent: Node<'a>, tag: &str) -> Option<Node<'a>> {
     parent.children().find(|child| child.tag() == tag.as_bytes())
 }

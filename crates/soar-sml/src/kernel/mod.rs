@@ -7,6 +7,7 @@ pub(crate) mod agent;
 pub(crate) mod breaking;
 mod elaborations;
 pub(crate) mod ffi;
+pub(crate) mod functions;
 pub(crate) mod message;
 mod notices;
 mod printed;
@@ -109,9 +110,7 @@ impl Kernel {
         let observer = self.session.observer.take();
         let tried = self.create_agent("host*spare").and_then(|spare| {
             let callback = &mut run::carry_on;
-            let mut shell = Shell::new(&self.session, &spare.state, callback);
-            shell.is_trial = true;
-            shell.source_in_place(path.as_ref()).map(drop)
+            Shell::new(&self.session, &spare.state, callback).try_source(path.as_ref())
         });
         self.session.observer.replace(observer);
         tried

@@ -158,6 +158,11 @@ impl Run<'_, '_> {
                 }
                 return;
             }
+            Notice::Panicked(payload) => {
+                self.panic.get_or_insert(payload);
+                self.session.stopping.set(true);
+                return;
+            }
             Notice::RunStarts => {
                 self.report_inits();
                 self.session.flush_input()

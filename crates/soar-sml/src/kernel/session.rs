@@ -1,7 +1,8 @@
 //! The state that a kernel and its agents share, and the bookkeeping of what Soar reports.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashSet};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::{CStr, CString};
 use std::rc::Rc;
 
@@ -10,6 +11,7 @@ use crate::kernel::Phase;
 use crate::kernel::breaking::{self, Breaking};
 use crate::kernel::elaborations::Elaborations;
 use crate::kernel::ffi::{AgentHandle, Connection, Element, Node};
+use crate::kernel::functions::Functions;
 use crate::kernel::message::{self, Request};
 use crate::kernel::notices::Stop;
 use crate::kernel::printed::Printed;
@@ -18,6 +20,8 @@ use crate::library::Library;
 use crate::link::input_graph::InputGraph;
 use crate::link::input_queue::{InputQueue, InputRoute};
 use crate::link::output_mirror::OutputMirror;
+use crate::shell::command::COMMANDS;
+use crate::shell::confinement::Confinement;
 use crate::shell::definitions::Definitions;
 use crate::shell::directory::{Directories, KeepDirectory};
 use crate::shell::io_log::IoLog;
@@ -29,21 +33,6 @@ use crate::syntax::statement::quote;
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
 /// reaches the commands that it needs through aliases of its own, which start with this.
 pub(crate) const HOST: &str = "host:";
-const HOST_COMMANDS: [&str; 13] = [
-    "alias",
-    "decide",
-    "epmem",
-    "output",
-    "preferences",
-    "print",
-    "production",
-    "run",
-    "smem",
-    "soar",
-    "sp",
-    "stats",
-    "trace",
-];
 
 const KERNEL_EVENTS: [&str; 3] =
     ["system-start", "after-all-output-phases", "after-agent-reinitialized"];
@@ -77,6 +66,8 @@ pub(crate) enum Notice {
     AfterPhase(Rc<AgentState>, Phase),
     MemoryChanged(Rc<AgentState>),
     Reinitialized(Rc<AgentState>),
+    /// A function that a rule called has panicked.
+    Panicked(Box<dyn Any + Send>),
 }
 
 /// Hears everything that Soar reports, after the host has dealt with it.
@@ -120,6 +111,14 @@ pub(crate) struct AgentState {
     /// The `trace` commands that it has been given, if there is an I/O log.
     pub(crate) trace_commands: RefCell<Vec<String>>,
     pub(crate) breaking: RefCell<Breaking>,
+    pub(crate) functions: RefCell<Functions>,
+    pub(crate) confinement: OnceCell<Confinement>,
+    /// Whether a rule has given a command. That is known only if it is confined.
+    pub(crate) has_run_commands: Cell<bool>,
+    /// The warnings about its rules' commands that nobody has taken yet.
+    pub(crate) skipped_commands: RefCell<BTreeSet<String>>,
+    /// Whether it has been given `soar tcl on`.
+    pub(crate) wants_tcl: Cell<bool>,
 }
 
 impl AgentState {
@@ -171,6 +170,10 @@ pub(crate) struct Session {
     pub(crate) subscriptions: RefCell<Subscriptions>,
     pub(crate) observer: RefCell<Option<Rc<dyn Observer>>>,
     pub(crate) io_log: RefCell<Option<Rc<IoLog>>>,
+    /// The functions whose calls Soar passes on to the host.
+    pub(super) function_names: RefCell<BTreeSet<String>>,
+    /// One of the host's functions is answering a rule.
+    pub(crate) in_function: Cell<bool>,
     has_host_aliases: Cell<bool>,
     pub(crate) connection: Rc<Connection>,
 }
@@ -192,6 +195,8 @@ impl Session {
             subscriptions: RefCell::default(),
             observer: RefCell::default(),
             io_log: RefCell::default(),
+            function_names: RefCell::default(),
+            in_function: Cell::default(),
             has_host_aliases: Cell::default(),
             connection: Rc::new(connection),
         };
@@ -233,14 +238,17 @@ impl Session {
         self.connection.send(request, &mut |message| self.dispatch(message, notify))
     }
 
-    fn dispatch(&self, message: Node<'_>, notify: &mut dyn FnMut(Notice)) {
+    fn dispatch(&self, message: Node<'_>, notify: &mut dyn FnMut(Notice)) -> Option<Element<'_>> {
         if let Some(notice) = self.record(message) {
             notify(notice);
+        } else if let Some(response) = self.answer(message, notify) {
+            return Some(response);
         }
         let observer = self.observer.borrow().clone();
         if let Some(observer) = observer {
             observer.on_message(self, message);
         }
+        None
     }
 
     /// Makes a request that runs no agent, and returns its result.
@@ -254,7 +262,8 @@ impl Session {
 
     /// Executes a command of the host's own that runs no agent.
     pub(crate) fn host(&self, agent: &str, line: &str) -> Result<String> {
-        self.ask(c"cmdline", &[(c"agent", agent), (c"line", &format!("{HOST}{line}"))])
+        let request = self.command_line(agent, &format!("{HOST}{line}"))?;
+        message::result_text(self.send(request, &mut drop)?.node())
     }
 
     /// The same, for a command that acts on the whole kernel.
@@ -295,8 +304,21 @@ impl Session {
     }
 
     pub(crate) fn command_line(&self, agent: &str, line: &str) -> Result<Element<'_>> {
-        let request = Request::new(&self.connection, c"cmdline")?;
-        request.argument(c"agent", agent)?.argument(c"line", line)?.finish()
+        self.with_line(Request::new(&self.connection, c"cmdline")?, agent, line)
+    }
+
+    /// Completes a `cmdline` request. The host's filter is for the commands that rules give.
+    pub(crate) fn with_line<'s>(
+        &self,
+        request: Request<'s>,
+        agent: &str,
+        line: &str,
+    ) -> Result<Element<'s>> {
+        let mut request = request.argument(c"agent", agent)?.argument(c"line", line)?;
+        if self.is_filtering() {
+            request = request.argument(c"nofilter", "true")?;
+        }
+        request.finish()
     }
 
     pub(crate) fn subscribe(
@@ -338,8 +360,8 @@ impl Session {
             // A new agent sources any settings.soar that it finds.
             let _directory = KeepDirectory::new();
             let direct = self.route == InputRoute::Direct;
-            AgentHandle::create(&self.connection, name, direct, &mut |it| {
-                self.dispatch(it, &mut drop)
+            AgentHandle::create(&self.connection, name, direct, &mut |message| {
+                self.dispatch(message, &mut drop)
             })?
         };
         let agent = Rc::new(AgentState {
@@ -350,8 +372,8 @@ impl Session {
         self.agents.borrow_mut().push(Rc::clone(&agent));
 
         if !self.has_host_aliases.replace(true) {
-            let line = HOST_COMMANDS.map(|name| format!("alias {HOST}{name} {name}")).join("\n");
-            self.ask(c"cmdline", &[(c"agent", name), (c"line", &line)])?;
+            let line = COMMANDS.map(|name| format!("alias {HOST}{name} {name}")).join("\n");
+            message::result(self.send(self.command_line(name, &line)?, &mut drop)?.node())?;
         }
         let phases = self.announces_phases.get().then_some("before-running");
         for event in AGENT_EVENTS.into_iter().chain(phases) {
@@ -463,6 +485,7 @@ impl Session {
                 agent.input.borrow_mut().reset(root);
                 agent.statuses.borrow_mut().clear();
                 agent.elaborations.take();
+                agent.functions.borrow_mut().forget_calls();
                 agent.halted.set(false);
                 return Some(Notice::Reinitialized(agent));
             }
@@ -512,6 +535,7 @@ impl Session {
             name if name == breaking::FIRING_EVENT.as_bytes() => {
                 let rule = String::from_utf8_lossy(message::argument(event, "name")).into_owned();
                 let agent = agent()?;
+                agent.functions.borrow_mut().note_firing(&rule);
                 let mut breaking = agent.breaking.borrow_mut();
                 if breaking.check.is_some() {
                     breaking.fired.push(rule);

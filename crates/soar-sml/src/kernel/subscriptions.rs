@@ -7,6 +7,8 @@ pub(crate) enum Subscriber {
     Host,
     /// The host, to move to an agent's folder while Soar works on that agent.
     Directory,
+    /// The host, to learn which rule has called a function that the agent lacks.
+    Functions,
     Client(u64),
 }
 

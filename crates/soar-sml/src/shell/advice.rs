@@ -3,6 +3,8 @@
 use eaters_wording::nearest;
 
 use crate::shell::command::{COMMANDS, ResolvedCommand};
+use crate::shell::misread::lost_backslash;
+use crate::syntax::statement::Statement;
 
 /// Commands of older releases, and what does their job now. Some have no successor.
 const RETIRED: [(&str, Option<&str>); 25] = [
@@ -37,13 +39,44 @@ pub(super) const PART_OF_A_RULE: &str =
     "This looks like part of a rule. Is there a `}` too many above it?";
 pub(super) const COMMENT: &str = "If this line is a comment, start it with `#`.";
 
-const TCL: [&str; 9] =
-    ["catch", "expr", "foreach", "global", "if", "package", "proc", "puts", "set"];
+pub(super) const NO_TCL: &str =
+    "This Soar has no Tcl. Expand the agent's Tcl into plain rules first, and load those.";
 
-pub(crate) fn for_refused(
+const TCL: [&str; 20] = [
+    "append",
+    "array",
+    "catch",
+    "dict",
+    "eval",
+    "expr",
+    "for",
+    "foreach",
+    "global",
+    "if",
+    "incr",
+    "lappend",
+    "namespace",
+    "package",
+    "proc",
+    "puts",
+    "set",
+    "unset",
+    "variable",
+    "while",
+];
+
+/// What to write in place of a word, such as a stray `\n`, that is nothing but an escape.
+pub(super) fn for_stray_escape(statement: &Statement<'_>) -> Option<(usize, String)> {
+    let is_stray = |word: &str| word.chars().count() == 2 && lost_backslash(word) == Some(0);
+    let (offset, word) = statement.written.iter().find(|(_, word)| is_stray(word))?;
+    Some((*offset, format!("Soar reads `{word}` as a word of its own. Remove it.")))
+}
+
+pub(super) fn for_refused(
     words: &[String],
     command: &ResolvedCommand,
     in_file: bool,
+    wants_tcl: bool,
 ) -> Option<String> {
     let (first, rest) = words.split_first()?;
     let older =
@@ -78,7 +111,11 @@ pub(crate) fn for_refused(
         Some(format!("`{first}` is a Tcl command, and this Soar has no Tcl."))
     } else if first.starts_with(['(', '}', '^']) || first.starts_with('-') {
         Some(PART_OF_A_RULE.to_owned())
-    } else if let Some(meant) = nearest(first, everyday).filter(|_| rest.len() < 4) {
+    } else if wants_tcl {
+        Some(NO_TCL.to_owned())
+    } else if rest.len() < 4
+        && let Some(meant) = nearest(first, everyday)
+    {
         Some(format!("Did you mean `{meant}`?"))
     } else {
         in_file.then(|| COMMENT.to_owned())

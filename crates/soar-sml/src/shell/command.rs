@@ -1,7 +1,8 @@
 //! Which of Soar's commands a statement is, once its aliases and abbreviations are seen through.
 
 use crate::error::Result;
-use crate::kernel::session::Session;
+use crate::kernel::session::{HOST, Session};
+use crate::shell::access::Usage;
 use crate::syntax::statement::quote;
 
 pub(crate) const COMMANDS: [&str; 32] = [
@@ -47,7 +48,7 @@ pub(crate) struct ResolvedCommand {
 
 /// The words that `alias` stands for; none if it is not an alias.
 pub(crate) fn meaning(session: &Session, agent: &str, alias: &str) -> Result<Vec<String>> {
-    if alias.starts_with('-') || alias.contains('\0') {
+    if alias.is_empty() || alias.starts_with('-') || alias.contains('\0') {
         return Ok(Vec::new());
     }
     let answer = session.host(agent, &format!("alias {}", quote(alias)))?;
@@ -57,22 +58,39 @@ pub(crate) fn meaning(session: &Session, agent: &str, alias: &str) -> Result<Vec
 }
 
 impl ResolvedCommand {
-    pub(crate) fn of(session: &Session, agent: &str, words: &[String]) -> Result<Self> {
-        let Some((first, rest)) = words.split_first().filter(|(first, _)| !first.is_empty()) else {
-            return Ok(Self { name: "", arguments: Vec::new() });
+    /// `meaning` is what the first of the `words` is an alias for, if anything.
+    pub(crate) fn new(meaning: Vec<String>, words: &[String]) -> Self {
+        let Some((first, rest)) = words.split_first() else {
+            return Self { name: "", arguments: Vec::new() };
         };
-        // Files are mostly rules, so those are spared the question.
-        if first == "sp" && !session.changed_globals.borrow().aliases.contains_key(first) {
-            return Ok(Self { name: "sp", arguments: Vec::new() });
-        }
-        let mut expanded = meaning(session, agent, first)?.into_iter();
+        let mut expanded = meaning.into_iter();
         let word = expanded.next().unwrap_or_else(|| first.clone());
         let mut candidates = COMMANDS.into_iter().filter(|name| name.starts_with(&word));
         let name = match (candidates.next(), candidates.next()) {
             (Some(name), None) => name,
             _ => "",
         };
-        Ok(Self { name, arguments: expanded.chain(rest.iter().cloned()).collect() })
+        Self { name, arguments: expanded.chain(rest.iter().cloned()).collect() }
+    }
+
+    /// Asks the kernel what the first of the `words` means at present.
+    pub(crate) fn of(session: &Session, agent: &str, words: &[String]) -> Result<Self> {
+        let first = words.first().map_or("", String::as_str);
+        // Files are mostly rules, so those are spared the question.
+        let is_rule =
+            first == "sp" && !session.changed_globals.borrow().aliases.contains_key(first);
+        let meaning = if is_rule { Vec::new() } else { meaning(session, agent, first)? };
+        Ok(Self::new(meaning, words))
+    }
+
+    /// A command line that Soar can read in only one way, whatever aliases it has been given.
+    pub(crate) fn to_line(&self) -> String {
+        let mut line = format!("{HOST}{}", self.name);
+        for argument in &self.arguments {
+            line.push(' ');
+            line += &quote(argument);
+        }
+        line
     }
 
     /// The arguments that are not options.
@@ -88,7 +106,7 @@ impl ResolvedCommand {
     /// Whether it has an option, by its letter or by its name or an abbreviation of that.
     pub(crate) fn has_option(&self, letter: char, name: &str) -> bool {
         self.arguments.iter().any(|word| match word.strip_prefix("--") {
-            Some(long) => long.len() > 1 && name.starts_with(long),
+            Some(long) => !long.is_empty() && name.starts_with(long),
             None => word.starts_with('-') && word.contains(letter),
         })
     }
@@ -107,9 +125,8 @@ impl ResolvedCommand {
         match self.name {
             "save" | "visualize" => true,
             "output" => self.is("log") || self.is("command-to-file"),
-            "smem" | "epmem" => self.has_option('b', "backup") || self.has_option('x', "export"),
             "rl" => self.names_a_file_for_later(),
-            _ => false,
+            _ => self.usage() == Some(Usage::Write),
         }
     }
 
@@ -164,8 +181,12 @@ impl ResolvedCommand {
 
     /// Whether it sets the path of a database, or of the log of reinforcement learning.
     pub(crate) fn names_a_file_for_later(&self) -> bool {
-        matches!(self.name, "smem" | "epmem" | "rl")
-            && self.operands().any(|word| word.ends_with("path"))
+        self.usage() == Some(Usage::OpenLater)
+    }
+
+    pub(crate) fn turns_tcl_on(&self) -> bool {
+        let is_on = self.operands().any(|word| word == "on") || self.has_option('e', "enable");
+        self.name == "soar" && self.is("tcl") && (is_on || self.has_option('e', "on"))
     }
 
     /// Whether its operands may be paths.

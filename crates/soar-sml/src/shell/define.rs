@@ -2,14 +2,15 @@
 
 use eaters_wording::nearest;
 
-use super::Shell;
+use super::command::ResolvedCommand;
 use super::loaded::Replacement;
+use super::{Shell, advice};
 use crate::error::{Error, Result};
 use crate::syntax::characters;
 use crate::syntax::diagnostic::{Failure, Fault};
 use crate::syntax::rule::RuleText;
 use crate::syntax::rule::{cause, one_line};
-use crate::syntax::statement::Statement;
+use crate::syntax::statement::{Statement, Statements, quote};
 
 /// The name under which a rule is tried out and taken away again.
 const TRIAL_NAME: &str = "host*trial";
@@ -37,70 +38,77 @@ const FUNCTIONS: [&str; 16] = [
     "write",
 ];
 
+/// Commands that do the same each time, and touch no file.
+const HARMLESS_COMMANDS: [&str; 8] =
+    ["echo", "matches", "p", "preferences", "print", "trace", "w", "watch"];
+
 impl Shell<'_, '_> {
     /// Carries out an `sp` or `gp` command.
     pub(super) fn define(
         &mut self,
         statement: &Statement<'_>,
-        is_gp: bool,
+        command: &ResolvedCommand,
     ) -> Result<String, Failure> {
-        let Some((start, body)) = statement.rule_body() else {
-            let (offset, word) = statement.written[statement.written.len().min(2) - 1];
-            if word.starts_with(|c| characters::lookalike(c).is_some()) {
-                return Err(Failure::Faults(characters::faults(statement.text, [offset], false)));
-            }
-            let reason = format!(
-                "Expected a rule between braces, on the same line as `{}`",
-                statement.words[0]
-            );
-            return Err(Fault::at(offset, reason).into());
+        let body = statement.rule_body().ok_or_else(|| without_rule(statement))?;
+        let mut rule = RuleText::new(&body.text, body.start, command.name == "gp");
+        let name = rule.name();
+        let mut faults = match self.tcl_command(statement, &rule) {
+            Some(fault) => vec![fault],
+            None => rule.take_fatal_faults(),
         };
-        let mut rule = RuleText::new(&statement.text[..start + body.len()], start, is_gp);
-        let name = rule.name().unwrap_or_default();
-        let mut faults = rule.take_fatal_faults();
         if faults.is_empty() {
-            faults.push(match (statement.unclosed, statement.written.get(2)) {
-                (Some(reason), _) => rule.explain_unclosed(reason),
+            match (statement.unclosed, statement.written.get(2)) {
+                (Some(reason), _) => faults.push(rule.explain_unclosed(reason)),
                 (None, Some((offset, _))) => {
-                    Fault::at(*offset, "Expected nothing more after the `}` that ends the rule")
-                        .advise("Is there a `}` too many, or a `{` too few?")
+                    let reason = "Expected nothing more after the `}` that ends the rule";
+                    let advice = "Is there a `}` too many, or a `{` too few?";
+                    return Err(in_rule(name, Fault::at(*offset, reason).advise(advice)).into());
                 }
-                (None, None) => match self.add_rule(statement, &rule, is_gp) {
-                    Err(Error::Command(remarks)) => rule.explain_refusal(&cause(&remarks)),
+                (None, None) => match self.add_rule(statement, command, &rule) {
+                    Err(Error::Command(remarks)) => {
+                        faults.push(rule.explain_refusal(&cause(&remarks)));
+                    }
                     other => return Ok(other?),
                 },
-            });
+            }
         }
-        let rule =
-            if name.is_empty() { "this rule".to_owned() } else { format!("the rule {name}") };
-        faults.iter_mut().for_each(|fault| fault.reason = format!("in {rule}: {}", fault.reason));
-        Err(Failure::Faults(faults))
+        let as_written = |fault: Fault| {
+            in_rule(name, Fault { offset: statement.written_offset(fault.offset), ..fault })
+        };
+        Err(Failure::Faults(faults.into_iter().map(as_written).collect()))
+    }
+
+    /// Tcl replaces `[a command]` by its result, but only between quotes.
+    fn tcl_command(&self, statement: &Statement<'_>, rule: &RuleText<'_>) -> Option<Fault> {
+        if !self.agent.wants_tcl.get() || !statement.has_quoted_rule() {
+            return None;
+        }
+        Some(Fault::at(rule.first_bracket()?, "`[` starts a Tcl command").advise(advice::NO_TCL))
     }
 
     fn add_rule(
         &mut self,
         statement: &Statement<'_>,
+        command: &ResolvedCommand,
         rule: &RuleText<'_>,
-        is_gp: bool,
     ) -> Result<String> {
         let name = rule.name().unwrap_or_default();
-        if rule.runs_commands() {
-            self.expect_files_later()?;
-        }
-        if let (Some(log), Some(call)) = (&self.io_log, rule.unrepeatable_call()) {
-            log.note_unrepeatable(format!("the rule {name} uses `{call}`"));
-        }
+        self.expect_calls(rule)?;
         if self.error.is_none() {
             self.agent.definitions.borrow_mut().set_verdict(name, rule.verdict());
         }
-        let Some(here) = self.stack.last().cloned() else {
+        let line = self.line_for(statement, command);
+        let Some(here) = self.stack.last().map(|open| open.location.clone()) else {
             self.agent.definitions.borrow_mut().forget(name);
-            return self.send_rule(statement);
+            return self.send_rule(&line);
         };
         if self.error.is_some() {
-            let is_braced = statement.text.ends_with('}') && !name.is_empty();
-            let rest = &statement.text[rule.after_name()..];
-            return if is_braced && !is_gp { self.try_rule(name, rest) } else { Ok(String::new()) };
+            let can_try = command.name == "sp" && statement.text.ends_with('}') && !name.is_empty();
+            return if can_try {
+                self.try_rule(name, &statement.words[1])
+            } else {
+                Ok(String::new())
+            };
         }
         if let Some(earlier) = self.defined.insert(name.to_owned(), here.clone())
             && earlier != here
@@ -112,7 +120,7 @@ impl Shell<'_, '_> {
         }
         self.agent.definitions.borrow_mut().record(name, here, statement.text);
 
-        let remarks = one_line(&self.send_rule(statement)?);
+        let remarks = one_line(&self.send_rule(&line)?);
         if !remarks.is_empty() {
             self.warn(Some(name), warning(&remarks));
         }
@@ -120,15 +128,62 @@ impl Shell<'_, '_> {
     }
 
     /// Gives Soar's remarks on a rule, less the one that says that verdicts do not work here.
-    fn send_rule(&mut self, statement: &Statement<'_>) -> Result<String> {
-        let remarks = self.send(statement.text)?;
+    fn send_rule(&mut self, line: &str) -> Result<String> {
+        let remarks = self.send(line)?;
         let lines = remarks.split_inclusive('\n');
         Ok(lines.filter(|line| !line.contains(VERDICT_REMARK)).collect())
     }
 
+    /// Prepares for what a rule may ask of the host when it fires.
+    fn expect_calls(&self, rule: &RuleText<'_>) -> Result<()> {
+        let name = rule.name().unwrap_or_default();
+        let note_unrepeatable = |call: &str| {
+            if let Some(log) = &self.io_log {
+                log.note_unrepeatable(format!("the rule {name} uses `{call}`"));
+            }
+        };
+        for call in rule.calls() {
+            let first = call.arguments.first().and_then(Option::as_deref);
+            match call.function {
+                "cmd" => {
+                    self.expect_files_later()?;
+                    if !first.is_some_and(|command| HARMLESS_COMMANDS.contains(&command)) {
+                        note_unrepeatable(format!("cmd {}", first.unwrap_or_default()).trim_end());
+                    }
+                }
+                "timestamp" => note_unrepeatable("timestamp"),
+                "exec" => {
+                    // In a `gp` command this may be a list of names.
+                    let names = first.unwrap_or_default().trim_matches(['[', ']']);
+                    for function in names.split_whitespace() {
+                        self.session.expect_calls(self.agent, name, function)?;
+                    }
+                }
+                "+" | "-" | "*" | "/" | "failed" | "succeeded" => {}
+                function if FUNCTIONS.contains(&function) => {}
+                // Soar puts `exec` before any function that is not its own.
+                function => self.session.expect_calls(self.agent, name, function)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Prepares for the calls of rules that have no text, as those of a rete network have none.
+    pub(super) fn expect_calls_of_all_rules(&self) -> Result<()> {
+        let printed = self.session.host(&self.agent.name, "print --full --all")?;
+        for statement in Statements::new(&printed) {
+            if let Some(body) = statement.rule_body() {
+                self.expect_calls(&RuleText::new(&body.text, body.start, false))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Asks whether Soar would take a rule, without leaving it loaded.
-    fn try_rule(&self, name: &str, after_name: &str) -> Result<String> {
-        let tried = self.session.host(&self.agent.name, &format!("sp {{{TRIAL_NAME} {after_name}"));
+    fn try_rule(&self, name: &str, rule: &str) -> Result<String> {
+        let renamed =
+            format!("{TRIAL_NAME} {}", &rule[RuleText::new(rule, 0, false).after_name()..]);
+        let tried = self.session.host(&self.agent.name, &format!("sp {}", quote(&renamed)));
         if self.is_loaded(TRIAL_NAME)? {
             self.session.host(&self.agent.name, &format!("production excise {TRIAL_NAME}"))?;
         }
@@ -142,6 +197,22 @@ impl Shell<'_, '_> {
         let arguments = [(c"agent", self.agent.name.as_str()), (c"name", rule)];
         Ok(self.session.ask(c"is_production_loaded", &arguments)? == "true")
     }
+}
+
+/// The faults of an `sp` or `gp` command that is not followed by a brace or a quote.
+fn without_rule(statement: &Statement<'_>) -> Failure {
+    let (offset, word) = statement.written[statement.written.len().min(2) - 1];
+    if word.starts_with(|c| characters::lookalike(c).is_some()) {
+        return Failure::Faults(characters::faults(statement.text, [offset], false));
+    }
+    let command = &statement.words[0];
+    Fault::at(offset, format!("Expected a rule between braces, on the same line as `{command}`"))
+        .into()
+}
+
+fn in_rule(name: Option<&str>, fault: Fault) -> Fault {
+    let rule = name.map_or("this rule".to_owned(), |name| format!("the rule {name}"));
+    Fault { reason: format!("in {rule}: {}", fault.reason), ..fault }
 }
 
 fn warning(remarks: &str) -> String {

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, io, path};
 
+use super::paths::without_parents;
+
 /// An agent's working directory, and the stack that `pushd` keeps.
 #[derive(Clone, Default)]
 pub(crate) struct Directories {
@@ -12,40 +14,35 @@ pub(crate) struct Directories {
 }
 
 impl Directories {
+    pub(crate) fn current(&self) -> PathBuf {
+        self.current.clone().unwrap_or_default()
+    }
+
+    /// The absolute path that `path` leads to from here.
     pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
-        let path = self.current.as_ref().map_or_else(|| path.to_owned(), |dir| dir.join(path));
-        path::absolute(&path).unwrap_or(path)
+        let path = self.current().join(path);
+        without_parents(path::absolute(&path).unwrap_or(path))
     }
 
-    pub(crate) fn change(&mut self, path: &Path) -> Result<(), String> {
-        let folder = self.resolve(path);
-        if !folder.is_dir() {
-            return Err(format!("there is no folder {}", folder.display()));
-        }
-        self.current = Some(folder);
-        Ok(())
+    /// Goes into a folder that has been resolved, without looking for it.
+    pub(crate) fn assume(&mut self, folder: &Path) {
+        self.current = Some(folder.to_owned());
     }
 
-    pub(crate) fn push(&mut self, path: &Path) -> Result<(), String> {
-        let previous = self.current.clone();
-        self.change(path)?;
-        self.stack.push(previous);
-        Ok(())
-    }
-
-    /// Goes into a folder without looking for it.
-    pub(crate) fn assume(&mut self, path: &Path, pushes: bool) {
-        let previous = self.current.replace(self.resolve(path));
-        self.stack.extend(pushes.then_some(previous));
+    /// As [`assume`](Self::assume), until the next [`pop`](Self::pop).
+    pub(crate) fn push(&mut self, folder: &Path) {
+        self.stack.push(self.current.replace(folder.to_owned()));
     }
 
     pub(crate) fn is_missing(&self) -> bool {
         self.current.as_ref().is_some_and(|folder| !folder.is_dir())
     }
 
-    pub(crate) fn pop(&mut self) -> Result<(), String> {
-        self.current = self.stack.pop().ok_or("`popd` has no `pushd` to undo")?;
-        Ok(())
+    /// Undoes the latest push, and says whether there was one.
+    pub(crate) fn pop(&mut self) -> bool {
+        let Some(previous) = self.stack.pop() else { return false };
+        self.current = previous;
+        true
     }
 
     /// Moves the process here, for a command with which Soar itself opens files.

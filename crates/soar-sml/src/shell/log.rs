@@ -29,8 +29,10 @@ impl Log {
 }
 
 pub(super) fn execute(agent: &AgentState, command: &ResolvedCommand) -> Result<String> {
-    let (mut log, words) = (agent.log.borrow_mut(), Vec::from_iter(command.operands().skip(1)));
-    let (adds, closes) = (command.has_option('a', "add"), command.has_option('c', "close"));
+    let mut log = agent.log.borrow_mut();
+    let words: Vec<_> = command.operands().skip(1).collect();
+    let adds = command.has_option('a', "add");
+    let closes = command.has_option('c', "close");
     let refuse = |reason: &str| Err(Error::Command(reason.to_owned()));
     match words[..] {
         _ if (adds || closes) && !log.is_open() => return refuse("no log is open"),
@@ -44,7 +46,7 @@ pub(super) fn execute(agent: &AgentState, command: &ResolvedCommand) -> Result<S
                 if command.has_option('A', "append") { Ok(()) } else { fs::write(&file, "") };
             match kept.and_then(|()| File::options().create(true).append(true).open(&file)) {
                 Ok(file) => log.0 = Some((path.to_owned(), file)),
-                Err(cause) => return refuse(&format!("cannot write {}: {cause}", file.display())),
+                Err(cause) => return refuse(&format!("cannot write {path}: {cause}")),
             }
         }
         _ => return refuse("`output log` takes one file, in quotes if it has spaces"),

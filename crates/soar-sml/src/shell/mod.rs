@@ -4,8 +4,10 @@
 //! That way every rule and warning has a line, any common encoding loads, and the process stays in
 //! its working directory.
 
+mod access;
 mod advice;
 pub(crate) mod command;
+pub(crate) mod confinement;
 mod define;
 pub(crate) mod definitions;
 pub(crate) mod directory;
@@ -15,28 +17,43 @@ mod load;
 pub(crate) mod loaded;
 pub(crate) mod log;
 mod misread;
-mod paths;
+pub(crate) mod paths;
+pub(crate) mod project;
 pub(crate) mod script;
-pub(crate) mod sourced;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use self::command::ResolvedCommand;
+use self::confinement::Refusal;
 use self::directory::KeepDirectory;
 use self::io_log::IoLog;
+use self::load::OpenFile;
 use self::loaded::{Loaded, Warning};
 use self::paths::portable;
 use crate::error::{Error, Location, Result, SourceError};
 use crate::kernel::message;
 use crate::kernel::run::{self, Callback, Pace, RunEnd};
-use crate::kernel::session::{AgentState, HOST, Session};
+use crate::kernel::session::{AgentState, HOST, Notice, Session};
 use crate::kernel::subscriptions::Subscriber;
 use crate::syntax::diagnostic::{Failure, Fault, line_and_column};
 use crate::syntax::rule::one_line;
 use crate::syntax::statement::{Statement, Statements, quote};
+
+/// Who gives a shell its commands.
+#[derive(Clone, Copy, PartialEq)]
+enum Speaker {
+    User,
+    /// A file that is being tried on a spare agent, whose commands must leave all else as it is.
+    Trial,
+    /// A [`Script`](script::Script), which brings all its files with it.
+    Script,
+    /// A rule of a confined agent, as it fires. It may do during a run what plain Soar lets it.
+    Rule,
+}
 
 pub(crate) struct Shell<'a, 'c> {
     session: &'a Session,
@@ -45,7 +62,7 @@ pub(crate) struct Shell<'a, 'c> {
     /// How the latest run ended.
     pub(crate) end: RunEnd,
     /// The files being read, outermost first, each at its current command.
-    stack: Vec<Location>,
+    stack: Vec<OpenFile>,
     loaded: Loaded,
     defined: HashMap<String, Location>,
     /// Files of learnt rules, whose purpose is to replace others.
@@ -56,10 +73,9 @@ pub(crate) struct Shell<'a, 'c> {
     /// The files and folders that were named and are not there.
     missing: Vec<PathBuf>,
     io_log: Option<Rc<IoLog>>,
-    /// Whether the agent is a spare, whose commands must leave all else as it is.
-    pub(crate) is_trial: bool,
-    /// Whether it is loading a [`Script`](script::Script), which brings all its files with it.
-    is_script: bool,
+    speaker: Speaker,
+    /// What a rule's commands have caused, which the run that the rule is part of must hear of.
+    notices: Vec<Notice>,
 }
 
 impl<'a, 'c> Shell<'a, 'c> {
@@ -76,8 +92,8 @@ impl<'a, 'c> Shell<'a, 'c> {
             error: None,
             missing: Vec::new(),
             io_log: session.io_log.borrow().clone(),
-            is_trial: false,
-            is_script: false,
+            speaker: Speaker::User,
+            notices: Vec::new(),
         }
     }
 
@@ -86,7 +102,8 @@ impl<'a, 'c> Shell<'a, 'c> {
         if text.contains('\0') {
             return Err(Error::Nul);
         }
-        let (text, mut output) = (text.replace("\r\n", "\n"), String::new());
+        let text = text.replace("\r\n", "\n");
+        let mut output = String::new();
         let agent = self.agent;
         let log = |text: &str| agent.log.borrow_mut().write(text.as_bytes());
         for statement in Statements::new(&text) {
@@ -112,58 +129,144 @@ impl<'a, 'c> Shell<'a, 'c> {
         Ok(output)
     }
 
+    /// Executes the command line of a rule's `cmd`, and returns what it printed.
+    pub(crate) fn execute_for_rule(&mut self, line: &str) -> Result<String> {
+        self.speaker = Speaker::Rule;
+        self.execute(line)
+    }
+
+    pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
     fn statement(&mut self, statement: &Statement<'_>) -> Result<String, Failure> {
-        let command = ResolvedCommand::of(self.session, &self.agent.name, &statement.words)?;
-        self.agent.rule_edits.update(|edits| edits + u64::from(command.changes_rules()));
+        let mut command = self.resolve(&statement.words)?;
+        if command.changes_rules() {
+            // The rule that is firing could be among those that go.
+            if self.session.in_function.get() {
+                return Err(Error::Running(statement.text.to_owned()).into());
+            }
+            self.agent.rule_edits.update(|edits| edits + 1);
+        }
         if matches!(command.name, "sp" | "gp") {
-            return self.define(statement, command.name == "gp");
+            return self.define(statement, &command);
         }
-        let mut faults = misread::faults(statement, &command);
-        if faults.is_empty() {
-            let (offset, _) = statement.written[statement.written.len() - 1];
-            faults.extend(statement.unclosed.map(|reason| Fault::at(offset, reason)));
+        self.check_reading(statement, &command)?;
+        if !command.is_safe_during_a_run() {
+            self.require_idle(statement.text)?;
         }
+        let in_file = !self.stack.is_empty();
+        if command.turns_tcl_on() {
+            self.agent.wants_tcl.set(true);
+        }
+        if let Some(result) = self.follow(statement, &command) {
+            return result;
+        }
+        // After an error a file is read only for more errors, and an unknown command is one.
+        if self.error.is_some() && !command.name.is_empty() {
+            return Ok(String::new());
+        }
+        if command.name == "run" && in_file {
+            self.skip(&command, statement.text, "a file may not run the agent");
+            return Ok(String::new());
+        }
+        if command.name.is_empty() && self.is_confined() {
+            let reason = format!("No such command: {}", statement.words[0]);
+            return Err(self.refused(statement, &command, reason).into());
+        }
+        if let Some(confinement) = self.agent.confinement.get() {
+            match self.confine(confinement, &mut command) {
+                Ok(()) => {}
+                Err(Refusal::Fails(failure)) => return Err(failure),
+                Err(Refusal::Skipped(reason)) => {
+                    self.skip(&command, statement.text, reason);
+                    return Ok(String::new());
+                }
+            }
+        }
+        self.carry_out(statement, &command)
+    }
+
+    fn resolve(&self, words: &[String]) -> Result<ResolvedCommand> {
+        ResolvedCommand::of(self.session, &self.agent.name, words)
+    }
+
+    fn is_confined(&self) -> bool {
+        self.agent.confinement.get().is_some()
+    }
+
+    /// What Soar is sent. A confined agent's command goes as it was understood here.
+    fn line_for<'s>(&self, statement: &Statement<'s>, command: &ResolvedCommand) -> Cow<'s, str> {
+        if self.is_confined() { command.to_line().into() } else { statement.text.into() }
+    }
+
+    fn require_idle(&self, action: &str) -> Result<()> {
+        if self.speaker == Speaker::Rule { Ok(()) } else { self.session.require_idle(action) }
+    }
+
+    /// Fails if Soar would not read a command as it was meant.
+    fn check_reading(
+        &self,
+        statement: &Statement<'_>,
+        command: &ResolvedCommand,
+    ) -> Result<(), Failure> {
+        let faults = misread::faults(statement, command);
         if !faults.is_empty() {
             return Err(Failure::Faults(faults));
         }
-        if !command.is_safe_during_a_run() {
-            self.session.require_idle(statement.text)?;
+        match (statement.unclosed, statement.written.last()) {
+            (Some(reason), Some((offset, _))) => Err(Fault::at(*offset, reason).into()),
+            _ => Ok(()),
         }
-        let in_file = !self.stack.is_empty();
-        let answer = |text: &str| Ok(text.to_owned());
-        match (command.name, &command.operands().collect::<Vec<_>>()[..]) {
-            ("load", [_, path]) if command.is("file") && in_file => {
-                self.file(&portable(path)).map(|()| String::new())
+    }
+
+    /// Executes a command if it is one of those that decide what later commands mean. They take
+    /// effect even after an error, so that the rest of the files can be read for theirs.
+    fn follow(
+        &mut self,
+        statement: &Statement<'_>,
+        command: &ResolvedCommand,
+    ) -> Option<Result<String, Failure>> {
+        let is_source = command.name == "load" && command.is("file");
+        let takes_one = |thing: &str| {
+            let name = &statement.words[0];
+            Err(Fault::at(0, format!("`{name}` takes one {thing}, in quotes if it has spaces"))
+                .into())
+        };
+        let done = match (command.name, &command.operands().collect::<Vec<_>>()[..]) {
+            ("load", [_, path]) if is_source && self.stack.is_empty() => {
+                return Some(self.source(&portable(path)).map(summary).map_err(Failure::from));
             }
-            ("load", [_, path]) if command.is("file") => Ok(summary(self.source(&portable(path))?)),
-            ("cd" | "pushd" | "popd", operands) => {
-                Ok(self.change_directory(command.name, operands)?)
-            }
-            // Later commands may depend on it, and it is undone when the last agent goes.
-            ("alias", operands) => Ok(self.alias(statement, operands.first().copied())?),
-            (name, _) if self.error.is_some() && !name.is_empty() => answer(""),
-            ("run", _) if in_file => {
-                let message =
-                    format!("`{}` was skipped: a file may not run the agent", statement.text);
-                self.warn(None, message);
-                answer("")
-            }
-            // Without these Soar would answer the host's own questions with nothing.
-            ("output", [_, "off"]) if command.is("enabled") || command.is("callbacks") => {
-                answer("Output stays on in this host. `trace 0` quietens an agent.")
-            }
-            ("output", [_, "on"]) if command.is("console") => {
-                answer("The console belongs to the host, which shows the trace itself.")
-            }
-            _ if self.is_trial && command.reaches_outside() => answer(""),
-            _ => match self.log_io(&command)? {
-                Some(output) => Ok(output),
-                None if command.name == "output" && command.is("log") => {
-                    Ok(log::execute(self.agent, &command)?)
-                }
-                None => self.pass_on(statement, &command),
-            },
+            ("load", [_, path]) if is_source => self.file(&portable(path)),
+            ("load", _) if is_source => takes_one("file"),
+            ("cd", [path]) => self.enter(&portable(path), false),
+            ("pushd", [path]) => self.enter(&portable(path), true),
+            ("cd" | "pushd", _) => takes_one("folder"),
+            ("popd", _) => self.leave(),
+            ("alias", _) => return Some(self.alias(statement, command).map_err(Failure::from)),
+            _ => return None,
+        };
+        Some(done.map(|()| String::new()))
+    }
+
+    fn carry_out(
+        &mut self,
+        statement: &Statement<'_>,
+        command: &ResolvedCommand,
+    ) -> Result<String, Failure> {
+        if let Some(answer) = keep_output(command) {
+            return Ok(answer.to_owned());
         }
+        if self.speaker == Speaker::Trial && command.reaches_outside() {
+            return Ok(String::new());
+        }
+        if let Some(output) = self.log_io(command)? {
+            return Ok(output);
+        }
+        if command.name == "output" && command.is("log") {
+            return Ok(log::execute(self.agent, command)?);
+        }
+        self.pass_on(statement, command)
     }
 
     /// Keeps the log of what commands take from outside. Gives the output if that has done their job.
@@ -213,17 +316,17 @@ impl<'a, 'c> Shell<'a, 'c> {
         // An agent that a breakpoint stops would otherwise miss the turn that the others have taken.
         let keep_in_step = command.runs_by_decision() && self.session.has_breakpoints();
         let interleave = if keep_in_step { " --interleave p" } else { "" };
-        let output = match self.send(&format!("{}{interleave}", statement.text)) {
+        let line = format!("{}{interleave}", self.line_for(statement, command));
+        let output = match self.send(&line) {
             Err(Error::Command(_)) if self.is_set_already(command) => String::new(),
-            Err(Error::Command(mut reason)) => {
-                if command.name.is_empty() {
-                    reason += &format!(" (this is Soar {})", self.session.version);
-                }
-                let advice = advice::for_refused(&statement.words, command, in_file);
-                return Err(Fault { offset: 0, reason, advice }.into());
+            Err(Error::Command(reason)) => {
+                return Err(self.refused(statement, command, reason).into());
             }
             other => other?,
         };
+        if command.name == "load" && command.is("rete-network") {
+            self.expect_calls_of_all_rules()?;
+        }
         if let Some(["database", place]) = command.memory_setting() {
             let mut in_files = self.agent.file_databases.borrow_mut();
             in_files.retain(|memory| *memory != command.name);
@@ -242,6 +345,27 @@ impl<'a, 'c> Shell<'a, 'c> {
             self.warn(None, one_line(notice.trim_start_matches("Warning:")));
         }
         Ok(output)
+    }
+
+    /// The fault in a command that Soar has refused, or would, for this reason.
+    fn refused(
+        &self,
+        statement: &Statement<'_>,
+        command: &ResolvedCommand,
+        mut reason: String,
+    ) -> Fault {
+        if let Some((offset, advice)) = advice::for_stray_escape(statement) {
+            let reason =
+                if offset == 0 { format!("No such command: {}", statement.text) } else { reason };
+            return Fault::at(offset, reason).advise(advice);
+        }
+        if command.name.is_empty() {
+            reason += &format!(" (this is Soar {})", self.session.version);
+        }
+        let in_file = !self.stack.is_empty();
+        let wants_tcl = self.agent.wants_tcl.get();
+        let advice = advice::for_refused(&statement.words, command, in_file, wants_tcl);
+        Fault { offset: 0, reason, advice }
     }
 
     /// Some settings of a memory are refused once it is in use, as when its file is loaded again.
@@ -265,7 +389,7 @@ impl<'a, 'c> Shell<'a, 'c> {
     fn send(&mut self, line: &str) -> Result<String> {
         let request = self.session.command_line(&self.agent.name, line)?;
         let reply = if self.session.busy.get() {
-            self.session.send(request, &mut drop)?
+            self.session.send(request, &mut |notice| self.notices.push(notice))?
         } else {
             let (reply, end) = run::drive(self.session, request, Pace::Unknown, self.callback)?;
             self.end = end;
@@ -274,48 +398,44 @@ impl<'a, 'c> Shell<'a, 'c> {
         message::result_text(reply.node())
     }
 
-    fn change_directory(&mut self, name: &str, operands: &[&str]) -> Result<String> {
-        let folders: Vec<_> = operands.iter().map(|folder| self.find(&portable(folder))).collect();
-        self.missing.extend(folders.iter().filter(|folder| !folder.exists()).cloned());
-        let (was_lost, mut directories) = (self.is_lost(), self.agent.directories.borrow_mut());
-        let mut changed = match (name, &folders[..]) {
-            ("cd", [folder]) => directories.change(folder),
-            ("pushd", [folder]) => directories.push(folder),
-            ("popd", _) => directories.pop(),
-            _ => Err(format!("`{name}` takes one folder, in quotes if it has spaces")),
-        };
-        // The rest of the file is read for its errors, and a `popd` in it must find its `pushd`.
-        if let (Err(_), "cd" | "pushd", [folder], [_, ..]) =
-            (&changed, name, &folders[..], &self.stack[..])
-        {
-            directories.assume(folder, name == "pushd");
-            changed = if was_lost { Ok(()) } else { changed };
+    /// Changes to aliases are undone when the last agent goes.
+    fn alias(&mut self, statement: &Statement<'_>, command: &ResolvedCommand) -> Result<String> {
+        if command.arguments.iter().any(|word| word.starts_with(HOST)) {
+            return Err(Error::Command(format!("aliases that start with {HOST} are reserved")));
         }
-        changed.map(|()| String::new()).map_err(Error::Command)
-    }
-
-    /// Whether a file has gone into a folder that is not there, which has been reported.
-    fn is_lost(&self) -> bool {
-        self.error.is_some() && self.agent.directories.borrow().is_missing()
-    }
-
-    fn alias(&mut self, statement: &Statement<'_>, alias: Option<&str>) -> Result<String> {
-        if let Some(alias) = alias {
-            if alias.starts_with(HOST) {
-                return Err(Error::Command(format!("aliases that start with {HOST} are reserved")));
-            }
+        if let Some(alias) = command.operands().next() {
             let meaning = command::meaning(self.session, &self.agent.name, alias)?;
             let mut changed = self.session.changed_globals.borrow_mut();
             changed.aliases.entry(alias.to_owned()).or_insert(meaning);
         }
-        let listing = self.send(statement.text)?;
+        let listing = self.send(&self.line_for(statement, command))?;
         Ok(listing.split_inclusive('\n').filter(|line| !line.starts_with(HOST)).collect())
     }
 
     fn warn(&mut self, rule: Option<&str>, message: String) {
-        if let Some(location) = self.stack.last().cloned() {
+        if let Some(open) = self.stack.last() {
+            let location = open.location.clone();
             self.loaded.warnings.push(Warning { location, rule: rule.map(str::to_owned), message });
         }
+    }
+}
+
+/// The answer to a command that would take Soar's output from the host, which is not carried out.
+fn keep_output(command: &ResolvedCommand) -> Option<&'static str> {
+    if command.name != "output" {
+        return None;
+    }
+    let says = |word: &str| command.operands().nth(1) == Some(word);
+    let is_off =
+        says("off") || command.has_option('d', "off") || command.has_option('d', "disable");
+    let is_on = says("on") || command.has_option('e', "on") || command.has_option('e', "enable");
+    if is_off && (command.is("enabled") || command.is("callbacks")) {
+        // Without these Soar would answer the host's own questions with nothing.
+        Some("Output stays on in this host. `trace 0` quietens an agent.")
+    } else if is_on && command.is("console") {
+        Some("The console belongs to the host, which shows the trace itself.")
+    } else {
+        None
     }
 }
 

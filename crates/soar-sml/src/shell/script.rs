@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::load::OpenFile;
 use super::loaded::Loaded;
-use super::{Shell, paths};
+use super::{Shell, Speaker, paths};
 use crate::error::{Location, Result};
 use crate::kernel::agent::Agent;
 use crate::kernel::run;
@@ -180,12 +181,12 @@ impl Agent {
 
 impl Shell<'_, '_> {
     fn script(&mut self, script: &Script) -> Result<Loaded> {
-        self.is_script = true;
+        self.speaker = Speaker::Script;
         for Excerpt { start, column, text } in &script.excerpts {
             // The blanks put each command at its own line and column.
             let blanks =
                 "\n".repeat(start.line.saturating_sub(1)) + &" ".repeat(column.saturating_sub(1));
-            self.stack = vec![start.clone()];
+            self.stack = vec![OpenFile::excerpt(start.clone())];
             self.statements(&(blanks + text))?;
         }
         self.agent.script_rules.borrow_mut().names = self.defined.keys().cloned().collect();

@@ -2,9 +2,6 @@
 
 use super::diagnostic::Fault;
 
-/// The first of 256 private-use characters that stand for bytes which are not UTF-8.
-const FIRST_RAW_BYTE: u32 = 0x10_FF00;
-
 /// Characters that look like ASCII: each group, its name, and what was meant.
 const LOOKALIKES: [(&str, &str, &str); 22] = [
     ("\u{2013}", "an en dash", "-"),
@@ -35,29 +32,16 @@ const LOOKALIKES: [(&str, &str, &str); 22] = [
     ("ﬃ", "a ligature", "ffi"),
 ];
 
-/// A file's text, with `\n` for each line end. Bytes that are not text are kept, each as a
-/// character of its own, since they do no harm in a comment and need a line and column elsewhere.
+/// A file's text, with `\n` for each line end. Bytes that are not text become U+FFFD, which does no
+/// harm in a comment and is reported with its line and column elsewhere.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let text = match encoding_rs::UTF_8.decode(bytes) {
-        (_, encoding, true) if encoding == encoding_rs::UTF_8 => {
-            let chunks = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).utf8_chunks();
-            let kept = |byte: &u8| char::from_u32(FIRST_RAW_BYTE + u32::from(*byte));
-            chunks
-                .flat_map(|it| it.valid().chars().chain(it.invalid().iter().flat_map(kept)))
-                .collect()
-        }
-        (text, ..) => text,
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn raw_byte(c: char) -> Option<u8> {
-    u8::try_from(u32::from(c).checked_sub(FIRST_RAW_BYTE)?).ok()
 }
 
 /// Whether it stands for something that could not be read as text, so is wrong even between bars.
 pub(crate) fn is_garbled(c: char) -> bool {
-    raw_byte(c).is_some() || matches!(c, '\0' | char::REPLACEMENT_CHARACTER)
+    matches!(c, '\0' | char::REPLACEMENT_CHARACTER)
 }
 
 /// The character's name, and the ASCII that it looks like.
@@ -84,7 +68,9 @@ pub(crate) fn faults(
     offsets: impl IntoIterator<Item = usize>,
     in_rule: bool,
 ) -> Vec<Fault> {
-    let (mut faults, mut on_this_line, mut previous) = (Vec::new(), Vec::new(), 0);
+    let mut faults = Vec::new();
+    let mut on_this_line = Vec::new();
+    let mut previous = 0;
     for offset in offsets {
         if text[std::mem::replace(&mut previous, offset)..offset].contains('\n') {
             on_this_line.clear();
@@ -102,7 +88,6 @@ pub(crate) fn faults(
 }
 
 fn fault(text: &str, offset: usize, c: char, in_rule: bool) -> Fault {
-    const SAVE: &str = "Save the file as UTF-8.";
     let (before, after) = (&text[..offset], &text[offset + c.len_utf8()..]);
     let advice = |meant: String| match meant.as_str() {
         "" => "Delete it.".to_owned(),
@@ -114,19 +99,11 @@ fn fault(text: &str, offset: usize, c: char, in_rule: bool) -> Fault {
         "|" if c != '∣' && !in_rule => "Write `\"`.".to_owned(),
         _ => format!("Write `{meant}`."),
     };
-    if let Some(byte) = raw_byte(c) {
-        let saved = encoding_rs::WINDOWS_1252.decode(&[byte]).0.chars().next().unwrap_or(c);
-        let reason = format!("the byte 0x{byte:02X} is not UTF-8 text");
-        return Fault::at(offset, reason).advise(match lookalike(saved) {
-            Some((name, meant)) => format!("In Windows-1252 it is {name}. {}", advice(meant)),
-            None if saved.is_control() => SAVE.to_owned(),
-            None => format!("In Windows-1252 it is `{saved}`. {SAVE}"),
-        });
-    }
     let code = format!("U+{:04X}", u32::from(c));
     if is_garbled(c) {
-        let reason = format!("{code} is not text, or is what is left of a damaged character");
-        return Fault::at(offset, reason).advise(format!("Type it again. {SAVE}"));
+        let what = if c == '\0' { code.as_str() } else { "this character" };
+        return Fault::at(offset, format!("{what} is not UTF-8 text"))
+            .advise("Type it again, and save the file as UTF-8.");
     }
     let effect = if in_rule { "Soar would drop it" } else { "Soar does not read it as meant" };
     let (what, advice) = match lookalike(c) {

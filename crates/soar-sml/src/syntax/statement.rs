@@ -1,5 +1,7 @@
 //! Soar's command syntax: where commands start and end, and what their words are.
 
+use std::borrow::Cow;
+
 use super::MAX_ERRORS;
 
 /// Makes any text one word of a Soar command.
@@ -27,19 +29,51 @@ pub(crate) struct Statement<'a> {
     pub(crate) unclosed: Option<&'static str>,
 }
 
+/// An `sp` or `gp` command as far as the end of its rule, as Soar's parser of rules gets it.
+pub(crate) struct RuleBody<'a> {
+    /// A rule in quotes has had its escapes replaced. One in braces is as it was written.
+    pub(crate) text: Cow<'a, str>,
+    /// The offset in `text` just after the opening brace or quote.
+    pub(crate) start: usize,
+}
+
 impl<'a> Statement<'a> {
-    /// What stands between the braces of an `sp` or `gp` command, with its offset in `text`.
-    pub(crate) fn rule_body(&self) -> Option<(usize, &'a str)> {
+    pub(crate) fn rule_body(&self) -> Option<RuleBody<'a>> {
         let (offset, word) = *self.written.get(1)?;
-        let body = word.strip_prefix(['{', '"'])?;
-        Some((
-            offset + 1,
-            if self.unclosed.is_some() && self.written.len() == 2 {
-                body
-            } else {
-                &body[..body.len() - 1]
-            },
-        ))
+        let start = offset + 1;
+        let text = match word.chars().next()? {
+            '{' | '"' if self.has_unclosed_rule() => self.text[..offset + word.len()].into(),
+            '{' => self.text[..offset + word.len() - 1].into(),
+            '"' => format!("{}{}", &self.text[..start], self.words[1]).into(),
+            _ => return None,
+        };
+        Some(RuleBody { text, start })
+    }
+
+    pub(crate) fn has_quoted_rule(&self) -> bool {
+        self.written.get(1).is_some_and(|(_, word)| word.starts_with('"'))
+    }
+
+    fn has_unclosed_rule(&self) -> bool {
+        self.unclosed.is_some() && self.written.len() == 2
+    }
+
+    /// The offset in `text` at which what is at this offset of the [`RuleBody`] was written.
+    pub(crate) fn written_offset(&self, offset: usize) -> usize {
+        if !self.has_quoted_rule() || self.has_unclosed_rule() {
+            return offset;
+        }
+        let mut reader = Statements::new(self.text);
+        let mut read = 0;
+        while read < offset {
+            let character = match reader.take_any() {
+                Some('\\') => reader.escaped(),
+                other => other,
+            };
+            let Some(character) = character else { break };
+            read += character.len_utf8();
+        }
+        reader.offset()
     }
 }
 
@@ -72,7 +106,7 @@ impl<'a> Statements<'a> {
         Some(c)
     }
 
-    fn take(&mut self) -> Option<char> {
+    fn take_any(&mut self) -> Option<char> {
         self.take_if(|_| true)
     }
 
@@ -82,7 +116,7 @@ impl<'a> Statements<'a> {
 
     /// The character that a backslash and what follows it stand for.
     fn escaped(&mut self) -> Option<char> {
-        Some(match self.take()? {
+        Some(match self.take_any()? {
             'a' => '\x07',
             'b' => '\x08',
             'f' => '\x0c',
@@ -109,7 +143,7 @@ impl<'a> Statements<'a> {
     fn quoted(&mut self, quote: char) -> Option<String> {
         let mut word = String::new();
         loop {
-            match self.take()? {
+            match self.take_any()? {
                 '\\' => word.push(self.escaped()?),
                 c if c == quote => return Some(word),
                 c => word.push(c),
@@ -120,11 +154,16 @@ impl<'a> Statements<'a> {
     fn braced(&mut self, is_rule: bool) -> Result<String, &'static str> {
         let (mut word, mut depth, mut in_bars) = (String::new(), 1_usize, false);
         let mut in_quotes = false;
-        while let Some(c) = self.take() {
+        while let Some(c) = self.take_any() {
             match c {
+                '\\' if self.rest.starts_with('\n') => {
+                    word.push(' ');
+                    self.skip(is_space);
+                    continue;
+                }
                 '\\' => {
                     word.push(c);
-                    word.extend(self.take());
+                    word.extend(self.take_any());
                     continue;
                 }
                 '|' => in_bars = !in_bars,
@@ -249,7 +288,9 @@ mod tests {
 
     #[test]
     fn an_unclosed_brace_is_blamed_on_the_line_that_opens_it() {
-        let fault = Statements::new("echo\nsp {a\n\n").find(|it| it.unclosed.is_some()).unwrap();
+        let fault = Statements::new("echo\nsp {a\n\n")
+            .find(|statement| statement.unclosed.is_some())
+            .unwrap();
         assert_eq!(fault.line, 2);
     }
 

@@ -1,7 +1,9 @@
 //! Tests against the real kernel: the one that `EATERS_SOAR` names, or else the default.
 
 mod checking;
+mod confining;
 mod datamap;
+mod functions;
 mod input;
 mod inspecting;
 mod locating;

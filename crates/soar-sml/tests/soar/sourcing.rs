@@ -151,3 +151,24 @@ fn a_file_may_start_by_clearing_the_agent() {
         assert_eq!(agent.execute("print i2").unwrap().matches("^kept 1").count(), 1);
     }
 }
+
+#[test]
+fn paths_are_shown_without_the_way_up_and_down() {
+    let agent = kernel().create_agent("a").unwrap();
+    let folder = Folder::new();
+    let default = folder.write("default/simple.soar", rule("a"));
+    folder.write("a/a/all.soar", "pushd ../../default\nsource ./simple.soar");
+    let loaded = agent.source(folder.write("a/a.soar", "source a/all.soar")).unwrap();
+    assert_eq!(loaded.files[2], default);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_way_up_from_a_link_is_that_of_its_target() {
+    let agent = kernel().create_agent("a").unwrap();
+    let folder = Folder::new();
+    folder.write("real/inner/.keep", "");
+    folder.write("real/b.soar", rule("b"));
+    std::os::unix::fs::symlink("real/inner", folder.path("link")).unwrap();
+    assert_eq!(agent.source(folder.write("a.soar", "source link/../b.soar")).unwrap().rules, 1);
+}

@@ -74,8 +74,8 @@ fn bytes_that_are_not_text_are_errors_but_in_comments() {
     let found =
         errors(&agent, b"# caf\xe9\nsp {a (state <s> \x96^b c) # \xff\n--> (write |caf\xe9|)}");
     let [dash, accent] = &found[..] else { panic!("{found:#?}") };
-    assert_says(dash, &[":2:18: ", "0x96", "an en dash", "Write `-`"]);
-    assert_says(accent, &[":3:16: ", "0xE9", "`é`", "UTF-8"]);
+    assert_says(dash, &[":2:18: ", "not UTF-8", "Type it again"]);
+    assert_says(accent, &[":3:16: ", "not UTF-8", "save the file as UTF-8"]);
 }
 
 #[test]
@@ -98,6 +98,46 @@ fn documents_and_windows_paths_are_refused_with_their_cause() {
         ("pushd lib§\\moves", &["backslash"]),
         ("smem --set path data§\\old.db", &["backslash", "data/old.db"]),
     ]);
+}
+
+#[test]
+fn a_stray_escape_is_not_taken_for_part_of_a_path() {
+    assert_each_is_placed(&[
+        ("smem --add {(<a> ^colour teal)}§\\n", &["`\\n` as a word of its own"]),
+        ("epmem --set learning on §\\t", &["`\\t` as a word of its own"]),
+        ("sp {a (state <s> ^b c) --> (halt)}\n§\\n", &["`\\n` as a word of its own"]),
+        ("source b.soar§\\n", &["control character", "Remove the `\\n`"]),
+    ]);
+}
+
+#[test]
+fn a_rule_in_quotes_is_read_after_its_escapes() {
+    let agent = kernel().create_agent("a").unwrap();
+    let text = r#"sp "r \"doc\"\n(state <s> ^superstate nil) --> (<s> ^a \|x y\|)""#;
+    assert_eq!(agent.source(Folder::new().write("a.soar", text)).unwrap().rules, 1);
+    assert_says(agent.execute("print r").unwrap(), &["\"doc\"", "^a |x y|"]);
+    drop(agent);
+    assert_each_is_placed(&[(r#"sp "r \"doc\" (state <s> §b c) --> (halt)""#, &["Expected `^`"])]);
+}
+
+#[test]
+fn a_file_that_turns_tcl_on_is_told_that_there_is_none() {
+    assert_each_is_placed(&[
+        ("soar tcl on\n§variable LIMIT 3", &["no Tcl"]),
+        ("tcl on\n§NGS_DefineGoal find the way home", &["no Tcl"]),
+        ("soar tcl on\nsp \"a §[top-state <s>] --> (halt)\"", &["a Tcl command", "no Tcl"]),
+    ]);
+}
+
+#[test]
+fn a_name_in_another_normal_form_is_found_without_a_warning() {
+    let agent = kernel().create_agent("a").unwrap();
+    let folder = Folder::new();
+    folder.write("re\u{300}gles/e\u{301}te\u{301}.soar", "sp {a (state <s> ^b c) --> (halt)}");
+    let loaded =
+        agent.source(folder.write("a.soar", "pushd r\u{e8}gles; source \u{e9}t\u{e9}.soar"));
+    let loaded = loaded.unwrap();
+    assert_eq!((loaded.rules, loaded.warnings.len()), (1, 0));
 }
 
 #[test]

@@ -12,12 +12,16 @@ use self::parser::{Parser, SyntaxError};
 use self::tokens::{Kind, Token, tokenize};
 use super::characters;
 use super::diagnostic::Fault;
+use super::lexer::unbarred;
 use crate::error::{Error, Result};
 use crate::inspect::Verdict;
 
-/// Commands that do the same each time, and touch no file.
-const HARMLESS_COMMANDS: [&str; 8] =
-    ["echo", "matches", "p", "preferences", "print", "trace", "w", "watch"];
+/// A call of a function, in a rule's actions.
+pub(crate) struct Call<'a> {
+    pub(crate) function: &'a str,
+    /// Each constant without its bars, and `None` for a variable or another call.
+    pub(crate) arguments: Vec<Option<String>>,
+}
 
 /// The body of an `sp` or `gp` command.
 pub(crate) struct RuleText<'a> {
@@ -35,17 +39,33 @@ impl<'a> RuleText<'a> {
         Self { text, tokens, dropped, error }
     }
 
-    /// Without any bars.
+    /// The rule's name, without any bars.
     pub(crate) fn name(&self) -> Option<&'a str> {
-        self.tokens
-            .first()
-            .filter(|it| it.kind == Kind::Constant)
-            .map(|it| it.text.trim_matches('|'))
+        let first = self.tokens.first().filter(|token| token.kind == Kind::Constant)?;
+        Some(first.text.trim_matches('|'))
     }
 
-    /// Whether it has a `(cmd ...)`, which can be any command.
-    pub(crate) fn runs_commands(&self) -> bool {
-        self.tokens.windows(2).any(|pair| pair[0].text == "(" && pair[1].text == "cmd")
+    /// The calls in its actions, each after any that are its arguments.
+    pub(crate) fn calls(&self) -> Vec<Call<'a>> {
+        let mut tokens = self.tokens.iter().skip_while(|token| token.text != "-->");
+        let mut calls = Vec::new();
+        // An action that makes a preference is in brackets too, and is `None` here.
+        let mut open: Vec<Option<Call<'a>>> = Vec::new();
+        while let Some(token) = tokens.next() {
+            if token.text == ")" {
+                calls.extend(open.pop().flatten());
+                continue;
+            }
+            if let Some(Some(call)) = open.last_mut() {
+                let is_constant = token.kind == Kind::Constant;
+                call.arguments.push(is_constant.then(|| unbarred(token.text.to_owned())));
+            }
+            if token.text == "(" {
+                let name = tokens.next().filter(|name| name.kind != Kind::Variable);
+                open.push(name.map(|name| Call { function: name.text, arguments: Vec::new() }));
+            }
+        }
+        calls
     }
 
     /// The verdict that its actions give, if they call `(failed)` or else `(succeeded)`.
@@ -63,17 +83,9 @@ impl<'a> RuleText<'a> {
         }
     }
 
-    /// A call in it that could give another result, or write a file, if the rule fired again.
-    pub(crate) fn unrepeatable_call(&self) -> Option<String> {
-        self.tokens.windows(3).find_map(|call| {
-            match (call[0].text, call[1].text, call[2].text.trim_matches('|')) {
-                ("(", "timestamp", _) => Some("timestamp".to_owned()),
-                ("(", "cmd", command) if !HARMLESS_COMMANDS.contains(&command) => {
-                    Some(format!("cmd {command}"))
-                }
-                _ => None,
-            }
-        })
+    /// The offset of the first `[` outside bars and comments. In Tcl, that starts a command.
+    pub(crate) fn first_bracket(&self) -> Option<usize> {
+        self.dropped.iter().copied().find(|&offset| self.text[offset..].starts_with('['))
     }
 
     /// Where what follows the name starts.
@@ -195,17 +207,23 @@ mod tests {
         let pieces = "sp {,gp {,r,(,(,),),{,},<s>,^,a,.,-,-->,+,=,<<,>>,|,\",#,\\,[,],1.5,–,é,@,!,:,state, , ,\n";
         let pieces: Vec<_> = pieces.split(',').collect();
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        for start in ["sp {r ", "sp {r (state <s> ^a ", "gp {r (state <s> ^a b) --> ("].repeat(3000)
+        for start in ["sp {r ", "sp \"r ", "sp {r (state <s> ^a ", "gp {r (state <s> ^a b) --> ("]
+            .repeat(3000)
         {
             let mut script = start.to_owned();
             script.extend((0..12).map(|_| pieces[random.random_range(0..pieces.len())]));
             for statement in Statements::new(&script) {
-                let Some((start, body)) = statement.rule_body() else { continue };
-                let text = &statement.text[..start + body.len()];
-                let mut rule = RuleText::new(text, start, text.starts_with("gp"));
+                let Some(body) = statement.rule_body() else { continue };
+                let text = &*body.text;
+                let mut rule = RuleText::new(text, body.start, text.starts_with("gp"));
+                rule.calls();
                 let mut faults = rule.take_fatal_faults();
                 faults.push(rule.explain_refusal("ungrounded <s>"));
-                assert!(faults.iter().all(|it| text.is_char_boundary(it.offset)), "{script}");
+                for fault in faults {
+                    assert!(text.is_char_boundary(fault.offset), "{script}");
+                    let written = statement.written_offset(fault.offset);
+                    assert!(statement.text.is_char_boundary(written), "{script}");
+                }
                 family::Family::of(statement.text).size();
             }
         }
