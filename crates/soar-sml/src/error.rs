@@ -133,10 +133,8 @@ pub struct SourceError {
     /// The files read so far.
     pub files: Vec<PathBuf>,
     /// The files and folders that were named but could not be read.
-    #[serde(default)]
     pub missing: Vec<PathBuf>,
     /// Every error in them, up to a hundred. None if the outermost file could not be read.
-    #[serde(default)]
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -153,6 +151,9 @@ impl fmt::Display for SourceError {
         for location in &self.sourced_from {
             write!(f, "\n  sourced from {location}")?;
         }
-        self.advice.iter().try_for_each(|advice| write!(f, "\n{advice}"))
+        if let Some(advice) = &self.advice {
+            write!(f, "\n{advice}")?;
+        }
+        Ok(())
     }
 }

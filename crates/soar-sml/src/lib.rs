@@ -74,10 +74,14 @@ pub use crate::link::output_mirror::Command;
 pub use crate::link::{InputLink, OutputLink};
 pub use crate::relay::{Polled, Relay};
 pub use crate::schema::{Finding, Schema};
-#[doc(hidden)]
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::loaded::{Loaded, Replacement, Warning};
 pub use crate::shell::script::{Excerpt, Script, ScriptError};
 pub use crate::stuck::Stuck;
 pub use crate::syntax::diagnostic::Diagnostic;
 pub use crate::syntax::statement::quote;
+
+/// The Rust in the manual is compiled and run with this crate's own examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/soar.md")]
+struct Manual;

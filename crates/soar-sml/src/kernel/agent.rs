@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
@@ -10,7 +10,6 @@ use crate::kernel::ffi::Node;
 use crate::kernel::message::{self, Request};
 use crate::kernel::run::{self, Event, Pace, RunEnd};
 use crate::kernel::session::{AgentState, HOST, Session};
-use crate::kernel::subscriptions::Subscriber;
 use crate::link::{InputLink, OutputLink};
 use crate::shell::Shell;
 use crate::shell::loaded::Loaded;
@@ -35,27 +34,18 @@ pub struct Executed {
     pub end: RunEnd,
 }
 
-/// A memory that an agent has asked to keep in a file.
-struct Database {
-    memory: &'static str,
-    /// As the agent wrote it.
-    path: String,
-    /// None if Soar could not use it.
-    file: Option<PathBuf>,
-}
-
 impl Agent {
     /// The name that it was created with.
     pub fn name(&self) -> &str {
         &self.state.name
     }
 
-    /// Its input link.
+    /// The agent's input link.
     pub fn input(&self) -> InputLink<'_> {
         InputLink { session: &self.session, agent: &self.state }
     }
 
-    /// Its output link.
+    /// The agent's output link.
     pub fn output(&self) -> OutputLink<'_> {
         OutputLink { agent: &self.state }
     }
@@ -83,7 +73,8 @@ impl Agent {
         Ok(Executed { output: shell.execute(line)?, end: shell.end })
     }
 
-    /// As [`Kernel::run`](crate::Kernel::run) with no limit, while the other agents stand still.
+    /// Runs this agent with no limit, while the others stand still. The callback is used as in
+    /// [`Kernel::run`](crate::Kernel::run).
     ///
     /// # Errors
     /// Inside another run, or if Soar fails.
@@ -92,34 +83,6 @@ impl Agent {
         mut callback: impl FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> Result<RunEnd> {
         run::start(&self.session, self.name(), "--self", Pace::Unknown, &mut callback)
-    }
-
-    /// Runs it alone for up to so many decisions, at full speed: the host hears of none of them. It
-    /// is [`Stopped`](RunEnd::Stopped) early after a decision that reached `max-elaborations`, or
-    /// when much of what it has printed waits to be taken. Gives the decisions that it took.
-    ///
-    /// # Errors
-    /// Inside another run, or if Soar fails.
-    pub fn run_unattended(&self, decisions: u32) -> Result<(u32, RunEnd)> {
-        self.session.require_idle("run")?;
-        if decisions == 0 {
-            return Ok((0, RunEnd::Completed));
-        }
-        let listen =
-            |on| self.session.subscribe(Subscriber::Host, None, "after-all-output-phases", on);
-        let before = self.decisions()?;
-        listen(false).and_then(|()| self.session.prune_subscriptions())?;
-        let count = decisions.min(i32::MAX as u32);
-        let end = self.run_unheard(&count.to_string(), Pace::Unattended);
-        listen(true)?;
-        let end = end?;
-
-        // A rule may have reinitialised the agent, and its count with it.
-        let counted = self.decisions()?.saturating_sub(before).min(decisions.into()) as u32;
-        let taken = if end == RunEnd::Completed { decisions } else { counted };
-        self.state.elaborations.borrow_mut().decisions += u64::from(taken.saturating_sub(1));
-        self.session.end_decision(&self.state)?;
-        Ok((taken, end))
     }
 
     /// Runs its input phase if that is its next, so that working memory shows the latest input.
@@ -134,7 +97,7 @@ impl Agent {
         Ok(())
     }
 
-    fn run_unheard(&self, how_far: &str, pace: Pace) -> Result<RunEnd> {
+    pub(crate) fn run_unheard(&self, how_far: &str, pace: Pace) -> Result<RunEnd> {
         let arguments = format!("--self {how_far}");
         run::start(&self.session, self.name(), &arguments, pace, &mut run::carry_on)
     }
@@ -160,20 +123,6 @@ impl Agent {
         Shell::new(&self.session, &self.state, &mut run::carry_on).source_in_place(path.as_ref())
     }
 
-    /// A number that rises with each command that may have added or removed a rule.
-    pub fn rule_edits(&self) -> u64 {
-        self.state.rule_edits.get()
-    }
-
-    /// Brings what `loaded` says of its rules up to date with those that have come and gone since.
-    ///
-    /// # Errors
-    /// If Soar has failed.
-    pub fn update_warnings(&self, loaded: &mut Loaded) -> Result<()> {
-        self.state.definitions.borrow().update_remarks(&self.rule_names()?, loaded);
-        Ok(())
-    }
-
     /// Reinitialises the agent: it keeps its rules, and loses its working memory, input and halt.
     ///
     /// # Errors
@@ -190,19 +139,6 @@ impl Agent {
     /// If there is no such level.
     pub fn set_trace_level(&self, level: u8) -> Result<()> {
         self.host(&format!("trace --level {level}")).map(drop)
-    }
-
-    /// Turns its trace off, or puts it back as its commands have left it. This is for a run that is
-    /// repeated from an I/O log, most of whose time would go on tracing.
-    #[doc(hidden)]
-    pub fn suspend_trace(&self, suspend: bool) -> Result<()> {
-        // What its rules do with `cmd` is not recorded.
-        if self.state.opens_files_later.get() {
-            return Ok(());
-        }
-        self.set_trace_level(u8::from(!suspend))?;
-        let commands = self.state.trace_commands.borrow();
-        commands.iter().filter(|_| !suspend).try_for_each(|line| self.host(line).map(drop))
     }
 
     /// The trace level. Soar keeps only the switches that each level turns on, so this is the highest
@@ -270,48 +206,6 @@ impl Agent {
         self.state.elaborations.borrow().cut_short
     }
 
-    /// The paths of the databases that it asked for and Soar has not been able to use, as when
-    /// another agent has one open. Soar then goes on with an empty one in memory, and says nothing.
-    ///
-    /// # Errors
-    /// If Soar has failed.
-    pub fn lost_databases(&self) -> Result<Vec<String>> {
-        let lost = self.databases(&self.state)?.into_iter().filter(|it| it.file.is_none());
-        Ok(lost.map(|it| it.path).collect())
-    }
-
-    /// The paths of the databases that it has stored in, and that another agent of its kernel has
-    /// open too. Only one of them will be able to write to the file, and Soar says nothing.
-    ///
-    /// # Errors
-    /// If Soar has failed.
-    pub fn contested_databases(&self) -> Result<Vec<String>> {
-        let (mut others, mut contested) = (Vec::new(), Vec::new());
-        for other in self.session.agents().iter().filter(|it| it.name != self.name()) {
-            others.extend(self.databases(other)?.into_iter().filter_map(|it| it.file));
-        }
-        for Database { memory, path, file } in self.databases(&self.state)? {
-            if file.is_some_and(|file| others.contains(&file))
-                && (memory == "epmem" || self.host_number("smem --stats stores")? > 0)
-            {
-                contested.push(path);
-            }
-        }
-        Ok(contested)
-    }
-
-    fn databases(&self, agent: &AgentState) -> Result<Vec<Database>> {
-        let database = |&memory: &&'static str| {
-            let get = |name| self.session.host(&agent.name, &format!("{memory} --get {name}"));
-            let path = get("path")?.trim().trim_start_matches("path is").trim().to_owned();
-            let file = agent.directories.borrow().resolve(Path::new(&path));
-            let is_lost = get("database")?.trim_end().ends_with("memory");
-            let file = (!is_lost).then(|| file.canonicalize().unwrap_or(file));
-            Ok(Database { memory, path, file })
-        };
-        agent.file_databases.borrow().iter().map(database).collect()
-    }
-
     /// Whether its substates have passed `soar max-goal-depth`. Such an agent interrupts every run
     /// after one decision, so [park](Self::park) or drop it to let the others run on.
     ///
@@ -323,7 +217,7 @@ impl Agent {
         Ok(last_number(states.unwrap_or_default())? > self.host_number("soar max-goal-depth")?)
     }
 
-    /// Its `soar max-nil-output-cycles`: after how many decisions a run until output gives up.
+    /// The setting `soar max-nil-output-cycles`: after how many decisions a run until output gives up.
     ///
     /// # Errors
     /// If Soar has failed.

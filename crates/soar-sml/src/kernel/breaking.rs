@@ -54,9 +54,11 @@ impl Session {
 
     /// One agent's breakpoint stops them all, so the phases of all are followed, or of none.
     pub(crate) fn follow_phases(&self) -> Result<()> {
-        let (who, is_wanted) = (Subscriber::Host, self.has_breakpoints());
+        let who = Subscriber::Host;
+        let is_wanted = self.has_breakpoints();
         for agent in self.agents() {
-            let (name, has_own) = (Some(&*agent.name), agent.breaking.borrow().check.is_some());
+            let name = Some(&*agent.name);
+            let has_own = agent.breaking.borrow().check.is_some();
             self.subscribe(who, name, FIRING_EVENT, has_own)?;
             for (event, _) in PHASE_EVENTS {
                 self.subscribe(who, name, event, is_wanted)?;
@@ -76,13 +78,16 @@ impl Session {
         }
         // A running agent can be stopped only at the end of its next phase. If that is its output
         // phase, the others must come to the end of theirs too, or its output alone would play the turn.
-        let is_ahead = |it: &Rc<AgentState>| !it.halted.get() && it.breaking.borrow().gives_output;
+        let is_ahead =
+            |other: &Rc<AgentState>| !other.halted.get() && other.breaking.borrow().gives_output;
         let stops = self.at_breakpoint.get()
             && (phase == Phase::Output || !self.agents().iter().any(is_ahead));
         breaking.gives_output = phase == Phase::Output || phase == Phase::Apply && !stops;
         agent.breaking.replace(breaking);
         if stops && !agent.halted.get() {
-            STOP_NOW.iter().try_for_each(|line| self.host(&agent.name, line).map(drop))?;
+            for line in STOP_NOW {
+                self.host(&agent.name, line)?;
+            }
         }
         hit.map(drop)
     }

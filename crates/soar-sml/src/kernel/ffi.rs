@@ -305,8 +305,10 @@ pub(crate) struct DirectInput<'a> {
 impl DirectInput<'_> {
     #[inline]
     pub(crate) fn add(&self, id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) {
-        let (kernel, agent) = (self.kernel.as_ptr(), self.agent.as_ptr());
-        let (id, attribute) = (id.as_ptr(), attribute.as_ptr());
+        let kernel = self.kernel.as_ptr();
+        let agent = self.agent.as_ptr();
+        let id = id.as_ptr();
+        let attribute = attribute.as_ptr();
         // SAFETY: the agent is live while its handle is borrowed, and the strings are copied.
         unsafe {
             match value {

@@ -5,7 +5,7 @@
 
 pub(crate) mod agent;
 pub(crate) mod breaking;
-mod elaborations;
+pub(crate) mod elaborations;
 pub(crate) mod ffi;
 pub(crate) mod functions;
 pub(crate) mod message;
@@ -18,7 +18,6 @@ pub(crate) mod value;
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::Result;
@@ -28,8 +27,6 @@ use crate::kernel::session::Session;
 use crate::kernel::subscriptions::Subscriber;
 use crate::library::Library;
 use crate::link::input_queue::InputRoute;
-use crate::shell::Shell;
-use crate::shell::io_log::IoLog;
 
 /// A phase of Soar's decision cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,8 +68,8 @@ impl Kernel {
         Self::with_input_route(library, InputRoute::Direct)
     }
 
-    /// As [`new`](Self::new). Input goes by messages anyway if the library lacks the direct route,
-    /// or is not one of the [tested versions](Library::VERSIONS).
+    /// Starts a kernel whose input takes this route. It goes by messages anyway if the library lacks
+    /// the direct route, or is not one of the [tested versions](Library::VERSIONS).
     ///
     /// # Errors
     /// As [`new`](Self::new).
@@ -98,34 +95,6 @@ impl Kernel {
     pub fn create_agent(&self, name: &str) -> Result<Agent> {
         let state = self.session.create_agent(name)?;
         Ok(Agent { state, session: Rc::clone(&self.session), is_owner: true })
-    }
-
-    /// Finds out whether a file loads, as [`Agent::source_in_place`] does, on a spare agent. Its
-    /// commands that would touch a file or the other agents are skipped.
-    ///
-    /// # Errors
-    /// As [`Agent::source`].
-    pub fn try_source(&self, path: impl AsRef<Path>) -> Result<()> {
-        // A debugger would open a window for the spare.
-        let observer = self.session.observer.take();
-        let tried = self.create_agent("host*spare").and_then(|spare| {
-            let callback = &mut run::carry_on;
-            Shell::new(&self.session, &spare.state, callback).try_source(path.as_ref())
-        });
-        self.session.observer.replace(observer);
-        tried
-    }
-
-    /// At an [`Event::BeforePhase`], whether a rule has reinitialised an agent earlier in this decision.
-    #[doc(hidden)]
-    pub fn was_reinitialized_by_rule(&self) -> bool {
-        self.session.init_in_decision.get()
-    }
-
-    /// Passes all that its agents' commands take from outside Soar through a log.
-    #[doc(hidden)]
-    pub fn set_io_log(&self, log: Rc<IoLog>) {
-        self.session.io_log.replace(Some(log));
     }
 
     /// Runs all agents for up to `decisions` decisions (at most `i32::MAX`), calling `callback` with
@@ -207,15 +176,6 @@ impl Kernel {
             }
         }
         self.session.prune_subscriptions()
-    }
-
-    /// Undoes the `alias` and `output` commands given so far, which affect every agent. This also
-    /// happens when the last agent is dropped.
-    ///
-    /// # Errors
-    /// If there is no agent.
-    pub fn restore_defaults(&self) -> Result<()> {
-        self.session.restore_defaults()
     }
 }
 

@@ -95,7 +95,9 @@ pub(crate) fn drive<'s>(
     session.require_idle("run")?;
     session.flush_input()?;
     let agents = session.agents();
-    agents.iter().for_each(|agent| agent.interrupted.set(false));
+    for agent in &agents {
+        agent.interrupted.set(false);
+    }
 
     let mut run = Run {
         session,

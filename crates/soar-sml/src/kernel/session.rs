@@ -102,7 +102,7 @@ pub(crate) struct AgentState {
     /// It has named a file that Soar opens only when it needs it, as it does a memory's database.
     pub(crate) opens_files_later: Cell<bool>,
     pub(crate) uses_smem: Cell<bool>,
-    /// Of `smem` and `epmem`, those that it has told to keep their database in a file.
+    /// The memories, `smem` or `epmem`, that it has told to keep their database in a file.
     pub(crate) file_databases: RefCell<Vec<&'static str>>,
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
@@ -136,7 +136,7 @@ impl AgentState {
         Ok(kept)
     }
 
-    /// The same, if Soar may open a file of the agent's without being told to.
+    /// Moves the process to the agent's folder, if Soar may open a file there without being told to.
     pub(crate) fn enter_directory_if_needed(&self) -> Result<Option<KeepDirectory>> {
         self.opens_files_later.get().then(|| self.enter_directory()).transpose()
     }
@@ -152,7 +152,7 @@ pub(crate) struct ChangedGlobals {
 
 pub(crate) struct Session {
     agents: RefCell<Vec<Rc<AgentState>>>,
-    /// As its makers name the release.
+    /// Soar's version, as its makers name the release.
     pub(crate) version: String,
     pub(crate) route: InputRoute,
     /// A call that may run the agents is in progress.
@@ -266,7 +266,7 @@ impl Session {
         message::result_text(self.send(request, &mut drop)?.node())
     }
 
-    /// The same, for a command that acts on the whole kernel.
+    /// Executes a command of the host's own that acts on the whole kernel.
     pub(crate) fn host_for_all(&self, line: &str) -> Result<()> {
         self.host(&self.any_agent()?.name, line).map(drop)
     }
@@ -328,7 +328,7 @@ impl Session {
         event: &str,
         on: bool,
     ) -> Result<()> {
-        let topic = Topic::new(agent.filter(|_| !KERNEL_EVENTS.contains(&event)), event);
+        let topic = Topic::new(if KERNEL_EVENTS.contains(&event) { None } else { agent }, event);
         if on && !self.subscriptions.borrow().is_registered(&topic) {
             self.register(c"register_for_event", &topic)?;
         }
@@ -342,7 +342,10 @@ impl Session {
             return Ok(());
         }
         let unwanted = self.subscriptions.borrow_mut().take_unwanted();
-        unwanted.iter().try_for_each(|topic| self.register(c"unregister_for_event", topic))
+        for topic in &unwanted {
+            self.register(c"unregister_for_event", topic)?;
+        }
+        Ok(())
     }
 
     fn register(&self, request: &CStr, topic: &Topic) -> Result<()> {
@@ -430,8 +433,10 @@ impl Session {
                 let changes = agent.input.borrow_mut().queue.take(&self.connection)?;
                 if !changes.is_empty() {
                     let request = Request::new(&self.connection, c"input")?;
-                    let request = request.argument(c"agent", agent.name.as_str())?;
-                    let request = changes.into_iter().fold(request, Request::child);
+                    let mut request = request.argument(c"agent", agent.name.as_str())?;
+                    for change in changes {
+                        request = request.child(change);
+                    }
                     self.send(request.finish()?, &mut drop)?;
                 }
             }
@@ -490,7 +495,8 @@ impl Session {
                 return Some(Notice::Reinitialized(agent));
             }
             b"print" => {
-                let (agent, text) = (agent()?, message::argument(event, "message"));
+                let agent = agent()?;
+                let text = message::argument(event, "message");
                 agent.elaborations.borrow_mut().scan(text);
                 let is_notice =
                     agent.unprinted_stop.take().is_some_and(|stop| text == stop.notice());
@@ -498,8 +504,10 @@ impl Session {
                 let is_our_stop = (self.stopping.get() || self.at_breakpoint.get())
                     && text.trim_ascii() == b"Interrupt received.";
                 if !is_our_stop {
-                    let reason = text.trim_ascii_end().strip_suffix(breaking::REASON);
-                    let text = reason.filter(|_| self.at_breakpoint.get()).unwrap_or(text);
+                    let text = match text.trim_ascii_end().strip_suffix(breaking::REASON) {
+                        Some(before) if self.at_breakpoint.get() => before,
+                        _ => text,
+                    };
                     // In Soar 9.6.5, each store in semantic memory ends its decision's text with a `@`.
                     let marks =
                         text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());

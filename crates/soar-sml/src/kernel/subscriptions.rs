@@ -47,7 +47,9 @@ impl Subscriptions {
     }
 
     pub(crate) fn forget_subscriber(&mut self, who: Subscriber) {
-        self.0.values_mut().for_each(|subscribers| _ = subscribers.remove(&who));
+        for subscribers in self.0.values_mut() {
+            subscribers.remove(&who);
+        }
     }
 
     pub(crate) fn forget_agent(&mut self, agent: &str) {

@@ -18,8 +18,10 @@ impl Identifier {
     pub fn parse(name: &str) -> Option<Self> {
         let (letter, digits) = name.split_at_checked(1)?;
         let letter = letter.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_uppercase();
-        let number = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
-        Some(Self { letter, number })
+        if digits.starts_with('+') {
+            return None;
+        }
+        Some(Self { letter, number: digits.parse().ok()? })
     }
 
     pub(crate) fn from_bytes(name: &[u8]) -> Option<Self> {

@@ -1,4 +1,7 @@
 //! Fetching a wheel from a Python package index, as pip would.
+//!
+//! Addresses are read with `oxiri`, since `url` would add the Unicode tables of international domain
+//! names to every build.
 
 use std::time::Duration;
 use std::{env, fs};
@@ -52,7 +55,12 @@ impl Client {
             .map_err(|_| "it is not a URL such as https://HOST/simple")?;
         let login = page.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
         // A token may stand alone.
-        let login = login.map(|(it, _)| format!("{it}{}", if it.contains(':') { "" } else { ":" }));
+        let login =
+            login.map(
+                |(login, _)| {
+                    if login.contains(':') { login.to_owned() } else { format!("{login}:") }
+                },
+            );
         #[allow(deprecated, reason = "its post-quantum successor takes a minute to build")]
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
@@ -82,7 +90,8 @@ impl Client {
                 request = request.header("Authorization", format!("Basic {login}"));
             }
             let response = request.call().map_err(|cause| without_login(&cause.to_string()))?;
-            let location = response.headers().get("Location").and_then(|it| it.to_str().ok());
+            let location =
+                response.headers().get("Location").and_then(|header| header.to_str().ok());
             match (response.status().as_u16(), location) {
                 (200..=299, _) => {
                     let body = response.into_body().with_config().limit(MAX_BYTES).read_to_vec();
@@ -104,15 +113,18 @@ impl Client {
     fn login_for(&self, url: &Url) -> Option<Vec<u8>> {
         let is_index = url.authority() == self.index.authority()
             && [self.index.scheme(), "https"].contains(&url.scheme());
-        self.login.clone().filter(|_| is_index).or_else(|| {
-            let uri: ureq::http::Uri = url.parse().ok()?;
-            let in_home = |name| Some(dirs::home_dir()?.join(name));
-            let files =
-                [env::var_os("NETRC").map(Into::into), in_home(".netrc"), in_home("_netrc")];
-            let netrc = files.into_iter().flatten().find_map(|it| fs::read_to_string(it).ok())?;
-            netrc_login(&netrc, uri.host()?).map(String::into_bytes)
-        })
+        if is_index && self.login.is_some() {
+            return self.login.clone();
+        }
+        let uri: ureq::http::Uri = url.parse().ok()?;
+        netrc_login(&read_netrc()?, uri.host()?).map(String::into_bytes)
     }
+}
+
+fn read_netrc() -> Option<String> {
+    let in_home = |name| Some(dirs::home_dir()?.join(name));
+    let files = [env::var_os("NETRC").map(Into::into), in_home(".netrc"), in_home("_netrc")];
+    files.into_iter().flatten().find_map(|file| fs::read_to_string(file).ok())
 }
 
 fn netrc_login(netrc: &str, host: &str) -> Option<String> {
@@ -121,7 +133,7 @@ fn netrc_login(netrc: &str, host: &str) -> Option<String> {
     let mut entries = words.split(|word| ["machine", "default"].contains(word));
     let entry = entries.find(|entry| entry.first() == Some(&host))?;
     let field = |key| entry[1..].chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
-    let [user, password] = ["login", "password"].map(|it| field(it).unwrap_or_default());
+    let [user, password] = ["login", "password"].map(|key| field(key).unwrap_or_default());
     Some(format!("{}:{}", user.trim_matches('"'), password.trim_matches('"')))
 }
 
@@ -142,12 +154,13 @@ fn find_link(mut base: Url, page: &[u8], name: &str) -> Result<Url, String> {
     let unlisted = || "the index does not list the wheel".to_owned();
     if let Ok(listing) = serde_json::from_slice::<serde_json::Value>(page) {
         let mut files = listing["files"].as_array().into_iter().flatten();
-        let link = files.find(|file| file["filename"] == name).and_then(|it| it["url"].as_str());
+        let link =
+            files.find(|file| file["filename"] == name).and_then(|file| file["url"].as_str());
         return resolve(&base, link.ok_or_else(unlisted)?);
     }
     let tag = r#"(?i)<(a|base)(?:"[^"]*"|'[^']*'|[^>"'])*?\shref\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)"#;
-    let (tag, page) =
-        (Regex::new(tag).map_err(|it| it.to_string())?, String::from_utf8_lossy(page));
+    let tag = Regex::new(tag).map_err(|cause| cause.to_string())?;
+    let page = String::from_utf8_lossy(page);
     let mut has_links = false;
     for (_, [kind, link]) in tag.captures_iter(&page).map(|found| found.extract()) {
         let link = html_escape::decode_html_entities(link.trim_matches(['"', '\'']));

@@ -51,8 +51,8 @@ pub(super) fn runtime(library: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         Some(packages) => packages.join("soar_sml.libs"),
         None => library.with_file_name(""),
     };
-    let names = ["vcruntime140_1.dll", "msvcp140.dll"].into_iter().filter(|_| cfg!(windows));
-    names.map(move |name| folder.join(name))
+    let names = if cfg!(windows) { &["vcruntime140_1.dll", "msvcp140.dll"][..] } else { &[] };
+    names.iter().map(move |name| folder.join(name))
 }
 
 /// Where the Windows wheel that holds this library was unpacked, if one does.

@@ -65,7 +65,9 @@ impl Locator {
         Self {
             named: variable("EATERS_SOAR").map(PathBuf::from),
             soar_home: variable("SOAR_HOME").map(PathBuf::from),
-            site_packages: env::current_exe().ok().and_then(|it| python::site_packages(&it)),
+            site_packages: env::current_exe()
+                .ok()
+                .and_then(|program| python::site_packages(&program)),
             cache: cache.map(|folder| folder.join("soar")),
             offline: variable("EATERS_OFFLINE").is_some_and(|value| value != "0"),
             index: variable("EATERS_SOAR_INDEX")
@@ -87,7 +89,7 @@ impl Locator {
             return Ok(Library::new(path, Origin::SoarHome));
         } else {
             self.python_version()
-                .and_then(|it| self.in_python(&it))
+                .and_then(|version| self.in_python(&version))
                 .or_else(|| self.newest_cached())
         };
         found.unwrap_or_else(|| Err(LocateError::NotFound { looked: self.places() }))
@@ -206,7 +208,8 @@ impl Locator {
     }
 
     fn newest_cached(&self) -> Option<Result<Library, LocateError>> {
-        let names = fs::read_dir(self.cache.as_ref()?).ok()?.flatten().map(|it| it.file_name());
+        let names =
+            fs::read_dir(self.cache.as_ref()?).ok()?.flatten().map(|entry| entry.file_name());
         let mut versions: Vec<_> =
             names.filter_map(|name| Some(name.to_str()?.split_once('-')?.0.to_owned())).collect();
         versions.retain(|version| wheel::version_numbers(version).is_some());

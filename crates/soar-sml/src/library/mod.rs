@@ -102,7 +102,10 @@ impl Library {
     /// The DLLs to load first. Windows would not find a wheel's own, and may lack the one that
     /// Python brings.
     pub(crate) fn dependencies(&self) -> Vec<PathBuf> {
-        let Some(packages) = layout::site_packages_of(&self.path).filter(|_| cfg!(windows)) else {
+        if !cfg!(windows) {
+            return Vec::new();
+        }
+        let Some(packages) = layout::site_packages_of(&self.path) else {
             return Vec::new();
         };
         let pythons = python::home(packages).map(|home| home.join("vcruntime140.dll"));

@@ -11,7 +11,9 @@ pub(super) fn site_packages(program: &Path) -> Option<PathBuf> {
     let file = dunce::canonicalize(program).ok()?;
     let own = file.parent()?.parent()?.to_owned();
     let environments = [own].into_iter().chain(originals(&file, name));
-    environments.flat_map(|root| package_folders(&root)).find(|it| version_of(it, name).is_some())
+    environments
+        .flat_map(|root| package_folders(&root))
+        .find(|folder| version_of(folder, name).is_some())
 }
 
 /// On Windows, pipx and uv put a copy on the PATH instead of a link. These are the environments
@@ -24,10 +26,12 @@ fn originals(copy: &Path, name: &str) -> Vec<PathBuf> {
         ("USERPROFILE", "pipx/venvs"),
         ("LOCALAPPDATA", "pipx/pipx/venvs"),
     ];
-    let size = |file: &Path| fs::metadata(file).ok().map(|it| it.len());
+    if !cfg!(windows) {
+        return Vec::new();
+    }
+    let size = |file: &Path| fs::metadata(file).ok().map(|metadata| metadata.len());
     TOOL_FOLDERS
         .into_iter()
-        .filter(|_| cfg!(windows))
         .filter_map(|(variable, tools)| Some(Path::new(&env::var_os(variable)?).join(tools)))
         .map(|tools| tools.join(name))
         .filter(|root| size(&root.join("Scripts").join(format!("{name}.exe"))) == size(copy))
@@ -40,10 +44,10 @@ fn package_folders(root: &Path) -> Vec<PathBuf> {
     let pythons = pythons
         .flatten()
         .flatten()
-        .filter(|it| it.file_name().as_encoded_bytes().starts_with(b"py"));
+        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"py"));
     [root.join("Lib"), root.to_owned()]
         .into_iter()
-        .chain(pythons.map(|it| it.path()))
+        .chain(pythons.map(|entry| entry.path()))
         .flat_map(|folder| ["site-packages", "dist-packages"].map(|name| folder.join(name)))
         // `pip install --target`.
         .chain([root.to_owned()])
@@ -84,13 +88,14 @@ mod tests {
         ] {
             let root = tempfile::tempdir().unwrap();
             let root = dunce::canonicalize(root.path()).unwrap();
-            let (program, packages) = (root.join(programs).join("robot"), root.join(packages));
+            let program = root.join(programs).join("robot");
+            let packages = root.join(packages);
             fs::create_dir_all(root.join(programs)).unwrap();
             fs::write(&program, "").unwrap();
             fs::create_dir_all(packages.join("robot_arm-1.0.dist-info")).unwrap();
             assert_eq!(site_packages(&program), None);
             fs::create_dir(packages.join("robot-1.0.dist-info")).unwrap();
-            let found = site_packages(&program).map(|it| dunce::canonicalize(it).unwrap());
+            let found = site_packages(&program).map(|folder| dunce::canonicalize(folder).unwrap());
             assert_eq!(found, Some(packages));
         }
     }

@@ -24,8 +24,9 @@ fn pinned_wheel() -> (Wheel, Vec<u8>) {
 fn locator(index: String) -> (Locator, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let cache = Some(folder.path().into());
-    let (named, soar_home, site_packages) = Default::default();
-    (Locator { named, soar_home, site_packages, cache, offline: false, index }, folder)
+    let locator =
+        Locator { named: None, soar_home: None, site_packages: None, cache, offline: false, index };
+    (locator, folder)
 }
 
 /// Gives each answer, a status with any headers and a body, once. Yields its host, and the path and
@@ -66,7 +67,8 @@ fn many_first_runs_at_once_download_once_and_all_get_the_whole_library() {
     let (host, _) = serve(vec![ok(listing), ok(archive)]);
     let (locator, _cache) = locator(format!("http://{host}/simple"));
 
-    let (start, downloads) = (Barrier::new(8), AtomicUsize::new(0));
+    let start = Barrier::new(8);
+    let downloads = AtomicUsize::new(0);
     thread::scope(|scope| {
         for _ in 0..8 {
             scope.spawn(|| {

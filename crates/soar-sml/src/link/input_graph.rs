@@ -48,7 +48,7 @@ struct Entry {
     stamp: i64,
     tag: i64,
     attribute: CString,
-    /// Its object, and its index in that object's `children`.
+    /// The object that holds the element, and the element's index in that object's `children`.
     parent: (usize, usize),
     /// The object that it links to, and its index in that object's `links`.
     target: Option<(usize, usize)>,
@@ -132,7 +132,8 @@ impl InputGraph {
         attribute: &str,
         to: InputId,
     ) -> Result<InputWme> {
-        let (parent, target) = (self.object(parent)?, self.object(to)?);
+        let parent = self.object(parent)?;
+        let target = self.object(to)?;
         if target == ROOT {
             // Soar would take its own name for the root as a client's name for a new object.
             return Err(Error::LinkToRoot);

@@ -65,9 +65,11 @@ impl InputQueue {
     /// The `<wme>` elements that are waiting for an `input` message.
     pub(crate) fn take<'c>(&mut self, connection: &'c Connection) -> Result<Vec<Element<'c>>> {
         let element = |change: Change| {
-            let with =
-                |wme: Element<'c>, (name, value): (_, CString)| wme.with_attribute(name, &value);
-            Ok(change.into_iter().fold(connection.element(c"wme")?, with))
+            let mut wme = connection.element(c"wme")?;
+            for (name, value) in change {
+                wme = wme.with_attribute(name, &value);
+            }
+            Ok(wme)
         };
         mem::take(&mut self.unsent).into_iter().map(element).collect()
     }

@@ -18,12 +18,12 @@ pub struct Command {
 }
 
 impl Command {
-    /// Its attribute on the link: `move` in `^move.direction north`.
+    /// The command's attribute on the link: `move` in `^move.direction north`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its value: an identifier as a rule, but a constant in `^move north`.
+    /// The command's value: an identifier as a rule, but a constant in `^move north`.
     pub fn value(&self) -> &Value {
         &self.value
     }

@@ -106,7 +106,8 @@ impl<'s, 'm> Call<'s, 'm> {
         if self.argument("name").is_some() {
             return Err(Error::Command("this host does not let clients supply functions".into()));
         }
-        let (agent, event) = (self.argument("agent"), self.argument("eventid").unwrap_or_default());
+        let agent = self.argument("agent");
+        let event = self.argument("eventid").unwrap_or_default();
         if event == "output-phase" && agent.is_none() {
             return Err(Error::Command("output-phase is an event of one agent".into()));
         }
@@ -116,7 +117,8 @@ impl<'s, 'm> Call<'s, 'm> {
 
     /// Goes through the same shell as the host's own commands wherever that matters.
     fn command_line(&self, callback: Callback<'_>) -> Result<Answer<'s>> {
-        let (any, line) = (self.session.any_agent()?, self.argument("line").unwrap_or_default());
+        let any = self.session.any_agent()?;
+        let line = self.argument("line").unwrap_or_default();
         let commands = Statements::new(&line)
             .map(|statement| ResolvedCommand::of(self.session, &any.name, &statement.words));
         let commands = commands.collect::<Result<Vec<_>>>()?;

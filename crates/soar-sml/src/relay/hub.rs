@@ -37,9 +37,15 @@ pub(super) struct Hub {
 
 impl Hub {
     pub(super) fn new(listener: TcpListener) -> Self {
-        let (clients, accepted, runner, nesting, polled) = Default::default();
-        let patience = Cell::new(Duration::from_secs(10));
-        Self { listener, clients, accepted, runner, nesting, patience, polled }
+        Self {
+            listener,
+            clients: RefCell::default(),
+            accepted: Cell::default(),
+            runner: RefCell::default(),
+            nesting: Cell::default(),
+            patience: Cell::new(Duration::from_secs(10)),
+            polled: Cell::default(),
+        }
     }
 
     pub(super) fn clients(&self) -> Vec<Rc<Client>> {

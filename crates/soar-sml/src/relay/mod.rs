@@ -123,7 +123,9 @@ impl Relay {
 impl Drop for Relay {
     fn drop(&mut self) {
         self.session.observer.take();
-        self.hub.clients().iter().for_each(|client| client.close("the relay has closed"));
+        for client in self.hub.clients() {
+            client.close("the relay has closed");
+        }
         self.hub.sweep(&self.session);
         if let Err(error) = self.session.prune_subscriptions() {
             tracing::warn!("cannot turn off the debuggers' events: {error}");

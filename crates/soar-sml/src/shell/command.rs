@@ -132,8 +132,10 @@ impl ResolvedCommand {
 
     /// The setting of `smem` or `epmem` that it changes, with the new value.
     pub(crate) fn memory_setting(&self) -> Option<[&str; 2]> {
-        let operands = Vec::from_iter(self.operands()).try_into().ok();
-        operands.filter(|_| matches!(self.name, "smem" | "epmem"))
+        if !matches!(self.name, "smem" | "epmem") {
+            return None;
+        }
+        self.operands().collect::<Vec<_>>().try_into().ok()
     }
 
     /// Whether it moves a memory's database into a file.

@@ -82,7 +82,10 @@ impl Definitions {
     /// template, which also adds a prefix.
     pub(crate) fn written_name<'n>(&self, rule: &'n str) -> &'n str {
         let stem = numbered(rule).map_or(rule, |(stem, _)| stem);
-        let template = stem.strip_prefix("rl*").filter(|_| stem != rule).unwrap_or(stem);
-        [rule, stem, template].into_iter().find(|it| self.written.contains_key(*it)).unwrap_or(rule)
+        let template = if stem == rule { stem } else { stem.strip_prefix("rl*").unwrap_or(stem) };
+        [rule, stem, template]
+            .into_iter()
+            .find(|name| self.written.contains_key(*name))
+            .unwrap_or(rule)
     }
 }

@@ -29,7 +29,7 @@ impl Directories {
         self.current = Some(folder.to_owned());
     }
 
-    /// As [`assume`](Self::assume), until the next [`pop`](Self::pop).
+    /// Goes into a folder that has been resolved, until the next [`pop`](Self::pop).
     pub(crate) fn push(&mut self, folder: &Path) {
         self.stack.push(self.current.replace(folder.to_owned()));
     }

@@ -22,7 +22,8 @@ pub(crate) fn split_rules(printed: &str) -> impl Iterator<Item = (String, &str)>
 /// The value in the text of a reinforcement-learning rule, unless that is a variable or a call.
 pub(crate) fn numeric_preference(text: &str) -> Option<f64> {
     let last = text.trim_end_matches([')', '}', '\n']).rsplit(' ').next()?;
-    last.parse().ok().filter(|_| !text.ends_with("))\n}"))
+    let ends_in_call = text.ends_with("))\n}");
+    if ends_in_call { None } else { last.parse().ok() }
 }
 
 /// Whether a `print` command would print rules by name only.

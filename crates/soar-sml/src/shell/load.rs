@@ -19,9 +19,9 @@ const MAX_NESTING: usize = 100;
 
 /// A file that is being read.
 pub(super) struct OpenFile {
-    /// Its current command, with the path that messages give.
+    /// The command that is being read, with the path that messages give.
     pub(super) location: Location,
-    /// Its path with no links, by which a file that sources itself is known.
+    /// The path with no links, by which a file that sources itself is known.
     identity: PathBuf,
 }
 
@@ -65,7 +65,7 @@ impl Shell<'_, '_> {
         self.outermost_file(name)
     }
 
-    /// As [`source_in_place`](Self::source_in_place), for a spare agent.
+    /// Loads an outermost file into a spare agent, only to see whether it loads.
     pub(crate) fn try_source(&mut self, path: &Path) -> Result<()> {
         self.speaker = Speaker::Trial;
         self.source_in_place(path).map(drop)

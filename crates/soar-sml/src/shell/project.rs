@@ -47,7 +47,7 @@ pub fn sourced_files(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
     named.filter(|(usage, _)| *usage == Usage::Source).map(|(_, path)| path).collect()
 }
 
-/// As [`sourced_files`], with the other files and folders that the commands name, such as databases.
+/// Every file and folder that the commands in `contents`, the bytes of `file`, name.
 pub fn named_files(file: &Path, contents: &[u8]) -> Vec<PathBuf> {
     let top = file.parent().unwrap_or(file);
     Scan::of(file, contents, top).named.into_iter().map(|(_, path)| path).collect()

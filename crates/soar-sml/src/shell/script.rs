@@ -128,7 +128,9 @@ impl<'a> Reader<'a> {
         let mut folder = file.parent().unwrap_or(Path::new("")).to_owned();
         let mut pushed = Vec::new();
         // What has not been added yet starts here.
-        let (mut offset, mut start, mut column) = (0, whole.start.clone(), whole.column);
+        let mut offset = 0;
+        let mut start = whole.start.clone();
+        let mut column = whole.column;
         for statement in Statements::new(&whole.text) {
             let words =
                 statement.written.iter().map(|(_, word)| word.trim_matches(['"', '{', '}']));

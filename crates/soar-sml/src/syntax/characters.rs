@@ -88,7 +88,8 @@ pub(crate) fn faults(
 }
 
 fn fault(text: &str, offset: usize, c: char, in_rule: bool) -> Fault {
-    let (before, after) = (&text[..offset], &text[offset + c.len_utf8()..]);
+    let before = &text[..offset];
+    let after = &text[offset + c.len_utf8()..];
     let advice = |meant: String| match meant.as_str() {
         "" => "Delete it.".to_owned(),
         " " => "Type an ordinary space.".to_owned(),

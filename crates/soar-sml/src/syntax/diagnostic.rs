@@ -26,7 +26,10 @@ pub struct Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}: {}", self.file.display(), self.line, self.column, self.message)?;
-        self.notes.iter().try_for_each(|note| write!(f, "\n  {note}"))
+        for note in &self.notes {
+            write!(f, "\n  {note}")?;
+        }
+        Ok(())
     }
 }
 

@@ -70,6 +70,8 @@ pub(crate) fn numbered(name: &str) -> Option<(&str, usize)> {
 
 /// Undoes the bars that the kernel puts round an odd string.
 pub(crate) fn unbarred(text: String) -> String {
-    let inner = tokens(&text).next().filter(|_| text.starts_with('|'));
-    inner.map(|inner| inner.text().to_owned()).unwrap_or(text)
+    if !text.starts_with('|') {
+        return text;
+    }
+    tokens(&text).next().map(|inner| inner.text().to_owned()).unwrap_or_default()
 }

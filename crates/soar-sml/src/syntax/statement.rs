@@ -16,9 +16,9 @@ pub fn quote(text: &str) -> String {
 /// One command.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Statement<'a> {
-    /// As it was written.
+    /// The command as it was written.
     pub(crate) text: &'a str,
-    /// Without quotes, braces, escapes and comments. There is at least one.
+    /// The words, without quotes, braces, escapes and comments. There is at least one.
     pub(crate) words: Vec<String>,
     /// Each word as it was written, with its offset in `text`.
     pub(crate) written: Vec<(usize, &'a str)>,
@@ -152,7 +152,9 @@ impl<'a> Statements<'a> {
     }
 
     fn braced(&mut self, is_rule: bool) -> Result<String, &'static str> {
-        let (mut word, mut depth, mut in_bars) = (String::new(), 1_usize, false);
+        let mut word = String::new();
+        let mut depth = 1_usize;
+        let mut in_bars = false;
         let mut in_quotes = false;
         while let Some(c) = self.take_any() {
             match c {
@@ -201,7 +203,8 @@ impl<'a> Statements<'a> {
         self.faults += 1;
         // Each of these has cost a pass over the rest of the script.
         if self.faults <= MAX_ERRORS {
-            (self.rest, self.line) = (&self.script[start..], line);
+            self.rest = &self.script[start..];
+            self.line = line;
             while !self.rest.is_empty() {
                 self.skip(|c| c != '\n');
                 self.skip(is_space);
@@ -236,10 +239,13 @@ impl<'a> Iterator for Statements<'a> {
                 _ => break,
             }
         }
-        let (offset, line) = (self.offset(), self.line);
-        let (mut words, mut written) = (Vec::new(), Vec::new());
+        let offset = self.offset();
+        let line = self.line;
+        let mut words = Vec::new();
+        let mut written = Vec::new();
         loop {
-            let (word_start, word_line) = (self.offset(), self.line);
+            let word_start = self.offset();
+            let word_line = self.line;
             let word = self.word(words == ["sp"] || words == ["gp"]);
             let unclosed = word.as_ref().err().copied();
             if unclosed.is_some() {

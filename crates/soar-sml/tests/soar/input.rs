@@ -86,7 +86,8 @@ fn a_shared_identifier_lasts_until_the_root_cannot_reach_it() {
 fn handles_of_another_agent_or_an_earlier_init_are_refused() {
     for route in ROUTES {
         let kernel = kernel_on(route);
-        let (a, b) = (agent(&kernel, "a", WAIT), agent(&kernel, "b", WAIT));
+        let a = agent(&kernel, "a", WAIT);
+        let b = agent(&kernel, "b", WAIT);
         let root = a.input().root();
         let wme = a.input().add(root, "old", 1).unwrap();
         b.input().add(b.input().root(), "other", 1).unwrap();
@@ -109,7 +110,8 @@ fn handles_of_another_agent_or_an_earlier_init_are_refused() {
 fn what_soar_cannot_hold_is_refused_and_changes_nothing() {
     let kernel = kernel();
     let agent = agent(&kernel, "a", WAIT);
-    let (input, root) = (agent.input(), agent.input().root());
+    let input = agent.input();
+    let root = agent.input().root();
     let wme = input.add(root, "kept", 1).unwrap();
     let (id, holder) = input.add_id(root, "object").unwrap();
     assert!(matches!(input.add(root, "a\0b", 1), Err(Error::Nul)));
@@ -136,7 +138,8 @@ fn random_edits_leave_the_same_graph_here_and_in_soar() {
         let mut ids = vec![input.root()];
         let mut edges = Vec::new();
         for step in 0..1500 {
-            let (parent, name) = (*ids.choose(&mut rng).unwrap(), format!("edge{step}"));
+            let parent = *ids.choose(&mut rng).unwrap();
+            let name = format!("edge{step}");
             let target = *ids.choose(&mut rng).unwrap();
             match rng.random_range(0..8) {
                 0..=2 => {

@@ -80,7 +80,8 @@ fn a_name_beats_soar_home_which_beats_the_newest_in_the_cache() {
 fn a_failed_search_says_where_it_looked_and_what_to_do() {
     let folder = Folder::new();
     let mut locator = locator(&folder);
-    let (bin, cache) = (folder.path("home").join("bin"), folder.path("cache"));
+    let bin = folder.path("home").join("bin");
+    let cache = folder.path("cache");
     let error = locator.locate_or_download(|_| {}).unwrap_err();
     assert_says(error, &["EATERS_OFFLINE", bin.to_str().unwrap(), cache.to_str().unwrap()]);
     assert_says(locator.install("9.0.0", |_| {}).unwrap_err(), &["9.6.3, 9.6.4, 9.6.5"]);
@@ -181,7 +182,8 @@ fn the_python_environment_comes_after_soar_home_and_before_the_cache() {
 #[test]
 fn a_damaged_library_is_named_and_installing_again_repairs_it() {
     let folder = Folder::new();
-    let (locator, wheel) = (locator(&folder), wheel(&folder, "9.9.9", &library_name("")));
+    let locator = locator(&folder);
+    let wheel = wheel(&folder, "9.9.9", &library_name(""));
     for damaged in ["", "9.9", "9.\0.9"] {
         let library = locator.install_wheel(&wheel).unwrap();
         assert_eq!(fs::read_to_string(locator.locate().unwrap().path()).unwrap(), "9.9.9");

@@ -243,7 +243,8 @@ fn soars_own_client_steps_runs_stops_and_inits() {
     let agent = agent(&kernel, "red", COUNTER);
     let relay = Relay::open(&kernel, 0).unwrap();
     let mut turn = agent.input().add(agent.input().root(), "turn", 0).unwrap();
-    let (mut turns, mut games) = (0, Vec::new());
+    let mut turns = 0;
+    let mut games = Vec::new();
     let said = with_python(&relay, "drive", |event| match event {
         Some(Event::AfterOutput) => {
             turns += 1;

@@ -204,7 +204,8 @@ fn typed_commands_drive_the_same_callback() {
         });
         (events, executed.unwrap().end)
     };
-    let (output, init) = ("AfterOutput", "Reinitialized { agent: \"a\" }");
+    let output = "AfterOutput";
+    let init = "Reinitialized { agent: \"a\" }";
     assert_eq!(events_of("step").0, [output]);
     assert_eq!(events_of("run 4 -p").0, [""; 0]);
     assert_eq!(events_of("run 1 -p").0, [output]);
@@ -216,7 +217,8 @@ fn typed_commands_drive_the_same_callback() {
 #[test]
 fn news_of_an_init_comes_when_the_other_agents_can_follow() {
     let kernel = kernel();
-    let (a, b) = (agent(&kernel, "a", COUNTER), agent(&kernel, "b", COUNTER));
+    let a = agent(&kernel, "a", COUNTER);
+    let b = agent(&kernel, "b", COUNTER);
     run(&kernel, 3);
     let follow = |_: Event<'_>| {
         b.init().unwrap();

@@ -65,7 +65,8 @@ fn a_file_of_comments_has_no_rules_and_tcl_and_unknown_functions_do_no_harm() {
 fn logs_land_beside_the_agent() {
     let kernel = kernel();
     let agent = agent(&kernel, "a", "");
-    let (folder, before) = (Folder::new(), env::current_dir().unwrap());
+    let folder = Folder::new();
+    let before = env::current_dir().unwrap();
     let text =
         "output log trace.txt\noutput log --close\noutput command-to-file state.txt print s1";
     agent.source(folder.write("agent.soar", text)).unwrap();

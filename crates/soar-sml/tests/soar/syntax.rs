@@ -142,14 +142,17 @@ fn a_name_in_another_normal_form_is_found_without_a_warning() {
 
 #[test]
 fn a_folder_in_another_letter_case_is_found() {
-    let (agent, folder) = (kernel().create_agent("a").unwrap(), Folder::new());
+    let agent = kernel().create_agent("a").unwrap();
+    let folder = Folder::new();
     folder.write("lib/x.soar", "source y.soar");
     folder.write("lib/y.soar", "sp {a (state <s> ^b c) --> (halt)}");
     let is_case_sensitive = !folder.path("LIB").exists();
     for text in ["source Lib/X.soar", "pushd LIB\nsource x.soar"] {
         let loaded = agent.source(folder.write("a.soar", text)).unwrap();
         assert_eq!((loaded.rules, loaded.warnings.len()), (1, is_case_sensitive.into()));
-        loaded.warnings.iter().for_each(|it| assert_says(it, &["loads lib", "letter case"]));
+        for warning in &loaded.warnings {
+            assert_says(warning, &["loads lib", "letter case"]);
+        }
     }
 }
 
@@ -214,7 +217,8 @@ fn what_would_hang_or_crash_soars_parser_never_reaches_it() {
 
 #[test]
 fn every_error_of_a_project_is_listed_and_nothing_after_the_first_takes_effect() {
-    let (kernel, folder) = (kernel(), Folder::new());
+    let kernel = kernel();
+    let folder = Folder::new();
     let agent = kernel.create_agent("a").unwrap();
     folder.write("more.soar", "\n\n  sp {far (state <s> ^b c) --> (<x> ^d e)}");
     let text = "sp {good (state <s> ^b c) --> (halt)}
@@ -228,7 +232,7 @@ sp {early (state <s> ^b c)}
   --> (halt)
 }";
     let Err(Error::Source(error)) = agent.source(folder.write("a.soar", text)) else { panic!() };
-    let places: Vec<_> = error.diagnostics.iter().map(|it| (it.line, it.column)).collect();
+    let places: Vec<_> = error.diagnostics.iter().map(|error| (error.line, error.column)).collect();
     assert_eq!(places, [(2, 25), (4, 37), (3, 33), (7, 1), (8, 27)], "{error:#}");
     assert_says(&error.diagnostics[2], &["more.soar:3:33: in the rule far", "sourced from"]);
     assert_says(&error.diagnostics[3], &["frobnicate", &format!("Soar {}", kernel.version())]);

@@ -28,18 +28,20 @@ impl Family {
             // An attribute that is only tested for brings nothing into the rule, so is as a value.
             let is_only_tested = index < arrow
                 && tokens.get(index + 2).is_some_and(|next| match next.kind {
-                    Kind::Variable => tokens.iter().filter(|it| it.text == next.text).count() == 1,
+                    Kind::Variable => {
+                        tokens.iter().filter(|token| token.text == next.text).count() == 1
+                    }
                     Kind::Constant => !next.text.starts_with('['),
                     _ => [")", "^", "-"].contains(&next.text),
                 });
             let is_value = (is_only_tested || !["^", "."].contains(&pair[0].text))
-                && all(|it| it.kind == Kind::Constant);
-            let needed = if all(|it| it.text.parse::<i64>().is_ok()) {
+                && all(|choice| choice.kind == Kind::Constant);
+            let needed = if all(|choice| choice.text.parse::<i64>().is_ok()) {
                 Some(1)
             } else {
-                (index < arrow || all(|it| it.text.parse::<f64>().is_ok())).then_some(size)
+                (index < arrow || all(|choice| choice.text.parse::<f64>().is_ok())).then_some(size)
             };
-            List { size, needed: needed.filter(|_| is_value) }
+            List { size, needed: if is_value { needed } else { None } }
         });
         Self(lists.collect())
     }
@@ -53,7 +55,8 @@ impl Family {
     /// values side by side, rather than through every combination.
     pub(crate) fn needs(&self, number: usize) -> bool {
         // Soar counts from 1, and moves fastest through the first list.
-        let (mut number, mut choices) = (number.saturating_sub(1), Vec::new());
+        let mut number = number.saturating_sub(1);
+        let mut choices = Vec::new();
         for List { size, needed } in &self.0 {
             choices.extend(needed.map(|needed| (number % size, needed)));
             number /= size;

@@ -96,7 +96,9 @@ impl<'a> RuleText<'a> {
     /// The faults for which Soar must not be given the rule.
     pub(crate) fn take_fatal_faults(&mut self) -> Vec<Fault> {
         if self.dropped.is_empty() {
-            return Vec::from_iter(self.error.take_if(|error| error.is_fatal).map(|it| it.fault));
+            return Vec::from_iter(
+                self.error.take_if(|error| error.is_fatal).map(|error| error.fault),
+            );
         }
         characters::faults(self.text, self.dropped.drain(..), true)
     }
@@ -124,7 +126,8 @@ impl<'a> RuleText<'a> {
         };
         let variables =
             || actions.iter().filter(|token| token.kind == Kind::Variable).filter(named);
-        let is_untested = |token: &&Token<'_>| conditions.iter().all(|it| it.text != token.text);
+        let is_untested =
+            |token: &&Token<'_>| conditions.iter().all(|tested| tested.text != token.text);
         let culprit = if remarks.contains("ungrounded") {
             variables().find(is_untested).or(variables().next())
         } else if remarks.contains("unbound referent") {
@@ -132,9 +135,12 @@ impl<'a> RuleText<'a> {
         } else if remarks.contains("Binary preference") {
             let attribute = remarks.split("attr = ").nth(1).and_then(|rest| rest.split(' ').next());
             actions.iter().find(|token| Some(token.text) == attribute)
+        } else if remarks.contains("unction ") {
+            let mut calls =
+                actions.windows(2).filter(|pair| pair[0].text == "(").map(|pair| &pair[1]);
+            calls.find(named)
         } else {
-            let calls = actions.windows(2).filter(|pair| pair[0].text == "(").map(|pair| &pair[1]);
-            calls.filter(|_| remarks.contains("unction ")).find(named)
+            None
         };
         let offset = culprit.unwrap_or(&self.tokens[0]).offset;
         Fault::at(offset, if remarks.is_empty() { "Soar rejects it" } else { remarks })
@@ -180,10 +186,12 @@ pub(crate) struct Mention<'a> {
 /// Where a word stands in an `sp` or `gp` command, in the role that it is said to have if possible.
 pub(crate) fn offset_of(command: &str, mention: Mention<'_>) -> Option<usize> {
     let (tokens, _) = tokenize(command, command.find(['{', '"'])? + 1, false);
-    let (conditions, actions) = tokens.split_at(tokens.iter().position(|it| it.text == "-->")?);
+    let (conditions, actions) =
+        tokens.split_at(tokens.iter().position(|token| token.text == "-->")?);
     let side = if mention.in_actions { actions } else { conditions };
-    let is_it =
-        |it: Token<'_>| it.kind != Kind::Symbol && it.text.trim_matches('|') == mention.word;
+    let is_it = |token: Token<'_>| {
+        token.kind != Kind::Symbol && token.text.trim_matches('|') == mention.word
+    };
     let found = side.windows(2).filter(|pair| is_it(pair[1]));
     let best =
         found.min_by_key(|pair| matches!(pair[0].text, "^" | ".") != mention.is_attribute)?;

@@ -268,7 +268,9 @@ impl<'a> Parser<'a> {
         if self.eat(closer) {
             return Ok(());
         }
-        self.next = next_line.filter(|_| closer == ")").unwrap_or(self.next);
+        if let (Some(next_line), ")") = (next_line, closer) {
+            self.next = next_line;
+        }
         let opening = &self.text[self.tokens[token].offset..self.tokens[self.next - 1].end()];
         let opening = opening.split_whitespace().take(3).collect::<Vec<_>>().join(" ");
         let mut error = self
@@ -282,7 +284,7 @@ impl<'a> Parser<'a> {
     fn missing_arrow(&mut self, error: Option<SyntaxError>) -> SyntaxError {
         const WANTED: &str = "`-->` between the conditions and the actions";
         let is_arrow =
-            |it: &Token<'_>| ["->", "=>", "--", "==>", "--->", "-->>"].contains(&it.text);
+            |token: &Token<'_>| ["->", "=>", "--", "==>", "--->", "-->>"].contains(&token.text);
         if let Some(arrow) = self.tokens.iter().position(is_arrow) {
             self.next = arrow;
             return self.expected(WANTED);

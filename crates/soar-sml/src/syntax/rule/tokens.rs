@@ -22,7 +22,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
     pub(super) kind: Kind,
-    /// As it was written, with any bars or quotes.
+    /// The token as it was written, with any bars or quotes.
     pub(super) text: &'a str,
     pub(super) offset: usize,
 }
@@ -36,7 +36,9 @@ impl Token<'_> {
 /// The tokens of `text` from `start`, ending with [`Kind::End`], and the offsets of the characters
 /// that Soar would drop or change. With `has_lists`, as in `gp`, `[a b]` is one constant.
 pub(super) fn tokenize(text: &str, start: usize, has_lists: bool) -> (Vec<Token<'_>>, Vec<usize>) {
-    let (mut tokens, mut dropped, mut list) = (Vec::<Token<'_>>::new(), Vec::new(), None);
+    let mut tokens = Vec::<Token<'_>>::new();
+    let mut dropped = Vec::new();
+    let mut list = None;
     let mut offset = start;
     while let Some(c) = text[offset..].chars().next() {
         let rest = &text[offset..];
@@ -70,9 +72,8 @@ pub(super) fn tokenize(text: &str, start: usize, has_lists: bool) -> (Vec<Token<
             },
             _ => {
                 let follows_word = text[..offset].ends_with(|c| is_constituent(c) || c == '|');
-                let length = float_length(rest)
-                    .filter(|_| !follows_word)
-                    .unwrap_or_else(|| word_length(rest));
+                let float = if follows_word { None } else { float_length(rest) };
+                let length = float.unwrap_or_else(|| word_length(rest));
                 let word = &rest[..length];
                 if word.is_empty() {
                     dropped.push(offset);

@@ -1,0 +1,13 @@
+//! What the `eaters` program needs of this crate beyond embedding Soar. It may change in any release.
+//!
+//! So may the methods that this module gives to [`Agent`](crate::Agent) and [`Kernel`](crate::Kernel),
+//! which are marked on their pages.
+
+mod agent;
+mod databases;
+mod kernel;
+
+pub use crate::shell::confinement::Confinement;
+pub use crate::shell::io_log::{Io, IoLog};
+pub use crate::shell::paths::folded;
+pub use crate::shell::project::{Project, named_files, sourced_files};
