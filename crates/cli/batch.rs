@@ -3,7 +3,8 @@
 use std::{
     collections::HashSet,
     fs::File,
-    io::{self, Write},
+    io,
+    io::Write,
     num::{NonZeroU32, NonZeroUsize},
     ops::Range,
     path::PathBuf,
@@ -11,15 +12,17 @@ use std::{
 };
 
 use eaters_arena::{
-    Event, Game, Host, Job, Options, Outcome, Player, Source, Worker,
+    Event, Host, Job, Options, Outcome, Player, Source, Worker,
     replay::{Entry, Recorder},
 };
 use eaters_classroom::printable;
+use eaters_game::{Draw, Game};
 use indicatif::ProgressBar;
 
 use crate::{
     failure::{Failure, Result},
-    flags::{self, JobsFlag, LimitFlags},
+    flags,
+    flags::{JobsFlag, LimitFlags},
     output,
     screen::{PaceFlag, Screen},
 };
@@ -87,7 +90,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Plays the games with these numbers, several at once, and gives `take` the outcomes in order.
-    pub(crate) fn play_all<G: Game>(
+    pub(crate) fn play_all<G: Draw>(
         &self,
         host: &Host,
         games: Range<u64>,
@@ -134,7 +137,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Plays the game with this number, from 0.
-    pub(crate) fn play<G: Game>(
+    pub(crate) fn play<G: Draw>(
         &self,
         worker: &mut Worker<G>,
         game: u64,
@@ -155,7 +158,7 @@ impl<'a> Batch<'a> {
             has_several_agents: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
             path: flags.record.as_ref().map(|it| output::numbered(it, game, self.games)),
             game_name: name_of.map(|name_of| name_of(game)),
-            is_verbatim: !G::HAS_WORLD && job.report_printing,
+            is_verbatim: !G::INFO.has_world() && job.report_printing,
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),
             next_frame: 0,
@@ -185,7 +188,7 @@ pub(crate) fn writes_files<G: Game>(player: &Player<G>) -> bool {
 }
 
 /// Where the events of one game go: the replay, the screen and standard error.
-struct GameOutput<'a, G: Game> {
+struct GameOutput<'a, G: Draw> {
     batch: &'a Batch<'a>,
     has_several_agents: bool,
     /// It comes before each line that is printed, if the user's commands print in several games.
@@ -202,7 +205,7 @@ struct GameOutput<'a, G: Game> {
     is_mid_line: bool,
 }
 
-impl<G: Game> GameOutput<'_, G> {
+impl<G: Draw> GameOutput<'_, G> {
     fn handle(&mut self, event: Event<G>) -> Result {
         match event {
             Event::Opening(opening) => {

@@ -7,7 +7,7 @@ use eaters_classroom::{
     Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, ScenarioFile, Shard,
     Worksheet, printable,
 };
-use eaters_engine::Seed;
+use eaters_grid::Seed;
 use indicatif::ProgressBar;
 
 use crate::{

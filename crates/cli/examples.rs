@@ -4,19 +4,15 @@
 
 use std::path::Path;
 
-use eaters_arena::{Example, Game, Player, PlayerError, Roster, each_game};
+use eaters_arena::{Player, Roster, each_game};
+use eaters_game::{Game, PlayerError};
 use include_dir::{Dir, include_dir};
 
 pub(crate) static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
-/// The built-in players of a game. What this allocates is kept until the program ends.
+/// The built-in players of a game.
 pub(crate) fn roster<G: Game>() -> Roster<G> {
-    let text = |file| FILES.get_file(format!("agents/{file}")).and_then(|it| it.contents_utf8());
-    let example = |&(name, files): &(_, &'static [&str])| {
-        let rules: Option<String> = files.iter().map(text).collect();
-        Example { name, rules: rules.expect("the tests load every example").leak() }
-    };
-    Roster::new(Vec::from_iter(G::EXAMPLES.iter().map(example)).leak())
+    Roster::new(|file| FILES.get_file(format!("agents/{file}"))?.contents_utf8())
 }
 
 /// The players that some words of the command line name.
@@ -27,12 +23,15 @@ pub(crate) fn players<G: Game>(
     words.into_iter().map(|word| roster.player(word.as_ref(), Path::new(""))).collect()
 }
 
-/// For help texts: a line for each game that has built-in players.
+/// A line of help for each game that has built-in players.
 pub(crate) fn list() -> String {
-    let lines = each_game!(G => {
-        let agents = Vec::from_iter(G::EXAMPLES.iter().map(|&(name, _)| name)).join(", ");
-        let (game, others) = (G::TITLE, G::native_names().join(", "));
-        (!agents.is_empty()).then(|| format!("{game} has {others}, and the Soar agents {agents}."))
-    });
-    Vec::from_iter(lines.into_iter().flatten()).join("\n")
+    let games = each_game!(G => (G::INFO.title, roster::<G>().bots(), roster::<G>().examples()));
+    let mut lines = Vec::new();
+    for (game, bots, agents) in games {
+        if !agents.is_empty() {
+            let (bots, agents) = (bots.join(", "), agents.join(", "));
+            lines.push(format!("{game} has {bots}, and the Soar agents {agents}."));
+        }
+    }
+    lines.join("\n")
 }

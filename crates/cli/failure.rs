@@ -1,14 +1,10 @@
 //! How the program ends.
 
-use std::{
-    fmt,
-    io::{self, Write},
-    path::Path,
-    process::ExitCode,
-};
+use std::{fmt, io, io::Write, path::Path, process::ExitCode};
 
-use eaters_arena::{PlayError, PlayerError, SetupError};
-use eaters_formats::FileError;
+use eaters_arena::PlayError;
+use eaters_files::FileError;
+use eaters_game::{PlayerError, SetupError};
 use soar_sml::{LocateError, Origin};
 
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;

@@ -8,8 +8,10 @@ use std::{
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use eaters_arena::{Config, Game, GameName, each_game, process::Limits};
-use eaters_engine::Seed;
+use eaters_arena::{GameName, each_game, process::Limits};
+use eaters_files::MapSource;
+use eaters_game::{Config, Game, GameSetup};
+use eaters_grid::Seed;
 
 use crate::{
     failure::{Failure, Result},
@@ -104,26 +106,33 @@ impl WorldFlags {
     }
 
     pub(crate) fn load<G: Game>(&self) -> Result<Config<G>> {
-        let (usual, map) = (G::Setup::default(), self.map.as_deref());
-        let setup = match (&self.config, map) {
-            (Some(file), _) => return Ok(G::read_config(file, map)?),
-            (None, Some(map)) => G::on_map(&usual, map).map_err(|cause| {
-                let owners = each_game!(Other => {
-                    let has_it = Other::maps().iter().any(|(name, _)| map == Path::new(name));
-                    has_it.then(|| format!("\n{} (`--game {}`) has one.", Other::TITLE, Other::NAME))
-                });
-                Failure::Input(cause.to_string() + &String::from_iter(owners.into_iter().flatten()))
-            })?,
-            (None, None) => usual,
+        let map = self.map.as_deref().map(find_map::<G>).transpose()?;
+        let setup = match (&self.config, &map) {
+            (Some(file), _) => return Ok(G::Setup::read_config(file, map.as_ref())?),
+            (None, Some(map)) => G::Setup::default().with_map(map)?,
+            (None, None) => G::Setup::default(),
         };
         Ok(Config { setup, map_name: None, seed: None, games: None, players: Vec::new() })
     }
 }
 
+/// The map that a word names. If there is none, the error says which other game has one.
+fn find_map<G: Game>(word: &Path) -> Result<MapSource> {
+    G::Setup::find_map(word, Path::new("")).map_err(|cause| {
+        let mut message = cause.to_string();
+        for (game, maps) in each_game!(Other => (Other::INFO, <Other as Game>::Setup::maps())) {
+            if maps.iter().any(|map| word == Path::new(map.name)) {
+                message += &format!("\n{} (`--game {}`) has one.", game.title, game.name);
+            }
+        }
+        Failure::Input(message)
+    })
+}
+
 /// The value of `--think`, in a game that has it.
 pub(crate) fn think<G: Game>(flag: Option<u32>) -> Result<u32> {
-    if flag.is_some() && G::FOREIGN_KEYS.contains(&"think") {
-        return Err(Failure::Input(format!("--think is not for {}", G::TITLE)));
+    if flag.is_some() && !G::INFO.allows_thinking() {
+        return Err(Failure::Input(format!("--think is not for {}", G::INFO.title)));
     }
     Ok(flag.unwrap_or(1))
 }
@@ -133,7 +142,9 @@ pub(crate) fn seed<G: Game>(flag: Option<&str>, config: &Config<G>) -> Result<Se
     let Some(text) = flag else {
         return Ok(config.seed.unwrap_or_else(|| Seed(draw_seed().into())));
     };
-    G::parse_seed(text).ok_or_else(|| Failure::Input(format!("--seed: `{text}` is not a seed")))
+    G::INFO
+        .parse_seed(text)
+        .ok_or_else(|| Failure::Input(format!("--seed: `{text}` is not a seed")))
 }
 
 /// A seed that is short enough to type, and for any reader of JSON to hold.

@@ -3,8 +3,7 @@
 use std::{io::Write, thread, time::Duration};
 
 use console::Term;
-use eaters_arena::{Game, Seat};
-use eaters_render::Terminal;
+use eaters_game::{Draw, Seat, drawing::Terminal};
 
 use crate::failure::{Failure, Result};
 
@@ -54,7 +53,7 @@ impl Screen {
         }
     }
 
-    pub(crate) fn show(&mut self, game: &impl Game) -> Result {
+    pub(crate) fn show(&mut self, game: &impl Draw) -> Result {
         let frame = game.text(self.fog, self.terminal());
         self.erase()?;
         if self.term.is_term() {

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use eaters_arena::{Outcome, Problem, Standing, Status};
+use eaters_arena::{Outcome, Standing};
+use eaters_game::{Problem, Status};
 
 use crate::{
     failure::{Result, Verdict},

@@ -1,6 +1,7 @@
 #![no_main]
 
-use eaters_arena::{Game, each_game, replay::Playback};
+use eaters_arena::{each_game, replay::Playback};
+use eaters_game::Game;
 
 fn play<G: Game>(bytes: &[u8]) {
     let played = Playback::<G>::open(bytes).and_then(|mut playback| {

@@ -8,8 +8,10 @@
 //! The targets load from memory, so no path in a fuzzed file reaches the disk.
 
 use eaters_engine::{Action, Map, Newcomer, Rules, Seed, Stream, World, players::Builtin};
-use eaters_formats::{FileError, Loader};
-use eaters_render::{Terminal, eaters};
+use eaters_files::FileError;
+use eaters_formats::Loader;
+use eaters_game::drawing::Terminal;
+use eaters_render::eaters;
 
 /// What was loaded, after checking that every message can be printed and is safe in a terminal.
 pub fn reported<T>(result: Result<T, FileError>, loader: &mut Loader) -> Option<T> {

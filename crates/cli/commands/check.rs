@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use eaters_arena::{Checkup, Game, Job, PlayError, Remark, each_game, with_game};
+use eaters_arena::{Checkup, Job, PlayError, Remark, each_game, with_game};
 use eaters_classroom::printable;
-use eaters_engine::Seed;
+use eaters_game::Game;
+use eaters_grid::Seed;
 use serde_json::json;
 
 use crate::{
@@ -87,7 +88,7 @@ impl Check {
             output::print(output::readable(&remark.to_string()))?;
         }
         for (name, title, input) in
-            each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT))
+            each_game!(Other => (Other::INFO.name, Other::INFO.title, Other::INFO.typical_input))
         {
             let Some(missing) = input.map(|it| format!("^input-link has no ^{it},")) else {
                 continue;

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use eaters_arena::{Game, with_game};
+use eaters_arena::with_game;
 use eaters_classroom::{Exam, ScenarioFile, Submission};
+use eaters_game::Game;
 
 use crate::{
     classroom::{FolderFlags, PlayFlags, ScenarioGameFlag, WorksheetFlag, report_grades},

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::{Game, Player, Source, with_game};
+use eaters_arena::{Player, Source, with_game};
+use eaters_game::{GameSetup, LabSupport};
 use eaters_lab::Plan;
 
 use crate::{
     examples,
     failure::{Failure, Result, Verdict},
-    flags::{self, LimitFlags, WorldFlags},
+    flags,
+    flags::{LimitFlags, WorldFlags},
     host::{SoarFlag, this_program},
     output,
 };
@@ -61,32 +63,36 @@ impl Lab {
         with_game!(self.world.game(), G => self.serve(self.plan::<G>()?, soar))
     }
 
-    fn plan<G: Game>(&self) -> Result<Plan<G>> {
-        if self.players.len() > G::MAX_SEATS {
-            return Err(Failure::Input(format!("a game has at most {} players", G::MAX_SEATS)));
+    fn plan<G: LabSupport>(&self) -> Result<Plan<G>> {
+        if self.players.len() > G::INFO.max_seats {
+            return Err(Failure::Input(format!(
+                "a game has at most {} players",
+                G::INFO.max_seats
+            )));
         }
         let mut config = self.world.load::<G>()?;
         if self.turns.is_some() || self.world.config.is_none() {
-            G::limit_turns(&mut config.setup, self.turns);
+            config.setup.limit_turns(self.turns);
         }
         let seed = flags::seed(self.seed.as_deref(), &config)?;
         let mut plan = Plan::new(this_program("lab-worker")?, config.setup, seed);
         plan.roster = examples::roster();
         let defaults =
-            G::DEFAULT_PLAYERS.iter().skip(self.players.len()).filter(|_| !G::OPEN_SEATS);
+            G::INFO.default_players.iter().skip(self.players.len()).filter(|_| !G::INFO.open_seats);
         plan.players =
             examples::players(self.players.iter().map(String::as_str).chain(defaults.copied()))?;
         if self.players.is_empty() && !config.players.is_empty() {
-            plan.players = config.players;
+            plan.players = config.players.into_iter().map(Player::from).collect();
         }
         let map = self.world.map.as_ref().map(|map| map.display().to_string()).or(config.map_name);
-        plan.map = map.or(G::maps().first().map(|&(name, _)| name.to_owned())).unwrap_or_default();
+        plan.map =
+            map.or(G::Setup::maps().first().map(|map| map.name.to_owned())).unwrap_or_default();
         (plan.port, plan.debugger) = (self.port.unwrap_or(0), self.debugger);
         (plan.limits, plan.think) = (self.limits.get(), flags::think::<G>(self.think)?);
         Ok(plan)
     }
 
-    fn serve<G: Game>(&self, mut plan: Plan<G>, soar: &SoarFlag) -> Result<Verdict> {
+    fn serve<G: LabSupport>(&self, mut plan: Plan<G>, soar: &SoarFlag) -> Result<Verdict> {
         let agents = plan.players.iter().filter_map(Player::source);
         let files =
             agents.filter_map(|it| if let Source::File(file) = it { Some(file) } else { None });

@@ -1,11 +1,10 @@
 //! `eaters maps`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use eaters_arena::{Game, GameName, with_game};
-use eaters_engine::{Seed, World};
-use eaters_formats::{BuiltinMap, draw_map};
-use eaters_render::eaters::{board_text, key_text};
+use eaters_arena::with_game;
+use eaters_game::{Draw, Game, GameSetup, MapInfo, SetupError};
+use eaters_grid::Seed;
 
 use crate::{
     failure::{Result, Verdict},
@@ -40,42 +39,30 @@ pub(crate) struct Maps {
 
 impl Maps {
     pub(crate) fn run(self) -> Result<Verdict> {
-        if self.game.get() != GameName::of::<World>() {
-            return with_game!(self.game.get(), G => self.show::<G>());
-        }
-        let Some(name) = self.map else { return list() };
-        let map = World::on_map(&Default::default(), &name)?.map;
-        let (board, terminal) = (map.generate(self.seed), Screen::on_stdout().terminal());
-        let drawing = if console::user_attended() {
-            board_text(&board, &map.starts, terminal) + &key_text(&board, terminal)
-        } else {
-            draw_map(&board, &map.starts)
-        };
-        output::print(drawing.trim_end()).map(|()| Verdict::Passed)
-    }
-
-    /// For a game whose maps come in one size, and need no key.
-    fn show<G: Game>(&self) -> Result<Verdict> {
-        let text = match &self.map {
-            Some(map) => G::start(&G::on_map(&Default::default(), map)?, self.seed)?.to_string(),
-            None => {
-                let row =
-                    |(name, description): (&str, &str)| [name, description].map(str::to_owned);
-                table(["name", "what it is"], G::maps().into_iter().map(row))
-            }
-        };
-        output::print(text.trim_end()).map(|()| Verdict::Passed)
+        with_game!(self.game.get(), G => match &self.map {
+            Some(word) => draw::<G>(word, self.seed),
+            None => list(&<G as Game>::Setup::maps()),
+        })?;
+        Ok(Verdict::Passed)
     }
 }
 
-fn list() -> Result<Verdict> {
-    let row = |map: &BuiltinMap| {
-        let board = map.map().board;
-        let any = if map.is_resizable() { " or any" } else { "" };
-        let size = format!("{}x{}{any}", board.width() - 2, board.height() - 2);
-        [map.name().to_owned(), size, map.description().to_owned()]
+fn draw<G: Draw>(word: &Path, seed: Seed) -> Result<()> {
+    let setup = G::Setup::default().with_map(&G::Setup::find_map(word, Path::new(""))?)?;
+    let terminal = console::user_attended().then(|| Screen::on_stdout().terminal());
+    let drawing = G::map_text(&setup, seed, terminal).map_err(SetupError::from)?;
+    output::print(drawing.trim_end())
+}
+
+fn list(maps: &[MapInfo]) -> Result<()> {
+    if maps.iter().all(|map| map.size.is_none()) {
+        let row = |map: &MapInfo| [map.name, map.description].map(str::to_owned);
+        return output::print(table(["name", "what it is"], maps.iter().map(row)).trim_end());
+    }
+    let row = |map: &MapInfo| {
+        [map.name, map.size.as_deref().unwrap_or_default(), map.description].map(str::to_owned)
     };
-    output::print(table(["name", "size", "what it is"], BuiltinMap::ALL.iter().map(row)))?;
+    output::print(table(["name", "size", "what it is"], maps.iter().map(row)))?;
     output::note("\nDraw one with `eaters maps NAME`, or in another size with NAME:WIDTHxHEIGHT.");
-    Ok(Verdict::Passed)
+    Ok(())
 }

@@ -1,15 +1,16 @@
 //! `eaters replay`.
 
 use std::{
-    fs::{self, File},
+    fs,
+    fs::File,
     path::{Path, PathBuf},
 };
 
 use eaters_arena::{
-    Game, Seat,
     replay::{Entry, Header, Playback, ReplayError, ReplayFault},
     with_game,
 };
+use eaters_game::{Draw, Seat};
 use eaters_render::{PageError, replay_page};
 
 use crate::{
@@ -56,7 +57,7 @@ pub(crate) struct Replay {
 impl Replay {
     pub(crate) fn run(self) -> Result<Verdict> {
         self.check_files()?;
-        let game = self.header()?.known_game().map_err(|error| self.failure(error))?;
+        let game = self.header()?.game().map_err(|error| self.failure(error))?;
         with_game!(game, G => self.run_as::<G>())
     }
 
@@ -74,7 +75,7 @@ impl Replay {
         output::require_distinct([&self.svg, &self.html])
     }
 
-    fn run_as<G: Game>(&self) -> Result<Verdict> {
+    fn run_as<G: Draw>(&self) -> Result<Verdict> {
         let is_export = self.svg.is_some() || self.html.is_some();
         if is_export && self.fog.is_some() {
             tracing::warn!("--fog is only for the terminal, so the export shows the whole board");
@@ -94,7 +95,7 @@ impl Replay {
         Ok(Verdict::Passed)
     }
 
-    fn verify<G: Game>(&self) -> Result {
+    fn verify<G: Draw>(&self) -> Result {
         let mut playback = self.open::<G>()?;
         let turns = playback.verify().map_err(|error| self.failure(error))?.turns;
         let file = self.file.display();
@@ -104,7 +105,7 @@ impl Replay {
         print_result(&playback)
     }
 
-    fn show<G: Game>(&self) -> Result {
+    fn show<G: Draw>(&self) -> Result {
         let fog = self.fog.map(|number| Seat(usize::from(number) - 1));
         if let Some(Seat(index)) = fog
             && self.follow::<G>(|_| Ok(()))?.0.seats() <= index
@@ -121,7 +122,7 @@ impl Replay {
         print_result(&playback)
     }
 
-    fn export_svg<G: Game>(&self, path: &Path) -> Result {
+    fn export_svg<G: Draw>(&self, path: &Path) -> Result {
         let svg = G::svg(|visit| {
             let visit = |game: &G| {
                 visit(game);
@@ -129,7 +130,10 @@ impl Replay {
             };
             self.follow(visit).map(|(last, _)| last)
         })?;
-        output::save(path, svg.ok_or(Failure::Input(format!("--svg cannot draw {}", G::TITLE)))?)
+        output::save(
+            path,
+            svg.ok_or(Failure::Input(format!("--svg cannot draw {}", G::INFO.title)))?,
+        )
     }
 
     fn export_html(&self, path: &Path) -> Result {
@@ -144,7 +148,7 @@ impl Replay {
 
     /// Plays to the wanted turn, or else the end, and gives the game there. `each` sees every
     /// earlier turn, from the one before the first.
-    fn follow<G: Game>(
+    fn follow<G: Draw>(
         &self,
         mut each: impl FnMut(&G) -> Result,
     ) -> Result<(G, Playback<'static, G>)> {
@@ -176,7 +180,7 @@ impl Replay {
         Header::read(file).map_err(|error| self.failure(error))
     }
 
-    fn open<G: Game>(&self) -> Result<Playback<'static, G>> {
+    fn open<G: Draw>(&self) -> Result<Playback<'static, G>> {
         Playback::after(self.header()?).map_err(|error| self.failure(error))
     }
 
@@ -194,14 +198,15 @@ impl Replay {
     }
 }
 
-fn print_result<G: Game>(playback: &Playback<'_, G>) -> Result {
+fn print_result<G: Draw>(playback: &Playback<'_, G>) -> Result {
     let (game, ending) = (playback.game(), playback.ending());
-    let end = ending.map_or("unfinished".to_owned(), |it| it.reason.escape_debug().to_string());
-    let seed = G::seed_text(playback.opening().seed);
+    let end = ending
+        .map_or("unfinished".to_owned(), |it| it.reason.to_string().escape_debug().to_string());
+    let seed = G::INFO.seed_text(playback.opening().seed);
     let turns = output::counted(game.turn(), "turn");
     output::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
     let row = |(player, seat): (&String, usize)| {
-        let piece = game.piece(Seat(seat)).unwrap_or_default();
+        let piece = game.status(Seat(seat)).unwrap_or_default();
         let status = ending.and_then(|it| it.statuses.get(seat)).map(ToString::to_string);
         let player = player.replace(char::is_control, " ");
         [piece.name.to_owned(), player, piece.score.to_string(), status.unwrap_or_default()]

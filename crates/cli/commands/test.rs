@@ -7,12 +7,13 @@ use std::{
 };
 
 use console::style;
-use eaters_arena::{Game, Roster, Source, with_game};
+use eaters_arena::{Roster, Source, with_game};
 use eaters_classroom::{
     Candidate, CaseResult, Coverage, Exam, Report, Scenario, ScenarioFile, Verdict as CaseVerdict,
     printable,
 };
-use eaters_engine::Seed;
+use eaters_game::Game;
+use eaters_grid::Seed;
 use serde::Serialize;
 
 use crate::{

@@ -1,9 +1,10 @@
 //! `eaters tournament`.
 
-use std::{num::NonZeroU32, path::Path};
+use std::num::NonZeroU32;
 
-use eaters_arena::{Game, with_game};
-use eaters_classroom::{Contestant, Format, Ground};
+use eaters_arena::with_game;
+use eaters_classroom::{Contestant, Format};
+use eaters_game::Game;
 
 use crate::{
     classroom::{FolderFlags, PlayFlags, print_leaderboard},
@@ -66,18 +67,17 @@ impl Tournament {
     }
 
     fn play<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
-        if !G::HAS_WORLD {
+        if !G::INFO.has_world() {
             return Err(Failure::input("--game none has no scores to rank: use `eaters grade`"));
         }
         let roster = examples::roster::<G>();
-        let ground =
-            self.map.as_ref().map_or(Ground::Usual, |map| Ground::Named(map, Path::new("")));
-        let turns = self.turns.unwrap_or(G::TURNS);
-        let mut tournament = eaters_classroom::Tournament::<G>::new(ground, turns, self.games)
-            .map_err(Failure::input)?;
+        let turns = self.turns.unwrap_or(G::INFO.turns);
+        let mut tournament =
+            eaters_classroom::Tournament::<G>::new(self.map.as_deref(), turns, self.games)
+                .map_err(Failure::input)?;
         let conditions = self.play.conditions();
         (tournament.seed, tournament.limits) = (conditions.seed, conditions.limits);
-        tournament.format = self.format(G::MAX_SEATS)?.unwrap_or(tournament.format);
+        tournament.format = self.format(G::INFO.max_seats)?.unwrap_or(tournament.format);
 
         let (entry, out) = (self.play.entry.as_deref(), &self.folder.out);
         let mut contestants = Vec::new();

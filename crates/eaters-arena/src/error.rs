@@ -1,14 +1,38 @@
 //! What can keep a game from being played.
 
-use std::path::PathBuf;
-
+use eaters_game::{BoardError, End, SeatError};
 use serde::{Deserialize, Serialize};
 
 /// Why a game could not be played. A player that stalls, crashes or hangs is a result, not this.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PlayError {
-    /// The board or the players do not make a game.
+    /// The set-up makes no board.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// A player cannot join or leave.
+    #[error(transparent)]
+    Seat(#[from] SeatError),
+    /// The player is asked for what only a Soar agent has.
+    #[error("{0} is not a Soar agent")]
+    NotAnAgent(String),
+    /// A turn is asked of a game that is over.
+    #[error("the game ended after turn {turn}: {end}")]
+    Over {
+        /// The number of turns played.
+        turn: u32,
+        /// Why the game ended.
+        end: End,
+    },
+    /// A command that was to be executed before the game has failed.
+    #[error("the command `{command}` failed: {cause}")]
+    StartupCommand {
+        /// The command.
+        command: String,
+        /// What Soar said.
+        cause: String,
+    },
+    /// The set-up is refused for another reason.
     #[error("{0}")]
     Setup(String),
     /// A player could not be loaded or started.
@@ -43,32 +67,4 @@ impl From<soar_sml::LocateError> for PlayError {
     fn from(error: soar_sml::LocateError) -> Self {
         Self::Soar(error.to_string())
     }
-}
-
-/// A word that names no player.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayerError {
-    /// It is neither a file nor a built-in name.
-    #[error("there is no file or built-in player named `{word}`\n{advice}")]
-    Unknown {
-        /// The word.
-        word: String,
-        /// What to write instead.
-        advice: String,
-    },
-    /// It is a folder.
-    #[error("{} is a folder: name the .soar file in it that loads the agent", .0.display())]
-    Folder(PathBuf),
-    /// It is a file that cannot be opened.
-    #[error("cannot read {}: {cause}", .path.display())]
-    Unreadable {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: std::io::Error,
-    },
-    /// It is of a known kind, but cannot be used.
-    #[error("{0}")]
-    Unusable(String),
 }

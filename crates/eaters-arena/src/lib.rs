@@ -19,25 +19,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Under that lies what every command of the `eaters` program uses, for any [`Game`]:
+//! The rest is internal to eaters, and may change in any release. It is what every command of the
+//! program uses, for any [`Game`](eaters_game::Game):
 //!
 //! - A [`Match`] seats [`Player`]s and plays turns, in this process.
 //! - A [`Worker`] plays a [`Job`] in a child process, where an agent may hang or crash, and a
 //!   [`Host`] spreads jobs over several.
-//! - Either gives an [`Outcome`], with [`Finding`]s for the author of a player that went wrong.
+//! - Either gives an [`Outcome`], with findings for the author of a player that went wrong.
 //! - [`replay`] saves games and plays them back.
 //! - [`with_game`] goes from the name of a game to its type.
 
 mod checkup;
-#[doc(hidden)]
-#[allow(missing_docs, reason = "only the workspace uses it")]
-pub mod drawing;
+pub mod eaters;
 mod error;
-mod finding;
-#[allow(unreachable_pub, reason = "older compilers say so of the traits that seal `Game`")]
-mod game;
 mod games;
-#[doc(hidden)]
 pub mod harness;
 mod matches;
 mod outcome;
@@ -45,22 +40,13 @@ mod player;
 pub mod process;
 pub mod replay;
 mod roster;
-mod saved_position;
-mod setup;
 mod worker;
 
 pub use checkup::{Checkup, Remark};
-pub use error::{PlayError, PlayerError};
-pub use finding::{Finding, Problem};
-#[doc(hidden)]
-pub use game::Tracker;
-pub use game::{Data, Game, Piece, Seat};
-pub use games::*;
+pub use error::PlayError;
+pub use games::{GameName, UnknownGame, types};
 pub use matches::{Match, Options, Pause};
-pub use outcome::{Outcome, Standing, Status};
-pub use player::{Mind, Player, Source};
-pub use roster::{Example, Roster};
-#[doc(hidden)]
-pub use saved_position::SavedPosition;
-pub use setup::{Config, Ground, SetupError};
+pub use outcome::{Outcome, Standing};
+pub use player::{Player, PlayerKind, Source};
+pub use roster::Roster;
 pub use worker::{Event, Host, Job, Worker, serve};

@@ -1,54 +1,16 @@
 //! How a game came out.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
-use eaters_engine::{Position, Seed};
+use eaters_game::{End, Ending, Finding, Problem, Status};
+use eaters_grid::{Position, Seed};
 use serde::{Deserialize, Serialize};
 use soar_sml::inspect::Counts;
 
-use crate::{
-    finding::{Finding, Problem},
-    harness::Observed,
-};
-
-/// Whether a player is still playing, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[non_exhaustive]
-pub enum Status {
-    /// Nothing has stopped it.
-    Playing,
-    /// One of its rules halted it.
-    Halted,
-    /// It reached Soar's goal-depth limit, or has stopped giving commands.
-    Stalled,
-    /// It crashed, or ran out of memory.
-    Crashed,
-    /// It took too long.
-    TimedOut,
-    /// It gave an answer that the rules do not allow.
-    Invalid,
-    /// Its last piece was taken.
-    WipedOut,
-}
-
-impl Status {
-    /// Whether the player broke, rather than played badly.
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::Crashed | Self::TimedOut | Self::Invalid)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+use crate::harness::Observed;
 
 /// How one player did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Standing {
     /// Its name in the game.
     pub name: String,
@@ -64,7 +26,7 @@ pub struct Standing {
     pub wall_bumps: u32,
     /// The turns on which no command of its own was carried out.
     pub idle_turns: u32,
-    /// The game's own [numbers](crate::Game::STATS) for it.
+    /// The game's own [numbers](eaters_game::GameInfo::stats) for it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub stats: BTreeMap<String, i64>,
     /// What went wrong with it, with whatever stopped it first.
@@ -73,7 +35,6 @@ pub struct Standing {
     #[serde(skip_serializing_if = "Option::is_none", default)]
     pub soar: Option<Counts>,
     /// What its test harness observed, if it had one.
-    #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none", default)]
     pub observed: Option<Box<Observed>>,
 }
@@ -81,27 +42,28 @@ pub struct Standing {
 impl Standing {
     /// Whether it stalled, or never played at all because it has no use for the links.
     pub fn is_stuck(&self) -> bool {
-        let ignores_links = self.findings.iter().any(|it| it.problem == Problem::UnusedLinks);
+        let ignores_links =
+            self.findings.iter().any(|finding| finding.problem == Problem::UnusedLinks);
         self.status == Status::Stalled || (self.status == Status::Playing && ignores_links)
     }
 
     /// All its findings as one text, if it has any.
     pub fn diagnosis(&self) -> Option<String> {
-        let messages: Vec<_> = self.findings.iter().map(|it| it.message.as_str()).collect();
+        let messages: Vec<_> =
+            self.findings.iter().map(|finding| finding.message.as_str()).collect();
         (!messages.is_empty()).then(|| messages.join("\n\n"))
     }
 }
 
 /// How a game came out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Outcome {
     /// Its seed.
     pub seed: Seed,
     /// The number of turns played.
     pub turns: u32,
-    /// Why it ended, such as `food-gone` or `turn-limit`; `stopped` if it has not.
-    pub end: String,
+    /// Why it ended, or [`End::Stopped`] if it has not.
+    pub end: End,
     /// The version of Soar, if an agent played.
     pub soar_version: Option<String>,
     /// The players, by seat.
@@ -112,7 +74,19 @@ impl Outcome {
     /// The index in [`standings`](Self::standings) of the one player with the top score.
     pub fn winner(&self) -> Option<usize> {
         let top = self.standings.iter().map(|standing| standing.score).max()?;
-        let mut leaders = (0..self.standings.len()).filter(|&i| self.standings[i].score == top);
-        leaders.next().filter(|_| leaders.next().is_none())
+        let mut leaders =
+            (0..self.standings.len()).filter(|&seat| self.standings[seat].score == top);
+        let leader = leaders.next()?;
+        leaders.next().is_none().then_some(leader)
+    }
+
+    /// How the game ended, as its replay says it.
+    pub fn ending(&self) -> Ending {
+        Ending {
+            reason: self.end.clone(),
+            turns: self.turns,
+            scores: self.standings.iter().map(|standing| standing.score).collect(),
+            statuses: self.standings.iter().map(|standing| standing.status).collect(),
+        }
     }
 }

@@ -2,64 +2,66 @@
 
 use std::{collections::BTreeMap, fs::File, io, marker::PhantomData, path::Path};
 
+use eaters_game::{BotSpec, Game, PlayerError};
+
 use crate::{
     each_game,
-    error::PlayerError,
-    game::Game,
-    player::{Mind, Player, Source},
+    player::{Player, PlayerKind, Source},
 };
 
-/// A Soar agent that comes with a program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Example {
-    /// The word that names it.
-    pub name: &'static str,
-    /// The text of its file.
-    pub rules: &'static str,
-}
+/// Gives the text of a file under `examples/agents`, which only the program's own package holds.
+type ExampleFiles = fn(&str) -> Option<&'static str>;
 
-/// Turns the words of a command line or a scenario into players.
+/// Turns the words of a command line or a scenario into players. The default one has no examples.
 #[derive(Clone, Copy, Debug)]
 pub struct Roster<G> {
-    examples: &'static [Example],
+    example_files: ExampleFiles,
     game: PhantomData<G>,
 }
 
+impl<G: Game> Default for Roster<G> {
+    fn default() -> Self {
+        Self::new(|_| None)
+    }
+}
+
 impl<G: Game> Roster<G> {
-    /// A roster of the game's built-in players, and of these agents.
-    pub const fn new(examples: &'static [Example]) -> Self {
-        Self { examples, game: PhantomData }
+    /// A roster of the game's bots, and of those of its examples whose files are at hand.
+    pub const fn new(example_files: ExampleFiles) -> Self {
+        Self { example_files, game: PhantomData }
     }
 
-    /// The Soar agents that need no file.
-    pub fn examples(&self) -> &'static [Example] {
-        self.examples
+    /// The names of the Soar agents that need no file.
+    pub fn examples(&self) -> Vec<&'static str> {
+        let names = G::INFO.examples.iter().map(|example| example.name);
+        names.filter(|name| self.example(name).is_some()).collect()
     }
 
     /// The names of the built-in players that are not Soar agents.
-    pub fn built_in(&self) -> Vec<&'static str> {
-        G::native_names()
+    pub fn bots(&self) -> Vec<&'static str> {
+        G::BotSpec::names()
+    }
+
+    /// The names of all the built-in players.
+    pub fn names(&self) -> Vec<&'static str> {
+        [self.bots(), self.examples()].concat()
     }
 
     /// The player that `word` names: a built-in one, one of the game's own kinds such as
     /// `script:FILE` or `cmd:COMMAND`, or else a Soar file. Relative paths start from `folder`.
-    ///
-    /// # Errors
-    /// If there is no such player, or its file cannot be read.
     pub fn player(&self, word: &str, folder: &Path) -> Result<Player<G>, PlayerError> {
-        if let Some(native) = G::parse_native(word, folder) {
-            return Ok(Player::new(word, Mind::Native(native?)));
+        if let Some(bot) = G::BotSpec::parse(word, folder)? {
+            return Ok(Player::new(word, PlayerKind::Bot(bot)));
         }
-        if let Some(example) = self.examples.iter().find(|it| it.name.eq_ignore_ascii_case(word)) {
-            return Ok(Player::new(example.name, Mind::Soar(Source::Text(example.rules.into()))));
+        if let Some(example) = self.example(word) {
+            return Ok(example);
         }
         let path = folder.join(word);
         if path.is_dir() {
             return Err(PlayerError::Folder(path));
         }
-        // Opening a pipe would wait for its other end.
-        match path.metadata().and_then(|it| it.is_file().then(|| File::open(&path)).transpose()) {
-            Ok(_) => Ok(Player { label: word.to_owned(), ..Player::soar(path) }),
+        match check_readable(&path) {
+            Ok(()) => Ok(Player { label: word.to_owned(), ..Player::soar(path) }),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(PlayerError::Unknown {
                 word: word.to_owned(),
                 advice: self.advice(word, &path),
@@ -68,18 +70,33 @@ impl<G: Game> Roster<G> {
         }
     }
 
-    fn advice(&self, word: &str, path: &Path) -> String {
-        let has_player = each_game!(Other => {
-            let mut names = Other::native_names().into_iter().chain(Other::EXAMPLES.iter().map(|it| it.0));
-            (Other::NAME, Other::TITLE, Other::NAME != G::NAME && names.any(|name| name == word))
-        });
-        let other_game = has_player.into_iter().find(|(.., has_it)| *has_it);
-        let other_game =
-            other_game.map(|(name, title, _)| format!("\n{title} (`--game {name}`) has one."));
-        let mut names = self.built_in();
-        names.extend(self.examples.iter().map(|example| example.name));
-        suggestion(word, path, &names) + &other_game.unwrap_or_default()
+    fn example(&self, word: &str) -> Option<Player<G>> {
+        let mut examples = G::INFO.examples.iter();
+        let example = examples.find(|example| example.name.eq_ignore_ascii_case(word))?;
+        let rules = example.files.iter().copied().map(self.example_files).collect::<Option<_>>()?;
+        Some(Player::new(example.name, PlayerKind::Soar(Source::Text(rules))))
     }
+
+    fn advice(&self, word: &str, path: &Path) -> String {
+        let mut advice = suggestion(word, path, &self.names());
+        let games = each_game!(Other => (Other::INFO, Roster::<Other>::default().bots()));
+        for (game, bots) in games {
+            let is_example = game.examples.iter().any(|example| example.name == word);
+            if game.name != G::INFO.name && (is_example || bots.contains(&word)) {
+                advice += &format!("\n{} (`--game {}`) has one.", game.title, game.name);
+                break;
+            }
+        }
+        advice
+    }
+}
+
+fn check_readable(path: &Path) -> io::Result<()> {
+    // Opening a pipe would wait for its other end.
+    if path.metadata()?.is_file() {
+        File::open(path)?;
+    }
+    Ok(())
 }
 
 fn suggestion(word: &str, path: &Path, names: &[&str]) -> String {
@@ -87,11 +104,11 @@ fn suggestion(word: &str, path: &Path, names: &[&str]) -> String {
     let files = folder.read_dir().into_iter().flatten().flatten();
     let files = files.map(|file| Path::new(word).with_file_name(file.file_name()));
     let candidates = files
-        .filter(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("soar")))
+        .filter(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("soar")))
         .map(|file| file.display().to_string())
         .chain(names.iter().map(|&name| name.to_owned()));
     let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
-    let by_stem: BTreeMap<_, _> = candidates.map(|it| (stem(&it), it)).collect();
+    let by_stem: BTreeMap<_, _> = candidates.map(|name| (stem(&name), name)).collect();
     let written = stem(word);
     let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));
     match by_stem.get(meant.unwrap_or(&written)) {

@@ -1,6 +1,6 @@
 //! Fingerprints, which are the same on every platform and in every release.
 
-use eaters_engine::Seed;
+use eaters_grid::Seed;
 use sha2::{Digest, Sha256};
 
 /// The SHA-256 of the parts, each after its length as eight little-endian bytes.

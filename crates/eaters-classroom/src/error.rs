@@ -2,7 +2,8 @@
 
 use std::{fmt, path::PathBuf};
 
-use eaters_arena::{PlayError, PlayerError};
+use eaters_arena::PlayError;
+use eaters_game::PlayerError;
 
 /// Why a test, grading or tournament could not be done. A broken agent is a result, not this.
 #[derive(Debug, thiserror::Error)]

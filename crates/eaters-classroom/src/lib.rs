@@ -5,7 +5,7 @@
 //! ```
 //! use eaters_arena::Roster;
 //! use eaters_classroom::ScenarioFile;
-//! use eaters_engine::World;
+//! use eaters_arena::types::Eaters;
 //!
 //! let text = r#"
 //!     [[case]]
@@ -13,12 +13,12 @@
 //!     board = '#@nnb#'
 //!     turns = 3
 //!     expect = { min_score = 20, position = [4, 0] }"#;
-//! let scenario = ScenarioFile::parse("first.toml", text)?.scenario(&Roster::<World>::new(&[]))?;
+//! let scenario = ScenarioFile::parse("first.toml", text)?.scenario(&Roster::<Eaters>::new(&[]))?;
 //! assert!(scenario.case_names().eq(["eats its way east"]));
 //!
 //! let slip = ScenarioFile::parse("first.toml", text.replace("turns", "turn")).unwrap_err();
 //! assert_eq!(slip.line(), Some(5));
-//! # Ok::<(), eaters_formats::FileError>(())
+//! # Ok::<(), eaters_files::FileError>(())
 //! ```
 //!
 //! - An [`Exam`] puts one [`Candidate`] through a [`Scenario`], and gives a [`Report`], which can
@@ -48,8 +48,6 @@ mod sites;
 mod submission;
 mod text;
 mod tournament;
-
-pub use eaters_arena::{Game as Subject, Ground, SetupError};
 
 pub use self::{
     error::Error,

@@ -2,17 +2,15 @@
 
 use std::{sync::Once, time::Duration};
 
-use eaters_arena::{
-    Game,
-    process::{Limits, not_enforced},
-};
+use eaters_arena::process::{Limits, not_enforced};
+use eaters_game::Game;
 
 /// A game has 10 ms for each decision that its turns usually take, and at least this.
 const MIN_GAME_TIME: Duration = Duration::from_secs(10);
 
 /// The time for a game of this many turns, unless somebody says otherwise.
 pub(crate) fn default_time<G: Game>(turns: u32) -> Duration {
-    (Duration::from_millis(10) * G::USUAL_DECISIONS * turns).max(MIN_GAME_TIME)
+    (Duration::from_millis(10) * G::INFO.usual_decisions * turns).max(MIN_GAME_TIME)
 }
 
 /// `limits`, with `time` for a game unless they have a time of their own.

@@ -8,10 +8,8 @@ use std::{
     io::{BufReader, BufWriter, Seek, SeekFrom, Write},
 };
 
-use eaters_arena::{
-    Game,
-    replay::{Ending, Entry, Opening, Recorder},
-};
+use eaters_arena::replay::{Entry, Opening, Recorder};
+use eaters_game::{Ending, LabSupport};
 
 use crate::error::Result;
 
@@ -19,17 +17,17 @@ const MAX_CHECKPOINTS: usize = 64;
 
 /// A game after one turn.
 #[derive(Clone, Debug)]
-pub(crate) struct Snapshot<G: Game> {
+pub(crate) struct Snapshot<G: LabSupport> {
     pub(crate) game: G,
     pub(crate) labels: Vec<String>,
     pub(crate) actions: Vec<G::Action>,
 }
 
-impl<G: Game> Snapshot<G> {
+impl<G: LabSupport> Snapshot<G> {
     fn apply(&mut self, entry: Entry<G>) -> Result {
         match entry {
-            Entry::Join { player, entrant } => {
-                self.game.join(&entrant)?;
+            Entry::Join { player, start_options } => {
+                self.game.join(&start_options)?;
                 self.labels.push(player);
             }
             Entry::Leave(seat) => {
@@ -47,7 +45,7 @@ impl<G: Game> Snapshot<G> {
 }
 
 #[derive(Debug)]
-pub(crate) struct History<G: Game> {
+pub(crate) struct History<G: LabSupport> {
     opening: Opening<G>,
     now: Snapshot<G>,
     entries: BufWriter<File>,
@@ -57,7 +55,7 @@ pub(crate) struct History<G: Game> {
     stride: u32,
 }
 
-impl<G: Game> History<G> {
+impl<G: LabSupport> History<G> {
     pub(crate) fn new(opening: Opening<G>) -> Result<Self> {
         let game = G::start(&opening.setup, opening.seed)?;
         let now = Snapshot { game, labels: Vec::new(), actions: Vec::new() };
@@ -134,8 +132,10 @@ impl<G: Game> History<G> {
 
 #[cfg(test)]
 mod tests {
-    use eaters_arena::{Seat, eaters::Setup, replay::Playback};
-    use eaters_engine::{Action, Direction, Seed, Stream, World};
+    use eaters_arena::replay::Playback;
+    use eaters_engine::{Action, Direction, Seed, Stream};
+    use eaters_game::{Game, Seat};
+    use eaters_soar::{Eaters, Setup};
 
     use super::*;
 
@@ -143,12 +143,12 @@ mod tests {
     fn every_turn_comes_back_as_it_was() {
         let mut setup = Setup::default();
         setup.rules.ending = eaters_engine::Ending::NEVER;
-        let mut history = History::<World>::new(Opening::new(&setup, Seed(3), None)).unwrap();
+        let mut history = History::<Eaters>::new(Opening::new(&setup, Seed(3), None)).unwrap();
         let (mut dice, mut worlds) = (Seed(3).dice(Stream::Starts), Vec::new());
         for turn in 0..1500 {
             if [0, 8, 13, 640].contains(&turn) {
-                let entrant = Default::default();
-                history.record(Entry::Join { player: "me".into(), entrant }).unwrap();
+                let start_options = Default::default();
+                history.record(Entry::Join { player: "me".into(), start_options }).unwrap();
             } else if turn == 1024 {
                 history.record(Entry::Leave(Seat(1))).unwrap();
             }
@@ -163,7 +163,7 @@ mod tests {
         }
 
         let replay = history.replay(None).unwrap();
-        let mut playback = Playback::<World>::open(replay.as_slice()).unwrap();
+        let mut playback = Playback::<Eaters>::open(replay.as_slice()).unwrap();
         while playback.next_entry().unwrap().is_some() {}
         assert_eq!((playback.game(), playback.first_edit()), (&history.now.game, None));
     }

@@ -6,8 +6,9 @@
 
 use std::{path::PathBuf, time::SystemTime};
 
-use eaters_arena::{Game, Player, Seat};
-use eaters_engine::Seed;
+use eaters_arena::Player;
+use eaters_game::{LabSupport, Seat};
+use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::{Io, inspect::Breakpoint};
 
@@ -19,7 +20,7 @@ const MAX_CHECKSUMS: usize = 4096;
 /// Something that changes the game or an agent. Players go by name, since seats shift.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) enum Change<G: Game> {
+pub(crate) enum Change<G: LabSupport> {
     /// A game with these players, loaded afresh.
     Start(G::Setup, Seed, Vec<Player<G>>, OnLoadError),
     /// Another game with the players as they are.
@@ -74,7 +75,7 @@ pub(crate) struct Checksum {
 /// What the worker adds to the journal. Most of it is about the latest change.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) enum Record<G: Game> {
+pub(crate) enum Record<G: LabSupport> {
     /// A change begins, after this many turns.
     Change(u32, Change<G>),
     Io(Io),
@@ -90,7 +91,7 @@ pub(crate) enum Record<G: Game> {
 /// A change, with all that it took from outside.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct Entry<G: Game> {
+pub(crate) struct Entry<G: LabSupport> {
     pub(crate) turn: u32,
     pub(crate) change: Change<G>,
     pub(crate) io: Io,
@@ -107,7 +108,7 @@ pub(crate) struct Entry<G: Game> {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct Journal<G: Game> {
+pub(crate) struct Journal<G: LabSupport> {
     /// Since the agents were made. They keep what they learn, so earlier games count too.
     pub(crate) entries: Vec<Entry<G>>,
     /// The index of the first entry after the one that began the present game.
@@ -118,14 +119,14 @@ pub(crate) struct Journal<G: Game> {
     bytes: usize,
 }
 
-impl<G: Game> Default for Journal<G> {
+impl<G: LabSupport> Default for Journal<G> {
     fn default() -> Self {
         let (entries, game_start, checksums, is_cut_short, bytes) = Default::default();
         Self { entries, game_start, checksums, is_cut_short, bytes }
     }
 }
 
-impl<G: Game> Journal<G> {
+impl<G: LabSupport> Journal<G> {
     pub(crate) fn record(&mut self, record: Record<G>) {
         match (record, self.entries.last_mut()) {
             (Record::Change(turn, change), _) => {

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use eaters_arena::{
-    Seat, Status,
+use eaters_game::{
+    Ending, Seat, Status,
     drawing::{Scene, Series, Stage},
-    replay::Ending,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use soar_sml::inspect::Breakpoint;
+
 #[cfg(test)]
 use ts_rs::TS;
 
@@ -96,7 +96,7 @@ pub(crate) struct WorkerDeath {
 pub(crate) struct PlayerCondition {
     pub(crate) name: String,
     pub(crate) label: String,
-    pub(crate) kind: PlayerKind,
+    pub(crate) kind: Controller,
     #[cfg_attr(test, ts(type = "Status"))]
     pub(crate) status: Status,
     pub(crate) at_depth_limit: bool,
@@ -116,7 +116,7 @@ pub(crate) struct PlayerCondition {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum PlayerKind {
+pub(crate) enum Controller {
     Soar,
     Human,
     BuiltIn,
@@ -357,7 +357,7 @@ fn the_page_has_the_current_types() {
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
     let rules =
         [Why::decl, Firing::decl, Matched::decl, Rules::decl, RuleRow::decl, RuleSource::decl];
-    let rest = [Matches::decl, Facts::decl, PlayerKind::decl, Listing::decl, Item::decl];
+    let rest = [Matches::decl, Facts::decl, Controller::decl, Listing::decl, Item::decl];
     let saving = [Drawings::decl, Position::decl];
     for declare in [&view[..], &trace, &panes, &rules, &rest, &saving].concat() {
         text += &format!("export {}\n", declare(&config));

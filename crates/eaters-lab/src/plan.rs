@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use eaters_arena::{
-    Game, Player, Roster,
+    Player, Roster,
     process::{Limits, Program},
 };
-use eaters_engine::Seed;
+use eaters_game::LabSupport;
+use eaters_grid::Seed;
 
 /// What a lab starts with.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Plan<G: Game> {
+pub struct Plan<G: LabSupport> {
     /// A program that calls [`serve_worker`](crate::serve_worker).
     pub worker: Program,
     /// The first game's board and rules.
@@ -38,7 +39,7 @@ pub struct Plan<G: Game> {
     pub think: u32,
 }
 
-impl<G: Game> Plan<G> {
+impl<G: LabSupport> Plan<G> {
     /// A lab on a free port, with no players, in the working directory.
     pub fn new(worker: Program, setup: G::Setup, seed: Seed) -> Self {
         Self {
@@ -47,7 +48,7 @@ impl<G: Game> Plan<G> {
             map: String::new(),
             seed,
             players: Vec::new(),
-            roster: Roster::new(&[]),
+            roster: Roster::default(),
             folders: vec![".".into()],
             soar: None,
             limits: Limits::default(),

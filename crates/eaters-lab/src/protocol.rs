@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use eaters_arena::{
-    Event, Game, Player, Seat,
-    process::{self, Limits},
-    replay::Ending,
-};
+use eaters_arena::{Event, Player, process, process::Limits};
+use eaters_game::{Ending, LabSupport, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use soar_sml::Identifier;
@@ -32,7 +29,7 @@ pub(crate) struct WorkerConfig {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) enum Command<G: Game> {
+pub(crate) enum Command<G: LabSupport> {
     Change(Change<G>),
     Run,
     Stop,
@@ -87,14 +84,14 @@ pub(crate) enum RuleFilter {
 }
 
 /// All that shows of a game, to compare with another.
-pub(crate) fn fingerprint<G: Game>(game: &G) -> Value {
+pub(crate) fn fingerprint<G: LabSupport>(game: &G) -> Value {
     let labels = vec![String::new(); game.seats()];
-    serde_json::json!([game.to_string(), game.scene(&labels, &[])])
+    serde_json::json!([game.to_string(), eaters_game::drawing::scene(game, &labels, &[])])
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) enum Update<G: Game> {
+pub(crate) enum Update<G: LabSupport> {
     /// A line of the game's replay.
     Game(Event<G>),
     /// The player that `Start` meant for this seat was refused.
@@ -112,7 +109,7 @@ pub(crate) enum Update<G: Game> {
     Notice(String),
 }
 
-impl<G: Game> From<Event<G>> for Update<G> {
+impl<G: LabSupport> From<Event<G>> for Update<G> {
     fn from(event: Event<G>) -> Self {
         Self::Game(event)
     }
@@ -121,7 +118,7 @@ impl<G: Game> From<Event<G>> for Update<G> {
 /// All about a game that its history does not tell.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct Report<G: Game> {
+pub(crate) struct Report<G: LabSupport> {
     pub(crate) players: Vec<Player<G>>,
     pub(crate) conditions: Vec<PlayerCondition>,
     pub(crate) ending: Option<Ending>,
@@ -132,7 +129,7 @@ pub(crate) struct Report<G: Game> {
     pub(crate) hit: Option<String>,
 }
 
-impl<G: Game> Default for Report<G> {
+impl<G: LabSupport> Default for Report<G> {
     fn default() -> Self {
         let (players, conditions, ending, awaited, debuggers, hit) = Default::default();
         Self { players, conditions, ending, awaited, debuggers, hit }

@@ -31,7 +31,7 @@ export type WorkerDeath = { message: string,
  * The player at fault, if it had a seat.
  */
 seat: number | null, player: string | null, };
-export type PlayerCondition = { name: string, label: string, kind: PlayerKind, status: Status, atDepthLimit: boolean, 
+export type PlayerCondition = { name: string, label: string, kind: Controller, status: Status, atDepthLimit: boolean, 
 /**
  * Whether none of its rules uses the links, so that it is better run with no game.
  */
@@ -118,7 +118,7 @@ export type Matches = { rules: Array<string>, rule: string, location: string | n
  */
 conditions: Array<[string, number]>, firstFailing: number | null, complete: number, };
 export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: Stage | null, examples: Array<string>, builtIn: Array<string>, };
-export type PlayerKind = "soar" | "human" | "built-in";
+export type Controller = "soar" | "human" | "built-in";
 export type Listing = { folder: string, 
 /**
  * Where else one can go: up, and to the lab's other folders.

@@ -3,9 +3,11 @@
 use std::{error::Error, fs, path::PathBuf};
 
 use eaters_engine::{Map, Newcomer, Rules, Seed, Stream, WallOdds, World, players::Builtin};
-use eaters_render::{LearningCurve, Terminal, eaters};
+use eaters_game::drawing::Terminal;
+use eaters_render::LearningCurve;
+use eaters_soar::draw;
 
-type Game = (World, eaters::Paths);
+type Game = (World, draw::Paths);
 
 fn play(map: &Map, seats: &[Builtin], turns: u32, seed: Seed) -> Result<Game, Box<dyn Error>> {
     let mut world = World::new(map, Rules::default().with_turns(turns), seed);
@@ -14,7 +16,7 @@ fn play(map: &Map, seats: &[Builtin], turns: u32, seed: Seed) -> Result<Game, Bo
         let color = world.add_eater(Newcomer::default())?;
         players.push(seat.player(seed.dice(Stream::Player(color))));
     }
-    let mut paths = eaters::Paths::new();
+    let mut paths = draw::Paths::new();
     while !world.is_over() {
         let actions: Vec<_> = world.views().zip(&mut players).map(|(v, p)| p.act(&v)).collect();
         world.step(&actions);
@@ -37,10 +39,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("large", large, 2, 900),
     ] {
         let (world, paths) = play(&map, &vec![Builtin::Greedy; eaters], turns, Seed(4))?;
-        fs::write(folder.join(format!("{name}.svg")), eaters::world_svg(&world, &paths))?;
+        fs::write(folder.join(format!("{name}.svg")), draw::world_svg(&world, &paths))?;
         let terminal = Terminal::COLOR.with_size(80, 24);
-        print!("{}", eaters::world_text(&world, terminal));
-        println!("{}", eaters::key_text(world.board(), terminal));
+        print!("{}", draw::world_text(&world, terminal));
+        println!("{}", draw::key_text(world.board(), terminal));
     }
 
     let mut curve = LearningCurve::new("The built-in players, 200 turns a game");

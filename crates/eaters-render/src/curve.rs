@@ -1,11 +1,10 @@
 //! Scores game by game.
 
-use unicode_width::UnicodeWidthStr;
-
-use eaters_arena::drawing::{
+use eaters_game::drawing::{
     fit,
     svg::{FAINT_INK, RULE, Svg, draw},
 };
+use unicode_width::UnicodeWidthStr;
 
 const WIDTH: f64 = 760.0;
 const LEFT: f64 = 76.0;

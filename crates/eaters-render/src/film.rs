@@ -3,10 +3,7 @@
 //! The lab and [`replay_page`](crate::replay_page) share these types and the [`ASSETS`] that draw
 //! them. Their JSON is meant for the assets of the same release, and for nothing else.
 
-pub use eaters_arena::{
-    Game as Subject,
-    drawing::{Role, Scene, Stage},
-};
+use eaters_game::Draw;
 
 macro_rules! assets {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };
@@ -28,8 +25,7 @@ pub const ASSETS: &[(&str, &str)] = assets![
 ];
 
 /// The text of `G`'s own module of this name, such as `game/drawing.js`, if it has one.
-#[doc(hidden)]
-pub fn game_asset<G: Subject>(name: &str) -> Option<&'static str> {
+pub fn game_asset<G: Draw>(name: &str) -> Option<&'static str> {
     let name = name.strip_prefix("game/")?;
     G::WEB.iter().find(|(own, _)| *own == name).map(|&(_, text)| text)
 }

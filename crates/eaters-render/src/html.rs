@@ -2,16 +2,16 @@
 
 use std::{
     collections::BTreeMap,
-    io::{self, BufWriter, Write},
+    io,
+    io::{BufWriter, Write},
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use eaters_arena::{
-    Game,
-    drawing::ReplaySummary,
     replay::{Entry, Header, Playback, ReplayError},
     with_game,
 };
+use eaters_game::{Draw, drawing::ReplaySummary};
 use flate2::{Compression, write::GzEncoder};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
@@ -44,10 +44,10 @@ pub enum PageError {
 /// If the replay cannot be played back, or has more than 100,000 turns.
 pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
     let header = Header::read(replay)?;
-    with_game!(header.known_game()?, G => page::<G>(title, Playback::after(header)?))
+    with_game!(header.game()?, G => page::<G>(title, Playback::after(header)?))
 }
 
-fn page<G: Game>(title: &str, playback: Playback<'_, G>) -> Result<String, PageError> {
+fn page<G: Draw>(title: &str, playback: Playback<'_, G>) -> Result<String, PageError> {
     let own = [
         ("replay.css", include_str!("../web/replay.css")),
         ("replay.js", include_str!("../web/replay.js")),
@@ -76,7 +76,7 @@ fn module_url(text: &str) -> String {
 }
 
 /// Gzipped lines of JSON: a scene for each turn, and then what holds for them all.
-fn pack_scenes<G: Game>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
+fn pack_scenes<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
     let mut out = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     let stage = playback.game().stage();
     let mut cells = playback.game().cells(0..stage.area());
@@ -109,7 +109,7 @@ fn pack_scenes<G: Game>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
         title: title.to_owned(),
         stage,
         cells: first,
-        seed: G::seed_text(playback.opening().seed),
+        seed: G::INFO.seed_text(playback.opening().seed),
         ending: playback.ending().cloned(),
         edited: playback.first_edit(),
     };

@@ -139,7 +139,7 @@ fn java_files_of_tanksoar_all_play() {
         desk.eaters("run --game tanksoar --turns 50 --record game.jsonl --map", &[&map]).exits(0);
         let opening: serde_json::Value =
             serde_json::from_str(desk.read("game.jsonl").lines().next().unwrap()).unwrap();
-        let mut usual = eaters_arena::tanksoar::Setup::default().rules;
+        let mut usual = tanksoar_soar::Setup::default().rules;
         usual.turns = Some(50);
         assert_eq!(opening["setup"]["rules"], json!(usual));
     }

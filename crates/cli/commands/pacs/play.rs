@@ -5,10 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::{
-    Game, Job, Outcome, Standing, Status,
-    pacs::{self, Pacs, Setup},
-};
+use eaters_arena::{Job, Outcome, Standing};
+use eaters_game::{End, GameSetup, Status};
+use pacs_soar::{Pacs, Setup};
 use serde::Serialize;
 
 use super::seating::TurnFlag;
@@ -67,7 +66,7 @@ struct GameLine<'a> {
     scores: Vec<i64>,
     winner: Option<usize>,
     status: Vec<Status>,
-    end: &'a str,
+    end: &'a End,
     swapped: bool,
     players: Vec<&'a str>,
     diagnoses: Vec<Option<String>>,
@@ -76,8 +75,10 @@ struct GameLine<'a> {
 impl Play {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let players = examples::players::<Pacs>([&self.first, &self.second])?;
-        let setup = self.board.as_ref().map(|board| Pacs::on_map(&Setup::default(), board));
-        let setup = setup.transpose()?.unwrap_or_default();
+        let mut setup = Setup::default();
+        if let Some(board) = &self.board {
+            setup = setup.with_map(&Setup::find_map(board, Path::new(""))?)?;
+        }
         let logs = self.logs.as_deref().map(make_folder).transpose()?;
         let seed = self.seed.unwrap_or_else(|| flags::draw_seed().into());
         let games = self.batch.games.map_or(1, |seeds| 2 * u64::from(seeds.get()));
@@ -89,7 +90,7 @@ impl Play {
             };
             let mut players: Vec<_> = players.clone().into_iter().zip(1..).map(configure).collect();
             players.rotate_left(is_swapped(game).into());
-            Job::new(setup.clone(), pacs::seed(seed.wrapping_add_unsigned(game / 2)), players)
+            Job::new(setup.clone(), pacs_soar::seed(seed.wrapping_add_unsigned(game / 2)), players)
         };
         let host = soar.host(job(0).has_agents())?;
         let mut summary = Summary::default();
@@ -101,7 +102,8 @@ impl Play {
                 numbered.for_each(|(standing, number)| standing.name = format!("player {number}"));
             }
             let seats = if is_swapped(game) { " with the seats swapped" } else { "" };
-            summary.add(&outcome, format_args!("{}{seats}", pacs::official_seed(outcome.seed)));
+            summary
+                .add(&outcome, format_args!("{}{seats}", pacs_soar::official_seed(outcome.seed)));
             match (self.batch.json, games) {
                 (true, _) => output::print_json(&GameLine::new(&outcome, is_swapped(game))),
                 (false, 1) => print_game(&outcome),
@@ -129,7 +131,7 @@ impl<'a> GameLine<'a> {
     fn new(outcome: &'a Outcome, swapped: bool) -> Self {
         let standings = || outcome.standings.iter();
         Self {
-            seed: pacs::official_seed(outcome.seed),
+            seed: pacs_soar::official_seed(outcome.seed),
             turns: outcome.turns,
             scores: standings().map(|it| it.score).collect(),
             winner: outcome.winner(),
@@ -144,7 +146,7 @@ impl<'a> GameLine<'a> {
 
 fn print_game(outcome: &Outcome) -> Result {
     let Outcome { seed, turns, end, standings, .. } = outcome;
-    let seed = pacs::official_seed(*seed);
+    let seed = pacs_soar::official_seed(*seed);
     let result =
         outcome.winner().map_or("a draw".into(), |it| standings[it].name.clone() + " wins");
     let turns = output::counted(turns, "turn");

@@ -5,10 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::{
-    Job, Mind, Outcome, Player,
-    pacs::{self, Command, Native, Setup},
-};
+use eaters_arena::{Job, Outcome, Player, PlayerKind};
+use pacs_soar::{PacsBot, Program, Setup};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -70,12 +68,12 @@ impl Referee {
         let stderr = |seat: usize| folder.as_ref().map(|it| it.path().join(seat.to_string()));
 
         let player = |(line, seat): (&String, usize)| {
-            let command = Native::Command(Command::new(line, Path::new(""))?);
-            Ok(self.turn.configure(Player::new(line, Mind::Native(command)), stderr(seat)))
+            let command = PacsBot::Program(Program::new(line, Path::new(""))?);
+            Ok(self.turn.configure(Player::new(line, PlayerKind::Bot(command)), stderr(seat)))
         };
         let players = self.commands.iter().zip(0..).map(player).collect::<Result<_>>()?;
         let seed = self.seed.unwrap_or_else(|| flags::random_seed().into());
-        let job = Job::new(Setup::default(), pacs::seed(seed), players);
+        let job = Job::new(Setup::default(), pacs_soar::seed(seed), players);
         let outcome = soar.host(false)?.worker().play(&job, drop)?;
 
         if let Some(path) = &self.log {

@@ -2,15 +2,13 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use eaters_arena::{
-    Mind, Player,
-    pacs::{Command, Native, Pacs},
-};
+use eaters_arena::{Player, PlayerKind};
+use pacs_soar::{Pacs, PacsBot, Program};
 
 #[derive(clap::Args)]
 pub(super) struct TurnFlag {
     /// The time that a program may take over an answer. The first may always take a second.
-    #[arg(long, value_name = "N", default_value_t = Command::TURN.as_millis() as u32)]
+    #[arg(long, value_name = "N", default_value_t = Program::TURN.as_millis() as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     turn_ms: u32,
 }
@@ -18,7 +16,7 @@ pub(super) struct TurnFlag {
 impl TurnFlag {
     /// The player, with its time limit and a file for its standard error if it is a program.
     pub(super) fn configure(&self, mut player: Player<Pacs>, log: Option<PathBuf>) -> Player<Pacs> {
-        if let Mind::Native(Native::Command(command)) = &mut player.mind {
+        if let PlayerKind::Bot(PacsBot::Program(command)) = &mut player.kind {
             (command.turn, command.log) = (Duration::from_millis(self.turn_ms.into()), log);
         }
         player

@@ -7,11 +7,9 @@ use std::{
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use eaters_arena::{
-    pacs::{Builtin, Pacs},
-    replay::{Entry, Playback, ReplayError},
-};
+use eaters_arena::replay::{Entry, Playback, ReplayError};
 use pacs_ai::{Effort, Scorecard, StreamError};
+use pacs_soar::{Builtin, Pacs};
 use serde_json::json;
 
 use crate::{

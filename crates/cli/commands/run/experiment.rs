@@ -1,10 +1,14 @@
 //! Which games are played: for each setting some runs, and in each run a series of games.
 
-use eaters_arena::{Game, Host, Job, PlayError, Player};
-use eaters_engine::Seed;
+use eaters_arena::{Host, Job, PlayError, Player};
+use eaters_game::{Game, GameSetup};
+use eaters_grid::Seed;
 use serde::Serialize;
 
-use super::sweep::{self, Setting, Sweep};
+use super::{
+    sweep,
+    sweep::{Setting, Sweep},
+};
 use crate::failure::{Failure, Result};
 
 /// Evaluation's seeds start this far above the first, and training's all lie below that.
@@ -179,7 +183,7 @@ impl Experiment {
         let mut worker = host.worker();
         for Setting { commands, .. } in &self.settings {
             let mut job = first.clone();
-            G::limit_turns(&mut job.setup, Some(0));
+            job.setup.limit_turns(Some(0));
             let plain = commands.iter().chain(before_eval).filter(|it| !it.contains('{'));
             let commands = in_users_folder(plain.cloned().collect());
             let prepare = |player: &mut Player<G>| {

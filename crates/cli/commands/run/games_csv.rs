@@ -2,8 +2,9 @@
 
 use std::{fs::File, path::PathBuf};
 
-use eaters_arena::{Game, Job, Outcome, Standing};
+use eaters_arena::{Job, Outcome, Standing};
 use eaters_classroom::spreadsheet_text;
+use eaters_game::Game;
 
 use super::{experiment::Labels, measure::count_names};
 use crate::failure::{Failure, Result};
@@ -22,7 +23,7 @@ pub(super) struct GamesCsv {
 
 impl GamesCsv {
     pub(super) fn create<G: Game>(path: PathBuf, job: &Job<G>, has_labels: bool) -> Result<Self> {
-        let (stats, has_counts) = (G::STATS, job.has_agents());
+        let (stats, has_counts) = (G::INFO.stats, job.has_agents());
         let labels = ["setting", "run", "frozen"].into_iter().filter(|_| has_labels);
         let heading = COLUMNS.split(' ').chain(stats.iter().copied()).chain(labels);
         let heading = Some(heading.chain(count_names().filter(|_| has_counts)).collect());

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::{Game, Player, Seat, Source, Worker};
+use eaters_arena::{Player, Source, Worker};
+use eaters_game::{Game, Seat};
 use soar_sml::{Project, quote};
 
 use crate::{

@@ -9,7 +9,8 @@ mod results;
 mod series;
 mod sweep;
 
-use eaters_arena::{Game, Job, Player, with_game};
+use eaters_arena::{Job, Player, with_game};
+use eaters_game::{ConfigPlayer, Draw, Game, GameSetup};
 
 use self::{
     experiment::{Experiment, ExperimentFlags},
@@ -21,7 +22,8 @@ use crate::{
     batch::{Batch, BatchFlags},
     examples,
     failure::{Failure, Result, Verdict},
-    flags::{self, WorldFlags},
+    flags,
+    flags::WorldFlags,
     host::SoarFlag,
     output,
 };
@@ -81,12 +83,12 @@ impl Run {
         with_game!(self.world.game(), G => self.run_as::<G>(soar))
     }
 
-    fn run_as<G: Game>(self, soar: &SoarFlag) -> Result<Verdict> {
+    fn run_as<G: Draw>(self, soar: &SoarFlag) -> Result<Verdict> {
         let mut config = self.world.load::<G>()?;
         if self.turns.is_some() {
-            G::limit_turns(&mut config.setup, self.turns);
+            config.setup.limit_turns(self.turns);
         }
-        if !G::can_end(&config.setup) {
+        if !config.setup.can_end() {
             tracing::warn!("the config has no end condition: give --turns, or press Ctrl-C");
         }
         let players = self.players(std::mem::take(&mut config.players))?;
@@ -115,21 +117,22 @@ impl Run {
         results.finish()
     }
 
-    fn players<G: Game>(&self, configured: Vec<Player<G>>) -> Result<Vec<Player<G>>> {
+    fn players<G: Game>(&self, configured: Vec<ConfigPlayer<G>>) -> Result<Vec<Player<G>>> {
         let mut players = match (&self.players[..], &configured[..]) {
-            ([], []) => examples::players(G::DEFAULT_PLAYERS)?,
-            ([], _) => configured,
+            ([], []) => examples::players(G::INFO.default_players)?,
+            ([], _) => configured.into_iter().map(Player::from).collect(),
             (words, _) => examples::players(words)?,
         };
-        if players.len() < G::MIN_SEATS {
-            let needed = output::counted(G::MIN_SEATS, "player");
-            return Err(Failure::Input(format!("--game {} needs {needed}", G::NAME)));
+        if players.len() < G::INFO.min_seats {
+            let needed = output::counted(G::INFO.min_seats, "player");
+            return Err(Failure::Input(format!("--game {} needs {needed}", G::INFO.name)));
         } else if self.names.len() > players.len() {
             return Err(Failure::input("there are more names than players"));
         }
         for (player, name) in players.iter_mut().zip(&self.names) {
-            let unnamed = || Failure::Input(format!("--name is not for --game {}", G::NAME));
-            *G::entrant_name(&mut player.entrant).ok_or_else(unnamed)? = Some(name.clone());
+            let unnamed = || Failure::Input(format!("--name is not for --game {}", G::INFO.name));
+            *G::Setup::player_name(&mut player.start_options).ok_or_else(unnamed)? =
+                Some(name.clone());
         }
         Ok(players)
     }

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use eaters_arena::{Finding, Game, Job, Outcome, Standing, Status};
-use eaters_engine::Seed;
+use eaters_arena::{Job, Outcome, Standing};
+use eaters_game::{End, Finding, Game, Status};
+use eaters_grid::Seed;
 use serde::Serialize;
 use serde_json::Number;
 use soar_sml::inspect::Counts;
@@ -46,7 +47,7 @@ struct GameLine<'a> {
     labels: Option<Labels<'a>>,
     seed: &'a Number,
     turns: u32,
-    end: &'a str,
+    end: &'a End,
     soar_version: Option<&'a str>,
     eaters: Vec<PlayerLine<'a>>,
 }
@@ -115,11 +116,14 @@ impl<'a> Results<'a> {
         let ResultFlags { csv, curve, table, measure } = flags;
         let has_labels = experiment.is_more_than_a_batch();
         // The usual table is of scores.
-        let is_unscored_batch = !G::HAS_WORLD && experiment.games_per_series() > 1;
+        let is_unscored_batch = !G::INFO.has_world() && experiment.games_per_series() > 1;
         let prints_comparison =
             !json && (has_labels || table.is_some() || measure.is_some() || is_unscored_batch);
-        let measure =
-            measure.unwrap_or(if G::HAS_WORLD { Measure::SCORE } else { Measure::DECISIONS });
+        let measure = measure.unwrap_or(if G::INFO.has_world() {
+            Measure::SCORE
+        } else {
+            Measure::DECISIONS
+        });
         if measure != Measure::SCORE && !job.has_agents() {
             return Err(Failure::Input(format!("--measure {} needs a Soar agent", measure.0)));
         }
@@ -132,9 +136,9 @@ impl<'a> Results<'a> {
         let is_compared = prints_comparison || curve.is_some() || table.is_some();
         Ok(Self {
             experiment,
-            seed_text: G::seed_text,
-            has_world: G::HAS_WORLD,
-            stats: G::STATS,
+            seed_text: |seed| G::INFO.seed_text(seed),
+            has_world: G::INFO.has_world(),
+            stats: G::INFO.stats,
             json,
             table: table.map(|path| TableFormat::of(&path).map(|it| (path, it))).transpose()?,
             csv: csv.map(|path| GamesCsv::create(path, job, has_labels)).transpose()?,

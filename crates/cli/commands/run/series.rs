@@ -1,11 +1,12 @@
 //! Playing an experiment's series, several at once, with the results in order.
 
-use eaters_arena::{Game, Host, Job, Outcome, Worker};
+use eaters_arena::{Host, Job, Outcome, Worker};
+use eaters_game::Draw;
 
 use super::{experiment::Experiment, learning::LearningFlags};
 use crate::{batch::Batch, failure::Result};
 
-pub(super) struct SeriesRunner<'a, G: Game> {
+pub(super) struct SeriesRunner<'a, G: Draw> {
     pub(super) host: &'a Host,
     pub(super) batch: &'a Batch<'a>,
     pub(super) experiment: &'a Experiment,
@@ -13,7 +14,7 @@ pub(super) struct SeriesRunner<'a, G: Game> {
     pub(super) first: &'a Job<G>,
 }
 
-impl<G: Game> SeriesRunner<'_, G> {
+impl<G: Draw> SeriesRunner<'_, G> {
     /// Gives `take` each game's number and outcome.
     pub(super) fn play_all(&self, mut take: impl FnMut(u64, Outcome) -> Result) -> Result {
         let Self { host, batch, experiment, .. } = self;

@@ -1,6 +1,7 @@
 //! A game with its players seated, in this process.
 
 mod options;
+mod pace;
 mod participant;
 mod plain;
 mod remote;
@@ -8,30 +9,27 @@ mod run;
 mod seating;
 mod soar;
 mod stall;
+mod standing;
 mod stops;
 
 use std::{fmt, rc::Rc, sync::Arc};
 
-use eaters_engine::Seed;
+use eaters_game::{End, Finding, Game, Link, Seat, SeatError};
+use eaters_grid::Seed;
 use soar_sml::{Agent, Kernel, Loaded};
 
 pub(crate) use self::remote::{Exchange, Move};
 pub use self::{options::Options, run::Pause};
 use self::{
+    pace::Pace,
     participant::{Controller, Participant},
     remote::Replica,
 };
 use crate::{
-    checkup::Checkup,
-    error::PlayError,
-    finding::Finding,
-    game::{Game, Link, Seat},
-    outcome::{Outcome, Standing},
-    player::Player,
-    process::Watchdog,
+    checkup::Checkup, error::PlayError, outcome::Outcome, player::Player, process::Watchdog,
 };
 
-/// Told whose agent Soar is about to work on, if anybody's, and how many turns have been played
+/// This is told whose agent Soar is about to work on, if anybody's, and how many turns have been played
 /// unless the agent is loading.
 type ActivityHook = Box<dyn Fn(Option<Seat>, Option<u32>)>;
 
@@ -43,11 +41,12 @@ type ActivityHook = Box<dyn Fn(Option<Seat>, Option<u32>)>;
 ///
 /// ```
 /// use std::path::Path;
-/// use eaters_arena::{Match, Options, Roster, eaters::Setup};
-/// use eaters_engine::{Seed, World};
+/// use eaters_arena::{Match, Options, Roster};
+/// use eaters_grid::Seed;
+/// use eaters_soar::{Eaters, Setup};
 ///
-/// let mut game = Match::<World>::new(&Setup::default(), Seed(7), Options::default())?;
-/// game.join(Roster::new(&[]).player("greedy", Path::new("."))?)?;
+/// let mut game = Match::<Eaters>::new(&Setup::default(), Seed(7), Options::default())?;
+/// game.join(Roster::default().player("greedy", Path::new("."))?)?;
 /// game.play(50)?;
 /// assert!(game.outcome()?.standings[0].score > 100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -56,6 +55,7 @@ pub struct Match<G: Game> {
     game: G,
     seed: Seed,
     options: Options,
+    pace: Pace,
     participants: Vec<Participant<G>>,
     kernel: Option<Kernel>,
     last_actions: Vec<G::Action>,
@@ -72,15 +72,13 @@ pub struct Match<G: Game> {
 
 impl<G: Game> Match<G> {
     /// A game with no players yet.
-    ///
-    /// # Errors
-    /// If the set-up describes no game.
     pub fn new(setup: &G::Setup, seed: Seed, options: Options) -> Result<Self, PlayError> {
         let game = G::start(setup, seed)?;
         Ok(Self {
             game,
             seed,
             options,
+            pace: Pace::of(G::INFO.turn_length, options.think),
             participants: Vec::new(),
             kernel: None,
             last_actions: Vec::new(),
@@ -93,18 +91,18 @@ impl<G: Game> Match<G> {
         })
     }
 
-    /// The same, with the kernel that its agents will join, in place of one that it finds itself.
+    /// Gives the match the kernel that its agents will join, in place of one that it finds itself.
     pub fn with_kernel(self, kernel: Kernel) -> Self {
         Self { kernel: Some(kernel), ..self }
     }
 
-    /// The same, telling `on_activity` before Soar works on an agent (its seat, and the turns played
+    /// Has the match tell `on_activity` before Soar works on an agent (its seat, and the turns played
     /// unless it is loading) and after (no seat).
     pub fn overseen_by(self, on_activity: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
         Self { on_activity: Some(Box::new(on_activity)), ..self }
     }
 
-    /// The same, in a process that is ended if an agent overruns its limits or breaks the others.
+    /// Has the watchdog end this process if an agent overruns its limits or breaks the others.
     pub(crate) fn with_watchdog(self, watchdog: Arc<Watchdog>) -> Self {
         let this = Self { watchdog: Some(Arc::clone(&watchdog)), ..self };
         this.overseen_by(move |seat, turns| watchdog.set_active(seat, turns))
@@ -127,7 +125,7 @@ impl<G: Game> Match<G> {
 
     /// The players, with their seats.
     pub fn players(&self) -> impl Iterator<Item = (Seat, &Player<G>)> {
-        (0..).map(Seat).zip(self.participants.iter().map(|participant| &participant.player))
+        Seat::all().zip(self.participants.iter().map(|participant| &participant.player))
     }
 
     /// The Soar agent in a seat.
@@ -141,13 +139,11 @@ impl<G: Game> Match<G> {
     }
 
     /// Checks the rules of the Soar agent in a seat against the links of a game set up like this.
-    ///
-    /// # Errors
-    /// If the seat has no Soar agent, or Soar has failed.
     pub fn check(&self, seat: Seat, setup: &G::Setup) -> Result<Checkup, PlayError> {
-        let soar = self.participants.get(seat.0).and_then(Participant::soar);
-        let soar =
-            soar.ok_or_else(|| PlayError::Setup("only Soar agents have rules".to_owned()))?;
+        let participant = self.participant(seat)?;
+        let Some(soar) = participant.soar() else {
+            return Err(PlayError::NotAnAgent(participant.player.label.clone()));
+        };
         self.examining(seat, || Checkup::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
     }
 
@@ -159,26 +155,31 @@ impl<G: Game> Match<G> {
     /// Gives the action of the human in a seat for the coming turn.
     pub fn press(&mut self, seat: Seat, action: G::Action) {
         if let Some(Controller::Human(pressed)) =
-            self.participants.get_mut(seat.0).map(|it| &mut it.controller)
+            self.participants.get_mut(seat.0).map(|participant| &mut participant.controller)
         {
             *pressed = Some(action);
         }
     }
 
     /// Why the game has ended, if it has.
-    pub fn end(&self) -> Option<&'static str> {
-        if !G::HAS_WORLD {
-            let interrupted = self.is_interrupted.then_some("interrupted");
-            let stopped = self.participants.first().and_then(Participant::why_stopped);
-            return stopped.or(interrupted).or(self.game.end());
+    pub fn end(&self) -> Option<End> {
+        if self.pace == Pace::Plain {
+            return self.plain_end();
         }
         if self.replica.as_ref().is_some_and(|replica| replica.is_dismissed) {
-            return Some("stopped");
+            return Some(End::Stopped);
+        }
+        if let Some(end) = self.game.end() {
+            return Some(end);
         }
         let counts_idlers = self.options.debugging || self.game.has_turn_limit();
-        let nobody_can_act =
-            || !self.participants.iter().any(|participant| participant.can_act(counts_idlers));
-        self.game.end().or(G::NOBODY_CAN_ACT.filter(|_| nobody_can_act() && self.game.seats() > 0))
+        let somebody_can_act =
+            self.participants.iter().any(|participant| participant.can_act(counts_idlers));
+        if somebody_can_act || self.participants.is_empty() {
+            None
+        } else {
+            G::INFO.nobody_can_act()
+        }
     }
 
     /// The mistakes of the agent in a seat so far. Unlike [`standing`](Self::standing), this asks
@@ -188,30 +189,20 @@ impl<G: Game> Match<G> {
         soar.into_iter().flat_map(|soar| soar.findings()).collect()
     }
 
-    /// How a player would stand if the game ended now. A stalled agent is diagnosed.
-    ///
-    /// # Errors
-    /// If there is no such seat, or Soar has failed.
-    pub fn standing(&self, seat: Seat) -> Result<Standing, PlayError> {
-        let participant = self.participants.get(seat.0).ok_or_else(|| seat.vacancy())?;
-        let Options { stall_turns, grace_turns, .. } = self.options;
-        let grace_turns = if self.end().is_some() { 0 } else { grace_turns };
-        self.examining(seat, || participant.standing(&self.game, seat, stall_turns, grace_turns))
-    }
-
     /// How the game has come out so far.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn outcome(&self) -> Result<Outcome, PlayError> {
         let standings = self.players().map(|(seat, _)| self.standing(seat));
         Ok(Outcome {
             seed: self.seed,
             turns: self.game.turn(),
-            end: self.end().unwrap_or("stopped").to_owned(),
+            end: self.end().unwrap_or(End::Stopped),
             soar_version: self.kernel.as_ref().map(|kernel| kernel.version().to_owned()),
             standings: standings.collect::<Result<_, _>>()?,
         })
+    }
+
+    fn participant(&self, seat: Seat) -> Result<&Participant<G>, SeatError> {
+        self.participants.get(seat.0).ok_or(SeatError::Vacant(seat))
     }
 
     /// Does something that an agent could make hang or crash.
@@ -224,7 +215,9 @@ impl<G: Game> Match<G> {
 
     /// Does work of our own on an agent, which takes none of its time. A crash is still put down to it.
     fn examining<T>(&self, seat: Seat, work: impl FnOnce() -> T) -> T {
-        self.working_on(seat, || ());
+        // The watchdog blames the agent that was last at work, and counts no time once it has stopped.
+        self.report_activity(Some(seat));
+        self.report_activity(None);
         work()
     }
 
@@ -237,6 +230,6 @@ impl<G: Game> Match<G> {
 
 impl<G: Game> fmt::Debug for Match<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Match of {} after turn {}:\n{}", G::NAME, self.game.turn(), self.game)
+        write!(f, "Match of {} after turn {}:\n{}", G::INFO.name, self.game.turn(), self.game)
     }
 }

@@ -2,13 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use eaters_game::{End, Game, Seat, Status};
 use soar_sml::RunEnd;
 
-use super::{Match, participant::Participant, soar::SoarPlayer};
-use crate::{
-    error::PlayError,
-    game::{Game, Seat},
+use super::{
+    Match,
+    pace::Pace,
+    participant::{Controller, Participant},
+    soar::SoarPlayer,
 };
+use crate::error::PlayError;
 
 /// A batch grows while it takes less than this, so that what the agent prints still comes promptly.
 const BATCH_TIME: Duration = Duration::from_millis(5);
@@ -25,16 +28,19 @@ impl<G: Game> Match<G> {
         let Some(agent) = self.agent(Seat(0)) else { return Ok(()) };
         let mut size = 16;
         while self.end().is_none() && agent.elaboration_overruns() == 0 {
-            let (started, wanted) = (Instant::now(), self.turns_left(size));
+            let started = Instant::now();
+            let wanted = self.turns_left(size);
             let (taken, end) = self.working_on(Seat(0), || agent.run_unattended(wanted))?;
             // Only the last decision can have brought anything to take note of.
-            (1..taken).try_for_each(|_| self.advance())?;
+            for _ in 1..taken {
+                self.advance()?;
+            }
             if taken > 0 {
                 self.end_decision()?;
             }
             after_batch(self);
             if end == RunEnd::Interrupted && agent.is_at_depth_limit()? {
-                self.park(Seat(0))?;
+                self.force_halt(Seat(0))?;
             }
             self.is_interrupted = end == RunEnd::Interrupted;
             let is_quick = started.elapsed() < BATCH_TIME;
@@ -78,14 +84,29 @@ impl<G: Game> Match<G> {
             go_on(self);
         }
         if is_runaway {
-            self.park(Seat(0))?;
+            self.force_halt(Seat(0))?;
         }
         self.is_interrupted |= is_interrupt;
         Ok(())
     }
 
+    /// Why the run has ended, if it has. What the agent did comes before the limit of decisions.
+    pub(super) fn plain_end(&self) -> Option<End> {
+        let is_finished =
+            |soar: &SoarPlayer<G>| soar.harness.as_ref().is_some_and(|harness| harness.is_finished);
+        match self.participants.first().map(|participant| &participant.controller) {
+            Some(Controller::Soar(soar)) if soar.stall.is_some() => Some(End::Stalled),
+            Some(Controller::Soar(soar)) if !soar.is_running() => Some(End::Halted),
+            Some(Controller::Soar(soar)) if is_finished(soar) => Some(End::Interrupted),
+            Some(Controller::Disqualified(Status::TimedOut, _)) => Some(End::TimedOut),
+            Some(Controller::Disqualified(..)) => Some(End::Crashed),
+            _ if self.is_interrupted => Some(End::Interrupted),
+            _ => self.game.end(),
+        }
+    }
+
     pub(super) fn has_runaway(&self) -> bool {
         let mut agents = self.participants.iter().filter_map(Participant::soar);
-        !G::HAS_WORLD && !self.options.debugging && agents.any(SoarPlayer::is_runaway)
+        self.pace == Pace::Plain && !self.options.debugging && agents.any(SoarPlayer::is_runaway)
     }
 }

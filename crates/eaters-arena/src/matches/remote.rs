@@ -1,21 +1,18 @@
 //! Seats whose agents are in other processes, each with its own copy of the match.
 
+use eaters_game::{Game, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::{Match, participant::Controller};
-use crate::{
-    error::PlayError,
-    game::{Game, Seat},
-    player::Player,
-};
+use crate::{error::PlayError, player::Player};
 
 /// What an agent in another process does in the coming turn.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) struct Move<G: Game> {
-    /// Unless none of its commands was carried out.
+    /// Its action, unless none of its commands was carried out.
     pub(super) action: Option<G::Action>,
-    /// Whether it has neither halted nor been parked.
+    /// Whether it has neither halted nor been halted.
     pub(super) is_running: bool,
 }
 
@@ -32,7 +29,7 @@ pub(super) struct Replica<G: Game> {
 }
 
 impl<G: Game> Match<G> {
-    /// The same, as the copy that plays the game's Soar agent with this index.
+    /// Makes this match the copy that plays the game's Soar agent with this index.
     pub(crate) fn into_replica(self, index: u64, exchange: Exchange<G>) -> Self {
         Self { replica: Some(Replica { exchange, index, is_dismissed: false }), ..self }
     }
@@ -53,7 +50,10 @@ impl<G: Game> Match<G> {
     pub(super) fn exchange_actions(&mut self) -> bool {
         let Some(replica) = &mut self.replica else { return true };
         let mut seats = self.participants.iter().zip(std::mem::take(&mut self.last_actions));
-        let Some((own, action)) = seats.find(|(it, _)| it.soar().is_some()) else { return false };
+        let Some((own, action)) = seats.find(|(participant, _)| participant.soar().is_some())
+        else {
+            return false;
+        };
         let has_acted = own.counts.last_active > self.game.turn();
         let next = Move { action: has_acted.then_some(action), is_running: own.is_running_agent() };
         match (replica.exchange)(next) {

@@ -2,21 +2,17 @@
 
 use std::ops::ControlFlow;
 
+use eaters_game::{Game, Seat};
 use soar_sml::{Event, RunEnd};
 
-use super::{Match, participant::Participant, soar::SoarPlayer};
-use crate::{
-    error::PlayError,
-    game::{Game, Link, Seat},
-    process::Overrun,
-};
+use super::{Match, pace::Pace, participant::Participant, soar::SoarPlayer};
+use crate::{error::PlayError, process::Overrun};
 
 /// An agent may interrupt several runs in one decision, but not this many.
 const MAX_RUNS_WITHOUT_PROGRESS: u32 = 1000;
 
 /// Why a match stopped playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Pause {
     /// The game is over.
     Over,
@@ -30,9 +26,6 @@ pub enum Pause {
 
 impl<G: Game> Match<G> {
     /// Plays this many turns, or to the end of the game.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn play(&mut self, turns: u32) -> Result<Pause, PlayError> {
         let last = self.game.turn().saturating_add(turns);
         if turns == 0 {
@@ -42,38 +35,39 @@ impl<G: Game> Match<G> {
     }
 
     /// Plays until `go_on`, which is asked after each turn, says no, or the game ends.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn play_while(&mut self, mut go_on: impl FnMut(&Self) -> bool) -> Result<Pause, PlayError> {
         let mut runs_without_progress = 0;
         while self.end().is_none() {
             let before = (self.game.turn(), self.decisions);
-            self.alone = self.next_thinker();
-            let runner = self.alone.or(self.first_running_agent());
-            let has_thought = self.runs_agents_alone() && self.alone.is_none();
-            let end = if !has_thought && self.participants.iter().any(Participant::is_running_agent)
-            {
-                self.run_agents(&mut go_on)?
-            } else {
-                self.advance()?;
-                if go_on(self) { RunEnd::Completed } else { RunEnd::Stopped }
+            let end = match self.pace {
+                Pace::Plain => {
+                    let end = self.run_together(&mut go_on)?;
+                    self.end_plain_run(end, &mut go_on)?;
+                    end
+                }
+                Pace::Together(_) => self.run_together(&mut go_on)?,
+                Pace::Thinking(_) => self.run_next_thinker(&mut go_on)?,
+                Pace::Alone => {
+                    let runner = self.next_thinker().or(self.first_running_agent());
+                    let end = self.run_next_thinker(&mut go_on)?;
+                    if let Some(seat) = runner {
+                        self.diagnose_stop(seat, end)?;
+                    }
+                    end
+                }
             };
-            if !G::HAS_WORLD {
-                self.end_plain_run(end, &mut go_on)?;
-            } else if let Some(seat) = runner.filter(|_| G::Link::RUNS_ALONE) {
-                self.diagnose_stop(seat, end)?;
-            }
             let is_stuck = before == (self.game.turn(), self.decisions);
             runs_without_progress = if is_stuck { runs_without_progress + 1 } else { 0 };
 
             if self.options.debugging && end == RunEnd::Interrupted {
                 return Ok(self.at_depth_limit()?.map_or(Pause::Interrupted, Pause::DepthLimit));
             } else if runs_without_progress > MAX_RUNS_WITHOUT_PROGRESS {
-                self.running_agents().into_iter().try_for_each(|seat| self.park(seat))?;
+                for seat in self.running_agents() {
+                    self.force_halt(seat)?;
+                }
             } else if !self.options.debugging && end != RunEnd::Completed {
                 while let Some(seat) = self.at_depth_limit()? {
-                    self.park(seat)?;
+                    self.force_halt(seat)?;
                 }
             }
             if end == RunEnd::Stopped && self.end().is_none() {
@@ -83,28 +77,55 @@ impl<G: Game> Match<G> {
         Ok(Pause::Over)
     }
 
-    /// An agent that has given its output must stand still while another thinks, since it would
-    /// otherwise act again on an old view. So with time to think, each agent runs by itself.
+    /// Runs all the agents in step. If none is running, this plays one turn without them.
+    fn run_together(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
+        if self.first_running_agent().is_some() {
+            self.run_agents(go_on)
+        } else {
+            self.play_turn(go_on)
+        }
+    }
+
+    /// Runs the first agent that has not finished its turn. If all have, this plays the turn.
+    fn run_next_thinker(
+        &mut self,
+        go_on: &mut impl FnMut(&Self) -> bool,
+    ) -> Result<RunEnd, PlayError> {
+        if !self.runs_agents_alone() {
+            return self.run_together(go_on);
+        }
+        self.alone = self.next_thinker();
+        if self.alone.is_some() { self.run_agents(go_on) } else { self.play_turn(go_on) }
+    }
+
+    fn play_turn(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
+        self.advance()?;
+        Ok(if go_on(self) { RunEnd::Completed } else { RunEnd::Stopped })
+    }
+
+    /// Whether each agent needs a run of its own. A lone agent never waits for another.
     pub(super) fn runs_agents_alone(&self) -> bool {
-        self.waits_for_output()
+        self.pace.waits_for_output()
             && self.participants.iter().filter_map(Participant::soar).count() > 1
     }
 
-    fn waits_for_output(&self) -> bool {
-        self.options.think > 1 || G::Link::RUNS_ALONE
-    }
-
+    /// The first agent that has not finished its turn, if each has a run of its own.
     fn next_thinker(&self) -> Option<Seat> {
-        let thinks = |it: &Participant<G>| it.soar().is_some_and(SoarPlayer::is_thinking);
-        self.participants.iter().position(thinks).map(Seat).filter(|_| self.runs_agents_alone())
+        if !self.runs_agents_alone() {
+            return None;
+        }
+        let thinks =
+            |participant: &Participant<G>| participant.soar().is_some_and(SoarPlayer::is_thinking);
+        self.participants.iter().position(thinks).map(Seat)
     }
 
     fn run_agents(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         let Some(kernel) = self.kernel.clone() else { return Ok(RunEnd::Halted) };
         let alone = self.alone.and_then(|seat| self.agent(seat));
-        let (mut error, mut is_asked) = (None, false);
+        let mut error = None;
+        let mut is_asked = false;
         self.report_next_agent();
-        let on_event = |event: Event<'_>| match self.hear(event) {
+        let on_event = |event: Event<'_>| match self.handle_event(event) {
             Ok(false) if self.alone.is_some() && self.alone != self.next_thinker() => {
                 ControlFlow::Break(())
             }
@@ -130,16 +151,19 @@ impl<G: Game> Match<G> {
         };
         self.alone = None;
         self.report_activity(None);
-        let is_handover = alone.is_some() && !is_asked && matches!(end, Ok(RunEnd::Stopped));
-        error.map_or(if is_handover { Ok(RunEnd::Completed) } else { Ok(end?) }, Err)
+        if let Some(error) = error {
+            return Err(error);
+        }
+        Ok(match end? {
+            // The run was stopped only so that the next agent can have its own.
+            RunEnd::Stopped if alone.is_some() && !is_asked => RunEnd::Completed,
+            end => end,
+        })
     }
 
     /// Takes in an event of a run, and says whether a turn was played. Pass on every event of a run
     /// that you start yourself, as for a debugger's `step`, and that run moves the game too.
-    ///
-    /// # Errors
-    /// If Soar has failed.
-    pub fn hear(&mut self, event: Event<'_>) -> Result<bool, PlayError> {
+    pub fn handle_event(&mut self, event: Event<'_>) -> Result<bool, PlayError> {
         match event {
             Event::AfterOutput if self.game.end().is_none() => return self.end_decision(),
             Event::BeforePhase { agent } => {
@@ -176,19 +200,23 @@ impl<G: Game> Match<G> {
     }
 
     pub(super) fn end_decision(&mut self) -> Result<bool, PlayError> {
-        let (mut turn_is_up, think, waits) = (true, self.options.think, self.waits_for_output());
+        let mut turn_is_up = true;
         let mut is_anyone_ready = false;
-        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
-            let Some(soar) = participant.soar_mut().filter(|it| it.is_running()) else { continue };
+        for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
+            let Some(soar) = participant.soar_mut().filter(|soar| soar.is_running()) else {
+                continue;
+            };
+            let has_run = self.alone.is_none_or(|alone| alone == seat);
             // Once a thinker has given its output, any more is left for the next turn.
-            if self.alone.is_none_or(|alone| alone == seat) && !(waits && soar.ready) {
-                soar.read_output(self.game.turn() + 1, think.max(G::Link::DECISIONS_PER_TURN))?;
+            let is_waiting = self.pace.waits_for_output() && soar.ready;
+            if has_run && !is_waiting {
+                soar.read_output(self.game.turn() + 1, self.pace)?;
             }
             turn_is_up &= soar.ready;
             is_anyone_ready |= soar.ready;
         }
         // A debugger's run keeps the agents in step, and so none can wait while another thinks.
-        turn_is_up |= G::Link::RUNS_ALONE && self.alone.is_none() && is_anyone_ready;
+        turn_is_up |= self.pace == Pace::Alone && self.alone.is_none() && is_anyone_ready;
         self.decisions = self.decisions.wrapping_add(1);
         if turn_is_up {
             self.report_activity(None);
@@ -201,32 +229,30 @@ impl<G: Game> Match<G> {
     pub(super) fn advance(&mut self) -> Result<(), PlayError> {
         self.decisions = 0;
         self.last_actions.clear();
-        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
+        for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
             self.last_actions.push(participant.act(&self.game, seat));
         }
         if !self.exchange_actions() {
             return Ok(());
         }
         self.game.step(&self.last_actions);
-        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
-            let bumped = self.game.piece(seat).is_some_and(|piece| piece.bumped);
+        for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
+            let bumped = self.game.status(seat).is_some_and(|player| player.bumped);
             participant.counts.wall_bumps += u32::from(bumped);
         }
         self.write_inputs()
     }
 
     pub(super) fn write_inputs(&mut self) -> Result<(), PlayError> {
-        let agents = self.participants.iter_mut().map(Participant::soar_mut).zip((0..).map(Seat));
-        agents.into_iter().try_for_each(|(soar, seat)| match soar {
-            Some(soar) => soar.write_input(&self.game, seat),
-            None => Ok(()),
-        })
+        for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
+            if let Some(soar) = participant.soar_mut() {
+                soar.write_input(&self.game, seat)?;
+            }
+        }
+        Ok(())
     }
 
     /// The first agent that has reached Soar's goal-depth limit, and so interrupts every run.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn at_depth_limit(&self) -> Result<Option<Seat>, PlayError> {
         for seat in self.running_agents() {
             if self.agent(seat).map_or(Ok(false), |agent| agent.is_at_depth_limit())? {
@@ -240,7 +266,7 @@ impl<G: Game> Match<G> {
     ///
     /// # Errors
     /// If Soar has failed, or is running.
-    pub fn park(&mut self, seat: Seat) -> Result<(), PlayError> {
+    pub fn force_halt(&mut self, seat: Seat) -> Result<(), PlayError> {
         let Some(participant) = self.participants.get(seat.0) else { return Ok(()) };
         let Some(soar) = participant.soar() else { return Ok(()) };
         let turn = participant.counts.last_active + 1;
@@ -254,7 +280,7 @@ impl<G: Game> Match<G> {
 
     fn running_agents(&self) -> Vec<Seat> {
         let seats =
-            (0..self.participants.len()).filter(|&i| self.participants[i].is_running_agent());
+            (0..self.participants.len()).filter(|&seat| self.participants[seat].is_running_agent());
         seats.map(Seat).collect()
     }
 
@@ -267,7 +293,9 @@ impl<G: Game> Match<G> {
     }
 
     fn seat_of(&self, agent: &str) -> Option<Seat> {
-        let has_it = |it: &Participant<G>| it.soar().is_some_and(|soar| soar.agent.name() == agent);
-        self.participants.iter().position(has_it).map(Seat)
+        let has_agent = |participant: &Participant<G>| {
+            participant.soar().is_some_and(|soar| soar.agent.name() == agent)
+        };
+        self.participants.iter().position(has_agent).map(Seat)
     }
 }

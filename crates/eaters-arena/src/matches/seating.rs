@@ -1,6 +1,7 @@
 //! Players coming, going and starting again.
 
-use eaters_engine::Seed;
+use eaters_game::{Bot, BotError, BotSpec, Finding, Game, Link, Seat, SeatError, Status};
+use eaters_grid::Seed;
 use soar_sml::{Kernel, Library, Phase};
 
 use super::{
@@ -10,11 +11,8 @@ use super::{
 };
 use crate::{
     error::PlayError,
-    finding::Finding,
-    game::{Game, Seat},
     harness,
-    outcome::Status,
-    player::{Mind, Player, Source},
+    player::{Player, PlayerKind, Source},
 };
 
 impl<G: Game> Match<G> {
@@ -23,30 +21,23 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If there is no room for it, or it does not load. The match is then as it was.
     pub fn join(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
-        let mind = player.mind.clone();
-        self.join_as(player, &mind)
+        let kind = player.kind.clone();
+        self.join_as(player, &kind)
     }
 
     /// Seats a Soar agent with no rules, until it is [reloaded](Self::reload).
-    ///
-    /// # Errors
-    /// If there is no room for it.
-    #[doc(hidden)]
     pub fn join_unloaded(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
-        self.join_as(player, &Mind::Soar(Source::Text(String::new())))
+        self.join_as(player, &PlayerKind::Soar(Source::Text(String::new())))
     }
 
-    fn join_as(&mut self, player: Player<G>, mind: &Mind<G>) -> Result<Seat, PlayError> {
-        let (game, seat) = (self.joined_by(&player)?, Seat(self.participants.len()));
-        let controller = self.start_controller(&player, mind, &game, seat)?;
+    fn join_as(&mut self, player: Player<G>, kind: &PlayerKind<G>) -> Result<Seat, PlayError> {
+        let game = self.joined_by(&player)?;
+        let seat = Seat(self.participants.len());
+        let controller = self.start_controller(&player, kind, &game, seat)?;
         self.add(game, player, controller)
     }
 
     /// The kernel, which is found and started if there is none yet.
-    ///
-    /// # Errors
-    /// If Soar cannot be found or loaded.
-    #[doc(hidden)]
     pub fn start_kernel(&mut self) -> Result<Kernel, PlayError> {
         let kernel = match &mut self.kernel {
             Some(kernel) => kernel,
@@ -56,7 +47,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Seats a player that cannot be loaded without a crash or a hang.
-    pub(crate) fn join_benched(
+    pub(crate) fn join_disqualified(
         &mut self,
         player: Player<G>,
         status: Status,
@@ -66,7 +57,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Stops a player from acting, and leaves its pieces in the game.
-    pub(crate) fn bench(&mut self, seat: Seat, status: Status, cause: Finding) {
+    pub(crate) fn disqualify(&mut self, seat: Seat, status: Status, cause: Finding) {
         if let Some(participant) = self.participants.get_mut(seat.0) {
             participant.controller = Controller::Disqualified(status, cause);
         }
@@ -91,7 +82,7 @@ impl<G: Game> Match<G> {
     pub fn reload(&mut self, seat: Seat) -> Result<(), PlayError> {
         self.report_activity(Some(seat));
         let Participant { player, controller, counts } =
-            self.participants.get_mut(seat.0).ok_or(seat.vacancy())?;
+            self.participants.get_mut(seat.0).ok_or(SeatError::Vacant(seat))?;
         counts.loaded_at = self.game.turn();
         let loaded = match (controller, player.source()) {
             (Controller::Soar(soar), Some(source)) => {
@@ -110,10 +101,6 @@ impl<G: Game> Match<G> {
     }
 
     /// Forgets what was found wrong with an agent's old rules, once commands have changed them.
-    ///
-    /// # Errors
-    /// If Soar has failed.
-    #[doc(hidden)]
     pub fn rules_changed(&mut self, seat: Seat) -> Result<(), PlayError> {
         let Some(participant) = self.participants.get_mut(seat.0) else { return Ok(()) };
         participant.counts.loaded_at = self.game.turn();
@@ -129,19 +116,23 @@ impl<G: Game> Match<G> {
     /// If the players do not fit the new game. The match is then as it was.
     pub fn restart(&mut self, setup: &G::Setup, seed: Seed) -> Result<(), PlayError> {
         let mut game = G::start(setup, seed)?;
-        self.participants
-            .iter()
-            .try_for_each(|participant| game.join(&participant.player.entrant))?;
-        (self.game, self.seed, self.decisions) = (game, seed, 0);
+        for participant in &self.participants {
+            game.join(&participant.player.start_options)?;
+        }
+        self.game = game;
+        self.seed = seed;
+        self.decisions = 0;
         self.is_interrupted = false;
-        self.replica.iter_mut().for_each(|replica| replica.is_dismissed = false);
+        if let Some(replica) = &mut self.replica {
+            replica.is_dismissed = false;
+        }
         self.last_actions.clear();
-        for (participant, seat) in self.participants.iter_mut().zip((0..).map(Seat)) {
+        for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
             participant.counts = Counts::default();
-            match (&mut participant.controller, &participant.player.mind) {
+            match (&mut participant.controller, &participant.player.kind) {
                 (Controller::Soar(soar), _) => soar.restart(&self.game, seat)?,
-                (Controller::Bot(bot), Mind::Native(native)) => {
-                    *bot = self.game.bot(native, seat)?
+                (Controller::Bot(bot), PlayerKind::Bot(spec)) => {
+                    *bot = start_bot(spec, &participant.player.label, &self.game, seat)?;
                 }
                 (Controller::Human(pressed), _) => *pressed = None,
                 _ => {}
@@ -154,23 +145,27 @@ impl<G: Game> Match<G> {
     fn start_controller(
         &mut self,
         player: &Player<G>,
-        mind: &Mind<G>,
+        kind: &PlayerKind<G>,
         game: &G,
         seat: Seat,
     ) -> Result<Controller<G>, PlayError> {
-        let source = match mind {
-            Mind::Human => return Ok(Controller::Human(None)),
-            Mind::Native(native) => return game.bot(native, seat).map(Controller::Bot),
-            Mind::Soar(source) => source,
+        let source = match kind {
+            PlayerKind::Human => return Ok(Controller::Human(None)),
+            PlayerKind::Bot(spec) => {
+                return start_bot(spec, &player.label, game, seat).map(Controller::Bot);
+            }
+            PlayerKind::Soar(source) => source,
         };
         let kernel = self.start_kernel()?;
         // An earlier agent's `alias` would change this one's file. Those typed in a debugger stay.
-        let has_agent = self.participants.iter().any(|it| it.soar().is_some());
+        let has_agent = self.participants.iter().any(|participant| participant.soar().is_some());
         if has_agent && (!self.options.debugging || game.turn() == 0) {
             kernel.restore_defaults()?;
         }
         let mut soar = SoarPlayer::new(&kernel, game, seat, &self.options)?;
-        self.on_activity.iter().for_each(|on_activity| on_activity(Some(seat), None));
+        if let Some(on_activity) = &self.on_activity {
+            on_activity(Some(seat), None);
+        }
         let loaded = soar.load(&player.label, source);
         self.report_activity(None);
         loaded?;
@@ -184,7 +179,8 @@ impl<G: Game> Match<G> {
     /// A copy of the game with one more player, which leaves the match as it is.
     pub(super) fn joined_by(&self, player: &Player<G>) -> Result<G, PlayError> {
         let mut game = self.game.clone();
-        game.join(&player.entrant).map(|()| game)
+        game.join(&player.start_options)?;
+        Ok(game)
     }
 
     pub(super) fn add(
@@ -203,19 +199,33 @@ impl<G: Game> Match<G> {
         Ok(Seat(self.participants.len() - 1))
     }
 
-    /// Comes after every load, since a file can change these settings.
+    /// Sets the kernel up for the game. This comes after every load, since a file can change these settings.
     fn prepare_kernel(&self) -> Result<(), PlayError> {
         let agents = self.participants.iter().filter_map(Participant::soar).count();
-        let Some(kernel) = self.kernel.as_ref().filter(|_| agents > 0) else { return Ok(()) };
+        let Some(kernel) = &self.kernel else { return Ok(()) };
+        if agents == 0 {
+            return Ok(());
+        }
         if !self.options.debugging || self.runs_agents_alone() {
             // A run then stops between decisions.
             kernel.stop_before(Phase::Input)?;
         }
         if self.game.turn() == 0 {
             let index = self.replica.as_ref().map_or(0, |replica| replica.index);
-            kernel.seed(G::soar_seed(Seed(self.seed.0 ^ index << 56)))?;
+            kernel.seed(G::Link::soar_seed(Seed(self.seed.0 ^ index << 56)))?;
         }
         // Phase events tell which agent hung or crashed. With one agent their cost is saved.
         Ok(kernel.announce_phases(agents > 1 && self.on_activity.is_some())?)
     }
+}
+
+fn start_bot<G: Game>(
+    spec: &G::BotSpec,
+    label: &str,
+    game: &G,
+    seat: Seat,
+) -> Result<Box<dyn Bot<G>>, PlayError> {
+    let refuse =
+        |cause: BotError| PlayError::Load { player: label.to_owned(), cause: cause.to_string() };
+    spec.start(game, seat).map_err(refuse)
 }

@@ -2,14 +2,13 @@
 
 use std::{fmt, rc::Rc};
 
+use eaters_game::{Finding, Game, Link, Problem, Seat};
 use soar_sml::{Agent, Kernel, Loaded};
 
 use crate::{
     error::PlayError,
-    finding::{Finding, Problem},
-    game::{Game, Link, Seat},
     harness,
-    matches::{options::Options, stall},
+    matches::{options::Options, pace::Pace, stall},
     player::Source,
 };
 
@@ -28,8 +27,10 @@ pub(super) struct SoarPlayer<G: Game> {
     pub(super) ready: bool,
     /// The decisions that it has taken in that turn.
     pub(super) decisions: u32,
-    /// Its count of elaboration overruns, and in how many of its latest decisions that has risen.
-    overruns: (u64, u32),
+    /// Soar's count of its elaboration overruns, when that was last taken.
+    overruns: u64,
+    /// In how many of its latest decisions that count has risen.
+    unsettled_decisions: u32,
     /// The turn of its first overrun in this game.
     first_overrun: Option<u32>,
     /// Its diagnosis, once it has reached the goal-depth limit.
@@ -47,7 +48,7 @@ impl<G: Game> SoarPlayer<G> {
         seat: Seat,
         options: &Options,
     ) -> Result<Self, PlayError> {
-        let agent = kernel.create_agent(game.piece(seat).unwrap_or_default().name)?;
+        let agent = kernel.create_agent(game.status(seat).unwrap_or_default().name)?;
         if !options.debugging {
             // Before its file is loaded, so that the file can turn them back on.
             agent.set_trace_level(0)?;
@@ -58,20 +59,19 @@ impl<G: Game> SoarPlayer<G> {
 
     fn fresh(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
         let link = G::Link::new(game, seat);
-        let overruns = (agent.elaboration_overruns(), 0);
-        let (ready, decisions, stall, mistakes, piled_up, first_overrun) = Default::default();
         Self {
+            overruns: agent.elaboration_overruns(),
             agent,
             link,
             loaded,
             harness: None,
-            ready,
-            decisions,
-            overruns,
-            first_overrun,
-            stall,
-            mistakes,
-            piled_up,
+            ready: false,
+            decisions: 0,
+            unsettled_decisions: 0,
+            first_overrun: None,
+            stall: None,
+            mistakes: Vec::new(),
+            piled_up: None,
         }
     }
 
@@ -89,10 +89,13 @@ impl<G: Game> SoarPlayer<G> {
         Ok(())
     }
 
-    /// For when its rules or its working memory have been replaced.
+    /// Forgets what was found wrong with it, once its rules or its working memory have been replaced.
     pub(super) fn forget_findings(&mut self) {
-        (self.stall, self.piled_up, self.first_overrun) = (None, None, None);
-        self.overruns = (self.agent.elaboration_overruns(), 0);
+        self.stall = None;
+        self.piled_up = None;
+        self.first_overrun = None;
+        self.overruns = self.agent.elaboration_overruns();
+        self.unsettled_decisions = 0;
         self.mistakes.clear();
     }
 
@@ -106,7 +109,7 @@ impl<G: Game> SoarPlayer<G> {
 
     /// In how many of its latest decisions its rules failed to settle. Only counted with no world.
     pub(super) fn unsettled_decisions(&self) -> u32 {
-        self.overruns.1
+        self.unsettled_decisions
     }
 
     pub(super) fn is_runaway(&self) -> bool {
@@ -123,8 +126,8 @@ impl<G: Game> SoarPlayer<G> {
         Ok(())
     }
 
-    /// Reads what the agent did in its latest decision, during a turn of at most `limit` decisions.
-    pub(super) fn read_output(&mut self, turn: u32, limit: u32) -> Result<(), PlayError> {
+    /// Reads what the agent did in its latest decision.
+    pub(super) fn read_output(&mut self, turn: u32, pace: Pace) -> Result<(), PlayError> {
         let mut report = |problem, mistake: &dyn fmt::Display| {
             if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
                 let message = format!("On turn {turn}, {mistake}.");
@@ -135,13 +138,16 @@ impl<G: Game> SoarPlayer<G> {
             harness.read_output(&self.agent)?;
         }
         self.decisions += 1;
-        self.ready = self.link.read_output(&self.agent, &mut report)? || self.decisions >= limit;
-        let (count, (before, streak)) = (self.agent.elaboration_overruns(), self.overruns);
-        if count > before {
+        let has_finished = self.link.read_output(&self.agent, &mut report)?;
+        self.ready = has_finished || self.decisions >= pace.decisions_per_turn();
+        let overruns = self.agent.elaboration_overruns();
+        let has_overrun = overruns > self.overruns;
+        self.overruns = overruns;
+        if has_overrun {
             self.first_overrun.get_or_insert(turn);
         }
-        if !G::HAS_WORLD {
-            self.overruns = (count, if count > before { streak + 1 } else { 0 });
+        if pace == Pace::Plain {
+            self.unsettled_decisions = if has_overrun { self.unsettled_decisions + 1 } else { 0 };
         } else if self.piled_up.is_none() && self.agent.output().command_count() >= PILE_UP {
             self.piled_up = Some(turn);
         }
@@ -191,9 +197,11 @@ impl<G: Game> SoarPlayer<G> {
 
     fn overruns(&self) -> Option<Finding> {
         let is_the_stall =
-            self.stall.as_ref().is_some_and(|it| it.problem == Problem::MaxElaborations);
-        let turn =
-            self.first_overrun.filter(|_| !is_the_stall && self.unsettled_decisions() == 0)?;
+            self.stall.as_ref().is_some_and(|stall| stall.problem == Problem::MaxElaborations);
+        if is_the_stall || self.unsettled_decisions > 0 {
+            return None;
+        }
+        let turn = self.first_overrun?;
         let message = format!("From turn {turn}, {}", self.agent.max_elaborations().ok()??);
         Some(Finding { problem: Problem::MaxElaborations, turn: Some(turn), message })
     }

@@ -1,5 +1,6 @@
 //! The diagnosis of an agent that has stopped giving commands.
 
+use eaters_game::{Advice, Finding, Game, Link, Problem, Seat};
 use eaters_wording::list;
 use soar_sml::{
     Agent, Stuck,
@@ -8,12 +9,7 @@ use soar_sml::{
     stuck::Cause,
 };
 
-use crate::{
-    each_game,
-    error::PlayError,
-    finding::{Finding, Problem},
-    game::{Game, Link, Seat},
-};
+use crate::{each_game, error::PlayError};
 
 /// More than any hierarchy that was written on purpose.
 const SHOWN_GOALS: usize = 8;
@@ -30,10 +26,10 @@ pub(super) fn diagnose<G: Game>(
     // With no world there are no commands to date it by, but each substate took one decision.
     let substates = stuck.as_ref().map_or(1, |stuck| stuck.substates as u32);
     let decisions = u32::try_from(agent.decisions()?).unwrap_or(u32::MAX);
-    let turn = if G::HAS_WORLD { turn } else { decisions.saturating_sub(substates) + 1 };
+    let turn = if G::INFO.has_world() { turn } else { decisions.saturating_sub(substates) + 1 };
     let (problem, explanation) = match &stuck {
         Some(stuck) => (problem_of(stuck.impasse), stuck.to_string()),
-        None if G::HAS_WORLD => (Problem::NoCommand, describe_busy(agent)?),
+        None if G::INFO.has_world() => (Problem::NoCommand, describe_busy(agent)?),
         None => {
             let impasse = agent.goals()?.next_back().transpose()?.and_then(|goal| goal.impasse);
             let text = "Its rules work in each substate, but only ever make another, until Soar \
@@ -41,11 +37,12 @@ pub(super) fn diagnose<G: Game>(
             (impasse.map_or(Problem::StateNoChange, problem_of), text.to_owned())
         }
     };
-    let mut situation = describe_situation(agent, link, game, seat, stuck.as_ref(), problem)?;
+    let advice = describe_situation(agent, link, game, seat, stuck.as_ref(), problem)?;
+    let mut situation = advice.to_string();
     if turn == 1
         && let Some(hint) = other_game_hint::<G>(agent)?
     {
-        situation = without_hint(situation) + &hint;
+        situation = advice.situation + &hint;
     }
     let message =
         format!("Stalled on turn {turn}. {explanation}\n{situation}").trim_end().to_owned();
@@ -67,7 +64,7 @@ pub(super) fn describe_situation<G: Game>(
     seat: Seat,
     stuck: Option<&Stuck>,
     problem: Problem,
-) -> Result<String, PlayError> {
+) -> Result<Advice, PlayError> {
     // What the game says of an operator that stays selected supposes that it was applied.
     let is_unapplied = |stuck: &Stuck| matches!(&stuck.cause, Cause::StaysSelected { applied_by, .. } if applied_by.is_empty());
     let for_game = if stuck.is_some_and(is_unapplied) { Problem::NoCommand } else { problem };
@@ -78,13 +75,8 @@ pub(super) fn describe_situation<G: Game>(
         Some(stuck) => stuck.goals.len(),
         None => agent.goals()?.len(),
     };
-    let in_game = if is_looping || depth > 1 { without_hint(in_game) } else { in_game };
-    Ok(describe_goals(agent)? + &in_game)
-}
-
-fn without_hint(mut text: String) -> String {
-    text.truncate(text.rfind("Hint: ").unwrap_or(text.len()));
-    text
+    let hint = if is_looping || depth > 1 { None } else { in_game.hint };
+    Ok(Advice { situation: describe_goals(agent)? + &in_game.situation, hint })
 }
 
 /// A hint for an agent that tests the input which marks out another game, and never this one's.
@@ -93,10 +85,11 @@ fn other_game_hint<G: Game>(agent: &Agent) -> Result<Option<String>, PlayError> 
     let conditions = rules.iter().flat_map(|rule| &rule.conditions);
     let conditions: String = conditions.map(ToString::to_string).collect();
     let is_tested = |input: &&str| conditions.contains(&format!("^{input} "));
-    if G::TYPICAL_INPUT.filter(is_tested).is_some() || !conditions.contains("^input-link ") {
+    if G::INFO.typical_input.filter(is_tested).is_some() || !conditions.contains("^input-link ") {
         return Ok(None);
     }
-    let games = each_game!(Other => (Other::NAME, Other::TITLE, Other::TYPICAL_INPUT));
+    let games =
+        each_game!(Other => (Other::INFO.name, Other::INFO.title, Other::INFO.typical_input));
     Ok(games.into_iter().find_map(|(name, title, input)| {
         let input = input.filter(is_tested)?;
         Some(format!("Hint: ^{input} is input of {title}. To play that, add `--game {name}`."))

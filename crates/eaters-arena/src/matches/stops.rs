@@ -1,13 +1,10 @@
 //! Agents that stop themselves, in a game where each runs alone.
 
+use eaters_game::{Finding, Game, Problem, Seat};
 use soar_sml::RunEnd;
 
 use super::{Match, stall};
-use crate::{
-    error::PlayError,
-    finding::{Finding, Problem},
-    game::{Game, Seat},
-};
+use crate::error::PlayError;
 
 impl<G: Game> Match<G> {
     /// Diagnoses an agent if it has just ended a run of its own, by a halt or an interrupt.
@@ -31,7 +28,8 @@ impl<G: Game> Match<G> {
             let (stuck, link) = (stuck.as_ref(), &soar.link);
             let cause = stuck.map_or(problem, |stuck| stall::problem_of(stuck.impasse));
             message +=
-                &stall::describe_situation(&soar.agent, link, &self.game, seat, stuck, cause)?;
+                &stall::describe_situation(&soar.agent, link, &self.game, seat, stuck, cause)?
+                    .to_string();
             Ok::<_, PlayError>(message.trim_end().to_owned())
         })?;
         self.working_on(seat, || soar.agent.park())?;

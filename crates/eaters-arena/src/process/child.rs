@@ -4,14 +4,17 @@ use std::{
     ffi::OsString,
     fs,
     hash::{BuildHasher, RandomState},
-    io::{self, BufRead, BufReader, PipeReader, Read, Write},
+    io,
+    io::{BufRead, BufReader, PipeReader, Read, Write},
     path::{Path, PathBuf},
-    process::{self, Command, ExitStatus, Stdio},
+    process,
+    process::{Command, ExitStatus, Stdio},
     sync::Mutex,
     thread,
     time::{Duration, Instant},
 };
 
+use eaters_game::{Finding, Problem, Seat, Status};
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::TempDir;
 
@@ -21,12 +24,7 @@ use super::{
     os,
     watchdog::Activity,
 };
-use crate::{
-    error::PlayError,
-    finding::{Finding, Problem},
-    game::Seat,
-    outcome::Status,
-};
+use crate::error::PlayError;
 
 /// A line that is not a message is read in pieces of this size.
 const CONSOLE_CHUNK: u64 = 4096;

@@ -2,9 +2,8 @@
 
 use std::{collections::HashMap, fmt, time::Duration};
 
+use eaters_game::Seat;
 use serde::{Deserialize, Serialize};
-
-use crate::game::Seat;
 
 /// What an isolated agent may add to its folder.
 pub(crate) const DISK_MIB: u64 = 64;

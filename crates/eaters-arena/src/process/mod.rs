@@ -7,12 +7,13 @@
 mod child;
 mod handshake;
 mod limits;
-pub(crate) mod os;
 mod parent;
 mod protocol;
 pub(crate) mod sandbox;
 mod stopwatch;
 mod watchdog;
+
+pub(crate) use eaters_sandbox::os;
 
 pub(crate) use self::parent::{die, hold_scratch};
 pub(crate) use self::{child::FILES, limits::Overrun};

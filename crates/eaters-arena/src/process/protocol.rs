@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use eaters_engine::Seed;
+use eaters_game::Game;
+use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::Kernel;
 
 use super::Parent;
 use crate::{
-    Event, Game, Match, Options, PlayError, Player,
+    Event, Match, Options, PlayError, Player,
     replay::{Entry, Opening},
 };
 
@@ -67,11 +68,14 @@ impl<'p, E: Serialize> Outbox<'p, E> {
     }
 
     /// Adds a player to the replay.
-    pub fn player_joined<G: Game>(&mut self, Player { label, entrant, .. }: &Player<G>)
+    pub fn player_joined<G: Game>(&mut self, Player { label, start_options, .. }: &Player<G>)
     where
         E: From<Event<G>>,
     {
-        self.push(Event::Entry(Entry::Join { player: label.clone(), entrant: entrant.clone() }));
+        self.push(Event::Entry(Entry::Join {
+            player: label.clone(),
+            start_options: start_options.clone(),
+        }));
     }
 
     /// Adds the latest turn to the replay.

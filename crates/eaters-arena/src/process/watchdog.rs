@@ -1,7 +1,8 @@
 //! Knowing which agent is at work, ending the process if it overruns, and telling the parent who it was.
 
 use std::{
-    fs::{self, File},
+    fs,
+    fs::File,
     io,
     path::{Path, PathBuf},
     sync::{
@@ -12,6 +13,7 @@ use std::{
     time::Duration,
 };
 
+use eaters_game::Seat;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -20,7 +22,6 @@ use super::{
     os,
     stopwatch::Stopwatch,
 };
-use crate::game::Seat;
 
 /// Holds the [`Activity`], for the parent to read after a crash, and then any [`Overrun`].
 const ACTIVITY_FILE: &str = ".activity";

@@ -2,11 +2,12 @@
 
 use std::io;
 
+use eaters_game::{BoardError, SeatError};
+
 use super::entry::VERSION;
 
 /// What is wrong with a line of a replay.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReplayFault {
     /// It could not be read or written.
     #[error(transparent)]
@@ -33,9 +34,26 @@ pub enum ReplayFault {
         /// The text around that column.
         excerpt: String,
     },
-    /// It cannot happen in the game as it stands.
-    #[error("{0}")]
-    Impossible(String),
+    /// Its set-up makes no board.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// Its player cannot join or leave.
+    #[error(transparent)]
+    Seat(#[from] SeatError),
+    /// It comes after the game's ending.
+    #[error("this comes after the ending")]
+    AfterEnding,
+    /// It is a turn, but the game was over after this one.
+    #[error("the game was over after turn {0}")]
+    AfterLastTurn(u32),
+    /// It is a turn that does not have one action for each player.
+    #[error("this turn has {actions} actions for {seats} players")]
+    ActionCount {
+        /// The number of its actions.
+        actions: usize,
+        /// The number of players.
+        seats: usize,
+    },
     /// It, or a line before it, is not as it was recorded.
     #[error(
         "the game is not as it was recorded: this line was edited, or one before it is missing"
@@ -51,7 +69,6 @@ pub enum ReplayFault {
 
 /// A replay that cannot be read, written or trusted.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct ReplayError {
     /// The line, from 1.
     pub line: usize,

@@ -90,9 +90,6 @@ pub struct Header<'r> {
 
 impl<'r> Header<'r> {
     /// Reads the first line.
-    ///
-    /// # Errors
-    /// If this is not a replay, or is one of a later version.
     pub fn read(replay: impl Read + 'r) -> Result<Self, ReplayError> {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(replay);
@@ -113,23 +110,20 @@ impl<'r> Header<'r> {
         }
     }
 
-    /// The [name](crate::Game::NAME) of its game.
-    pub fn game(&self) -> &str {
+    /// The name of its game, as the file spells it.
+    pub(super) fn game_text(&self) -> &str {
         self.first.content["game"].as_str().unwrap_or_default()
     }
 
     /// Its game, for [`with_game`](crate::with_game).
-    ///
-    /// # Errors
-    /// If this release has no such game.
-    pub fn known_game(&self) -> Result<GameName, ReplayError> {
-        let unknown = |_| ReplayFault::OtherGame(self.game().to_owned()).at(self.lines.number);
-        self.game().parse().map_err(unknown)
+    pub fn game(&self) -> Result<GameName, ReplayError> {
+        let unknown = |_| ReplayFault::OtherGame(self.game_text().to_owned()).at(self.lines.number);
+        self.game_text().parse().map_err(unknown)
     }
 }
 
 impl fmt::Debug for Header<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Header").field("game", &self.game()).finish_non_exhaustive()
+        f.debug_struct("Header").field("game", &self.game_text()).finish_non_exhaustive()
     }
 }

@@ -4,18 +4,19 @@
 //! check of itself, of every line before it, and of the position that results.
 //!
 //! ```
-//! use eaters_arena::{eaters::Setup, replay::{Entry, Opening, Playback, Recorder}};
-//! use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, World};
+//! use eaters_arena::replay::{Entry, Opening, Playback, Recorder};
+//! use eaters_engine::{Action, Direction, Newcomer, Rules, Seed};
+//! use eaters_soar::{Eaters, Setup};
 //!
 //! let setup = Setup::new("#@nb#".parse()?, Rules::default());
-//! let mut recorder = Recorder::<World, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None))?;
-//! recorder.record(&Entry::Join { player: "me".into(), entrant: Newcomer::default() })?;
+//! let mut recorder = Recorder::<Eaters, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None))?;
+//! recorder.record(&Entry::Join { player: "me".into(), start_options: Newcomer::default() })?;
 //! recorder.record(&Entry::Turn(vec![Action::go(Direction::East)]))?;
 //! let saved = recorder.into_inner();
 //!
-//! let mut playback = Playback::<World>::open(saved.as_slice())?;
+//! let mut playback = Playback::<Eaters>::open(saved.as_slice())?;
 //! while playback.next_entry()?.is_some() {}
-//! assert_eq!(playback.game().eaters()[0].score(), 5);
+//! assert_eq!(playback.game().0.eaters()[0].score(), 5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -27,7 +28,7 @@ mod recorder;
 mod state;
 
 pub use self::{
-    entry::{Ending, Entry, Opening},
+    entry::{Entry, Opening},
     error::{ReplayError, ReplayFault},
     lines::Header,
     playback::Playback,

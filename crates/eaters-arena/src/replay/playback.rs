@@ -2,13 +2,14 @@
 
 use std::{fmt, io::Read};
 
+use eaters_game::{Ending, Game};
+
 use super::{
-    entry::{Ending, Entry, Opening},
+    entry::{Entry, Opening},
     error::{ReplayError, ReplayFault},
     lines::{Header, Line, Lines},
     state::State,
 };
-use crate::game::Game;
 
 /// Plays a replay back, an entry at a time, in memory that does not grow with its length.
 ///
@@ -24,20 +25,16 @@ pub struct Playback<'r, G: Game> {
 
 impl<'r, G: Game> Playback<'r, G> {
     /// Reads the opening.
-    ///
-    /// # Errors
-    /// If this is not a replay of this game that this release can read.
     pub fn open(replay: impl Read + 'r) -> Result<Self, ReplayError> {
         Self::after(Header::read(replay)?)
     }
 
     /// As [`open`](Self::open), for a caller that had to find out the game first.
-    ///
-    /// # Errors
-    /// If this is not a replay of this game.
     pub fn after(header: Header<'r>) -> Result<Self, ReplayError> {
-        if header.game() != G::NAME {
-            return Err(ReplayFault::OtherGame(header.game().to_owned()).at(header.lines.number));
+        if header.game_text() != G::INFO.name {
+            return Err(
+                ReplayFault::OtherGame(header.game_text().to_owned()).at(header.lines.number)
+            );
         }
         let Header { lines, first } = header;
         let opening = lines.parse(&first)?;
@@ -48,9 +45,6 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     /// The next entry, if there is one, without playing it.
-    ///
-    /// # Errors
-    /// If it is malformed.
     pub fn peek(&mut self) -> Result<Option<&Entry<G>>, ReplayError> {
         if self.peeked.is_none()
             && let Some(line) = self.lines.next()?
@@ -62,9 +56,6 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     /// Reads and plays the next entry, if there is one.
-    ///
-    /// # Errors
-    /// If it is malformed, or cannot happen in the game as it stands.
     pub fn next_entry(&mut self) -> Result<Option<Entry<G>>, ReplayError> {
         self.peek()?;
         let Some((line, entry)) = self.peeked.take() else { return Ok(None) };
@@ -74,9 +65,6 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     /// Plays the rest, and makes sure that all of it is a whole game, just as it was recorded.
-    ///
-    /// # Errors
-    /// At the first line that is not, or if the game has no ending.
     pub fn verify(&mut self) -> Result<&Ending, ReplayError> {
         while self.first_edit.is_none() && self.next_entry()?.is_some() {}
         if let Some(line) = self.first_edit {

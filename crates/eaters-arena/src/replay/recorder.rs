@@ -1,7 +1,8 @@
 //! Writing a replay.
 
-use std::io::{self, Write};
+use std::{io, io::Write};
 
+use eaters_game::Game;
 use serde::Serialize;
 
 use super::{
@@ -9,7 +10,6 @@ use super::{
     error::ReplayFault,
     state::State,
 };
-use crate::game::Game;
 
 /// Writes a replay as its game goes, each line in one write, so that a killed game leaves a
 /// readable file.
@@ -28,9 +28,6 @@ struct Line<'a, T> {
 
 impl<G: Game, W: Write> Recorder<G, W> {
     /// Writes the opening.
-    ///
-    /// # Errors
-    /// If it describes no game, or cannot be written.
     pub fn begin(out: W, opening: &Opening<G>) -> Result<Self, ReplayFault> {
         let mut recorder = Self { out, state: State::new(opening)? };
         recorder.write(opening)?;
@@ -38,9 +35,6 @@ impl<G: Game, W: Write> Recorder<G, W> {
     }
 
     /// Plays an entry, and writes it.
-    ///
-    /// # Errors
-    /// If it cannot happen in the game as it stands, or cannot be written.
     pub fn record(&mut self, entry: &Entry<G>) -> Result<(), ReplayFault> {
         self.state.apply(entry)?;
         Ok(self.write(entry)?)

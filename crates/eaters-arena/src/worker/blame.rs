@@ -1,6 +1,8 @@
 //! Working out, from the ways in which a game's process has died, which agents to leave out.
 
-use crate::{outcome::Status, process::Death};
+use eaters_game::Status;
+
+use crate::process::Death;
 
 #[derive(Debug, Default)]
 pub(super) struct Blame {
@@ -47,7 +49,7 @@ impl Blame {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Finding, Problem, Seat};
+    use eaters_game::{Finding, Problem, Seat};
 
     fn crash(seat: usize, turns: u32) -> Death {
         let finding = Finding { problem: Problem::Crash, turn: None, message: String::new() };

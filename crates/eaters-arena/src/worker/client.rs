@@ -2,6 +2,7 @@
 
 use std::{marker::PhantomData, path::PathBuf};
 
+use eaters_game::{Game, Seat, SeatError};
 use soar_sml::Library;
 
 use super::{
@@ -11,12 +12,7 @@ use super::{
     task::{Answer, Command, Task},
 };
 use crate::{
-    checkup::Checkup,
-    error::PlayError,
-    game::{Game, Seat},
-    outcome::Outcome,
-    player::Source,
-    process::Program,
+    checkup::Checkup, error::PlayError, outcome::Outcome, player::Source, process::Program,
     replay::Recorder,
 };
 
@@ -156,7 +152,7 @@ impl<G: Game> Worker<G> {
     pub fn check(&mut self, job: &Job<G>) -> Result<Checkup, PlayError> {
         let mut job = job.clone();
         job.players.truncate(1);
-        let player = job.players.first().ok_or(Seat(0).vacancy())?.label.clone();
+        let player = job.players.first().ok_or(SeatError::Vacant(Seat(0)))?.label.clone();
         match self.ask(Use::of(&job), Task::Check(Box::new(job)), &mut drop) {
             Ok(Answer::Checked(checkup)) => Ok(checkup),
             Ok(_) => Err(unexpected_answer()),
@@ -170,7 +166,7 @@ impl<G: Game> Worker<G> {
     /// # Errors
     /// If no agent has been kept in that seat.
     pub fn learnt_rules(&mut self, seat: Seat) -> Result<String, PlayError> {
-        let (used_for, _) = self.process.as_ref().ok_or(seat.vacancy())?;
+        let (used_for, _) = self.process.as_ref().ok_or(SeatError::Vacant(seat))?;
         match self.ask(used_for.clone(), Task::Learnt(seat), &mut drop)? {
             Answer::Learnt(rules) => Ok(rules),
             _ => Err(unexpected_answer()),

@@ -2,21 +2,21 @@
 
 use std::{
     collections::BTreeSet,
-    env,
-    fs::{self, File},
+    env, fs,
+    fs::File,
     io,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
+use eaters_game::{Game, Seat};
 use path_clean::clean;
 use walkdir::WalkDir;
 
 use crate::{
     error::PlayError,
-    game::{Game, Seat},
     matches::Match,
-    player::{Mind, Player, Source},
+    player::{Player, PlayerKind, Source},
     process::{FILES, Parent, hold_scratch, os, sandbox},
 };
 
@@ -106,7 +106,7 @@ impl Confinement {
         game: &mut Match<G>,
         mut player: Player<G>,
     ) -> Result<Seat, PlayError> {
-        if let Mind::Soar(Source::File(path)) = &mut player.mind
+        if let PlayerKind::Soar(Source::File(path)) = &mut player.kind
             && let Ok(within) = in_real_folder(path).strip_prefix(&self.original)
         {
             *path = self.copy.join(within);

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use eaters_game::Game;
+
 use super::{
     job::Event,
     task::{Answer, Command, Reply},
 };
 use crate::{
     error::PlayError,
-    game::Game,
     process::{Child, Death, Program, Replies, Request},
 };
 
@@ -53,7 +54,7 @@ impl Connection {
         own_scratch: Option<&Path>,
         program: &Program,
     ) -> Result<Self, PlayError> {
-        let (child, replies) = Child::spawn_within(own_scratch, program, G::NAME)?;
+        let (child, replies) = Child::spawn_within(own_scratch, program, G::INFO.name)?;
         Ok(Self { child, replies, jobs: 0 })
     }
 

@@ -8,19 +8,21 @@ use std::{
     thread,
 };
 
+use eaters_game::Game;
 use soar_sml::Library;
 
 use super::{client::Worker, probe};
-use crate::{error::PlayError, game::Game, process::Program};
+use crate::{error::PlayError, process::Program};
 
 /// Makes [`Worker`]s.
 ///
 /// ```no_run
-/// use eaters_arena::{Host, Job, Player, eaters::Setup, process::Program};
-/// use eaters_engine::{Seed, World};
+/// use eaters_arena::{Host, Job, Player, process::Program};
+/// use eaters_grid::Seed;
+/// use eaters_soar::{Eaters, Setup};
 ///
 /// let host = Host::new(Program::new("eaters", ["worker"]));
-/// let job = Job::<World>::new(Setup::default(), Seed(1), vec![Player::soar("agent.soar")]);
+/// let job = Job::<Eaters>::new(Setup::default(), Seed(1), vec![Player::soar("agent.soar")]);
 /// let outcome = host.worker().play(&job, drop)?;
 /// println!("{} points", outcome.standings[0].score);
 /// # Ok::<(), eaters_arena::PlayError>(())

@@ -1,12 +1,12 @@
 //! A game for a worker to play, and what it says meanwhile.
 
-use eaters_engine::Seed;
+use eaters_game::{BotSpec, Game, Seat};
+use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    game::{Game, Seat},
     matches::Options,
-    player::{Mind, Player},
+    player::{Player, PlayerKind},
     process::Limits,
     replay::{Entry, Opening},
 };
@@ -28,7 +28,7 @@ pub struct Job<G: Game> {
     pub limits: Limits,
     /// Agents that have hung before. They get a tenth of the time for any one turn, so that a hang
     /// in each of many games does not cost the whole limit each time.
-    pub on_probation: Vec<Seat>,
+    pub reduced_limit: Vec<Seat>,
     /// Whether to send [`Event::Opening`] and [`Event::Entry`].
     pub report_turns: bool,
     /// Whether to send [`Event::Printed`].
@@ -66,7 +66,7 @@ impl<G: Game> Job<G> {
             players,
             options: Options::default(),
             limits: Limits::default(),
-            on_probation: Vec::new(),
+            reduced_limit: Vec::new(),
             report_turns: false,
             report_printing: false,
             report_commands: false,
@@ -81,7 +81,7 @@ impl<G: Game> Job<G> {
     /// Whether nothing needs to hear of each turn.
     pub(super) fn is_batched(&self) -> bool {
         let has_harness = self.players.iter().any(|player| player.harness.is_some());
-        !(G::HAS_WORLD
+        !(G::INFO.has_world()
             || has_harness
             || self.report_turns
             || self.report_commands
@@ -95,8 +95,9 @@ impl<G: Game> Job<G> {
     }
 
     pub(super) fn starts_processes(&self) -> bool {
-        let starts = |mind: &Mind<G>| matches!(mind, Mind::Native(it) if G::starts_processes(it));
-        self.players.iter().any(|player| starts(&player.mind))
+        let starts =
+            |kind: &PlayerKind<G>| matches!(kind, PlayerKind::Bot(bot) if bot.starts_processes());
+        self.players.iter().any(|player| starts(&player.kind))
     }
 
     /// Whether its agents need processes beside the worker's. A lone one can have the worker's own,

@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use eaters_game::{Game, Seat};
 use soar_sml::Kernel;
 
 use super::{
@@ -17,11 +18,11 @@ use super::{
 };
 use crate::{
     error::PlayError,
-    game::{Game, Seat},
     matches::{Exchange, Match},
     outcome::{Outcome, Standing},
-    player::{Mind, Source},
-    process::{self, Outbox, Parent, Program, Request},
+    player::{PlayerKind, Source},
+    process,
+    process::{Outbox, Parent, Program, Request},
     replay::Entry,
 };
 
@@ -63,7 +64,7 @@ impl Referee {
             let mut job = Job { report_turns: false, ..job.clone() };
             for (player, _) in job.players.iter_mut().zip(0..).filter(|it| Seat(it.1) != agent.seat)
             {
-                (player.mind, player.folder) = (Mind::Human, None);
+                (player.kind, player.folder) = (PlayerKind::Human, None);
             }
             let task = Task::PlaySeat { job: Box::new(job), index };
             let command = Command { soar: Some(soar.to_owned()), task };
@@ -99,7 +100,7 @@ impl Referee {
             self.idle.extend(connection.map(|connection| (identity, connection)));
         }
         if job.report_turns {
-            outbox.push(Event::Entry(Entry::End((&outcome).into())));
+            outbox.push(Event::Entry(Entry::End(outcome.ending())));
         }
         Ok(outcome)
     }
@@ -142,7 +143,7 @@ impl Agent {
                 answer
             }
             Err(Failure::Death(death)) => {
-                game.bench(self.seat, death.status, death.finding);
+                game.disqualify(self.seat, death.status, death.finding);
                 return Ok(());
             }
             // The worker then sees the kill as its own, and tries the game again.

@@ -2,18 +2,19 @@
 
 use std::{io, path::PathBuf, time::Duration};
 
+use eaters_game::{Game, Seat, SeatError};
 use soar_sml::{Kernel, Library};
 
 use super::{
     confinement::Confinement,
     job::{Event, Job},
-    referee::{self, Referee},
+    referee,
+    referee::Referee,
     task::{Answer, Command, Task},
 };
 use crate::{
     checkup::Checkup,
     error::PlayError,
-    game::{Game, Seat},
     matches::Match,
     outcome::Outcome,
     player::Player,
@@ -118,14 +119,14 @@ impl<G: Game> Server<G> {
 
     fn learnt(&self, seat: Seat) -> Result<String, PlayError> {
         let agent = self.kept.as_ref().and_then(|game| game.agent(seat));
-        Ok(agent.ok_or_else(|| seat.vacancy())?.learnt_rules()?)
+        Ok(agent.ok_or(SeatError::Vacant(seat))?.learnt_rules()?)
     }
 
     fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), PlayError> {
         let watchdog = self.parent.watchdog();
         // An agent that is known to run out of time must get as far as it did before.
         let replayed = deaths.iter().filter_map(|death| death.seat).collect();
-        watchdog.reset_with(job.limits, replayed, job.on_probation.clone());
+        watchdog.reset_with(job.limits, replayed, job.reduced_limit.clone());
         if job.has_agents() {
             let limited = watchdog.limit_memory(job.limits);
             limited.map_err(|cause| PlayError::Worker(format!("cannot limit memory: {cause}")))?;
@@ -149,7 +150,10 @@ impl<G: Game> Server<G> {
             for command in &player.startup_commands {
                 self.execute(job, &game, seat, command).map_err(|error| match error {
                     soar_sml::Error::Exception(_) => error.into(),
-                    _ => PlayError::Setup(format!("the command `{command}` failed: {error}")),
+                    _ => PlayError::StartupCommand {
+                        command: command.clone(),
+                        cause: error.to_string(),
+                    },
                 })?;
             }
         }
@@ -164,7 +168,7 @@ impl<G: Game> Server<G> {
             let turn = game.game().turn();
             for death in deaths.iter().filter(|death| death.turns == Some(turn)) {
                 if let Some(seat) = death.seat {
-                    game.bench(seat, death.status, death.finding.clone());
+                    game.disqualify(seat, death.status, death.finding.clone());
                 }
             }
             if game.end().is_some() {
@@ -194,7 +198,9 @@ impl<G: Game> Server<G> {
         }
         for (player, seat) in job.players.iter().cloned().zip((0..).map(Seat)) {
             match deaths.iter().find(|death| death.seat == Some(seat) && death.turns.is_none()) {
-                Some(death) => game.join_benched(player, death.status, death.finding.clone())?,
+                Some(death) => {
+                    game.join_disqualified(player, death.status, death.finding.clone())?
+                }
                 None if job.isolated && player.source().is_some() => {
                     self.confine(&player)?.join(&mut game, player)?
                 }
@@ -248,7 +254,7 @@ impl<G: Game> Server<G> {
             }
         }
         if job.report_turns {
-            self.outbox.push(Event::Entry(Entry::End((&outcome).into())));
+            self.outbox.push(Event::Entry(Entry::End(outcome.ending())));
         }
         Ok(outcome)
     }
@@ -266,7 +272,7 @@ impl<G: Game> Server<G> {
         let is_quiet =
             output.trim().is_empty() || job.quiet_commands.iter().any(|it| it == command);
         if !is_quiet && (job.report_printing || job.report_commands) {
-            let name = game.game().piece(seat).unwrap_or_default().name.to_owned();
+            let name = game.game().status(seat).unwrap_or_default().name.to_owned();
             self.outbox.push(Event::Printed { seat, name, text: format!("\n{output}\n") });
         }
         Ok(())
@@ -281,7 +287,7 @@ impl<G: Game> Server<G> {
 
     fn print(&mut self, job: &Job<G>, game: &Match<G>, seat: Seat, text: String) {
         if job.report_printing && !text.is_empty() {
-            let name = game.game().piece(seat).unwrap_or_default().name.to_owned();
+            let name = game.game().status(seat).unwrap_or_default().name.to_owned();
             self.outbox.push(Event::Printed { seat, name, text });
         }
     }

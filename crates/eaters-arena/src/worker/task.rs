@@ -2,16 +2,12 @@
 
 use std::path::PathBuf;
 
+use eaters_game::{Game, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::job::{Event, Job};
 use crate::{
-    checkup::Checkup,
-    error::PlayError,
-    game::{Game, Seat},
-    matches::Move,
-    outcome::Outcome,
-    process::{self, Death},
+    checkup::Checkup, error::PlayError, matches::Move, outcome::Outcome, process, process::Death,
 };
 
 /// In place of a request, `null` asks the process to exit.

@@ -5,8 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Match, Mind, Options, Pause, Player, Seat, Source, eaters::Setup};
-use eaters_engine::{Action, Direction, Rules, Seed, World};
+use eaters_arena::{Match, Options, Pause, Player, PlayerKind, Source};
+use eaters_engine::{Action, Direction, Rules, Seed};
+use eaters_game::{Game, Seat};
+use eaters_soar::{Eaters, Setup};
 
 use crate::EASTWARD;
 
@@ -14,11 +16,11 @@ fn setup(drawing: &str) -> Setup {
     Setup::new(drawing.parse().unwrap(), Rules::default())
 }
 
-fn agent(rules: &str) -> Player<World> {
-    Player::new("agent", Mind::Soar(Source::Text(rules.to_owned())))
+fn agent(rules: &str) -> Player<Eaters> {
+    Player::new("agent", PlayerKind::Soar(Source::Text(rules.to_owned())))
 }
 
-fn debugged(drawing: &str) -> Match<World> {
+fn debugged(drawing: &str) -> Match<Eaters> {
     let mut options = Options::default();
     options.debugging = true;
     let mut game = Match::new(&setup(drawing), Seed(0), options).unwrap();
@@ -38,7 +40,7 @@ fn players_come_and_go_mid_game_and_a_name_can_be_used_again() {
 
     game.leave(Seat(0)).unwrap();
     assert!(game.join(agent("sp {broken")).is_err());
-    assert_eq!(game.game().eaters().len(), 1);
+    assert_eq!(game.game().0.eaters().len(), 1);
     let seat = game.join(agent(EASTWARD)).unwrap();
     game.play(1).unwrap();
     assert_eq!(game.game().to_string(), ".@@...\n######\n......\n");
@@ -71,11 +73,11 @@ fn a_debuggers_commands_move_the_world() {
     let agent = game.agent(Seat(0)).unwrap();
     let mut turn_after = |line: &str| {
         let heard = agent.execute_with(line, |event| {
-            game.hear(event).unwrap();
+            game.handle_event(event).unwrap();
             ControlFlow::Continue(())
         });
         heard.unwrap();
-        (game.game().turn(), game.game().eaters()[0].position().x)
+        (game.game().turn(), game.game().0.eaters()[0].position().x)
     };
     assert_eq!(turn_after("step"), (0, 0), "the first step only selects an operator");
     assert_eq!(turn_after("step"), (1, 1));
@@ -92,8 +94,8 @@ fn under_a_debugger_the_depth_limit_pauses_the_game() {
 
 #[test]
 fn a_human_does_what_was_pressed_once() {
-    let mut game = Match::<World>::new(&setup("@..."), Seed(0), Options::default()).unwrap();
-    let seat = game.join(Player::new("me", Mind::Human)).unwrap();
+    let mut game = Match::<Eaters>::new(&setup("@..."), Seed(0), Options::default()).unwrap();
+    let seat = game.join(Player::new("me", PlayerKind::Human)).unwrap();
     game.press(seat, Action::go(Direction::East));
     game.play(3).unwrap();
     assert_eq!((game.game().to_string().as_str(), game.game().turn()), (".@..\n", 3));

@@ -6,17 +6,14 @@
 //! ```
 
 use std::{
-    collections::BTreeMap,
-    env, fs,
-    ops::Range,
-    process::{self, Command},
-    sync::mpsc,
-    thread,
+    collections::BTreeMap, env, fs, ops::Range, process, process::Command, sync::mpsc, thread,
     time::Duration,
 };
 
-use eaters_arena::{Match, Options, PlayError, Player, Status, eaters::Setup};
-use eaters_engine::{Seed, World};
+use eaters_arena::{Match, Options, PlayError, Player};
+use eaters_engine::Seed;
+use eaters_game::Status;
+use eaters_soar::{Eaters, Setup};
 use regex_lite::Regex;
 use soar_sml::Agent;
 
@@ -200,7 +197,7 @@ fn examine(number: usize) -> (&'static str, [bool; 2], Vec<(String, bool)>) {
     let file = folder.path().join("a.soar");
     fs::write(&file, &mutant.text).unwrap();
     let setup = Setup::new(MAP.parse().unwrap(), Default::default());
-    let mut game = Match::<World>::new(&setup, Seed(number as u64), Options::default()).unwrap();
+    let mut game = Match::<Eaters>::new(&setup, Seed(number as u64), Options::default()).unwrap();
     let seat = match game.join(Player::soar(file)) {
         Err(PlayError::Load { cause, .. }) => {
             let places = regex(r"a\.soar:(\d+):\d+: ");

@@ -1,25 +1,26 @@
 use eaters_arena::{
-    Game, Match, Options, Seat,
-    eaters::Setup,
+    Match, Options,
     replay::{Entry, Opening, Playback, Recorder},
 };
-use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, Stream, World};
+use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, Stream};
+use eaters_game::{Game, Seat};
+use eaters_soar::{Eaters, Setup};
 
 /// A game of random actions, joins and leaves on a small, crowded map, and its replay.
-fn chaos(seed: Seed) -> (World, Vec<u8>) {
+fn chaos(seed: Seed) -> (Eaters, Vec<u8>) {
     let setup = Setup::new(
         "#######\n#@nbdD#\n#mp12i#\n#rnnbr#\n#######".parse().unwrap(),
         Rules::default(),
     );
     let mut recorder =
-        Recorder::<World, _>::begin(Vec::new(), &Opening::new(&setup, seed, None)).unwrap();
-    let mut world = World::start(&setup, seed).unwrap();
+        Recorder::<Eaters, _>::begin(Vec::new(), &Opening::new(&setup, seed, None)).unwrap();
+    let mut world = Eaters::start(&setup, seed).unwrap();
     let mut dice = seed.dice(Stream::Player(eaters_engine::Color::Red));
-    while world.turn() < 12 && !world.is_over() {
+    while world.turn() < 12 && world.end().is_none() {
         let entry = match (dice.below(6), world.seats()) {
             (0 | 1, ..7) => {
                 world.join(&Newcomer::default()).unwrap();
-                Entry::Join { player: "any \"one\"\n".into(), entrant: Newcomer::default() }
+                Entry::Join { player: "any \"one\"\n".into(), start_options: Newcomer::default() }
             }
             (2, 3..) => {
                 world.leave(Seat(1)).unwrap();
@@ -44,7 +45,7 @@ fn chaos(seed: Seed) -> (World, Vec<u8>) {
 fn a_replay_plays_back_the_very_game() {
     for seed in (0..50).map(Seed) {
         let (world, saved) = chaos(seed);
-        let mut playback = Playback::<World>::open(saved.as_slice()).unwrap();
+        let mut playback = Playback::<Eaters>::open(saved.as_slice()).unwrap();
         while playback.next_entry().unwrap().is_some() {}
         assert_eq!((playback.game(), playback.first_edit()), (&world, None));
     }
@@ -55,7 +56,7 @@ fn a_replay_that_is_cut_anywhere_after_its_opening_plays_back() {
     let (_, saved) = chaos(Seed(1));
     let opening = saved.iter().position(|&byte| byte == b'\n').unwrap();
     for cut in opening..saved.len() {
-        let mut playback = Playback::<World>::open(&saved[..cut]).unwrap();
+        let mut playback = Playback::<Eaters>::open(&saved[..cut]).unwrap();
         while playback.next_entry().unwrap().is_some() {}
         assert_eq!(playback.first_edit(), None);
     }
@@ -64,20 +65,20 @@ fn a_replay_that_is_cut_anywhere_after_its_opening_plays_back() {
 #[test]
 fn no_changed_byte_goes_unnoticed() {
     let setup = Setup::new("#@nb#".parse().unwrap(), Rules::default());
-    let mut game = Match::<World>::new(&setup, Seed(1), Options::default()).unwrap();
-    game.join(eaters_arena::Roster::new(&[]).player("greedy", "".as_ref()).unwrap()).unwrap();
+    let mut game = Match::<Eaters>::new(&setup, Seed(1), Options::default()).unwrap();
+    game.join(eaters_arena::Roster::default().player("greedy", "".as_ref()).unwrap()).unwrap();
     let mut recorder =
-        Recorder::<World, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None)).unwrap();
+        Recorder::<Eaters, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None)).unwrap();
     recorder
-        .record(&Entry::Join { player: "greedy".into(), entrant: Newcomer::default() })
+        .record(&Entry::Join { player: "greedy".into(), start_options: Newcomer::default() })
         .unwrap();
     game.play_while(|game| recorder.record(&Entry::Turn(game.last_actions().to_vec())).is_ok())
         .unwrap();
-    recorder.record(&Entry::End((&game.outcome().unwrap()).into())).unwrap();
+    recorder.record(&Entry::End(game.outcome().unwrap().ending())).unwrap();
 
     let saved = recorder.into_inner();
     let verifies =
-        |bytes: &[u8]| Playback::<World>::open(bytes).is_ok_and(|mut it| it.verify().is_ok());
+        |bytes: &[u8]| Playback::<Eaters>::open(bytes).is_ok_and(|mut it| it.verify().is_ok());
     assert!(verifies(&saved));
     for index in 0..saved.len() - 1 {
         let mut edited = saved.clone();

@@ -1,5 +1,6 @@
-use eaters_arena::{PlayError, Problem, Status, eaters::Trial};
+use eaters_arena::{PlayError, eaters::Trial};
 use eaters_engine::{Action, Direction};
+use eaters_game::{Problem, Status};
 
 use crate::EASTWARD;
 

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use eaters_arena::{
-    Event, Game, Job, Outcome, PlayError, Player, Seat, Standing, Worker,
+    Event, Job, Outcome, PlayError, Player, Standing, Worker,
     harness::Harness,
     process::Limits,
     replay::{Entry, Playback},
 };
-use eaters_engine::Seed;
+use eaters_game::{Game, Seat};
+use eaters_grid::Seed;
 
 use super::{Breakdown, CaseResult, Conditions, Coverage, FailedGame, Verdict};
 use crate::{
@@ -103,9 +104,9 @@ impl<G: Game> CaseRunner<'_, G> {
 
     pub(super) fn job(&self, agent: &Player<G>, has_timed_out: bool) -> Job<G> {
         let mut players = vec![agent.clone()];
-        players[0].entrant = self.case.entrant.clone();
+        players[0].start_options = self.case.start_options.clone();
         let coverage = self.conditions.coverage;
-        if coverage || !G::HAS_WORLD || !self.case.behaviours.is_empty() {
+        if coverage || !G::INFO.has_world() || !self.case.behaviours.is_empty() {
             players[0].harness = Some(Box::new(Harness { coverage, ..self.case.harness.clone() }));
         }
         players.extend_from_slice(&self.case.opponents);
@@ -117,7 +118,7 @@ impl<G: Game> CaseRunner<'_, G> {
             (job.report_printing, job.options.trace) = (true, Some(0));
         }
         job.isolated = true;
-        job.on_probation.extend(has_timed_out.then_some(Seat(0)));
+        job.reduced_limit.extend(has_timed_out.then_some(Seat(0)));
         job
     }
 
@@ -125,7 +126,7 @@ impl<G: Game> CaseRunner<'_, G> {
     /// the worker, so such a case needs a worker to itself.
     pub(super) fn play(&self, worker: &mut Worker<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
         let mut games =
-            Games { was_on_probation: !job.on_probation.is_empty(), ..Games::default() };
+            Games { was_on_probation: !job.reduced_limit.is_empty(), ..Games::default() };
         let training = self.training_seeds().map(|seed| (seed, false));
         for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
             job.seed = seed;
@@ -163,7 +164,7 @@ impl<G: Game> CaseRunner<'_, G> {
         }
         let has_won = outcome.winner() == Some(0);
         let mut standing = outcome.standings.swap_remove(0);
-        if Some(outcome.end.as_str()) == G::NOBODY_CAN_ACT {
+        if G::INFO.nobody_can_act().as_ref() == Some(&outcome.end) {
             // Otherwise an agent could keep its idle turns down by halting.
             standing.idle_turns += self.case.turns.saturating_sub(outcome.turns);
         }
@@ -198,7 +199,7 @@ impl<G: Game> CaseRunner<'_, G> {
             scores: played.iter().map(|game| game.standing.score).collect(),
             decisions: played
                 .iter()
-                .filter(|_| !G::HAS_WORLD)
+                .filter(|_| !G::INFO.has_world())
                 .flat_map(|game| &game.standing.observed)
                 .map(|it| it.decisions)
                 .collect(),
@@ -287,7 +288,7 @@ impl<G: Game> CaseRunner<'_, G> {
             }
         };
         // With no world, a replay would show nothing.
-        let recorded = match G::HAS_WORLD {
+        let recorded = match G::INFO.has_world() {
             true => worker.record(&job, on_event).ok(),
             false => worker.play(&job, on_event).ok().and(None),
         };

@@ -12,14 +12,16 @@ use std::{
 };
 
 use eaters_arena::{
-    Game, Host, Job, Mind, PlayError, Player, Source, Worker,
+    Host, Job, PlayError, Player, PlayerKind, Source, Worker,
     harness::{ConditionResult, Harness},
-    none::NoGame,
     process::Limits,
+    types::NoGame,
 };
-use eaters_engine::Seed;
+use eaters_game::Game;
+use eaters_grid::Seed;
 
 use self::case_runner::{CaseRunner, Games};
+
 pub use self::coverage::{Coverage, RuleFirings};
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
 use crate::{limits::warn_if_unconfined, scenario::Scenario, submission::Candidate};
@@ -261,7 +263,7 @@ fn check_conditions<G: Game>(host: &Host, scenario: &Scenario<G>) -> Result<(), 
     if memory.is_empty() {
         return Ok(());
     }
-    let mut agent = Player::new("the conditions", Mind::Soar(Source::Text(String::new())));
+    let mut agent = Player::new("the conditions", PlayerKind::Soar(Source::Text(String::new())));
     agent.harness = Some(Box::new(Harness { memory, ..Harness::default() }));
     let mut job = Job::<NoGame>::new(Default::default(), Seed(0), vec![agent]);
     job.setup.turns = Some(0);

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeSet, fmt, path::PathBuf};
 
-use eaters_arena::{Problem, Status};
-use eaters_engine::Seed;
+use eaters_game::{Problem, Status};
+use eaters_grid::Seed;
 use eaters_wording::counted;
 use serde::{Deserialize, Serialize};
 

@@ -10,18 +10,22 @@ mod record;
 use std::{
     collections::HashSet,
     ffi::OsString,
-    fs::{self, File, TryLockError},
-    io::{self, Write},
+    fs,
+    fs::{File, TryLockError},
+    io,
+    io::Write,
     num::NonZeroUsize,
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{Game, Host, Worker};
+use eaters_arena::{Host, Worker};
+use eaters_game::Game;
 use serde::Serialize;
 use serde_json::Value;
 
 use self::record::{RECORDS, read_json, with_checksum};
+
 pub(crate) use self::{
     manifest::{
         MANIFEST, Manifest, Plan, Settings, Version, check_same_class, check_same_settings,

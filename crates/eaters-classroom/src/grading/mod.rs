@@ -4,7 +4,8 @@ mod gradebook;
 mod publish;
 mod record;
 
-use eaters_arena::{Game, Worker};
+use eaters_arena::Worker;
+use eaters_game::Game;
 use serde_json::json;
 
 pub(crate) use self::publish::publish;
@@ -70,7 +71,7 @@ pub fn grade<G: Game>(
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.
 fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
     let case = |case: &Case<G>| {
-        let Case { name, number, setup, entrant, opponents, turns, games, .. } = case;
+        let Case { name, number, setup, start_options, opponents, turns, games, .. } = case;
         let Case { training, time, points, hidden, expectations, .. } = case;
         let opponents: Vec<_> =
             opponents.iter().map(|it| (&it.label, digest_of_player(it))).collect();
@@ -78,7 +79,7 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
             name,
             number,
             setup,
-            entrant,
+            start_options,
             opponents,
             turns,
             games,
@@ -93,8 +94,8 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
         if !behaviours.is_empty() || *harness != Default::default() || *think > 1 {
             list.into_iter().for_each(|list| list.push(json!([behaviours, harness, think])));
         }
-        let starts: Vec<_> = case.opponents.iter().map(|it| json!(it.entrant)).collect();
-        if starts.iter().any(|start| *start != json!(G::Entrant::default())) {
+        let starts: Vec<_> = case.opponents.iter().map(|it| json!(it.start_options)).collect();
+        if starts.iter().any(|start| *start != json!(G::StartOptions::default())) {
             parts.as_array_mut().into_iter().for_each(|list| list.push(json!(starts)));
         }
         parts
@@ -104,7 +105,7 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
     let cases: Vec<_> = scenario.cases.iter().map(case).collect();
     let settings = [
         ("command", COMMAND.to_owned()),
-        ("game", G::NAME.to_owned()),
+        ("game", G::INFO.name.to_owned()),
         ("scenario", digest_of(&(file, &scenario.title, cases))),
         ("seed", digest_of(&(conditions.seed, &conditions.game_seeds))),
         ("limits", limits_setting(conditions.limits)),

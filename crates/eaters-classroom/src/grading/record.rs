@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use eaters_arena::{Game, Problem};
+use eaters_game::{Game, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     exam::{Breakdown, CaseResult, Report, Verdict},
-    folder::{self, Record, Work},
+    folder,
+    folder::{Record, Work},
     submission::{Candidate, Student, SubmissionError},
 };
 

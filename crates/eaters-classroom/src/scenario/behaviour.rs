@@ -1,9 +1,7 @@
 //! Expectations of a Soar agent itself, which mean the same in every game.
 
-use eaters_arena::{
-    Status,
-    harness::{CommandPattern, CommandsSeen, ConditionResult, Observed},
-};
+use eaters_arena::harness::{CommandPattern, CommandsSeen, ConditionResult, Observed};
+use eaters_game::Status;
 use eaters_wording::counted;
 use serde::Serialize;
 

@@ -1,7 +1,8 @@
 //! Checking games against what a case expects.
 
-use eaters_arena::{Problem, Standing};
-use eaters_engine::{Position, Seed};
+use eaters_arena::Standing;
+use eaters_game::{End, Problem};
+use eaters_grid::{Position, Seed};
 use serde::{Deserialize, Serialize};
 
 /// One key of a case's `expect` table.
@@ -50,7 +51,7 @@ pub(crate) struct Played {
     pub(crate) standing: Standing,
     pub(crate) has_won: bool,
     /// Why the game ended.
-    pub(crate) end: String,
+    pub(crate) end: End,
     /// The texts that were looked for in what it wrote, and found.
     pub(crate) texts_found: Vec<String>,
 }

@@ -9,7 +9,7 @@ use eaters_arena::{
     GameName,
     harness::{Attributes, CommandPattern},
 };
-use eaters_formats::{FileError, read_text};
+use eaters_files::{FileError, read_text};
 use serde::Deserialize;
 use toml::Spanned;
 

@@ -1,9 +1,7 @@
 //! From the keys that concern the agent itself to its test harness.
 
-use eaters_arena::{
-    Game,
-    harness::{Change, Harness, Trigger},
-};
+use eaters_arena::harness::{Change, Harness, Trigger};
+use eaters_game::Game;
 use toml::Spanned;
 
 use super::{
@@ -43,7 +41,7 @@ impl ScenarioFile {
             commands: keys.expect.commands.clone(),
             never_commands: keys.expect.never_commands.clone(),
             memory: plain(&keys.expect.memory),
-            ignores_interrupts: !G::HAS_WORLD && keys.expect.halts == Some(true),
+            ignores_interrupts: !G::INFO.has_world() && keys.expect.halts == Some(true),
             coverage: false,
         })
     }

@@ -9,8 +9,9 @@ mod reader;
 
 use std::{path::PathBuf, time::Duration};
 
-use eaters_arena::{Game, Player, harness::Harness};
-use eaters_formats::FileError;
+use eaters_arena::{Player, harness::Harness};
+use eaters_files::FileError;
+use eaters_game::Game;
 
 pub(crate) use self::{
     behaviour::{Behaviour, TextSearch},
@@ -33,7 +34,7 @@ pub(crate) struct Case<G: Game> {
     /// Its place in the file, from 1.
     pub(crate) number: usize,
     pub(crate) setup: G::Setup,
-    pub(crate) entrant: G::Entrant,
+    pub(crate) start_options: G::StartOptions,
     pub(crate) opponents: Vec<Player<G>>,
     pub(crate) turns: u32,
     pub(crate) games: u32,

@@ -1,6 +1,7 @@
 //! The keys with which a case starts in the middle of a game: `start`, `rules` and `setup`.
 
-use eaters_arena::{Game, Mind, Player};
+use eaters_arena::{Player, PlayerKind};
+use eaters_game::{Game, GameSetup};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use toml::Spanned;
@@ -39,7 +40,7 @@ impl ScenarioFile {
         change(&mut changed);
         case.setup = self.parsed(key, changed)?;
         let as_written = json!(case.setup);
-        G::limit_turns(&mut case.setup, Some(case.turns));
+        case.setup.limit_turns(Some(case.turns));
         if json!(case.setup) != as_written {
             return Err(self.error(key, "give `turns` in the case itself"));
         }
@@ -52,13 +53,13 @@ impl ScenarioFile {
             let cause = "with `start`, give the agent's `facing` and `score` in its first table";
             return Err(self.error(own, cause));
         }
-        case.entrant = self.parsed(own, json!(own.get_ref()))?;
+        case.start_options = self.parsed(own, json!(own.get_ref()))?;
         for (index, start) in others.iter().enumerate() {
             if index == case.opponents.len() {
                 // Nobody presses its keys, so it stands still.
-                case.opponents.push(Player::new("still", Mind::Human));
+                case.opponents.push(Player::new("still", PlayerKind::Human));
             }
-            case.opponents[index].entrant = self.parsed(start, json!(start.get_ref()))?;
+            case.opponents[index].start_options = self.parsed(start, json!(start.get_ref()))?;
         }
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use std::{collections::HashSet, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
 
-use eaters_arena::{Game, Ground, Player, Roster, Seat};
-use eaters_engine::{Position, Seed};
-use eaters_formats::FileError;
+use eaters_arena::{Player, Roster};
+use eaters_files::FileError;
+use eaters_game::{Feature, Game, GameSetup, Seat, SetupError};
+use eaters_grid::{Position, Seed};
 use serde_json::json;
 use toml::Spanned;
 
@@ -22,9 +23,10 @@ pub(super) type Result<T> = std::result::Result<T, FileError>;
 
 /// With no world, a run is long enough to show that an agent passes the decisions expected of it.
 fn default_turns<G: Game>(keys: &ExpectKeys) -> u32 {
-    let bounds = keys.min_decisions.iter().chain(&keys.max_decisions).filter(|_| !G::HAS_WORLD);
+    let bounds =
+        keys.min_decisions.iter().chain(&keys.max_decisions).filter(|_| !G::INFO.has_world());
     let needed = bounds.map(|bound| (*bound.get_ref()).clamp(0, MAX_TURNS) as u32 + 1);
-    needed.fold(G::TURNS, u32::max)
+    needed.fold(G::INFO.turns, u32::max)
 }
 
 impl ScenarioFile {
@@ -33,10 +35,11 @@ impl ScenarioFile {
     /// # Errors
     /// If it is for another game, has no cases, or has one that cannot be played or expects nothing.
     pub fn scenario<G: Game>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
-        if self.game() != G::NAME {
-            let mut cause = format!("this is for the game `{}`, not `{}`", self.game(), G::NAME);
+        if self.game() != G::INFO.name {
+            let mut cause =
+                format!("this is for the game `{}`, not `{}`", self.game(), G::INFO.name);
             if self.keys.game.is_none() {
-                cause += &format!(", unless its first line is `game = \"{}\"`", G::NAME);
+                cause += &format!(", unless its first line is `game = \"{}\"`", G::INFO.name);
             }
             let offset = self.keys.game.as_ref().map_or(0, |game| game.span().start);
             return Err(FileError::at(&self.path, &self.text, offset, cause));
@@ -70,7 +73,7 @@ impl ScenarioFile {
         let turns = turns.map_or(default_turns::<G>(&keys.expect), |it| it as u32);
         let think = self.within(&keys.think, 1..=MAX_TURNS)?.unwrap_or(1) as u32;
         // A decision with no world to update takes far less time than a turn.
-        let work = if G::HAS_WORLD { turns * think.min(10) } else { turns / 10 };
+        let work = if G::INFO.has_world() { turns * think.min(10) } else { turns / 10 };
         let facing = keys.facing.as_ref();
         let facing = facing.map(|it| it.get_ref().parse().map_err(|cause| self.error(it, cause)));
         let start_score = keys.start_score.as_ref().map_or(0, |score| *score.get_ref());
@@ -79,7 +82,7 @@ impl ScenarioFile {
             name: keys.name.get_ref().clone(),
             number,
             setup: self.setup::<G>(keys, turns)?,
-            entrant: G::entrant(facing.transpose()?, start_score),
+            start_options: G::Setup::start_options(facing.transpose()?, start_score),
             opponents: self.opponents(table, roster)?,
             turns,
             games: self.within(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1) as u32,
@@ -95,7 +98,7 @@ impl ScenarioFile {
         };
         self.take_position(keys, &mut case)?;
         if case.expectations.is_empty() && case.behaviours.is_empty() {
-            let example = if G::HAS_WORLD { "min_score = 10" } else { "halts = true" };
+            let example = if G::INFO.has_world() { "min_score = 10" } else { "halts = true" };
             let cause = format!(
                 "this case expects nothing, so any agent would pass it: add a line such as \
                  `expect.{example}`"
@@ -106,18 +109,19 @@ impl ScenarioFile {
             return Err(self.error(wins, "there is nobody to beat: give the case `opponents`"));
         }
         let mut game = G::start(&case.setup, Seed(0)).map_err(|cause| self.error(table, cause))?;
-        let entrants =
-            [&case.entrant].into_iter().chain(case.opponents.iter().map(|it| &it.entrant));
-        for (seat, entrant) in entrants.enumerate() {
+        let entrants = [&case.start_options]
+            .into_iter()
+            .chain(case.opponents.iter().map(|it| &it.start_options));
+        for (seat, start_options) in entrants.enumerate() {
             let start = keys.start.get(seat);
             let refuse = |cause: &dyn Display| match start {
                 Some(start) => self.error(start, cause),
                 None => self.error(table, cause),
             };
-            game.join(entrant).map_err(|cause| refuse(&cause))?;
+            game.join(start_options).map_err(|cause| refuse(&cause))?;
             // A tank whose cell is not free would start elsewhere, and nobody would know.
             let wanted = start.and_then(|start| start.get_ref().get("position"));
-            let taken = json!(game.piece(Seat(seat)).and_then(|piece| piece.position));
+            let taken = json!(game.status(Seat(seat)).and_then(|piece| piece.position));
             if let Some(wanted) = wanted.filter(|&wanted| *wanted != taken) {
                 return Err(refuse(&format_args!("the cell {wanted} is not free")));
             }
@@ -130,52 +134,62 @@ impl ScenarioFile {
             key.as_ref().map(|key| key.span().start)
         }
         let (expect, change) = (&keys.expect, keys.change.first().map(|it| it.span().start));
-        if let Some(offset) = start(&keys.input).or(change).filter(|_| G::HAS_WORLD) {
+        if let Some(offset) = start(&keys.input).or(change).filter(|_| G::INFO.has_world()) {
             let cause = "a game gives its own input: this needs `game = \"none\"` at the top";
             return Err(FileError::at(&self.path, &self.text, offset, cause));
         }
+        let game = G::INFO;
+        let has_opponents = game.max_seats > 1;
         let offsets = [
-            ("board", start(&keys.board)),
-            ("map", start(&keys.map)),
-            ("opponents", start(&keys.opponents)),
-            ("facing", start(&keys.facing)),
-            ("start_score", start(&keys.start_score)),
-            ("start", keys.start.first().map(|it| it.span().start)),
-            ("rules", start(&keys.rules)),
-            ("setup", start(&keys.setup)),
-            ("think", start(&keys.think)),
-            ("min_score", start(&expect.min_score)),
-            ("min_mean_score", start(&expect.min_mean_score)),
-            ("position", start(&expect.position)),
-            ("max_wall_bumps", start(&expect.max_wall_bumps)),
-            ("max_idle_turns", start(&expect.max_idle_turns)),
-            ("clean_output", start(&expect.clean_output)),
-            ("wins_at_least", start(&expect.wins_at_least)),
+            ("board", start(&keys.board), game.has(Feature::Maps)),
+            ("map", start(&keys.map), game.has(Feature::Maps)),
+            ("opponents", start(&keys.opponents), has_opponents),
+            ("facing", start(&keys.facing), game.has(Feature::StartOptions)),
+            ("start_score", start(&keys.start_score), game.has(Feature::StartOptions)),
+            (
+                "start",
+                keys.start.first().map(|start| start.span().start),
+                game.has(Feature::StartOptions),
+            ),
+            ("rules", start(&keys.rules), game.has(Feature::Rules)),
+            ("setup", start(&keys.setup), game.has(Feature::Rules)),
+            ("think", start(&keys.think), game.allows_thinking()),
+            ("min_score", start(&expect.min_score), game.has_world()),
+            ("min_mean_score", start(&expect.min_mean_score), game.has_world()),
+            ("position", start(&expect.position), game.has(Feature::Positions)),
+            ("max_wall_bumps", start(&expect.max_wall_bumps), game.has(Feature::Positions)),
+            ("max_idle_turns", start(&expect.max_idle_turns), game.has_world()),
+            ("clean_output", start(&expect.clean_output), game.has_world()),
+            ("wins_at_least", start(&expect.wins_at_least), has_opponents),
         ];
-        let foreign = offsets.into_iter().filter(|(key, _)| G::FOREIGN_KEYS.contains(key));
+        let foreign = offsets.into_iter().filter(|&(.., is_meaningful)| !is_meaningful);
+        let foreign = foreign.map(|(key, offset, _)| (key, offset));
         let bounds =
-            expect.stat_bounds().into_iter().filter(|(it, _)| !G::STATS.contains(&it.stat()));
+            expect.stat_bounds().into_iter().filter(|(it, _)| !G::INFO.stats.contains(&it.stat()));
         let mut foreign = foreign.chain(bounds.map(|(bound, key)| (bound.0, start(key))));
         foreign.find_map(|(key, offset)| Some((key, offset?))).map_or(Ok(()), |(key, offset)| {
-            let cause = format!("`{key}` means nothing in the game `{}`", G::NAME);
+            let cause = format!("`{key}` means nothing in the game `{}`", G::INFO.name);
             Err(FileError::at(&self.path, &self.text, offset, cause))
         })
     }
 
     fn setup<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<G::Setup> {
-        if let Some(key) = &keys.turns {
-            G::setup(Ground::Usual, turns).map_err(|cause| self.error(key, cause))?;
+        let turns_key = keys.turns.as_ref().map_or(keys.name.span(), Spanned::span);
+        let usual = G::Setup::default().with_turns(turns);
+        let usual = usual.map_err(|cause| self.error(&Spanned::new(turns_key, ()), cause))?;
+        match (&keys.board, &keys.map) {
+            (Some(_), Some(map)) => Err(self.error(map, "give `board` or `map`, not both")),
+            (Some(board), None) => {
+                usual.with_drawing(board.get_ref()).map_err(|error| match error {
+                    SetupError::Drawing { line, .. } => self.error_within(board, line, error),
+                    _ => self.error(board, error),
+                })
+            }
+            (None, Some(map)) => G::Setup::find_map(Path::new(map.get_ref()), self.folder())
+                .and_then(|source| usual.with_map(&source))
+                .map_err(|cause| self.error(map, cause)),
+            (None, None) => Ok(usual),
         }
-        let (ground, key) = match (&keys.board, &keys.map) {
-            (Some(_), Some(map)) => return Err(self.error(map, "give `board` or `map`, not both")),
-            (Some(board), None) => (Ground::Drawn(board.get_ref()), board),
-            (None, Some(map)) => (Ground::Named(map.get_ref(), self.folder()), map),
-            (None, None) => (Ground::Usual, &keys.name),
-        };
-        G::setup(ground, turns).map_err(|error| match error.line() {
-            Some(line) => self.error_within(key, line, error),
-            None => self.error(key, error),
-        })
     }
 
     fn opponents<G: Game>(
@@ -184,7 +198,7 @@ impl ScenarioFile {
         roster: &Roster<G>,
     ) -> Result<Vec<Player<G>>> {
         let words = table.get_ref().opponents.as_ref().map_or(&[][..], |words| words.get_ref());
-        let (least, most) = (G::MIN_SEATS - 1, G::MAX_SEATS - 1);
+        let (least, most) = (G::INFO.min_seats - 1, G::INFO.max_seats - 1);
         if let Some(extra) = words.get(most) {
             return Err(self.error(extra, format!("there is room for {most} of them at most")));
         }

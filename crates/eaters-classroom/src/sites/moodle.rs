@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_formats::read_text;
+use eaters_files::read_text;
 
 use super::{marks_from, save_pages};
 use crate::{

@@ -6,7 +6,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use eaters_arena::{Game, Mind, Player, PlayerError, Roster, Source};
+use eaters_arena::{Player, PlayerKind, Roster, Source};
+use eaters_game::{Game, PlayerError};
 use soar_sml::Project;
 
 use super::{
@@ -106,7 +107,7 @@ impl Submission {
         files.write_to(&scratch.path).map_err(copy_error)?;
         let argument = with_slashes(&entry.file);
         let source = Source::File(scratch.path.join(entry.file));
-        let mut player = Player::new(&argument, Mind::Soar(source));
+        let mut player = Player::new(&argument, PlayerKind::Soar(source));
         player.folder = Some(scratch.path.clone());
         Ok(Candidate {
             player: Ok(player),
@@ -132,11 +133,11 @@ fn copy_error(cause: io::Error) -> SubmissionError {
 
 /// It changes whenever the player might, and not when its files are moved.
 pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
-    match &player.mind {
-        Mind::Soar(Source::File(path)) => {
+    match &player.kind {
+        PlayerKind::Soar(Source::File(path)) => {
             digest(Project::read(path).files.iter().map(|(_, contents)| contents))
         }
-        mind => digest_of(mind),
+        kind => digest_of(kind),
     }
 }
 

@@ -3,7 +3,8 @@
 
 use std::{collections::HashSet, num::NonZeroUsize};
 
-use eaters_arena::{Game, Host, Job, PlayError, Worker};
+use eaters_arena::{Host, Job, PlayError, Worker};
+use eaters_game::Game;
 
 use super::{contestant::Contestant, record::Absentee};
 use crate::{error::Error, submission::SubmissionError, text::printable};

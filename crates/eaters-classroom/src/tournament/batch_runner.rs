@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use eaters_arena::{Game, Job, Mind, Outcome, PlayError, Player, Seat, Standing, Status, Worker};
-use eaters_engine::Seed;
+use eaters_arena::{Job, Outcome, PlayError, Player, PlayerKind, Standing, Worker};
+use eaters_game::{Game, Seat, Status};
+use eaters_grid::Seed;
 
 use super::{
     contestant::Contestant,
@@ -77,8 +78,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
                 Ok((outcome, replay)) => {
                     result.replay = result.replay.take().or(replay);
                     result.games.push(game_result(round, &outcome, &table.job.players));
-                    let on_probation = table.job.on_probation.clone();
-                    played.push((result.games.len() - 1, outcome.standings, on_probation));
+                    let reduced_limit = table.job.reduced_limit.clone();
+                    played.push((result.games.len() - 1, outcome.standings, reduced_limit));
                 }
                 Err(error) => result.missing.push(error.to_string()),
             }
@@ -103,7 +104,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
             1 => played.iter().min_by_key(|(game, ..)| result.games[*game].seats[0].sort_key()),
             _ => played.iter().find(|(game, ..)| result.games[*game].is_lost_by(seat)),
         };
-        let Some(&(game, ref standings, ref on_probation)) = chosen else { return };
+        let Some(&(game, ref standings, ref reduced_limit)) = chosen else { return };
         let wanted = &result.games[game];
         table.job.seed = wanted.seed;
         // Recording every game would cost more than playing the chosen ones again.
@@ -119,7 +120,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
                 false => self.contestants[*index].argument_as_opponent(candidate),
             };
         let arguments: Vec<_> = table.seats.iter().enumerate().map(argument).collect();
-        table.job.on_probation.clone_from(on_probation);
+        table.job.reduced_limit.clone_from(reduced_limit);
         let Standing { wall_bumps, idle_turns, .. } = standings[seat];
         result.losses.push(Loss {
             player,
@@ -140,8 +141,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         is_recorded: bool,
     ) -> Result<(Outcome, Option<String>), PlayError> {
         let has_timed_out = |seat: usize| &self.has_timed_out[seats[seat].0];
-        let on_probation = (0..seats.len()).filter(|&seat| has_timed_out(seat).load(Relaxed));
-        job.on_probation = on_probation.map(Seat).collect();
+        let reduced_limit = (0..seats.len()).filter(|&seat| has_timed_out(seat).load(Relaxed));
+        job.reduced_limit = reduced_limit.map(Seat).collect();
         let (outcome, replay) = loop {
             let played = match is_recorded {
                 true => worker
@@ -152,7 +153,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
             let Err(PlayError::Load { player, .. }) = &played else { break played? };
             let is_it = |it: &Player<G>| it.label == *player && !is_placeholder(it);
             let Some(seat) = job.players.iter().position(is_it) else { break played? };
-            job.players[seat] = Player::new(player, Mind::Human);
+            job.players[seat] = Player::new(player, PlayerKind::Human);
         };
         for (seat, standing) in outcome.standings.iter().enumerate() {
             has_timed_out(seat).fetch_or(standing.status == Status::TimedOut, Relaxed);
@@ -164,7 +165,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 /// The seat of a player that loaded when it entered, but does not now, is kept by a human player
 /// with no keyboard, which stands still.
 fn is_placeholder<G: Game>(player: &Player<G>) -> bool {
-    matches!(player.mind, Mind::Human)
+    matches!(player.kind, PlayerKind::Human)
 }
 
 fn game_result<G: Game>(round: u32, outcome: &Outcome, players: &[Player<G>]) -> GameResult {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use eaters_arena::{Game, Player, PlayerError, Roster, Source};
+use eaters_arena::{Player, Roster, Source};
+use eaters_game::{Game, PlayerError};
 
 use crate::{
     error::Error,

@@ -5,7 +5,7 @@ use std::{
     fmt,
 };
 
-use eaters_arena::Status;
+use eaters_game::Status;
 use serde::Serialize;
 
 use super::{

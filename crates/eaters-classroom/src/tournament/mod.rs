@@ -11,10 +11,11 @@ mod repeat;
 mod schedule;
 mod statistics;
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, path::Path};
 
-use eaters_arena::{Game, Ground, Host, Job, SetupError, Worker, process::Limits};
-use eaters_engine::Seed;
+use eaters_arena::{Host, Job, PlayError, Worker, process::Limits};
+use eaters_game::{Game, GameSetup, SetupError};
+use eaters_grid::Seed;
 
 pub(crate) use self::publish::publish;
 use self::{
@@ -63,14 +64,14 @@ impl<G: Game> Tournament<G> {
     ///
     /// # Errors
     /// If there can be no such games.
-    pub fn new(ground: Ground<'_>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
-        let format = if G::PLAYS_SOLO { Format::Solo } else { Format::RoundRobin };
-        let setup = G::setup(ground, turns)?;
-        let repeat = match ground {
-            Ground::Usual => Some(RepeatCommand { map: None, turns }),
-            Ground::Named(map, _) => Some(RepeatCommand { map: Some(map.to_owned()), turns }),
-            _ => None,
-        };
+    pub fn new(map: Option<&str>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
+        let format = if G::INFO.plays_solo { Format::Solo } else { Format::RoundRobin };
+        let mut setup = G::Setup::default();
+        if let Some(word) = map {
+            setup = setup.with_map(&G::Setup::find_map(Path::new(word), Path::new(""))?)?;
+        }
+        let setup = setup.with_turns(turns)?;
+        let repeat = Some(RepeatCommand { map: map.map(str::to_owned), turns });
         Ok(Self { format, seed: Seed(1), seeds, limits: Limits::default(), setup, turns, repeat })
     }
 
@@ -114,7 +115,7 @@ impl<G: Game> Tournament<G> {
             if agents > 1 { digest_of(&(name, ISOLATED)) } else { name }
         };
         let players = present.iter().map(|it| (it.name.clone(), it.id.clone())).collect();
-        let (game, format, rounds) = (G::NAME.to_owned(), self.format, self.seeds.get());
+        let (game, format, rounds) = (G::INFO.name.to_owned(), self.format, self.seeds.get());
         let plan = Plan { game, format, rounds, players, absentees };
         let manifest = Manifest::new(settings, plan, batches.iter().map(record).collect());
 
@@ -135,27 +136,30 @@ impl<G: Game> Tournament<G> {
     }
 
     fn check(&self, players: usize) -> Result<(), Error> {
-        let (seats, most) = (self.format.seats(), G::MAX_SEATS.min(Format::MAX_TABLE));
-        let least = if self.format == Format::Solo { G::MIN_SEATS } else { 2 };
+        let (seats, most) = (self.format.seats(), G::INFO.max_seats.min(Format::MAX_TABLE));
+        let least = if self.format == Format::Solo { G::INFO.min_seats } else { 2 };
         let tables_each =
             if self.format == Format::RoundRobin { players.saturating_sub(1) } else { 1 };
         let games = (players as u64 * tables_each as u64).saturating_mul(self.seeds.get().into());
         if !(least..=most).contains(&seats) {
-            let (name, format) = (G::NAME, self.format);
+            let (name, format) = (G::INFO.name, self.format);
             return Err(Error::Request(format!("{name} cannot be played as {format}")));
         } else if players < least {
             return Err(Error::Request(format!("this needs at least {least} players")));
         } else if games > MAX_GAMES {
             return Err(Error::Request(format!("{games} games is over the limit of {MAX_GAMES}")));
         }
-        let mut game = G::start(&self.setup, self.seed)?;
-        Ok((0..seats.min(players)).try_for_each(|_| game.join(&G::Entrant::default()))?)
+        let mut game = G::start(&self.setup, self.seed).map_err(PlayError::from)?;
+        for _ in 0..seats.min(players) {
+            game.join(&G::StartOptions::default()).map_err(PlayError::from)?;
+        }
+        Ok(())
     }
 
     fn settings(&self, limits: Limits, soar: Option<String>) -> Settings {
         let settings = [
             ("command", "tournament".to_owned()),
-            ("game", G::NAME.to_owned()),
+            ("game", G::INFO.name.to_owned()),
             ("format", self.format.to_string()),
             ("map or turns", digest_of(&self.setup)),
             ("seed", digest_of(&self.seed)),

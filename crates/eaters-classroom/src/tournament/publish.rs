@@ -100,7 +100,7 @@ fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
                 number.to_string(),
                 game.seed.to_string(),
                 game.turns.to_string(),
-                game.end.clone(),
+                game.end.to_string(),
                 place.to_string(),
                 text(&seat.player),
                 seat.score.to_string(),

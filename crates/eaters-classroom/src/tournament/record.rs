@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use eaters_arena::{Problem, Status};
-use eaters_engine::Seed;
+use eaters_game::{End, Problem, Status};
+use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Format;
-use crate::folder::{self, Work};
+use crate::{folder, folder::Work};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -95,7 +95,7 @@ pub(super) struct GameResult {
     pub(super) round: u32,
     pub(super) seed: Seed,
     pub(super) turns: u32,
-    pub(super) end: String,
+    pub(super) end: End,
     pub(super) seats: Vec<SeatResult>,
 }
 

@@ -1,6 +1,7 @@
 //! The command that plays one game of a tournament again.
 
-use eaters_arena::{Game, Job, process::Limits};
+use eaters_arena::{Job, process::Limits};
+use eaters_game::Game;
 
 use crate::shell::command_line;
 
@@ -20,12 +21,12 @@ impl RepeatCommand {
         words.extend(players.iter().map(player));
         let Limits { game: time, memory_mib, .. } = job.limits;
         let turn =
-            if job.on_probation.is_empty() { job.limits.turn } else { job.limits.reduced_turn() };
-        let is_default_game = G::NAME == eaters_arena::GameName::default().as_str();
+            if job.reduced_limit.is_empty() { job.limits.turn } else { job.limits.reduced_turn() };
+        let is_default_game = G::INFO.name == eaters_arena::GameName::default().as_str();
         let flags = [
-            ("--game", (!is_default_game).then(|| G::NAME.to_owned())),
+            ("--game", (!is_default_game).then(|| G::INFO.name.to_owned())),
             ("--map", self.map.clone()),
-            ("--seed", Some(G::seed_text(job.seed))),
+            ("--seed", Some(G::INFO.seed_text(job.seed))),
             ("--turns", Some(self.turns.to_string())),
             ("--timeout", time.map(|time| time.as_secs_f64().to_string())),
             ("--turn-timeout", (Some(turn) < time).then(|| turn.as_secs_f64().to_string())),

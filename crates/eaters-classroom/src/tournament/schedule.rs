@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use eaters_engine::Seed;
+use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::game_seed;

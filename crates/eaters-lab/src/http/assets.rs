@@ -1,6 +1,6 @@
 //! The page, which is built into the program.
 
-use eaters_arena::Game;
+use eaters_game::LabSupport;
 use eaters_render::film::{ASSETS, game_asset};
 
 macro_rules! assets {
@@ -41,7 +41,7 @@ const OWN: &[(&str, &str)] = assets![
 ];
 
 /// The media type and text of one of the page's files.
-pub(super) fn find<G: Game>(name: &str) -> Option<(&'static str, &'static str)> {
+pub(super) fn find<G: LabSupport>(name: &str) -> Option<(&'static str, &'static str)> {
     let shared = OWN.iter().chain(ASSETS).find(|(known, _)| *known == name);
     let text = game_asset::<G>(name).or(shared.map(|it| it.1))?;
     let media_type = match name.rsplit_once('.')?.1 {

@@ -13,19 +13,19 @@ use std::{
 };
 
 use axum::{Router, middleware, serve::ListenerExt};
-use eaters_arena::Game;
+use eaters_game::LabSupport;
 
 use self::guard::Guard;
 use crate::{error::LabError, plan::Plan, server::Server};
 
 /// A lab that has its port and its worker, and is ready to serve.
-pub struct Lab<G: Game> {
+pub struct Lab<G: LabSupport> {
     listener: TcpListener,
     guard: Arc<Guard>,
     server: Arc<Server<G>>,
 }
 
-impl<G: Game> Lab<G> {
+impl<G: LabSupport> Lab<G> {
     /// Takes the port and starts the worker.
     ///
     /// # Errors
@@ -74,7 +74,7 @@ fn serve(listener: TcpListener, guard: Arc<Guard>, routes: Router) -> io::Result
 }
 
 // Written out, so that the token stays out of logs.
-impl<G: Game> fmt::Debug for Lab<G> {
+impl<G: LabSupport> fmt::Debug for Lab<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lab").field("listener", &self.listener).finish_non_exhaustive()
     }

@@ -5,7 +5,7 @@ use std::{
     thread,
 };
 
-use eaters_arena::none::NoGame;
+use eaters_no_game::NoGame;
 
 use super::Lab;
 use crate::{error::Result, journal::OnLoadError, plan::Plan, server::Server};

@@ -14,7 +14,7 @@ use axum::{
     },
     routing::{get, post},
 };
-use eaters_arena::Game;
+use eaters_game::LabSupport;
 use eaters_render::replay_page;
 use futures_util::stream;
 
@@ -32,7 +32,7 @@ const PUSH_EVERY: Duration = Duration::from_millis(16);
 
 type Shared<G> = State<Arc<Server<G>>>;
 
-pub(super) fn under<G: Game>(root: &str, server: Arc<Server<G>>) -> Router {
+pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router {
     let (at, home) =
         (|path: &str| format!("{root}/{path}"), Redirect::temporary(&format!("{root}/")));
     Router::new()
@@ -54,14 +54,14 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn asset<G: Game>(Path(name): Path<String>) -> Response {
+async fn asset<G: LabSupport>(Path(name): Path<String>) -> Response {
     match assets::find::<G>(&name) {
         Some((media_type, text)) => ([(header::CONTENT_TYPE, media_type)], text).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }
 
-async fn changes<G: Game>(State(server): Shared<G>) -> Response {
+async fn changes<G: LabSupport>(State(server): Shared<G>) -> Response {
     let mut changes = server.changes();
     changes.mark_changed();
     let events = stream::unfold(changes, |mut changes| async move {
@@ -72,11 +72,11 @@ async fn changes<G: Game>(State(server): Shared<G>) -> Response {
     Sse::new(events).keep_alive(KeepAlive::default()).into_response()
 }
 
-async fn call<G: Game>(State(server): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
+async fn call<G: LabSupport>(State(server): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
     blocking(move || server.answer(call).map(Json)).await
 }
 
-async fn open<G: Game>(
+async fn open<G: LabSupport>(
     State(server): Shared<G>,
     Path(name): Path<String>,
     replay: Bytes,
@@ -84,7 +84,7 @@ async fn open<G: Game>(
     blocking(move || server.open_replay(&name, &replay).map(Json)).await
 }
 
-async fn no_game<G: Game>(
+async fn no_game<G: LabSupport>(
     State(server): Shared<G>,
     Extension(second): Extension<Arc<SecondLab>>,
     name: String,
@@ -92,12 +92,12 @@ async fn no_game<G: Game>(
     blocking(move || second.open(server.plan_without_game(&name)?)).await
 }
 
-async fn replay<G: Game>(State(server): Shared<G>) -> Result<Response> {
+async fn replay<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
     blocking(move || server.replay()).await
 }
 
-async fn page<G: Game>(State(server): Shared<G>) -> Result<Response> {
-    let title = format!("A game of {}", G::NAME);
+async fn page<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
+    let title = format!("A game of {}", G::INFO.name);
     blocking(move || Ok(replay_page(&title, &server.replay()?)?.into_bytes())).await
 }
 

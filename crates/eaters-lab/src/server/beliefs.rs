@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eaters_arena::{Game, Seat, Tracker};
+use eaters_game::{LabSupport, Seat, Tracker};
 use serde_json::Value;
 
 use crate::error::Result;
@@ -16,7 +16,7 @@ impl<G> Default for Beliefs<G> {
     }
 }
 
-impl<G: Game> Beliefs<G> {
+impl<G: LabSupport> Beliefs<G> {
     /// What a player could believe after a turn, in a game with fog.
     pub(crate) fn after(
         &mut self,

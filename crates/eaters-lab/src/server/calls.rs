@@ -2,7 +2,9 @@
 
 use std::{path::Path, sync::Arc};
 
-use eaters_arena::{Game, Mind, Player, Seat};
+use eaters_arena::{Player, PlayerKind};
+use eaters_files::MapSource;
+use eaters_game::{GameSetup, LabSupport, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use soar_sml::inspect::Breakpoint;
@@ -70,7 +72,8 @@ pub(crate) enum Call {
     /// In a game whose seats are always taken, the player takes `seat` and the game starts again.
     New {
         player: Choice,
-        entrant: Value,
+        #[serde(rename = "entrant")]
+        start_options: Value,
         seat: Seat,
     },
     Clone {
@@ -110,7 +113,7 @@ pub(crate) enum Choice {
     Human,
 }
 
-impl<G: Game> Server<G> {
+impl<G: LabSupport> Server<G> {
     /// Meets a call, which may wait on the worker for as long as that lives.
     pub(crate) fn answer(&self, call: Call) -> Result<Value> {
         let done = |()| Value::Null;
@@ -153,13 +156,13 @@ impl<G: Game> Server<G> {
             Call::Break { name, at, on } => self.set_breakpoint(name, at, on),
             Call::GoBack { game_id, turn } => self.go_back(game_id, turn).map(done),
             Call::Reset { seed, map, drawing } => self.reset(&seed, map, drawing).map(done),
-            Call::New { player, entrant, seat } => {
+            Call::New { player, start_options, seat } => {
                 let mut player = self.player(player)?;
-                player.entrant = serde_json::from_value(entrant)?;
+                player.start_options = serde_json::from_value(start_options)?;
                 self.seat(player, seat).map(done)
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
-            Call::Destroy { name } if G::OPEN_SEATS => self.change(Change::Leave(name)),
+            Call::Destroy { name } if G::INFO.open_seats => self.change(Change::Leave(name)),
             Call::Destroy { .. } => Err("Every seat is always taken: press New.".into()),
             Call::Reload { name } => self.change(Change::Reload(name)),
             Call::Park { name } => self.change(Change::Park(name)),
@@ -199,15 +202,15 @@ impl<G: Game> Server<G> {
 
     fn reset(&self, seed: &str, map: Option<String>, drawing: Option<String>) -> Result {
         let not_a_seed = || format!("`{seed}` is not a seed: give a whole number.");
-        let seed = G::parse_seed(seed.trim()).ok_or_else(not_a_seed)?;
+        let seed = G::INFO.parse_seed(seed.trim()).ok_or_else(not_a_seed)?;
         let setup = self.state().setup.clone();
-        let is_built_in = |map: &str| G::maps().iter().any(|&(name, _)| name == map);
+        let is_built_in = |map: &str| G::Setup::maps().iter().any(|built_in| built_in.name == map);
         let setup = match (&drawing, &map) {
-            (Some(drawing), _) => {
-                G::on_drawing(&setup, drawing).map_err(|it| it.with_position())?
+            (Some(drawing), _) => setup.with_drawing(drawing).map_err(|it| it.with_position())?,
+            (_, Some(map)) if is_built_in(map) => {
+                setup.with_map(&MapSource::BuiltIn(map.clone()))?
             }
-            (_, Some(map)) if is_built_in(map) => G::on_map(&setup, Path::new(map))?,
-            (_, Some(map)) => G::on_map(&setup, &self.folders.file(map)?)?,
+            (_, Some(map)) => setup.with_map(&MapSource::File(self.folders.file(map)?))?,
             (None, None) => setup,
         };
         self.forget_past();
@@ -222,7 +225,7 @@ impl<G: Game> Server<G> {
     /// The page names only built-in players and Soar files, and so cannot start a program.
     fn player(&self, choice: Choice) -> Result<Player<G>> {
         let roster = &self.plan.roster;
-        let mut names = roster.examples().iter().map(|it| it.name).chain(roster.built_in());
+        let mut names = roster.names().into_iter();
         match choice {
             Choice::File(path) => {
                 let mut player = Player::soar(self.folders.file(&path)?);
@@ -233,18 +236,18 @@ impl<G: Game> Server<G> {
                 Ok(roster.player(&name, self.folders.home())?)
             }
             Choice::Named(name) => Err(format!("There is no built-in player named {name}.").into()),
-            Choice::Human if G::OPEN_SEATS => Ok(Player::new("human", Mind::Human)),
+            Choice::Human if G::INFO.open_seats => Ok(Player::new("human", PlayerKind::Human)),
             Choice::Human => Err("This game cannot be played by hand.".into()),
         }
     }
 
     fn seat(&self, player: Player<G>, seat: Seat) -> Result {
-        if G::OPEN_SEATS {
+        if G::INFO.open_seats {
             return self.change(Change::Join(player)).map(drop);
         }
         let before = self.state().report.players.clone();
         let mut players = before.clone();
-        if players.len() < G::MAX_SEATS {
+        if players.len() < G::INFO.max_seats {
             players.push(player);
         } else {
             *players.get_mut(seat.0).ok_or("There is no such seat.")? = player;
@@ -262,8 +265,8 @@ impl<G: Game> Server<G> {
 
     fn clone_player(&self, name: &str) -> Result {
         let (seat, mut player) = self.find_player(name)?;
-        player.entrant = G::Entrant::default();
-        self.seat(player, Seat((seat + 1) % G::MAX_SEATS))
+        player.start_options = G::StartOptions::default();
+        self.seat(player, Seat((seat + 1) % G::INFO.max_seats))
     }
 
     fn restart(&self, keep_all: bool) -> Result {

@@ -1,6 +1,6 @@
 //! The scores over time, sampled ever more thinly as a game goes on.
 
-use eaters_arena::{Game, Seat, drawing::Series};
+use eaters_game::{LabSupport, Seat, drawing::Series};
 
 use crate::history::Snapshot;
 
@@ -29,7 +29,7 @@ impl Default for Chart {
 
 impl Chart {
     /// Takes note of a game that has just had a turn, or a change of players.
-    pub(super) fn plot<G: Game>(&mut self, now: &Snapshot<G>, is_turn: bool) {
+    pub(super) fn plot<G: LabSupport>(&mut self, now: &Snapshot<G>, is_turn: bool) {
         let turn = now.game.turn();
         if turn / self.stride >= MAX_POINTS {
             self.stride *= 2;
@@ -45,12 +45,12 @@ impl Chart {
     }
 
     /// Ends the line of a player who is about to leave. Whoever takes its name gets another.
-    pub(super) fn end_line<G: Game>(&mut self, now: &Snapshot<G>, Seat(seat): Seat) {
+    pub(super) fn end_line<G: LabSupport>(&mut self, now: &Snapshot<G>, Seat(seat): Seat) {
         self.add(now);
         self.seated().nth(seat).into_iter().for_each(|line| line.has_ended = true);
     }
 
-    pub(super) fn up_to<G: Game>(&self, now: &Snapshot<G>) -> Vec<Series> {
+    pub(super) fn up_to<G: LabSupport>(&self, now: &Snapshot<G>) -> Vec<Series> {
         let mut chart = self.clone();
         chart.add(now);
         chart.lines.into_iter().map(|line| line.series).collect()
@@ -60,14 +60,14 @@ impl Chart {
         self.lines.iter_mut().filter(|line| !line.has_ended)
     }
 
-    fn add<G: Game>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
+    fn add<G: LabSupport>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
         let scene = game.pieces(labels, actions);
-        for role in scene.players().iter().skip(self.seated().count()) {
+        for role in scene.players.iter().skip(self.seated().count()) {
             let (name, color, mark) = (role.name.clone(), role.color, role.mark);
             let series = Series { name, color, mark, points: Vec::new() };
             self.lines.push(Line { series, has_ended: false });
         }
-        for (Line { series, .. }, role) in self.seated().zip(scene.players()) {
+        for (Line { series, .. }, role) in self.seated().zip(scene.players) {
             series.points.pop_if(|(turn, _)| *turn == game.turn());
             series.points.push((game.turn(), role.score));
         }

@@ -6,10 +6,8 @@ use std::{
     thread,
 };
 
-use eaters_arena::{
-    Game,
-    process::{Child, Program, Replies, Request},
-};
+use eaters_arena::process::{Child, Program, Replies, Request};
+use eaters_game::LabSupport;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -38,12 +36,12 @@ struct Channel {
 
 impl Connection {
     /// Starts a worker, and gives the port of its relay if it has one.
-    pub(super) fn start<G: Game>(
+    pub(super) fn start<G: LabSupport>(
         program: &Program,
         config: &WorkerConfig,
         shared: Arc<Shared<G>>,
     ) -> Result<(Arc<Self>, Option<u16>)> {
-        let (child, replies) = Child::spawn(program, G::NAME)?;
+        let (child, replies) = Child::spawn(program, G::INFO.name)?;
         let channel = Mutex::new(Channel {
             child: Some(child),
             waiting: HashMap::new(),
@@ -83,7 +81,7 @@ impl Connection {
         answer.recv().map_err(|_| WORKER_GONE)?
     }
 
-    fn listen<G: Game>(&self, mut replies: Replies, shared: &Shared<G>) {
+    fn listen<G: LabSupport>(&self, mut replies: Replies, shared: &Shared<G>) {
         while let Some(reply) = replies.receive::<Reply<G>>() {
             let mut channel = lock(&self.channel);
             if channel.child.is_none() {

@@ -14,7 +14,9 @@ mod view;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eaters_arena::{Game, Mind, Player, Source, none::NoGame};
+use eaters_arena::{Player, PlayerKind, Source};
+use eaters_game::{GameSetup, LabSupport};
+use eaters_no_game::NoGame;
 use tokio::sync::watch;
 
 pub(crate) use self::calls::Call;
@@ -28,7 +30,7 @@ use crate::{
     protocol::{Command, WorkerConfig},
 };
 
-pub(crate) struct Server<G: Game> {
+pub(crate) struct Server<G: LabSupport> {
     plan: Plan<G>,
     folders: Folders,
     shared: Arc<Shared<G>>,
@@ -37,12 +39,12 @@ pub(crate) struct Server<G: Game> {
 }
 
 /// What the worker's updates change.
-struct Shared<G: Game> {
+struct Shared<G: LabSupport> {
     state: Mutex<State<G>>,
     changes: watch::Sender<()>,
 }
 
-impl<G: Game> Shared<G> {
+impl<G: LabSupport> Shared<G> {
     /// Changes the state, and tells the pages.
     fn change<T>(&self, change: impl FnOnce(&mut State<G>) -> T) -> T {
         let result = change(&mut lock(&self.state));
@@ -56,7 +58,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<G: Game> Server<G> {
+impl<G: LabSupport> Server<G> {
     pub(crate) fn open(plan: Plan<G>) -> std::result::Result<Self, LabError> {
         let folders = Folders::new(&plan.folders)?;
         let state = Mutex::new(State::new(&plan).map_err(|it| LabError::Worker(it.0))?);
@@ -93,10 +95,10 @@ impl<G: Game> Server<G> {
             folders,
             soar,
             limits,
-            ..Plan::new(worker, Default::default(), self.state().seed)
+            ..Plan::<NoGame>::new(worker, Default::default(), self.state().seed)
         };
-        NoGame::limit_turns(&mut plan.setup, None);
-        plan.players.push(Player::new(&player.label, Mind::Soar(source.clone())));
+        plan.setup.limit_turns(None);
+        plan.players.push(Player::new(&player.label, PlayerKind::Soar(source.clone())));
         Ok(plan)
     }
 
@@ -144,9 +146,12 @@ impl<G: Game> Server<G> {
             (state.setup.clone(), state.seed)
         });
         let started = self.change(Change::Start(setup, seed, players, on_error));
-        if !G::HAS_WORLD && self.state().report.players.is_empty() {
+        if !G::INFO.has_world() && self.state().report.players.is_empty() {
             // With no game there is always an agent to type commands at.
-            self.change(Change::Join(Player::new("", Mind::Soar(Source::Text(String::new())))))?;
+            self.change(Change::Join(Player::new(
+                "",
+                PlayerKind::Soar(Source::Text(String::new())),
+            )))?;
         }
         started.map(drop)
     }

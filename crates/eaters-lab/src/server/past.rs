@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use eaters_arena::Game;
+use eaters_game::LabSupport;
 use serde_json::Value;
 
 use super::{
@@ -18,7 +18,7 @@ use crate::{
     worker::DIVERGED,
 };
 
-pub(super) struct Past<G: Game> {
+pub(super) struct Past<G: LabSupport> {
     game_id: u64,
     turn: u32,
     journal: Journal<G>,
@@ -27,7 +27,7 @@ pub(super) struct Past<G: Game> {
     fault: OnceLock<Option<String>>,
 }
 
-impl<G: Game> Server<G> {
+impl<G: LabSupport> Server<G> {
     /// Looks into an agent as it was after a turn, or else as it is.
     pub(super) fn look(&self, name: String, at: Query, turn: Option<u32>) -> Result<Value> {
         let last = self.state().live.turn();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use eaters_arena::{Game, SavedPosition, Seat};
+use eaters_game::{GameSetup, LabSupport, SavedPosition, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,14 +20,14 @@ pub(crate) struct Moment {
     pub(super) name: String,
 }
 
-impl<G: Game> Server<G> {
+impl<G: LabSupport> Server<G> {
     pub(super) fn position(&self, Moment { game_id, turn, name }: &Moment) -> Result<Position> {
         let recording = Some(self.state().shown()).filter(|it| it.number == *game_id);
         let recording = recording.ok_or("Another game has begun since.")?;
         let Snapshot { game, labels, .. } = recording.after(Some(*turn))?;
-        let unsayable = || format!("A position of {} cannot be saved as a test.", G::TITLE);
+        let unsayable = || format!("A position of {} cannot be saved as a test.", G::INFO.title);
         let saved = game.saved_position().ok_or_else(unsayable)?;
-        let name_of = |seat| game.piece(Seat(seat)).unwrap_or_default().name;
+        let name_of = |seat| game.status(Seat(seat)).unwrap_or_default().name;
         let own = (0..labels.len()).find(|&seat| name_of(seat) == name).ok_or("It has left.")?;
 
         // A case seats its agent first, and those who stand still last.
@@ -50,7 +50,7 @@ impl<G: Game> Server<G> {
         }
 
         let mut keys = keys_of(saved, &seats)?;
-        if self.plan.think > 1 && !G::FOREIGN_KEYS.contains(&"think") {
+        if self.plan.think > 1 && G::INFO.allows_thinking() {
             keys += &format!("think = {}\n", self.plan.think);
         }
         Ok(Position {
@@ -63,7 +63,7 @@ impl<G: Game> Server<G> {
 
     pub(super) fn is_built_in(&self, label: &str) -> bool {
         let roster = &self.plan.roster;
-        let mut names = roster.examples().iter().map(|it| it.name).chain(roster.built_in());
+        let mut names = roster.names().into_iter();
         names.any(|name| name.eq_ignore_ascii_case(label))
     }
 
@@ -75,9 +75,9 @@ impl<G: Game> Server<G> {
 }
 
 /// The keys `board`, `start`, `rules` and `setup`, with the players in this order.
-fn keys_of<G: Game>(position: SavedPosition<G>, seats: &[usize]) -> Result<String> {
-    let SavedPosition { drawing, mut setup, undrawn, entrants, .. } = position;
-    let mut starts: Vec<_> = seats.iter().map(|&seat| json!(entrants[seat])).collect();
+fn keys_of<G: LabSupport>(position: SavedPosition<G>, seats: &[usize]) -> Result<String> {
+    let SavedPosition { drawing, mut setup, undrawn, starts, .. } = position;
+    let mut starts: Vec<_> = seats.iter().map(|&seat| json!(starts[seat])).collect();
     let mut keys = String::new();
     if let Some(drawing) = drawing {
         keys += &format!("board = \"\"\"\n{}\"\"\"\n", with_starts(drawing, &mut starts));
@@ -85,7 +85,8 @@ fn keys_of<G: Game>(position: SavedPosition<G>, seats: &[usize]) -> Result<Strin
     keys += &line("start", &json!(starts))?;
 
     let mut usual = G::Setup::default();
-    [&mut setup, &mut usual].into_iter().for_each(|setup| G::limit_turns(setup, None));
+    setup.limit_turns(None);
+    usual.limit_turns(None);
     let (setup, usual) = (json!(setup), json!(usual));
     if let Some(rules) = changes(&usual["rules"], &setup["rules"]) {
         keys += &line("rules", &rules)?;

@@ -5,11 +5,8 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use eaters_arena::{
-    Game, Seat,
-    drawing::Series,
-    replay::{Ending, Entry, Opening, Playback},
-};
+use eaters_arena::replay::{Entry, Opening, Playback};
+use eaters_game::{Ending, LabSupport, Seat, drawing::Series};
 use serde_json::Value;
 
 use super::{beliefs::Beliefs, chart::Chart, lock};
@@ -20,7 +17,7 @@ use crate::{
 
 static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
 
-pub(super) struct Recording<G: Game> {
+pub(super) struct Recording<G: LabSupport> {
     /// Tells the page that its place in the timeline is of another game.
     pub(super) number: u64,
     /// The name and ending of a replay.
@@ -30,7 +27,7 @@ pub(super) struct Recording<G: Game> {
     trackers: Mutex<Beliefs<G>>,
 }
 
-impl<G: Game> Recording<G> {
+impl<G: LabSupport> Recording<G> {
     pub(super) fn live(opening: Opening<G>) -> Result<Self> {
         Ok(Self {
             number: NEXT_NUMBER.fetch_add(1, Ordering::Relaxed),
@@ -84,11 +81,11 @@ impl<G: Game> Recording<G> {
     pub(super) fn last_name(&self) -> Option<String> {
         let history = lock(&self.history);
         let game = &history.now().game;
-        Some(game.piece(Seat(game.seats().checked_sub(1)?))?.name.to_owned())
+        Some(game.status(Seat(game.seats().checked_sub(1)?))?.name.to_owned())
     }
 
     pub(super) fn seed(&self) -> String {
-        G::seed_text(lock(&self.history).opening().seed)
+        G::INFO.seed_text(lock(&self.history).opening().seed)
     }
 
     /// The game after a turn, or else as it is now.

@@ -2,7 +2,8 @@
 
 use std::{fs, path::Path};
 
-use eaters_arena::{Game, GameName, Seat};
+use eaters_arena::GameName;
+use eaters_game::{GameSetup, LabSupport, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Table;
@@ -49,7 +50,7 @@ struct Expectations {
     never_stalls: Option<bool>,
 }
 
-impl<G: Game> Server<G> {
+impl<G: LabSupport> Server<G> {
     pub(super) fn drawings(&self, turn: Option<u32>) -> Result<Drawings> {
         let (recording, name) = {
             let state = self.state();
@@ -58,8 +59,8 @@ impl<G: Game> Server<G> {
         let map = recording.drawn_map().ok_or("This game's maps cannot be edited.")?;
         // Saving a drawing over anything else would lose what only that file has.
         let drawn_in = |file: &str| {
-            let text = eaters_formats::read_text(self.folders.file(file).ok()?).ok()?;
-            G::drawn_map(&G::on_drawing(&self.plan.setup, &text).ok()?)
+            let text = eaters_files::read_text(self.folders.file(file).ok()?).ok()?;
+            G::drawn_map(&self.plan.setup.with_drawing(&text).ok()?)
         };
         let file = Some(name).filter(|name| drawn_in(name).as_ref() == Some(&map));
         Ok(Drawings { map, board: recording.after(turn)?.game.to_string(), file })
@@ -67,7 +68,7 @@ impl<G: Game> Server<G> {
 
     /// Gives the file's label, or nothing if it exists and is not to be replaced.
     pub(super) fn save_map(&self, file: &str, drawing: &str, replace: bool) -> Result<Value> {
-        G::on_drawing(&self.plan.setup, drawing).map_err(|it| it.with_position())?;
+        self.plan.setup.with_drawing(drawing).map_err(|it| it.with_position())?;
         let is_dot_map = file.trim().to_lowercase().ends_with(".map");
         let path = self.folders.place(file, if is_dot_map { "map" } else { "txt" })?;
         if path.exists() && !replace {
@@ -83,15 +84,17 @@ impl<G: Game> Server<G> {
         let label = self.folders.label(&path);
         let text = if path.exists() { fs::read_to_string(&path) } else { Ok(String::new()) };
         let mut text = text.map_err(|cause| format!("Cannot read {label}: {cause}"))?;
-        if text.trim().is_empty() && G::NAME != GameName::default().to_string() {
-            text = format!("game = \"{}\"\n", G::NAME);
+        if text.trim().is_empty() && G::INFO.name != GameName::default().to_string() {
+            text = format!("game = \"{}\"\n", G::INFO.name);
         }
         let cases = |text: &str| {
             let scenario = text.parse::<Table>().map_err(|cause| format!("{label}: {cause}"))?;
             let game = scenario.get("game").and_then(|game| game.as_str());
             let game = game.map_or_else(|| GameName::default().to_string(), str::to_owned);
             match scenario.get("case").and_then(|cases| cases.as_array()) {
-                _ if !game.eq_ignore_ascii_case(G::NAME) => Err(format!("{label} is for {game}.")),
+                _ if !game.eq_ignore_ascii_case(G::INFO.name) => {
+                    Err(format!("{label} is for {game}."))
+                }
                 None if scenario.keys().any(|key| key != "title" && key != "game") => {
                     Err(format!("{label} is not a scenario."))
                 }
@@ -112,7 +115,7 @@ impl<G: Game> Server<G> {
             &Start::OnShow { seat, turn } => {
                 let recording = self.state().shown();
                 let game = recording.after(Some(turn))?.game;
-                let name = game.piece(seat).unwrap_or_default().name.to_owned();
+                let name = game.status(seat).unwrap_or_default().name.to_owned();
                 &self.position(&Moment { game_id: recording.number, turn, name })?
             }
         };

@@ -3,11 +3,12 @@
 use std::{collections::HashMap, sync::Arc};
 
 use eaters_arena::{
-    Event, Game, Seat,
+    Event,
     process::Death,
     replay::{Entry, Opening},
 };
-use eaters_engine::Seed;
+use eaters_game::{LabSupport, Seat};
+use eaters_grid::Seed;
 
 use super::{recording::Recording, trace::Trace};
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
     protocol::{Report, Update},
 };
 
-pub(super) struct State<G: Game> {
+pub(super) struct State<G: LabSupport> {
     pub(super) setup: G::Setup,
     pub(super) map: String,
     pub(super) seed: Seed,
@@ -35,13 +36,16 @@ pub(super) struct State<G: Game> {
     pub(super) death: Option<WorkerDeath>,
 }
 
-impl<G: Game> State<G> {
+impl<G: LabSupport> State<G> {
     pub(super) fn new(plan: &Plan<G>) -> Result<Self> {
         Ok(Self {
             setup: plan.setup.clone(),
             map: plan.map.clone(),
             seed: plan.seed,
-            settings: Settings { pace: if G::HAS_WORLD { 200 } else { 0 }, reload_on_save: true },
+            settings: Settings {
+                pace: if G::INFO.has_world() { 200 } else { 0 },
+                reload_on_save: true,
+            },
             debugger: plan.debugger,
             live: Arc::new(Recording::live(Opening::new(&plan.setup, plan.seed, None))?),
             opened: None,

@@ -1,6 +1,6 @@
 //! What the page is told.
 
-use eaters_arena::{Game, Seat, replay::Ending};
+use eaters_game::{Ending, GameSetup, LabSupport, Seat, drawing};
 
 use super::Server;
 use crate::{
@@ -9,17 +9,17 @@ use crate::{
     page::{Facts, View},
 };
 
-impl<G: Game> Server<G> {
+impl<G: LabSupport> Server<G> {
     pub(super) fn facts(&self) -> Facts {
         Facts {
-            game: G::NAME,
-            title: G::TITLE,
-            open_seats: G::OPEN_SEATS,
-            max_seats: G::MAX_SEATS,
-            maps: G::maps(),
+            game: G::INFO.name,
+            title: G::INFO.title,
+            open_seats: G::INFO.open_seats,
+            max_seats: G::INFO.max_seats,
+            maps: G::Setup::maps().iter().map(|map| (map.name, map.description)).collect(),
             palette: G::palette(),
-            examples: self.plan.roster.examples().iter().map(|it| it.name).collect(),
-            built_in: self.plan.roster.built_in(),
+            examples: self.plan.roster.examples(),
+            built_in: self.plan.roster.bots(),
         }
     }
 
@@ -32,7 +32,7 @@ impl<G: Game> Server<G> {
         let view = View {
             game_id: recording.number,
             stage: game.stage(),
-            scene: game.scene(&labels, &actions),
+            scene: drawing::scene(&game, &labels, &actions),
             belief: None,
             last: recording.turn(),
             series: recording.chart(),
@@ -65,7 +65,7 @@ impl<G: Game> Server<G> {
         recording.replay(|game| match &recording.file {
             Some((_, ending)) => ending.clone(),
             None if was_killed && reason.is_none() => None,
-            None => Some(Ending::here(game, reason.as_deref(), &statuses)),
+            None => Some(Ending::here(game, reason.clone(), &statuses)),
         })
     }
 }

@@ -5,20 +5,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Game, Match, Mind, Seat};
+use eaters_arena::{Match, PlayerKind};
+use eaters_game::{LabSupport, Seat};
 
 /// Keys that are pressed faster than they are played are dropped beyond this many.
 const MAX_KEYS: usize = 8;
 /// A key that has waited this long was meant for a position that has gone.
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
-pub(super) struct Keys<G: Game> {
+pub(super) struct Keys<G: LabSupport> {
     pub(super) waiting: VecDeque<(G::Action, Instant)>,
     /// The humans who have chosen their action for the coming turn.
     decided: HashSet<Seat>,
 }
 
-impl<G: Game> Keys<G> {
+impl<G: LabSupport> Keys<G> {
     pub(super) fn new() -> Self {
         Self { waiting: VecDeque::new(), decided: HashSet::new() }
     }
@@ -55,6 +56,6 @@ impl<G: Game> Keys<G> {
     }
 }
 
-pub(super) fn humans<G: Game>(game: &Match<G>) -> impl Iterator<Item = Seat> {
-    game.players().filter(|(_, it)| matches!(it.mind, Mind::Human)).map(|(seat, _)| seat)
+pub(super) fn humans<G: LabSupport>(game: &Match<G>) -> impl Iterator<Item = Seat> {
+    game.players().filter(|(_, it)| matches!(it.kind, PlayerKind::Human)).map(|(seat, _)| seat)
 }

@@ -16,10 +16,10 @@ mod session;
 use std::{io, time::Duration};
 
 use eaters_arena::{
-    Game,
     process::{Parent, Request},
     with_game,
 };
+use eaters_game::LabSupport;
 
 pub(crate) use self::rebuilding::DIVERGED;
 use self::session::Session;
@@ -34,7 +34,7 @@ pub fn serve_worker() -> io::Result<()> {
     with_game!(parent.role().parse().map_err(io::Error::other)?, G => serve::<G>(&parent))
 }
 
-fn serve<G: Game>(parent: &Parent) -> io::Result<()> {
+fn serve<G: LabSupport>(parent: &Parent) -> io::Result<()> {
     let Some(Request(id, config)) = parent.receive(Duration::MAX)? else { return Ok(()) };
     match Session::<G>::open(parent, config) {
         Ok(mut session) => {

@@ -1,6 +1,7 @@
 //! What the debugger's panes show.
 
-use eaters_arena::{Game, Match, Seat};
+use eaters_arena::Match;
+use eaters_game::{LabSupport, Seat};
 use serde_json::{Value, json};
 use soar_sml::{Agent, Identifier, inspect};
 
@@ -19,7 +20,7 @@ use crate::{
 /// A pane lists no more operators than this.
 const MAX_PROPOSALS: usize = 200;
 
-pub(super) fn answer<G: Game>(
+pub(super) fn answer<G: LabSupport>(
     game: &Match<G>,
     seat: Seat,
     timetags: &mut Timetags,

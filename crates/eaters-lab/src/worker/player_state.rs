@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use eaters_arena::Problem;
+use eaters_game::Problem;
 use soar_sml::{Agent, inspect::Breakpoint};
 
 use crate::journal::Stamp;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use eaters_arena::{Game, Seat, process::Outbox};
+use eaters_arena::process::Outbox;
+use eaters_game::{LabSupport, Seat};
 use serde_json::Value;
 
 use super::{
@@ -21,7 +22,7 @@ use crate::{
 
 pub(crate) const DIVERGED: &str = "the agents did something else when it was played again";
 
-impl<G: Game> Session<'_, G> {
+impl<G: LabSupport> Session<'_, G> {
     pub(super) fn rebuild(&mut self, journal: Journal<G>) -> Result<Value> {
         let Journal { entries, game_start, checksums, is_cut_short, .. } = journal;
         let last_turn = entries.last().and_then(|entry| entry.stop).map(|stop| stop.turn);

@@ -7,7 +7,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Game, Match, process::Outbox};
+use eaters_arena::{Match, process::Outbox};
+use eaters_game::LabSupport;
 use soar_sml::IoLog;
 
 use super::keys::humans;
@@ -44,23 +45,28 @@ pub(super) struct Script {
 type Sink<'a, 'p, G> = &'a mut Outbox<'p, Update<G>>;
 
 impl Recorder {
-    pub(super) fn now<G: Game>(&self, game: &Match<G>) -> Moment {
+    pub(super) fn now<G: LabSupport>(&self, game: &Match<G>) -> Moment {
         Moment { turn: game.game().turn(), decisions: self.decisions }
     }
 
-    pub(super) fn begin<G: Game>(&mut self, game: &Match<G>, change: Change<G>, outbox: Sink<G>) {
+    pub(super) fn begin<G: LabSupport>(
+        &mut self,
+        game: &Match<G>,
+        change: Change<G>,
+        outbox: Sink<G>,
+    ) {
         self.knows_of_outsider &= !matches!(change, Change::Start(..));
         self.next_checksum = None;
         outbox.push(Update::Journal(Record::Change(game.game().turn(), change)));
     }
 
-    pub(super) fn note_outsider<G: Game>(&mut self, game: &Match<G>, outbox: Sink<G>) {
+    pub(super) fn note_outsider<G: LabSupport>(&mut self, game: &Match<G>, outbox: Sink<G>) {
         if !std::mem::replace(&mut self.knows_of_outsider, true) {
             self.begin(game, Change::Outside, outbox);
         }
     }
 
-    pub(super) fn record_io<G: Game>(&self, outbox: Sink<G>) {
+    pub(super) fn record_io<G: LabSupport>(&self, outbox: Sink<G>) {
         let io = self.io_log.take();
         if !io.is_empty() {
             outbox.push(Update::Journal(Record::Io(io)));
@@ -68,7 +74,11 @@ impl Recorder {
     }
 
     /// Records the turn that has just been played.
-    pub(super) fn record_turn<G: Game>(&mut self, game: &Match<G>, outbox: Sink<G>) -> Result {
+    pub(super) fn record_turn<G: LabSupport>(
+        &mut self,
+        game: &Match<G>,
+        outbox: Sink<G>,
+    ) -> Result {
         self.record_io(outbox);
         for seat in humans(game) {
             let action = game.last_actions().get(seat.0).filter(|it| **it != G::Action::default());
@@ -86,7 +96,7 @@ impl Recorder {
 
 impl Script {
     /// Checks the turn that has just been played again.
-    pub(super) fn check_turn<G: Game>(&mut self, game: &Match<G>) -> Result {
+    pub(super) fn check_turn<G: LabSupport>(&mut self, game: &Match<G>) -> Result {
         if self.expected.is_some_and(|it| it.turn == game.game().turn()) {
             let found = checksum(game)?;
             self.expected.take_if(|expected| *expected == found);
@@ -96,7 +106,7 @@ impl Script {
 }
 
 /// Timetags count every element that there has been, so this also tells of the turns before.
-pub(super) fn checksum<G: Game>(game: &Match<G>) -> Result<Checksum> {
+pub(super) fn checksum<G: LabSupport>(game: &Match<G>) -> Result<Checksum> {
     let mut hasher = DefaultHasher::new();
     for agent in game.players().filter_map(|(seat, _)| game.agent(seat)) {
         let mut wmes = agent.working_memory()?;

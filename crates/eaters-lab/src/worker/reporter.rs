@@ -3,28 +3,28 @@
 use std::collections::HashMap;
 
 use eaters_arena::{
-    Finding, Game, Match, Mind, Problem, Seat,
+    Match, PlayerKind,
     process::{Outbox, Parent},
-    replay::Ending,
 };
+use eaters_game::{Finding, LabSupport, Problem, Seat};
 
 use super::player_state::PlayerState;
 use crate::{
     error::Result,
-    page::{Note, Origin, PlayerCondition, PlayerKind},
+    page::{Controller, Note, Origin, PlayerCondition},
     protocol::{Report, Update},
 };
 
-pub(super) struct Reporter<'p, G: Game> {
+pub(super) struct Reporter<'p, G: LabSupport> {
     pub(super) outbox: Outbox<'p, Update<G>>,
     pub(super) player_states: HashMap<String, PlayerState>,
 }
 
-pub(super) fn name_of<G: Game>(game: &Match<G>, seat: Seat) -> &str {
-    game.game().piece(seat).unwrap_or_default().name
+pub(super) fn name_of<G: LabSupport>(game: &Match<G>, seat: Seat) -> &str {
+    game.game().status(seat).unwrap_or_default().name
 }
 
-pub(super) fn seat_of<G: Game>(game: &Match<G>, name: &str) -> Result<Seat> {
+pub(super) fn seat_of<G: LabSupport>(game: &Match<G>, name: &str) -> Result<Seat> {
     let seat = game.players().map(|(seat, _)| seat).find(|&seat| name_of(game, seat) == name);
     Ok(seat.ok_or_else(|| format!("there is no player named {name}"))?)
 }
@@ -37,7 +37,7 @@ pub(super) fn with_relative_paths(message: &impl ToString) -> String {
     )
 }
 
-impl<'p, G: Game> Reporter<'p, G> {
+impl<'p, G: LabSupport> Reporter<'p, G> {
     pub(super) fn new(parent: &'p Parent) -> Self {
         Self { outbox: Outbox::new(parent), player_states: HashMap::new() }
     }
@@ -77,7 +77,7 @@ impl<'p, G: Game> Reporter<'p, G> {
     /// Examines every player, which takes a while if one has stalled.
     pub(super) fn report(&mut self, game: &Match<G>) -> Result<Report<G>> {
         let outcome = game.outcome()?;
-        let ending = game.end().map(|_| Ending::from(&outcome));
+        let ending = game.end().map(|_| outcome.ending());
         let mut report = Report { ending, ..Report::default() };
         for ((seat, player), standing) in game.players().zip(outcome.standings) {
             let agent = game.agent(seat);
@@ -97,10 +97,10 @@ impl<'p, G: Game> Reporter<'p, G> {
             report.conditions.push(PlayerCondition {
                 name: standing.name,
                 label: player.label.clone(),
-                kind: match player.mind {
-                    Mind::Soar(_) => PlayerKind::Soar,
-                    Mind::Human => PlayerKind::Human,
-                    _ => PlayerKind::BuiltIn,
+                kind: match player.kind {
+                    PlayerKind::Soar(_) => Controller::Soar,
+                    PlayerKind::Human => Controller::Human,
+                    _ => Controller::BuiltIn,
                 },
                 status: standing.status,
                 at_depth_limit,

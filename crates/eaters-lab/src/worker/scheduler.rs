@@ -8,9 +8,10 @@ use std::{
 };
 
 use eaters_arena::{
-    Game, Match, Seat,
+    Match,
     process::{Limits, Parent, Request},
 };
+use eaters_game::{LabSupport, Seat};
 use serde_json::Value;
 use soar_sml::{Event, Polled, Relay};
 
@@ -39,7 +40,7 @@ const RUN_COMMANDS: [&str; 5] = ["run", "r", "step", "d", "e"];
 const INTERNAL_REQUEST: u64 = u64::MAX;
 
 /// All of a session but its match, which a run has borrowed.
-pub(super) struct Scheduler<'p, G: Game> {
+pub(super) struct Scheduler<'p, G: LabSupport> {
     pub(super) parent: &'p Parent,
     pub(super) state: RunState,
     pub(super) reporter: Reporter<'p, G>,
@@ -57,7 +58,7 @@ pub(super) struct Scheduler<'p, G: Game> {
     last_report: Instant,
 }
 
-impl<'p, G: Game> Scheduler<'p, G> {
+impl<'p, G: LabSupport> Scheduler<'p, G> {
     pub(super) fn new(parent: &'p Parent, settings: Settings, limits: Limits) -> Self {
         let now = Instant::now();
         Self {
@@ -234,7 +235,7 @@ impl<'p, G: Game> Scheduler<'p, G> {
             self.time(game, None);
             self.serve_between_turns(game)?;
         }
-        if game.hear(event)? {
+        if game.handle_event(event)? {
             self.count_turn(game);
             self.state.soar_played_turn();
         } else if ends_decision {

@@ -2,8 +2,9 @@
 
 use std::{collections::HashSet, path::PathBuf, rc::Rc};
 
-use eaters_arena::{Event, Game, PlayError, Player, Seat, Source, replay::Entry};
-use eaters_engine::Seed;
+use eaters_arena::{Event, PlayError, Player, Source, replay::Entry};
+use eaters_game::{LabSupport, Seat};
+use eaters_grid::Seed;
 use eaters_wording::counted;
 use soar_sml::{Agent, Phase, quote};
 
@@ -19,7 +20,7 @@ use crate::{
     protocol::Update,
 };
 
-impl<G: Game> Session<'_, G> {
+impl<G: LabSupport> Session<'_, G> {
     pub(super) fn start(
         &mut self,
         setup: G::Setup,
@@ -57,7 +58,7 @@ impl<G: Game> Session<'_, G> {
     }
 
     fn seat(&mut self, mut player: Player<G>, on_error: OnLoadError) -> Result {
-        self.game.game().pin(&mut player.entrant);
+        self.game.game().fix_choices(&mut player.start_options);
         if player.source().is_some() {
             self.game.start_kernel()?.set_io_log(Rc::clone(&self.scheduler.recorder.io_log));
         }
@@ -77,7 +78,7 @@ impl<G: Game> Session<'_, G> {
     }
 
     pub(super) fn park(&mut self, name: &str) -> Result {
-        self.game.park(seat_of(&self.game, name)?)?;
+        self.game.force_halt(seat_of(&self.game, name)?)?;
         self.scheduler.reporter.player_state(name).is_parked = true;
         Ok(())
     }

@@ -3,10 +3,11 @@
 use std::{rc::Rc, time::Duration};
 
 use eaters_arena::{
-    Game, Match, Options, Pause, Seat,
+    Match, Options, Pause,
     process::{Parent, Request},
 };
-use eaters_engine::Seed;
+use eaters_game::{LabSupport, Seat};
+use eaters_grid::Seed;
 use serde_json::Value;
 use soar_sml::{Kernel, Library, Relay, RunEnd, inspect::Breakpoint};
 
@@ -30,7 +31,7 @@ const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 const INSTEAD_OF_VISUALIZE: &str = "Soar draws with Graphviz and opens the picture in another program. \
     The Memory tab shows the same here: choose state, semantic or episodes.";
 
-pub(super) struct Session<'p, G: Game> {
+pub(super) struct Session<'p, G: LabSupport> {
     pub(super) game: Match<G>,
     pub(super) setup: G::Setup,
     pub(super) options: Options,
@@ -38,7 +39,7 @@ pub(super) struct Session<'p, G: Game> {
     debuggers: usize,
 }
 
-impl<'p, G: Game> Session<'p, G> {
+impl<'p, G: LabSupport> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
         let WorkerConfig { soar, folder, limits, debugger, settings, think } = config;
         std::env::set_current_dir(folder)?;
@@ -217,7 +218,7 @@ impl<'p, G: Game> Session<'p, G> {
         self.scheduler.state = RunState::Stopped;
         // Agents with time to think take it one at a time, which only the match's own turn arranges.
         let agents = self.game.players().filter(|(_, player)| player.source().is_some()).count();
-        let by_decision = G::STEPS_BY_DECISION && (self.options.think == 1 || agents == 1);
+        let by_decision = G::INFO.turn_is_decision() && (self.options.think == 1 || agents == 1);
         let kernel = self.game.kernel().filter(|_| by_decision && self.has_running_agent());
         match kernel.cloned() {
             Some(kernel) => {

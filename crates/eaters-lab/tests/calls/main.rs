@@ -12,9 +12,12 @@ use std::{
     time::Duration,
 };
 
-use eaters_arena::{Game, Player, eaters::Setup, none::NoGame, process::Program, replay::Playback};
-use eaters_engine::{Ending, Seed, World};
+use eaters_arena::{Player, process::Program, replay::Playback};
+use eaters_engine::{Ending, Seed};
+use eaters_game::{Game, LabSupport};
 use eaters_lab::{Lab, Plan, serve_worker};
+use eaters_no_game::NoGame;
+use eaters_soar::{Eaters, Setup};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -37,13 +40,13 @@ impl TestLab {
     fn with(rules: &str) -> Self {
         let mut setup = Setup::default();
         setup.rules.ending = Ending::NEVER;
-        let lab = Self::open::<World>(setup, rules, 1);
+        let lab = Self::open::<Eaters>(setup, rules, 1);
         lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
 
         lab
     }
 
-    fn open<G: Game>(setup: G::Setup, rules: &str, think: u32) -> Self {
+    fn open<G: LabSupport>(setup: G::Setup, rules: &str, think: u32) -> Self {
         // The worker is this test program again, which gets as far as here in one of its tests.
         let arguments = ["--exact", "a_step_is_a_decision", "as-worker"];
         if std::env::args().any(|argument| argument == arguments[2]) {
@@ -173,7 +176,7 @@ fn run_outlasts_commands_and_joins_until_stop() {
     lab.wait_until(|view| view["running"] == false);
 
     let replay = lab.request("GET", "replay.jsonl", "").unwrap();
-    let mut playback = Playback::<World>::open(replay.as_bytes()).unwrap();
+    let mut playback = Playback::<Eaters>::open(replay.as_bytes()).unwrap();
     while playback.next_entry().unwrap().is_some() {}
     assert_eq!(playback.players(), ["agent.soar", "greedy"]);
     assert_eq!(u64::from(Game::turn(playback.game())), lab.turn());
@@ -262,7 +265,7 @@ fn a_reset_keeps_the_players_and_a_refused_call_changes_nothing() {
 
 #[test]
 fn with_time_to_think_a_turn_waits_for_output() {
-    let lab = TestLab::open::<World>(Setup::default(), THINKER, 10);
+    let lab = TestLab::open::<Eaters>(Setup::default(), THINKER, 10);
     lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
     lab.execute("run 25");
     assert_eq!((lab.turn(), &lab.view()["conditions"][0]["decisions"]), (2, &json!(25)));

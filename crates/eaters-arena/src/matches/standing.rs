@@ -1,0 +1,120 @@
+//! How a player stands, and whether an agent has stalled.
+
+use eaters_game::{Finding, Game, Seat, Status};
+
+use super::{
+    Match,
+    pace::Pace,
+    participant::{Controller, Counts},
+    soar::SoarPlayer,
+    stall,
+};
+use crate::{error::PlayError, outcome::Standing};
+
+impl<G: Game> Match<G> {
+    /// How a player would stand if the game ended now. A stalled agent is diagnosed.
+    pub fn standing(&self, seat: Seat) -> Result<Standing, PlayError> {
+        let participant = self.participant(seat)?;
+        let on_board = self.game.status(seat).unwrap_or_default();
+        let stat_names = G::INFO.stats.iter().map(|&name| name.to_owned());
+        let mut standing = Standing {
+            name: on_board.name.to_owned(),
+            player: participant.player.label.clone(),
+            score: on_board.score,
+            position: on_board.position,
+            status: on_board.out.unwrap_or(Status::Playing),
+            wall_bumps: participant.counts.wall_bumps,
+            idle_turns: participant.counts.idle_turns,
+            stats: stat_names.zip(self.game.stats(seat)).collect(),
+            findings: Vec::new(),
+            soar: None,
+            observed: None,
+        };
+        let fault = match &participant.controller {
+            Controller::Disqualified(status, cause) => Some((*status, cause.clone())),
+            Controller::Bot(bot) => bot.fault(),
+            Controller::Human(_) | Controller::Remote(_) => None,
+            Controller::Soar(soar) => {
+                let counts = &participant.counts;
+                self.examining(seat, || self.judge_agent(soar, counts, seat, &mut standing))?;
+                None
+            }
+        };
+        if let Some((status, cause)) = fault {
+            standing.status = status;
+            standing.findings.push(cause);
+        }
+        Ok(standing)
+    }
+
+    /// Fills in the status and the findings of an agent, with whatever stopped it first.
+    fn judge_agent(
+        &self,
+        soar: &SoarPlayer<G>,
+        counts: &Counts,
+        seat: Seat,
+        standing: &mut Standing,
+    ) -> Result<(), PlayError> {
+        let may_ignore_links = self.pace != Pace::Plain && !counts.has_acted;
+        let unused_links = if may_ignore_links { stall::unused_links(&soar.agent)? } else { None };
+        if let Some(stall) = &soar.stall {
+            standing.status = Status::Stalled;
+            standing.findings.push(stall.clone());
+        } else if !soar.is_running() {
+            standing.status = Status::Halted;
+        } else if let Some(stall) =
+            self.present_stall(soar, counts, seat, unused_links.is_some())?
+        {
+            standing.status = Status::Stalled;
+            standing.findings.push(stall);
+        }
+        standing.findings.extend(unused_links);
+        standing.findings.extend(soar.findings());
+        if let Some(harness) = &soar.harness {
+            let turns = (self.pace == Pace::Plain).then(|| self.game.turn());
+            standing.observed = Some(Box::new(harness.observe(&soar.agent, turns)?));
+        }
+        Ok(())
+    }
+
+    /// The diagnosis of an agent that is still running, if it has stalled.
+    fn present_stall(
+        &self,
+        soar: &SoarPlayer<G>,
+        counts: &Counts,
+        seat: Seat,
+        ignores_links: bool,
+    ) -> Result<Option<Finding>, PlayError> {
+        let turn = self.game.turn();
+        let stall_turns = self.options.stall_turns.max(1);
+        let stalled_since = |turn| soar.diagnose(&self.game, seat, turn).map(Some);
+
+        // Until the game ends, an agent with new rules is given some turns in which to think.
+        let is_new = self.end().is_none() && turn - counts.loaded_at < self.options.grace_turns;
+        if is_new && turn == counts.loaded_at {
+            // Its new rules have had no decision in which to leave the substates of the old ones.
+            return Ok(None);
+        }
+        if self.pace == Pace::Plain {
+            let is_stalled =
+                soar.unsettled_decisions() >= stall_turns || soar.agent.is_at_depth_limit()?;
+            return if is_stalled { stalled_since(turn) } else { Ok(None) };
+        }
+
+        // An agent that has never acted is silent from its first turn.
+        let patience = if counts.has_acted { stall_turns } else { 1 };
+        if turn - counts.last_active < patience {
+            return Ok(None);
+        }
+        if ignores_links && soar.agent.stuck()?.is_none() {
+            return Ok(None);
+        }
+        if self.pace == Pace::Alone && counts.has_acted && stall::is_waiting(&soar.agent)? {
+            return Ok(None);
+        }
+        if is_new && !soar.agent.is_at_depth_limit()? {
+            return Ok(None);
+        }
+        stalled_since(counts.last_active + 1)
+    }
+}

@@ -1,0 +1,182 @@
+//! A game as the data that the board in a web page draws, so that the page needs no rules.
+//! `scene.d.ts` is generated from these types.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Draw;
+use crate::end::Ending;
+
+/// The size and look of a board, which stay the same throughout a game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stage {
+    /// The game's name.
+    pub game: &'static str,
+    /// The number of columns.
+    pub width: usize,
+    /// The number of rows.
+    pub height: usize,
+    /// How each character of a scene's cells is drawn. Any other is bare floor.
+    pub looks: BTreeMap<char, Look>,
+    /// How far a player sees, in a game where that is a square.
+    pub vision: Option<i32>,
+    /// A line for the key, on how the pieces are drawn.
+    pub legend: Option<&'static str>,
+}
+
+impl Stage {
+    /// A board of this size, with the game's own [looks](Draw::looks).
+    pub fn new<G: Draw>(game: &G, width: usize, height: usize) -> Self {
+        let looks = game.looks().into_iter().collect();
+        Self { game: G::INFO.name, width, height, looks, vision: None, legend: None }
+    }
+
+    /// The number of cells.
+    pub fn area(&self) -> usize {
+        self.width * self.height
+    }
+}
+
+/// How a page draws one kind of cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Look {
+    /// A shape that `shapes.js` or the game's `drawing.js` draws, such as `round` or `square`.
+    pub shape: &'static str,
+    /// One of the style sheet's colours.
+    pub color: &'static str,
+    /// Its line in the key, if it has one.
+    pub label: Option<String>,
+}
+
+impl Look {
+    /// The look of a wall.
+    pub const WALL: Self = Self { shape: "wall", color: "wall", label: None };
+}
+
+/// A game after one turn.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Scene {
+    /// The number of turns played.
+    pub turn: u32,
+    /// A character for each cell, in reading order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(type = "string | string[]"))]
+    pub cells: Option<String>,
+    /// In place of the cells: those that differ from the scene before, as they were and as they are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<(usize, char, char)>,
+    /// In a replay's page: the seats that were left since the scene before, in turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<usize>,
+    /// The players, by seat.
+    pub players: Vec<Role>,
+    /// What the players move about the board.
+    pub pieces: Vec<Piece>,
+    /// What passes over the board.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+    /// The numbers that are shown beside the turn, such as the food that is left.
+    pub counts: Vec<(&'static str, i64)>,
+}
+
+/// A player, as a scene shows it.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Role {
+    /// Its name in the game.
+    pub name: String,
+    /// The word or the file that named it.
+    pub label: String,
+    /// One of the style sheet's colours.
+    pub color: &'static str,
+    /// The letter that tells it apart where colour does not.
+    pub mark: char,
+    /// Its score.
+    pub score: i64,
+    /// Its latest command, in words.
+    pub did: String,
+    /// The numbers of its own that the game shows beside the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stats: Vec<(&'static str, i64)>,
+    /// The cells as it knows them, in a game with fog.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fog: Option<String>,
+}
+
+/// Something that a player moves about the board.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Piece {
+    /// Its player's seat.
+    pub seat: usize,
+    /// The letter that is drawn on it.
+    pub mark: char,
+    /// The cells that it passed through in the turn, ending where it is.
+    pub path: Vec<[i32; 2]>,
+    /// The way that it faces, in quarter turns clockwise from east.
+    pub facing: u8,
+    /// Words that change how it is drawn, such as `jumped` or `rock`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<&'static str>,
+    /// The seat that cannot see it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unseen: Option<usize>,
+}
+
+/// Something that passes over the board, under the pieces. The game's `drawing.js` draws it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Effect {
+    /// The name by which `drawing.js` knows it.
+    pub shape: &'static str,
+    /// One of the style sheet's colours.
+    pub color: &'static str,
+    /// The cell where it begins.
+    pub from: [i32; 2],
+    /// The cell where it ends.
+    pub to: [i32; 2],
+}
+
+/// One player's line in the chart.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[allow(missing_docs, reason = "they are as in a `Role`")]
+pub struct Series {
+    pub name: String,
+    pub color: &'static str,
+    pub mark: char,
+    /// Each point is a turn and the score after it.
+    pub points: Vec<(u32, i64)>,
+}
+
+/// What holds for all the scenes of a replay's page.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct ReplaySummary {
+    pub title: String,
+    pub stage: Stage,
+    /// The cells before the first scene.
+    pub cells: String,
+    pub seed: String,
+    pub ending: Option<Ending>,
+    /// The first line that is not as it was recorded.
+    pub edited: Option<usize>,
+}
+
+#[test]
+fn the_page_has_the_current_types() {
+    use ts_rs::TS;
+    let scene = [Stage::decl, Look::decl, Scene::decl, Role::decl, Piece::decl, Effect::decl];
+    let rest = [Series::decl, ReplaySummary::decl, Ending::decl, crate::Status::decl];
+    let config = ts_rs::Config::new().with_large_int("number");
+    let mut text = "// Generated by `UPDATE_EXPECT=1 cargo test`.\n".to_owned();
+    for declare in scene.iter().chain(&rest) {
+        text += &format!("export {}\n", declare(&config));
+    }
+    expect_test::expect_file!["scene.d.ts"].assert_eq(&text);
+}

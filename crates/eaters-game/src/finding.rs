@@ -1,0 +1,89 @@
+//! What there is to tell a player's author.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A kind of thing that goes wrong with players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Problem {
+    /// It stalled because nothing chooses among several operators.
+    OperatorTie,
+    /// It stalled because its preferences contradict each other.
+    OperatorConflict,
+    /// It stalled with one operator selected for good.
+    OperatorNoChange,
+    /// It stalled because no operator is proposed.
+    StateNoChange,
+    /// It stalled with no impasse: it decides, but gives no command.
+    NoCommand,
+    /// It interrupted Soar, in a game where it then idles.
+    Interrupt,
+    /// It halted, in a game where that is worth a word.
+    Halt,
+    /// It gave a command that the game does not have.
+    UnknownCommand,
+    /// It gave a known command in a form that the game cannot carry out.
+    MalformedCommand,
+    /// It gave a constant in place of a command.
+    ConstantCommand,
+    /// It gave two commands where one is allowed.
+    SecondCommand,
+    /// It does not remove its finished commands.
+    PileUp,
+    /// Two of its rules have one name.
+    RuleReplaced,
+    /// It crashed, or ran out of memory.
+    Crash,
+    /// It took too long.
+    TimeOut,
+    /// Its rules were still firing when Soar cut a phase short at `soar max-elaborations`.
+    MaxElaborations,
+    /// Soar could not use the file that it named for its semantic or episodic memory.
+    LostDatabase,
+    /// None of its rules uses the input link or the output link, so it is not made for a game.
+    UnusedLinks,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::OperatorTie => "operator tie",
+            Self::OperatorConflict => "operator conflict",
+            Self::OperatorNoChange => "operator no-change",
+            Self::StateNoChange => "state no-change",
+            Self::NoCommand => "no command given",
+            Self::Interrupt => "interrupt",
+            Self::Halt => "halt",
+            Self::UnknownCommand => "unknown command",
+            Self::MalformedCommand => "malformed command",
+            Self::ConstantCommand => "constant in place of a command",
+            Self::SecondCommand => "second command in a turn",
+            Self::PileUp => "commands pile up",
+            Self::RuleReplaced => "rules with one name",
+            Self::Crash => "crash",
+            Self::TimeOut => "time-out",
+            Self::LostDatabase => "database not used",
+            Self::MaxElaborations => "max-elaborations",
+            Self::UnusedLinks => "links not used",
+        })
+    }
+}
+
+/// One thing that went wrong with a player. It displays as its message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    /// What kind of thing.
+    pub problem: Problem,
+    /// The turn on which it began, from 1, unless that was before the game.
+    pub turn: Option<u32>,
+    /// The whole explanation, for the player's author. It may run to several lines.
+    pub message: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

@@ -1,0 +1,32 @@
+use eaters_render::LearningCurve;
+
+const MARKUP: &str = "</text><a>&\"\u{ffff}";
+
+/// The words in a picture, which must be well-formed.
+fn words(svg: &str) -> Vec<String> {
+    assert!(!svg.contains("NaN") && !svg.contains("inf\""));
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    texts.map(|node| node.text().unwrap_or_default().trim().to_owned()).collect()
+}
+
+#[test]
+fn names_stay_text() {
+    let svg = LearningCurve::new(MARKUP).series(MARKUP, [1]).svg();
+    assert!(words(&svg).contains(&"</text><a>&\"".to_owned()));
+}
+
+#[test]
+fn a_curve_takes_any_scores() {
+    for scores in [vec![], vec![0], vec![-5, -5], vec![i64::MIN, i64::MAX], vec![7; 100_000]] {
+        let svg = LearningCurve::new("t").series("a", scores).series("b", []).svg();
+        assert!(svg.len() < 100_000 && words(&svg).contains(&"0".to_owned()));
+    }
+}
+
+#[test]
+fn a_curve_puts_its_points_on_its_axes() {
+    let svg = LearningCurve::new("t").series("a", [0, 50, 100]).svg();
+    assert!(svg.contains(r#"points="76.0,380.0 400.0,226.0 724.0,72.0""#), "{svg}");
+    assert_eq!(words(&svg)[2..11], ["0", "20", "40", "60", "80", "100", "1", "2", "3"]);
+}

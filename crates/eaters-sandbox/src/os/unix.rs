@@ -1,0 +1,134 @@
+//! Process groups, signals and resource limits.
+
+use std::{
+    fs::{self, File},
+    io,
+    os::unix::{
+        fs::FileExt,
+        process::{CommandExt, ExitStatusExt},
+    },
+    process::{Child, Command, ExitStatus},
+};
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+/// In a group of its own, a child is spared Ctrl-C, and one signal reaches all that it starts. A
+/// nested child stays in its parent's group for that reason.
+pub fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
+    if is_nested { command.spawn() } else { command.process_group(0).spawn() }
+}
+
+/// The child must not have been waited for, or its number could be somebody else's.
+pub fn kill_with_descendants(child: &mut Child) {
+    kill_descendants(Pid::from_child(child));
+    // These fail only if it is nested, or dead already.
+    let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
+    let _ = child.kill();
+}
+
+/// On Linux, a descendant whose own parent has gone then becomes this process's child, so that
+/// it is found even if it has left the group.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = process::set_child_subreaper(Some(process::getpid()));
+}
+
+/// Reaches those that have left the group, as `timeout` does. Only Linux lists them.
+fn kill_descendants(parent: Pid) {
+    let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
+    let threads = threads.into_iter().flatten().flatten();
+    for children in threads.flat_map(|it| fs::read_to_string(it.path().join("children"))) {
+        let children = children.split_whitespace().flat_map(str::parse);
+        children.filter_map(Pid::from_raw).for_each(kill_tree);
+    }
+}
+
+fn kill_tree(root: Pid) {
+    // Once stopped, it starts nothing more.
+    let _ = process::kill_process(root, Signal::STOP);
+    kill_descendants(root);
+    let _ = process::kill_process(root, Signal::KILL);
+}
+
+pub fn kill_own_descendants() {
+    kill_descendants(process::getpid());
+}
+
+pub fn die_with_descendants() -> ! {
+    kill_own_descendants();
+    if process::getpgrp() == process::getpid() {
+        let _ = process::kill_current_process_group(Signal::KILL);
+    }
+    std::process::exit(1)
+}
+
+/// Limits data rather than address space, which a JVM among the bots would reserve by the
+/// gigabyte. macOS refuses a limit of any useful size.
+pub fn limit_memory(bytes: u64) -> io::Result<()> {
+    set_limit(Resource::Core, Some(0))?;
+    if cfg!(target_os = "linux") { set_limit(Resource::Data, Some(bytes)) } else { Ok(()) }
+}
+
+pub fn limit_file_size(bytes: u64) -> io::Result<()> {
+    set_limit(Resource::Fsize, Some(bytes))
+}
+
+pub fn passed_file_size(status: ExitStatus) -> bool {
+    status.signal() == Some(Signal::XFSZ.as_raw())
+}
+
+fn set_limit(resource: Resource, limit: Option<u64>) -> io::Result<()> {
+    let Rlimit { maximum, .. } = process::getrlimit(resource);
+    let current = limit.into_iter().chain(maximum).min();
+    Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
+}
+
+pub fn shell(line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", line]);
+    shell
+}
+
+/// A bot's process, which stays in this process's group.
+pub struct ProcessTree(pub Child);
+
+impl ProcessTree {
+    /// The limit on memory is meant for Soar, so the bot is started with it lifted.
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        if !cfg!(target_os = "linux") {
+            return command.spawn().map(Self);
+        }
+        let limit = process::getrlimit(Resource::Data).current;
+        set_limit(Resource::Data, None)?;
+        let started = command.spawn();
+        set_limit(Resource::Data, limit)?;
+        started.map(Self)
+    }
+
+    /// Ends it, with what can be found of its descendants.
+    pub fn kill(mut self) {
+        if let Ok(None) = self.0.try_wait() {
+            kill_tree(Pid::from_child(&self.0));
+            let _ = self.0.wait();
+        }
+    }
+}
+
+pub fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all_at(bytes, 0)
+}
+
+pub fn was_killed(status: ExitStatus) -> bool {
+    let signal = status.signal().and_then(Signal::from_named_raw);
+    matches!(signal, Some(Signal::KILL | Signal::TERM | Signal::HUP | Signal::INT))
+}
+
+pub fn cause_of_death(status: ExitStatus) -> String {
+    match status.signal().and_then(Signal::from_named_raw) {
+        Some(Signal::SEGV | Signal::BUS) => "a segmentation fault".to_owned(),
+        Some(Signal::FPE) => "an arithmetic fault".to_owned(),
+        Some(Signal::ABORT) => "an abort".to_owned(),
+        Some(Signal::ILL | Signal::TRAP) => "an illegal instruction".to_owned(),
+        _ => status.to_string(),
+    }
+}

@@ -1,0 +1,212 @@
+//! Talking to a program that may not listen, answer or stop.
+//!
+//! Each of its three streams has a thread, so that nothing it does or fails to do can block a game.
+
+use std::{
+    collections::VecDeque,
+    fs::File,
+    io::{self, Read, Write},
+    process::{Command, Stdio},
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::os;
+
+/// As under the official referee, a spare line is the answer to the next turn. But more lines than
+/// a game has turns, or this many bytes, are a flood.
+const MAX_UNREAD_LINES: usize = 256;
+const MAX_UNREAD_BYTES: usize = 64 << 10;
+
+/// How much of a program's standard error is saved, in one game.
+const MAX_LOG_BYTES: usize = 16 << 20;
+/// Enough to reach back over the stack trace of an endless recursion, to the error above it.
+const LAST_BYTES: usize = 256 << 10;
+const LAST_LINES: usize = 14;
+const LINE_CHARACTERS: usize = 300;
+
+/// How long a program's end is waited for, once it is under way.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// Why there is no answer.
+#[derive(Debug)]
+pub enum NoAnswer {
+    /// The program has not answered in time.
+    Late {
+        /// Whether it has written a part of a line.
+        has_begun: bool,
+    },
+    /// The program has written far more than it was asked for.
+    Flood,
+    /// The program has gone. This is what it did, such as `ended with an abort`.
+    Ended(String),
+}
+
+/// A running program. Dropping it ends it.
+#[expect(missing_debug_implementations, reason = "a job object has none")]
+pub struct Pipes {
+    child: Option<os::ProcessTree>,
+    input: Sender<String>,
+    output: Receiver<Vec<u8>>,
+    unread: Vec<u8>,
+    /// The end of its standard error.
+    errors: Arc<Mutex<VecDeque<u8>>>,
+    /// Closes once all of its standard error has been read.
+    errors_end: Receiver<()>,
+}
+
+impl Pipes {
+    /// Starts a program, and saves its standard error in `log`.
+    pub fn open(mut command: Command, mut log: Option<File>) -> io::Result<Self> {
+        let (input, inputs) = mpsc::channel::<String>();
+        let (outputs, output) = mpsc::sync_channel(1);
+        let (errors_open, errors_end) = mpsc::channel();
+        let (stdin, mut to_stdin) = io::pipe()?;
+        let (from_stdout, stdout) = io::pipe()?;
+        let (from_stderr, stderr) = io::pipe()?;
+        let errors = Arc::new(Mutex::new(VecDeque::new()));
+
+        let write = move || inputs.iter().try_for_each(|text| to_stdin.write_all(text.as_bytes()));
+        thread::Builder::new().spawn(write)?;
+        thread::Builder::new()
+            .spawn(move || chunks(from_stdout).try_for_each(|chunk| outputs.send(chunk)))?;
+        let (tail, mut room) = (Arc::clone(&errors), MAX_LOG_BYTES);
+        thread::Builder::new().spawn(move || {
+            for chunk in chunks(from_stderr) {
+                save(&mut log, &mut room, &chunk);
+                let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+                tail.extend(&chunk[chunk.len().saturating_sub(LAST_BYTES)..]);
+                let excess = tail.len().saturating_sub(LAST_BYTES);
+                tail.drain(..excess);
+            }
+            drop::<Sender<()>>(errors_open);
+        })?;
+
+        command.stdin(Stdio::from(stdin)).stdout(stdout).stderr(stderr);
+        let child = Some(os::ProcessTree::spawn(&mut command)?);
+        Ok(Self { child, input, output, unread: Vec::new(), errors, errors_end })
+    }
+
+    /// Sends a turn's input, and waits for a line.
+    pub fn ask(&mut self, input: String, limit: Duration) -> Result<String, NoAnswer> {
+        // A program that has closed its input may still answer.
+        let _ = self.input.send(input);
+        let start = Instant::now();
+        loop {
+            let lines = self.unread.iter().filter(|&&byte| byte == b'\n').count();
+            if lines > MAX_UNREAD_LINES || self.unread.len() > MAX_UNREAD_BYTES {
+                return Err(NoAnswer::Flood);
+            }
+            let timeout = if lines > 0 { Duration::ZERO } else { limit };
+            match self.output.recv_timeout(timeout.saturating_sub(start.elapsed())) {
+                Ok(chunk) => self.unread.extend(chunk),
+                Err(_) if lines > 0 => return Ok(self.take_line()),
+                Err(RecvTimeoutError::Disconnected) if !self.unread.is_empty() => {
+                    return Ok(self.take_line());
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    let how = self.end_within(GRACE).unwrap_or("closed its output".to_owned());
+                    return Err(NoAnswer::Ended(how));
+                }
+                // Something that it started may be keeping its output open.
+                Err(RecvTimeoutError::Timeout) => {
+                    let late = NoAnswer::Late { has_begun: !self.unread.is_empty() };
+                    return Err(self.end_within(Duration::ZERO).map_or(late, NoAnswer::Ended));
+                }
+            }
+        }
+    }
+
+    /// Ends the program, and waits for the last of its standard error.
+    pub fn close(&mut self) {
+        if let Some(child) = self.child.take() {
+            child.kill();
+            let _ = self.errors_end.recv_timeout(GRACE);
+        }
+    }
+
+    /// The last few lines of its standard error, made safe to print.
+    pub fn stderr_tail(&self) -> Vec<String> {
+        let mut errors = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
+        last_lines(&String::from_utf8_lossy(errors.make_contiguous()))
+    }
+
+    fn take_line(&mut self) -> String {
+        let end = self.unread.iter().position(|&byte| byte == b'\n');
+        let line: Vec<_> =
+            self.unread.drain(..end.map_or(self.unread.len(), |end| end + 1)).collect();
+        String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned()
+    }
+
+    /// How the program ended, if it does so by itself in this time.
+    fn end_within(&mut self, timeout: Duration) -> Option<String> {
+        let start = Instant::now();
+        loop {
+            if let Some(status) = self.child.as_mut()?.0.try_wait().ok()? {
+                return Some(format!("ended with {}", os::cause_of_death(status)));
+            } else if start.elapsed() >= timeout {
+                return None;
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+impl Drop for Pipes {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// The last lines of `text`, without the middle of any stack trace, since most languages put the
+/// error above its trace. The lines of a trace are indented, or in Go every other one is.
+fn last_lines(text: &str) -> Vec<String> {
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let is_frame = |index: usize| {
+        lines[index].starts_with([' ', '\t'])
+            || lines.get(index + 1).is_some_and(|next| next.starts_with("\t/"))
+    };
+    let shown = |index: &usize| -> String {
+        lines[*index]
+            .trim_end()
+            .replace(char::is_control, " ")
+            .chars()
+            .take(LINE_CHARACTERS)
+            .collect()
+    };
+    let mut kept = Vec::new();
+    for run in Vec::from_iter(0..lines.len()).chunk_by(|a, b| is_frame(*a) && is_frame(*b)) {
+        match run {
+            [first, second, middle @ .., next_to_last, last] if middle.len() > 1 => {
+                let gap = format!("    ({} more lines)", middle.len());
+                kept.extend([shown(first), shown(second), gap, shown(next_to_last), shown(last)]);
+            }
+            all => kept.extend(all.iter().map(shown)),
+        }
+    }
+    kept.split_off(kept.len().saturating_sub(LAST_LINES))
+}
+
+/// Whatever comes down a pipe, as it comes.
+fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut buffer = vec![0; 16 << 10];
+    std::iter::from_fn(move || {
+        let count = pipe.read(&mut buffer).ok().filter(|&count| count > 0)?;
+        Some(buffer[..count].to_vec())
+    })
+}
+
+/// Adds to a log until it has no `room` left, or cannot be written. The game goes on either way.
+fn save(log: &mut Option<File>, room: &mut usize, chunk: &[u8]) {
+    let Some(file) = log else { return };
+    let kept = chunk.len().min(*room);
+    *room -= kept;
+    if file.write_all(&chunk[..kept]).is_err() || kept < chunk.len() {
+        let _ = writeln!(file, "\n[eaters: the rest was not saved]");
+        *log = None;
+    }
+}

@@ -1,7 +1,0 @@
-//! The links, against the real kernel.
-
-mod golden;
-mod joining;
-mod puppet;
-#[path = "../../../tanksoar-engine/tests/engine/recorded.rs"]
-mod recorded;
