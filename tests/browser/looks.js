@@ -34,10 +34,10 @@ function lowestContrast(elements) {
     const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map(linear);
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
-  const layers = (it) =>
-    it ? [...layers(it.parentElement), getComputedStyle(it).backgroundColor] : [];
+  const layers = (node) =>
+    node ? [...layers(node.parentElement), getComputedStyle(node).backgroundColor] : [];
   const ratios = elements.map(
-    (it) => luminance(layers(it)) / luminance([getComputedStyle(it).color]),
+    (node) => luminance(layers(node)) / luminance([getComputedStyle(node).color]),
   );
   return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
 }

@@ -78,7 +78,8 @@ export const tests = {
     let nearlySure = 0;
     for (let turn = 0, last = await lab.turn(); turn <= last; turn++) {
       const { stage, scene, belief } = await lab.call("view", { turn, believer: 0 });
-      const marksOf = (seat) => scene.pieces.filter((it) => it.seat === seat).map((it) => it.mark);
+      const marksOf = (seat) =>
+        scene.pieces.filter((piece) => piece.seat === seat).map((piece) => piece.mark);
       assert.deepEqual([0, 1].map(marksOf).join(" "), "0,1 0,1");
       for (const [x, y, percent] of belief.pellets) {
         const isThere = ".*".includes(scene.cells[y * stage.width + x]);

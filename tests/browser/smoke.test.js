@@ -10,7 +10,7 @@ import { BROWSERS, Browser } from "./webdriver.js";
 const FILES = {
   "halls.txt": "########\n#n@nnnn#\n########\n#@nnnnb#\n########\n",
   "two.cnf": `general.map = "halls.txt";
-    players { active_players = [me, it]; me.name = me; it.productions = "snacker.soar"; }`,
+    players { active_players = [me, it]; me.name = me; canvas.productions = "snacker.soar"; }`,
 };
 
 /** How many colours a canvas has, and a number that stands for all its pixels. */
@@ -68,7 +68,9 @@ for (const name of Object.keys(BROWSERS)) {
       await browser.reads("#seat-0 .did", did);
     }
     await browser.reads("#count-turn", /^4$/);
-    await Promise.all(["#board", "#view", "#timeline canvas"].map((it) => drawn(browser, it)));
+    await Promise.all(
+      ["#board", "#view", "#timeline canvas"].map((canvas) => drawn(browser, canvas)),
+    );
 
     await browser.press("2");
     await browser.reads("#memory", /\^input-link I2/);

@@ -12,7 +12,9 @@ import { eventually } from "./harness.js";
 
 function onPath(...names) {
   const folders = process.env.PATH.split(delimiter);
-  const found = names.flatMap((name) => folders.map((it) => join(it, name))).find(existsSync);
+  const found = names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find(existsSync);
   assert.ok(found, `Put ${names[0]} on the PATH, as .ci/page does.`);
   return found;
 }
@@ -90,14 +92,15 @@ export class Browser {
 
   /** Waits until what a selector finds has text that matches. */
   reads(selector, pattern) {
-    const texts = (it) => [...document.querySelectorAll(it)].map((e) => e.textContent).join("\n");
+    const texts = (wanted) =>
+      [...document.querySelectorAll(wanted)].map((node) => node.textContent).join("\n");
     return eventually(async () => assert.match(await this.evaluate(texts, selector), pattern));
   }
 
   /** Clicks an element, this share of the way across it. */
   async click(selector, across = 0.5) {
     const { x, y, width, height } = await this.evaluate(
-      (it) => document.querySelector(it).getBoundingClientRect().toJSON(),
+      (wanted) => document.querySelector(wanted).getBoundingClientRect().toJSON(),
       selector,
     );
     const actions = [

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eaters_arena::{Player, Source, with_game};
 use eaters_game::{GameSetup, LabSupport};
-use eaters_lab::Plan;
+use eaters_lab::LabConfig;
 
 use crate::{
     examples,
@@ -60,48 +60,70 @@ pub(crate) struct Lab {
 
 impl Lab {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.world.game(), G => self.serve(self.plan::<G>()?, soar))
+        with_game!(self.world.game(), G => self.serve(self.config::<G>(soar)?))
     }
 
-    fn plan<G: LabSupport>(&self) -> Result<Plan<G>> {
+    fn config<G: LabSupport>(&self, soar: &SoarFlag) -> Result<LabConfig<G>> {
         if self.players.len() > G::INFO.max_seats {
             return Err(Failure::Input(format!(
                 "a game has at most {} players",
                 G::INFO.max_seats
             )));
         }
-        let mut config = self.world.load::<G>()?;
+        let mut world = self.world.load::<G>()?;
         if self.turns.is_some() || self.world.config.is_none() {
-            config.setup.limit_turns(self.turns);
+            world.setup.limit_turns(self.turns);
         }
-        let seed = flags::seed(self.seed.as_deref(), &config)?;
-        let mut plan = Plan::new(this_program("lab-worker")?, config.setup, seed);
-        plan.roster = examples::roster();
-        let defaults =
-            G::INFO.default_players.iter().skip(self.players.len()).filter(|_| !G::INFO.open_seats);
-        plan.players =
-            examples::players(self.players.iter().map(String::as_str).chain(defaults.copied()))?;
-        if self.players.is_empty() && !config.players.is_empty() {
-            plan.players = config.players.into_iter().map(Player::from).collect();
-        }
-        let map = self.world.map.as_ref().map(|map| map.display().to_string()).or(config.map_name);
-        plan.map =
-            map.or(G::Setup::maps().first().map(|map| map.name.to_owned())).unwrap_or_default();
-        (plan.port, plan.debugger) = (self.port.unwrap_or(0), self.debugger);
-        (plan.limits, plan.think) = (self.limits.get(), flags::think::<G>(self.think)?);
-        Ok(plan)
+        let seed = flags::seed(self.seed.as_deref(), &world)?;
+        let players = if self.players.is_empty() && !world.players.is_empty() {
+            world.players.into_iter().map(Player::from).collect()
+        } else {
+            self.named_players()?
+        };
+        let map = self.world.map.as_ref().map(|map| map.display().to_string()).or(world.map_name);
+        Ok(LabConfig {
+            worker: this_program("lab-worker")?,
+            setup: world.setup,
+            map: map
+                .or(G::Setup::maps().first().map(|map| map.name.to_owned()))
+                .unwrap_or_default(),
+            seed,
+            folders: self.folders(&players),
+            players,
+            roster: examples::roster(),
+            limits: self.limits.get(),
+            port: self.port.unwrap_or(0),
+            debugger: self.debugger,
+            think: flags::think::<G>(self.think)?,
+            soar: soar.library()?.path().to_owned(),
+        })
     }
 
-    fn serve<G: LabSupport>(&self, mut plan: Plan<G>, soar: &SoarFlag) -> Result<Verdict> {
-        let agents = plan.players.iter().filter_map(Player::source);
-        let files =
-            agents.filter_map(|it| if let Source::File(file) = it { Some(file) } else { None });
-        let map = self.world.map.iter().filter(|map| map.is_file());
-        let beside = files.chain(map).filter_map(|file| file.parent()).filter(|it| it.is_dir());
-        plan.folders.extend(self.folders.iter().cloned().chain(beside.map(Path::to_owned)));
-        plan.soar = Some(soar.library()?.path().to_owned());
+    /// The players on the command line. Where every seat is always taken, the usual ones fill the rest.
+    fn named_players<G: LabSupport>(&self) -> Result<Vec<Player<G>>> {
+        let mut words: Vec<_> = self.players.iter().map(String::as_str).collect();
+        if !G::INFO.open_seats {
+            words.extend(G::INFO.default_players.iter().skip(self.players.len()));
+        }
+        Ok(examples::players(words)?)
+    }
 
-        let lab = eaters_lab::Lab::open(plan).map_err(Failure::input)?;
+    /// The folders that the page may use: this one, those given, and those of the files that are named.
+    fn folders<G: LabSupport>(&self, players: &[Player<G>]) -> Vec<PathBuf> {
+        let agents = players.iter().filter_map(|player| match player.source()? {
+            Source::File(file) => Some(file),
+            _ => None,
+        });
+        let files = agents.chain(self.world.map.iter().filter(|map| map.is_file()));
+        let beside = files.filter_map(|file| file.parent()).filter(|folder| folder.is_dir());
+        let mut folders = vec![PathBuf::from(".")];
+        folders.extend(self.folders.iter().cloned());
+        folders.extend(beside.map(Path::to_owned));
+        folders
+    }
+
+    fn serve<G: LabSupport>(&self, config: LabConfig<G>) -> Result<Verdict> {
+        let lab = eaters_lab::Lab::open(config).map_err(Failure::input)?;
         if let Some(port) = lab.debugger_port() {
             output::note(format_args!("Soar debuggers can attach to 127.0.0.1, port {port}."));
         }
@@ -110,6 +132,7 @@ impl Lab {
         if !self.no_open && open::that_detached(lab.url()).is_err() {
             output::note("No browser opened, so open that address in one yourself.");
         }
-        lab.serve().map_err(Failure::input).map(|()| Verdict::Passed)
+        lab.serve().map_err(Failure::input)?;
+        Ok(Verdict::Passed)
     }
 }

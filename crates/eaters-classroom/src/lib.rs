@@ -43,7 +43,6 @@ mod merge;
 mod pages;
 mod scenario;
 mod shard;
-mod shell;
 mod sites;
 mod submission;
 mod text;

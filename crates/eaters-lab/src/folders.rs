@@ -1,25 +1,43 @@
 //! The folders that the page may see into, and every file that it reads or writes there.
 
 use std::{
-    io::Write,
+    fs::OpenOptions,
+    io::{self, Write},
     path::{Component, Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
 
 use crate::{
-    error::{LabError, Result},
+    error::LabError,
     page::{Item, Listing},
 };
 
 const MAX_LISTED: usize = 2000;
 
-/// Never empty, and with every link resolved.
+/// Why a path that the page gave cannot be used. Each path is as the user would type it.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("{0} does not exist.")]
+    Missing(String),
+    #[error("{0} is outside the lab's folders. To reach it, start the lab with --folder.")]
+    Outside(String),
+    #[error("{0} is not a file.")]
+    NotAFile(String),
+    #[error("Give the file a name.")]
+    Unnamed,
+    #[error("Cannot read {path}: {cause}")]
+    Unreadable { path: String, cause: io::Error },
+    #[error("Cannot write {path}: {cause}")]
+    Unwritable { path: String, cause: io::Error },
+}
+
+/// The lab's folders, with every link resolved. There is at least one.
 #[derive(Debug)]
 pub(crate) struct Folders(Vec<PathBuf>);
 
 impl Folders {
-    pub(crate) fn new(paths: &[PathBuf]) -> std::result::Result<Self, LabError> {
+    pub(crate) fn new(paths: &[PathBuf]) -> Result<Self, LabError> {
         let mut folders = Vec::new();
         let here = [PathBuf::from(".")];
         for path in if paths.is_empty() { &here } else { paths } {
@@ -32,37 +50,42 @@ impl Folders {
         Ok(Self(folders))
     }
 
+    /// The folder that relative paths start from.
     pub(crate) fn home(&self) -> &Path {
         &self.0[0]
     }
 
-    /// A file or folder that exists inside these. Outside them, the answer is the same whether it
-    /// exists or not.
-    pub(crate) fn find(&self, path: &str) -> Result<PathBuf> {
+    /// Finds a file or folder that exists inside these folders. Outside them, the answer is the same
+    /// whether it exists or not.
+    fn find(&self, path: &str) -> Result<PathBuf, FileError> {
         let wanted = self.home().join(path);
-        let nearest = wanted.ancestors().find_map(|it| Some((it, dunce::canonicalize(it).ok()?)));
-        match nearest.filter(|(_, real)| self.holds(real)) {
-            Some((found, real)) if found == wanted => Ok(real),
-            Some(_) => Err(format!("{path} does not exist.").into()),
-            None => Err(format!(
-                "{path} is outside the lab's folders. To reach it, start the lab with --folder."
-            )
-            .into()),
+        for ancestor in wanted.ancestors() {
+            let Ok(real) = dunce::canonicalize(ancestor) else { continue };
+            if !self.holds(&real) {
+                break;
+            }
+            return if ancestor == wanted {
+                Ok(real)
+            } else {
+                Err(FileError::Missing(path.into()))
+            };
         }
+        Err(FileError::Outside(path.into()))
     }
 
-    /// As [`find`](Self::find), for an ordinary file.
-    pub(crate) fn file(&self, path: &str) -> Result<PathBuf> {
+    /// Finds an ordinary file that exists inside these folders.
+    pub(crate) fn file(&self, path: &str) -> Result<PathBuf, FileError> {
         let file = self.find(path)?;
-        if file.is_file() { Ok(file) } else { Err(format!("{path} is not a file.").into()) }
+        if file.is_file() { Ok(file) } else { Err(FileError::NotAFile(path.into())) }
     }
 
     /// Where a file with this extension is to be saved. It need not exist, but its folder must.
-    pub(crate) fn place(&self, path: &str, extension: &str) -> Result<PathBuf> {
+    pub(crate) fn place(&self, path: &str, extension: &str) -> Result<PathBuf, FileError> {
         let mut wanted = PathBuf::from(path.trim());
         if !matches!(wanted.components().next_back(), Some(Component::Normal(_))) {
-            return Err("Give the file a name.".into());
-        } else if !wanted.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)) {
+            return Err(FileError::Unnamed);
+        }
+        if !has_extension(&wanted, extension) {
             wanted.as_mut_os_string().push(format!(".{extension}"));
         }
         if self.home().join(&wanted).symlink_metadata().is_ok() {
@@ -77,32 +100,42 @@ impl Folders {
         path.strip_prefix(self.home()).unwrap_or(path).to_string_lossy().into_owned()
     }
 
-    /// The folders in a folder, and its files with one of these extensions.
-    pub(crate) fn list(&self, path: &str, extensions: &[String]) -> Result<Listing> {
+    /// Lists the folders in a folder, and its files with one of these extensions.
+    pub(crate) fn list(&self, path: &str, extensions: &[String]) -> Result<Listing, FileError> {
         let folder = self.find(path)?;
-        let item = |name: String, path: &Path| Item {
-            name,
-            path: self.label(path),
-            folder: path.is_dir(),
-        };
+        let entries = folder
+            .read_dir()
+            .map_err(|cause| FileError::Unreadable { path: path.into(), cause })?;
         let is_wanted = |path: &Path| {
-            let extension = path.extension().unwrap_or_default();
-            path.is_dir() || extensions.iter().any(|it| extension.eq_ignore_ascii_case(it))
+            let is_inside = dunce::canonicalize(path).is_ok_and(|real| self.holds(&real));
+            is_inside
+                && (path.is_dir() || extensions.iter().any(|wanted| has_extension(path, wanted)))
         };
-        let entries = folder.read_dir().map_err(|cause| format!("Cannot read {path}: {cause}"))?;
         let mut items: Vec<_> = (entries.flatten())
             .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
             .filter(|(name, path)| !name.starts_with('.') && is_wanted(path))
-            .filter(|(_, path)| dunce::canonicalize(path).is_ok_and(|real| self.holds(&real)))
-            .map(|(name, path)| item(name, &path))
+            .map(|(name, path)| self.item(name, &path))
             .take(MAX_LISTED)
             .collect();
         items.sort_by_key(|item| (!item.folder, item.name.to_lowercase()));
-        let up = folder.parent().filter(|up| self.holds(up)).map(|up| item("..".into(), up));
-        let others = self.0.iter().filter(|other| !folder.starts_with(other));
-        let others = others.map(|other| item(other.display().to_string(), other));
-        let elsewhere = up.into_iter().chain(others).collect();
+
+        let mut elsewhere = Vec::new();
+        if let Some(parent) = folder.parent().filter(|parent| self.holds(parent)) {
+            elsewhere.push(self.item("..".to_owned(), parent));
+        }
+        for other in self.0.iter().filter(|other| !folder.starts_with(other)) {
+            elsewhere.push(self.item(other.display().to_string(), other));
+        }
         Ok(Listing { folder: folder.display().to_string(), elsewhere, items })
+    }
+
+    /// Replaces a file all at once, so that a failure loses nothing.
+    pub(crate) fn save(&self, path: &Path, text: &str) -> Result<(), FileError> {
+        replace(path, text).map_err(|cause| FileError::Unwritable { path: self.label(path), cause })
+    }
+
+    fn item(&self, name: String, path: &Path) -> Item {
+        Item { name, path: self.label(path), folder: path.is_dir() }
     }
 
     fn holds(&self, real: &Path) -> bool {
@@ -110,16 +143,18 @@ impl Folders {
     }
 }
 
-/// Replaces a file all at once, so that a failure loses nothing.
-pub(crate) fn save(path: &Path, text: &str) -> Result {
-    let write = || {
-        // Opening it first gives a new file the usual permissions, and heeds those of an old one.
-        let target = std::fs::OpenOptions::new().append(true).create(true).open(path)?;
-        let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        draft.as_file().set_permissions(target.metadata()?.permissions())?;
-        drop(target);
-        draft.write_all(text.as_bytes())?;
-        draft.persist(path).map_err(std::io::Error::from)
-    };
-    write().map(drop).map_err(|cause| format!("Cannot write {}: {cause}", path.display()).into())
+/// Whether a path ends in this extension, in any letter case.
+pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // Opening it first gives a new file the usual permissions, and heeds those of an old one.
+    let permissions =
+        OpenOptions::new().append(true).create(true).open(path)?.metadata()?.permissions();
+    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.write_all(text.as_bytes())?;
+    draft.persist(path)?;
+    Ok(())
 }

@@ -6,12 +6,15 @@
 use std::{
     fs::File,
     io::{BufReader, BufWriter, Seek, SeekFrom, Write},
+    ops::ControlFlow,
 };
 
 use eaters_arena::replay::{Entry, Opening, Recorder};
 use eaters_game::{Ending, LabSupport};
 
-use crate::error::Result;
+use crate::error::InternalError;
+
+type Result<T = ()> = std::result::Result<T, InternalError>;
 
 const MAX_CHECKPOINTS: usize = 64;
 
@@ -38,7 +41,7 @@ impl<G: LabSupport> Snapshot<G> {
                 self.game.step(&actions);
                 self.actions = actions;
             }
-            _ => {}
+            Entry::End(_) => {}
         }
         Ok(())
     }
@@ -59,8 +62,8 @@ impl<G: LabSupport> History<G> {
     pub(crate) fn new(opening: Opening<G>) -> Result<Self> {
         let game = G::start(&opening.setup, opening.seed)?;
         let now = Snapshot { game, labels: Vec::new(), actions: Vec::new() };
-        let (entries, checkpoints) =
-            (BufWriter::new(tempfile::tempfile()?), vec![(now.clone(), 0)]);
+        let entries = BufWriter::new(tempfile::tempfile()?);
+        let checkpoints = vec![(now.clone(), 0)];
         Ok(Self { opening, now, entries, length: 0, checkpoints, stride: 8 })
     }
 
@@ -94,13 +97,13 @@ impl<G: LabSupport> History<G> {
             return Ok(self.now.clone());
         }
         let checkpoint = self.checkpoints.get((turn / self.stride) as usize).cloned();
-        let (mut snapshot, offset) = checkpoint.ok_or("That turn could not be saved.")?;
+        let (mut snapshot, offset) = checkpoint.ok_or(InternalError::TurnNotSaved(turn))?;
         self.read(offset, |entry| {
-            let is_wanted = snapshot.game.turn() < turn || !matches!(entry, Entry::Turn(_));
-            if is_wanted {
-                snapshot.apply(entry)?;
+            if snapshot.game.turn() == turn && matches!(entry, Entry::Turn(_)) {
+                return Ok(ControlFlow::Break(()));
             }
-            Ok(is_wanted)
+            snapshot.apply(entry)?;
+            Ok(ControlFlow::Continue(()))
         })?;
         Ok(snapshot)
     }
@@ -108,26 +111,39 @@ impl<G: LabSupport> History<G> {
     /// The file that `eaters run --record` would have written.
     pub(crate) fn replay(&mut self, ending: Option<Ending>) -> Result<Vec<u8>> {
         let mut recorder = Recorder::begin(Vec::new(), &self.opening)?;
-        self.read(0, |entry| Ok(recorder.record(&entry).map(|()| true)?))?;
+        self.read(0, |entry| {
+            recorder.record(&entry)?;
+            Ok(ControlFlow::Continue(()))
+        })?;
         if let Some(ending) = ending {
             recorder.record(&Entry::End(ending))?;
         }
         Ok(recorder.into_inner())
     }
 
-    /// Gives `each` the entries from an offset, until it says no.
+    /// Shows `visit` the entries from an offset on, until it breaks.
     pub(crate) fn read(
         &mut self,
         offset: u64,
-        mut each: impl FnMut(Entry<G>) -> Result<bool>,
+        visit: impl FnMut(Entry<G>) -> Result<ControlFlow<()>>,
     ) -> Result {
         self.entries.seek(SeekFrom::Start(offset))?;
-        let reader = BufReader::new(self.entries.get_ref());
-        let mut entries = serde_json::Deserializer::from_reader(reader).into_iter();
-        let outcome = entries.by_ref().map(|it| each(it?)).find(|it| !matches!(it, Ok(true)));
+        let visited = visit_entries(self.entries.get_ref(), visit);
         self.entries.seek(SeekFrom::End(0))?;
-        outcome.transpose().map(drop)
+        visited
     }
+}
+
+fn visit_entries<G: LabSupport>(
+    file: &File,
+    mut visit: impl FnMut(Entry<G>) -> Result<ControlFlow<()>>,
+) -> Result {
+    for entry in serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter() {
+        if visit(entry?)?.is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -144,7 +160,8 @@ mod tests {
         let mut setup = Setup::default();
         setup.rules.ending = eaters_engine::Ending::NEVER;
         let mut history = History::<Eaters>::new(Opening::new(&setup, Seed(3), None)).unwrap();
-        let (mut dice, mut worlds) = (Seed(3).dice(Stream::Starts), Vec::new());
+        let mut dice = Seed(3).dice(Stream::Starts);
+        let mut worlds = Vec::new();
         for turn in 0..1500 {
             if [0, 8, 13, 640].contains(&turn) {
                 let start_options = Default::default();

@@ -12,30 +12,32 @@ use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::{Io, inspect::Breakpoint};
 
-/// A day's edits to a large agent.
+/// This holds a day's edits to a large agent.
 const MAX_BYTES: usize = 64 << 20;
-/// Beyond this many, every other one is dropped.
+/// Beyond this many checksums, every other one is dropped.
 const MAX_CHECKSUMS: usize = 4096;
 
 /// Something that changes the game or an agent. Players go by name, since seats shift.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) enum Change<G: LabSupport> {
-    /// A game with these players, loaded afresh.
+    /// Starts a game with these players, loaded afresh.
     Start(G::Setup, Seed, Vec<Player<G>>, OnLoadError),
-    /// Another game with the players as they are.
+    /// Starts another game with the players as they are.
     Reset(G::Setup, Seed),
     Join(Player<G>),
     Leave(String),
     Reload(String),
-    Park(String),
-    SetBreakpoints(String, Vec<Breakpoint>),
+    /// Halts a stalled agent, so that the others can play on.
+    Halt(String),
+    AddBreakpoint(String, Breakpoint),
+    RemoveBreakpoint(String, Breakpoint),
     Execute(Typed),
     Step,
-    /// Turns, until something stops them.
+    /// Plays turns until something stops them.
     Play,
     PlayOneTurn,
-    /// Whatever an outside debugger has done.
+    /// Stands for whatever an outside debugger has done.
     Outside,
 }
 
@@ -58,7 +60,7 @@ pub(crate) struct Typed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Moment {
     pub(crate) turn: u32,
-    /// Since that turn was played.
+    /// The decisions that have ended since that turn was played.
     pub(crate) decisions: u64,
 }
 
@@ -72,44 +74,82 @@ pub(crate) struct Checksum {
     pub(crate) value: u64,
 }
 
-/// What the worker adds to the journal. Most of it is about the latest change.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) enum Record<G: LabSupport> {
-    /// A change begins, after this many turns.
-    Change(u32, Change<G>),
-    Io(Io),
-    Pressed(Seat, G::Action),
-    Typed(Moment, Typed),
-    Stopped(Moment),
-    Loaded(String, Vec<Stamp>),
-    Checksum(Checksum),
-    /// The change is over, and this is the checksum of working memory.
-    Ended(u64),
+/// Why a game cannot be played again.
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+pub(crate) enum Unrepeatable {
+    #[error("an outside debugger had given commands by then")]
+    OutsideDebugger,
+    #[error("over {} MiB of files have been loaded", MAX_BYTES >> 20)]
+    TooManyFiles,
+    /// It holds what an agent did, such as "the rule clock uses `timestamp`".
+    #[error("{0}")]
+    Agent(String),
 }
 
-/// A change, with all that it took from outside.
+/// All that a change took from outside, and how it ended. The worker sends it piece by piece.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct Entry<G: LabSupport> {
-    pub(crate) turn: u32,
-    pub(crate) change: Change<G>,
+pub(crate) struct ChangeLog<G: LabSupport> {
     pub(crate) io: Io,
     /// What the humans chose for its first turn.
     pub(crate) pressed: Vec<(Seat, G::Action)>,
     /// The commands that were executed in the middle of its run.
     pub(crate) typed: Vec<(Moment, Typed)>,
+    /// Where its run was told to stop.
     pub(crate) stop: Option<Moment>,
     /// Each player whose files it loaded, with the files as they were.
     pub(crate) loaded: Vec<(String, Vec<Stamp>)>,
     /// The checksum of working memory once it was over.
-    pub(crate) checksum: Option<u64>,
+    pub(crate) final_checksum: Option<u64>,
+}
+
+impl<G: LabSupport> Default for ChangeLog<G> {
+    fn default() -> Self {
+        Self {
+            io: Io::default(),
+            pressed: Vec::new(),
+            typed: Vec::new(),
+            stop: None,
+            loaded: Vec::new(),
+            final_checksum: None,
+        }
+    }
+}
+
+impl<G: LabSupport> ChangeLog<G> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.io.is_empty()
+            && self.pressed.is_empty()
+            && self.typed.is_empty()
+            && self.stop.is_none()
+            && self.loaded.is_empty()
+            && self.final_checksum.is_none()
+    }
+
+    fn append(&mut self, later: Self) {
+        self.io.append(later.io);
+        self.pressed.extend(later.pressed);
+        self.typed.extend(later.typed);
+        self.stop = self.stop.or(later.stop);
+        self.loaded.extend(later.loaded);
+        self.final_checksum = later.final_checksum.or(self.final_checksum);
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(crate) struct Entry<G: LabSupport> {
+    /// The turns that had been played when the change began.
+    pub(crate) turn: u32,
+    pub(crate) change: Change<G>,
+    pub(crate) log: ChangeLog<G>,
+    unrepeatable: Option<Unrepeatable>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) struct Journal<G: LabSupport> {
-    /// Since the agents were made. They keep what they learn, so earlier games count too.
+    /// Every change since the agents were made. They keep what they learn, so earlier games count.
     pub(crate) entries: Vec<Entry<G>>,
     /// The index of the first entry after the one that began the present game.
     pub(crate) game_start: usize,
@@ -121,53 +161,46 @@ pub(crate) struct Journal<G: LabSupport> {
 
 impl<G: LabSupport> Default for Journal<G> {
     fn default() -> Self {
-        let (entries, game_start, checksums, is_cut_short, bytes) = Default::default();
-        Self { entries, game_start, checksums, is_cut_short, bytes }
+        Self {
+            entries: Vec::new(),
+            game_start: 0,
+            checksums: Vec::new(),
+            is_cut_short: false,
+            bytes: 0,
+        }
     }
 }
 
 impl<G: LabSupport> Journal<G> {
-    pub(crate) fn record(&mut self, record: Record<G>) {
-        match (record, self.entries.last_mut()) {
-            (Record::Change(turn, change), _) => {
-                if let Change::Start(..) = change {
-                    *self = Self::default();
-                }
-                let (io, pressed, typed, stop, loaded, checksum) = Default::default();
-                self.entries.push(Entry {
-                    turn,
-                    change,
-                    io,
-                    pressed,
-                    typed,
-                    stop,
-                    loaded,
-                    checksum,
-                });
-            }
-            (Record::Checksum(checksum), _) => {
-                if self.checksums.len() == MAX_CHECKSUMS {
-                    self.checksums = self.checksums.iter().step_by(2).copied().collect();
-                }
-                self.checksums.push(checksum);
-            }
-            (Record::Io(io), Some(entry)) => {
-                self.bytes += io.size();
-                if self.bytes <= MAX_BYTES {
-                    entry.io.append(io);
-                } else {
-                    let too_much =
-                        format!("over {} MiB of files have been loaded", MAX_BYTES >> 20);
-                    entry.io.unrepeatable = Some(too_much);
-                }
-            }
-            (Record::Pressed(seat, action), Some(entry)) => entry.pressed.push((seat, action)),
-            (Record::Typed(moment, typed), Some(entry)) => entry.typed.push((moment, typed)),
-            (Record::Stopped(moment), Some(entry)) => entry.stop = entry.stop.or(Some(moment)),
-            (Record::Loaded(name, files), Some(entry)) => entry.loaded.push((name, files)),
-            (Record::Ended(checksum), Some(entry)) => entry.checksum = Some(checksum),
-            (_, None) => {}
+    /// Adds a change that the worker has begun, after this many turns.
+    pub(crate) fn begin(&mut self, turn: u32, change: Change<G>) {
+        if let Change::Start(..) = change {
+            *self = Self::default();
         }
+        let unrepeatable =
+            matches!(change, Change::Outside).then_some(Unrepeatable::OutsideDebugger);
+        self.entries.push(Entry { turn, change, log: ChangeLog::default(), unrepeatable });
+    }
+
+    /// Adds to the log of the latest change.
+    pub(crate) fn log(&mut self, mut log: ChangeLog<G>) {
+        let Some(entry) = self.entries.last_mut() else { return };
+        if let Some(deed) = log.io.unrepeatable.take() {
+            entry.unrepeatable.get_or_insert(Unrepeatable::Agent(deed));
+        }
+        self.bytes += log.io.size();
+        if self.bytes > MAX_BYTES {
+            log.io = Io::default();
+            entry.unrepeatable.get_or_insert(Unrepeatable::TooManyFiles);
+        }
+        entry.log.append(log);
+    }
+
+    pub(crate) fn add_checksum(&mut self, checksum: Checksum) {
+        if self.checksums.len() == MAX_CHECKSUMS {
+            self.checksums = self.checksums.iter().step_by(2).copied().collect();
+        }
+        self.checksums.push(checksum);
     }
 
     /// Notes that the latest change has begun a game.
@@ -176,34 +209,32 @@ impl<G: LabSupport> Journal<G> {
         self.checksums.clear();
     }
 
-    /// The typed command that comes next after these entries of its own.
+    /// The typed command that comes next after the entries of an earlier form of this journal.
     pub(crate) fn typed_after(&self, earlier: &Self) -> Option<&Typed> {
-        match &self.entries.get(earlier.entries.len()).filter(|_| !earlier.is_cut_short)?.change {
-            Change::Execute(typed) => Some(typed),
+        match &self.entries.get(earlier.entries.len())?.change {
+            Change::Execute(typed) if !earlier.is_cut_short => Some(typed),
             _ => None,
         }
     }
 
-    /// The journal as it would be had the game gone no further than `turn`, which is not its
-    /// latest. Or else the reason why that cannot be repeated.
-    pub(crate) fn up_to(&self, turn: u32) -> Result<Self, String> {
+    /// The journal as it would be had the game gone no further than `turn`, which is not its latest.
+    pub(crate) fn up_to(&self, turn: u32) -> Result<Self, Unrepeatable> {
         let in_game = &self.entries[self.game_start..];
         // The last of these is the one that played the turn after.
         let begun = in_game.partition_point(|entry| entry.turn <= turn);
-        let is_cut_short = in_game[..begun].last().is_some_and(|it| it.turn < turn);
+        let is_cut_short = in_game[..begun].last().is_some_and(|entry| entry.turn < turn);
         let kept = if is_cut_short { begun } else { begun.saturating_sub(1) };
         let mut entries = self.entries[..self.game_start + kept].to_vec();
-        if let Some(entry) = entries.last_mut().filter(|_| is_cut_short) {
-            (entry.stop, entry.checksum) = (Some(Moment { turn, decisions: 0 }), None);
+        if is_cut_short && let Some(entry) = entries.last_mut() {
+            entry.log.stop = Some(Moment { turn, decisions: 0 });
+            entry.log.final_checksum = None;
         }
-        for entry in &entries {
-            if let Change::Outside = entry.change {
-                return Err("an outside debugger had given commands by then".to_owned());
-            }
-            entry.io.unrepeatable.clone().map_or(Ok(()), Err)?;
+        if let Some(cause) = entries.iter().find_map(|entry| entry.unrepeatable.clone()) {
+            return Err(cause);
         }
-        let checksums = self.checksums.iter().filter(|it| it.turn <= turn).copied().collect();
-        let bytes = entries.iter().map(|entry| entry.io.size()).sum();
+        let mut checksums = self.checksums.clone();
+        checksums.retain(|checksum| checksum.turn <= turn);
+        let bytes = entries.iter().map(|entry| entry.log.io.size()).sum();
         Ok(Self { entries, game_start: self.game_start, checksums, is_cut_short, bytes })
     }
 }

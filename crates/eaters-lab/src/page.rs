@@ -13,7 +13,28 @@ use soar_sml::inspect::Breakpoint;
 #[cfg(test)]
 use ts_rs::TS;
 
-/// What never changes.
+/// The answer to one of the page's calls. The page knows which kind to expect, so none is tagged.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Answer {
+    Done,
+    Facts(Box<Facts>),
+    View(Box<View>),
+    Trace(Excerpt),
+    Listing(Listing),
+    Drawings(Drawings),
+    Position(Position),
+    /// It holds the file's label, or nothing if the file exists and was not to be replaced.
+    SavedMap(Option<String>),
+    SavedTest(SavedTest),
+    Memory(Tree),
+    Operators(Operators),
+    Matches(Matches),
+    Rules(Rules),
+    RuleNames(Vec<String>),
+}
+
+/// What never changes in a lab.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
@@ -34,7 +55,7 @@ pub(crate) struct Facts {
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct View {
-    /// Differs from one game to the next.
+    /// A number that differs from one game to the next.
     pub(crate) game_id: u64,
     /// The name of the replay on show.
     pub(crate) replay: Option<String>,
@@ -102,7 +123,7 @@ pub(crate) struct PlayerCondition {
     pub(crate) at_depth_limit: bool,
     /// Whether none of its rules uses the links, so that it is better run with no game.
     pub(crate) ignores_links: bool,
-    /// Since its last init.
+    /// The decisions that it has made since its last init.
     pub(crate) decisions: u64,
     pub(crate) watch_level: u8,
     #[cfg_attr(test, ts(type = "Record<string, string>[]"))]
@@ -180,13 +201,25 @@ pub(crate) struct Drawings {
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Position {
-    /// Lines of TOML.
+    /// The board, the starts and the rules, as lines of TOML.
     pub(crate) keys: String,
-    /// Each as it would be named where the lab was started.
+    /// The other players, as they would be named where the lab was started.
     pub(crate) opponents: Vec<String>,
-    /// The chosen player likewise, if it can be named.
+    /// The chosen player, if a command line can name it.
     pub(crate) player: Option<String>,
     pub(crate) left_out: Vec<String>,
+}
+
+/// A case that has been added to a scenario.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SavedTest {
+    pub(crate) file: String,
+    /// The command line that runs the scenario, quoted for any shell.
+    pub(crate) command: String,
+    /// The built-in player that the command names, if it cannot name the chosen one.
+    pub(crate) stand_in: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -207,7 +240,7 @@ pub(crate) struct Item {
 }
 
 /// A memory, as the rows of a tree.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Tree {
     pub(crate) rows: Vec<Row>,
@@ -218,15 +251,16 @@ pub(crate) struct Tree {
 }
 
 /// Why an element is in working memory.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Why {
+    pub(crate) timetag: u64,
     pub(crate) element: Option<String>,
     pub(crate) reason: String,
     pub(crate) firings: Vec<Firing>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Firing {
@@ -238,35 +272,35 @@ pub(crate) struct Firing {
 }
 
 /// An element that a rule matched. If that has gone it has no timetag, and the text is the condition.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Matched {
     pub(crate) timetag: Option<u64>,
     pub(crate) text: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Rules {
     pub(crate) rows: Vec<RuleRow>,
-    /// How many are left out.
+    /// How many rules are left out.
     pub(crate) more: usize,
     pub(crate) source: Option<RuleSource>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct RuleRow {
     pub(crate) name: String,
     pub(crate) is_chunk: bool,
-    /// A template has no count.
+    /// How often it has fired. Soar keeps no count for a template.
     pub(crate) firings: Option<u64>,
     /// What reinforcement learning has made of it.
     pub(crate) value: Option<f64>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct RuleSource {
     pub(crate) name: String,
@@ -274,7 +308,7 @@ pub(crate) struct RuleSource {
     pub(crate) text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Row {
     /// The attributes that lead to it, which outlast the identifiers on the way.
@@ -282,7 +316,7 @@ pub(crate) struct Row {
     pub(crate) depth: usize,
     pub(crate) attribute: String,
     pub(crate) value: String,
-    /// Only working memory has them.
+    /// Its timetag, if it is in working memory.
     pub(crate) timetag: Option<u64>,
     pub(crate) acceptable: bool,
     pub(crate) branch: Option<Branch>,
@@ -293,7 +327,7 @@ pub(crate) struct Row {
     pub(crate) cell: Option<[i64; 2]>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Branch {
@@ -304,7 +338,7 @@ pub(crate) enum Branch {
 }
 
 /// The goal stack, and the operators that are proposed in one state.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Operators {
     pub(crate) goals: Vec<Goal>,
@@ -315,7 +349,7 @@ pub(crate) struct Operators {
     pub(crate) impasse: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Goal {
     pub(crate) state: String,
@@ -323,25 +357,25 @@ pub(crate) struct Goal {
     pub(crate) operator: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Proposal {
     pub(crate) operator: String,
     pub(crate) selected: bool,
     pub(crate) probability: Option<f64>,
-    /// Each with the rule that made it.
+    /// Its preferences, each with the rule that made it.
     pub(crate) preferences: Vec<(String, String)>,
 }
 
 /// How far one rule matches.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Matches {
     pub(crate) rules: Vec<String>,
     pub(crate) rule: String,
     pub(crate) location: Option<String>,
-    /// Each with the number of matches that get past it.
+    /// The rule's conditions, each with the number of matches that get past it.
     pub(crate) conditions: Vec<(String, u64)>,
     pub(crate) first_failing: Option<usize>,
     pub(crate) complete: u64,
@@ -358,7 +392,7 @@ fn the_page_has_the_current_types() {
     let rules =
         [Why::decl, Firing::decl, Matched::decl, Rules::decl, RuleRow::decl, RuleSource::decl];
     let rest = [Matches::decl, Facts::decl, Controller::decl, Listing::decl, Item::decl];
-    let saving = [Drawings::decl, Position::decl];
+    let saving = [Drawings::decl, Position::decl, SavedTest::decl];
     for declare in [&view[..], &trace, &panes, &rules, &rest, &saving].concat() {
         text += &format!("export {}\n", declare(&config));
     }

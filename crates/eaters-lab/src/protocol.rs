@@ -1,25 +1,31 @@
 //! What the server and its worker say to each other.
 
-use std::path::PathBuf;
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    path::PathBuf,
+};
 
-use eaters_arena::{Event, Player, process, process::Limits};
+use eaters_arena::{
+    Player, process,
+    process::Limits,
+    replay::{Entry, Opening},
+};
 use eaters_game::{Ending, LabSupport, Seat};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use soar_sml::Identifier;
 
 use crate::{
-    error::Result,
-    journal::{Change, Journal, Record},
-    page::{Origin, PlayerCondition, Settings},
+    error::WorkerError,
+    journal::{Change, ChangeLog, Checksum, Journal},
+    page::{Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree},
 };
 
-pub(crate) type Reply<G> = process::Reply<Update<G>, Result<Value>>;
+pub(crate) type Reply<G> = process::Reply<Update<G>, Result<Response, WorkerError>>;
 
-/// A worker's first request. The answer is the port of its relay, if it has one.
+/// A worker's first request, which is answered with [`Response::Ready`].
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct WorkerConfig {
-    pub(crate) soar: Option<PathBuf>,
+    pub(crate) soar: PathBuf,
     pub(crate) folder: PathBuf,
     pub(crate) limits: Limits,
     pub(crate) debugger: Option<u16>,
@@ -27,6 +33,7 @@ pub(crate) struct WorkerConfig {
     pub(crate) think: u32,
 }
 
+/// What the server asks of a worker. It is answered with [`Response::Done`], unless it says otherwise.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) enum Command<G: LabSupport> {
@@ -35,29 +42,35 @@ pub(crate) enum Command<G: LabSupport> {
     Stop,
     Set(Settings),
     Press(G::Action),
-    /// Has a new worker do all that is in a journal. The answer is the [`fingerprint`] of its game.
+    /// Has a new worker do all that is in a journal. It is answered with [`Response::Rebuilt`].
     Rebuild(Journal<G>),
-    /// Has it play on from there, and open this port for outside debuggers.
+    /// Has a rebuilt worker play on, and open this port for outside debuggers.
     TakeOver(Settings, Option<u16>),
+    /// Looks into an agent. It is answered with the response that the query names.
     Look {
         name: String,
         at: Query,
     },
 }
 
+/// What a worker answers, once it has carried out a command.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Response {
+    Done,
+    Ready { debugger_port: Option<u16> },
+    Rebuilt(Fingerprint),
+    Memory(Tree),
+    Operators(Operators),
+    Matches(Matches),
+    Rules(Rules),
+    RuleNames(Vec<String>),
+}
+
 /// What one pane of the debugger wants to know.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "pane", rename_all = "kebab-case")]
 pub(crate) enum Query {
-    /// A tree with the branches at these paths open, and why the element with a timetag is there.
-    Memory {
-        /// An identifier, `@` with or without a number, or `episodes`.
-        root: String,
-        open: Vec<String>,
-        /// Without one, the latest.
-        episode: Option<u64>,
-        why: Option<u64>,
-    },
+    Memory(MemoryQuery),
     Operators {
         state: Option<Identifier>,
     },
@@ -74,6 +87,19 @@ pub(crate) enum Query {
     Breakpoints,
 }
 
+/// Asks for a memory as a tree.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct MemoryQuery {
+    /// The top of the tree: an identifier, `@` with or without a number, or `episodes`.
+    pub(crate) root: String,
+    /// The paths of the branches that are open.
+    pub(crate) open: Vec<String>,
+    /// The number of the episode, unless it is the latest.
+    pub(crate) episode: Option<u64>,
+    /// The timetag of an element to explain.
+    pub(crate) why: Option<u64>,
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum RuleFilter {
@@ -83,17 +109,42 @@ pub(crate) enum RuleFilter {
     Chunks,
 }
 
-/// All that shows of a game, to compare with another.
-pub(crate) fn fingerprint<G: LabSupport>(game: &G) -> Value {
-    let labels = vec![String::new(); game.seats()];
-    serde_json::json!([game.to_string(), eaters_game::drawing::scene(game, &labels, &[])])
+/// A hash of all that shows of a game, to compare with another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub(crate) fn of<G: LabSupport>(game: &G) -> Self {
+        let labels = vec![String::new(); game.seats()];
+        let mut hasher = DefaultHasher::new();
+        game.to_string().hash(&mut hasher);
+        serde_json::json!(eaters_game::drawing::scene(game, &labels, &[])).hash(&mut hasher);
+        Self(hasher.finish())
+    }
 }
 
+/// What a worker tells the server without being asked.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) enum Update<G: LabSupport> {
-    /// A line of the game's replay.
-    Game(Event<G>),
+    /// The worker has begun the change that a request asked for, after this many turns.
+    BeganRequest {
+        id: u64,
+        turn: u32,
+    },
+    /// The worker has begun a change that nobody sent it, such as the reload of a saved file.
+    BeganOwnChange {
+        change: Change<G>,
+        turn: u32,
+    },
+    /// There is more for the log of the latest change.
+    Logged(ChangeLog<G>),
+    Checksum(Checksum),
+    GameStarted(Opening<G>),
+    /// The game's replay has another line.
+    Played(Entry<G>),
+    /// Somebody has come or gone, and these are the players now.
+    Seated(Vec<Player<G>>),
     /// The player that `Start` meant for this seat was refused.
     JoinFailed(Seat),
     Trace {
@@ -101,25 +152,16 @@ pub(crate) enum Update<G: LabSupport> {
         origin: Origin,
         text: String,
     },
-    Journal(Record<G>),
-    Report(Report<G>),
-    /// Whether the agents have started or stopped running.
+    Report(Report),
+    /// The agents have started or stopped running.
     Running(bool),
     /// Something went wrong that no request is waiting to hear.
     Notice(String),
 }
 
-impl<G: LabSupport> From<Event<G>> for Update<G> {
-    fn from(event: Event<G>) -> Self {
-        Self::Game(event)
-    }
-}
-
 /// All about a game that its history does not tell.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) struct Report<G: LabSupport> {
-    pub(crate) players: Vec<Player<G>>,
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Report {
     pub(crate) conditions: Vec<PlayerCondition>,
     pub(crate) ending: Option<Ending>,
     /// The human whose key the run is waiting for.
@@ -127,11 +169,4 @@ pub(crate) struct Report<G: LabSupport> {
     pub(crate) debuggers: usize,
     /// The breakpoint that the agents stand at.
     pub(crate) hit: Option<String>,
-}
-
-impl<G: LabSupport> Default for Report<G> {
-    fn default() -> Self {
-        let (players, conditions, ending, awaited, debuggers, hit) = Default::default();
-        Self { players, conditions, ending, awaited, debuggers, hit }
-    }
 }

@@ -77,10 +77,10 @@ function* alertsOf(lab) {
       lab.choose(name);
       byId("tab-findings").click();
     };
-    const park = () => lab.send("park", { name }).then(() => lab.send("run"));
+    const halt = () => lab.send("halt", { name }).then(() => lab.send("run"));
     /** @type {Alert["actions"]} */
     const actions = [["Show why", explain]];
-    if (conditions.length > 1) actions.push(["Halt it and run the others", park]);
+    if (conditions.length > 1) actions.push(["Halt it and run the others", halt]);
     const text = `${name} has stalled: its substates have reached Soar's limit, which stops every run.`;
     yield { text, tone: "warning", actions };
   }

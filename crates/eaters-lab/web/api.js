@@ -1,5 +1,8 @@
 // Talking to the server.
 
+/** The server did not answer at all. */
+class Unreachable extends Error {}
+
 /**
  * Throws the server's reason if it refuses.
  * @param {string} path
@@ -7,7 +10,7 @@
  * @returns {Promise<Response>}
  */
 export async function request(path, options) {
-  const response = await fetch(path, options);
+  const response = await fetch(path, options).catch(unreachable);
   if (response.status === 413) throw new Error("That is more than the lab takes at once.");
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -22,7 +25,13 @@ export async function request(path, options) {
 export async function call(name, details) {
   const body = JSON.stringify({ call: name, ...details });
   const headers = { "Content-Type": "application/json" };
-  return (await request("call", { method: "POST", headers, body })).json();
+  const response = await request("call", { method: "POST", headers, body });
+  return JSON.parse(await response.text().catch(unreachable));
+}
+
+/** @type {(cause: unknown) => never} */
+function unreachable(cause) {
+  throw new Unreachable("The lab is not answering.", { cause });
 }
 
 /**
@@ -38,7 +47,8 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  * @returns {() => Promise<void>}
  */
 export function coalesced(job, rest = () => 0) {
-  let [busy, wanted] = [false, false];
+  let busy = false;
+  let wanted = false;
   return async () => {
     wanted = true;
     if (busy) return;
@@ -46,7 +56,9 @@ export function coalesced(job, rest = () => 0) {
     while (wanted) {
       wanted = false;
       // A server that has gone is reported once, by the stream of changes.
-      await job().catch((error) => error.message.match(/fetch|Load failed/) || reportError(error));
+      await job().catch((error) => {
+        if (!(error instanceof Unreachable)) reportError(error);
+      });
       if (rest()) await new Promise((resume) => setTimeout(resume, rest()));
     }
     busy = false;

@@ -18,29 +18,29 @@ const IMPASSES = [
 
 /** @type {Record<string, {label: string, hint: string, any?: string, say: (text: string) => string}>} */
 const KINDS = {
-  rule: { label: "A rule fires", hint: "its name", say: (it) => `${it} fires` },
+  rule: { label: "A rule fires", hint: "its name", say: (rule) => `${rule} fires` },
   operator: {
     label: "An operator is selected",
     hint: "any, or its name",
     any: "any operator",
-    say: (it) => `${it} is selected`,
+    say: (operator) => `${operator} is selected`,
   },
   impasse: {
     label: "An impasse arises",
     hint: "any, or its type",
     any: "any impasse",
-    say: (it) => `${it} arises`,
+    say: (impasse) => `${impasse} arises`,
   },
   condition: {
     label: "A condition matches",
     hint: "(state <s> ^done yes)",
-    say: (it) => `${it} comes to match`,
+    say: (condition) => `${condition} comes to match`,
   },
 };
 
 /** @type {(lab: Lab, at: Breakpoint) => boolean} */
 export const hasBreakpoint = (lab, at) =>
-  !!lab.condition?.breakpoints.some((it) => JSON.stringify(it) === JSON.stringify(at));
+  !!lab.condition?.breakpoints.some((other) => JSON.stringify(other) === JSON.stringify(at));
 
 /**
  * It leaves the timeline where it is, since a breakpoint is often set on the way to going back.
@@ -51,10 +51,8 @@ export const setBreakpoint = (lab, at, on) =>
 
 /** @type {(lab: Lab, update: () => void) => Pane<string[]>} */
 export function breakpointsPane(lab, update) {
-  const [kind, text] = [
-    byId("break-kind", HTMLSelectElement),
-    byId("break-text", HTMLInputElement),
-  ];
+  const kind = byId("break-kind", HTMLSelectElement);
+  const text = byId("break-text", HTMLInputElement);
   kind.append(...Object.entries(KINDS).map(([name, { label }]) => new Option(label, name)));
   kind.onchange = () => {
     Object.assign(text, {
@@ -77,13 +75,13 @@ export function breakpointsPane(lab, update) {
     query: () => ({}),
     show(rules) {
       const choices = { rule: rules, impasse: IMPASSES }[kind.value] ?? [];
-      refill(byId("break-choices"), choices, () => choices.map((it) => new Option(it)));
+      refill(byId("break-choices"), choices, () => choices.map((choice) => new Option(choice)));
       const rows = (lab.condition?.breakpoints ?? []).map((at) => {
         const [[name, which]] = Object.entries(at);
         const isUnknown =
           name === "rule"
             ? !rules.includes(which)
-            : name === "impasse" && !IMPASSES.some((it) => it.includes(which));
+            : name === "impasse" && !IMPASSES.some((impasse) => impasse.includes(which));
         return {
           at,
           says: KINDS[name].say(which || (KINDS[name].any ?? "")),

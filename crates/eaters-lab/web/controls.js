@@ -16,9 +16,9 @@ const FROM_FILE = "\0";
 export function mountControls(lab) {
   /** @type {(id: string) => HTMLButtonElement} */
   const button = (id) => byId(id, HTMLButtonElement);
-  const [speed, seed, watching] = ["speed", "seed", "reload-on-save"].map((id) =>
-    byId(id, HTMLInputElement),
-  );
+  const speed = byId("speed", HTMLInputElement);
+  const seed = byId("seed", HTMLInputElement);
+  const watching = byId("reload-on-save", HTMLInputElement);
   const map = byId("map", HTMLSelectElement);
 
   const playReplay = () => {
@@ -62,7 +62,8 @@ export function mountControls(lab) {
   releaseKeys(map);
   mountMenu(lab);
 
-  let [shownGameId, shownSettings] = [NaN, ""];
+  let shownGameId = NaN;
+  let shownSettings = "";
   lab.onChange(() => {
     const { view, facts } = lab;
     const isRunning = view.replay ? lab.player !== 0 : view.running;

@@ -16,7 +16,10 @@ export function ignoreRepeats(button) {
     event.stopImmediatePropagation();
   };
   button.addEventListener("click", (event) => event.detail > 1 && swallow(event), true);
-  button.addEventListener("keydown", (it) => it.repeat && it.key === "Enter" && swallow(it));
+  button.addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && swallow(event),
+  );
 }
 
 /**
@@ -30,7 +33,7 @@ export function ask(title, content, actions = {}) {
   const buttons = Object.keys(actions).map((label, i) =>
     element("button", { value: label, className: i === 0 ? "primary" : "" }, label),
   );
-  buttons.forEach(ignoreRepeats);
+  for (const button of buttons) ignoreRepeats(button);
   const cancel = element(
     "button",
     { type: "button", onclick: () => dialog.close() },

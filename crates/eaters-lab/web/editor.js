@@ -39,108 +39,179 @@ export function mountMapTools(lab, letters) {
   save.onclick = () => lab.attempt(() => saveTest(lab));
   byId("maps").append(edit);
   byId("key").after(save);
-  lab.onChange(() => ([edit.disabled, save.disabled] = [!lab.isLive, !lab.role]));
+  lab.onChange(() => {
+    edit.disabled = !lab.isLive;
+    save.disabled = !lab.role;
+  });
 }
 
 /** @type {(lab: Lab, letters: Letters) => Promise<void>} */
 async function editMap(lab, letters) {
   const { palette } = lab.facts;
   if (!palette) return;
-  /** @type {Drawings} */
-  const opened = await call("drawings", { turn: lab.turn });
-  const sketch = new Sketch(opened.map);
-  const draft = JSON.parse(sessionStorage.getItem("draft") ?? "null");
-  if (draft) sketch.replace(draft.text);
-  // A drawing of another map is not lost either: Redo brings it back.
-  const isDraftOfThis = draft?.of === opened.map;
-  if (!isDraftOfThis) sketch.go(-1);
-  const kept = isDraftOfThis
-    ? "This is the drawing that you left unsaved. Undo goes back to the map."
-    : "Redo brings back the drawing that you left unsaved.";
+  new Editor(lab, letters, palette, await call("drawings", { turn: lab.turn })).open();
+}
 
-  const ariaLabel = "The map. Arrow keys move, and a brush's letter paints.";
-  const canvas = element("canvas", { tabIndex: 0, ariaLabel });
-  const board = new Board(canvas);
-  const brushes = brushesOf(palette, letters.brushes);
-  const [width, height] = [0, 0].map(() => numberField("", 1, letters.maxSide));
-  const usualName = (lab.view.map === UNSAVED && meantFor) || "my-map.txt";
-  const file = element("input", { value: opened.file ?? usualName });
+class Editor {
+  #lab;
+  #palette;
+  #opened;
+  #sketch;
+  #canvas = element("canvas", {
+    tabIndex: 0,
+    ariaLabel: "The map. Arrow keys move, and a brush's letter paints.",
+  });
+  #board = new Board(this.#canvas);
+  #brushes;
+  #width;
+  #height;
+  #file;
+  #undo = this.#tool("Undo", () => this.#sketch.go(-1));
+  #redo = this.#tool("Redo", () => this.#sketch.go(1));
+  /** @type {?string} The file that may be replaced: the map's own, or one that was warned of. */
+  #replaceable;
+
+  /**
+   * @param {Lab} lab
+   * @param {Letters} letters
+   * @param {Stage} palette
+   * @param {Drawings} opened
+   */
+  constructor(lab, letters, palette, opened) {
+    this.#lab = lab;
+    this.#palette = palette;
+    this.#opened = opened;
+    this.#sketch = new Sketch(opened.map);
+    this.#brushes = brushesOf(palette, letters.brushes);
+    this.#width = numberField("", 1, letters.maxSide);
+    this.#height = numberField("", 1, letters.maxSide);
+    const usualName = (lab.view.map === UNSAVED && meantFor) || "my-map.txt";
+    this.#file = element("input", { value: opened.file ?? usualName });
+    this.#replaceable = opened.file;
+  }
+
+  /** @returns {void} */
+  open() {
+    const hint = this.#restoreDraft();
+    const dialog = ask(
+      "Edit map",
+      [hint && element("p", { className: "hint" }, hint), ...this.#parts()],
+      {
+        "Save and play": () => this.#save(),
+        "Play without saving": () => this.#play(UNSAVED, this.#sketch.text),
+      },
+    );
+    dialog.classList.add("wide");
+    dialog.onkeydown = (event) => this.#handleKey(event);
+    this.#width.onchange = this.#height.onchange = () => this.#edit(() => this.#resize(true));
+    listen(this.#sketch, this.#board, this.#brushes, (deed) => this.#edit(deed));
+    this.#show();
+  }
+
+  /** @returns {HTMLElement[]} */
+  #parts() {
+    const frame = element("div", { className: "frame" }, this.#canvas);
+    const tools = [
+      this.#undo,
+      this.#redo,
+      this.#tool("Clear", () => this.#resize(false)),
+      this.#tool("Copy the game's board", () => this.#sketch.replace(this.#opened.board)),
+      zoomControls(this.#board),
+    ];
+    const fields = [
+      labelled("Width", this.#width),
+      labelled("Height", this.#height),
+      labelled("File", this.#file),
+    ];
+    return [
+      element("div", { className: "easel" }, frame, this.#brushes),
+      element("div", { className: "strip" }, ...tools),
+      element("div", { className: "pair" }, ...fields),
+    ];
+  }
 
   /** @type {(label: string, deed: () => void) => HTMLButtonElement} */
-  const tool = (label, deed) =>
-    element("button", { type: "button", onclick: () => edit(deed) }, label);
-  const [undo, redo] = [tool("Undo", () => sketch.go(-1)), tool("Redo", () => sketch.go(1))];
-  const show = () => {
-    showSketch(board, palette, sketch.rows);
-    [width.value, height.value] = [sketch.rows[0].length, sketch.rows.length].map(String);
-    // A button that is disabled would drop the keyboard's focus, and with it the shortcuts.
-    [undo.ariaDisabled, redo.ariaDisabled] = [-1, 1].map((steps) => String(!sketch.canGo(steps)));
-  };
+  #tool(label, deed) {
+    return element("button", { type: "button", onclick: () => this.#edit(deed) }, label);
+  }
+
+  /** @returns {?string} What to say of a drawing that was left unsaved, if there is one. */
+  #restoreDraft() {
+    const draft = JSON.parse(sessionStorage.getItem("draft") ?? "null");
+    if (!draft) return null;
+    this.#sketch.replace(draft.text);
+    if (draft.of === this.#opened.map)
+      return "This is the drawing that you left unsaved. Undo goes back to the map.";
+    this.#sketch.go(-1);
+    return "Redo brings back the drawing that you left unsaved.";
+  }
+
   /** @type {(deed: () => void) => void} */
-  const edit = (deed) => {
+  #edit(deed) {
     deed();
-    show();
-    if (sketch.text === opened.map) sessionStorage.removeItem("draft");
-    else sessionStorage.setItem("draft", JSON.stringify({ of: opened.map, text: sketch.text }));
-  };
-  /** @type {(keep: boolean) => void} */
-  const resize = (keep) => {
-    const [across, down] = [width.valueAsNumber, height.valueAsNumber];
-    const isSame = across === sketch.rows[0].length && down === sketch.rows.length;
-    const fits = [width, height].every((side) => side.valueAsNumber >= 3 && side.reportValidity());
-    if (fits && !(keep && isSame)) sketch.resize(across, down, keep);
-  };
-  width.onchange = height.onchange = () => edit(() => resize(true));
-  listen(sketch, board, brushes, edit);
+    this.#show();
+    const draft = { of: this.#opened.map, text: this.#sketch.text };
+    if (draft.text === draft.of) sessionStorage.removeItem("draft");
+    else sessionStorage.setItem("draft", JSON.stringify(draft));
+  }
+
+  /** @returns {void} */
+  #show() {
+    const sketch = this.#sketch;
+    showSketch(this.#board, this.#palette, sketch.rows);
+    this.#width.value = String(sketch.rows[0].length);
+    this.#height.value = String(sketch.rows.length);
+    // A button that is disabled would drop the keyboard's focus, and with it the shortcuts.
+    this.#undo.ariaDisabled = String(!sketch.canGo(-1));
+    this.#redo.ariaDisabled = String(!sketch.canGo(1));
+  }
+
+  /** @type {(keepsCells: boolean) => void} */
+  #resize(keepsCells) {
+    const { rows } = this.#sketch;
+    const width = this.#width.valueAsNumber;
+    const height = this.#height.valueAsNumber;
+    const isSame = width === rows[0].length && height === rows.length;
+    const sides = [this.#width, this.#height];
+    const fits = sides.every((side) => side.valueAsNumber >= 3 && side.reportValidity());
+    if (fits && !(keepsCells && isSame)) this.#sketch.resize(width, height, keepsCells);
+  }
+
+  /** @type {(event: KeyboardEvent) => void} */
+  #handleKey(event) {
+    const { key, target, ctrlKey, metaKey, shiftKey } = event;
+    if (target === this.#file) return;
+    const steps = (ctrlKey || metaKey) && { z: shiftKey ? 1 : -1, y: 1 }[key.toLowerCase()];
+    if (steps) this.#edit(() => this.#sketch.go(steps));
+    else if (key === "Enter" && target instanceof HTMLInputElement)
+      this.#edit(() => this.#resize(true));
+    else return;
+    event.preventDefault();
+  }
+
+  /** @returns {Promise<void>} */
+  async #save() {
+    const file = this.#file.value;
+    const replace = file === this.#replaceable;
+    /** @type {?string} */
+    const map = await call("save-map", { file, drawing: this.#sketch.text, replace });
+    this.#replaceable = file;
+    if (!map) throw new Error(`${file} exists already. Save again to replace it.`);
+    await this.#play(map);
+  }
 
   /** @type {(map: string, drawing?: string) => Promise<void>} */
-  const play = async (map, drawing) => {
-    await call("reset", { seed: lab.view.seed, map, drawing });
-    meantFor = file.value;
+  async #play(map, drawing) {
+    await call("reset", { seed: this.#lab.view.seed, map, drawing });
+    meantFor = this.#file.value;
     sessionStorage.removeItem("draft");
-  };
-  let doomed = opened.file;
-  const save = async () => {
-    const replace = doomed === file.value;
-    /** @type {?string} */
-    const map = await call("save-map", { file: file.value, drawing: sketch.text, replace });
-    doomed = file.value;
-    if (!map) throw new Error(`${file.value} exists already. Save again to replace it.`);
-    await play(map);
-  };
-  const tools = [
-    undo,
-    redo,
-    tool("Clear", () => resize(false)),
-    tool("Copy the game's board", () => sketch.replace(opened.board)),
-    zoomControls(board),
-  ];
-  const fields = [labelled("Width", width), labelled("Height", height), labelled("File", file)];
-  const content = [
-    draft && element("p", { className: "hint" }, kept),
-    element("div", { className: "easel" }, element("div", { className: "frame" }, canvas), brushes),
-    element("div", { className: "strip" }, ...tools),
-    element("div", { className: "pair" }, ...fields),
-  ];
-  const dialog = ask("Edit map", content, {
-    "Save and play": save,
-    "Play without saving": () => play(UNSAVED, sketch.text),
-  });
-  dialog.classList.add("wide");
-  dialog.onkeydown = (event) => {
-    const { key, target, ctrlKey, metaKey, shiftKey } = event;
-    const steps = (ctrlKey || metaKey) && { z: shiftKey ? 1 : -1, y: 1 }[key.toLowerCase()];
-    if (target === file || !(steps || (key === "Enter" && target instanceof HTMLInputElement)))
-      return;
-    event.preventDefault();
-    edit(() => (steps ? sketch.go(steps) : resize(true)));
-  };
-  show();
+  }
 }
 
 /** @type {(board: Board, palette: Stage, rows: string[]) => void} */
 function showSketch(board, palette, rows) {
-  const [cells, width] = [rows.join(""), rows[0].length];
+  const cells = rows.join("");
+  const width = rows[0].length;
   /** @type {Piece[]} */
   const pieces = [...cells.matchAll(new RegExp(`[${STARTS}]`, "g"))].map(({ index }, i) => ({
     seat: 0,
@@ -156,7 +227,7 @@ function showSketch(board, palette, rows) {
 function brushesOf({ looks }, letters) {
   /** @type {Record<string, string | undefined>} */
   const names = { "#": "wall", ".": "empty", "@": "start" };
-  FACINGS.forEach((way, i) => (names[STARTS[i + 1]] = `start facing ${way}`));
+  for (const [index, way] of FACINGS.entries()) names[STARTS[index + 1]] = `start facing ${way}`;
   const brushes = [...letters].map((letter) => {
     const radio = element("input", {
       type: "radio",

@@ -7,8 +7,9 @@ const COLORS = ["red", "blue", "yellow", "green", "purple", "black", "orange"];
 
 /** @type {(lab: import("./lab.js").Lab, title: string) => import("./game/lab.js").EntrantForm} */
 export function colorAndName(lab, title) {
-  const free = COLORS.filter((it) => lab.view.scene.players.every(({ color }) => color !== it));
-  const color = element("select", {}, ...free.map((it) => new Option(it)));
+  const taken = lab.view.scene.players.map(({ color }) => color);
+  const free = COLORS.filter((color) => !taken.includes(color));
+  const color = element("select", {}, ...free.map((color) => new Option(color)));
   const name = element("input", { placeholder: "its colour", maxLength: 100 });
   const fields = [labelled("Colour", color), labelled("Name", name)];
   return {

@@ -12,7 +12,8 @@ const YIELDING = "select, [type=range], [type=checkbox], #players, #splitter";
 
 /** @type {(lab: Lab) => void} */
 export function mountHuman(lab) {
-  let [sent, waiting] = [Promise.resolve(), 0];
+  let sent = Promise.resolve();
+  let waiting = 0;
   /** @type {(action: unknown, pressedAt: number) => Promise<void>} */
   const send = async (action, pressedAt) => {
     if (performance.now() - pressedAt < MAX_WAIT_MS) {

@@ -2,8 +2,9 @@
 
 import { call, coalesced, messageOf } from "./api.js";
 import { breakpointsPane } from "./breakpoints.js";
-import { byId, element, refill } from "./dom.js";
-import { memoryPane } from "./memory.js";
+import { byId } from "./dom.js";
+import { showFindings } from "./findings.js";
+import { MemoryPane } from "./memory.js";
 import { matchesPane, operatorsPane } from "./panes.js";
 import { rulesPane } from "./rules.js";
 
@@ -24,115 +25,146 @@ const REST_MS = 120;
 
 /** @type {(lab: Lab) => void} */
 export function mountInspector(lab) {
-  let open = sessionStorage.getItem("tab") ?? TABS[0];
-  /** The game and turn that the panes are of, and the latest answer about an earlier turn. */
-  let [shownTime, past] = ["", { question: "", answer: Promise.resolve(null) }];
-  const timeNow = () =>
-    lab.turn === null || panes[open]?.isTimeless ? "" : `${lab.view.gameId} ${lab.turn}`;
-  /** @type {() => void} Ends the wait for an answer, if that is no longer of the turn on show. */
-  let checkTime = () => {};
-
-  /** @type {(tab: ?string, note: string) => void} */
-  const reveal = (tab, note) => {
-    byId("pane-note").textContent = note;
-    for (const name of TABS) byId(`pane-${name}`).hidden = name !== tab;
-  };
-
-  const update = coalesced(
-    async () => {
-      const [tab, pane, time] = [open, panes[open], timeNow()];
-      if (!pane || document.body.classList.contains("lecture")) return reveal(tab, "");
-      // An agent's past is there even if it has left or crashed since.
-      const hasPast = lab.role && !lab.view.replay && (lab.condition?.kind ?? "soar") === "soar";
-      if (lab.view.death && !time)
-        return reveal(null, "Soar has stopped. You can still look at an earlier turn.");
-      if (!(time ? hasPast : lab.hasAgent))
-        return reveal(null, "Choose a Soar agent to look inside it.");
-      if (time && time !== shownTime) {
-        reveal(null, `Playing the game again as far as turn ${lab.turn}…`);
-        await new Promise((resume) => setTimeout(resume, REST_MS));
-        if (time !== timeNow()) return;
-      }
-
-      const details = {
-        name: lab.role?.name,
-        turn: time ? lab.turn : null,
-        at: { pane: tab, ...pane.query() },
-      };
-      const question = time + JSON.stringify(details);
-      // The past does not change, so a run need not have it asked for again.
-      if (time && question !== past.question) past = { question, answer: call("look", details) };
-      const asked = time ? past.answer : call("look", details);
-      const abandoned = new Promise(
-        (resume) => (checkTime = () => time !== timeNow() && resume(null)),
-      );
-      let [visible, note] = [/** @type {?string} */ (tab), ""];
-      try {
-        const answer = await Promise.race([asked, abandoned]);
-        if (time === timeNow()) pane.show(answer);
-      } catch (error) {
-        pane.clear?.();
-        [visible, note] = [pane.clear ? tab : null, messageOf(error)];
-      }
-      if (time !== timeNow()) return void (past.question = "");
-      shownTime = time;
-      if (!time) past.question = "";
-      reveal(visible, note);
-    },
-    () => lab.rest,
-  );
-  const rules = rulesPane(lab, update);
-  /** @type {(rule: string) => void} */
-  const showRule = (rule) => {
-    rules.choose(rule);
-    choose("rules");
-  };
-  /** @type {Record<string, Pane<any> | undefined>} */
-  const panes = {
-    memory: memoryPane(lab, update, showRule),
-    operators: operatorsPane(update),
-    matches: matchesPane(update),
-    rules,
-    breakpoints: breakpointsPane(lab, update),
-  };
-
-  /** @type {(tab: string) => void} */
-  const choose = (tab) => {
-    sessionStorage.setItem("tab", (open = tab));
-    for (const name of TABS) {
-      Object.assign(byId(`tab-${name}`), {
-        ariaSelected: String(name === tab),
-        tabIndex: name === tab ? 0 : -1,
-      });
-    }
-    checkTime();
-    update();
-  };
-  for (const tab of TABS) byId(`tab-${tab}`).onclick = () => choose(tab);
+  const inspector = new Inspector(lab);
+  for (const tab of TABS) byId(`tab-${tab}`).onclick = () => inspector.open(tab);
   byId("tabs").onkeydown = (event) => {
     const shift = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[event.key];
     if (!shift) return;
     event.preventDefault();
-    choose(TABS[(TABS.indexOf(open) + shift) % TABS.length]);
-    byId(`tab-${open}`).focus();
+    inspector.open(TABS[(TABS.indexOf(inspector.tab) + shift) % TABS.length]);
+    byId(`tab-${inspector.tab}`).focus();
   };
-  byId("lecture").addEventListener("click", update);
-  choose(open);
-
+  byId("lecture").addEventListener("click", () => inspector.update());
+  inspector.open(inspector.tab);
   lab.onChange(() => {
-    const findings = lab.condition?.findings ?? [];
-    byId("tab-findings").dataset.count = String(findings.length || "");
-    refill(byId("findings"), findings, () => [
-      findings.length === 0 &&
-        element("p", { className: "hint" }, "Nothing looks wrong in its rules or its play."),
-      ...findings.map(({ turn, message }) => {
-        const go =
-          turn !== null &&
-          element("button", { onclick: () => lab.seek(turn) }, `Go to turn ${turn}`);
-        return element("article", {}, element("pre", { className: "finding" }, message), go);
-      }),
-    ]);
-    checkTime();
-    update();
+    showFindings(lab);
+    inspector.update();
   });
+}
+
+class Inspector {
+  tab = sessionStorage.getItem("tab") ?? TABS[0];
+  #lab;
+  /** @type {Record<string, Pane<any> | undefined>} */
+  #panes;
+  /** The game and turn that the panes are of. It is empty for the present. */
+  #shownTime = "";
+  /** @type {?{question: string, answer: Promise<unknown>}} The latest look at an earlier turn. */
+  #lastLook = null;
+  /** @type {() => void} Ends the wait for an answer, if that is no longer of the turn on show. */
+  #checkTime = () => {};
+  #refresh = coalesced(
+    () => this.#show(),
+    () => this.#lab.rest,
+  );
+
+  /** @param {Lab} lab */
+  constructor(lab) {
+    this.#lab = lab;
+    const update = () => this.update();
+    const rules = rulesPane(lab, update);
+    const memory = new MemoryPane(lab, update, (rule) => {
+      rules.choose(rule);
+      this.open("rules");
+    });
+    lab.inspect = (identifier) => {
+      memory.startAt(identifier);
+      this.open("memory");
+    };
+    this.#panes = {
+      memory,
+      operators: operatorsPane(update),
+      matches: matchesPane(update),
+      rules,
+      breakpoints: breakpointsPane(lab, update),
+    };
+  }
+
+  /** @type {(tab: string) => void} */
+  open(tab) {
+    this.tab = tab;
+    sessionStorage.setItem("tab", tab);
+    for (const name of TABS) {
+      byId(`tab-${name}`).ariaSelected = String(name === tab);
+      byId(`tab-${name}`).tabIndex = name === tab ? 0 : -1;
+    }
+    this.update();
+  }
+
+  /** @returns {void} */
+  update() {
+    this.#checkTime();
+    this.#refresh();
+  }
+
+  /** @returns {string} The game and turn that the open pane should be of. */
+  get #time() {
+    const { turn, view } = this.#lab;
+    return turn === null || this.#panes[this.tab]?.isTimeless ? "" : `${view.gameId} ${turn}`;
+  }
+
+  /** @returns {Promise<void>} */
+  async #show() {
+    const { tab } = this;
+    const pane = this.#panes[tab];
+    const time = this.#time;
+    if (!pane || document.body.classList.contains("lecture")) return reveal(tab, "");
+    const obstacle = obstacleTo(this.#lab, time !== "");
+    if (obstacle) return reveal(null, obstacle);
+    if (time && time !== this.#shownTime) {
+      reveal(null, `Playing the game again as far as turn ${this.#lab.turn}…`);
+      await new Promise((resume) => setTimeout(resume, REST_MS));
+      if (time !== this.#time) return;
+    }
+
+    const { answer, refusal } = await this.#look({ pane: tab, ...pane.query() }, time);
+    if (time !== this.#time) {
+      this.#lastLook = null;
+      return;
+    }
+    this.#shownTime = time;
+    if (refusal) pane.clear?.();
+    else pane.show(answer);
+    reveal(refusal && !pane.clear ? null : tab, refusal ?? "");
+  }
+
+  /**
+   * Asks about the chosen agent. It stops waiting once another turn is on show.
+   * @type {(at: object, time: string) => Promise<{answer?: unknown, refusal?: string}>}
+   */
+  async #look(at, time) {
+    const details = { name: this.#lab.role?.name, turn: time ? this.#lab.turn : null, at };
+    const question = time + JSON.stringify(details);
+    // The past does not change, so a run need not have it asked for again.
+    if (!time || this.#lastLook?.question !== question)
+      this.#lastLook = { question, answer: call("look", details) };
+    const abandoned = new Promise((resume) => {
+      this.#checkTime = () => time !== this.#time && resume(null);
+    });
+    try {
+      return { answer: await Promise.race([this.#lastLook.answer, abandoned]) };
+    } catch (error) {
+      return { refusal: messageOf(error) };
+    }
+  }
+}
+
+/**
+ * Why the chosen player cannot be looked into, if it cannot.
+ * @type {(lab: Lab, isPast: boolean) => ?string}
+ */
+function obstacleTo(lab, isPast) {
+  if (lab.view.death && !isPast) return "Soar has stopped. You can still look at an earlier turn.";
+  // An agent's past is there even if it has left or crashed since.
+  const hasPast = lab.role && !lab.view.replay && (lab.condition?.kind ?? "soar") === "soar";
+  return (isPast ? hasPast : lab.hasAgent) ? null : "Choose a Soar agent to look inside it.";
+}
+
+/**
+ * Shows one pane or none, under a note.
+ * @type {(tab: ?string, note: string) => void}
+ */
+function reveal(tab, note) {
+  byId("pane-note").textContent = note;
+  for (const name of TABS) byId(`pane-${name}`).hidden = name !== tab;
 }

@@ -54,7 +54,8 @@ function handleKey(lab, event) {
   if (key === "Escape" && isField) byId("board").focus();
   if (isTyping(event)) return false;
 
-  const [button, field] = [BUTTONS[key.toLowerCase()], FIELDS[key.toLowerCase()]];
+  const button = BUTTONS[key.toLowerCase()];
+  const field = FIELDS[key.toLowerCase()];
   const player = /^[1-7]$/.test(key) && lab.view.scene.players[Number(key) - 1];
   const leap = { "[": -1, "]": 1 }[key];
   if (key === " " && !(target instanceof Element && target.matches("button, [type=checkbox]"))) {

@@ -24,6 +24,8 @@ export class Lab {
   player = 0;
   /** @type {(cell: ?Point) => void} */
   light = () => {};
+  /** @type {(identifier: string) => void} Shows an object of working memory in the inspector. */
+  inspect = () => {};
   /** @type {?string} */
   #chosen = sessionStorage.getItem("chosen");
   /** @type {(() => void)[]} */
@@ -91,7 +93,8 @@ export class Lab {
   refresh = coalesced(async () => {
     /** @type {View} */
     const view = await call("view", { turn: this.turn, believer: this.seat });
-    const [seat, isAnotherGame] = [this.seat, view.gameId !== this.view.gameId];
+    const seat = this.seat;
+    const isAnotherGame = view.gameId !== this.view.gameId;
     this.view = view;
     if (isAnotherGame) {
       this.pause();

@@ -2,7 +2,7 @@
 import { Ending, Scene, Series, Stage, Status } from "./scene.js";
 export type View = { 
 /**
- * Differs from one game to the next.
+ * A number that differs from one game to the next.
  */
 gameId: number, 
 /**
@@ -37,7 +37,7 @@ export type PlayerCondition = { name: string, label: string, kind: Controller, s
  */
 ignoresLinks: boolean, 
 /**
- * Since its last init.
+ * The decisions that it has made since its last init.
  */
 decisions: number, watchLevel: number, breakpoints: Record<string, string>[], 
 /**
@@ -71,7 +71,7 @@ export type Row = {
  */
 path: string, depth: number, attribute: string, value: string, 
 /**
- * Only working memory has them.
+ * Its timetag, if it is in working memory.
  */
 timetag: number | null, acceptable: boolean, branch: Branch | null, hint: string | null, 
 /**
@@ -91,20 +91,20 @@ more: number, impasse: string | null, };
 export type Goal = { state: string, impasse: string | null, operator: string | null, };
 export type Proposal = { operator: string, selected: boolean, probability: number | null, 
 /**
- * Each with the rule that made it.
+ * Its preferences, each with the rule that made it.
  */
 preferences: Array<[string, string]>, };
-export type Why = { element: string | null, reason: string, firings: Array<Firing>, };
+export type Why = { timetag: number, element: string | null, reason: string, firings: Array<Firing>, };
 export type Firing = { rule: string, location: string | null, preference: string | null, isPersistent: boolean, matched: Array<Matched>, };
 export type Matched = { timetag: number | null, text: string | null, };
 export type Rules = { rows: Array<RuleRow>, 
 /**
- * How many are left out.
+ * How many rules are left out.
  */
 more: number, source: RuleSource | null, };
 export type RuleRow = { name: string, isChunk: boolean, 
 /**
- * A template has no count.
+ * How often it has fired. Soar keeps no count for a template.
  */
 firings: number | null, 
 /**
@@ -114,7 +114,7 @@ value: number | null, };
 export type RuleSource = { name: string, location: string | null, text: string, };
 export type Matches = { rules: Array<string>, rule: string, location: string | null, 
 /**
- * Each with the number of matches that get past it.
+ * The rule's conditions, each with the number of matches that get past it.
  */
 conditions: Array<[string, number]>, firstFailing: number | null, complete: number, };
 export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: Stage | null, examples: Array<string>, builtIn: Array<string>, };
@@ -140,14 +140,23 @@ board: string,
 file: string | null, };
 export type Position = { 
 /**
- * Lines of TOML.
+ * The board, the starts and the rules, as lines of TOML.
  */
 keys: string, 
 /**
- * Each as it would be named where the lab was started.
+ * The other players, as they would be named where the lab was started.
  */
 opponents: Array<string>, 
 /**
- * The chosen player likewise, if it can be named.
+ * The chosen player, if a command line can name it.
  */
 player: string | null, leftOut: Array<string>, };
+export type SavedTest = { file: string, 
+/**
+ * The command line that runs the scenario, quoted for any shell.
+ */
+command: string, 
+/**
+ * The built-in player that the command names, if it cannot name the chosen one.
+ */
+standIn: string | null, };

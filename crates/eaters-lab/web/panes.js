@@ -31,7 +31,8 @@ export function operatorsPane(update) {
           return button;
         }),
       );
-      goals.forEach((goal, i) => (stack.children[i].ariaPressed = String(goal.state === state)));
+      for (const [depth, goal] of goals.entries())
+        stack.children[depth].ariaPressed = String(goal.state === state);
       refill(byId("proposals"), [state, proposals, impasse], () => [
         proposals.length === 0 &&
           element("p", { className: "hint" }, `No operator is proposed in ${state}.`),

@@ -79,18 +79,22 @@ function showRows(lab, list) {
       ),
     ),
   );
-  players.forEach((player, seat) => {
-    const [{ name, did, score }, row] = [player, list.children[seat]];
-    row.querySelector(".stats")?.replaceChildren(statsOf(player));
+  for (const [seat, player] of players.entries()) {
+    const row = list.children[seat];
     const condition =
-      lab.turn === null ? lab.view.conditions.find((it) => it.name === name) : undefined;
-    [did, troubleOf(condition), String(score)].forEach(
-      (text, i) => (row.children[2 + i].textContent = text),
-    );
+      lab.turn === null ? lab.view.conditions.find(({ name }) => name === player.name) : undefined;
+    const texts = {
+      did: player.did,
+      trouble: troubleOf(condition),
+      score: String(player.score),
+      stats: statsOf(player),
+    };
+    for (const [part, text] of Object.entries(texts))
+      row.querySelector(`.${part}`)?.replaceChildren(text);
     const wasChosen = row.ariaSelected === "true";
     row.ariaSelected = String(seat === lab.seat);
     if (seat === lab.seat && !wasChosen) reveal(list, row);
-  });
+  }
   list.setAttribute("aria-activedescendant", `seat-${lab.seat}`);
 }
 
@@ -99,7 +103,8 @@ function showRows(lab, list) {
  * @type {(list: HTMLElement, row: Element) => void}
  */
 function reveal(list, row) {
-  const [outer, inner] = [list, row].map((it) => it.getBoundingClientRect());
+  const outer = list.getBoundingClientRect();
+  const inner = row.getBoundingClientRect();
   list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
 }
 

@@ -17,10 +17,8 @@ const NONE = {
 
 /** @type {(lab: Lab, update: () => void) => Pane<Rules> & {choose: (rule: string) => void}} */
 export function rulesPane(lab, update) {
-  const [filter, search] = [
-    byId("rule-filter", HTMLSelectElement),
-    byId("rule-search", HTMLInputElement),
-  ];
+  const filter = byId("rule-filter", HTMLSelectElement);
+  const search = byId("rule-search", HTMLInputElement);
   const list = byId("rules");
   /** @type {?string} */
   let chosen = null;

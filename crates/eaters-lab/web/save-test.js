@@ -5,7 +5,7 @@ import { ask, labelled, numberField } from "./dialog.js";
 import { element } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
-/** @import { Position } from "./page.js" */
+/** @import { Position, SavedTest } from "./page.js" */
 
 /** @type {(lab: Lab) => Promise<void>} */
 export async function saveTest(lab) {
@@ -19,8 +19,11 @@ export async function saveTest(lab) {
     required: true,
   });
   const name = element("input", { value: `seed ${seed}, turn ${scene.turn}`, required: true });
-  const [turns, score] = [numberField(10, 1), numberField(role.score + 5)];
-  const [x, y, bumps] = [0, 0, 0].map((least) => numberField("", least));
+  const turns = numberField(10, 1);
+  const score = numberField(role.score + 5);
+  const x = numberField("", 0);
+  const y = numberField("", 0);
+  const bumps = numberField("", 0);
   const lively = element("input", { type: "checkbox", checked: true });
   /** @type {(field: HTMLInputElement) => ?number} */
   const given = (field) => (field.value ? field.valueAsNumber : null);
@@ -40,16 +43,11 @@ export async function saveTest(lab) {
       turns: given(turns) ?? 0,
       expect,
     };
-    /** @type {string} */
-    const saved = await call("save-test", details);
+    /** @type {SavedTest} */
+    const { file: saved, command, standIn } = await call("save-test", details);
     sessionStorage.setItem("scenario", saved);
-    const [standIn] = lab.facts.examples.concat(lab.facts.builtIn);
-    const advice = position.player
-      ? "Run it with:"
-      : `Run it with your agent in place of ${standIn}:`;
-    const words = ["eaters", "test", saved, "--agent", position.player ?? standIn];
-    const line = words.map((word) => (/^[\w./\\:-]+$/.test(word) ? word : `"${word}"`)).join(" ");
-    ask("Saved", [element("p", {}, advice), element("pre", { className: "well" }, line)]);
+    const advice = standIn ? `Run it with your agent in place of ${standIn}:` : "Run it with:";
+    ask("Saved", [element("p", {}, advice), element("pre", { className: "well" }, command)]);
   };
   /** @type {(...fields: HTMLElement[]) => HTMLElement} */
   const row = (...fields) => element("div", { className: "pair" }, ...fields);

@@ -80,7 +80,7 @@ export class Sketch {
   /** @type {(rows: string[]) => boolean} Whether they differ, and so make a step. */
   #add(rows) {
     this.endStroke();
-    if (rows.length === this.rows.length && rows.every((it, y) => it === this.rows[y]))
+    if (rows.length === this.rows.length && rows.every((row, y) => row === this.rows[y]))
       return false;
     this.#steps = [...this.#steps.slice(0, this.#step + 1), rows].slice(-MAX_STEPS);
     this.#step = this.#steps.length - 1;

@@ -27,7 +27,7 @@ export function mountStage(lab) {
   lab.light = (cell) => board.light(cell);
   canvas.onclick = (event) => {
     const { pieces, players } = lab.view.scene;
-    const piece = pieces.find((it) => String(placeOf(it)) === String(board.cellAt(event)));
+    const piece = pieces.find((piece) => String(placeOf(piece)) === String(board.cellAt(event)));
     if (piece) lab.choose(players[piece.seat].name);
   };
   canvas.onpointermove = (event) => (canvas.title = `(${board.cellAt(event).join(", ")})`);

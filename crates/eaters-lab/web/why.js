@@ -17,7 +17,7 @@ export function explanation({ element: wme, reason, firings }, explain, showRule
     element("header", {}, element("b", {}, "Why is this here?"), close),
     wme && element("div", {}, wme),
     element("p", { className: "hint" }, reason),
-    ...firings.map((it) => firing(it, explain, showRule)),
+    ...firings.map((support) => firing(support, explain, showRule)),
   ];
 }
 

@@ -18,7 +18,8 @@ fn play(map: &Map, seats: &[Builtin], turns: u32, seed: Seed) -> Result<Game, Bo
     }
     let mut paths = draw::Paths::new();
     while !world.is_over() {
-        let actions: Vec<_> = world.views().zip(&mut players).map(|(v, p)| p.act(&v)).collect();
+        let actions: Vec<_> =
+            world.views().zip(&mut players).map(|(view, player)| player.act(&view)).collect();
         world.step(&actions);
         paths.record(&world);
     }
@@ -48,8 +49,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut curve = LearningCurve::new("The built-in players, 200 turns a game");
     for &player in Builtin::ALL {
         let games = (0..100).map(|seed| play(&Map::default(), &[player], 200, Seed(seed)));
-        let scores = games.map(|game| Ok(game?.0.eaters()[0].score()));
-        curve = curve.series(player.name(), scores.collect::<Result<Vec<_>, Box<dyn Error>>>()?);
+        let scores = games.map(|game| Ok(game?.0.eaters()[0].score() as f64));
+        curve = curve.runs(player.name(), [scores.collect::<Result<_, Box<dyn Error>>>()?]);
     }
     Ok(fs::write(folder.join("curve.svg"), curve.svg())?)
 }

@@ -27,8 +27,8 @@ const DASHES: [&str; 4] = ["none", "9 5", "2 5", "12 5 2 5"];
 ///
 /// ```
 /// let svg = eaters_render::LearningCurve::new("Learning to eat")
-///     .series("learner.soar", [120, 340, 610, 800])
-///     .series("random", [210, 190, 250, 205])
+///     .runs("learner.soar", [vec![120.0, 340.0, 610.0, 800.0]])
+///     .runs("random", [vec![210.0, 190.0, 250.0, 205.0]])
 ///     .svg();
 /// assert!(svg.contains("learner.soar"));
 /// ```
@@ -65,15 +65,16 @@ impl Series {
             let (mean, error) =
                 mean_and_error(&runs.iter().map(|run| run[game]).collect::<Vec<_>>());
             curve.line.push(mean);
-            curve.band[0].extend(error.map(|error| mean - error));
-            curve.band[1].extend(error.map(|error| mean + error));
+            if let Some(error) = error {
+                curve.band[0].push(mean - error);
+                curve.band[1].push(mean + error);
+            }
         }
         curve
     }
 }
 
 /// The mean of a sample, and its standard error if there are two values or more.
-#[doc(hidden)]
 pub fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
@@ -82,23 +83,18 @@ pub fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
 }
 
 impl LearningCurve {
-    /// A chart with no series yet.
+    /// Starts a chart with no series yet.
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), measure: "Score".to_owned(), series: Vec::new() }
     }
 
-    /// The same, of something other than the score.
+    /// Names what the chart measures, if that is not the score.
     pub fn measuring(self, measure: impl Into<String>) -> Self {
         Self { measure: measure.into(), ..self }
     }
 
-    /// The same, with one more player's scores, from its first game.
-    pub fn series(self, name: impl Into<String>, scores: impl IntoIterator<Item = i64>) -> Self {
-        self.runs(name, [scores.into_iter().map(|score| score as f64).collect()])
-    }
-
-    /// The same, with the mean of independent runs and a band of one standard error on each side.
-    /// It ends with the shortest run.
+    /// Adds a player's scores in one or more independent runs. Several are drawn as their mean, with
+    /// a band of one standard error on each side, as far as the shortest goes.
     pub fn runs(
         mut self,
         name: impl Into<String>,
@@ -110,10 +106,12 @@ impl LearningCurve {
 
     /// The chart as an SVG document.
     pub fn svg(&self) -> String {
-        let games = self.series.iter().flat_map(|it| &it.runs).map(Vec::len).max().unwrap_or(0);
+        let games =
+            self.series.iter().flat_map(|series| &series.runs).map(Vec::len).max().unwrap_or(0);
         let reach = games / 20;
         let curves: Vec<_> = self.series.iter().map(|series| series.curve(reach)).collect();
-        let scores = curves.iter().flat_map(|it| it.dots.iter().chain(it.band.iter().flatten()));
+        let scores =
+            curves.iter().flat_map(|curve| curve.dots.iter().chain(curve.band.iter().flatten()));
         let (low, high) = scores.fold((0.0, 1.0), |(low, high), &s| (s.min(low), s.max(high)));
         let step = tick_step(high - low);
         let plot = Plot {
@@ -153,7 +151,7 @@ impl LearningCurve {
         }
     }
 
-    /// Returns the height of its last line.
+    /// Draws the legend, and gives the height of its last line.
     fn legend(&self, svg: &mut Svg) -> f64 {
         let (mut x, mut y) = (LEFT, BOTTOM + 70.0);
         for (index, Series { name, .. }) in self.series.iter().enumerate() {

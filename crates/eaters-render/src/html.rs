@@ -17,14 +17,13 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::film::{ASSETS, game_asset};
+use crate::assets;
 
 /// A browser holds every turn of a page at once.
 const MAX_TURNS: u32 = 100_000;
 
 /// Why a replay cannot be made into a page.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum PageError {
     /// It cannot be played back.
     #[error(transparent)]
@@ -37,7 +36,7 @@ pub enum PageError {
     Packing(#[from] io::Error),
 }
 
-/// A web page that plays a replay of any game on the lab's board and timeline. It needs no other
+/// Makes a web page that plays a replay of any game on the lab's board and timeline. It needs no other
 /// file and no network.
 ///
 /// # Errors
@@ -48,26 +47,19 @@ pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
 }
 
 fn page<G: Draw>(title: &str, playback: Playback<'_, G>) -> Result<String, PageError> {
-    let own = [
-        ("replay.css", include_str!("../web/replay.css")),
-        ("replay.js", include_str!("../web/replay.js")),
-    ];
-    let (styles, modules): (Vec<_>, Vec<_>) =
-        ASSETS.iter().copied().chain(own).partition(|(name, _)| name.ends_with(".css"));
-    let imports: BTreeMap<_, _> = modules
-        .into_iter()
-        .map(|(name, text)| (name, module_url(game_asset::<G>(name).unwrap_or(text))))
-        .collect();
+    let imports: BTreeMap<_, _> =
+        assets::modules::<G>().map(|(name, text)| (name, module_url(text))).collect();
+    let styles = ["theme.css", "replay.css"].into_iter().filter_map(assets::find::<G>);
     Ok(format!(
         include_str!("../web/replay.html"),
-        title = title.replace('&', "&amp;").replace('<', "&lt;"),
-        style = styles.into_iter().map(|(_, text)| text).collect::<String>(),
+        title = html_escape::encode_text(title),
+        style = styles.collect::<String>(),
         import_map = json!({ "imports": imports }),
         reel = BASE64_STANDARD.encode(pack_scenes(title, playback)?),
     ))
 }
 
-/// A module as a `data:` URL. That has no folder, so its imports go by their names in the import map.
+/// Makes a module a `data:` URL. That has no folder, so its imports go by their names in the import map.
 fn module_url(text: &str) -> String {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<');
     let text: String = text.split_inclusive('\n').map(str::trim_start).collect();
@@ -75,13 +67,15 @@ fn module_url(text: &str) -> String {
     format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED))
 }
 
-/// Gzipped lines of JSON: a scene for each turn, and then what holds for them all.
+/// Packs a replay as gzipped lines of JSON: a scene for each turn, and then what holds for them all.
 fn pack_scenes<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
     let mut out = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     let stage = playback.game().stage();
     let mut cells = playback.game().cells(0..stage.area());
     let first: String = cells.iter().collect();
-    let (mut actions, mut changes, mut left) = (Vec::new(), Vec::new(), Vec::new());
+    let mut actions = Vec::new();
+    let mut changes = Vec::new();
+    let mut left = Vec::new();
     loop {
         if matches!(playback.peek()?, Some(Entry::Turn(_)) | None) {
             let mut scene = playback.game().pieces(playback.players(), &actions);
@@ -102,7 +96,9 @@ fn pack_scenes<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
         let touched = game.touched().unwrap_or_else(|| (0..stage.area()).collect());
         for (&index, now) in touched.iter().zip(game.cells(touched.iter().copied())) {
             let before = std::mem::replace(&mut cells[index], now);
-            changes.extend((before != now).then_some((index, before, now)));
+            if before != now {
+                changes.push((index, before, now));
+            }
         }
     }
     let summary = ReplaySummary {

@@ -4,8 +4,8 @@
 
 #![forbid(unsafe_code)]
 
+pub mod assets;
 mod curve;
-pub mod film;
 mod html;
 
 pub use curve::{LearningCurve, mean_and_error};

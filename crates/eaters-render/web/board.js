@@ -32,7 +32,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
  * @returns {Window | undefined}
  */
 export function viewOf({ vision }, scene, seat) {
-  const piece = scene.pieces.find((it) => it.seat === seat);
+  const piece = scene.pieces.find((piece) => piece.seat === seat);
   if (!piece || vision === null) return undefined;
   const [x, y] = placeOf(piece);
   return { left: x - vision, top: y - vision, width: 2 * vision + 1, height: 2 * vision + 1 };
@@ -71,7 +71,9 @@ export class Board {
     }
     const was = this.#shown;
     if (stage.width !== was?.stage.width || stage.height !== was.stage.height) this.viewport.fit();
-    const own = scene.pieces.find((it) => it.seat === showing.chosen && !it.tags?.includes("dead"));
+    const own = scene.pieces.find(
+      (piece) => piece.seat === showing.chosen && !piece.tags?.includes("dead"),
+    );
     if (own) this.viewport.follow(placeOf(own), showing.chosen !== was?.showing.chosen);
     this.#shown = { stage, scene, showing };
     this.surface.redraw();

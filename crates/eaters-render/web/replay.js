@@ -53,13 +53,14 @@ function chart() {
   /** @type {Series[]} */
   const lines = [];
   const stride = Math.ceil(scenes.length / CHART_POINTS);
-  scenes.forEach(({ turn, players }, i) => {
+  for (const [i, { turn, players }] of scenes.entries()) {
     const endsALine = seatings[i] !== seatings[i - 1] || seatings[i] !== seatings[i + 1];
-    if (i % stride !== 0 && !endsALine) return;
-    players.forEach(({ name, color, mark, score }, seat) => {
-      (lines[seatings[i][seat]] ??= { name, color, mark, points: [] }).points.push([turn, score]);
-    });
-  });
+    if (i % stride !== 0 && !endsALine) continue;
+    for (const [seat, { name, color, mark, score }] of players.entries()) {
+      const line = (lines[seatings[i][seat]] ??= { name, color, mark, points: [] });
+      line.points.push([turn, score]);
+    }
+  }
   return lines;
 }
 
@@ -115,13 +116,14 @@ function showPlayers({ players, turn }, chosenSeat) {
       return element("button", { onclick }, badge(player), name, ...parts);
     }),
   );
-  players.forEach(({ score, did }, seat) => {
-    const [row, status] = [list.children[seat], turn === last && ending?.statuses[seat]];
+  for (const [seat, { score, did }] of players.entries()) {
+    const row = list.children[seat];
+    const status = turn === last && ending?.statuses[seat];
     row.ariaPressed = String(seat === chosenSeat);
     row.children[2].textContent = String(score);
     row.children[3].textContent = status && status !== "playing" ? status : did;
     row.children[4]?.replaceChildren(statsOf(players[seat]));
-  });
+  }
 }
 
 /**
@@ -147,7 +149,8 @@ const toggle = () => (ticker ? pauseAt(position) : play());
 byId("play").onclick = toggle;
 speed.onchange = () => ticker && play();
 fogChoice.onchange = () => (fogChoice.value ? follow(Number(fogChoice.value)) : showTurn(position));
-[speed, fogChoice].forEach(releaseKeys);
+releaseKeys(speed);
+releaseKeys(fogChoice);
 byId("key").after(zoomControls(board));
 moveByDragging(board);
 addEventListener("keydown", (event) => {

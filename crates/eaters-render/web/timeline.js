@@ -95,14 +95,14 @@ export class Timeline {
     pen.fillStyle = ink("accent");
     pen.fillRect(x(turn) - 1, 0, 2, bottom + INSET);
 
-    series.forEach(({ color, points }, index) => {
+    for (const [index, { color, points }] of series.entries()) {
       pen.beginPath();
       for (const [turn, score] of points) pen.lineTo(x(turn), y(score));
       pen.setLineDash(DASHES[index % DASHES.length]);
       pen.strokeStyle = ink(color);
       pen.lineWidth = 2;
       pen.stroke();
-    });
+    }
     for (const { color, mark, points } of series) {
       const point = points.findLast(([at]) => at <= turn);
       if (!point) continue;

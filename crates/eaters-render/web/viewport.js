@@ -24,7 +24,9 @@ export class Viewport {
 
   /** @returns {void} */
   fit() {
-    [this.zoom, this.#middle, this.#wasMoved] = [1, null, false];
+    this.zoom = 1;
+    this.#middle = null;
+    this.#wasMoved = false;
   }
 
   /**

@@ -24,8 +24,10 @@ export function zoomControls(board) {
     event.preventDefault();
     const [x, y] = [offsetX - canvas.clientWidth / 2, offsetY - canvas.clientHeight / 2];
     const factor = 2 ** Math.max(-0.5, Math.min(-deltaY / 100, 0.5));
-    adjust(board, (it) =>
-      ctrlKey ? it.magnify(factor, inPixels(x, y)) : it.move(inPixels(-deltaX, -deltaY)),
+    adjust(board, (viewport) =>
+      ctrlKey
+        ? viewport.magnify(factor, inPixels(x, y))
+        : viewport.move(inPixels(-deltaX, -deltaY)),
     );
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
@@ -34,7 +36,7 @@ export function zoomControls(board) {
 }
 
 /** @type {(board: Board, factor: number) => void} */
-export const zoom = (board, factor) => adjust(board, (it) => it.magnify(factor));
+export const zoom = (board, factor) => adjust(board, (viewport) => viewport.magnify(factor));
 
 /** @type {(board: Board) => void} */
 export function moveByDragging(board) {
@@ -46,7 +48,7 @@ export function moveByDragging(board) {
   });
   canvas.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
     if (!canvas.hasPointerCapture(pointerId)) return;
-    adjust(board, (it) => it.move(inPixels(clientX - x, clientY - y)));
+    adjust(board, (viewport) => viewport.move(inPixels(clientX - x, clientY - y)));
     [x, y] = [clientX, clientY];
   });
 }

@@ -1,5 +1,7 @@
 //! Helpers for messages to people, shared by every crate that reads what users write.
 
+pub mod shell;
+
 use std::path::Path;
 
 /// The candidate that `word` is most likely a typo for, if any is close and none is the same.

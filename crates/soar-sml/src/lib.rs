@@ -75,6 +75,7 @@ pub use crate::link::{InputLink, OutputLink};
 pub use crate::relay::{Polled, Relay};
 pub use crate::schema::{Finding, Schema};
 pub use crate::shell::io_log::{Io, IoLog};
+pub use crate::shell::kind::CommandKind;
 pub use crate::shell::loaded::{Loaded, Replacement, Warning};
 pub use crate::shell::script::{Excerpt, Script, ScriptError};
 pub use crate::stuck::Stuck;

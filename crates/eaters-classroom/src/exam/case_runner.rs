@@ -12,11 +12,12 @@ use eaters_game::{Game, Seat};
 use eaters_grid::Seed;
 
 use super::{Breakdown, CaseResult, Conditions, Coverage, FailedGame, Verdict};
+use eaters_wording::shell::{command_line, is_portable};
+
 use crate::{
     digest::game_seed,
     limits::with_default_time,
     scenario::{Case, Played, TextSearch},
-    shell::{command_line, is_portable},
 };
 
 /// How many bytes of an agent's output are kept, and how many if a trace was asked for.

@@ -208,7 +208,8 @@ impl CaseResult {
             }
             paragraphs.push(format!("To repeat the game:\n  {}", game.repeat));
             let file = game.replay_file.as_ref().map(|file| file.to_string_lossy());
-            let watch = file.map(|file| crate::shell::command_line(&["eaters", "replay", &file]));
+            let watch =
+                file.map(|file| eaters_wording::shell::command_line(&["eaters", "replay", &file]));
             paragraphs.extend(watch.map(|line| format!("To watch it:\n  {line}")));
         }
         paragraphs

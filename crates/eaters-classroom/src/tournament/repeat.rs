@@ -3,7 +3,7 @@
 use eaters_arena::{Job, process::Limits};
 use eaters_game::Game;
 
-use crate::shell::command_line;
+use eaters_wording::shell::command_line;
 
 /// What every game of a tournament has on its command line.
 #[derive(Clone, Debug)]

@@ -37,13 +37,15 @@ impl Guard {
     }
 
     fn check(&self, request: &Request) -> Result<(), &'static str> {
-        let text = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+        let text = |name| Some(request.headers().get(name)?.to_str().unwrap_or_default());
         let host = text(header::HOST).unwrap_or_default();
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         let token = request.uri().path().split('/').nth(1).unwrap_or_default();
         if !matches!(name, "127.0.0.1" | "localhost") || port != self.port.to_string() {
             Err("The lab answers only at 127.0.0.1 and localhost, on its own port.")
-        } else if text(header::ORIGIN).is_some_and(|it| it.strip_prefix("http://") != Some(host)) {
+        } else if text(header::ORIGIN)
+            .is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
+        {
             Err("The lab answers only its own page.")
         } else if bool::from(token.as_bytes().ct_eq(self.token.as_bytes())) {
             Ok(())
@@ -68,6 +70,8 @@ pub(super) async fn admit(
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    response.headers_mut().extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
+    for (name, value) in headers {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
     response
 }

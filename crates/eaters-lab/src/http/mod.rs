@@ -16,7 +16,7 @@ use axum::{Router, middleware, serve::ListenerExt};
 use eaters_game::LabSupport;
 
 use self::guard::Guard;
-use crate::{error::LabError, plan::Plan, server::Server};
+use crate::{config::LabConfig, error::LabError, server::Server};
 
 /// A lab that has its port and its worker, and is ready to serve.
 pub struct Lab<G: LabSupport> {
@@ -27,14 +27,11 @@ pub struct Lab<G: LabSupport> {
 
 impl<G: LabSupport> Lab<G> {
     /// Takes the port and starts the worker.
-    ///
-    /// # Errors
-    /// If a port is taken, a folder is missing, or the worker or Soar does not start.
-    pub fn open(plan: Plan<G>) -> Result<Self, LabError> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, plan.port));
-        let listener = listener.map_err(|cause| LabError::Port { port: plan.port, cause })?;
+    pub fn open(config: LabConfig<G>) -> Result<Self, LabError> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, config.port));
+        let listener = listener.map_err(|cause| LabError::Port { port: config.port, cause })?;
         let guard = Arc::new(Guard::new(listener.local_addr()?.port())?);
-        Ok(Self { listener, guard, server: Arc::new(Server::open(plan)?) })
+        Ok(Self { listener, guard, server: Arc::new(Server::open(config)?) })
     }
 
     /// The page's address. It holds this launch's token, and whoever has it can use Soar's command
@@ -43,27 +40,24 @@ impl<G: LabSupport> Lab<G> {
         self.guard.url()
     }
 
-    /// The port for outside SML clients, if the plan asked for one.
+    /// The port for outside SML clients, if the config asked for one.
     pub fn debugger_port(&self) -> Option<u16> {
         self.server.debugger_port()
     }
 
-    /// Seats the plan's players, and serves until the process ends.
-    ///
-    /// # Errors
-    /// If the system refuses a thread or a socket.
+    /// Seats the config's players, and serves until the process ends.
     pub fn serve(self) -> Result<(), LabError> {
         let Self { listener, guard, server } = self;
         // An agent may hang while it loads, and the page must be there to say so.
         let host = Arc::clone(&server);
-        thread::Builder::new().spawn(move || host.seat_planned())?;
+        thread::Builder::new().spawn(move || host.seat_first_players())?;
 
         let routes = routes::under(&guard.path(), server);
         Ok(serve(listener, guard, routes)?)
     }
 }
 
-/// Apart from [`Lab`], so that the web server is compiled once and not once for each game.
+/// This stands apart from [`Lab`], so that the web server is compiled once and not once for each game.
 fn serve(listener: TcpListener, guard: Arc<Guard>, routes: Router) -> io::Result<()> {
     let app = routes.layer(middleware::from_fn_with_state(guard, guard::admit));
     listener.set_nonblocking(true)?;
@@ -73,7 +67,7 @@ fn serve(listener: TcpListener, guard: Arc<Guard>, routes: Router) -> io::Result
     })
 }
 
-// Written out, so that the token stays out of logs.
+// This is written out, so that the token stays out of logs.
 impl<G: LabSupport> fmt::Debug for Lab<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lab").field("listener", &self.listener).finish_non_exhaustive()

@@ -8,23 +8,30 @@ use std::{
 use eaters_no_game::NoGame;
 
 use super::Lab;
-use crate::{error::Result, journal::OnLoadError, plan::Plan, server::Server};
+use crate::{
+    config::LabConfig,
+    error::{InternalError, RequestError},
+    journal::OnLoadError,
+    server::{Server, lock},
+};
 
-/// Its address and server, once it has been asked for. There is only ever one.
+/// The address and server of the second lab, once it has been asked for. There is only ever one.
 #[derive(Default)]
 pub(super) struct SecondLab(Mutex<Option<(String, Arc<Server<NoGame>>)>>);
 
 impl SecondLab {
-    /// Gives the address of a lab that has the plan's agent.
-    pub(super) fn open(&self, plan: Plan<NoGame>) -> Result<String> {
-        let mut running = self.0.lock()?;
+    /// Gives the address of a lab that has the config's agent.
+    pub(super) fn open(&self, config: LabConfig<NoGame>) -> Result<String, RequestError> {
+        let mut running = lock(&self.0);
         if let Some((url, server)) = &*running {
             server.start_worker()?;
-            return server.start(plan.players, OnLoadError::Refuse).map(|()| url.clone());
+            server.start(config.players, OnLoadError::Refuse)?;
+            return Ok(url.clone());
         }
-        let lab = Lab::open(plan)?;
-        let (url, server) = (lab.url(), Arc::clone(&lab.server));
-        thread::Builder::new().spawn(move || lab.serve())?;
+        let lab = Lab::open(config)?;
+        let url = lab.url();
+        let server = Arc::clone(&lab.server);
+        thread::Builder::new().spawn(move || lab.serve()).map_err(InternalError::from)?;
         *running = Some((url.clone(), server));
         Ok(url)
     }

@@ -20,21 +20,22 @@ use futures_util::stream;
 
 use super::{assets, no_game::SecondLab};
 use crate::{
-    error::{Refusal, Result},
+    error::{InternalError, RequestError},
     server::{Call, Server},
 };
 
 /// The drawing of the largest map takes 1 MiB.
 const MAX_CALL_BYTES: usize = 2 << 20;
-/// Half a million turns of seven eaters.
+/// This holds half a million turns of seven eaters.
 const MAX_REPLAY_BYTES: usize = 32 << 20;
 const PUSH_EVERY: Duration = Duration::from_millis(16);
 
+type Result<T> = std::result::Result<T, RequestError>;
 type Shared<G> = State<Arc<Server<G>>>;
 
 pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router {
-    let (at, home) =
-        (|path: &str| format!("{root}/{path}"), Redirect::temporary(&format!("{root}/")));
+    let at = |path: &str| format!("{root}/{path}");
+    let home = Redirect::temporary(&at(""));
     Router::new()
         .route(root, get(|| async { home }))
         .route(&at(""), get(|| asset::<G>(Path("index.html".to_owned()))))
@@ -48,9 +49,15 @@ pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router
         .with_state(server)
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for RequestError {
     fn into_response(self) -> Response {
-        (StatusCode::UNPROCESSABLE_ENTITY, self.0).into_response()
+        let status = if let Self::Internal(_) = self {
+            tracing::error!("{self}");
+            StatusCode::INTERNAL_SERVER_ERROR
+        } else {
+            StatusCode::UNPROCESSABLE_ENTITY
+        };
+        (status, self.to_string()).into_response()
     }
 }
 
@@ -81,7 +88,7 @@ async fn open<G: LabSupport>(
     Path(name): Path<String>,
     replay: Bytes,
 ) -> Result<Response> {
-    blocking(move || server.open_replay(&name, &replay).map(Json)).await
+    blocking(move || server.open_replay(&name, &replay)).await
 }
 
 async fn no_game<G: LabSupport>(
@@ -89,7 +96,7 @@ async fn no_game<G: LabSupport>(
     Extension(second): Extension<Arc<SecondLab>>,
     name: String,
 ) -> Result<Response> {
-    blocking(move || second.open(server.plan_without_game(&name)?)).await
+    blocking(move || second.open(server.config_without_game(&name)?)).await
 }
 
 async fn replay<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
@@ -104,7 +111,7 @@ async fn page<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
 async fn blocking<T: IntoResponse>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<Response> {
-    // Boxed, so that Tokio's task is compiled once and not for each route of each game.
+    // The work is boxed, so that Tokio's task is compiled once and not for each route of each game.
     let work: Box<dyn FnOnce() -> _ + Send> = Box::new(|| work().map(IntoResponse::into_response));
-    tokio::task::spawn_blocking(work).await?
+    tokio::task::spawn_blocking(work).await.map_err(InternalError::from)?
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eaters_game::{LabSupport, Seat, Tracker};
 use serde_json::Value;
 
-use crate::error::Result;
+use crate::error::InternalError;
 
 /// The tracker of each player that has been asked about, and its belief after each turn so far.
 pub(crate) struct Beliefs<G>(BTreeMap<Seat, (Tracker<G>, Vec<Value>)>);
@@ -22,8 +22,8 @@ impl<G: LabSupport> Beliefs<G> {
         &mut self,
         seat: Seat,
         turn: u32,
-        game_after: impl Fn(u32) -> Result<G>,
-    ) -> Result<Option<Value>> {
+        game_after: impl Fn(u32) -> Result<G, InternalError>,
+    ) -> Result<Option<Value>, InternalError> {
         let Some(fresh) = G::tracker(seat) else { return Ok(None) };
         let (tracker, beliefs) = self.0.entry(seat).or_insert((fresh, Vec::new()));
         for next in beliefs.len() as u32..=turn {

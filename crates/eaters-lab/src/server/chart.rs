@@ -10,7 +10,7 @@ const MAX_LINES: usize = 14;
 
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
-    /// In the order of joining, so those that have not ended are in the order of the seats.
+    /// The lines are in the order of joining, so those that have not ended follow the seats.
     lines: Vec<Line>,
     stride: u32,
 }
@@ -47,7 +47,9 @@ impl Chart {
     /// Ends the line of a player who is about to leave. Whoever takes its name gets another.
     pub(super) fn end_line<G: LabSupport>(&mut self, now: &Snapshot<G>, Seat(seat): Seat) {
         self.add(now);
-        self.seated().nth(seat).into_iter().for_each(|line| line.has_ended = true);
+        if let Some(line) = self.seated().nth(seat) {
+            line.has_ended = true;
+        }
     }
 
     pub(super) fn up_to<G: LabSupport>(&self, now: &Snapshot<G>) -> Vec<Series> {
@@ -63,11 +65,11 @@ impl Chart {
     fn add<G: LabSupport>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
         let scene = game.pieces(labels, actions);
         for role in scene.players.iter().skip(self.seated().count()) {
-            let (name, color, mark) = (role.name.clone(), role.color, role.mark);
-            let series = Series { name, color, mark, points: Vec::new() };
+            let name = role.name.clone();
+            let series = Series { name, color: role.color, mark: role.mark, points: Vec::new() };
             self.lines.push(Line { series, has_ended: false });
         }
-        for (Line { series, .. }, role) in self.seated().zip(scene.players) {
+        for (Line { series, .. }, role) in self.seated().zip(&scene.players) {
             series.points.pop_if(|(turn, _)| *turn == game.turn());
             series.points.push((game.turn(), role.score));
         }

@@ -4,37 +4,39 @@ mod beliefs;
 mod calls;
 mod chart;
 mod connection;
+mod maps;
 mod past;
+mod players;
 mod position;
 mod recording;
-mod saving;
+mod scenario;
 mod state;
 mod trace;
 mod view;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eaters_arena::{Player, PlayerKind, Source};
-use eaters_game::{GameSetup, LabSupport};
-use eaters_no_game::NoGame;
+use eaters_game::LabSupport;
 use tokio::sync::watch;
 
-pub(crate) use self::calls::Call;
+pub(crate) use self::{calls::Call, scenario::ScenarioError};
 use self::{connection::Connection, past::Past, state::State};
 use crate::{
-    error::{LabError, Result},
+    config::LabConfig,
+    error::{LabError, RequestError},
     folders::Folders,
-    journal::{Change, OnLoadError},
+    journal::Change,
     page::Settings,
-    plan::Plan,
-    protocol::{Command, WorkerConfig},
+    protocol::{Command, Response, WorkerConfig},
 };
 
+type Result<T = (), E = RequestError> = std::result::Result<T, E>;
+
 pub(crate) struct Server<G: LabSupport> {
-    plan: Plan<G>,
+    config: LabConfig<G>,
     folders: Folders,
     shared: Arc<Shared<G>>,
-    connection: Mutex<Option<Arc<Connection>>>,
+    connection: Mutex<Option<Arc<Connection<G>>>>,
     past: Mutex<Option<Arc<Past<G>>>>,
 }
 
@@ -53,53 +55,29 @@ impl<G: LabSupport> Shared<G> {
     }
 }
 
-/// Nothing here is left half changed by a panic, so a poisoned lock is as good as any.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Nothing in the lab is left half changed by a panic, so a poisoned lock is as good as any.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<G: LabSupport> Server<G> {
-    pub(crate) fn open(plan: Plan<G>) -> std::result::Result<Self, LabError> {
-        let folders = Folders::new(&plan.folders)?;
-        let state = Mutex::new(State::new(&plan).map_err(|it| LabError::Worker(it.0))?);
-        let shared = Arc::new(Shared { state, changes: watch::Sender::new(()) });
+    pub(crate) fn open(config: LabConfig<G>) -> Result<Self, LabError> {
+        let folders = Folders::new(&config.folders)?;
+        let state = State::new(&config).map_err(|cause| LabError::Start(cause.into()))?;
+        let shared = Arc::new(Shared { state: Mutex::new(state), changes: watch::Sender::new(()) });
         let server =
-            Self { plan, folders, shared, connection: Mutex::default(), past: Mutex::default() };
-        server.start_worker().map_err(|refusal| LabError::Worker(refusal.0))?;
+            Self { config, folders, shared, connection: Mutex::default(), past: Mutex::default() };
+        server.start_worker().map_err(|cause| LabError::Start(cause.into()))?;
         Ok(server)
     }
 
-    /// Seats the players of the plan. One that does not load is reported on the page: it is not an error.
-    pub(crate) fn seat_planned(&self) {
-        if let Err(refusal) = self.start(self.plan.players.clone(), OnLoadError::SeatAnyway) {
-            tracing::warn!("{}", refusal.0);
-            self.shared.change(|state| state.notice = Some(refusal.0));
-        }
-    }
-
-    /// Marks each change to what the page shows.
+    /// Gives a receiver that is marked at each change to what the page shows.
     pub(crate) fn changes(&self) -> watch::Receiver<()> {
         self.shared.changes.subscribe()
     }
 
     pub(crate) fn debugger_port(&self) -> Option<u16> {
         self.state().debugger
-    }
-
-    /// The plan of a lab like this one, in which a player's agent runs with no game.
-    pub(crate) fn plan_without_game(&self, name: &str) -> Result<Plan<NoGame>> {
-        let (_, player) = self.find_player(name)?;
-        let source = player.source().ok_or("Only a Soar agent can run with no game.")?;
-        let Plan { worker, folders, soar, limits, .. } = self.plan.clone();
-        let mut plan = Plan {
-            folders,
-            soar,
-            limits,
-            ..Plan::<NoGame>::new(worker, Default::default(), self.state().seed)
-        };
-        plan.setup.limit_turns(None);
-        plan.players.push(Player::new(&player.label, PlayerKind::Soar(source.clone())));
-        Ok(plan)
     }
 
     fn state(&self) -> MutexGuard<'_, State<G>> {
@@ -109,59 +87,52 @@ impl<G: LabSupport> Server<G> {
     /// Ends the worker, if there is one, and starts another.
     pub(crate) fn start_worker(&self) -> Result {
         let mut connection = lock(&self.connection);
-        connection.take().inspect(|old| old.close());
+        if let Some(old) = connection.take() {
+            old.close();
+        }
         let debugger = self.shared.change(|state| {
-            (state.running, state.notice) = (false, None);
+            state.running = false;
+            state.notice = None;
             state.debugger
         });
         let (new, port) = self.spawn_worker(debugger)?;
         new.go_live();
         let settings = self.state().settings;
-        new.ask(Command::<G>::Set(settings))?;
+        new.ask(Command::Set(settings))?;
         *connection = Some(new);
-        self.shared.change(|state| (state.debugger, state.death) = (port, None));
+        self.shared.change(|state| {
+            state.debugger = port;
+            state.death = None;
+        });
         Ok(())
     }
 
     /// Starts a worker that reloads no files yet, and gives the port of its relay if it has one.
-    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Connection>, Option<u16>)> {
-        let (soar, folder) = (self.plan.soar.clone(), self.folders.home().to_owned());
+    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Connection<G>>, Option<u16>)> {
         let config = WorkerConfig {
-            soar,
-            folder,
-            limits: self.plan.limits,
+            soar: self.config.soar.clone(),
+            folder: self.folders.home().to_owned(),
+            limits: self.config.limits,
             debugger,
             settings: Settings { reload_on_save: false, ..self.state().settings },
-            think: self.plan.think,
+            think: self.config.think,
         };
-        Connection::start(&self.plan.worker, &config, Arc::clone(&self.shared))
+        Connection::start(&self.config.worker, &config, Arc::clone(&self.shared))
     }
 
-    pub(crate) fn start(&self, players: Vec<Player<G>>, on_error: OnLoadError) -> Result {
-        self.forget_past();
-        let (setup, seed) = self.shared.change(|state| {
-            // A crash while loading must not lose the players that Restart is to bring back.
-            state.report.players.clone_from(&players);
-            state.report.conditions.clear();
-            (state.setup.clone(), state.seed)
-        });
-        let started = self.change(Change::Start(setup, seed, players, on_error));
-        if !G::INFO.has_world() && self.state().report.players.is_empty() {
-            // With no game there is always an agent to type commands at.
-            self.change(Change::Join(Player::new(
-                "",
-                PlayerKind::Soar(Source::Text(String::new())),
-            )))?;
-        }
-        started.map(drop)
+    /// Has the worker make a change, and waits until it has.
+    fn change(&self, change: Change<G>) -> Result {
+        self.command(Command::Change(change))
     }
 
-    fn change(&self, change: Change<G>) -> Result<serde_json::Value> {
-        self.ask(Command::Change(change))
+    /// Has the worker carry out a command that gives nothing back.
+    fn command(&self, command: Command<G>) -> Result {
+        self.ask(command)?;
+        Ok(())
     }
 
-    fn ask(&self, command: Command<G>) -> Result<serde_json::Value> {
+    fn ask(&self, command: Command<G>) -> Result<Response> {
         let connection = lock(&self.connection).clone();
-        connection.ok_or(connection::WORKER_GONE)?.ask(command)
+        connection.ok_or(RequestError::WorkerGone)?.ask(command)
     }
 }

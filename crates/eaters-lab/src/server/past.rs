@@ -3,127 +3,127 @@
 use std::sync::{Arc, OnceLock};
 
 use eaters_game::LabSupport;
-use serde_json::Value;
 
-use super::{
-    Server,
-    connection::{Connection, WORKER_GONE},
-    lock,
-};
+use super::{Result, Server, connection::Connection, lock, recording::Recording};
 use crate::{
-    error::Result,
-    journal::{Change, Journal},
-    page::PlayerCondition,
-    protocol::{Command, Query, fingerprint},
-    worker::DIVERGED,
+    error::{InternalError, RebuildError, RequestError, WorkerError},
+    journal::Journal,
+    page::Answer,
+    protocol::{Command, Fingerprint, Query, Response},
 };
 
 pub(super) struct Past<G: LabSupport> {
     game_id: u64,
     turn: u32,
     journal: Journal<G>,
-    connection: Arc<Connection>,
-    /// Why it is not that turn, if it is not.
-    fault: OnceLock<Option<String>>,
+    connection: Arc<Connection<G>>,
+    /// Whether the worker has come to that turn, once that is known.
+    rebuilt: OnceLock<Result<(), RebuildError>>,
 }
 
 impl<G: LabSupport> Server<G> {
     /// Looks into an agent as it was after a turn, or else as it is.
-    pub(super) fn look(&self, name: String, at: Query, turn: Option<u32>) -> Result<Value> {
+    pub(super) fn look(&self, name: String, at: Query, turn: Option<u32>) -> Result<Answer> {
         let last = self.state().live.turn();
-        match turn.filter(|&turn| turn < last) {
-            Some(turn) => self.past(turn)?.connection.ask(Command::<G>::Look { name, at }),
-            None => self.ask(Command::Look { name, at }),
+        let command = Command::Look { name, at };
+        let response = match turn {
+            Some(turn) if turn < last => self.past(turn)?.connection.ask(command)?,
+            _ => self.ask(command)?,
+        };
+        match response {
+            Response::Memory(tree) => Ok(Answer::Memory(tree)),
+            Response::Operators(operators) => Ok(Answer::Operators(operators)),
+            Response::Matches(matches) => Ok(Answer::Matches(matches)),
+            Response::Rules(rules) => Ok(Answer::Rules(rules)),
+            Response::RuleNames(names) => Ok(Answer::RuleNames(names)),
+            _ => Err(InternalError::WrongAnswer.into()),
         }
     }
 
     /// Makes an earlier turn the present, and forgets those after it. Today's breakpoints stay.
     pub(super) fn go_back(&self, game_id: u64, turn: u32) -> Result {
         let live = Arc::clone(&self.state().live);
-        // As after a second click.
+        // A second click comes when the first has already gone back.
         if live.number != game_id || turn >= live.turn() {
             return Ok(());
         }
         let past = self.past(turn)?;
         let recording = Arc::new(live.up_to(turn)?);
         let mut connection = lock(&self.connection);
-        if lock(&self.past).take_if(|it| Arc::ptr_eq(it, &past)).is_none() {
+        if lock(&self.past).take_if(|kept| Arc::ptr_eq(kept, &past)).is_none() {
             return Ok(());
         }
-        connection.replace(Arc::clone(&past.connection)).inspect(|old| old.close());
-        let (settings, debugger, conditions) = self.shared.change(|state| {
-            state.traces.values_mut().for_each(|trace| trace.truncate(turn));
+        if let Some(old) = connection.replace(Arc::clone(&past.connection)) {
+            old.close();
+        }
+        let (take_over, conditions) = self.shared.change(|state| {
+            for trace in state.traces.values_mut() {
+                trace.truncate(turn);
+            }
             let undone = state.journal.typed_after(&past.journal);
             if let Some(trace) = undone.and_then(|typed| state.traces.get_mut(&typed.name)) {
                 trace.drop_last_typed();
             }
-            (state.live, state.journal) = (recording, past.journal.clone());
-            (state.running, state.notice, state.death) = (false, None, None);
+            state.live = recording;
+            state.journal = past.journal.clone();
+            state.running = false;
+            state.notice = None;
+            state.death = None;
             state.report.ending = None;
-            (state.settings, state.debugger, state.report.conditions.clone())
+            (Command::TakeOver(state.settings, state.debugger), state.report.conditions.clone())
         });
         past.connection.go_live();
         drop(connection);
-        self.ask(Command::TakeOver(settings, debugger))?;
-        self.restore_breakpoints(conditions)
-    }
-
-    /// Gives a new worker's agents the breakpoints that they had in the old one.
-    pub(super) fn restore_breakpoints(&self, before: Vec<PlayerCondition>) -> Result {
-        let now = self.state().report.conditions.clone();
-        for PlayerCondition { name, label, breakpoints, .. } in before {
-            if now
-                .iter()
-                .any(|it| it.name == name && it.label == label && it.breakpoints != breakpoints)
-            {
-                self.change(Change::SetBreakpoints(name, breakpoints))?;
-            }
-        }
-        Ok(())
+        self.command(take_over)?;
+        self.restore_breakpoints(&conditions)
     }
 
     /// Ends the second worker, which holds as much memory as the first.
     pub(super) fn forget_past(&self) {
-        lock(&self.past).take().inspect(|past| past.connection.close());
+        if let Some(past) = lock(&self.past).take() {
+            past.connection.close();
+        }
     }
 
+    /// Gives the second worker, once it has come to this turn.
     fn past(&self, turn: u32) -> Result<Arc<Past<G>>> {
-        let cannot = |why: &str| format!("Turn {turn} cannot be rebuilt exactly: {why}.");
         let live = Arc::clone(&self.state().live);
-        let mut slot = lock(&self.past);
-        let past = match &*slot {
-            Some(past) if (past.game_id, past.turn) == (live.number, turn) => Arc::clone(past),
-            _ => {
-                slot.take().inspect(|old| old.connection.close());
-                let journal = self.state().journal.up_to(turn).map_err(|why| cannot(&why))?;
-                let (connection, _) = self.spawn_worker(None)?;
-                let (game_id, fault) = (live.number, OnceLock::new());
-                Arc::clone(slot.insert(Arc::new(Past {
-                    game_id,
-                    turn,
-                    journal,
-                    connection,
-                    fault,
-                })))
-            }
-        };
-        // A request for another turn must be able to end this one.
-        drop(slot);
-        let expected = fingerprint(&live.after(Some(turn))?.game);
-        let rebuild = || match past.connection.ask(Command::Rebuild(past.journal.clone())) {
-            Ok(found) => (found != expected).then(|| cannot(DIVERGED)),
-            Err(cause) if cause.0 != WORKER_GONE => Some(cannot(&cause.0)),
-            Err(_) if lock(&self.past).as_ref().is_some_and(|it| Arc::ptr_eq(it, &past)) => {
-                Some(cannot("Soar hung or crashed on the way"))
-            }
-            Err(_) => Some(format!("Going back to turn {turn} was called off.")),
-        };
-        match past.fault.get_or_init(rebuild) {
-            Some(fault) => {
-                past.connection.close();
-                Err(fault.into())
-            }
-            None => Ok(past),
+        // The lock on the second worker is not held meanwhile, so another turn can call this off.
+        let past = self.worker_for(&live, turn)?;
+        let expected = Fingerprint::of(&live.after(Some(turn))?.game);
+        if let Err(cause) = past.rebuilt.get_or_init(|| self.rebuild(&past, expected)) {
+            past.connection.close();
+            return Err(RequestError::CannotRebuild { turn, cause: cause.clone() });
+        }
+        Ok(past)
+    }
+
+    /// Gives the second worker if it is meant for this turn, or else starts one in its place.
+    fn worker_for(&self, live: &Recording<G>, turn: u32) -> Result<Arc<Past<G>>> {
+        let mut kept = lock(&self.past);
+        if let Some(old) = kept.take_if(|past| past.game_id != live.number || past.turn != turn) {
+            old.connection.close();
+        }
+        if let Some(past) = &*kept {
+            return Ok(Arc::clone(past));
+        }
+        let journal = self.state().journal.up_to(turn);
+        let journal =
+            journal.map_err(|cause| RequestError::CannotRebuild { turn, cause: cause.into() })?;
+        let (connection, _) = self.spawn_worker(None)?;
+        let past =
+            Past { game_id: live.number, turn, journal, connection, rebuilt: OnceLock::new() };
+        Ok(Arc::clone(kept.insert(Arc::new(past))))
+    }
+
+    fn rebuild(&self, past: &Arc<Past<G>>, expected: Fingerprint) -> Result<(), RebuildError> {
+        let is_wanted = || lock(&self.past).as_ref().is_some_and(|kept| Arc::ptr_eq(kept, past));
+        match past.connection.ask(Command::Rebuild(past.journal.clone())) {
+            Ok(Response::Rebuilt(found)) if found == expected => Ok(()),
+            Ok(_) => Err(WorkerError::Diverged.into()),
+            Err(RequestError::Worker(cause)) => Err(cause.into()),
+            Err(_) if is_wanted() => Err(RebuildError::WorkerDied),
+            Err(_) => Err(RebuildError::CalledOff),
         }
     }
 }

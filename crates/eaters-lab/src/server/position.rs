@@ -1,34 +1,42 @@
 //! A position as the lines of a scenario's case.
 
-use std::path::Path;
-
 use eaters_game::{GameSetup, LabSupport, SavedPosition, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Server;
-use crate::{error::Result, history::Snapshot, page::Position};
+use super::{Result, Server};
+use crate::{
+    error::{InternalError, RequestError},
+    history::Snapshot,
+    page::Position,
+};
 
+/// What the label of a script starts with, before its file.
 pub(super) const SCRIPT: &str = "script:";
+/// A table under `setup` is written as dotted keys, up to this many dots.
+const MAX_DOTS: usize = 3;
 
-/// One player's place in one turn of one game.
+/// Asks for one player's place in one turn of one game.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Moment {
-    pub(super) game_id: u64,
-    pub(super) turn: u32,
-    pub(super) name: String,
+pub(crate) struct PositionQuery {
+    game_id: u64,
+    turn: u32,
+    name: String,
 }
 
 impl<G: LabSupport> Server<G> {
-    pub(super) fn position(&self, Moment { game_id, turn, name }: &Moment) -> Result<Position> {
-        let recording = Some(self.state().shown()).filter(|it| it.number == *game_id);
-        let recording = recording.ok_or("Another game has begun since.")?;
+    pub(super) fn position(&self, query: &PositionQuery) -> Result<Position> {
+        let PositionQuery { game_id, turn, name } = query;
+        let recording = self.state().shown();
+        if recording.number != *game_id {
+            return Err(RequestError::GameReplaced);
+        }
         let Snapshot { game, labels, .. } = recording.after(Some(*turn))?;
-        let unsayable = || format!("A position of {} cannot be saved as a test.", G::INFO.title);
-        let saved = game.saved_position().ok_or_else(unsayable)?;
+        let saved = game.saved_position().ok_or(RequestError::NoPositions(G::INFO.title))?;
         let name_of = |seat| game.status(Seat(seat)).unwrap_or_default().name;
-        let own = (0..labels.len()).find(|&seat| name_of(seat) == name).ok_or("It has left.")?;
+        let own = (0..labels.len()).find(|&seat| name_of(seat) == name);
+        let own = own.ok_or_else(|| RequestError::PlayerLeft(name.clone()))?;
 
         // A case seats its agent first, and those who stand still last.
         let (named, still): (Vec<_>, Vec<_>) = (0..labels.len())
@@ -38,9 +46,9 @@ impl<G: LabSupport> Server<G> {
         let mut left_out = vec!["what the players remember, and the luck to come".to_owned()];
         left_out.extend(saved.left_out.iter().map(|&phrase| phrase.to_owned()));
         for &seat in &named {
-            let is_script = labels[seat].starts_with(SCRIPT) && *turn > 0;
-            let phrase = || format!("how far {} is in its script", name_of(seat));
-            left_out.extend(is_script.then(phrase));
+            if labels[seat].starts_with(SCRIPT) && *turn > 0 {
+                left_out.push(format!("how far {} is in its script", name_of(seat)));
+            }
         }
         for &seat in &still {
             left_out.push(format!("the moves of {}, which stands still", name_of(seat)));
@@ -50,32 +58,33 @@ impl<G: LabSupport> Server<G> {
         }
 
         let mut keys = keys_of(saved, &seats)?;
-        if self.plan.think > 1 && G::INFO.allows_thinking() {
-            keys += &format!("think = {}\n", self.plan.think);
+        if self.config.think > 1 && G::INFO.allows_thinking() {
+            keys += &format!("think = {}\n", self.config.think);
         }
         Ok(Position {
             keys,
             opponents: named.iter().map(|&seat| labels[seat].clone()).collect(),
-            player: Some(labels[own].clone()).filter(|label| self.can_be_named(label)),
+            player: self.can_be_named(&labels[own]).then(|| labels[own].clone()),
             left_out,
         })
     }
 
     pub(super) fn is_built_in(&self, label: &str) -> bool {
-        let roster = &self.plan.roster;
-        let mut names = roster.names().into_iter();
-        names.any(|name| name.eq_ignore_ascii_case(label))
+        self.config.roster.names().iter().any(|name| name.eq_ignore_ascii_case(label))
     }
 
-    /// A human cannot, nor the file of a replay that was played elsewhere.
+    /// Whether a scenario can name a player. It cannot name a human, nor a file that is not here.
     fn can_be_named(&self, label: &str) -> bool {
         let file = label.strip_prefix(SCRIPT).unwrap_or(label);
         self.is_built_in(label) || label != "human" && self.folders.file(file).is_ok()
     }
 }
 
-/// The keys `board`, `start`, `rules` and `setup`, with the players in this order.
-fn keys_of<G: LabSupport>(position: SavedPosition<G>, seats: &[usize]) -> Result<String> {
+/// Writes the keys `board`, `start`, `rules` and `setup`, with the players in this order.
+fn keys_of<G: LabSupport>(
+    position: SavedPosition<G>,
+    seats: &[usize],
+) -> Result<String, InternalError> {
     let SavedPosition { drawing, mut setup, undrawn, starts, .. } = position;
     let mut starts: Vec<_> = seats.iter().map(|&seat| json!(starts[seat])).collect();
     let mut keys = String::new();
@@ -84,11 +93,12 @@ fn keys_of<G: LabSupport>(position: SavedPosition<G>, seats: &[usize]) -> Result
     }
     keys += &line("start", &json!(starts))?;
 
+    // The case has a number of turns of its own.
     let mut usual = G::Setup::default();
-    setup.limit_turns(None);
     usual.limit_turns(None);
-    let (setup, usual) = (json!(setup), json!(usual));
-    if let Some(rules) = changes(&usual["rules"], &setup["rules"]) {
+    setup.limit_turns(None);
+    let setup = json!(setup);
+    if let Some(rules) = changes(&json!(usual)["rules"], &setup["rules"]) {
         keys += &line("rules", &rules)?;
     }
     for field in undrawn {
@@ -105,53 +115,54 @@ fn with_starts(mut drawing: String, starts: &mut [Value]) -> String {
     let cells = starts.iter().filter_map(|start| index(&start["position"]));
     let cells: Vec<_> = cells.filter(|&at| drawing.get(at..=at) == Some(".")).collect();
     if cells.len() == starts.len() && cells.is_sorted() {
-        cells.into_iter().for_each(|at| drawing.replace_range(at..=at, "@"));
-        starts.iter_mut().for_each(|start| start["position"] = Value::Null);
+        for (at, start) in cells.into_iter().zip(starts) {
+            drawing.replace_range(at..=at, "@");
+            start["position"] = Value::Null;
+        }
     }
     drawing
 }
 
 /// The rules that differ from the usual ones. One that is switched off is `false`.
 fn changes(usual: &Value, rule: &Value) -> Option<Value> {
-    match rule {
-        _ if rule == usual => None,
+    if rule == usual {
+        return None;
+    }
+    Some(match rule {
         Value::Object(rules) => {
             let changed =
                 |(key, rule): (&String, _)| Some((key.clone(), changes(&usual[key], rule)?));
-            Some(Value::Object(rules.iter().filter_map(changed).collect()))
+            Value::Object(rules.iter().filter_map(changed).collect())
         }
-        Value::Null => Some(false.into()),
-        _ => Some(rule.clone()),
-    }
+        Value::Null => false.into(),
+        _ => rule.clone(),
+    })
 }
 
-/// `key = value`, with a line for each row of a board and each table of a list.
-fn line(key: &str, value: &Value) -> Result<String> {
-    let is_long = |items: &[Value]| items.iter().any(|it| it.is_object() || it.is_string());
+/// Writes `key = value`, with a line for each row of a board and each table of a list.
+fn line(key: &str, value: &Value) -> Result<String, InternalError> {
     match value {
-        Value::Object(fields) if key.matches('.').count() < 3 && key.starts_with("setup") => {
+        Value::Object(fields)
+            if key.starts_with("setup") && key.matches('.').count() < MAX_DOTS =>
+        {
             fields.iter().map(|(name, field)| line(&format!("{key}.{name}"), field)).collect()
         }
-        Value::Array(items) if is_long(items) => {
-            let rows = items.iter().map(|item| Ok(format!("  {},\n", inline(item)?)));
-            Ok(format!("{key} = [\n{}]\n", rows.collect::<Result<String>>()?))
+        Value::Array(items) if items.iter().any(|item| item.is_object() || item.is_string()) => {
+            let mut rows = String::new();
+            for item in items {
+                rows += &format!("  {},\n", inline(item)?);
+            }
+            Ok(format!("{key} = [\n{rows}]\n"))
         }
         _ => Ok(format!("{key} = {}\n", inline(value)?)),
     }
 }
 
-/// TOML has no null, and a key that is left out means the same.
-fn inline(value: &Value) -> Result<toml::Value> {
+/// Turns a value into TOML. That has no null, and a key that is left out means the same.
+fn inline(value: &Value) -> Result<toml::Value, InternalError> {
     let mut value = value.clone();
-    value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, it| !it.is_null()));
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|_, field| !field.is_null());
+    }
     Ok(toml::Value::try_from(value)?)
-}
-
-/// The way from a folder to a file, as a scenario in that folder names it.
-pub(super) fn path_from(folder: &Path, file: &Path) -> String {
-    let shared = folder.ancestors().enumerate().find_map(|(ups, shared)| {
-        let rest = file.strip_prefix(shared).ok()?.iter().map(|part| part.to_string_lossy());
-        Some(std::iter::repeat_n("..".into(), ups).chain(rest).collect::<Vec<_>>().join("/"))
-    });
-    shared.unwrap_or_else(|| file.to_string_lossy().into_owned())
 }

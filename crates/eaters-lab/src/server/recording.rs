@@ -1,8 +1,11 @@
 //! One game as the page can see it: its history, its chart and its players' beliefs.
 
-use std::sync::{
-    Mutex,
-    atomic::{AtomicU64, Ordering},
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use eaters_arena::replay::{Entry, Opening, Playback};
@@ -11,14 +14,16 @@ use serde_json::Value;
 
 use super::{beliefs::Beliefs, chart::Chart, lock};
 use crate::{
-    error::Result,
+    error::{InternalError, RequestError},
     history::{History, Snapshot},
 };
+
+type Result<T = (), E = InternalError> = std::result::Result<T, E>;
 
 static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
 
 pub(super) struct Recording<G: LabSupport> {
-    /// Tells the page that its place in the timeline is of another game.
+    /// A number that no other recording has, by which the page notices another game.
     pub(super) number: u64,
     /// The name and ending of a replay.
     pub(super) file: Option<(String, Option<Ending>)>,
@@ -38,8 +43,8 @@ impl<G: LabSupport> Recording<G> {
         })
     }
 
-    pub(super) fn of_replay(name: &str, replay: &[u8]) -> Result<Self> {
-        let in_file = |error| format!("{name}:{error}");
+    pub(super) fn of_replay(name: &str, replay: &[u8]) -> Result<Self, RequestError> {
+        let in_file = |cause| RequestError::BadReplay { name: name.to_owned(), cause };
         let mut playback = Playback::<G>::open(replay).map_err(in_file)?;
         let recording = Self::live(playback.opening().clone())?;
         while let Some(entry) = playback.next_entry().map_err(in_file)? {
@@ -52,19 +57,23 @@ impl<G: LabSupport> Recording<G> {
         Ok(Self { file: Some((name, playback.ending().cloned())), ..recording })
     }
 
-    /// Another live game, which has been this one as far as a turn.
+    /// Makes another live game, which has been this one as far as a turn.
     pub(super) fn up_to(&self, turn: u32) -> Result<Self> {
         let mut history = lock(&self.history);
         let copy = Self::live(history.opening().clone())?;
         history.read(0, |entry| {
-            let is_wanted = copy.turn() < turn || !matches!(entry, Entry::Turn(_));
-            if is_wanted { copy.record(entry).map(|()| true) } else { Ok(false) }
+            if copy.turn() == turn && matches!(entry, Entry::Turn(_)) {
+                return Ok(ControlFlow::Break(()));
+            }
+            copy.record(entry)?;
+            Ok(ControlFlow::Continue(()))
         })?;
         Ok(copy)
     }
 
     pub(super) fn record(&self, entry: Entry<G>) -> Result {
-        let (mut history, is_turn) = (lock(&self.history), matches!(entry, Entry::Turn(_)));
+        let mut history = lock(&self.history);
+        let is_turn = matches!(entry, Entry::Turn(_));
         if let Entry::Leave(seat) = entry {
             lock(&self.chart).end_line(history.now(), seat);
         }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use eaters_arena::{
-    Event,
+    Player,
     process::Death,
     replay::{Entry, Opening},
 };
@@ -12,10 +12,10 @@ use eaters_grid::Seed;
 
 use super::{recording::Recording, trace::Trace};
 use crate::{
-    error::Result,
-    journal::Journal,
+    config::LabConfig,
+    error::InternalError,
+    journal::{Change, Journal},
     page::{Settings, WorkerDeath},
-    plan::Plan,
     protocol::{Report, Update},
 };
 
@@ -30,27 +30,30 @@ pub(super) struct State<G: LabSupport> {
     pub(super) opened: Option<Arc<Recording<G>>>,
     pub(super) journal: Journal<G>,
     pub(super) running: bool,
-    pub(super) report: Report<G>,
+    /// The players that a new worker is to seat, if this one dies.
+    pub(super) players: Vec<Player<G>>,
+    pub(super) report: Report,
     pub(super) traces: HashMap<String, Trace>,
     pub(super) notice: Option<String>,
     pub(super) death: Option<WorkerDeath>,
 }
 
 impl<G: LabSupport> State<G> {
-    pub(super) fn new(plan: &Plan<G>) -> Result<Self> {
+    pub(super) fn new(config: &LabConfig<G>) -> Result<Self, InternalError> {
         Ok(Self {
-            setup: plan.setup.clone(),
-            map: plan.map.clone(),
-            seed: plan.seed,
+            setup: config.setup.clone(),
+            map: config.map.clone(),
+            seed: config.seed,
             settings: Settings {
                 pace: if G::INFO.has_world() { 200 } else { 0 },
                 reload_on_save: true,
             },
-            debugger: plan.debugger,
-            live: Arc::new(Recording::live(Opening::new(&plan.setup, plan.seed, None))?),
+            debugger: config.debugger,
+            live: Arc::new(Recording::live(Opening::new(&config.setup, config.seed, None))?),
             opened: None,
             journal: Journal::default(),
             running: false,
+            players: Vec::new(),
             report: Report::default(),
             traces: HashMap::new(),
             notice: None,
@@ -63,47 +66,66 @@ impl<G: LabSupport> State<G> {
         Arc::clone(self.opened.as_ref().unwrap_or(&self.live))
     }
 
-    pub(super) fn apply(&mut self, update: Update<G>) {
-        if let Err(refusal) = self.try_apply(update) {
-            self.notice = Some(format!("The game cannot be recorded: {}", refusal.0));
-        }
-    }
-
-    fn try_apply(&mut self, update: Update<G>) -> Result {
+    /// Takes in an update. `requested` gives the change that a request asked for, by its number.
+    pub(super) fn apply(
+        &mut self,
+        update: Update<G>,
+        requested: impl FnOnce(u64) -> Option<Change<G>>,
+    ) {
         match update {
-            Update::Game(Event::Opening(opening)) => {
-                self.traces.clear();
-                self.journal.begin_game();
-                self.report.ending = None;
-                self.live = Arc::new(Recording::live(opening)?);
+            Update::BeganRequest { id, turn } => {
+                if let Some(change) = requested(id) {
+                    self.journal.begin(turn, change);
+                }
             }
-            Update::Game(Event::Entry(entry)) => {
-                let is_join = matches!(entry, Entry::Join { .. });
-                self.live.record(entry)?;
-                // One who has left keeps its trace, until another takes its name.
-                if is_join {
-                    self.traces.remove(&self.live.last_name().unwrap_or_default());
+            Update::BeganOwnChange { change, turn } => self.journal.begin(turn, change),
+            Update::Logged(log) => self.journal.log(log),
+            Update::Checksum(checksum) => self.journal.add_checksum(checksum),
+            Update::GameStarted(opening) => self.begin_game(opening),
+            Update::Played(entry) => self.record(entry),
+            Update::Seated(players) => self.players = players,
+            Update::JoinFailed(Seat(seat)) => {
+                if seat < self.players.len() {
+                    self.players.remove(seat);
                 }
             }
             Update::Trace { name, origin, text } => {
                 self.traces.entry(name).or_default().push(self.live.turn(), origin, &text);
             }
-            Update::Journal(record) => self.journal.record(record),
             Update::Report(report) => self.report = report,
-            Update::JoinFailed(Seat(seat)) if seat < self.report.players.len() => {
-                self.report.players.remove(seat);
-            }
             Update::Running(running) => self.running = running,
             Update::Notice(notice) => self.notice = Some(notice),
-            Update::Game(_) | Update::JoinFailed(_) => {}
         }
-        Ok(())
     }
 
-    pub(super) fn record_death(&mut self, Death { seat, finding, .. }: Death) {
-        let player = seat.and_then(|seat| self.report.players.get(seat.0));
-        let (seat, player) = (player.and(seat), player.map(|player| player.label.clone()));
-        self.death = Some(WorkerDeath { message: finding.message, seat, player });
+    pub(super) fn record_death(&mut self, death: Death) {
+        let seat = death.seat.filter(|seat| seat.0 < self.players.len());
+        let player = seat.map(|seat| self.players[seat.0].label.clone());
+        self.death = Some(WorkerDeath { message: death.finding.message, seat, player });
         self.running = false;
+    }
+
+    fn begin_game(&mut self, opening: Opening<G>) {
+        self.traces.clear();
+        self.journal.begin_game();
+        self.report.ending = None;
+        match Recording::live(opening) {
+            Ok(recording) => self.live = Arc::new(recording),
+            Err(cause) => self.note_recording_failure(&cause),
+        }
+    }
+
+    fn record(&mut self, entry: Entry<G>) {
+        let is_join = matches!(entry, Entry::Join { .. });
+        if let Err(cause) = self.live.record(entry) {
+            self.note_recording_failure(&cause);
+        } else if is_join && let Some(name) = self.live.last_name() {
+            // A player who has left keeps its trace, until another takes its name.
+            self.traces.remove(&name);
+        }
+    }
+
+    fn note_recording_failure(&mut self, cause: &InternalError) {
+        self.notice = Some(format!("The game cannot be recorded: {cause}"));
     }
 }

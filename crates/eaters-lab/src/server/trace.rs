@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::page::{Excerpt, Origin, Passage};
 
-/// A thousand turns of a tutorial's agent at watch level 4.
+/// This holds a thousand turns of a tutorial's agent at watch level 4.
 const MAX_BYTES: usize = 8 << 20;
 const MAX_LINES_SHOWN: usize = 5000;
 const MAX_LINE_CHARS: usize = 2000;
@@ -50,11 +50,11 @@ pub(super) struct Trace {
 #[derive(Debug, Deserialize)]
 pub(crate) struct TraceQuery {
     pub(super) name: String,
-    /// Nothing after this turn.
+    /// The last turn that is wanted, unless it is the latest.
     turn: Option<u32>,
-    /// Only lines that hold this, in any letter case.
+    /// The text that each line must hold, in any letter case.
     search: String,
-    /// So many of the last lines.
+    /// How many of the last lines are wanted.
     lines: usize,
 }
 
@@ -84,20 +84,21 @@ impl Trace {
 
     /// Drops the last typed command, and what came after it.
     pub(super) fn drop_last_typed(&mut self) {
-        let typed = self.passages.iter().rposition(|it| matches!(it.origin, Origin::Typed));
+        let typed =
+            self.passages.iter().rposition(|passage| matches!(passage.origin, Origin::Typed));
         let dropped = self.passages.drain(typed.unwrap_or(self.passages.len())..);
-        self.bytes -= dropped.map(|it| it.size()).sum::<usize>();
+        self.bytes -= dropped.map(|passage| passage.size()).sum::<usize>();
     }
 
     pub(super) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
-        let end =
-            self.passages.partition_point(|it| wanted.turn.is_none_or(|turn| it.turn <= turn));
+        let last_turn = wanted.turn.unwrap_or(u32::MAX);
+        let end = self.passages.partition_point(|passage| passage.turn <= last_turn);
         let search = wanted.search.to_lowercase();
         let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
         let mut lines_left = wanted.lines.min(MAX_LINES_SHOWN);
         let mut excerpt = Excerpt { forgotten: self.forgotten, ..Excerpt::default() };
         let passages = self.passages.range(..end).rev().map(Compressed::passage);
-        for passage in passages.filter(|it| holds(&it.text)) {
+        for passage in passages.filter(|passage| holds(&passage.text)) {
             let mut found = passage.text.lines().rev().filter(|line| holds(line));
             let mut lines: Vec<_> = found.by_ref().take(lines_left).map(shortened).collect();
             lines_left -= lines.len();
@@ -106,7 +107,8 @@ impl Trace {
                 excerpt.passages.push(Passage { text: lines.join("\n"), ..passage });
             }
             if found.next().is_some() {
-                (excerpt.more, excerpt.forgotten) = (wanted.lines < MAX_LINES_SHOWN, None);
+                excerpt.more = wanted.lines < MAX_LINES_SHOWN;
+                excerpt.forgotten = None;
                 break;
             }
         }
@@ -142,7 +144,9 @@ mod tests {
     #[test]
     fn the_oldest_turns_are_forgotten() {
         let mut trace = Trace::default();
-        (0..20).for_each(|turn| trace.push(turn, Origin::Soar, &"x".repeat(1 << 20)));
+        for turn in 0..20 {
+            trace.push(turn, Origin::Soar, &"x".repeat(1 << 20));
+        }
         assert!(trace.bytes <= MAX_BYTES);
         assert_eq!(trace.forgotten, Some(12));
     }

@@ -1,29 +1,31 @@
 //! The process in which the game is played.
 
-mod keys;
-mod memory;
+mod loading;
 mod panes;
 mod player_state;
 mod rebuilding;
-mod recorder;
-mod reporter;
-mod rules;
-mod run_state;
+mod report;
 mod scheduler;
 mod seating;
 mod session;
 
-use std::{io, time::Duration};
+use std::{env, io, rc::Rc, time::Duration};
 
 use eaters_arena::{
+    Match,
     process::{Parent, Request},
     with_game,
 };
-use eaters_game::LabSupport;
+use eaters_game::{LabSupport, Seat};
+use soar_sml::{Agent, Location};
 
-pub(crate) use self::rebuilding::DIVERGED;
 use self::session::Session;
-use crate::{error::Result, protocol::Reply};
+use crate::{
+    error::WorkerError,
+    protocol::{Reply, Response},
+};
+
+type Result<T = ()> = std::result::Result<T, WorkerError>;
 
 /// Makes this process the worker of a [`Lab`](crate::Lab). It ends when the lab does.
 ///
@@ -38,16 +40,49 @@ fn serve<G: LabSupport>(parent: &Parent) -> io::Result<()> {
     let Some(Request(id, config)) = parent.receive(Duration::MAX)? else { return Ok(()) };
     match Session::<G>::open(parent, config) {
         Ok(mut session) => {
-            let port = session.scheduler.relay.as_ref().map(|relay| relay.port());
-            session.scheduler.reporter.outbox.answer(id, Result::Ok(port));
+            let ready = Response::Ready { debugger_port: session.debugger_port() };
+            parent.send(&Reply::<G>::Answer(id, Ok(ready)));
             let failure = session.serve();
             // After a failure, nothing of Soar's can be trusted to clean itself up.
             std::mem::forget(session);
-            Err(io::Error::other(failure.0))
+            Err(io::Error::other(failure))
         }
-        Err(refusal) => {
-            parent.send(&Reply::<G>::Answer(id, Err(refusal)));
+        Err(error) => {
+            parent.send(&Reply::<G>::Answer(id, Err(error)));
             Ok(())
         }
     }
+}
+
+fn name_of<G: LabSupport>(game: &Match<G>, seat: Seat) -> &str {
+    game.game().status(seat).unwrap_or_default().name
+}
+
+fn seat_of<G: LabSupport>(game: &Match<G>, name: &str) -> Result<Seat> {
+    let seat = game.players().map(|(seat, _)| seat).find(|&seat| name_of(game, seat) == name);
+    seat.ok_or_else(|| WorkerError::NoSuchPlayer(name.to_owned()))
+}
+
+/// The Soar agent that has this name, with its seat.
+fn agent_named<G: LabSupport>(game: &Match<G>, name: &str) -> Result<(Seat, Rc<Agent>)> {
+    let seat = seat_of(game, name)?;
+    let agent = game.agent(seat).ok_or_else(|| WorkerError::NotAnAgent(name.to_owned()))?;
+    Ok((seat, agent))
+}
+
+/// Every Soar agent in a match, with its seat.
+fn agents<G: LabSupport>(game: &Match<G>) -> impl Iterator<Item = (Seat, Rc<Agent>)> {
+    game.players().filter_map(|(seat, _)| Some((seat, game.agent(seat)?)))
+}
+
+/// A line of a file, as the user would name it where the lab was started.
+fn relative_location(location: &Location) -> String {
+    let home = env::current_dir().unwrap_or_default();
+    let file = location.file.strip_prefix(home).unwrap_or(&location.file);
+    Location { file: file.to_owned(), line: location.line }.to_string()
+}
+
+/// A message with the paths in it as the user would type them where the lab was started.
+fn with_relative_paths(message: &impl ToString) -> String {
+    eaters_wording::with_paths_from(&env::current_dir().unwrap_or_default(), &message.to_string())
 }

@@ -20,17 +20,18 @@ pub(super) struct PlayerState {
     pub(super) files: Files,
     pub(super) timetags: Timetags,
     pub(super) breakpoints: Vec<Breakpoint>,
-    /// Its count of edits to its rules when they were last checked, and its decisions by then.
-    pub(super) rule_edits: u64,
+    /// Its count of edits to its rules when they were last checked, unless they need checking anyway.
+    pub(super) checked_edits: Option<u64>,
+    /// The decisions that it had made when its rules were last edited.
     pub(super) edited_at_decision: Option<u64>,
     /// Whether the lab has halted it, so that the others could play on.
-    pub(super) is_parked: bool,
+    pub(super) was_halted_by_lab: bool,
 }
 
 /// The files that an agent was loaded from.
 #[derive(Default)]
 pub(super) struct Files {
-    pub(super) loaded: Vec<Stamp>,
+    loaded: Vec<Stamp>,
     last_polled: Vec<Stamp>,
 }
 
@@ -42,6 +43,10 @@ impl Files {
 
     pub(super) fn as_stamped(loaded: Vec<Stamp>) -> Self {
         Self { last_polled: loaded.clone(), loaded }
+    }
+
+    pub(super) fn stamps(&self) -> &[Stamp] {
+        &self.loaded
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
@@ -66,7 +71,7 @@ impl Files {
 
 fn stamp(path: PathBuf) -> Stamp {
     let metadata = path.metadata().ok();
-    (path, metadata.and_then(|it| Some((it.modified().ok()?, it.len()))))
+    (path, metadata.and_then(|metadata| Some((metadata.modified().ok()?, metadata.len()))))
 }
 
 /// The highest timetag in working memory, the last two times that it differed.

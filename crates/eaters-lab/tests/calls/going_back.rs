@@ -22,7 +22,7 @@ fn inside(lab: &TestLab, turn: Option<u64>) -> Value {
         json!({"pane": "operators"}),
         json!({"pane": "rules", "only": "all", "search": ""}),
     ];
-    let names = players.as_array().unwrap().iter().map(|it| it["name"].clone());
+    let names = players.as_array().unwrap().iter().map(|player| player["name"].clone());
     let answers =
         names.flat_map(|name| queries.clone().map(|at| (name.clone(), at))).map(|(name, at)| {
             match lab.try_call(json!({"call": "look", "name": name, "at": at, "turn": turn})) {
@@ -50,7 +50,8 @@ fn every_pause_of_a_random_session_comes_back_as_it_was() {
     for seed in 1..=3 {
         let lab = TestLab::with(&format!("{PACER}{LEARNER}"));
         lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": false}));
-        let (mut dice, mut pauses) = (Seed(seed).dice(Stream::Starts), BTreeMap::new());
+        let mut dice = Seed(seed).dice(Stream::Starts);
+        let mut pauses = BTreeMap::new();
         for step in 0..24 {
             let players = lab.view()["conditions"].as_array().unwrap().clone();
             match dice.pick(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]).unwrap() {
@@ -104,7 +105,8 @@ fn a_turn_in_the_middle_of_a_run_is_as_if_it_had_stopped_there_and_the_game_goes
         lab
     });
     assert_eq!(inside(&long, Some(17)), inside(&short, None));
-    let (end, selections) = (inside(&long, None), long.trace("(go)"));
+    let end = inside(&long, None);
+    let selections = long.trace("(go)");
 
     let stale = long.view()["gameId"].clone();
     go_back(&long, 17);
@@ -125,7 +127,9 @@ fn a_humans_keys_are_played_again() {
         lab.wait_until(|view| view["last"] == turn);
         pauses.push((turn, inside(&lab, None)));
     }
-    pauses.iter().for_each(|(turn, was)| assert_eq!(&inside(&lab, Some(*turn)), was));
+    for (turn, was) in pauses {
+        assert_eq!(inside(&lab, Some(turn)), was);
+    }
 }
 
 #[test]
@@ -165,7 +169,9 @@ fn a_past_that_cannot_be_repeated_is_refused_from_then_on() {
         ("smem --set path facts.db; smem --set database file", "`smem` database in a file"),
     ] {
         let lab = TestLab::with(PACER);
-        ["run 4", line, "run 4"].into_iter().for_each(|line| lab.execute(line));
+        for line in ["run 4", line, "run 4"] {
+            lab.execute(line);
+        }
         assert!(lab.look(json!({"pane": "operators"}), Some(2)).is_ok());
         let refusal = lab.look(json!({"pane": "operators"}), Some(5)).unwrap_err();
         assert!(
@@ -216,7 +222,9 @@ fn a_crash_at_full_speed_loses_no_turn() {
 fn the_trace_has_a_player_who_has_left_but_no_command_that_was_undone() {
     let lab = TestLab::with(PACER);
     lab.add(json!({"named": "greedy"}));
-    ["run 4", "echo undone; run 3"].into_iter().for_each(|line| lab.execute(line));
+    for line in ["run 4", "echo undone; run 3"] {
+        lab.execute(line);
+    }
     lab.call(json!({"call": "destroy", "name": "red"}));
     lab.press("step");
     go_back(&lab, 3);
@@ -226,12 +234,14 @@ fn the_trace_has_a_player_who_has_left_but_no_command_that_was_undone() {
 #[test]
 fn the_trace_is_set_as_it_was() {
     let lab = TestLab::with(&format!("watch 0{PACER}"));
-    ["w --productions --rl", "run 6", "watch"].into_iter().for_each(|line| lab.execute(line));
+    for line in ["w --productions --rl", "run 6", "watch"] {
+        lab.execute(line);
+    }
     let settings = lab.trace(" o");
     go_back(&lab, 3);
     lab.execute("watch");
     let switches = |text: &str| {
-        Vec::from_iter(text.lines().filter(|it| it.contains(" on ")).map(str::to_owned))
+        Vec::from_iter(text.lines().filter(|line| line.contains(" on ")).map(str::to_owned))
     };
     assert!(!switches(&settings).is_empty());
     assert_eq!(switches(&lab.trace(" o")), switches(&settings));

@@ -12,13 +12,18 @@ use std::{
     time::Duration,
 };
 
-use eaters_arena::{Player, process::Program, replay::Playback};
+use eaters_arena::{
+    Player, Roster,
+    process::{Limits, Program},
+    replay::Playback,
+};
 use eaters_engine::{Ending, Seed};
 use eaters_game::{Game, LabSupport};
-use eaters_lab::{Lab, Plan, serve_worker};
+use eaters_lab::{Lab, LabConfig, serve_worker};
 use eaters_no_game::NoGame;
 use eaters_soar::{Eaters, Setup};
 use serde_json::{Value, json};
+use soar_sml::Library;
 use tempfile::TempDir;
 
 const PACER: &str = "
@@ -55,12 +60,23 @@ impl TestLab {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("agent.soar"), rules).unwrap();
         let worker = Program::new(std::env::current_exe().unwrap(), arguments);
-        let mut plan = Plan::<G>::new(worker, setup, Seed(1));
-        plan.players = vec![Player::soar(folder.path().join("agent.soar"))];
-        plan.players[0].label = "agent.soar".to_owned();
-        plan.think = think;
-        plan.folders = vec![folder.path().to_owned()];
-        let lab = Lab::open(plan).unwrap();
+        let mut player = Player::soar(folder.path().join("agent.soar"));
+        player.label = "agent.soar".to_owned();
+        let config = LabConfig::<G> {
+            worker,
+            setup,
+            map: String::new(),
+            seed: Seed(1),
+            players: vec![player],
+            roster: Roster::default(),
+            folders: vec![folder.path().to_owned()],
+            soar: Library::find().unwrap().path().to_owned(),
+            limits: Limits::default(),
+            port: 0,
+            debugger: None,
+            think,
+        };
+        let lab = Lab::open(config).unwrap();
         let url = lab.url();
         thread::spawn(move || lab.serve());
         let lab = Self { url, folder };
@@ -131,7 +147,7 @@ impl TestLab {
         let call = json!({"call": "trace", "name": self.name(), "search": search, "lines": 500});
         let excerpt = self.call(call);
         let passages = excerpt["passages"].as_array().unwrap().iter();
-        passages.map(|it| it["text"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
+        passages.map(|passage| passage["text"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
     }
 
     fn wait_until(&self, holds: impl Fn(&Value) -> bool) {
@@ -158,8 +174,10 @@ impl TestLab {
 #[test]
 fn a_step_is_a_decision() {
     let lab = TestLab::with(PACER);
-    let turns = [(); 3].map(|()| (lab.press("step"), lab.turn()).1);
-    assert_eq!((turns, &lab.view()["running"]), ([0, 1, 2], &json!(false)));
+    for turn in 0..3 {
+        lab.press("step");
+        assert_eq!((lab.turn(), &lab.view()["running"]), (turn, &json!(false)));
+    }
     assert_eq!(lab.trace("(go)").lines().count(), 3);
 }
 
@@ -231,7 +249,7 @@ fn a_saved_file_is_reloaded_and_its_error_reported() {
     let save = |rules: &str| lab.save("agent.soar", rules);
     save("\nsp {broken (state <s>");
     let error = |view: &Value| view["conditions"][0]["loadError"].as_str().map(str::to_owned);
-    lab.wait_until(|view| error(view).is_some_and(|it| it.contains("reload: agent.soar:2")));
+    lab.wait_until(|view| error(view).is_some_and(|error| error.contains("reload: agent.soar:2")));
     save(THINKER);
     lab.wait_until(|view| error(view).is_none());
     assert_eq!(lab.trace("Reloaded"), "Reloaded 1 rule.");
@@ -284,19 +302,35 @@ fn with_no_game_an_agent_that_does_not_load_leaves_an_empty_one_to_type_at() {
 }
 
 #[test]
-fn calls_keep_the_fields_of_the_first_release() {
+fn a_saved_test_comes_with_the_command_that_runs_it() {
     let lab = TestLab::with(PACER);
-    lab.call(json!({"call": "restart", "acquit": true}));
     lab.execute("run 3");
-    let (view, drawing) = (lab.view(), lab.call(json!({"call": "drawing", "turn": 1})));
-    assert!(view["take"].is_u64() && drawing.as_str().unwrap().starts_with("####"));
-    let trace = lab.call(json!({"call": "trace", "name": "red", "search": "run 3", "lines": 1}));
-    assert_eq!(trace["passages"][0]["voice"], "typed");
-    lab.call(json!({
-        "call": "save-test", "file": "a.toml", "name": "a", "seat": 0, "turn": 1, "turns": 1,
+    let game = &lab.view()["gameId"];
+    let position = lab.call(json!({"call": "position", "gameId": game, "turn": 1, "name": "red"}));
+    let saved = lab.call(json!({
+        "call": "save-test", "file": "my $tests", "name": "a", "position": position, "turns": 1,
         "expect": {"min_score": 1},
     }));
-    assert!(fs::read_to_string(lab.folder.path().join("a.toml")).unwrap().contains("board = "));
+    assert_eq!(saved["command"], r#"eaters test my" $"tests.toml --agent agent.soar"#);
+    let scenario = fs::read_to_string(lab.folder.path().join("my $tests.toml")).unwrap();
+    assert!(scenario.contains("board = "));
+}
+
+#[test]
+fn a_line_that_must_wait_for_a_run_is_executed_once() {
+    for line in ["wm add s1 ^mark *; step", "alias go run 1; wm add s1 ^mark *; go"] {
+        let lab = TestLab::with(PACER);
+        lab.call(json!({"call": "set", "pace": 100, "reloadOnSave": true}));
+        thread::scope(|scope| {
+            scope.spawn(|| lab.execute("run 12"));
+            lab.wait_until(|view| view["last"].as_u64() > Some(1));
+            lab.execute(line);
+        });
+        let state = lab.look(json!({"pane": "memory", "root": "S1", "open": []}), None).unwrap();
+        let rows = state["rows"].as_array().unwrap();
+        assert_eq!(rows.iter().filter(|row| row["attribute"] == "mark").count(), 1, "{line}");
+        assert_eq!(lab.turn(), 12);
+    }
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn run_to_a_stop(lab: &TestLab) -> String {
 
 fn row(lab: &TestLab, root: &str, attribute: &str) -> Value {
     let tree = lab.look(json!({"pane": "memory", "root": root, "open": []}), None).unwrap();
-    let found = tree["rows"].as_array().unwrap().iter().find(|it| it["attribute"] == attribute);
+    let found = tree["rows"].as_array().unwrap().iter().find(|row| row["attribute"] == attribute);
     found.cloned().unwrap_or_default()
 }
 
@@ -83,14 +83,17 @@ fn a_condition_stops_once_until_it_has_ceased_to_match_and_a_bad_one_is_refused(
 fn breakpoints_cost_no_agent_a_turn() {
     let play = |breakpoints: &[(&str, &Value)]| {
         let lab = TestLab::with(PACER);
-        (0..2).for_each(|_| lab.add(json!({"file": "agent.soar"})));
+        for _ in 0..2 {
+            lab.add(json!({"file": "agent.soar"}));
+        }
         for (name, at) in breakpoints {
             lab.call(json!({"call": "break", "name": name, "at": at, "on": true}));
         }
         for is_typed in [true, false, false].into_iter().cycle().take_while(|_| lab.turn() < 12) {
-            match is_typed || breakpoints.is_empty() {
-                true => lab.execute("run 5"),
-                false => assert_ne!(run_to_a_stop(&lab), ""),
+            if is_typed || breakpoints.is_empty() {
+                lab.execute("run 5");
+            } else {
+                assert_ne!(run_to_a_stop(&lab), "");
             }
         }
         lab.look(json!({"pane": "operators"}), Some(10)).unwrap();
@@ -124,7 +127,10 @@ fn an_element_tells_its_rule_its_support_and_what_that_matched() {
     let firing = &why(&lab, "S1", "count")["firings"][0];
     assert_eq!((&firing["rule"], &firing["isPersistent"]), (&json!("apply*add"), &json!(true)));
     let matched = firing["matched"].as_array().unwrap();
-    assert!(matched.len() == 3 && matched.iter().all(|it| it["timetag"].is_null()), "{firing}");
+    assert!(
+        matched.len() == 3 && matched.iter().all(|element| element["timetag"].is_null()),
+        "{firing}"
+    );
     assert!(firing.to_string().contains("^name add"));
 
     let firing = &why(&lab, "S1", "operator")["firings"][0];
@@ -191,7 +197,9 @@ fn no_other_element_is_named_in_place_of_one_that_has_gone() {
     // The spare agent's elements take the places of those that have gone.
     lab.call(json!({"call": "reload", "name": lab.name()}));
     let firing = &why(&lab, "S1", "count")["firings"][0];
-    assert!(firing["matched"].as_array().unwrap().iter().all(|it| it["timetag"].is_null()));
+    assert!(
+        firing["matched"].as_array().unwrap().iter().all(|element| element["timetag"].is_null())
+    );
 
     lab.execute("sp {poem (state <s> ^superstate nil) --> (<s> ^verse |one\ntwo|)}; run 1");
     assert_eq!(why(&lab, "S1", "verse")["firings"][0]["rule"], "poem");

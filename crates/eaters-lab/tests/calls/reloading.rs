@@ -11,7 +11,7 @@ fn rules(lab: &TestLab) -> Value {
 
 fn wait_for_error(lab: &TestLab, part: &str) {
     lab.wait_until(|view| {
-        view["conditions"][0]["loadError"].as_str().is_some_and(|it| it.contains(part))
+        view["conditions"][0]["loadError"].as_str().is_some_and(|error| error.contains(part))
     });
 }
 
@@ -66,9 +66,13 @@ fn findings_are_of_the_rules_that_it_has_now() {
         lab.save("good.soar", PACER);
         lab.execute("sp {idle (state <s> ^io) --> (<s> ^idle yes)}");
         let faults = ["my-locaton", "wrte", "replaces"];
-        assert!(faults.iter().all(|it| findings(&lab).contains(it)), "{}", findings(&lab));
+        assert!(faults.iter().all(|fault| findings(&lab).contains(fault)), "{}", findings(&lab));
         lab.execute(cure);
-        assert!(!faults.iter().any(|it| findings(&lab).contains(it)), "{cure}: {}", findings(&lab));
+        assert!(
+            !faults.iter().any(|fault| findings(&lab).contains(fault)),
+            "{cure}: {}",
+            findings(&lab)
+        );
     }
 }
 
@@ -97,7 +101,7 @@ fn a_stall_is_forgotten_with_its_cause() {
     for is_halted in [false, true] {
         let lab = stalled();
         if is_halted {
-            lab.call(json!({"call": "park", "name": "red"}));
+            lab.call(json!({"call": "halt", "name": "red"}));
         }
         lab.save("agent.soar", PACER);
         lab.wait_until(|_| lab.trace("Reloaded") == "Reloaded 3 rules.");

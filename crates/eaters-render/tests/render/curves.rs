@@ -12,21 +12,27 @@ fn words(svg: &str) -> Vec<String> {
 
 #[test]
 fn names_stay_text() {
-    let svg = LearningCurve::new(MARKUP).series(MARKUP, [1]).svg();
+    let svg = LearningCurve::new(MARKUP).runs(MARKUP, [vec![1.0]]).svg();
     assert!(words(&svg).contains(&"</text><a>&\"".to_owned()));
 }
 
 #[test]
 fn a_curve_takes_any_scores() {
-    for scores in [vec![], vec![0], vec![-5, -5], vec![i64::MIN, i64::MAX], vec![7; 100_000]] {
-        let svg = LearningCurve::new("t").series("a", scores).series("b", []).svg();
+    for scores in [
+        vec![],
+        vec![0.0],
+        vec![-5.0; 2],
+        vec![i64::MIN as f64, i64::MAX as f64],
+        vec![7.0; 100_000],
+    ] {
+        let svg = LearningCurve::new("t").runs("a", [scores]).runs("b", [vec![]]).svg();
         assert!(svg.len() < 100_000 && words(&svg).contains(&"0".to_owned()));
     }
 }
 
 #[test]
 fn a_curve_puts_its_points_on_its_axes() {
-    let svg = LearningCurve::new("t").series("a", [0, 50, 100]).svg();
+    let svg = LearningCurve::new("t").runs("a", [vec![0.0, 50.0, 100.0]]).svg();
     assert!(svg.contains(r#"points="76.0,380.0 400.0,226.0 724.0,72.0""#), "{svg}");
     assert_eq!(words(&svg)[2..11], ["0", "20", "40", "60", "80", "100", "1", "2", "3"]);
 }

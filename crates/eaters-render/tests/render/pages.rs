@@ -25,7 +25,8 @@ fn recorded(drawing: &str, name: &str, actions: &str) -> (Vec<u8>, Vec<Eaters>) 
 
 fn reel(page: &str) -> Vec<Value> {
     let packed = page.split_once("text/plain\">").unwrap().1.split_once('<').unwrap().0;
-    let (packed, mut lines) = (BASE64_STANDARD.decode(packed).unwrap(), String::new());
+    let packed = BASE64_STANDARD.decode(packed).unwrap();
+    let mut lines = String::new();
     flate2::read::GzDecoder::new(packed.as_slice()).read_to_string(&mut lines).unwrap();
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -56,7 +57,7 @@ fn the_changes_add_up_to_each_turn_of_the_game() {
 fn a_title_and_a_name_stay_text() {
     let words = "</title></script><b>&amp;";
     let page = replay_page(words, &recorded("#@nn#", words, "e").0).unwrap();
-    assert!(page.contains("<title>&lt;/title>&lt;/script>&lt;b>&amp;amp;</title>"));
+    assert!(page.contains("<title>&lt;/title&gt;&lt;/script&gt;&lt;b&gt;&amp;amp;</title>"));
     assert!(!page.contains("<b>"));
     assert_eq!(reel(&page)[0]["players"][0]["name"], words);
 }

@@ -12,6 +12,7 @@ mod define;
 pub(crate) mod definitions;
 pub(crate) mod directory;
 pub(crate) mod io_log;
+pub(crate) mod kind;
 pub(crate) mod listing;
 mod load;
 pub(crate) mod loaded;

@@ -6,12 +6,12 @@
 const EXPANDED: [char; 3] = ['$', '%', '!'];
 
 /// The words, each quoted if it has to be.
-pub(crate) fn command_line(words: &[&str]) -> String {
+pub fn command_line(words: &[&str]) -> String {
     words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether there is one way to write this word for every shell.
-pub(crate) fn is_portable(word: &str) -> bool {
+pub fn is_portable(word: &str) -> bool {
     let is_odd = |c: char| c.is_control() || "\"`“”„".contains(c) || (c == '\\' && !cfg!(windows));
     let mut after = word.split(['$', '!']).skip(1).map(|rest| rest.chars().next());
     let can_be_split = word.starts_with(is_plain)

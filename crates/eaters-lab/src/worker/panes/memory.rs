@@ -8,15 +8,16 @@ use soar_sml::{
 };
 
 use crate::{
-    error::Result,
+    error::WorkerError,
     page::{Branch, Row, Tree},
+    worker::Result,
 };
 
 const MAX_ROWS: usize = 1500;
 /// A closed branch shows the first of these that its object has.
 const SUMMARY_ATTRIBUTES: [&str; 4] = ["name", "content", "direction", "status"];
 
-/// Stands for all of semantic memory.
+/// This root stands for all of semantic memory.
 pub(super) const SEMANTIC_ROOT: &str = "@";
 
 pub(super) enum Source<'a> {
@@ -53,11 +54,9 @@ impl From<Wme> for Edge {
 
 impl Source<'_> {
     fn edges(&self, id: &str) -> Result<Vec<Edge>> {
-        const NO_SUCH_ROOT: &str =
-            "Give an identifier such as S1, or one such as @1 in semantic memory.";
         Ok(match self {
             Self::Working { agent, .. } => {
-                let id = Identifier::parse(id).ok_or(NO_SUCH_ROOT)?;
+                let id = Identifier::parse(id).ok_or(WorkerError::NoSuchRoot)?;
                 agent.memory(id, 1, MAX_ROWS + 1)?.wmes.into_iter().map(Edge::from).collect()
             }
             Self::Semantic(agent) if id == SEMANTIC_ROOT => {
@@ -65,20 +64,21 @@ impl Source<'_> {
                 objects.dedup_by(|a, b| a.id == b.id);
                 let edge =
                     |value| Edge { attribute: String::new(), value, is_object: true, wme: None };
-                objects.into_iter().map(|it| edge(it.id)).collect()
+                objects.into_iter().map(|object| edge(object.id)).collect()
             }
             Self::Semantic(agent) => {
-                let number = id.trim_start_matches('@').parse().map_err(|_| NO_SUCH_ROOT)?;
+                let number =
+                    id.trim_start_matches('@').parse().map_err(|_| WorkerError::NoSuchRoot)?;
                 agent.semantic_memory(Some(number))?.into_iter().map(Edge::from).collect()
             }
             Self::Episode(all) => {
-                all.iter().filter(|it| it.id == id).cloned().map(Edge::from).collect()
+                all.iter().filter(|element| element.id == id).cloned().map(Edge::from).collect()
             }
         })
     }
 
     fn cell(&self, id: &str, edges: &[Edge]) -> Option<[i64; 2]> {
-        let number = |name| edges.iter().find(|it| it.attribute == name)?.value.parse().ok();
+        let number = |name| edges.iter().find(|edge| edge.attribute == name)?.value.parse().ok();
         let linked = match self {
             Self::Working { cells, .. } => Identifier::parse(id).and_then(|id| cells.get(&id)),
             _ => None,
@@ -129,15 +129,11 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, edge: &Edge, path: String, own_cell: Option<[i64; 2]>) -> Result {
         let child = edge.is_object.then_some(&*edge.value);
         let under = child.map_or(Ok(Vec::new()), |id| self.source.edges(id))?;
-        let branch = child.map(|id| match () {
-            () if self.above.contains(&id.to_uppercase()) => Branch::Cycle,
-            () if self.open.contains(&path) => Branch::Open,
-            () => Branch::Closed,
-        });
+        let branch = child.map(|id| self.branch(id, &path));
         let hidden = if branch == Some(Branch::Closed) { &under[..] } else { &[] };
         let summary = SUMMARY_ATTRIBUTES
             .iter()
-            .find_map(|&name| hidden.iter().find(|it| it.attribute == name));
+            .find_map(|&name| hidden.iter().find(|edge| edge.attribute == name));
         self.tree.rows.push(Row {
             path: path.clone(),
             depth: self.above.len(),
@@ -146,13 +142,23 @@ impl<'a> Walk<'a> {
             timetag: edge.wme.as_ref().map(|wme| wme.timetag),
             acceptable: edge.wme.as_ref().is_some_and(|wme| wme.acceptable),
             branch,
-            hint: summary.map(|it| it.value.clone()),
-            changed: hidden.iter().chain([edge]).any(|it| self.source.is_new(it)),
+            hint: summary.map(|edge| edge.value.clone()),
+            changed: hidden.iter().chain([edge]).any(|edge| self.source.is_new(edge)),
             cell: child.and_then(|id| self.source.cell(id, &under)).or(own_cell),
         });
         match child {
             Some(id) if branch == Some(Branch::Open) => self.descend(id, &under, &path),
             _ => Ok(()),
+        }
+    }
+
+    fn branch(&self, id: &str, path: &String) -> Branch {
+        if self.above.contains(&id.to_uppercase()) {
+            Branch::Cycle
+        } else if self.open.contains(path) {
+            Branch::Open
+        } else {
+            Branch::Closed
         }
     }
 }

@@ -14,7 +14,7 @@ const MAX_KEYS: usize = 8;
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Keys<G: LabSupport> {
-    pub(super) waiting: VecDeque<(G::Action, Instant)>,
+    waiting: VecDeque<(G::Action, Instant)>,
     /// The humans who have chosen their action for the coming turn.
     decided: HashSet<Seat>,
 }
@@ -25,7 +25,17 @@ impl<G: LabSupport> Keys<G> {
     }
 
     pub(super) fn press(&mut self, key: G::Action) {
-        self.waiting.extend((self.waiting.len() < MAX_KEYS).then(|| (key, Instant::now())));
+        if self.waiting.len() < MAX_KEYS {
+            self.waiting.push_back((key, Instant::now()));
+        }
+    }
+
+    pub(super) fn are_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub(super) fn drop_waiting(&mut self) {
+        self.waiting.clear();
     }
 
     /// Whether a human has chosen an action for the coming turn, which then waits for no clock.
@@ -57,5 +67,7 @@ impl<G: LabSupport> Keys<G> {
 }
 
 pub(super) fn humans<G: LabSupport>(game: &Match<G>) -> impl Iterator<Item = Seat> {
-    game.players().filter(|(_, it)| matches!(it.kind, PlayerKind::Human)).map(|(seat, _)| seat)
+    game.players()
+        .filter(|(_, player)| matches!(player.kind, PlayerKind::Human))
+        .map(|(seat, _)| seat)
 }

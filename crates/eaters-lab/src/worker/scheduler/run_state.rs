@@ -1,10 +1,10 @@
 //! Whether the game is running, and on whose command.
 
-use crate::error::{Refusal, Result};
+use crate::{error::WorkerError, worker::Result};
 
 /// The lab's own Run plays turns one by one, and outlasts the requests that interrupt it. A *Soar
 /// run* is one that Step, a typed command or an outside debugger starts, and the lab only follows.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) enum RunState {
     #[default]
     Stopped,
@@ -19,7 +19,7 @@ pub(super) enum RunState {
     /// Stop was asked for, and the page has not yet been told that the run is over.
     Stopping,
     /// Something failed in one of Soar's callbacks, which cannot return an error.
-    Failed(Refusal),
+    Failed(WorkerError),
 }
 
 impl RunState {
@@ -61,7 +61,7 @@ impl RunState {
     }
 
     /// Moves on once Soar has returned, given the human who has yet to choose, if any.
-    pub(super) fn settle(&mut self, undecided: Option<&str>) -> Result {
+    pub(super) fn after_run(&mut self, undecided: Option<&str>) -> Result {
         match std::mem::take(self) {
             Self::Failed(failure) => return Err(failure),
             Self::Running | Self::AwaitingKey(_) => {
@@ -77,35 +77,41 @@ impl RunState {
 mod tests {
     use super::{RunState::*, *};
 
-    fn after(change: impl Fn(&mut RunState)) -> String {
-        let failed = Failed("oops".into());
-        let all =
-            [Stopped, Running, AwaitingKey("red".into()), SoarStep, SoarRun, Stopping, failed];
-        let next = all.map(|mut state| {
-            change(&mut state);
-            format!("{state:?}").split('(').next().unwrap().to_owned()
-        });
-        next.join(" ")
+    const FAILED: RunState = Failed(WorkerError::Diverged);
+
+    fn awaiting(name: &str) -> RunState {
+        AwaitingKey(name.to_owned())
+    }
+
+    /// What becomes of each state, in the order in which they are declared.
+    fn after(change: impl Fn(&mut RunState)) -> [RunState; 7] {
+        let mut states = [Stopped, Running, awaiting("red"), SoarStep, SoarRun, Stopping, FAILED];
+        for state in &mut states {
+            change(state);
+        }
+        states
     }
 
     #[test]
     fn stop_ends_any_run_and_keeps_a_failure() {
-        let expected = "Stopped Stopping Stopping Stopping Stopping Stopping Failed";
+        let expected = [Stopped, Stopping, Stopping, Stopping, Stopping, Stopping, FAILED];
         assert_eq!(after(RunState::stop), expected);
     }
 
     #[test]
     fn a_soar_run_replaces_the_labs_but_does_not_undo_a_stop() {
-        let expected = "SoarStep SoarStep SoarStep SoarStep SoarRun Stopping Failed";
+        let expected = [SoarStep, SoarStep, SoarStep, SoarStep, SoarRun, Stopping, FAILED];
         assert_eq!(after(RunState::soar_played_turn), expected);
     }
 
     #[test]
     fn only_the_labs_run_outlasts_a_request() {
-        let expected = "Stopped Running Running Stopped Stopped Stopped Stopped";
-        assert_eq!(after(|state| drop(state.settle(None))), expected);
-        let expected = expected.replace("Running", "AwaitingKey");
-        assert_eq!(after(|state| drop(state.settle(Some("blue")))), expected);
-        assert_eq!(Failed("oops".into()).settle(None).unwrap_err().0, "oops");
+        let expected = [Stopped, Running, Running, Stopped, Stopped, Stopped, Stopped];
+        assert_eq!(after(|state| drop(state.after_run(None))), expected);
+        let expected =
+            [Stopped, awaiting("blue"), awaiting("blue"), Stopped, Stopped, Stopped, Stopped];
+        assert_eq!(after(|state| drop(state.after_run(Some("blue")))), expected);
+        let mut failed = FAILED;
+        assert_eq!(failed.after_run(None), Err(WorkerError::Diverged));
     }
 }

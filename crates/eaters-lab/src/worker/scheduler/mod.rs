@@ -1,0 +1,251 @@
+//! Taking requests, and deciding what the worker does next.
+//!
+//! A run borrows the match, so all else that is needed in the middle of one is kept here.
+
+mod journaling;
+mod keys;
+mod recorder;
+mod reporting;
+mod run_state;
+mod running;
+
+use std::{
+    collections::{HashMap, VecDeque},
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use eaters_arena::{
+    Match,
+    process::{Limits, Outbox, Parent, Request},
+};
+use eaters_game::{LabSupport, Seat};
+use soar_sml::{CommandKind, Relay};
+
+pub(super) use self::recorder::Script;
+use self::{
+    keys::{Keys, humans},
+    recorder::Recorder,
+    run_state::RunState,
+};
+use super::{Result, agent_named, panes, player_state::PlayerState};
+use crate::{
+    journal::{Change, Typed},
+    page::Settings,
+    protocol::{Command, Query, Response, Update},
+};
+
+/// How often outside debuggers are served while nothing runs.
+const RELAY_POLL: Duration = Duration::from_millis(5);
+const FILE_POLL: Duration = Duration::from_millis(100);
+
+/// A command that waits until no run is in progress.
+pub(super) struct Queued<G: LabSupport> {
+    /// The number of the server's request, unless the worker has asked this of itself.
+    pub(super) id: Option<u64>,
+    pub(super) command: Command<G>,
+}
+
+pub(super) struct Scheduler<'p, G: LabSupport> {
+    parent: &'p Parent,
+    outbox: Outbox<'p, Update<G>>,
+    state: RunState,
+    queue: VecDeque<Queued<G>>,
+    keys: Keys<G>,
+    recorder: Recorder<G>,
+    players: HashMap<String, PlayerState>,
+    relay: Option<Rc<Relay>>,
+    /// How many outside debuggers were attached at the last report.
+    debuggers: usize,
+    /// The breakpoint that the agents stand at.
+    hit: Option<String>,
+    settings: Settings,
+    limits: Limits,
+    last_turn: Instant,
+    last_file_poll: Instant,
+    last_report: Instant,
+}
+
+impl<'p, G: LabSupport> Scheduler<'p, G> {
+    pub(super) fn new(parent: &'p Parent, settings: Settings, limits: Limits) -> Self {
+        let now = Instant::now();
+        Self {
+            parent,
+            outbox: Outbox::new(parent),
+            state: RunState::Stopped,
+            queue: VecDeque::new(),
+            keys: Keys::new(),
+            recorder: Recorder::new(),
+            players: HashMap::new(),
+            relay: None,
+            debuggers: 0,
+            hit: None,
+            settings,
+            limits,
+            last_turn: now,
+            last_file_poll: now,
+            last_report: now,
+        }
+    }
+
+    pub(super) fn set_relay(&mut self, relay: Relay) {
+        self.relay = Some(Rc::new(relay));
+    }
+
+    pub(super) fn debugger_port(&self) -> Option<u16> {
+        self.relay.as_ref().map(|relay| relay.port())
+    }
+
+    /// What is remembered of the player with this name.
+    pub(super) fn player(&mut self, name: &str) -> &mut PlayerState {
+        self.players.entry(name.to_owned()).or_default()
+    }
+
+    /// Forgets a player who has left. Those after it have moved up, so humans must choose again.
+    pub(super) fn forget_player(&mut self, name: &str) {
+        self.players.remove(name);
+        self.keys.next_turn();
+    }
+
+    pub(super) fn forget_players(&mut self) {
+        self.players.clear();
+    }
+
+    /// Waits until there may be something to do, and meets any request that cannot upset a run.
+    pub(super) fn wait(&mut self, game: &Match<G>) -> Result {
+        let timeout = if !self.queue.is_empty() {
+            Duration::ZERO
+        } else if self.state == RunState::Running {
+            self.time_to_next_turn()
+        } else if self.keys.are_waiting() {
+            Duration::ZERO
+        } else {
+            Duration::MAX
+        };
+        self.receive(game, timeout)
+    }
+
+    /// Whether a run has been told to end, and the page has yet to hear that it has.
+    pub(super) fn is_stopping(&self) -> bool {
+        self.state.must_end()
+    }
+
+    pub(super) fn next_command(&mut self) -> Option<Queued<G>> {
+        self.queue.pop_front()
+    }
+
+    /// Gives the humans their keys, and says how to play on if it is time to.
+    pub(super) fn due_change(&mut self, game: &mut Match<G>) -> Option<Change<G>> {
+        let took_key = self.keys.deal(game);
+        let all_have_chosen = self.keys.undecided(game).is_none();
+        match self.state {
+            RunState::AwaitingKey(_) if all_have_chosen => self.state = RunState::Running,
+            RunState::Running if self.time_to_next_turn().is_zero() => {
+                let has_human = humans(game).next().is_some();
+                return Some(if has_human { Change::PlayOneTurn } else { Change::Play });
+            }
+            RunState::Stopped if !took_key => self.keys.drop_waiting(),
+            RunState::Stopped if all_have_chosen => return Some(Change::PlayOneTurn),
+            _ => {}
+        }
+        None
+    }
+
+    /// Puts the lab's own Run in force.
+    pub(super) fn start_running(&mut self) {
+        self.state = RunState::Running;
+    }
+
+    /// Takes the lab's own Run out of force, while nothing is running.
+    pub(super) fn cancel_run(&mut self) {
+        self.state = RunState::Stopped;
+    }
+
+    /// Asks any run to end.
+    pub(super) fn stop(&mut self) {
+        self.state.stop();
+        self.keys.drop_waiting();
+    }
+
+    pub(super) fn answer(&mut self, id: Option<u64>, response: Result<Response>) {
+        if let Some(id) = id {
+            self.outbox.answer(id, response);
+        }
+    }
+
+    /// Has the watchdog time the agent in a seat, from zero, or else time nobody.
+    pub(super) fn time(&self, game: &Match<G>, seat: Option<Seat>) {
+        if seat.is_some() {
+            self.parent.watchdog().reset(self.limits);
+        }
+        self.parent.watchdog().set_active(seat, Some(game.game().turn()));
+    }
+
+    fn time_to_next_turn(&self) -> Duration {
+        let pace = if self.keys.is_any_decided() { Duration::ZERO } else { self.settings.pace() };
+        pace.saturating_sub(self.last_turn.elapsed())
+    }
+
+    /// Waits a short while for a request, and meets it, or queues it if it could upset a run.
+    fn receive(&mut self, game: &Match<G>, timeout: Duration) -> Result {
+        let timeout = timeout.min(if self.relay.is_some() { RELAY_POLL } else { FILE_POLL });
+        if !timeout.is_zero() {
+            self.outbox.flush();
+        }
+        self.watch_files();
+        let Some(Request(id, command)) = self.parent.receive(timeout)? else { return Ok(()) };
+        let id = Some(id);
+        let mut response = Ok(Response::Done);
+        match command {
+            Command::Stop => self.stop(),
+            Command::Set(settings) => self.settings = settings,
+            Command::Press(key) => self.keys.press(key),
+            Command::Look { name, at } => response = self.look(game, &name, &at),
+            // The button's Run also plays on without agents, and waits for humans.
+            Command::Change(Change::Execute(typed)) if means_run(game, &typed) => {
+                self.echo(game, &typed);
+                self.queue.push_back(Queued { id, command: Command::Run });
+                return Ok(());
+            }
+            command => {
+                self.queue.push_back(Queued { id, command });
+                return Ok(());
+            }
+        }
+        self.answer(id, response);
+        Ok(())
+    }
+
+    fn look(&mut self, game: &Match<G>, name: &str, query: &Query) -> Result<Response> {
+        let (seat, agent) = agent_named(game, name)?;
+        self.time(game, Some(seat));
+        let response = panes::answer(game.game(), seat, &agent, self.player(name), query);
+        self.time(game, None);
+        response
+    }
+
+    /// Queues a reload of each agent whose files have been saved.
+    fn watch_files(&mut self) {
+        if !self.settings.reload_on_save || self.last_file_poll.elapsed() < FILE_POLL {
+            return;
+        }
+        self.last_file_poll = Instant::now();
+        for (name, player) in &mut self.players {
+            if player.files.were_saved() {
+                let command = Command::Change(Change::Reload(name.clone()));
+                self.queue.push_back(Queued { id: None, command });
+            }
+        }
+    }
+}
+
+/// The kind of each command on a typed line. There are none if Soar cannot be asked.
+fn command_kinds<G: LabSupport>(game: &Match<G>, typed: &Typed) -> Vec<CommandKind> {
+    let Ok((_, agent)) = agent_named(game, &typed.name) else { return Vec::new() };
+    agent.command_kinds(&typed.line).unwrap_or_default()
+}
+
+/// Whether a typed line is a bare `run`, in a game that can go on.
+fn means_run<G: LabSupport>(game: &Match<G>, typed: &Typed) -> bool {
+    game.end().is_none() && command_kinds(game, typed) == [CommandKind::EndlessRun]
+}
