@@ -4,18 +4,18 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, Ran, fixture, repository};
 
-fn test(scenario: &str, agent: &str, flags: &str) -> Ran {
+pub(crate) fn test(scenario: &str, agent: &str, flags: &str) -> Ran {
     let desk = Desk::new();
     desk.write("s.toml", scenario).write("a.soar", agent);
     desk.eaters(&format!("test s.toml --agent a.soar {flags}"), &[])
 }
 
-fn case(keys: &str) -> String {
+pub(crate) fn case(keys: &str) -> String {
     format!("game = 'none'\n[[case]]\nname = 'a'\n{keys}")
 }
 
 /// Whether each expectation was met.
-fn met(ran: &Ran) -> Value {
+pub(crate) fn met(ran: &Ran) -> Value {
     ran.json()["checks"].as_array().unwrap().iter().map(|check| check["met"].clone()).collect()
 }
 
@@ -43,6 +43,7 @@ fn each_expectation_can_be_met_and_missed() {
         ("prints", r#"["2,3,4,\ndone"]"#, "['5']"),
         ("never_prints", "['5']", "['1,2']"),
         ("memory", "['(state <s> ^count > 4)']", "['(state <s> ^count 4)']"),
+        ("memory", "['(<io> ^input-link)']", "['(<io> ^side-link)']"),
         ("memory", "['(state <s> -^lost)']", "['(state <s> -^count)']"),
     ] {
         let cases = format!("expect.{key} = {right}\n[[case]]\nname = 'b'\nexpect.{key} = {wrong}");
@@ -125,6 +126,10 @@ fn what_cannot_be_used_is_refused_with_its_line_before_anything_is_played() {
         ("expect.memory = ['(state <s> ^fan on']", "Soar cannot use this condition"),
         ("expect.memory = ['fan on']", "Soar cannot use this condition"),
         ("expect.memory = ['(state <s> ^a b) --> (halt)} #']", "Soar cannot use this condition"),
+        ("expect.ever = ['(state <s> ^fan on']", "Soar cannot use this condition"),
+        ("expect.never = [':interrupt (state <s> ^io)']", "Soar cannot use this condition"),
+        ("expect.only_commands = [[]]", "at least one command"),
+        ("expect.only_commands = [['a', 5]]", "give one command"),
         ("expect.prints = ['']", "empty text"),
         ("expect.commands = ['move north']", "give one command"),
         ("expect.min_score = 1", "means nothing"),

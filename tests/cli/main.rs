@@ -26,3 +26,4 @@ mod support;
 mod tanksoar;
 mod thinking;
 mod tournaments;
+mod watching;

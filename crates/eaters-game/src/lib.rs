@@ -31,7 +31,7 @@ pub use finding::{Finding, Problem};
 pub use game::{BoardError, Data, Game, NoOptions, Seat, SeatError};
 pub use info::{Example, Feature, GameInfo, TurnLength};
 pub use lab::{LabSupport, SavedPosition, Tracker};
-pub use link::{Advice, Link, spread_seed};
+pub use link::{Advice, Link, Meaning, Understand, spread_seed};
 pub use setup::{
     Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, log_warnings, with_files,
 };

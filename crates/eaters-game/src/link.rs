@@ -3,7 +3,7 @@
 use std::fmt;
 
 use eaters_grid::Seed;
-use soar_sml::{Agent, Schema};
+use soar_sml::{Agent, Schema, Value};
 
 use crate::{
     finding::Problem,
@@ -12,6 +12,10 @@ use crate::{
 
 /// A Soar agent's input link and output link, during one game.
 pub trait Link<G: Game>: Sized {
+    /// How the game reads a command, so that a test can compare commands as the game does. Without
+    /// this they are compared as they are written.
+    const UNDERSTAND: Option<Understand> = None;
+
     /// Makes the links of the player that has just taken a seat.
     fn new(game: &G, seat: Seat) -> Self;
 
@@ -42,6 +46,25 @@ pub trait Link<G: Game>: Sized {
     /// The seed of Soar's own generator in a game with this seed.
     fn soar_seed(seed: Seed) -> u32 {
         spread_seed(seed)
+    }
+}
+
+/// Gives the meaning of a command with this name and these parameters, if the game has such a command.
+pub type Understand = fn(&str, &[(String, Value)]) -> Option<Meaning>;
+
+/// A command as a game understands it, in the spelling of the game's manual.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meaning {
+    /// The command's name.
+    pub name: &'static str,
+    /// The parameters that the game can use, each with the one value that it takes.
+    pub parameters: Vec<(&'static str, Value)>,
+}
+
+impl Meaning {
+    /// The value that a game takes of a command's parameter, which is the oldest.
+    pub fn taken<'a>(parameters: &'a [(String, Value)], name: &str) -> Option<&'a Value> {
+        parameters.iter().find(|(attribute, _)| attribute == name).map(|(_, value)| value)
     }
 }
 

@@ -1,103 +1,20 @@
-//! Looking for commands on the output link.
+//! Comparing the commands on the output link with those that are expected.
 
-use std::{collections::VecDeque, fmt};
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Command, Identifier, Result, Value, rule::Term};
+use soar_sml::{Agent, Command, Identifier, Result};
 
-use super::{Attributes, Harness, Tree};
+use super::{
+    CommandPattern, Harness,
+    index::PatternIndex,
+    pairing::Pairing,
+    pattern::{Given, Lookup},
+};
+use eaters_game::Understand;
 
-/// How many of the latest commands are kept, to show in a failure.
+/// How many commands are kept, to show in a failure.
 const SHOWN_COMMANDS: usize = 8;
-/// How deep each is shown, and how many attributes of each object. Commands may have cycles.
-const SHOWN_DEPTH: usize = 2;
-const SHOWN_ATTRIBUTES: usize = 8;
-/// Soar reports a float on the output link to six decimals.
-const FLOAT_PRECISION: f64 = 1e-6;
-
-/// Gives the attributes of an object.
-type Lookup<'a> = &'a dyn Fn(Identifier) -> Vec<(String, Value)>;
-
-/// A command's name, as in `"move"`, or that and what it must have, as in
-/// `{ move = { direction = "north" } }`. It may have more.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Tree", into = "Tree")]
-pub struct CommandPattern {
-    name: String,
-    value: Option<Tree>,
-}
-
-impl TryFrom<Tree> for CommandPattern {
-    type Error = &'static str;
-
-    fn try_from(tree: Tree) -> std::result::Result<Self, Self::Error> {
-        let is_name = |name: &str| !name.is_empty() && !name.contains([' ', '^', '.', '(']);
-        let pattern = match tree {
-            Tree::Text(name) if is_name(&name) => Some(Self { name, value: None }),
-            Tree::Object(Attributes(mut only)) if only.len() == 1 => {
-                let command = only.pop_first().filter(|(_, it)| !matches!(it, Tree::List(_)));
-                command.map(|(name, value)| Self { name, value: Some(value) })
-            }
-            _ => None,
-        };
-        pattern.ok_or(r#"give one command, as in "move" or { move = { direction = "north" } }"#)
-    }
-}
-
-impl From<CommandPattern> for Tree {
-    fn from(CommandPattern { name, value }: CommandPattern) -> Self {
-        match value {
-            Some(value) => Self::Object(Attributes([(name, value)].into())),
-            None => Self::Text(name),
-        }
-    }
-}
-
-impl fmt::Display for CommandPattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.clone().into() {
-            Tree::Object(attributes) => attributes.fmt(f),
-            _ => write!(f, "^{}", self.name),
-        }
-    }
-}
-
-impl CommandPattern {
-    pub(super) fn matches(&self, name: &str, value: &Value, lookup: Lookup<'_>) -> bool {
-        self.name == name && self.value.as_ref().is_none_or(|tree| fits(tree, value, lookup))
-    }
-}
-
-fn fits(tree: &Tree, value: &Value, lookup: Lookup<'_>) -> bool {
-    match (tree, value) {
-        (Tree::Int(wanted), Value::Int(number)) => wanted == number,
-        (Tree::Float(wanted), Value::Float(number)) => (wanted - number).abs() <= FLOAT_PRECISION,
-        (Tree::Text(wanted), Value::String(text)) => wanted == text,
-        (Tree::Object(wanted), Value::Id(id)) => {
-            let actual = lookup(*id);
-            wanted.0.iter().all(|(name, tree)| {
-                let values = || actual.iter().filter(|it| it.0 == *name).map(|it| &it.1);
-                match tree.values() {
-                    [] => values().next().is_none(),
-                    all => all.iter().all(|tree| values().any(|value| fits(tree, value, lookup))),
-                }
-            })
-        }
-        _ => false,
-    }
-}
-
-fn describe(name: &str, value: &Value, depth: usize, lookup: Lookup<'_>) -> String {
-    let Some(id) = value.as_id().filter(|_| depth > 0) else {
-        return format!("^{name} {}", Term::Constant(value.clone()));
-    };
-    let mut attributes = lookup(id);
-    attributes.sort_by(|a, b| a.0.cmp(&b.0));
-    let shown = attributes.iter().take(SHOWN_ATTRIBUTES);
-    let mut parts: Vec<_> = shown.map(|it| describe(&it.0, &it.1, depth - 1, lookup)).collect();
-    parts.extend((attributes.len() > SHOWN_ATTRIBUTES).then(|| "...".to_owned()));
-    format!("^{name} ({})", parts.join(" "))
-}
 
 /// What was seen of an agent's commands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,93 +25,142 @@ pub struct CommandsSeen {
     pub matched: usize,
     /// The first that was one of [`Harness::never_commands`].
     pub forbidden: Option<String>,
-    /// The last few.
+    /// How many steps of [`Harness::only_commands`] it followed.
+    pub steps_followed: usize,
+    /// The commands of the first decision that departed from those steps.
+    pub departure: Option<Vec<String>>,
+    /// The last few that it gave.
     pub latest: VecDeque<String>,
 }
 
-impl CommandsSeen {
-    /// Adds the commands of one decision. Their order is Soar's accident, so any will do.
-    fn add(&mut self, harness: &Harness, commands: &[(&str, &Value)], lookup: Lookup<'_>) {
-        let fits = |pattern: usize, command: usize| {
-            let (name, value) = commands[command];
-            harness.commands.get(pattern).is_some_and(|it| it.matches(name, value, lookup))
+/// The patterns of a [`Harness`], in the game's own spelling.
+struct Expected {
+    /// How the game reads a command, unless there is no game.
+    understand: Option<Understand>,
+    in_order: Vec<CommandPattern>,
+    forbidden: PatternIndex,
+    steps: Option<Vec<Vec<CommandPattern>>>,
+}
+
+impl Expected {
+    fn new(harness: &Harness, understand: Option<Understand>) -> Self {
+        let respell = |patterns: &Vec<CommandPattern>| match understand {
+            Some(understand) => patterns.iter().map(|each| each.understood(understand)).collect(),
+            None => patterns.clone(),
         };
-        let mut patterns = vec![None; commands.len()];
-        while assign(self.matched, &mut patterns, &mut vec![false; commands.len()], &fits) {
-            self.matched += 1;
+        Self {
+            understand,
+            in_order: respell(&harness.commands),
+            forbidden: PatternIndex::new(respell(&harness.never_commands).into_iter().enumerate()),
+            steps: harness.only_commands.as_ref().map(|steps| steps.iter().map(respell).collect()),
         }
-        for (name, value) in commands {
-            let text = describe(name, value, SHOWN_DEPTH, lookup);
-            self.count += 1;
-            if harness.never_commands.iter().any(|it| it.matches(name, value, lookup)) {
-                self.forbidden.get_or_insert_with(|| text.clone());
-            }
-            if self.latest.len() == SHOWN_COMMANDS {
-                self.latest.pop_front();
-            }
-            self.latest.push_back(text);
+    }
+
+    /// Adds the commands of one decision to what has been seen. Their order is Soar's accident, so
+    /// any order will do.
+    fn compare(&self, mut written: Vec<Given<'_>>, seen: &mut CommandsSeen) {
+        // A game passes over a command that comes with a status, as one that it has answered.
+        written.retain(|command| self.understand.is_none() || !command.has_status());
+        if written.is_empty() {
+            return;
         }
+        let commands: Vec<_> = written.iter().map(|command| self.note(command, seen)).collect();
+
+        let mut pairing = Pairing::new(commands.len());
+        let fits =
+            |pattern: usize, command: usize| self.in_order[pattern].matches(&commands[command]);
+        while seen.matched < self.in_order.len() && pairing.add(seen.matched, &fits) {
+            seen.matched += 1;
+        }
+
+        if let (Some(steps), None) = (&self.steps, &seen.departure) {
+            if steps.get(seen.steps_followed).is_some_and(|step| is_exactly(step, &commands)) {
+                seen.steps_followed += 1;
+            } else {
+                let shown = written.iter().take(SHOWN_COMMANDS);
+                seen.departure = Some(shown.map(Given::describe).collect());
+            }
+        }
+    }
+
+    /// Counts a command, sees whether it is forbidden, and gives it in the game's own spelling.
+    fn note<'a>(&self, written: &Given<'a>, seen: &mut CommandsSeen) -> Given<'a> {
+        let meaning = self.understand.and_then(|read| read(written.name, &written.parameters));
+        let command =
+            meaning.as_ref().map_or(written.clone(), |meant| written.as_understood(meant));
+        let obeyed = meaning.map(|meaning| written.as_obeyed(&meaning));
+        let text = written.describe();
+        let is_forbidden = |command: &Given<'_>| self.forbidden.first_match(command).is_some();
+        if seen.forbidden.is_none() && (is_forbidden(&command) || obeyed.iter().any(is_forbidden)) {
+            seen.forbidden = Some(text.clone());
+        }
+        seen.count += 1;
+        if seen.latest.len() == SHOWN_COMMANDS {
+            seen.latest.pop_front();
+        }
+        seen.latest.push_back(text);
+        command
     }
 }
 
-/// Gives a pattern a command of its own, if need be by moving an earlier pattern to another.
-/// `patterns` says which has each command.
-fn assign(
-    pattern: usize,
-    patterns: &mut [Option<usize>],
-    tried: &mut [bool],
-    fits: &dyn Fn(usize, usize) -> bool,
-) -> bool {
-    let found = (0..patterns.len()).find(|&command| {
-        fits(pattern, command)
-            && !std::mem::replace(&mut tried[command], true)
-            && patterns[command].is_none_or(|holder| assign(holder, patterns, tried, fits))
-    });
-    found.map(|command| patterns[command] = Some(pattern)).is_some()
+fn is_exactly(step: &[CommandPattern], commands: &[Given<'_>]) -> bool {
+    let fits = |pattern: usize, command: usize| step[pattern].matches(&commands[command]);
+    step.len() == commands.len() && Pairing::is_complete(step.len(), &fits)
 }
 
-#[derive(Default)]
+/// Follows an agent's output link through one game.
 pub(super) struct CommandLog {
+    expected: Expected,
     seen: CommandsSeen,
-    /// The input link's generation, since time tags start again with each, and the next time tag.
-    next: (u64, u64),
+    /// The input link's generation when a command was last read. Time tags start again with each.
+    generation: u64,
+    next_timetag: u64,
 }
 
 impl CommandLog {
+    pub(super) fn new(harness: &Harness, understand: Option<Understand>) -> Self {
+        let expected = Expected::new(harness, understand);
+        Self { expected, seen: CommandsSeen::default(), generation: 0, next_timetag: 0 }
+    }
+
     fn next_timetag(&self, agent: &Agent) -> u64 {
-        if self.next.0 == agent.input().generation() { self.next.1 } else { 0 }
+        if self.generation == agent.input().generation() { self.next_timetag } else { 0 }
     }
 
     /// Notes the new commands, and leaves them for the game to read too.
-    pub(super) fn read(&mut self, agent: &Agent, harness: &Harness) -> Vec<Command> {
+    pub(super) fn read(&mut self, agent: &Agent) -> Vec<Command> {
         let output = agent.output();
         let commands = output.commands_from(self.next_timetag(agent));
-        let given = Vec::from_iter(commands.iter().map(|it| (it.name(), it.value())));
-        self.seen.add(harness, &given, &|id| output.attributes(id));
         if let Some(last) = commands.last() {
-            self.next = (agent.input().generation(), last.timetag() + 1);
+            self.generation = agent.input().generation();
+            self.next_timetag = last.timetag() + 1;
+            let lookup: Lookup<'_> = &|id| output.attributes(id);
+            let given = commands.iter().map(|each| Given::new(each.name(), each.value(), lookup));
+            self.expected.compare(given.collect(), &mut self.seen);
         }
         commands
     }
 
-    /// Adds the commands of a decision that halted, and so had no output phase to report them.
-    pub(super) fn finish(&self, agent: &Agent, harness: &Harness) -> Result<CommandsSeen> {
+    /// What has been seen, with the commands of a decision that halted, and so had no output phase
+    /// to report them.
+    pub(super) fn seen(&self, agent: &Agent, harness: &Harness) -> Result<CommandsSeen> {
         let mut seen = self.seen.clone();
-        if !agent.is_halted() || (harness.commands.is_empty() && harness.never_commands.is_empty())
-        {
+        if !agent.is_halted() || !harness.expects_commands() {
             return Ok(seen);
         }
-        let elements = |id| agent.memory(id, 1, usize::MAX).map(|it| it.wmes).unwrap_or_default();
-        let lookup = |id| elements(id).into_iter().map(|it| (it.attribute, it.value)).collect();
+        let elements =
+            |id| agent.memory(id, 1, usize::MAX).map_or(Vec::new(), |memory| memory.wmes);
         let child = |id: Option<Identifier>, name: &str| {
-            elements(id?).into_iter().find(|it| it.attribute == name)?.value.as_id()
+            elements(id?).into_iter().find(|element| element.attribute == name)?.value.as_id()
         };
         let top = agent.goals()?.next().transpose()?.map(|goal| goal.state);
         let mut last = child(child(top, "io"), "output-link").map(elements).unwrap_or_default();
-        last.sort_by_key(|it| it.timetag);
-        last.retain(|it| it.timetag >= self.next_timetag(agent));
-        let given = Vec::from_iter(last.iter().map(|it| (it.attribute.as_str(), &it.value)));
-        seen.add(harness, &given, &lookup);
+        last.sort_by_key(|element| element.timetag);
+        last.retain(|element| element.timetag >= self.next_timetag(agent));
+        let lookup: Lookup<'_> =
+            &|id| elements(id).into_iter().map(|wme| (wme.attribute, wme.value)).collect();
+        let given = last.iter().map(|wme| Given::new(&wme.attribute, &wme.value, lookup));
+        self.expected.compare(given.collect(), &mut seen);
         Ok(seen)
     }
 }

@@ -1,11 +1,11 @@
 //! Input that follows a script.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
 use soar_sml::{Agent, Command, InputId, InputLink, InputWme, Result};
 
-use super::{Attributes, CommandPattern, Harness, Tree};
+use super::{Attributes, CommandPattern, Harness, Tree, index::PatternIndex, pattern::Given};
 
 /// A change to the input link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,19 +38,25 @@ pub(super) struct ScriptedInput {
     root: Option<Object>,
     /// The turns and indices of the timed changes still to come, the next one last.
     timed: Vec<(u32, usize)>,
+    /// The changes that can still answer a command.
+    answering: PatternIndex,
     /// For each change, how many commands it has answered.
     answers: Vec<u32>,
 }
 
 impl ScriptedInput {
     pub(super) fn new(changes: &[Change]) -> Self {
-        let turn = |(change, index): (&Change, usize)| match change.trigger {
-            Trigger::Turn(turn) => Some((turn, index)),
-            Trigger::Command { .. } => None,
-        };
-        let mut timed: Vec<_> = changes.iter().zip(0..).filter_map(turn).collect();
-        timed.sort_by(|a, b| b.cmp(a));
-        Self { root: None, timed, answers: vec![0; changes.len()] }
+        let mut timed = Vec::new();
+        let mut patterns = Vec::new();
+        for (index, change) in changes.iter().enumerate() {
+            match &change.trigger {
+                Trigger::Turn(turn) => timed.push((*turn, index)),
+                Trigger::Command { pattern, .. } => patterns.push((index, pattern.clone())),
+            }
+        }
+        timed.sort_by_key(|&due| Reverse(due));
+        let answering = PatternIndex::new(patterns.into_iter());
+        Self { root: None, timed, answering, answers: vec![0; changes.len()] }
     }
 
     pub(super) fn has_more_turns(&self) -> bool {
@@ -72,19 +78,21 @@ impl ScriptedInput {
         harness: &Harness,
         command: &Command,
     ) -> Result<bool> {
-        for (index, change) in harness.changes.iter().enumerate() {
-            if let Trigger::Command { pattern, status, times } = &change.trigger
-                && times.is_none_or(|times| self.answers[index] < times)
-                && pattern
-                    .matches(command.name(), command.value(), &|id| agent.output().attributes(id))
-            {
-                self.answers[index] = self.answers[index].saturating_add(1);
-                status.iter().try_for_each(|status| agent.output().add_status(command, status))?;
-                self.root(agent, harness)?.set(agent.input(), &change.input)?;
-                return Ok(true);
+        let lookup = |id| agent.output().attributes(id);
+        let given = Given::new(command.name(), command.value(), &lookup);
+        let Some(index) = self.answering.first_match(&given) else { return Ok(false) };
+        let change = &harness.changes[index];
+        self.answers[index] = self.answers[index].saturating_add(1);
+        if let Trigger::Command { status, times, .. } = &change.trigger {
+            if *times == Some(self.answers[index]) {
+                self.answering.remove(index);
+            }
+            if let Some(status) = status {
+                agent.output().add_status(command, status)?;
             }
         }
-        Ok(false)
+        self.root(agent, harness)?.set(agent.input(), &change.input)?;
+        Ok(true)
     }
 
     /// An init empties the link, which then starts again from the first input.
@@ -117,7 +125,9 @@ impl Object {
                 object.set(link, changes)?;
                 continue;
             }
-            elements.drain(..).try_for_each(|(element, _)| link.remove(element))?;
+            for (element, _) in elements.drain(..) {
+                link.remove(element)?;
+            }
             for value in tree.values() {
                 elements.push(match value {
                     Tree::Int(number) => (link.add(self.id, name, *number)?, None),

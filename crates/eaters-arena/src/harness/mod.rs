@@ -2,20 +2,31 @@
 //! observes its commands, its working memory and its rules' firings.
 
 mod commands;
+mod conditions;
+mod index;
 mod input;
+mod pairing;
+mod pattern;
 mod tree;
 
-use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Error, Result, rule::RuleRef};
+use std::cell::RefCell;
 
-use self::{commands::CommandLog, input::ScriptedInput};
+use serde::{Deserialize, Serialize};
+use soar_sml::{Agent, Result, rule::RuleRef};
+
+use self::{commands::CommandLog, conditions::Watches, input::ScriptedInput};
 pub use self::{
-    commands::{CommandPattern, CommandsSeen},
+    commands::CommandsSeen,
+    conditions::ConditionResult,
     input::{Change, Trigger},
+    pattern::CommandPattern,
     tree::{Attributes, Tree},
 };
+use eaters_game::Understand;
 
 /// What to feed an agent, and what to observe of it.
+///
+/// Result folders keep a digest of this as JSON, so a new field is left out unless it is used.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Harness {
     /// The input link before the first decision.
@@ -32,6 +43,19 @@ pub struct Harness {
     pub ignores_interrupts: bool,
     /// Whether to count each rule's firings.
     pub coverage: bool,
+    /// The only commands to be given: for each decision that gives any, all of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only_commands: Option<Vec<Vec<CommandPattern>>>,
+    /// Conditions to try at every moment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watched: Vec<String>,
+}
+
+impl Harness {
+    /// Whether anything is expected of the agent's commands.
+    pub fn expects_commands(&self) -> bool {
+        !self.commands.is_empty() || !self.never_commands.is_empty() || self.only_commands.is_some()
+    }
 }
 
 /// What a [`Harness`] observed in one game.
@@ -43,26 +67,22 @@ pub struct Observed {
     pub commands: CommandsSeen,
     /// For each of [`Harness::memory`], how it came out.
     pub memory: Vec<ConditionResult>,
+    /// For each of [`Harness::watched`], the decision in which it first matched, from 1.
+    pub first_matches: Vec<Option<u64>>,
     /// How often each rule fired, if that was asked for.
     pub firings: Vec<(RuleRef, u64)>,
-}
-
-/// How a condition on working memory came out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ConditionResult {
-    /// It matches.
-    Matches,
-    /// It does not, and gets this far.
-    Fails(String),
-    /// Soar refuses it, for this reason.
-    Invalid(String),
 }
 
 /// A [`Harness`] during one game.
 pub(crate) struct Session {
     harness: Box<Harness>,
     input: ScriptedInput,
+    understand: Option<Understand>,
     log: CommandLog,
+    /// This is a cell because the last moment is looked at when the results are asked for.
+    watches: RefCell<Watches>,
+    /// The number of the decision in progress, from 1.
+    decision: u64,
     /// Whether the decision in progress was interrupted.
     is_interrupted: bool,
     /// Whether the agent has interrupted itself, and there is no reason to run it again.
@@ -70,13 +90,41 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(harness: Box<Harness>) -> Self {
-        let (input, log) = (ScriptedInput::new(&harness.changes), CommandLog::default());
-        Self { harness, input, log, is_interrupted: false, is_finished: false }
+    /// Starts on an agent that has been loaded. `understand` is how the game reads commands.
+    pub(crate) fn new(
+        agent: &Agent,
+        harness: Box<Harness>,
+        understand: Option<Understand>,
+    ) -> Result<Self> {
+        let watches = Watches::new(agent, &harness.watched)?;
+        Ok(Self::start(harness, understand, watches))
     }
 
     pub(crate) fn restart(self) -> Self {
-        Self::new(self.harness)
+        Self::start(self.harness, self.understand, self.watches.into_inner().restart())
+    }
+
+    fn start(harness: Box<Harness>, understand: Option<Understand>, watches: Watches) -> Self {
+        Self {
+            input: ScriptedInput::new(&harness.changes),
+            log: CommandLog::new(&harness, understand),
+            harness,
+            understand,
+            watches: RefCell::new(watches),
+            decision: 1,
+            is_interrupted: false,
+            is_finished: false,
+        }
+    }
+
+    /// Tries the watched conditions, after a change to working memory.
+    pub(crate) fn look(&self, agent: &Agent) -> Result<()> {
+        self.watches.borrow_mut().look(agent, self.decision)
+    }
+
+    /// Whether the time that [`look`](Self::look) takes is not to count as the agent's.
+    pub(crate) fn looks_for_free(&self) -> bool {
+        self.watches.borrow().is_free()
     }
 
     /// As a host would, the harness lets that decision finish, so that its output is seen.
@@ -91,8 +139,9 @@ impl Session {
 
     /// Notes and answers the commands of the latest decision.
     pub(crate) fn read_output(&mut self, agent: &Agent) -> Result<()> {
+        self.decision += 1;
         let mut was_answered = false;
-        for command in self.log.read(agent, &self.harness) {
+        for command in self.log.read(agent) {
             was_answered |= self.input.answer(agent, &self.harness, &command)?;
         }
         let has_more_input = was_answered || self.input.has_more_turns();
@@ -100,23 +149,22 @@ impl Session {
         Ok(())
     }
 
-    /// `turns` is given where a turn is a decision, since parking an agent adds to Soar's count.
+    /// What has been observed, at the end of a game. `turns` is given where a turn is a decision,
+    /// since parking an agent adds to Soar's count.
     pub(crate) fn observe(&self, agent: &Agent, turns: Option<u32>) -> Result<Observed> {
         let decisions = turns.map_or_else(|| agent.decisions(), |turns| Ok(turns.into()))?;
-        if !self.harness.memory.is_empty() && !agent.is_halted() {
+        let Harness { memory, watched, coverage, .. } = &*self.harness;
+        if !(agent.is_halted() || memory.is_empty() && watched.is_empty()) {
             agent.take_in_input()?;
         }
-        let try_condition = |condition: &String| match agent.mismatch(condition) {
-            Ok(mismatch) => Ok(mismatch.map_or(ConditionResult::Matches, ConditionResult::Fails)),
-            Err(Error::Command(reason)) => Ok(ConditionResult::Invalid(reason)),
-            Err(error @ Error::Nul) => Ok(ConditionResult::Invalid(error.to_string())),
-            Err(error) => Err(error),
-        };
+        self.look(agent)?;
+        let memory = memory.iter().map(|condition| ConditionResult::of(agent, condition));
         Ok(Observed {
             decisions,
-            commands: self.log.finish(agent, &self.harness)?,
-            memory: self.harness.memory.iter().map(try_condition).collect::<Result<_>>()?,
-            firings: if self.harness.coverage { agent.firing_counts()? } else { Vec::new() },
+            commands: self.log.seen(agent, &self.harness)?,
+            memory: memory.collect::<Result<_>>()?,
+            first_matches: self.watches.borrow().first_matches().to_vec(),
+            firings: if *coverage { agent.firing_counts()? } else { Vec::new() },
         })
     }
 }

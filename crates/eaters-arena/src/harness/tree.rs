@@ -6,7 +6,7 @@ use serde::{
     Deserialize, Deserializer, Serialize,
     de::{self, MapAccess, SeqAccess, Visitor},
 };
-use soar_sml::rule::Term;
+use soar_sml::{Value, rule::Term};
 
 /// Far deeper than any real input, and well within what a worker can be sent.
 const MAX_DEPTH: usize = 32;
@@ -34,11 +34,30 @@ pub enum Tree {
 }
 
 impl Tree {
-    pub(super) fn values(&self) -> &[Self] {
+    /// Each value of a list, or else the one value.
+    pub fn values(&self) -> &[Self] {
         if let Self::List(values) = self { values } else { std::slice::from_ref(self) }
     }
 
-    fn depth(&self) -> usize {
+    pub(super) fn as_constant(&self) -> Option<Value> {
+        match self {
+            Self::Int(number) => Some(Value::Int(*number)),
+            Self::Float(number) => Some(Value::Float(*number)),
+            Self::Text(text) => Some(Value::String(text.clone())),
+            Self::Object(_) | Self::List(_) => None,
+        }
+    }
+
+    pub(super) fn from_constant(value: Value) -> Option<Self> {
+        match value {
+            Value::Int(number) => Some(Self::Int(number)),
+            Value::Float(number) => Some(Self::Float(number)),
+            Value::String(text) => Some(Self::Text(text)),
+            Value::Id(_) => None,
+        }
+    }
+
+    pub(super) fn depth(&self) -> usize {
         let children = match self {
             Self::Object(attributes) => attributes.0.values().map(Self::depth).max(),
             Self::List(values) => values.iter().map(Self::depth).max(),
@@ -48,14 +67,14 @@ impl Tree {
     }
 }
 
-/// Displays as in a rule: `^a 1 ^b (^c 2)`.
+/// Attributes display as in a rule: `^a 1 ^b (^c 2)`.
 impl fmt::Display for Attributes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let element = |name: &str, value: &Tree| match value {
             Tree::Int(number) => format!("^{name} {number}"),
             Tree::Float(number) => format!("^{name} {number:?}"),
             Tree::Text(text) => {
-                format!("^{name} {}", Term::Constant(soar_sml::Value::String(text.clone())))
+                format!("^{name} {}", Term::Constant(Value::String(text.clone())))
             }
             Tree::Object(inner) => format!("^{name} ({inner})"),
             Tree::List(_) => String::new(),

@@ -170,6 +170,7 @@ impl<G: Game> Match<G> {
                 self.check_not_reinitialized();
                 self.report_activity(self.seat_of(agent));
             }
+            Event::MemoryChanged { agent } => self.look_at(agent)?,
             Event::Reinitialized { agent } => {
                 if let Some(seat) = self.seat_of(agent)
                     && let Some(soar) = self.participants[seat.0].soar_mut()
@@ -186,6 +187,21 @@ impl<G: Game> Match<G> {
             _ => {}
         }
         Ok(false)
+    }
+
+    /// Lets an agent's harness try the conditions that it watches, which takes none of the agent's time.
+    fn look_at(&self, agent: &str) -> Result<(), PlayError> {
+        let Some(seat) = self.seat_of(agent) else { return Ok(()) };
+        if let Some(SoarPlayer { agent, harness: Some(harness), .. }) =
+            self.participants[seat.0].soar()
+        {
+            if harness.looks_for_free() {
+                self.report_activity(None);
+            }
+            harness.look(agent)?;
+            self.report_activity(Some(seat));
+        }
+        Ok(())
     }
 
     /// A rule that runs `soar init` leaves Soar to crash or hang in another agent's phase. So the

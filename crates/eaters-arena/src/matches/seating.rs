@@ -169,7 +169,9 @@ impl<G: Game> Match<G> {
         let loaded = soar.load(&player.label, source);
         self.report_activity(None);
         loaded?;
-        soar.harness = player.harness.clone().map(harness::Session::new);
+        if let Some(harness) = player.harness.clone() {
+            soar.harness = Some(harness::Session::new(&soar.agent, harness, G::Link::UNDERSTAND)?);
+        }
         if let Some(level) = self.options.trace {
             soar.agent.set_trace_level(level)?;
         }

@@ -212,6 +212,10 @@ impl<G: Game> Server<G> {
                 self.outbox.push(Event::Warning { seat, message: warning.to_string() });
             }
             self.print(job, &game, seat, loaded.echoed.clone());
+            if let Some(agent) = game.agent(seat) {
+                // Soar announces halts and stalls as if the game had stopped. The results say it better.
+                agent.omit_notices();
+            }
             // A kept agent may be listened to in a later game.
             if !job.report_printing && !job.keep_agents {
                 game.agent(seat).iter().try_for_each(|agent| agent.mute())?;
@@ -281,7 +285,7 @@ impl<G: Game> Server<G> {
     fn pass_on_printing(&mut self, job: &Job<G>, game: &Match<G>) {
         for (seat, _) in game.players().filter(|_| job.report_printing) {
             let text = game.agent(seat).map(|agent| agent.take_printed());
-            self.print(job, game, seat, without_boilerplate(text.unwrap_or_default()));
+            self.print(job, game, seat, text.unwrap_or_default());
         }
     }
 
@@ -291,20 +295,4 @@ impl<G: Game> Server<G> {
             self.outbox.push(Event::Printed { seat, name, text });
         }
     }
-}
-
-/// Soar announces halts and stalls as if the game had stopped. The results say it better.
-fn without_boilerplate(mut text: String) -> String {
-    const DEPTH: (&str, &str) = ("Goal stack depth exceeded", "program stack of your system.");
-    if text.contains("halted.") || text.contains("Interrupt") {
-        if let Some((before, rest)) = text.split_once(DEPTH.0)
-            && let Some((_, after)) = rest.split_once(DEPTH.1)
-        {
-            text = format!("{before}{after}");
-        }
-        for notice in ["System halted.", "Interrupt received.", "This Agent halted."] {
-            text = text.replace(notice, "");
-        }
-    }
-    text
 }

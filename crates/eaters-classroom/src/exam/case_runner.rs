@@ -205,6 +205,7 @@ impl<G: Game> CaseRunner<'_, G> {
                 .map(|it| it.decisions)
                 .collect(),
             checks,
+            hint: if verdict == Verdict::Passed { None } else { case.hint.clone() },
             error,
             problems: findings.map(|finding| finding.problem).collect(),
             diagnosis: match (&games.error, failing_game) {

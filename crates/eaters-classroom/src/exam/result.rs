@@ -121,6 +121,9 @@ pub struct CaseResult {
     pub decisions: Vec<u64>,
     /// The expectations, unless there was an error.
     pub checks: Vec<Check>,
+    /// What the scenario's author says of a failure of this case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// The kind of error.
     pub error: Option<Breakdown>,
     /// Each kind of thing that went wrong in any game.
@@ -188,6 +191,7 @@ impl CaseResult {
             format!("expected  {expected}\nactual    {}", actual.replace('\n', "\n          "))
         });
         let mut paragraphs: Vec<_> = unmet.collect();
+        paragraphs.extend(self.hint.clone());
         if let Some(game) = &self.game {
             let which = match (game.number, self.scores.len()) {
                 (0, _) => "A training game".to_owned(),

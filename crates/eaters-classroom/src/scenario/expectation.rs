@@ -70,6 +70,12 @@ pub struct Check {
     pub met: bool,
 }
 
+impl Check {
+    pub(crate) fn new(key: &str, expected: String, actual: String, met: bool) -> Self {
+        Self { key: key.to_owned(), expected, actual, met }
+    }
+}
+
 fn output_problem(standing: &Standing) -> Option<Problem> {
     use Problem::{ConstantCommand, MalformedCommand, PileUp, SecondCommand, UnknownCommand};
     let kinds = [ConstantCommand, MalformedCommand, PileUp, SecondCommand, UnknownCommand];
@@ -91,9 +97,11 @@ impl Expectation {
         let all = games.len() as f64;
         let (actual, met) = match self {
             Self::MinMeanScore(least) => {
-                let mean = games.iter().map(|game| game.standing.score as f64).sum::<f64>() / all;
-                // Rounded down, so that a miss never reads as a hit.
-                (format!("{}", (mean * 100.0).floor() / 100.0), mean >= least)
+                let sum: i128 = games.iter().map(|game| i128::from(game.standing.score)).sum();
+                // It is rounded down, so that a miss never reads as a hit, and in whole numbers,
+                // since a float has no exact -0.55.
+                let hundredths = (sum * 100).div_euclid(games.len().max(1) as i128);
+                ((hundredths as f64 / 100.0).to_string(), sum as f64 / all >= least)
             }
             Self::WinsAtLeast(share) => {
                 let wins = games.len() - shortfalls;
@@ -117,7 +125,7 @@ impl Expectation {
                 (actual + &suffix, shortfalls == 0)
             }
         };
-        (Check { key: key.to_owned(), expected, actual, met }, worst.filter(|_| !met))
+        (Check::new(key, expected, actual, met), worst.filter(|_| !met))
     }
 
     fn describe(self, games: usize) -> (&'static str, String) {

@@ -7,7 +7,7 @@ use std::{
 
 use eaters_arena::{
     GameName,
-    harness::{Attributes, CommandPattern},
+    harness::{Attributes, CommandPattern, Tree},
 };
 use eaters_files::{FileError, read_text};
 use serde::Deserialize;
@@ -71,6 +71,7 @@ pub(super) struct CaseKeys {
     pub(super) change: Vec<Spanned<ChangeKeys>>,
     pub(super) timeout: Key<f64>,
     pub(super) points: Key<f64>,
+    pub(super) hint: Option<String>,
     #[serde(default)]
     pub(super) hidden: bool,
     #[serde(default)]
@@ -109,13 +110,21 @@ pub(super) struct ExpectKeys {
     pub(super) never_prints: Vec<Spanned<String>>,
     pub(super) commands: Vec<CommandPattern>,
     pub(super) never_commands: Vec<CommandPattern>,
+    pub(super) only_commands: Key<Vec<Spanned<Tree>>>,
     pub(super) memory: Vec<Spanned<String>>,
+    pub(super) ever: Vec<Spanned<String>>,
+    pub(super) never: Vec<Spanned<String>>,
     pub(super) never_stalls: bool,
     pub(super) wins_at_least: Key<f64>,
     pub(super) clean_output: Key<bool>,
 }
 
 impl ExpectKeys {
+    /// Every condition on working memory.
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.memory.iter().chain(&self.ever).chain(&self.never)
+    }
+
     /// The keys that bound one of a game's own numbers.
     pub(super) fn stat_bounds(&self) -> [(StatBound, &Key<i64>); 6] {
         [

@@ -1,6 +1,6 @@
 //! From the keys that concern the agent itself to its test harness.
 
-use eaters_arena::harness::{Change, Harness, Trigger};
+use eaters_arena::harness::{Change, CommandPattern, Harness, Tree, Trigger};
 use eaters_game::Game;
 use toml::Spanned;
 
@@ -16,7 +16,7 @@ impl ScenarioFile {
         let mut all = Vec::from_iter(keys.halts.map(Behaviour::Halts));
         all.extend(count(&keys.min_decisions)?.map(Behaviour::MinDecisions));
         all.extend(count(&keys.max_decisions)?.map(Behaviour::MaxDecisions));
-        let mut texts = keys.prints.iter().chain(&keys.never_prints).chain(&keys.memory);
+        let mut texts = keys.prints.iter().chain(&keys.never_prints).chain(keys.conditions());
         if let Some(empty) = texts.find(|text| text.get_ref().is_empty()) {
             return Err(self.error(empty, "an empty text tests nothing"));
         }
@@ -30,7 +30,28 @@ impl ScenarioFile {
         }
         let conditions = plain(&keys.memory).into_iter().zip(0..);
         all.extend(conditions.map(|(condition, index)| Behaviour::Memory(condition, index)));
+        all.extend(self.only_commands(keys)?.map(Behaviour::OnlyCommands));
+        let wanted = plain(&keys.ever).into_iter().zip(0..);
+        all.extend(wanted.map(|(condition, index)| Behaviour::Ever(condition, index)));
+        let unwanted = plain(&keys.never).into_iter().zip(keys.ever.len()..);
+        all.extend(unwanted.map(|(condition, index)| Behaviour::Never(condition, index)));
         Ok(all)
+    }
+
+    /// For each decision that is to give commands, all of them.
+    fn only_commands(&self, keys: &ExpectKeys) -> Result<Option<Vec<Vec<CommandPattern>>>> {
+        let step = |step: &Spanned<Tree>| {
+            let commands = step.get_ref().values();
+            if commands.is_empty() {
+                return Err(self.error(step, "a list within this list needs at least one command"));
+            }
+            let patterns = commands.iter().cloned().map(CommandPattern::try_from);
+            patterns.map(|pattern| pattern.map_err(|cause| self.error(step, cause))).collect()
+        };
+        keys.only_commands
+            .as_ref()
+            .map(|steps| steps.get_ref().iter().map(step).collect())
+            .transpose()
     }
 
     pub(super) fn harness<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<Harness> {
@@ -43,6 +64,8 @@ impl ScenarioFile {
             memory: plain(&keys.expect.memory),
             ignores_interrupts: !G::INFO.has_world() && keys.expect.halts == Some(true),
             coverage: false,
+            only_commands: self.only_commands(&keys.expect)?,
+            watched: [plain(&keys.expect.ever), plain(&keys.expect.never)].concat(),
         })
     }
 

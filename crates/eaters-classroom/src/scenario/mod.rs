@@ -12,6 +12,7 @@ use std::{path::PathBuf, time::Duration};
 use eaters_arena::{Player, harness::Harness};
 use eaters_files::FileError;
 use eaters_game::Game;
+use toml::Spanned;
 
 pub(crate) use self::{
     behaviour::{Behaviour, TextSearch},
@@ -48,8 +49,10 @@ pub(crate) struct Case<G: Game> {
     /// The most decisions that a turn waits for output.
     pub(crate) think: u32,
     pub(crate) harness: Harness,
-    /// Where each of the harness's conditions is in the file.
-    condition_offsets: Vec<usize>,
+    /// What to tell the author of an agent that fails it.
+    pub(crate) hint: Option<String>,
+    /// Its conditions on working memory, with their places in the file.
+    conditions: Vec<Spanned<String>>,
 }
 
 impl<G: Game> Scenario<G> {
@@ -73,14 +76,15 @@ impl<G: Game> Scenario<G> {
 
     /// The conditions on working memory, of all the cases.
     pub(crate) fn conditions(&self) -> impl Iterator<Item = &String> {
-        self.cases.iter().flat_map(|case| &case.harness.memory)
+        self.cases.iter().flat_map(|case| &case.conditions).map(Spanned::get_ref)
     }
 
     /// An error in the one of those with this index.
     pub(crate) fn condition_error(&self, index: usize, reason: &str) -> FileError {
-        let offset = self.cases.iter().flat_map(|case| &case.condition_offsets).nth(index);
+        let condition = self.cases.iter().flat_map(|case| &case.conditions).nth(index);
+        let offset = condition.map_or(0, |condition| condition.span().start);
         let cause = format!("Soar cannot use this condition: {reason}");
-        FileError::at(&self.path, &self.text, offset.copied().unwrap_or(0), cause)
+        FileError::at(&self.path, &self.text, offset, cause)
     }
 
     pub(crate) fn opponents(&self) -> impl Iterator<Item = &Player<G>> {

@@ -94,7 +94,8 @@ impl ScenarioFile {
             behaviours: self.behaviours(&keys.expect)?,
             think,
             harness: self.harness::<G>(keys, turns)?,
-            condition_offsets: keys.expect.memory.iter().map(|it| it.span().start).collect(),
+            hint: keys.hint.clone(),
+            conditions: keys.expect.conditions().cloned().collect(),
         };
         self.take_position(keys, &mut case)?;
         if case.expectations.is_empty() && case.behaviours.is_empty() {
