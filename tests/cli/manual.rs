@@ -1,6 +1,8 @@
 //! The commands and links in the README and the manual.
 #![cfg(unix)]
 
+mod trial;
+
 use std::{
     fs,
     io::{BufRead, BufReader},
@@ -23,7 +25,7 @@ fn commands(page: &str) -> Vec<String> {
     let foreign = ["sbatch", "docker", "pip download", "/autograder"];
     let blocks = blocks.filter(|block| !foreign.iter().any(|word| block.contains(word)));
     let is_ours =
-        |line: &&str| ["eaters ", "parallel ", "cd "].iter().any(|it| line.starts_with(it));
+        |line: &&str| ["eaters ", "parallel ", "cd "].iter().any(|start| line.starts_with(start));
     let lines = |block: &str| -> Vec<_> {
         block.replace("\\\n", "").lines().filter(is_ours).map(str::to_owned).collect()
     };
@@ -110,13 +112,14 @@ fn every_link_leads_somewhere() {
     }
 }
 
-/// The example in `docs/running.md`.
+/// The blocks of `docs/soar.md` are doctests of `soar-sml`. Each other one is a module here.
 #[test]
-fn it_goes_for_the_food() -> Result<(), eaters_arena::PlayError> {
-    let mut trial = eaters_arena::eaters::Trial::new("#.@b#", "examples/agents/nibbler.soar")?;
-    assert_eq!(trial.input("my-location.east.content")?, ["bonusfood"]);
-    trial.step()?;
-    assert_eq!(trial.output("move.direction")?, ["east"]);
-    assert_eq!(trial.eater().score(), 10);
-    Ok(())
+fn every_block_of_rust_is_compiled_and_run() {
+    let mut blocks = Vec::new();
+    for page in pages().into_iter().filter(|page| !page.ends_with("soar.md")) {
+        let text = fs::read_to_string(page).unwrap();
+        let own = text.split("```rust\n").skip(1).filter_map(|rest| rest.split("```").next());
+        blocks.extend(own.map(str::to_owned));
+    }
+    assert_eq!(blocks, [include_str!("manual/trial.rs")]);
 }

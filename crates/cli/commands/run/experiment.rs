@@ -190,7 +190,7 @@ impl Experiment {
                 (player.startup_commands, player.shutdown_commands) = (commands.clone(), Vec::new())
             };
             job.players.iter_mut().for_each(prepare);
-            if let Err(error @ PlayError::Setup(_)) = worker.play(&job, drop) {
+            if let Err(error @ PlayError::StartupCommand { .. }) = worker.play(&job, drop) {
                 return Err(error.into());
             }
         }
