@@ -18,7 +18,7 @@ use crate::{
     protocol::{Command, Query},
 };
 
-/// One call of the page's. An action and an entrant stay JSON until the game's own types read them,
+/// One call of the page's. Actions and start options stay JSON until the game's types read them,
 /// so that this is compiled once and not for each game.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "call", rename_all = "kebab-case")]
@@ -71,6 +71,7 @@ pub(crate) enum Call {
     /// In a game whose seats are always taken, the player takes `seat` and the game starts again.
     New {
         player: Choice,
+        #[serde(rename = "entrant")]
         start_options: Value,
         seat: Seat,
     },
