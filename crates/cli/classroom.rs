@@ -1,6 +1,9 @@
 //! What `test`, `grade`, `tournament` and `merge` share.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use eaters_arena::GameName;
 use eaters_classroom::{
@@ -145,17 +148,21 @@ pub(crate) fn report_grades(
     out: &Path,
 ) -> Result<Verdict> {
     use Outcome::{Ambiguous, NoEntry, NotGraded, Unreadable};
+    let mut refusals = BTreeSet::new();
     if let Some(worksheet) = worksheet {
-        output::save(&out.join(Worksheet::FILE), worksheet.filled(gradebook)?)?;
+        let filled = worksheet.filled(gradebook)?;
+        output::save(&out.join(Worksheet::FILE), filled.csv)?;
+        refusals = filled.refusals;
     }
     for mark in &gradebook.marks {
         if matches!(mark.outcome, Ambiguous | NoEntry | NotGraded | Unreadable)
             || !mark.upload_notes.is_empty()
         {
-            tracing::warn!("{}", printable(&format!("{}: {}", mark.files.join(", "), mark.note)));
+            let files = eaters_wording::list(&mark.files, "and");
+            tracing::warn!("{}", printable(&format!("{files}: {}", mark.note)));
         }
     }
-    let (count, mean, most) = (gradebook.marks.len(), gradebook.mean(), gradebook.max_points);
+    let (count, mean, most) = (gradebook.graded().count(), gradebook.mean(), gradebook.max_points);
     output::print(format_args!("Graded {count}, with a mean of {mean:.1} out of {most}.\n"))?;
     let mistakes = gradebook.commonest_mistakes();
     if !mistakes.is_empty() {
@@ -164,12 +171,25 @@ pub(crate) fn report_grades(
     }
     print_files(out, &["gradebook.csv", "class.html", "students"])?;
     print_files(out, &SITE_FILES)?;
-    let ungraded = gradebook.marks.iter().filter(|mark| mark.outcome == NotGraded).count();
-    if ungraded > 0 {
-        let ungraded = output::counted(ungraded, "submission");
+    let count_of = |outcome| gradebook.marks.iter().filter(|mark| mark.outcome == outcome).count();
+    if count_of(Ambiguous) > 0 {
+        tracing::warn!(
+            "no grade goes to a course site for {}: remove the files that should not count, and grade again",
+            output::counted(count_of(Ambiguous), "ambiguous submission")
+        );
+    }
+    if count_of(NotGraded) > 0 {
+        let ungraded = output::counted(count_of(NotGraded), "submission");
         tracing::warn!("{ungraded} could not be graded, and the next `eaters grade` tries again");
     }
-    Ok(Verdict::failed_if(ungraded > 0))
+    if !refusals.is_empty() {
+        return Err(Failure::Input(printable(&format!(
+            "{} lacks these grades, which you must enter by hand:\n  {}",
+            Worksheet::FILE,
+            Vec::from_iter(refusals).join("\n  ")
+        ))));
+    }
+    Ok(Verdict::failed_if(count_of(NotGraded) > 0))
 }
 
 pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs, io::Read};
 
 use crate::{
-    class::{rows, zip},
+    class::{assert_same, rows, zip},
     support::Desk,
 };
 
@@ -91,7 +91,10 @@ fn the_latest_upload_is_graded_under_the_students_own_name() {
             [is_told; 2],
             "{row:?}"
         );
-        assert!(page.contains(&format!("--agent {entry} ")) || entry.contains(' '), "{row:?}");
+        let is_in_zip =
+            row["submission"].ends_with("lab.zip") || row["submission"].ends_with("lab-1.zip");
+        let path = if is_in_zip { format!("lab&#x2f;{entry}") } else { entry.to_owned() };
+        assert!(page.contains(&format!("--agent {path} ")) || entry.contains(' '), "{row:?}");
     }
 }
 
@@ -250,4 +253,246 @@ fn a_class_of_files_and_zips_with_one_prefix_is_not_one_student() {
     ]);
     desk.eaters("grade s.toml in --out out", &[]).exits(0);
     assert_eq!(gradebook(&desk, &["score"]), ["2", "1", "2"]);
+}
+
+const MAIN: &[u8] = b"source lib/rules.soar";
+
+/// Writes each student's uploads, as Canvas names them. `LATE_` may come before a name.
+fn desk_with_students(students: &[Files<'_>]) -> Desk {
+    let desk = desk_with(&[]);
+    for (uploads, user) in students.iter().zip(1000..) {
+        for ((name, contents), upload) in uploads.iter().zip(5001..) {
+            let (late, name) =
+                name.strip_prefix("LATE_").map_or(("", *name), |name| ("LATE_", name));
+            desk.write(&format!("in/s{user}_{late}{user}_{upload}_{name}"), contents);
+        }
+    }
+    desk
+}
+
+#[test]
+fn zips_and_loose_files_keep_their_helpers_in_either_order() {
+    let (old, new) = (OLD.as_bytes(), NEW.as_bytes());
+    let project = zip(&[("lab/eater.soar", MAIN), ("lab/lib/rules.soar", old)]);
+    let twins = b"source a/rules.soar\nsource b/rules.soar";
+    let twins = zip(&[
+        ("e.soar", twins),
+        ("a/rules.soar", b"sp {a (state <s> ^type state) --> (<s> ^a b)}"),
+        ("b/rules.soar", old),
+    ]);
+    let desk = desk_with_students(&[
+        &[("eater.soar", MAIN), ("rules.soar", old), ("fix.zip", &zip(&[("rules.soar", new)]))],
+        &[("lib.zip", &zip(&[("lib/rules.soar", new)])), ("eater.soar", MAIN)],
+        &[("rules.soar", new), ("lab.zip", &zip(&[("eater.soar", MAIN)]))],
+        &[("lab.zip", &project), ("fix.zip", &zip(&[("fix/RULES.soar", new)]))],
+        &[("lab.zip", &twins), ("fix.zip", &zip(&[("b/rules.soar", new)]))],
+        &[("eater.soar", "source ../règles.soar".as_bytes()), ("re\u{300}gles-2.soar", new)],
+        &[("lab.zip", &zip(&[("lab/e.soar", b"source ../lab/r.soar"), ("lab/r.soar", new)]))],
+    ]);
+    desk.write("in/Zed_9_assignsubmission_file/eater.soar", "source {lib/jo's.soar}")
+        .write("in/Zed_9_assignsubmission_file/jos.soar", new);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(gradebook(&desk, &["score"]), ["2"; 8], "{:#?}", gradebook(&desk, &["note"]));
+}
+
+#[test]
+fn what_is_unclear_is_ambiguous_and_goes_to_no_site() {
+    let (old, new) = (OLD.as_bytes(), NEW.as_bytes());
+    let twins = b"source a/rules.soar\nsource b/rules.soar";
+    let twins = zip(&[("e.soar", twins), ("a/rules.soar", b""), ("b/rules.soar", old)]);
+    let desk = desk_with_students(&[
+        &[("lab.zip", &twins), ("rules.soar", new)],
+        &[("eater.soar", old), ("lab.zip", b"PK")],
+        &[("eater.soar", MAIN), ("rules.soar", old), ("rules_fixed.soar", new)],
+        &[("eater.soar", new)],
+    ]);
+    desk.write(
+        "in/Yu_8_assignsubmission_file/lab.zip",
+        zip(&[("eater.soar", MAIN), ("lib/rules.soar", old)]),
+    )
+    .write("in/Yu_8_assignsubmission_file/rules.soar", new)
+    .write("w.csv", "Identifier,Grade,Maximum grade\nParticipant 8,,10\n");
+    desk.eaters("grade s.toml in --out out --worksheet w.csv", &[])
+        .exits(0)
+        .says("4 ambiguous submissions")
+        .prints("Graded 1, with a mean of 2.0");
+    let reasons = [
+        "a/rules.soar or b/rules.soar",
+        "an upload that cannot be used (lab.zip",
+        "eater.soar or rules_fixed.soar",
+        "",
+        "lib/rules.soar in lab.zip or rules.soar",
+    ];
+    for (row, reason) in rows(&desk.path("out/gradebook.csv")).iter().zip(reasons) {
+        assert_eq!(row["status"] == "ambiguous", !reason.is_empty(), "{row:?}");
+        assert!(row["note"].contains(reason), "{row:?}");
+    }
+    assert!(desk.read("out/canvas.csv").ends_with("Points Possible,,,,,3\ns1003,1003,,,,2\n"));
+    assert_eq!(unzipped(&desk, "out/canvas-feedback.zip").len(), 1);
+    assert!(desk.read("out/moodle.csv").ends_with("Participant 8,,10\n"));
+    assert!(!desk.path("out/moodle-feedback.zip").exists());
+    let page = desk.read("out/students/yu-8.html");
+    assert!(page.contains("Not graded yet") && !page.contains("class=\"total"), "{page}");
+}
+
+#[test]
+fn work_is_late_only_if_what_was_graded_is() {
+    let (old, new) = (OLD.as_bytes(), NEW.as_bytes());
+    let desk = desk_with_students(&[
+        &[("eater.soar", new), ("LATE_report.pdf", b""), ("LATE_answers.txt", b"sp")],
+        &[("eater.soar", new), ("LATE_eater-1.soar", new)],
+        &[("eater.soar", old), ("LATE_eater-1.soar", new)],
+        &[("eater.soar", MAIN), ("rules.soar", old), ("LATE_rules-1.soar", new)],
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(gradebook(&desk, &["score", "late"]), ["2|false", "2|false", "2|true", "2|true"]);
+    for row in rows(&desk.path("out/gradebook.csv")) {
+        let page = desk.read(&format!("out/{}", row["page"]));
+        assert_eq!(page.contains("was sent late"), row["late"] == "true");
+        assert_eq!(page.contains("was on time"), row["late"] == "false");
+        assert!(!page.contains("an earlier upload"), "{row:?}");
+    }
+}
+
+#[test]
+fn an_entry_that_is_asked_for_gives_way_to_a_second_try_but_not_to_a_spare() {
+    let (old, new) = (OLD.as_bytes(), NEW.as_bytes());
+    let desk = desk_with_students(&[
+        &[("eater.soar", old), ("LATE_final.soar", new)],
+        &[("eater.soar", new), ("spare.soar", old)],
+        &[("eater.soar", new), ("eater_old.soar", old)],
+        &[("eater.soar", old)],
+        &[("first.soar", old), ("eater.soar", new)],
+    ]);
+    desk.write("in/s1003_1003_6000_eater_fixed.soar", new);
+    desk.eaters("grade s.toml in --out out --entry eater.soar", &[])
+        .exits(0)
+        .says("the later spare.soar is not graded");
+    let entries = ["final.soar|2", "eater.soar|2", "|0", "eater_fixed.soar|2", "eater.soar|2"];
+    assert_eq!(gradebook(&desk, &["entry", "score"]), entries);
+
+    // No note outlasts its reason.
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    desk.eaters("grade s.toml in --out fresh", &[]).exits(0);
+    assert_same(&desk.path("out"), &desk.path("fresh"));
+}
+
+#[test]
+fn a_student_whose_name_changes_keeps_one_row() {
+    let desk = desk_with(&[("smithjane_1005_5009_eater.soar", OLD.as_bytes())]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    desk.write("in/jonesjane_1005_5010_eater-1.soar", NEW)
+        .write("in/jonesjane_1006_5011_eater.soar", OLD)
+        .write("in/al_2024_101_lab.soar", OLD)
+        .write("in/bo_2024_102_lab.soar", NEW)
+        .write("in/Zoë A_7_assignsubmission_file/e.soar", NEW)
+        .write("in/Zoë B_7_assignsubmission_file/e.soar", NEW);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(
+        gradebook(&desk, &["student", "id", "score"]),
+        [
+            "al_2024_101_lab||1",
+            "bo_2024_102_lab||2",
+            "jonesjane|1005|2",
+            "jonesjane|1006|1",
+            "Zoë B|7|2"
+        ]
+    );
+}
+
+#[test]
+fn a_group_gets_its_own_grade_or_none() {
+    let long = "Artificial Intelligence, Spring Term, Second Project, Group";
+    let groups = [
+        ("Team C++", Some("Team C++_1"), "2"),
+        ("Team C#", None, ""),
+        (&format!("{long} 1"), Some(&format!("{long} 1_2")), "2"),
+        (&format!("{long} 2"), None, ""),
+        ("R&D: Équipe A*", Some("Ramp;D E\u{301}quipe A__3"), "2"),
+        (".NET", Some(".NET_4"), "2"),
+        ("Default group", Some("Default group"), "2"),
+        ("Old", Some("Old-Member 7_7"), "2"),
+        ("Team", None, ""),
+        ("Team-2", Some("Team-2_8"), "2"),
+        ("A/B", Some("AB_20"), ""),
+        ("AB", None, ""),
+    ];
+    let desk = desk_with(&[]);
+    let mut sheet = "Identifier,Full name,Group,Grade,Maximum grade\n".to_owned();
+    for (number, (group, folder, _)) in groups.iter().enumerate() {
+        sheet += &format!("Participant {number},Member {number},\"{group}\",,3\n");
+        if let Some(folder) = folder {
+            desk.write(&format!("in/{folder}_assignsubmission_file/e.soar"), NEW);
+        }
+    }
+    desk.write("w.csv", sheet)
+        .eaters("grade s.toml in --out out --worksheet w.csv", &[])
+        .exits(2)
+        .says(
+            "`AB_20_assignsubmission_file` could be the work of the group `A/B` or the group `AB`",
+        );
+    let grades = rows(&desk.path("out/moodle.csv")).into_iter().map(|row| row["Grade"].clone());
+    assert_eq!(grades.collect::<Vec<_>>(), groups.map(|(.., grade)| grade));
+
+    // In another assignment's worksheet, participant 1 is not group 1.
+    desk.write("w.csv", "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Ann Lee,,3\n")
+        .eaters("merge out --out out --worksheet w.csv", &[])
+        .exits(2)
+        .says("none of the graded students");
+}
+
+#[test]
+fn a_page_names_the_file_as_its_student_has_it() {
+    let old = OLD.as_bytes();
+    let desk = desk_with_students(&[
+        &[("lab4.zip", &zip(&[("lab4/eater.soar", old)])), ("README.txt", b"Hello.")],
+        &[("lab4.zip", &zip(&[("lab4/src/eater.soar", old), ("lab4/s.toml", b"")]))],
+        &[("smith-lab-3.soar", old)],
+        &[("eater-2.soar", old)],
+        &[("-x.soar", old)],
+        &[("eater.soar", b"sp {")],
+    ]);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    let page = |user| desk.read(&format!("out/students/s{user}.html")).replace("&#x2f;", "/");
+    let paths =
+        ["lab4/eater.soar", "src/eater.soar", "smith-lab-3.soar", "eater.soar", "./-x.soar"];
+    for (path, user) in paths.iter().zip(1000..) {
+        assert!(page(user).contains(&format!("--agent {path} ")), "{path}");
+    }
+    assert!(page(1003).contains("Loaded eater.soar, which Canvas calls eater-2.soar."));
+    assert!(page(1005).contains("Tried to load eater.soar") && !page(1005).contains("Loaded"));
+}
+
+#[test]
+fn whatever_a_student_supplies_is_cut_short() {
+    let word = "x".repeat(200_000);
+    let name = "n".repeat(200);
+    let desk = desk_with(&[]);
+    let agents = [
+        format!("{word} and more"),
+        format!(
+            "sp {{{word} (state <s> ^io.output-link <out>) --> (<out> ^{word}.{word} |{word}|)}}"
+        ),
+        format!("sp {{a (state <s> ^io.input-link.{word} 1) --> (write |{word}|)}}"),
+    ];
+    for (agent, user) in agents.iter().zip(1000..) {
+        desk.write(&format!("in/{name}_{user}_5001_e.soar"), agent);
+    }
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    desk.eaters("tournament in --games 1 --turns 2 --out league", &[]).exits(0);
+    desk.write("a.soar", &agents[1])
+        .eaters("test s.toml --agent a.soar --gradescope g.json --junit j.xml", &[])
+        .exits(1);
+    let tables = ["out/gradebook.csv", "out/canvas.csv", "league/leaderboard.csv"];
+    for row in tables.iter().flat_map(|table| rows(&desk.path(table))) {
+        assert!(row.values().all(|cell| cell.chars().count() <= 1_000));
+    }
+    let pages = gradebook(&desk, &["page"]).into_iter().map(|page| format!("out/{page}"));
+    let others =
+        ["out/class.html", "out/gradebook.json", "league/leaderboard.html", "g.json", "j.xml"];
+    for file in pages.chain(others.map(str::to_owned)) {
+        assert!(!desk.read(&file).contains(&word[..10_001]), "{file}");
+    }
+    assert!(!desk.read("out/canvas.csv").contains(&name[..121]));
+    assert!(unzipped(&desk, "out/canvas-feedback.zip").keys().all(|file| file.len() < 160));
 }

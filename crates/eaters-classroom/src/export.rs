@@ -9,7 +9,7 @@ use crate::{
     error::Error,
     exam::{CaseResult, Report, Verdict},
     pages::render,
-    text::{printable, total},
+    text::{MAX_CELL, MAX_PASSAGE, printable, shortened, total},
 };
 
 /// JUnit XML, with a suite for each report.
@@ -18,6 +18,7 @@ use crate::{
 /// Only through a fault in this crate.
 pub fn junit(reports: &[Report]) -> Result<String, Error> {
     let case = |case: &CaseResult| {
+        let case = cut_short(case);
         context! { headline => case.headline(), details => case.to_string(), ..minijinja::Value::from_serialize(case) }
     };
     let counts = |reports: &[Report]| {
@@ -27,11 +28,28 @@ pub fn junit(reports: &[Report]) -> Result<String, Error> {
     };
     let suite = |(report, title): (&Report, String)| {
         let cases: Vec<_> = report.cases.iter().map(case).collect();
-        let remarks = &report.remarks;
+        let remarks = remarks(std::slice::from_ref(report));
         context! { title, remarks, cases, ..counts(std::slice::from_ref(report)) }
     };
     let suites: Vec<_> = reports.iter().zip(unique_titles(reports)).map(suite).collect();
     render("junit.xml", context! { suites, ..counts(reports) })
+}
+
+/// A case's result, in which nothing that the agent supplied is longer than the stated limits.
+fn cut_short(case: &CaseResult) -> CaseResult {
+    let mut case = case.clone();
+    case.diagnosis = case.diagnosis.map(|diagnosis| shortened(&diagnosis, MAX_PASSAGE));
+    for check in &mut case.checks {
+        check.actual = shortened(&check.actual, MAX_CELL);
+    }
+    case
+}
+
+/// The warnings of `eaters check`, one to a line.
+fn remarks(reports: &[Report]) -> String {
+    let remarks: Vec<_> =
+        reports.iter().flat_map(|report| &report.remarks).map(|remark| printable(remark)).collect();
+    shortened(&remarks.join("\n"), MAX_PASSAGE)
 }
 
 /// GitLab keeps only one of two tests that have the same names.
@@ -50,7 +68,7 @@ fn unique_titles(reports: &[Report]) -> Vec<String> {
 pub fn gradescope(reports: &[Report]) -> String {
     let test = |title: &str, case: &CaseResult| {
         let title = if reports.len() > 1 { format!("{title}: ") } else { String::new() };
-        let mut shown = case.clone();
+        let mut shown = cut_short(case);
         // The file stays behind on Gradescope's machine.
         shown.game.iter_mut().for_each(|game| game.replay_file = None);
         let output = match case.verdict {
@@ -78,11 +96,9 @@ pub fn gradescope(reports: &[Report]) -> String {
         .iter()
         .zip(&titles)
         .flat_map(|(it, title)| it.cases.iter().map(|case| test(title, case)));
-    let remarks: Vec<_> =
-        reports.iter().flat_map(|it| &it.remarks).map(|it| printable(it)).collect();
     let results = json!({
         "score": total(reports.iter().map(Report::points)),
-        "output": remarks.join("\n"),
+        "output": remarks(reports),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",

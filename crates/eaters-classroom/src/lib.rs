@@ -59,7 +59,7 @@ pub use self::{
     merge::{Merged, merge},
     scenario::{Check, Scenario, ScenarioFile},
     shard::{ParseShardError, Shard},
-    sites::{SITE_FILES, Worksheet},
+    sites::{FilledWorksheet, SITE_FILES, Worksheet},
     submission::{Candidate, Student, Submission},
     text::{printable, spreadsheet_text},
     tournament::{

@@ -1,15 +1,15 @@
-//! The templates, which escape whatever they are given.
+//! The templates, which escape whatever they are given, and cut it short if it is for a page.
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{Environment, Output, State, UndefinedBehavior, Value, context, escape_formatter};
 use serde::Serialize;
 
 use crate::{
     digest::digest,
     error::Error,
     submission::fits_windows,
-    text::{printable, rounded, slug},
+    text::{MAX_CELL, MAX_NAME, MAX_PASSAGE, printable, rounded, shortened, slug},
 };
 
 macro_rules! templates {
@@ -25,6 +25,9 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_filter("short", |number: f64| rounded(number, 2).to_string());
     environment.add_filter("fixed", |number: f64, places: usize| format!("{number:.places$}"));
     environment.add_filter("blocks", blocks);
+    environment.add_filter("name", |text: &str| shortened(text, MAX_NAME));
+    environment.add_filter("cell", |text: &str| shortened(text, MAX_CELL));
+    environment.set_formatter(write_shortened);
     let all = templates!(
         "junit.xml",
         "page.html",
@@ -41,8 +44,24 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment
 });
 
+/// Writes a value, of which a page takes no more than [`MAX_PASSAGE`] characters. That does not hold
+/// for what is markup already, such as a replay.
+fn write_shortened(
+    output: &mut Output<'_>,
+    state: &State<'_, '_>,
+    value: &Value,
+) -> Result<(), minijinja::Error> {
+    match value.as_str() {
+        Some(text) if !value.is_safe() && state.name().ends_with(".html") => {
+            escape_formatter(output, state, &shortened(text, MAX_PASSAGE).into())
+        }
+        _ => escape_formatter(output, state, value),
+    }
+}
+
 /// A text's runs of indented lines and of other lines. An indented run with columns is a drawing.
 fn blocks(text: &str) -> Vec<Value> {
+    let text = shortened(text, MAX_PASSAGE);
     let lines: Vec<_> = text.lines().collect();
     let runs = lines.chunk_by(|a, b| a.starts_with(' ') == b.starts_with(' '));
     let has_columns = |line: &&str| line.starts_with(' ') && line.trim().contains("   ");

@@ -1,7 +1,26 @@
-//! Escaping users' text for spreadsheets, terminals and file names, and rounding points.
+//! Cutting and escaping users' text for spreadsheets, terminals and file names, and rounding points.
 
 /// The most characters in a [`slug`], which then fits any file system.
 const MAX_SLUG: usize = 50;
+/// The most characters that are shown of the name of a student or a file.
+pub(crate) const MAX_NAME: usize = 120;
+/// The most characters in a cell of a table.
+pub(crate) const MAX_CELL: usize = 1_000;
+/// The most characters in any one text on a page, such as a diagnosis.
+pub(crate) const MAX_PASSAGE: usize = 10_000;
+
+/// `text`, cut to at most `length` characters, of which the last is then `…`.
+pub(crate) fn shortened(text: &str, length: usize) -> String {
+    if text.chars().nth(length).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(length.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// A user's text as a cell of a CSV file.
+pub(crate) fn cell(text: &str) -> String {
+    shortened(&spreadsheet_text(&printable(text)), MAX_CELL)
+}
 
 /// `text` as a cell that no spreadsheet will take for a formula.
 ///

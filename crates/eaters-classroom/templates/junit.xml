@@ -15,7 +15,7 @@
     </testcase>
     {% endfor %}
     {% if suite.remarks %}
-    <system-err>{{ suite.remarks | join("\n") }}</system-err>
+    <system-err>{{ suite.remarks }}</system-err>
     {% endif %}
   </testsuite>
   {% endfor %}

@@ -8,7 +8,7 @@ use super::record::Outcome;
 use crate::{
     exam::Verdict,
     submission::Student,
-    text::{printable, rounded, spreadsheet_text, total},
+    text::{MAX_NAME, cell, rounded, shortened, total},
 };
 
 /// The grades of a class.
@@ -56,9 +56,14 @@ pub struct Mark {
 }
 
 impl Gradebook {
-    /// The mean of the points earned.
+    /// The mean of the points of those that have a grade.
     pub fn mean(&self) -> f64 {
-        total(self.marks.iter().map(|mark| mark.points)) / self.marks.len().max(1) as f64
+        total(self.graded().map(|mark| mark.points)) / self.graded().count().max(1) as f64
+    }
+
+    /// The rows whose points are a grade.
+    pub fn graded(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(|mark| mark.outcome.is_final())
     }
 
     /// Each kind of mistake, with how many submissions make it, the commonest first.
@@ -73,40 +78,46 @@ impl Gradebook {
     }
 
     pub(super) fn median(&self) -> f64 {
-        let mut points: Vec<_> = self.marks.iter().map(|mark| mark.points).collect();
+        let mut points: Vec<_> = self.graded().map(|mark| mark.points).collect();
         points.sort_by(f64::total_cmp);
         let at = |index: usize| points.get(index / 2).copied().unwrap_or(0.0);
         (at(points.len().saturating_sub(1)) + at(points.len())) / 2.0
     }
 
+    /// The part of the points on offer that a row has earned, from 0 to 1.
+    pub(crate) fn share(&self, mark: &Mark) -> f64 {
+        if self.max_points > 0.0 { mark.points / self.max_points } else { 0.0 }
+    }
+
     fn percent(&self, mark: &Mark) -> f64 {
-        if self.max_points > 0.0 { rounded(100.0 * mark.points / self.max_points, 6) } else { 0.0 }
+        rounded(100.0 * self.share(mark), 6)
     }
 
     /// How many have 0 to 9%, 10 to 19%, and so on; and last, how many have full marks.
     pub(super) fn distribution(&self) -> [usize; 11] {
         let mut counts = [0; 11];
-        self.marks.iter().for_each(|mark| counts[(self.percent(mark) as usize / 10).min(10)] += 1);
+        for mark in self.graded() {
+            counts[(self.percent(mark) as usize / 10).min(10)] += 1;
+        }
         counts
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let text = |text: &str| spreadsheet_text(&printable(text));
         let heading = "student,id,score,max_score,percent,status,late,submission,entry,note,page";
-        let cases = self.cases.iter().map(move |name| text(&format!("case: {name}")));
+        let cases = self.cases.iter().map(move |name| cell(&format!("case: {name}")));
         let heading = heading.split(',').map(str::to_owned).chain(cases).collect();
         let row = move |mark: &Mark| {
             let cells = [
-                text(&mark.student.name),
-                text(mark.student.id.as_deref().unwrap_or_default()),
+                cell(&shortened(&mark.student.name, MAX_NAME)),
+                cell(mark.student.id.as_deref().unwrap_or_default()),
                 mark.points.to_string(),
                 self.max_points.to_string(),
                 rounded(self.percent(mark), 1).to_string(),
                 mark.outcome.to_string(),
                 mark.student.late.to_string(),
-                text(&mark.files.join("; ")),
-                text(mark.entry.as_deref().unwrap_or_default()),
-                text(&mark.note),
+                cell(&mark.files.join("; ")),
+                cell(mark.entry.as_deref().unwrap_or_default()),
+                cell(&mark.note),
                 mark.page.clone(),
             ];
             cells.into_iter().chain(mark.case_points.iter().map(f64::to_string)).collect()

@@ -18,11 +18,11 @@ use crate::{
     digest::{digest, digest_of},
     error::Error,
     exam::Exam,
-    folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
+    folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, check_same_class},
     limits::{limits_setting, warn_if_unconfined},
     pages::page_names,
     scenario::Case,
-    submission::{Submission, digest_of_player},
+    submission::{Student, Submission, Summary, digest_of_player},
 };
 
 pub(crate) const COMMAND: &str = "grade";
@@ -45,13 +45,17 @@ pub fn grade<G: Game>(
         true => digest_of(&(&settings, ISOLATED)),
         false => digest_of(&settings),
     };
-    let record =
-        |it: &Submission| digest([&settings_digest, &digest_of(&it.file_names()), &it.digest()]);
-    let plan = Plan { title: exam.scenario.title.clone(), submissions: plan(submissions) };
-    let manifest = Manifest::new(settings, plan, submissions.iter().map(record).collect());
+    let summaries: Vec<_> = submissions.iter().map(Submission::summary).collect();
+    let record = |(submission, summary): (&Submission, &Summary)| {
+        digest([&settings_digest, &digest_of(&submission.file_names()), &summary.digest])
+    };
+    let records = submissions.iter().zip(&summaries).map(record).collect();
+    let title = exam.scenario.title.clone();
+    let plan = Plan { title, submissions: plan(submissions, &summaries) };
+    let manifest = Manifest::new(settings, plan, records);
 
     let is_same_class = |earlier: &Manifest<Plan>| {
-        check_same_class(&run.out, &earlier.plan.entrants(), &manifest.plan)
+        check_same_class(&run.out, &earlier.plan.entrants_as_in(&manifest.plan), &manifest.plan)
     };
     let points: Vec<_> = exam.scenario.cases.iter().map(|case| case.points).collect();
     let is_plausible = |graded: &Graded| graded.offers(&points);
@@ -114,14 +118,15 @@ fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
     Ok(settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
 }
 
-fn plan(submissions: &[Submission]) -> Vec<PlannedSubmission> {
-    let pages = page_names(
-        submissions.iter().map(|it| (&*it.student.name, it.student.id.as_deref(), it.file_names())),
-    );
-    let planned = |(it, page): (&Submission, _)| PlannedSubmission {
-        student: it.student.clone(),
-        files: it.file_names(),
+fn plan(submissions: &[Submission], summaries: &[Summary]) -> Vec<PlannedSubmission> {
+    let pages = page_names(submissions.iter().map(|submission| {
+        let Student { name, id, .. } = &submission.student;
+        (name.as_str(), id.as_deref(), submission.file_names())
+    }));
+    let planned = |((submission, summary), page): ((&Submission, &Summary), _)| PlannedSubmission {
+        student: Student { late: summary.is_late, ..submission.student.clone() },
+        files: submission.file_names(),
         page,
     };
-    submissions.iter().zip(pages).map(planned).collect()
+    submissions.iter().zip(summaries).zip(pages).map(planned).collect()
 }

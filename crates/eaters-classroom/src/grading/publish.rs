@@ -14,6 +14,7 @@ use crate::{
     folder::{Folder, Manifest, record_path},
     pages::{render, replay_page},
     sites,
+    submission::name_before_canvas,
 };
 
 const STUDENTS: &str = "students";
@@ -113,7 +114,10 @@ fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<Strin
         entry => graded.entry,
         unused => graded.unused,
         notes => graded.notes,
-        is_graded => graded.outcome != Outcome::NotGraded,
+        is_graded => graded.outcome.is_final(),
+        is_ambiguous => graded.outcome == Outcome::Ambiguous,
+        has_late_upload => submission.has_late_upload(),
+        site_name => site_name_of_entry(submission, graded),
         startup_error => graded.startup_error(),
         points => report.points(),
         max_points => report.max_points(),
@@ -122,6 +126,14 @@ fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<Strin
         cases,
     };
     render("student.html", page)
+}
+
+/// What Canvas calls the entry file, if a number has been taken off its name.
+fn site_name_of_entry(submission: &PlannedSubmission, graded: &Graded) -> Option<String> {
+    let names = submission.student.site_names(&submission.files);
+    let entry = graded.entry.as_ref()?;
+    let latest = names.into_iter().rfind(|name| name_before_canvas(&name.file) == *entry)?;
+    (latest.file != *entry && graded.notes.is_empty()).then_some(latest.file)
 }
 
 /// How many players a replay's page has to list.
@@ -138,6 +150,7 @@ fn class_page(gradebook: &Gradebook, cases: &[CaseResult]) -> Result<String, Err
     let page = context! {
         mean => gradebook.mean(),
         median => gradebook.median(),
+        ungraded => marks.len() - gradebook.graded().count(),
         unplayed => marks.iter().filter(|mark| mark.outcome >= Outcome::DidNotLoad).count(),
         distribution => gradebook.distribution(),
         mistakes => gradebook.commonest_mistakes(),

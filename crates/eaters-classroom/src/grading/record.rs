@@ -1,6 +1,9 @@
 //! What a folder of grades stores: the plan in its manifest, and a record for each submission.
 
-use std::{collections::BTreeSet, fmt};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fmt,
+};
 
 use eaters_game::{Game, Problem};
 use serde::{Deserialize, Serialize};
@@ -10,6 +13,7 @@ use crate::{
     folder,
     folder::{Record, Work},
     submission::{Candidate, Student, SubmissionError},
+    text::{MAX_CELL, shortened},
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,7 +28,25 @@ impl folder::Plan for Plan {
     type Work = Graded;
 
     fn entrants(&self) -> Vec<String> {
-        self.submissions.iter().map(|it| it.page.trim_end_matches(".html").to_owned()).collect()
+        self.submissions.iter().map(PlannedSubmission::start_options).collect()
+    }
+}
+
+impl Plan {
+    /// Its entrants, with the names that they have in a later plan. A student keeps their ID when
+    /// their name changes.
+    pub(super) fn entrants_as_in(&self, later: &Self) -> Vec<String> {
+        let by_id: HashMap<_, _> =
+            later.submissions.iter().map(|later| (&later.student.id, later)).collect();
+        let start_options = |earlier: &PlannedSubmission| match by_id.get(&earlier.student.id) {
+            Some(later)
+                if earlier.is_from_site() && later.is_from_site() && later.student.id.is_some() =>
+            {
+                later.start_options()
+            }
+            _ => earlier.start_options(),
+        };
+        self.submissions.iter().map(start_options).collect()
     }
 }
 
@@ -33,6 +55,21 @@ pub(super) struct PlannedSubmission {
     pub(super) student: Student,
     pub(super) files: Vec<String>,
     pub(super) page: String,
+}
+
+impl PlannedSubmission {
+    fn start_options(&self) -> String {
+        self.page.trim_end_matches(".html").to_owned()
+    }
+
+    fn is_from_site(&self) -> bool {
+        !self.student.site_names(&self.files).is_empty()
+    }
+
+    /// Whether Canvas marked any of its uploads as late, graded or not.
+    pub(super) fn has_late_upload(&self) -> bool {
+        self.student.site_names(&self.files).iter().any(|name| name.student.late)
+    }
 }
 
 /// How a submission came out, in a word. The first case with an error decides.
@@ -52,12 +89,19 @@ pub enum Outcome {
     DidNotLoad,
     /// It has no Soar file.
     NoEntry,
-    /// Several of its files could be the entry.
+    /// It is not clear which of its files to grade.
     Ambiguous,
     /// It is damaged, too large, or a zip with a path that leads out of it.
     Unreadable,
     /// Something failed that may be no fault of its own. The next run tries it again.
     NotGraded,
+}
+
+impl Outcome {
+    /// Whether the points are a grade. If not, they go to no course site and into no average.
+    pub fn is_final(self) -> bool {
+        !matches!(self, Self::Ambiguous | Self::NotGraded)
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -113,9 +157,14 @@ impl Graded {
             (_, None) if report.count(Verdict::Failed) > 0 => Outcome::Failed,
             (_, None) => Outcome::Passed,
         };
-        let entry = candidate.player.as_ref().ok().map(|player| player.label.clone());
-        let (unused, notes) = (candidate.unused.clone(), candidate.notes.clone());
-        Self { outcome, entry, unused, notes, report }
+        let account = &candidate.account;
+        Self {
+            outcome,
+            entry: candidate.player.is_ok().then(|| account.entry.clone()),
+            unused: account.unused.clone(),
+            notes: account.notes.clone(),
+            report,
+        }
     }
 
     /// Whether its cases are worth these points.
@@ -145,7 +194,10 @@ impl Graded {
             };
         let unused =
             (!self.unused.is_empty()).then(|| format!("not loaded: {}", self.unused.join(", ")));
-        failure.into_iter().chain(self.notes.clone()).chain(unused).collect::<Vec<_>>().join("; ")
+        // A long failure must leave room for the rest.
+        let failure = failure.map(|failure| shortened(&failure, MAX_CELL / 2));
+        let parts: Vec<_> = failure.into_iter().chain(self.notes.clone()).chain(unused).collect();
+        shortened(&parts.join("; "), MAX_CELL)
     }
 
     /// Each kind of mistake that it makes, in words.
@@ -160,7 +212,7 @@ impl Graded {
             (!self.report.remarks.is_empty(), "a slip that eaters check finds"),
             (self.outcome == Outcome::DidNotLoad, "does not load"),
             (self.outcome == Outcome::NoEntry, "no Soar file"),
-            (self.outcome == Outcome::Ambiguous, "ambiguous entry file"),
+            (self.outcome == Outcome::Ambiguous, "ambiguous submission"),
             (self.outcome == Outcome::Unreadable, "unreadable submission"),
         ];
         mistakes.extend(others.into_iter().filter(|(has, _)| *has).map(|(_, it)| it.to_owned()));

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod moodle;
+mod worksheet;
 
 use std::{
     fs,
@@ -10,12 +11,13 @@ use std::{
 
 use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
-pub use self::moodle::Worksheet;
+pub use self::worksheet::{FilledWorksheet, Worksheet};
 use crate::{
     error::Error,
     folder::Folder,
-    grading::{Gradebook, Mark, Outcome},
+    grading::{Gradebook, Mark},
     submission::{Site, SiteName},
+    text::MAX_NAME,
 };
 
 /// The files for course sites that a folder of grades may have.
@@ -25,19 +27,46 @@ pub const SITE_FILES: [&str; 4] =
 /// Writes the files for each site that any submission came from.
 pub(crate) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Error> {
     // One that is not written again would hold outdated grades.
-    SITE_FILES.iter().for_each(|name| drop(fs::remove_file(folder.path.join(name))));
+    for name in SITE_FILES {
+        let path = folder.path.join(name);
+        if path.exists() {
+            fs::remove_file(&path).map_err(|cause| Error::file(path, cause))?;
+        }
+    }
     canvas::publish(folder, gradebook)?;
     moodle::publish(folder, gradebook)
 }
 
-/// The marks of a site's students, each with the name of its latest upload. One that is not graded
-/// is left out, since a site would take it for a 0.
-fn marks_from(site: Site, gradebook: &Gradebook) -> Vec<(&Mark, SiteName)> {
-    let graded = gradebook.marks.iter().filter(|mark| mark.outcome != Outcome::NotGraded);
-    let named = graded.filter_map(|mark| Some((mark, SiteName::parse(mark.files.last()?)?)));
-    named
-        .filter(|(mark, name)| name.site == site && name.student.name == mark.student.name)
-        .collect()
+/// A row of the gradebook whose files came from a course site.
+struct SiteMark<'a> {
+    mark: &'a Mark,
+    /// What the name of each of its uploads says. There is at least one, and the latest is last.
+    names: Vec<SiteName>,
+}
+
+impl SiteMark<'_> {
+    fn latest(&self) -> &SiteName {
+        &self.names[self.names.len() - 1]
+    }
+
+    /// The start of the student's name, which leaves room for the rest of a file's name.
+    fn name_for_file(&self) -> String {
+        let name = self.mark.student.name.replace(char::is_control, " ");
+        let fitting = name.char_indices().take_while(|&(start, _)| start < MAX_NAME);
+        fitting.map(|(_, letter)| letter).collect()
+    }
+}
+
+/// The rows of a site's students, with or without a grade.
+fn marks_from(site: Site, gradebook: &Gradebook) -> impl Iterator<Item = SiteMark<'_>> {
+    let marks = gradebook.marks.iter();
+    let marks = marks.map(|mark| SiteMark { mark, names: mark.student.site_names(&mark.files) });
+    marks.filter(move |mark| mark.names.last().is_some_and(|name| name.site == site))
+}
+
+/// The rows that go back to a site. One without a grade is left out, since it would count as a 0.
+fn final_marks_from(site: Site, gradebook: &Gradebook) -> impl Iterator<Item = SiteMark<'_>> {
+    marks_from(site, gradebook).filter(|sent| sent.mark.outcome.is_final())
 }
 
 /// Saves a zip of the students' pages under these names, unless there are none.

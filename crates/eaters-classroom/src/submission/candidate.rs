@@ -1,7 +1,6 @@
 //! An agent that is ready to play.
 
 use std::{
-    collections::BTreeMap,
     io,
     path::{Component, Path, PathBuf},
 };
@@ -11,11 +10,7 @@ use eaters_game::{Game, PlayerError};
 use soar_sml::Project;
 
 use super::{
-    Submission,
-    error::SubmissionError,
-    files::{has_extension, with_slashes},
-    scratch::ScratchFolder,
-    uploads::Combined,
+    Submission, Work, account::Account, error::SubmissionError, paths, scratch::ScratchFolder,
 };
 use crate::digest::{digest, digest_of};
 
@@ -25,12 +20,7 @@ pub struct Candidate<G: Game> {
     /// What names it on a command line.
     pub(crate) argument: String,
     pub(crate) player: Result<Player<G>, SubmissionError>,
-    /// Soar files that came with it, but that it does not load.
-    pub(crate) unused: Vec<String>,
-    /// Which of several uploads were used.
-    pub(crate) notes: Vec<String>,
-    /// For the name of each file that it sources in vain, where the file really is.
-    advice: BTreeMap<String, String>,
+    pub(crate) account: Account,
     /// Where the paths in messages about it start from.
     base_folder: PathBuf,
     _scratch: Option<ScratchFolder>,
@@ -38,9 +28,6 @@ pub struct Candidate<G: Game> {
 
 impl<G: Game> Candidate<G> {
     /// The player that a command-line argument names, or the one in that folder or zip.
-    ///
-    /// # Errors
-    /// If there is no such thing.
     pub fn named(word: &str, roster: &Roster<G>, entry: Option<&str>) -> Result<Self, PlayerError> {
         match roster.player(word, Path::new("")) {
             Ok(player) if !is_zip(&player) => Ok(player.into()),
@@ -53,8 +40,8 @@ impl<G: Game> Candidate<G> {
     }
 
     fn new(argument: String, player: Result<Player<G>, SubmissionError>) -> Self {
-        let (unused, notes, advice, base_folder) = Default::default();
-        Self { argument, player, unused, notes, advice, base_folder, _scratch: None }
+        let account = Account::default();
+        Self { argument, player, account, base_folder: PathBuf::new(), _scratch: None }
     }
 
     /// Whether it is a Soar agent.
@@ -65,11 +52,9 @@ impl<G: Game> Candidate<G> {
     /// Why it did not load, with the cure if a file is there under another name.
     pub(crate) fn explain_load_error(&self, cause: &str) -> String {
         let cause = self.with_short_paths(cause);
-        let (first, rest) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
-        match self.advice.iter().find(|(name, _)| first.contains(&format!("{name}: "))) {
-            Some((_, advice)) => format!("{first}. {advice}{rest}"),
-            None => cause,
-        }
+        let Some(advice) = &self.account.advice else { return cause };
+        let (first_line, rest) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
+        format!("{first_line}. {advice}{rest}")
     }
 
     /// The path of one of its files from the working directory, or from the top of its zip.
@@ -101,20 +86,17 @@ impl Submission {
     }
 
     fn try_unpack<G: Game>(&self) -> Result<Candidate<G>, SubmissionError> {
-        let (Combined { files, notes }, entry) = self.open()?;
-        let scratch =
-            ScratchFolder::new().map_err(|it| SubmissionError::Machine(it.kind().to_string()))?;
+        let Work { files, argument, account, .. } = self.open()?;
+        let scratch = ScratchFolder::new()
+            .map_err(|cause| SubmissionError::Machine(cause.kind().to_string()))?;
         files.write_to(&scratch.path).map_err(copy_error)?;
-        let argument = with_slashes(&entry.file);
-        let source = Source::File(scratch.path.join(entry.file));
+        let source = Source::File(scratch.path.join(files.entry));
         let mut player = Player::new(&argument, PlayerKind::Soar(source));
         player.folder = Some(scratch.path.clone());
         Ok(Candidate {
             player: Ok(player),
             argument,
-            unused: entry.unused,
-            notes,
-            advice: entry.advice,
+            account,
             base_folder: scratch.path.clone(),
             _scratch: Some(scratch),
         })
@@ -143,5 +125,5 @@ pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
 
 /// A roster takes any file for a Soar agent.
 pub(crate) fn is_zip<G: Game>(player: &Player<G>) -> bool {
-    matches!(player.source(), Some(Source::File(path)) if has_extension(path, &["zip"]))
+    matches!(player.source(), Some(Source::File(path)) if paths::is_zip(path))
 }

@@ -1,148 +1,235 @@
-//! Finding the file that loads a submission's agent.
+//! Choosing which of a student's agents to grade.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
 };
 
 use super::{
-    error::SubmissionError,
-    files::{Files, case_folded, is_soar, with_slashes},
+    agent::Agent,
+    error::{Doubt, SubmissionError},
+    history::{FileId, History, SentFile, keep_highest},
     names::{name_before_canvas, without_copy_number},
-    uploads::{file_name, replaces},
+    paths::{file_name, folded, is_soar, is_zip, stem},
 };
 
 /// No message lists more files than this.
-const MAX_LISTED: usize = 8;
+pub(super) const MAX_LISTED: usize = 8;
+/// Canvas numbers the uploads of a whole school, so files that are sent together are this near.
+const SENT_TOGETHER: u64 = 20;
 
-/// The file to load.
+/// Which Soar files of a history are loaded by others, and which could be the entry.
 #[derive(Debug)]
-pub(super) struct Entry {
-    pub(super) file: PathBuf,
-    /// The others that nothing loads.
-    pub(super) unused: Vec<String>,
-    /// For the name of each file that is sourced in vain, where the file really is.
-    pub(super) advice: BTreeMap<String, String>,
-    /// That it was chosen over an earlier upload.
-    pub(super) note: Option<String>,
+pub(super) struct Roles<'a> {
+    pub(super) history: &'a History,
+    /// The files that no other sources, or means to.
+    pub(super) roots: BTreeSet<FileId>,
+    /// The files of the name that the instructor asked for.
+    pub(super) wanted: BTreeSet<FileId>,
+    /// For each file, the places that it sources in vain, with the file that it must mean.
+    pub(super) slips: BTreeMap<FileId, Vec<(PathBuf, FileId)>>,
+}
+
+impl<'a> Roles<'a> {
+    pub(super) fn new(history: &'a History, wanted: Option<&str>) -> Self {
+        let mut by_loose_name = HashMap::<_, Vec<_>>::new();
+        for id in history.soar_files() {
+            by_loose_name.entry(loose_name(&history.files[id].path)).or_default().push(id);
+        }
+        let mut roots: BTreeSet<_> = history.soar_files().collect();
+        let mut slips = BTreeMap::<_, Vec<_>>::new();
+        for id in history.soar_files() {
+            let file = &history.files[id];
+            for place in file.sourced_places().collect::<BTreeSet<_>>() {
+                // A file that sources itself would make a helper of its own later version.
+                if folded(&place) == folded(&file.path) {
+                    continue;
+                }
+                let mut helpers = history.versions(id, &place);
+                helpers.retain(|&helper| helper != id);
+                let namesakes = by_loose_name.get(&loose_name(&place)).into_iter().flatten();
+                if helpers.is_empty()
+                    && let Some(meant) = namesakes.copied().find(|&other| other != id)
+                {
+                    helpers.push(meant);
+                    slips.entry(id).or_default().push((place, meant));
+                }
+                for helper in helpers {
+                    roots.remove(&helper);
+                }
+            }
+        }
+        let is_wanted =
+            |&id: &FileId| wanted.is_some_and(|name| is_called(&history.files[id], name));
+        Self { history, roots, wanted: history.soar_files().filter(is_wanted).collect(), slips }
+    }
+
+    /// The agent with the student's latest work.
+    pub(super) fn choose(&self) -> Result<Agent<'a>, SubmissionError> {
+        let mut agent = if self.wanted.is_empty() {
+            self.latest_of_any_name()?
+        } else {
+            self.wanted_or_its_successor()?
+        };
+        for sent in &self.history.uploads {
+            let name = sent.upload.name_as_path();
+            if let Some(SubmissionError::Unreadable(cause)) = &sent.damage
+                && (is_zip(name) || is_soar(name))
+                && sent.time >= agent.entry_file().time()
+            {
+                let (readable, cause) = (self.history.label(agent.entry), cause.clone());
+                return Err(Doubt::Damaged { readable, cause }.into());
+            }
+        }
+        match agent.doubt.take() {
+            Some(doubt) => Err(doubt.into()),
+            None => Ok(agent),
+        }
+    }
+
+    fn latest_of_any_name(&self) -> Result<Agent<'a>, SubmissionError> {
+        let mut agents = if self.roots.is_empty() {
+            self.agents(self.history.soar_files())
+        } else {
+            self.agents(self.roots.iter().copied())
+        };
+        let latest = self.take_latest(&mut agents)?;
+        match agents.iter().find(|earlier| self.may_be_a_helper_renamed(&latest, earlier)) {
+            Some(earlier) => Err(self.either(&[earlier.entry, latest.entry])),
+            None => Ok(latest),
+        }
+    }
+
+    /// Whether `rules-fixed.soar`, say, follows an agent that sources `rules.soar`.
+    fn may_be_a_helper_renamed(&self, latest: &Agent<'_>, earlier: &Agent<'_>) -> bool {
+        let name = stem(&latest.entry_file().path);
+        let resembles = |file: &SentFile| name.starts_with(&stem(&file.path));
+        latest.places.len() == 1
+            && !resembles(earlier.entry_file())
+            && earlier.loaded_files().any(resembles)
+    }
+
+    /// The agent that the instructor asked for by name, unless another has been sent in its place.
+    fn wanted_or_its_successor(&self) -> Result<Agent<'a>, SubmissionError> {
+        let wanted = self.take_latest(&mut self.agents(self.wanted.iter().copied()))?;
+        let mut others = self.agents(self.roots.difference(&self.wanted).copied());
+        others.retain(|other| {
+            other.entry_file().has_commands()
+                && other.entry_file().time() > wanted.entry_file().time()
+                && other.is_later_than(&wanted)
+                && !other.loads(wanted.entry)
+                && purpose(other.entry_file(), wanted.entry_file()) != Purpose::Spare
+        });
+        if others.is_empty() {
+            return Ok(wanted);
+        }
+        let latest = self.take_latest(&mut others)?;
+        if purpose(latest.entry_file(), wanted.entry_file()) == Purpose::Successor
+            && !self.may_be_a_helper_renamed(&latest, &wanted)
+        {
+            Ok(latest)
+        } else {
+            Err(self.either(&[wanted.entry, latest.entry]))
+        }
+    }
+
+    /// The agents that these files are the entries of. Within a bundle, a VisualSoar project's is
+    /// preferred, and then the one in the fewest folders.
+    fn agents(&self, entries: impl Iterator<Item = FileId>) -> Vec<Agent<'a>> {
+        let files = &self.history.files;
+        let mut entries: Vec<_> = entries.collect();
+        keep_highest(&mut entries, |&id| files[id].has_commands());
+        let mut likeliest = Vec::new();
+        for in_bundle in entries.chunk_by(|&a, &b| files[a].bundle == files[b].bundle) {
+            let mut in_bundle = in_bundle.to_vec();
+            keep_highest(&mut in_bundle, |&id| {
+                let SentFile { bundle, path, .. } = &files[id];
+                let has_project = !self.history.at(*bundle, &path.with_extension("vsa")).is_empty();
+                (
+                    files[id].time(),
+                    self.roots.contains(&id),
+                    has_project,
+                    Reverse(path.iter().count()),
+                )
+            });
+            likeliest.extend(in_bundle.into_iter().take(MAX_LISTED));
+        }
+        let is_replaced = |file: &SentFile| {
+            let mut others = likeliest.iter().map(|&other| &files[other]);
+            others.any(|other| other.name == file.name && other.time() > file.time())
+        };
+        let current = likeliest.iter().filter(|&&id| !is_replaced(&files[id]));
+        current.map(|&id| Agent::assemble(self.history, id)).collect()
+    }
+
+    /// Takes out the agent than which none is later, if there is just one.
+    fn take_latest(&self, agents: &mut Vec<Agent<'a>>) -> Result<Agent<'a>, SubmissionError> {
+        let mut latest: Vec<usize> = Vec::new();
+        for (index, agent) in agents.iter().enumerate() {
+            if !agents.iter().any(|other| other.is_later_than(agent))
+                && !latest.iter().any(|&kept| agent.is_copy_of(&agents[kept]))
+            {
+                latest.push(index);
+            }
+        }
+        match latest[..] {
+            [index] => Ok(agents.remove(index)),
+            [] if agents.is_empty() => Err(self.why_there_is_no_agent()),
+            [] => Err(self.either(&Vec::from_iter(agents.iter().map(|agent| agent.entry)))),
+            _ => Err(self.either(&Vec::from_iter(latest.iter().map(|&index| agents[index].entry)))),
+        }
+    }
+
+    fn why_there_is_no_agent(&self) -> SubmissionError {
+        let uploads = &self.history.uploads;
+        if let Some(damage) = uploads.iter().rev().find_map(|sent| sent.damage.clone()) {
+            damage
+        } else if uploads.iter().any(|sent| sent.upload.is_text_or_link) {
+            SubmissionError::TextOrLink
+        } else {
+            SubmissionError::NoEntry
+        }
+    }
+
+    fn either(&self, entries: &[FileId]) -> SubmissionError {
+        Doubt::Entry(self.history.labels(&entries[..entries.len().min(MAX_LISTED)])).into()
+    }
+}
+
+/// Why a student may have sent an agent after the one of the name that was asked for.
+#[derive(PartialEq)]
+enum Purpose {
+    /// It came along with that one.
+    Spare,
+    /// It is a second try, such as `eater_fixed.soar`.
+    Successor,
+    Unclear,
+}
+
+fn purpose(later: &SentFile, wanted: &SentFile) -> Purpose {
+    let (later_upload, wanted_upload) = (&later.sent.upload, &wanted.sent.upload);
+    let came_apart = later_upload.number.abs_diff(wanted_upload.number) > SENT_TOGETHER;
+    let is_named_after = stem(&later.path).contains(&stem(&wanted.path));
+    if later_upload.is_late != wanted_upload.is_late || (came_apart && is_named_after) {
+        Purpose::Successor
+    } else if came_apart || is_named_after {
+        Purpose::Unclear
+    } else {
+        Purpose::Spare
+    }
+}
+
+fn is_called(file: &SentFile, name: &str) -> bool {
+    let name = folded(name);
+    format!("/{}", folded(&file.own_path)).ends_with(&format!("/{name}"))
+        || name_before_canvas(&folded(file_name(&file.path))) == name
 }
 
 /// A file's name without the slips that keep a `source` from finding it.
 fn loose_name(path: &Path) -> String {
-    let name = file_name(path).to_lowercase();
+    let name = folded(file_name(path));
     let name = name.strip_suffix(".txt").unwrap_or(&name);
     let name = without_copy_number(name).map_or(name.to_owned(), |(name, _)| name);
     name.strip_suffix(".soar").unwrap_or(&name).to_owned()
-}
-
-fn advice(sourced: &Path, found: &Path) -> String {
-    let (sourced_name, found_name) = (file_name(sourced), file_name(found));
-    if sourced_name.eq_ignore_ascii_case(&found_name) {
-        let found = with_slashes(found);
-        format!(
-            "The submission has it as {found}: source it by a path from the file that loads it."
-        )
-    } else {
-        format!("The submission has {found_name}: rename that to {sourced_name}.")
-    }
-}
-
-impl Files {
-    /// Each file that another one sources, or means to; and advice for those that are not found.
-    fn sourced(&self, soar_files: &[&Path]) -> (HashSet<String>, BTreeMap<String, String>) {
-        let known: HashSet<_> = self.by_path.keys().map(|path| case_folded(path)).collect();
-        let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        soar_files.iter().for_each(|&path| by_name.entry(loose_name(path)).or_default().push(path));
-        let (mut sourced, mut all_advice) = (HashSet::new(), BTreeMap::new());
-        for (path, file) in &self.by_path {
-            for target in file.sources(path).iter().filter(|&target| target != path) {
-                if known.contains(&case_folded(target)) {
-                    sourced.insert(case_folded(target));
-                    continue;
-                }
-                let namesakes = by_name.get(&loose_name(target)).into_iter().flatten();
-                // A later upload is no helper of this one.
-                let mut meant = namesakes.filter(|&&it| it != path).take(MAX_LISTED);
-                if let Some(found) = meant.find(|&&it| !self.is_in_later_zip(it, file.order)) {
-                    sourced.insert(case_folded(found));
-                    all_advice.insert(file_name(target), advice(target, found));
-                }
-            }
-        }
-        (sourced, all_advice)
-    }
-
-    fn is_in_later_zip(&self, path: &Path, order: u64) -> bool {
-        path.iter().count() > 1 && self.by_path[path].order > order
-    }
-
-    /// The entry is the file called `wanted`, or else the one that no other file sources. Of several,
-    /// it is the latest upload's, then a VisualSoar project's, then the one in the fewest folders.
-    pub(super) fn entry(&self, wanted: Option<&str>) -> Result<Entry, SubmissionError> {
-        let all: Vec<&Path> =
-            self.by_path.keys().map(|it| &**it).filter(|it| is_soar(it)).collect();
-        let (sourced, advice) = self.sourced(&all);
-        let is_root = |path: &Path| !sourced.contains(&case_folded(path));
-        let is_wanted = |path: &Path| {
-            let name = file_name(path).to_lowercase();
-            wanted
-                .map(str::to_lowercase)
-                .is_some_and(|it| it == name || it == name_before_canvas(&name))
-        };
-        let has_project = |path: &Path| self.by_path.contains_key(&path.with_extension("vsa"));
-        let has_text = |path: &Path| self.by_path[path].has_commands();
-        let order = |path: &Path| if has_text(path) { self.by_path[path].order } else { 0 };
-
-        let mut best = all.clone();
-        keep_highest(&mut best, |path| (is_wanted(path), is_root(path)));
-        let rivals = best.clone();
-        keep_highest(&mut best, |path| {
-            (order(path), has_project(path), has_text(path), usize::MAX - path.iter().count())
-        });
-        let list = |paths: &mut dyn Iterator<Item = &Path>| -> Vec<_> {
-            paths.take(MAX_LISTED).map(with_slashes).collect()
-        };
-        match best[..] {
-            [] => Err(SubmissionError::NoEntry),
-            [file] => {
-                let is_older = |path: &Path| rivals.contains(&path) && order(path) < order(file);
-                let others =
-                    all.into_iter().filter(|&it| it != file && is_root(it) && has_text(it));
-                let others: Vec<_> = others.take(2 * MAX_LISTED).collect();
-                let older =
-                    list(&mut others.iter().copied().filter(|it| is_older(it))).join(" and ");
-                Ok(Entry {
-                    file: file.to_owned(),
-                    unused: list(&mut others.iter().copied().filter(|it| !is_older(it))),
-                    advice,
-                    note: (!older.is_empty()).then(|| replaces(&with_slashes(file), &older)),
-                })
-            }
-            _ => Err(SubmissionError::Ambiguous(list(&mut best.into_iter()))),
-        }
-    }
-
-    /// Leaves out the other uploads if the entry is in a zip that needs none of them, so that its
-    /// paths are those that its author knows. Says whether it did.
-    pub(super) fn keep_only_upload_of(&mut self, entry: &Path) -> bool {
-        let Some(top) = entry.iter().next().map(Path::new).filter(|&top| top != entry) else {
-            return false;
-        };
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            self.by_path.iter().partition(|(path, _)| path.starts_with(top));
-        let mut sourced = inside.iter().flat_map(|(path, file)| file.sources(path));
-        let order = self.by_path[entry].order;
-        let is_alone = outside.iter().all(|(_, file)| file.order != order)
-            && sourced.all(|path| path.starts_with(top) || !self.by_path.contains_key(&path));
-        if is_alone {
-            self.by_path.retain(|path, _| path.starts_with(top));
-            self.strip_common_folder();
-        }
-        is_alone
-    }
-}
-
-fn keep_highest<K: Ord>(paths: &mut Vec<&Path>, key: impl Fn(&Path) -> K) {
-    let highest = paths.iter().map(|path| key(path)).max();
-    paths.retain(|path| Some(key(path)) == highest);
 }

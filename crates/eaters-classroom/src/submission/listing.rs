@@ -1,16 +1,18 @@
 //! From the files in a class's folder to a submission for each student.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
 
 use super::{
     Submission,
-    files::{has_extension, is_junk},
-    names::{Site, SiteName},
-    uploads::{Upload, are_unrelated},
+    entry::Roles,
+    history::History,
+    names::{Site, SiteName, Student},
+    paths::{file_name, folded, has_extension, is_junk, is_soar, is_zip},
+    upload::Upload,
 };
 use crate::{error::Error, folder::MANIFEST};
 
@@ -19,22 +21,21 @@ const INSTRUCTOR_EXTENSIONS: &[&str] = &["toml", "csv", "md", "html", "json", "x
 
 impl Submission {
     /// The submissions in a folder, by student. `results` is left out, should it lie among them.
-    ///
-    /// # Errors
-    /// If the folder cannot be read, or has no submissions.
     pub fn all_in(folder: &Path, results: &Path) -> Result<Vec<Self>, Error> {
         let (from_sites, mut others) = group_by_student(list(folder, results)?);
-        let mut all = from_sites;
-        if let [only] = &all[..]
-            && only.site == Some(Site::Canvas)
-            && are_unrelated(&only.uploads)
-        {
-            // More likely a class whose files all start alike than a class of one.
-            tracing::warn!(
-                "each of {} is taken for another student's",
-                only.file_names().join(", ")
-            );
-            others.extend(all.remove(0).uploads.into_iter().map(|upload| upload.path));
+        let is_alone = from_sites.len() == 1;
+        let mut all = Vec::new();
+        for submission in from_sites {
+            if submission.is_several_students(is_alone) {
+                let names = submission.file_names();
+                tracing::warn!(
+                    "each of {} is taken for another student's",
+                    eaters_wording::list(names, "and")
+                );
+                others.extend(submission.uploads.into_iter().map(|upload| upload.path));
+            } else {
+                all.push(submission);
+            }
         }
         others.retain(|path| !is_instructors(path));
         all.extend(others.into_iter().map(Self::plain));
@@ -46,6 +47,39 @@ impl Submission {
             (name.to_lowercase(), name, id, uploads[0].path.clone())
         });
         Ok(all)
+    }
+
+    /// Whether its files only look like one user's in Canvas: `al_2024_101_lab.soar` and
+    /// `bo_2024_102_lab.soar`, say. `is_alone` is whether the folder has no other user's.
+    fn is_several_students(&self, is_alone: bool) -> bool {
+        if self.site != Some(Site::Canvas) || self.uploads.iter().any(|upload| upload.is_late) {
+            return false;
+        }
+        let names: BTreeSet<_> = self.uploads.iter().map(|upload| &upload.download).collect();
+        let is_suspect = is_alone && (self.uploads.len() > 2 || self.student.has_doubtful_id());
+        match names.len() {
+            1 => is_suspect && self.has_only_unrelated_agents(),
+            2 => self.student.has_year_for_id(),
+            _ => self.student.has_year_for_id() || is_alone,
+        }
+    }
+
+    /// Whether it is several Soar files or zips, of which none is another's version or helper.
+    fn has_only_unrelated_agents(&self) -> bool {
+        let first_name = |upload: &Upload| upload.earlier_names().last().map(folded);
+        let names: BTreeSet<_> = self.uploads.iter().filter_map(first_name).collect();
+        let zips = names.iter().filter(|name| is_zip(name.as_ref())).count();
+        let soar_files = names.iter().filter(|name| is_soar(name.as_ref())).count();
+        // A file and a zip may well be one student's two tries.
+        if names.len() < 2 || zips + soar_files < self.uploads.len() || (zips, soar_files) == (1, 1)
+        {
+            return false;
+        }
+        let Ok(history) = History::read(&self.uploads, self.site, None) else { return true };
+        let roles = Roles::new(&history, None);
+        let with_agent: BTreeSet<_> =
+            roles.roots.iter().map(|&id| history.files[id].bundle).collect();
+        history.soar_files().all(|id| with_agent.contains(&history.files[id].bundle))
     }
 }
 
@@ -59,8 +93,16 @@ fn list(folder: &Path, results: &Path) -> Result<Vec<PathBuf>, Error> {
     let is_results = |path: &Path| {
         path.is_dir() && (path.join(MANIFEST).exists() || path.canonicalize().ok() == results)
     };
-    let paths = files.iter().filter(|file| !is_junk(&file.file_name())).map(|file| file.path());
-    Ok(paths.filter(|path| !is_results(path)).collect())
+    let paths = files.iter().map(|file| file.path());
+    Ok(paths.filter(|path| !is_left_behind(path) && !is_results(path)).collect())
+}
+
+/// Whether a file is an operating system's or an editor's. The folder of a group in Moodle that is
+/// called `.NET` is not.
+fn is_left_behind(path: &Path) -> bool {
+    let name = file_name(path);
+    let is_moodles = SiteName::parse(&name).is_some_and(|name| name.site == Site::Moodle);
+    is_junk(name.as_ref()) && !(is_moodles && path.is_dir())
 }
 
 /// Puts together the files that a course site has named, since only those are known to belong to
@@ -68,26 +110,27 @@ fn list(folder: &Path, results: &Path) -> Result<Vec<PathBuf>, Error> {
 fn group_by_student(paths: Vec<PathBuf>) -> (Vec<Submission>, Vec<PathBuf>) {
     let parse = |path: &PathBuf| SiteName::parse(&path.file_name()?.to_string_lossy());
     let names: Vec<_> = paths.iter().map(parse).collect();
-    let is_canvas = names.iter().flatten().any(|it| it.site == Site::Canvas && !it.is_doubtful);
-    let (mut students, mut others) = (BTreeMap::new(), Vec::new());
+    let is_canvas =
+        names.iter().flatten().any(|name| name.site == Site::Canvas && !name.is_doubtful);
+    let mut students = BTreeMap::<_, Vec<_>>::new();
+    let mut others = Vec::new();
     for (path, name) in paths.into_iter().zip(names) {
-        let Some(name) = name.filter(|it| is_canvas || !it.is_doubtful) else {
-            others.push(path);
-            continue;
-        };
-        let key = (name.site, name.student.name.clone(), name.student.id.clone());
-        let submission = students.entry(key).or_insert_with(|| Submission {
-            student: name.student.clone(),
-            site: Some(name.site),
-            uploads: Vec::new(),
-            wanted_entry: None,
-        });
-        submission.student.late |= name.student.late;
-        submission.uploads.push(Upload::from_site(path, name));
+        match name {
+            Some(name) if is_canvas || !name.is_doubtful => {
+                // A name can change between two downloads, and an ID cannot.
+                let key = name.student.id.clone().unwrap_or_else(|| name.student.name.clone());
+                let upload = Upload::from_site(path, &name);
+                students.entry((name.site, key)).or_default().push((upload, name.student));
+            }
+            _ => others.push(path),
+        }
     }
-    let mut submissions: Vec<_> = students.into_values().collect();
-    submissions.iter_mut().for_each(|it| it.uploads.sort());
-    (submissions, others)
+    let submission = |((site, _), mut sent): ((Site, String), Vec<(Upload, Student)>)| {
+        sent.sort();
+        let (uploads, mut senders): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
+        Some(Submission { student: senders.pop()?, site: Some(site), uploads, wanted_entry: None })
+    };
+    (students.into_iter().filter_map(submission).collect(), others)
 }
 
 fn is_instructors(path: &Path) -> bool {

@@ -1,39 +1,53 @@
-//! What students send in.
+//! What students send in, and which of it is graded.
+//!
+//! `listing` finds each student's uploads in a download, and `history` lays out their files over
+//! time. `agent` puts an entry file together with the latest version of each file that it needs,
+//! `entry` chooses the latest such agent, and `account` words what was chosen.
 
+mod account;
+mod agent;
 mod candidate;
 mod entry;
 mod error;
 mod files;
+mod history;
 mod listing;
 mod names;
+mod paths;
+#[cfg(test)]
+mod properties;
+mod reader;
 mod scratch;
-mod uploads;
+mod upload;
 
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
+use self::{
+    account::Account,
+    entry::Roles,
+    files::Files,
+    history::{History, SentFile},
+    paths::{file_name, has_extension, with_slashes},
+    upload::Upload,
+};
 pub use self::{candidate::Candidate, names::Student};
 pub(crate) use self::{
     candidate::{digest_of_player, is_zip},
     error::SubmissionError,
-    files::fits_windows,
-    names::{Site, SiteName},
+    names::{Site, SiteName, cleaned_by_moodle, name_before_canvas},
+    paths::{composed, fits_windows},
 };
-use self::{
-    entry::Entry,
-    files::{has_extension, with_slashes},
-    uploads::{Combined, Upload, combine, file_name},
-};
-use crate::digest::digest;
+use crate::digest::{digest, digest_of};
 
 /// What one student sent: a Soar file, a folder, a zip, or several files from Canvas or Moodle.
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub(crate) student: Student,
     site: Option<Site>,
-    /// One or more, the earliest first.
+    /// There is at least one, and the earliest comes first.
     uploads: Vec<Upload>,
     wanted_entry: Option<String>,
 }
@@ -42,8 +56,8 @@ impl Submission {
     /// The submission that is this file, folder or zip.
     pub fn at(path: impl Into<PathBuf>) -> Self {
         let plain = Self::plain(path.into());
-        let name = SiteName::parse(&plain.file_names()[0]).filter(|it| !it.is_doubtful);
-        Self { student: name.map_or(plain.student.clone(), |it| it.student), ..plain }
+        let name = SiteName::parse(&plain.file_names()[0]).filter(|name| !name.is_doubtful);
+        Self { student: name.map_or(plain.student.clone(), |name| name.student), ..plain }
     }
 
     fn plain(path: PathBuf) -> Self {
@@ -51,7 +65,7 @@ impl Submission {
         Self { student, site: None, uploads: vec![Upload::plain(path)], wanted_entry: None }
     }
 
-    /// The same, whose entry is the file of this name if it has one.
+    /// Makes the file of this name its entry, if it has one.
     pub fn with_entry(self, name: Option<&str>) -> Self {
         Self { wanted_entry: name.map(str::to_owned), ..self }
     }
@@ -61,35 +75,80 @@ impl Submission {
         self.uploads.iter().map(|upload| file_name(&upload.path)).collect()
     }
 
-    /// It changes whenever the agent might.
-    pub(crate) fn digest(&self) -> String {
-        match self.open() {
-            Ok((Combined { files, .. }, entry)) => {
-                digest([files.digest(), with_slashes(&entry.file)])
+    /// Reads its files, to say what would be graded.
+    pub(crate) fn summary(&self) -> Summary {
+        let work = match self.open() {
+            Ok(work) => work,
+            Err(error) => {
+                let is_late = self.uploads.iter().all(|upload| upload.is_late);
+                return Summary { digest: digest([error.to_string()]), is_late };
             }
-            Err(error) => digest([error.to_string()]),
-        }
+        };
+        let Work { files, argument, account, is_late } = work;
+        // A result is also made again if its page would say something else. Where the page says
+        // nothing that the files do not, the digest stays what it is in older folders.
+        let is_plain =
+            self.uploads.len() == 1 && account.notes.is_empty() && argument == account.entry;
+        let digest =
+            if is_plain { files.digest() } else { digest_of(&(files.digest(), argument, account)) };
+        Summary { digest, is_late }
     }
 
-    fn open(&self) -> Result<(Combined, Entry), SubmissionError> {
+    fn open(&self) -> Result<Work, SubmissionError> {
         let wanted = self.wanted_entry.as_deref();
-        let Combined { mut files, mut notes } = combine(&self.uploads, self.site, wanted)?;
-        files.strip_common_folder();
-        let mut entry = files.entry(wanted).map_err(|error| match error {
-            SubmissionError::NoEntry if self.uploads.iter().any(|it| it.is_text_or_link) => {
-                SubmissionError::TextOrLink
-            }
-            error => error,
-        })?;
-        if let Some(note) = entry.note.take() {
-            notes.push(note);
-            if files.keep_only_upload_of(&entry.file) {
-                entry = files.entry(wanted)?;
-            }
-        }
-        files.fit_names(&mut entry.file, cfg!(windows))?;
-        Ok((Combined { files, notes }, entry))
+        Work::latest(&History::read(&self.uploads, self.site, wanted)?, wanted)
     }
+}
+
+/// What is known of a submission before it is played.
+pub(crate) struct Summary {
+    /// It changes whenever the result might.
+    pub(crate) digest: String,
+    /// Whether what is graded came late.
+    pub(crate) is_late: bool,
+}
+
+/// What is graded of a submission.
+#[derive(Debug)]
+struct Work {
+    files: Files,
+    /// What the student gives to `--agent` to load it.
+    argument: String,
+    account: Account,
+    is_late: bool,
+}
+
+impl Work {
+    fn latest(history: &History, wanted: Option<&str>) -> Result<Self, SubmissionError> {
+        let roles = Roles::new(history, wanted);
+        let agent = roles.choose()?;
+        let mut files = agent.folder();
+        if cfg!(windows) {
+            files.rename_entry_for_windows();
+        }
+        files.drop_impossible_names(cfg!(windows))?;
+        Ok(Self {
+            files,
+            argument: argument(history, agent.entry_file()),
+            account: Account::new(&roles, &agent),
+            is_late: agent.is_late(),
+        })
+    }
+}
+
+/// The entry's path from where its student runs `eaters test`: the nearest folder above it that
+/// has a scenario, or else the one from which they sent it.
+fn argument(history: &History, entry: &SentFile) -> String {
+    let has_scenario = |folder: &&Path| {
+        let mut files = history.files.iter().filter(|file| file.bundle == entry.bundle);
+        files.any(|file| {
+            has_extension(&file.path, &["toml"]) && file.own_path.parent() == Some(folder)
+        })
+    };
+    let folder = entry.own_path.ancestors().find(has_scenario).unwrap_or(Path::new(""));
+    let path = with_slashes(entry.own_path.strip_prefix(folder).unwrap_or(&entry.own_path));
+    // It must not be taken for a flag.
+    if path.starts_with('-') { format!("./{path}") } else { path }
 }
 
 /// Whether a folder is one VisualSoar project, rather than a class.

@@ -75,7 +75,7 @@ impl<G: Game> Contestant<G> {
     pub(super) fn digest(&self) -> String {
         match &self.origin {
             Origin::Player(player) => digest_of_player(player),
-            Origin::Submission(submission) => submission.digest(),
+            Origin::Submission(submission) => submission.summary().digest,
         }
     }
 

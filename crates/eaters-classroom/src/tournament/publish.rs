@@ -15,7 +15,7 @@ use crate::{
     error::Error,
     folder::{Folder, Manifest},
     pages::{render, replay_page},
-    text::{printable, spreadsheet_text},
+    text::cell,
 };
 
 /// The page plays the games of this many of the best tables.
@@ -60,10 +60,6 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     Ok(board)
 }
 
-fn text(text: &str) -> String {
-    spreadsheet_text(&printable(text))
-}
-
 fn heading(names: &str) -> impl Iterator<Item = Vec<String>> {
     [names.split(' ').map(str::to_owned).collect()].into_iter()
 }
@@ -75,7 +71,7 @@ fn standings(board: &Leaderboard) -> impl Iterator<Item = Vec<String>> {
         [it.mean.to_string(), low, high]
     };
     let who =
-        |name: &str, id: &Option<String>| [text(name), text(id.as_deref().unwrap_or_default())];
+        |name: &str, id: &Option<String>| [cell(name), cell(id.as_deref().unwrap_or_default())];
     let present = board.players.iter().map(move |it: &Placing| {
         let troubles = it.troubles.iter().map(|(trouble, games)| format!("{trouble} in {games}"));
         let note = troubles.collect::<Vec<_>>().join("; ");
@@ -86,7 +82,7 @@ fn standings(board: &Leaderboard) -> impl Iterator<Item = Vec<String>> {
     let absent = board.absentees.iter().map(move |it| {
         let note = format!("did not load: {}", it.cause.lines().next().unwrap_or_default());
         let blank = <[String; 6]>::default();
-        [&blank[..1], &who(&it.name, &it.id), &["0".to_owned()], &blank, &[text(&note)]].concat()
+        [&blank[..1], &who(&it.name, &it.id), &["0".to_owned()], &blank, &[cell(&note)]].concat()
     });
     heading("rank player id games score score_low score_high wins wins_low wins_high note")
         .chain(present)
@@ -102,7 +98,7 @@ fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
                 game.turns.to_string(),
                 game.end.to_string(),
                 place.to_string(),
-                text(&seat.player),
+                cell(&seat.player),
                 seat.score.to_string(),
                 seat.status.to_string(),
             ]
