@@ -10,7 +10,6 @@ use eaters_wording::nearest;
 use crate::error::Result;
 use crate::kernel::agent::Agent;
 use crate::kernel::value::Value;
-use crate::rule::sample::Sample;
 use crate::rule::{Action, Make, Pattern, Rule, Term, Test};
 use crate::schema::{Finding, FindingKind, Schema};
 use crate::syntax::rule::Mention;
@@ -85,20 +84,21 @@ impl Agent {
         let links = schema.map(|schema| schema.check_sample(self, &sample)).unwrap_or_default();
         let known: HashSet<_> =
             links.iter().map(|finding| (&finding.rule, &finding.location)).collect();
-        let mut state = check(self, &sample);
+        let mut state = check(self, &sample.rules, &sample.stand_ins);
         state.retain(|finding| !known.contains(&(&finding.rule, &finding.location)));
         Ok(RuleCheck { links, state })
     }
 }
 
-fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
-    let map = Datamap::of(sample);
+/// What these rules test but never make. Those named in `stand_ins` stand for others of their `gp` too.
+pub(super) fn check(agent: &Agent, rules: &[Rule], stand_ins: &HashSet<String>) -> Vec<Finding> {
+    let map = Datamap::of(rules, stand_ins);
     let definitions = agent.state.definitions.borrow();
     let max_searches = (MAX_COMPARISONS / (map.attributes.len() + map.words.len())).max(10);
     let mut spellings = HashMap::new();
     let mut reported = HashSet::new();
     let mut findings = Vec::new();
-    for (index, rule) in sample.rules.iter().enumerate() {
+    for (index, rule) in rules.iter().enumerate() {
         // Default rules offer options that few agents take, and a rule that only writes is often
         // switched off on purpose.
         let is_optional = rule.is_default || rule.actions.iter().all(is_write);
@@ -126,6 +126,13 @@ fn check(agent: &Agent, sample: &Sample) -> Vec<Finding> {
     }
     findings.sort_by(|a, b| a.location.cmp(&b.location));
     findings
+}
+
+/// Whether two words differ only in their digits. `block2` is a sibling of `block1`, not a slip for it.
+pub(super) fn are_siblings(word: &str, other: &str) -> bool {
+    let only = |word: &str, keep: fn(&char) -> bool| word.chars().filter(keep).collect::<String>();
+    only(word, char::is_ascii_alphabetic) == only(other, char::is_ascii_alphabetic)
+        && only(word, char::is_ascii_digit) != only(other, char::is_ascii_digit)
 }
 
 fn is_write(action: &Action) -> bool {
@@ -209,7 +216,7 @@ struct Datamap<'a> {
 type Flows<'a> = HashMap<Place<'a>, Vec<Place<'a>>>;
 
 impl<'a> Datamap<'a> {
-    fn of(Sample { rules, stand_ins }: &'a Sample) -> Self {
+    fn of(rules: &'a [Rule], stand_ins: &HashSet<String>) -> Self {
         let mut map = Self::default();
         let mut flows = Flows::new();
         for (attribute, values) in ARCHITECTURE {
@@ -373,10 +380,8 @@ impl<'a> Datamap<'a> {
     /// The word that was probably meant. With `widely`, an attribute that is given copies may have any word meant for it.
     fn likely_spelling(&self, gap: &Gap<'_>, widely: bool) -> Option<&'a str> {
         let word = gap.word();
-        // `block2` is a sibling of `block1`, not a slip for it.
-        let stem = |word: &str| word.replace(|c: char| c.is_ascii_digit(), "");
         let near = |words: &mut dyn Iterator<Item = &&'a str>| {
-            nearest(word, words.copied()).filter(|meant| stem(meant) != stem(word))
+            nearest(word, words.copied()).filter(|meant| !are_siblings(word, meant))
         };
         match self.attributes.get(gap.attribute) {
             None => near(&mut self.attributes.keys()),

@@ -55,6 +55,8 @@ pub struct Rule {
     pub location: Option<Location>,
     /// Whether it has the flag `:default`, as the rules that come with Soar do.
     pub is_default: bool,
+    /// Whether Soar learnt it by chunking.
+    pub is_chunk: bool,
     /// What must hold for it to fire.
     pub conditions: Vec<Condition>,
     /// What it then does.

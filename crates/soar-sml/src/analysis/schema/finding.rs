@@ -39,8 +39,10 @@ pub enum FindingKind {
     UnknownCommand,
     /// A command that lacks what it needs.
     MalformedCommand,
-    /// A negated condition about a variable that nothing binds.
+    /// A variable that nothing binds, in a negated condition or as an action's value.
     UnboundVariable,
+    /// A rule that does nothing.
+    NoAction,
 }
 
 impl fmt::Display for Finding {

@@ -47,7 +47,8 @@ impl Agent {
             let rule = format!("{RULE}\n{conditions}\n{more}\n--> (write {RULE})");
             define_checked(&rule, || self.host(&format!("sp {}", quote(&rule))))
         };
-        let state = conditions.split_once("state").and_then(|(_, it)| it.split_whitespace().next());
+        let state =
+            conditions.split_once("state").and_then(|(_, rest)| rest.split_whitespace().next());
         let defined = match (define(""), state) {
             (Err(Error::Command(reason)), Some(state)) if reason.contains("no positive") => {
                 define(&format!("({state} ^superstate nil)"))
@@ -70,18 +71,21 @@ impl Agent {
             let mark = if index < failing { "matches" } else { "fails  " };
             let _ = write!(text, "\n{mark}  {}", rule.as_written(condition));
         }
-        text.extend(self.found_instead(&rule, failing)?.map(|it| format!(": {it}")));
+        if let Some(found) = self.found_instead(&rule, failing)? {
+            let _ = write!(text, ": {found}");
+        }
         Ok(Some(text))
     }
 
     /// What the top state has in place of the condition with this index, if it gets that far.
     fn found_instead(&self, rule: &Rule, index: usize) -> Result<Option<String>> {
-        let states: Vec<_> = self.goal_stack()?.iter().map(|goal| goal.state).collect();
+        let states = self.states()?;
         let variable = roles::state_of(rule);
         let (Some(&top), Some(variable)) = (states.first(), variable) else { return Ok(None) };
-        let failures = Matcher::new(self, states).failures(rule, variable, top)?;
+        let failures =
+            Matcher::new(self, states.into_iter().collect()).attempt(rule, variable, top)?.failures;
         let failure =
-            failures.first().filter(|it| Some(it.condition) == rule.conditions.get(index));
+            failures.iter().find(|failure| Some(failure.condition) == rule.conditions.get(index));
         let listed = |items: Vec<String>| match items.len() {
             0..=SHOWN => items.join(" "),
             count => format!("{} and {} more", items[..SHOWN].join(" "), count - SHOWN),
@@ -93,7 +97,7 @@ impl Agent {
                 Some(format!("there is only {}", listed(names.collect())))
             }
             Reason::OtherValues(values) => {
-                let values = values.iter().map(|it| Term::Constant(it.clone()).to_string());
+                let values = values.iter().map(|value| Term::Constant(value.clone()).to_string());
                 Some(format!("there is only {}", listed(values.collect())))
             }
             Reason::Forbidden => Some("what must be absent is there".to_owned()),

@@ -5,59 +5,41 @@ use std::fmt::{self, Display, Formatter};
 use eaters_wording::list;
 
 use super::report::{Cause, Mismatch, Reason, Stuck};
-use crate::inspect::{Impasse, Object, Proposal};
-use crate::kernel::value::Value;
+use crate::inspect::{Goal, Impasse, Object, Proposal};
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::{PreferenceKind, RuleRef, Term};
 
+/// The most lines of one list.
 const SHOWN: usize = 6;
+/// The most lines of a list of what is less likely to be the cause.
+const SHOWN_BESIDES: usize = 3;
 
 impl Display for Stuck {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let name = self.impasse.to_string();
-        write!(f, "{}{}", name[..1].to_uppercase(), &name[1..])?;
-        if let [.., above, goal] = &self.goals[..] {
-            let origin = goal.impasse.map(|impasse| impasse.to_string()).unwrap_or_default();
-            write!(f, " in the substate {} (made by the {origin}", goal.state)?;
-            if let Some(name) = above.operator.as_ref().and_then(Object::name) {
-                write!(f, " of {name}")?;
-            }
-            write!(f, " in {})", above.state)?;
-        }
-        f.write_str(": ")?;
         match &self.cause {
-            Cause::Undecided { operators, constants } => {
-                undecided(f, self.impasse, operators, constants)
+            Cause::Undecided { operators, constants, mismatches } => {
+                self.write_heading(f)?;
+                write_undecided(f, self, operators, constants, mismatches)?;
             }
             Cause::NothingToSelect {
                 mismatches,
+                for_other_states,
+                endings,
                 rejected,
                 unproposed_by,
-                misspelt_by,
                 matching,
             } => {
+                self.write_heading(f)?;
                 f.write_str(match (&rejected[..], &matching[..], &mismatches[..]) {
-                    ([], [], []) => "no rule proposes an operator.",
+                    ([], [], []) if *for_other_states == 0 => "no rule proposes an operator.",
+                    ([], [], []) => "no operator is proposed, because no proposal rule is for this state as it is now.",
                     ([], [], _) => "no operator is proposed, because no proposal rule matches.",
                     (_, [], _) => "every operator that is proposed is also rejected.",
                     _ => "Soar found no operator to select.",
                 })?;
-                lines(f, matching, |f, rule| write!(f, "{rule} proposes one, and matches now."))?;
-                lines(f, rejected, |f, proposal| {
-                    let (against, proposers) =
-                        (list(proposal.rejected_by(), "and"), list(proposal.proposed_by(), "and"));
-                    write!(
-                        f,
-                        "{} is rejected by {against}, and proposed by {proposers}",
-                        proposal.operator
-                    )
-                })?;
-                lines(f, unproposed_by, |f, rule| {
-                    write!(f, "{rule} makes an operator, but without the `+` that proposes it.")
-                })?;
-                lines(f, misspelt_by, |f, (rule, word)| {
-                    write!(f, "{rule} adds ^{word}, which no rule tests. Did you mean ^operator?")
-                })?;
-                lines(f, mismatches, |f, mismatch| mismatch.fmt(f))
+                write_vain_proposals(f, matching, rejected, unproposed_by)?;
+                write_lines(f, SHOWN, self.describe(mismatches))?;
+                self.write_endings(f, endings)?;
             }
             Cause::StaysSelected {
                 operator,
@@ -67,70 +49,198 @@ impl Display for Stuck {
                 mismatches,
                 commands,
             } => {
+                self.write_heading(f)?;
                 write!(f, "the operator {operator} stays selected.")?;
-                application(f, applied_by, waiting, mismatches, commands.is_empty())?;
-                match list(proposed_by, "and").as_str() {
-                    "" => {}
-                    rules if applied_by.is_empty() => write!(f, "\nIt is proposed by {rules}.")?,
-                    rules => write!(
-                        f,
-                        "\nNothing that {rules} tests has changed, so it is still proposed."
-                    )?,
-                }
-                let commands = commands.iter().map(|(name, object)| format!("^{name} {object}"));
-                match list(commands, "and").as_str() {
-                    "" => f.write_str("\nThere is no command on the output link."),
-                    commands => write!(f, "\nOn the output link: {commands}."),
-                }
+                write_application(f, self, applied_by, waiting, mismatches, commands.is_empty())?;
+                write_proposers(f, proposed_by, !applied_by.is_empty())?;
+                write_commands(f, commands)?;
+            }
+            Cause::Recursion { round, proposed_by, mismatches } => {
+                self.write_recursion(f, round, proposed_by, mismatches)?;
             }
         }
+        self.write_slips(f)
     }
 }
 
-fn undecided(
-    f: &mut Formatter<'_>,
-    impasse: Impasse,
-    operators: &[Proposal],
-    constants: &[(Value, Vec<RuleRef>)],
-) -> fmt::Result {
-    let count = operators.len() + constants.len();
-    let advice = match impasse {
-        Impasse::Tie => {
-            write!(f, "{count} operators are proposed, and nothing says which to select.")?;
-            "Propose them as indifferent, with `(<s> ^operator <o> + =)`, or add a rule that \
-             prefers one."
+impl Stuck {
+    /// Writes which impasse it is, and in which state unless that is the top one.
+    fn write_heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let name = self.impasse.to_string();
+        write!(f, "{}{}", name[..1].to_uppercase(), &name[1..])?;
+        if let [.., above, goal] = &self.goals[..] {
+            write!(f, " in the substate {} (made by the {})", goal.state, impasse_in(above, goal))?;
         }
-        Impasse::Conflict => {
-            write!(f, "each of {count} operators is worse than another of them.")?;
-            "Change the rules that compare them, so that they agree."
+        f.write_str(": ")
+    }
+
+    fn describe<'m>(
+        &self,
+        mismatches: impl IntoIterator<Item = &'m Mismatch>,
+    ) -> impl Iterator<Item = Account<'m>> {
+        mismatches.into_iter().map(|mismatch| Account { mismatch, home: self.state, depth: 1 })
+    }
+
+    /// Writes what would end the state that has nothing more to do.
+    fn write_endings(&self, f: &mut Formatter<'_>, endings: &[Mismatch]) -> fmt::Result {
+        if !endings.is_empty() {
+            f.write_str("\nIf its work here is done, one of these should have ended it:")?;
+            write_lines(f, SHOWN_BESIDES, self.describe(endings))?;
         }
-        _ => {
-            f.write_str("what is required cannot be selected.")?;
-            "Only one operator may be required (`!`), and it may not also be prohibited (`~`)."
+        if self.sustained_by.is_empty() {
+            return Ok(());
         }
-    };
-    lines(f, operators, |f, proposal| {
-        write!(f, "{}, proposed by {}", proposal.operator, list(proposal.proposed_by(), "and"))?;
-        let mut others =
-            proposal.preferences.iter().filter(|p| p.kind != PreferenceKind::Acceptable);
-        others.try_for_each(|preference| write!(f, "; `{preference}` from {}", preference.rule))
-    })?;
-    lines(f, constants, |f, (constant, rules)| {
-        let (constant, rules) = (Term::Constant(constant.clone()), list(rules, "and"));
+        let rules = list(&self.sustained_by, "and");
+        write!(f, "\nThe operator above stays selected while it is proposed by {rules}.")
+    }
+
+    fn write_recursion(
+        &self,
+        f: &mut Formatter<'_>,
+        round: &[Goal],
+        proposed_by: &[RuleRef],
+        mismatches: &[Mismatch],
+    ) -> fmt::Result {
+        let has = |impasse| round.iter().skip(1).any(|goal| goal.impasse == Some(impasse));
+        let is_look_ahead = has(Impasse::Tie) && has(Impasse::OperatorNoChange);
+        let subject = if is_look_ahead { "The look-ahead" } else { "Its substates" };
+        let steps: Vec<_> = round.windows(2).map(|pair| impasse_in(&pair[0], &pair[1])).collect();
         write!(
             f,
-            "the constant {constant}{}{rules}",
-            if rules.is_empty() { "" } else { ", proposed by " }
-        )
-    })?;
-    if constants.is_empty() {
-        return write!(f, "\n{advice}");
+            "{subject} recursed to the depth limit: rules work in each substate, but only ever make \
+             another. It began with the {}, and there are now {} substates below {}.",
+            steps.join(", then the "),
+            self.substates,
+            self.state,
+        )?;
+        if !proposed_by.is_empty() {
+            write!(
+                f,
+                "\nThe latest operator to make a substate is proposed by {}.",
+                list(proposed_by, "and")
+            )?;
+        }
+        if !mismatches.is_empty() {
+            f.write_str("\nThese might have ended it, but do not match in the latest substates:")?;
+            write_lines(f, SHOWN, self.describe(mismatches))?;
+        }
+        f.write_str(if is_look_ahead {
+            "\nA search ends only where a rule evaluates a state. It needs one that recognises \
+             success, and one that recognises failure, such as a state that repeats one above it."
+        } else {
+            "\nA recursion needs a case in which a rule returns a result, and makes no further substate."
+        })?;
+        f.write_str(" If it is meant to go deeper, raise `soar max-goal-depth`.")
     }
-    f.write_str("\nAn operator is an object. A number that rates one needs `=` before it: `^operator <o> = 5`.")
+
+    /// Writes the slips that the account of the impasse has not pointed out already.
+    fn write_slips(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let shown = self.cause.mismatches().iter().take(SHOWN);
+        let corrected: Vec<_> = shown.filter(|mismatch| mismatch.suggestion.is_some()).collect();
+        let slips = self.slips.iter().filter(|slip| {
+            !corrected.iter().any(|mismatch| {
+                mismatch.rule == slip.rule && mismatch.suggestion == slip.suggestion
+            })
+        });
+        let slips: Vec<_> = slips.collect();
+        if !slips.is_empty() {
+            f.write_str("\nThese look like slips, and may be the cause:")?;
+        }
+        write_lines(f, SHOWN_BESIDES, slips)
+    }
 }
 
-fn application(
+/// Describes the impasse in `above` that made `below`, as in `operator no-change of tidy in S1`.
+fn impasse_in(above: &Goal, below: &Goal) -> String {
+    let impasse = below.impasse.unwrap_or(Impasse::StateNoChange);
+    match above.operator.as_ref().and_then(Object::name) {
+        Some(name) => format!("{impasse} of {name} in {}", above.state),
+        None => format!("{impasse} in {}", above.state),
+    }
+}
+
+fn write_undecided(
     f: &mut Formatter<'_>,
+    stuck: &Stuck,
+    operators: &[Proposal],
+    constants: &[(Value, Vec<RuleRef>)],
+    mismatches: &[Mismatch],
+) -> fmt::Result {
+    let count = operators.len() + constants.len();
+    match stuck.impasse {
+        Impasse::Tie => {
+            write!(f, "{count} operators are proposed, and nothing says which to select.")
+        }
+        Impasse::Conflict => write!(f, "each of {count} operators is worse than another of them."),
+        _ => f.write_str("what is required cannot be selected."),
+    }?;
+    write_lines(f, SHOWN, operators.iter().map(describe_proposal))?;
+    write_lines(f, SHOWN, constants.iter().map(describe_constant))?;
+    if !mismatches.is_empty() {
+        f.write_str("\nThese would state a preference, but do not match:")?;
+        write_lines(f, SHOWN, stuck.describe(mismatches))?;
+    }
+    let advice = match stuck.impasse {
+        _ if !constants.is_empty() => {
+            "An operator is an object. A number that rates one needs `=` before it: `^operator <o> = 5`."
+        }
+        Impasse::Tie if !mismatches.is_empty() => {
+            "If none of those is meant to settle this, add a rule that does, or propose the operators \
+             as indifferent, with `(<s> ^operator <o> + =)`."
+        }
+        Impasse::Tie => {
+            "Propose them as indifferent, with `(<s> ^operator <o> + =)`, or add a rule that prefers one."
+        }
+        Impasse::Conflict => "Change the rules that compare them, so that they agree.",
+        _ => "Only one operator may be required (`!`), and it may not also be prohibited (`~`).",
+    };
+    write!(f, "\n{advice}")
+}
+
+fn describe_proposal(proposal: &Proposal) -> String {
+    let mut text =
+        format!("{}, proposed by {}", proposal.operator, list(proposal.proposed_by(), "and"));
+    for preference in &proposal.preferences {
+        if preference.kind != PreferenceKind::Acceptable {
+            text += &format!("; `{preference}` from {}", preference.rule);
+        }
+    }
+    text
+}
+
+fn describe_constant((constant, rules): &(Value, Vec<RuleRef>)) -> String {
+    let constant = Term::Constant(constant.clone());
+    if rules.is_empty() {
+        format!("the constant {constant}")
+    } else {
+        format!("the constant {constant}, proposed by {}", list(rules, "and"))
+    }
+}
+
+/// Writes the rules that put an operator forward, though Soar has none to select.
+fn write_vain_proposals(
+    f: &mut Formatter<'_>,
+    matching: &[RuleRef],
+    rejected: &[Proposal],
+    unproposed_by: &[RuleRef],
+) -> fmt::Result {
+    let matching = matching.iter().map(|rule| format!("{rule} proposes one, and matches now."));
+    write_lines(f, SHOWN, matching)?;
+    let rejected = rejected.iter().map(|proposal| {
+        let against = list(proposal.rejected_by(), "and");
+        let proposers = list(proposal.proposed_by(), "and");
+        format!("{} is rejected by {against}, and proposed by {proposers}", proposal.operator)
+    });
+    write_lines(f, SHOWN, rejected)?;
+    let unproposed = unproposed_by
+        .iter()
+        .map(|rule| format!("{rule} makes an operator, but without the `+` that proposes it."));
+    write_lines(f, SHOWN, unproposed)
+}
+
+fn write_application(
+    f: &mut Formatter<'_>,
+    stuck: &Stuck,
     applied_by: &[RuleRef],
     waiting: &[RuleRef],
     mismatches: &[Mismatch],
@@ -150,25 +260,114 @@ fn application(
     } else if applied_by.is_empty() {
         f.write_str("\nNo rule applies it: none of those that could matches.")?;
     }
-    lines(f, &mismatches, |f, mismatch| mismatch.fmt(f))
+    write_lines(f, SHOWN, stuck.describe(mismatches))
 }
 
-fn lines<T>(
+fn write_proposers(
     f: &mut Formatter<'_>,
-    items: &[T],
-    line: impl Fn(&mut Formatter<'_>, &T) -> fmt::Result,
+    proposed_by: &[RuleRef],
+    was_applied: bool,
 ) -> fmt::Result {
-    for item in items.iter().take(SHOWN) {
-        f.write_str("\n  ")?;
-        line(f, item)?;
+    let rules = list(proposed_by, "and");
+    if proposed_by.is_empty() {
+        Ok(())
+    } else if was_applied {
+        write!(f, "\nNothing that {rules} tests has changed, so it is still proposed.")
+    } else {
+        write!(f, "\nIt is proposed by {rules}.")
     }
-    if items.len() > SHOWN { write!(f, "\n  and {} more", items.len() - SHOWN) } else { Ok(()) }
+}
+
+fn write_commands(f: &mut Formatter<'_>, commands: &[(String, Object)]) -> fmt::Result {
+    if commands.is_empty() {
+        return f.write_str("\nThere is no command on the output link.");
+    }
+    let commands = commands.iter().map(|(name, object)| format!("^{name} {object}"));
+    write!(f, "\nOn the output link: {}.", list(commands, "and"))
+}
+
+/// Writes at most so many items, each on an indented line, and says how many more there are.
+fn write_lines(
+    f: &mut Formatter<'_>,
+    most: usize,
+    items: impl IntoIterator<Item = impl Display>,
+) -> fmt::Result {
+    let mut items = items.into_iter();
+    for item in items.by_ref().take(most) {
+        write!(f, "\n  {item}")?;
+    }
+    match items.count() {
+        0 => Ok(()),
+        more => write!(f, "\n  and {more} more"),
+    }
 }
 
 impl Display for Mismatch {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let rule = RuleRef { name: self.rule.clone(), location: self.location.clone() };
-        write!(f, "{rule} fails at {}", self.condition)?;
+        Account { mismatch: self, home: self.state, depth: 1 }.fmt(f)
+    }
+}
+
+/// A mismatch as one item of a list, with its suppliers on lines of their own.
+struct Account<'m> {
+    mismatch: &'m Mismatch,
+    /// The state that goes without saying.
+    home: Identifier,
+    /// By how many steps its line is indented.
+    depth: usize,
+}
+
+impl Display for Account<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { mismatch, home, depth } = *self;
+        let rule = RuleRef { name: mismatch.rule.clone(), location: mismatch.location.clone() };
+        write!(f, "{rule} fails ")?;
+        if mismatch.state != home {
+            write!(f, "in {} ", mismatch.state)?;
+        }
+        mismatch.write_condition(f)?;
+        mismatch.write_reason(f)?;
+        mismatch.write_origin(f)?;
+        for supplier in &mismatch.suppliers {
+            let supplier = Self { mismatch: supplier, home, depth: depth + 1 };
+            let indent = "  ".repeat(supplier.depth);
+            write!(
+                f,
+                "\n{indent}It would come from a rule that does not match either: {supplier}"
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Mismatch {
+    fn write_condition(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "at {}", self.condition)?;
+        let bindings = self
+            .bindings
+            .iter()
+            .map(|(variable, values)| format!("{variable} is {}", constants(values, "or")));
+        if !self.bindings.is_empty() {
+            write!(f, ", where {}", list(bindings, "and"))?;
+        }
+        Ok(())
+    }
+
+    /// Writes what was probably meant, and which rules made what is there.
+    fn write_origin(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // Where a rule made the other spelling, either of the two may be the typo.
+        match (&self.suggestion, list(&self.made_by, "and").as_str()) {
+            (None, "") => Ok(()),
+            (None, rules) => write!(f, " What is there comes from {rules}."),
+            (Some(meant), "") => write!(f, " Did you mean {meant}?"),
+            (Some(meant), rules) => write!(
+                f,
+                " Did you mean {meant}? That comes from {rules}, so the typo may be there instead."
+            ),
+        }
+    }
+
+    fn write_reason(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.reason {
             Reason::NoAttribute(present) if present.is_empty() || self.suggestion.is_some() => {
                 f.write_str(": there is no such attribute.")
@@ -178,8 +377,7 @@ impl Display for Mismatch {
                 write!(f, ": there is no such attribute, only {present}.")
             }
             Reason::OtherValues(values) => {
-                let values = list(values.iter().cloned().map(Term::Constant), "and");
-                write!(f, ": it finds only {values}.")
+                write!(f, ": it finds only {}.", constants(values, "and"))
             }
             Reason::Forbidden => f.write_str(": what must be absent is there."),
             Reason::Unbound(id) => write!(
@@ -187,19 +385,10 @@ impl Display for Mismatch {
                 ": no other condition binds {id}, so this is about every object in memory."
             ),
             Reason::Unexamined => f.write_str("."),
-        }?;
-        // Where a rule made the other spelling, either of the two may be the typo.
-        match (&self.suggestion, list(&self.made_by, "and").as_str()) {
-            (None, "") => {}
-            (None, rules) => write!(f, " What is there comes from {rules}.")?,
-            (Some(meant), "") => write!(f, " Did you mean {meant}?")?,
-            (Some(meant), rules) => write!(
-                f,
-                " Did you mean {meant}? That comes from {rules}, so the typo may be there instead."
-            )?,
         }
-        self.suppliers.iter().take(3).try_for_each(|supplier| {
-            write!(f, "\n    It would come from a rule that does not match either: {supplier}")
-        })
     }
+}
+
+fn constants(values: &[Value], conjunction: &str) -> String {
+    list(values.iter().cloned().map(Term::Constant), conjunction)
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::kernel::agent::Agent;
-use crate::rule::{Rule, RuleRef};
+use crate::rule::{Pattern, Rule, RuleRef};
 
 /// How many of the busiest rules are searched for loops.
 const SEARCHED: usize = 64;
@@ -36,10 +36,8 @@ impl Agent {
         if phases == 0 {
             return Ok(None);
         }
-        let (is_ongoing, mut repeating) = {
-            let elaborations = self.state.elaborations.borrow();
-            (elaborations.in_last_decision, elaborations.repeating.clone())
-        };
+        let is_ongoing = self.state.elaborations.borrow().in_last_decision;
+        let mut repeating = self.state.elaborations.borrow().repeating.clone();
         let counts: HashMap<_, _> = self.session.firing_counts(self.name())?.into_iter().collect();
         repeating.retain(|name| counts.contains_key(name));
         let rules = repeating.iter().take(SEARCHED).map(|name| self.rule(name));
@@ -55,14 +53,15 @@ fn feeds(from: &Rule, to: &Rule) -> bool {
     from.makes().any(|make| {
         let made = make.attribute.as_str();
         // Proposing an operator does not select it.
-        let seen = to.all_patterns().filter(|it| it.acceptable || made != Some("operator"));
-        seen.map(|it| it.attribute_name())
-            .any(|tested| made.zip(tested).is_none_or(|(a, b)| a == b))
+        let seen =
+            to.all_patterns().filter(|pattern| pattern.acceptable || made != Some("operator"));
+        seen.map(Pattern::attribute_name).any(|tested| made.zip(tested).is_none_or(|(a, b)| a == b))
     })
 }
 
 fn leads_back(start: &Rule, rules: &[Rule]) -> bool {
-    let (mut due, mut unreached) = (vec![start], Vec::from_iter(rules));
+    let mut due = vec![start];
+    let mut unreached = Vec::from_iter(rules);
     while let Some(from) = due.pop() {
         due.extend(unreached.extract_if(.., |to| feeds(from, to)));
     }

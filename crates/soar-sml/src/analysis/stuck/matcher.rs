@@ -16,83 +16,141 @@ use crate::kernel::value::{Identifier, Value};
 use crate::rule::{Condition, Pattern, Relation, Rule, Term, Test};
 use crate::syntax::lexer::Token;
 
-/// Elements looked at for one rule, before leaving it to the kernel.
+/// How many elements are looked at for one rule, before leaving it to the kernel.
 const EFFORT: usize = 100_000;
-/// The same for all rules together, since nothing else limits the time of a diagnosis.
+/// How many elements are looked at for all rules, since nothing else limits the time of a diagnosis.
 const TOTAL_EFFORT: usize = 200 * EFFORT;
+/// How many elements are looked at in trying a rule's conditions again in another order.
+const SECOND_EFFORT: usize = 10_000;
 
 type Bindings<'r> = BTreeMap<&'r str, Value>;
+
+/// What came of trying a rule. The conditions that depend on one that fails are in neither list.
+#[derive(Default)]
+pub(super) struct Attempt<'r> {
+    pub(super) passed: Vec<&'r Condition>,
+    pub(super) failures: Vec<Failure<'r>>,
+}
 
 pub(super) struct Failure<'r> {
     pub(super) condition: &'r Condition,
     pub(super) reason: Reason,
     /// One of the objects that it was tried on.
     pub(super) object: Option<Identifier>,
+    /// The values that earlier conditions allow for each variable that it tests.
+    pub(super) bindings: Vec<(String, Vec<Value>)>,
 }
 
 pub(super) struct Matcher<'a> {
     agent: &'a Agent,
-    states: Vec<Identifier>,
+    states: BTreeSet<Identifier>,
     memory: HashMap<Identifier, Rc<[Wme]>>,
     effort_left: usize,
-    /// What is left for the rules after this one.
+    /// The effort that is left for the rules after this one.
     reserve: usize,
 }
 
 impl<'a> Matcher<'a> {
-    pub(super) fn new(agent: &'a Agent, states: Vec<Identifier>) -> Self {
+    pub(super) fn new(agent: &'a Agent, states: BTreeSet<Identifier>) -> Self {
         Self { agent, states, memory: HashMap::new(), effort_left: 0, reserve: TOTAL_EFFORT }
     }
 
-    /// The conditions that fail when `variable` is `state`. Each is set aside, along with those
-    /// that depend on it, so that the rest can be tried.
-    pub(super) fn failures<'r>(
+    /// Tries a rule with `variable` bound to `state`.
+    pub(super) fn attempt<'r>(
         &mut self,
         rule: &'r Rule,
         variable: &'r str,
         state: Identifier,
-    ) -> Result<Vec<Failure<'r>>> {
-        if rule.unbound_objects().next().is_some() {
-            return self.kernels_failure(rule);
+    ) -> Result<Attempt<'r>> {
+        let start = Bindings::from([(variable, Value::Id(state))]);
+        let mut tests =
+            rule.all_patterns().flat_map(|pattern| pattern.id.iter().chain(&pattern.value));
+        if rule.unbound_objects().next().is_some()
+            || tests.any(|test| matches!(test, Test::LongTerm(_)))
+        {
+            return self.kernels_attempt(rule);
         }
+        let in_order = Vec::from_iter(&rule.conditions);
+        let Some(attempt) = self.attempt_in_order(&in_order, &start, EFFORT)? else {
+            return self.kernels_attempt(rule);
+        };
+        if attempt.failures.is_empty() {
+            return Ok(attempt);
+        }
+        let reordered = filters_last(rule, variable);
+        if reordered == in_order {
+            return Ok(attempt);
+        }
+        let second = self.attempt_in_order(&reordered, &start, SECOND_EFFORT)?;
+        Ok(second.filter(|second| !second.failures.is_empty()).unwrap_or(attempt))
+    }
+
+    /// Tries conditions in turn. Each that fails is set aside, along with those that depend on it,
+    /// so that the rest can be tried. Gives `None` if that takes more than `effort`.
+    fn attempt_in_order<'r>(
+        &mut self,
+        conditions: &[&'r Condition],
+        start: &Bindings<'r>,
+        effort: usize,
+    ) -> Result<Option<Attempt<'r>>> {
         let total = self.reserve + self.effort_left;
-        self.effort_left = EFFORT.min(total);
+        self.effort_left = effort.min(total);
         self.reserve = total - self.effort_left;
-        let mut partial = vec![Bindings::from([(variable, Value::Id(state))])];
-        let (mut failures, mut lost) = (Vec::new(), HashSet::new());
-        for condition in &rule.conditions {
+        let mut partial = vec![start.clone()];
+        let mut attempt = Attempt::default();
+        let mut lost = HashSet::new();
+        for &condition in conditions {
             let variables = || condition.patterns().into_iter().flat_map(Pattern::variables);
             if !variables().any(|variable| lost.contains(variable)) {
                 let extended = self.extend(&partial, condition)?;
                 if self.effort_left == 0 {
-                    return self.kernels_failure(rule);
+                    return Ok(None);
                 } else if !extended.is_empty() {
                     partial = extended;
+                    attempt.passed.push(condition);
                     continue;
                 }
-                let id = condition.patterns().first().and_then(|pattern| pattern.id_variable());
-                let object = id.and_then(|id| partial[0].get(id)?.as_id());
-                failures.push(Failure {
-                    condition,
-                    reason: self.reason(&partial, condition)?,
-                    object,
-                });
+                attempt.failures.push(self.failure(&partial, condition)?);
             }
             lost.extend(variables().filter(|variable| !partial[0].contains_key(variable)));
         }
-        Ok(failures)
+        Ok(Some(attempt))
     }
 
-    fn kernels_failure<'r>(&self, rule: &'r Rule) -> Result<Vec<Failure<'r>>> {
+    fn failure<'r>(
+        &mut self,
+        partial: &[Bindings<'r>],
+        condition: &'r Condition,
+    ) -> Result<Failure<'r>> {
+        let patterns = condition.patterns();
+        let id = patterns.first().and_then(|pattern| pattern.id_variable());
+        let reason = self.reason(partial, condition)?;
+        let mut tested: BTreeSet<_> =
+            patterns.iter().flat_map(|pattern| mentioned(&pattern.attribute)).collect();
+        if !matches!(reason, Reason::NoAttribute(_)) {
+            tested.extend(patterns.iter().flat_map(|pattern| mentioned(&pattern.value)));
+        }
+        let bindings = tested.into_iter().filter_map(|variable| {
+            let values = partial.iter().filter_map(|bindings| bindings.get(variable));
+            let distinct: BTreeMap<_, _> = values.map(|value| (value.to_string(), value)).collect();
+            (!distinct.is_empty())
+                .then(|| (variable.to_owned(), distinct.into_values().cloned().collect()))
+        });
+        let object = id.and_then(|id| partial[0].get(id)?.as_id());
+        Ok(Failure { condition, reason, object, bindings: bindings.collect() })
+    }
+
+    /// What the kernel says of a rule, which is for all states together.
+    fn kernels_attempt<'r>(&self, rule: &'r Rule) -> Result<Attempt<'r>> {
         let first = self.agent.matches(&rule.name)?.first_failing;
         let condition = first.and_then(|index| rule.conditions.get(index));
         let failure = condition.map(|condition| {
             let unbound = rule.unbound_objects().find(|(other, _)| std::ptr::eq(*other, condition));
             let reason =
                 unbound.map_or(Reason::Unexamined, |(_, id)| Reason::Unbound(id.to_owned()));
-            Failure { condition, reason, object: None }
+            Failure { condition, reason, object: None, bindings: Vec::new() }
         });
-        Ok(Vec::from_iter(failure))
+        Ok(Attempt { passed: Vec::new(), failures: Vec::from_iter(failure) })
     }
 
     fn extend<'r>(
@@ -109,11 +167,16 @@ impl<'a> Matcher<'a> {
                 }
                 Condition::Absent(pattern) => self.fits(bindings, pattern)?,
                 Condition::NotAll(conditions) => {
-                    let start = vec![bindings.clone()];
-                    conditions.iter().try_fold(start, |inner, next| self.extend(&inner, next))?
+                    let mut inner = vec![bindings.clone()];
+                    for next in conditions {
+                        inner = self.extend(&inner, next)?;
+                    }
+                    inner
                 }
             };
-            extended.extend(forbidden.is_empty().then(|| bindings.clone()));
+            if forbidden.is_empty() {
+                extended.push(bindings.clone());
+            }
         }
         Ok(extended)
     }
@@ -126,7 +189,10 @@ impl<'a> Matcher<'a> {
         let mut fits = Vec::new();
         for wmes in self.objects(bindings, pattern)? {
             self.effort_left = self.effort_left.saturating_sub(wmes.len());
-            for wme in wmes.iter().filter(|_| self.effort_left > 0) {
+            if self.effort_left == 0 {
+                break;
+            }
+            for wme in wmes.iter() {
                 fits.extend(
                     with_attribute(bindings, pattern, wme)
                         .and_then(|bindings| pass(bindings, &pattern.value, &wme.value)),
@@ -138,7 +204,8 @@ impl<'a> Matcher<'a> {
 
     fn reason(&mut self, partial: &[Bindings<'_>], condition: &Condition) -> Result<Reason> {
         let Some(pattern) = condition.present() else { return Ok(Reason::Forbidden) };
-        let (mut attributes, mut values) = (BTreeSet::new(), BTreeMap::new());
+        let mut attributes = BTreeSet::new();
+        let mut values = BTreeMap::new();
         for bindings in partial {
             for wme in self.objects(bindings, pattern)?.iter().flat_map(|wmes| wmes.iter()) {
                 if with_attribute(bindings, pattern, wme).is_some() {
@@ -159,10 +226,30 @@ impl<'a> Matcher<'a> {
     fn objects(&mut self, bindings: &Bindings<'_>, pattern: &Pattern) -> Result<Vec<Rc<[Wme]>>> {
         let mut ids = match pattern.id_variable().and_then(|variable| bindings.get(variable)) {
             Some(bound) => Vec::from_iter(bound.as_id()),
-            None => self.states.clone(),
+            None => self.states.iter().copied().collect(),
         };
         ids.retain(|id| !pattern.is_state || self.states.contains(id));
         ids.into_iter().map(|id| self.wmes(id)).collect()
+    }
+
+    pub(super) fn is_state(&self, id: Identifier) -> bool {
+        self.states.contains(&id)
+    }
+
+    /// The object that a path of attributes leads to, if it leads to one.
+    pub(super) fn follow(
+        &mut self,
+        mut object: Identifier,
+        path: &[&str],
+    ) -> Result<Option<Identifier>> {
+        for step in path {
+            let wmes = self.wmes(object)?;
+            let next =
+                wmes.iter().find(|wme| wme.attribute == *step).and_then(|wme| wme.value.as_id());
+            let Some(next) = next else { return Ok(None) };
+            object = next;
+        }
+        Ok(Some(object))
     }
 
     pub(super) fn wmes(&mut self, id: Identifier) -> Result<Rc<[Wme]>> {
@@ -171,6 +258,43 @@ impl<'a> Matcher<'a> {
         }
         Ok(Rc::clone(&self.memory[&id]))
     }
+}
+
+/// A rule's conditions, with those that hold one variable against another put off for as long as
+/// they can be, and negations last.
+///
+/// The kernel tries these as early as it can. In `^<way>.content food -^tried <way>`, that leaves
+/// only such values of `<way>` as are no way at all, and then blames `^content` for it.
+fn filters_last<'r>(rule: &'r Rule, state: &'r str) -> Vec<&'r Condition> {
+    let (mut due, negations): (Vec<_>, Vec<_>) =
+        rule.conditions.iter().partition(|condition| condition.present().is_some());
+    let mut bound = HashSet::from([state]);
+    let mut ordered = Vec::new();
+    while !due.is_empty() {
+        let only_binds = |pattern: &Pattern| {
+            let mut tests = pattern.attribute.iter().chain(&pattern.value);
+            pattern.id_variable().is_some_and(|id| bound.contains(id))
+                && tests.all(|test| match test {
+                    Test::Is(Term::Variable(variable)) => !bound.contains(variable.as_str()),
+                    Test::Compare(_, term) => term.as_variable().is_none(),
+                    _ => true,
+                })
+        };
+        let next = due.iter().position(|condition| condition.present().is_some_and(only_binds));
+        let condition = due.remove(next.unwrap_or(0));
+        bound.extend(condition.patterns().into_iter().flat_map(Pattern::variables));
+        ordered.push(condition);
+    }
+    ordered.extend(negations);
+    ordered
+}
+
+/// The variables that these tests bind, or compare with.
+fn mentioned(tests: &[Test]) -> impl Iterator<Item = &str> {
+    tests.iter().filter_map(|test| match test {
+        Test::Is(term) | Test::Compare(_, term) => term.as_variable(),
+        _ => None,
+    })
 }
 
 /// The bindings with which an element passes all of a pattern's tests but those on its value.
@@ -216,7 +340,10 @@ fn holds(relation: Relation, left: &Value, right: &Value) -> bool {
         (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
         (Value::String(left), Value::String(right)) => Some(left.cmp(right)),
         (Value::Id(left), Value::Id(right)) => Some(left.cmp(right)),
-        _ => left.as_number().zip(right.as_number()).and_then(|(l, r)| l.partial_cmp(&r)),
+        _ => left
+            .as_number()
+            .zip(right.as_number())
+            .and_then(|(left, right)| left.partial_cmp(&right)),
     };
     match relation {
         Relation::NotEqual => left != right,

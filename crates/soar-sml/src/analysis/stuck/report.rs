@@ -6,6 +6,7 @@ use crate::error::Location;
 use crate::inspect::{Goal, Impasse, Object, Proposal};
 use crate::kernel::value::{Identifier, Value};
 use crate::rule::RuleRef;
+use crate::schema::Finding;
 
 /// The impasse at the root of an agent's trouble. It displays as a few lines for a learner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,8 +20,12 @@ pub struct Stuck {
     pub goals: Vec<Goal>,
     /// How many substates have piled up below it.
     pub substates: usize,
+    /// If it is the substate of an operator, the rules that go on proposing that operator.
+    pub sustained_by: Vec<RuleRef>,
     /// What the rules and working memory show.
     pub cause: Cause,
+    /// The [slips](crate::Agent::slips) in all the agent's rules, the likeliest first.
+    pub slips: Vec<Finding>,
 }
 
 /// The evidence, by kind of impasse.
@@ -34,8 +39,9 @@ pub enum Cause {
         /// The operators that Soar cannot choose between.
         operators: Vec<Proposal>,
         /// Constants that are among them, which is never meant, with the rules that propose each.
-        #[serde(default)]
         constants: Vec<(Value, Vec<RuleRef>)>,
+        /// The rules that would state a preference but do not match, the likeliest fault first.
+        mismatches: Vec<Mismatch>,
     },
     /// An operator no-change.
     #[non_exhaustive]
@@ -47,9 +53,8 @@ pub enum Cause {
         /// The rules that test for it, change something else, and have fired.
         applied_by: Vec<RuleRef>,
         /// The rules that match too, but have yet to fire.
-        #[serde(default)]
         waiting: Vec<RuleRef>,
-        /// The rules that could apply it but do not match, the nearest miss first.
+        /// The rules that could apply it but do not match, the likeliest fault first.
         mismatches: Vec<Mismatch>,
         /// The newest commands on the output link, up to five, by name and oldest first.
         commands: Vec<(String, Object)>,
@@ -57,22 +62,46 @@ pub enum Cause {
     /// A state no-change.
     #[non_exhaustive]
     NothingToSelect {
-        /// The rules that propose operators but do not match, the nearest miss first.
+        /// The proposal rules of this state, none of which matches, the likeliest fault first.
         mismatches: Vec<Mismatch>,
+        /// How many proposal rules are left out, because they are for other kinds of state.
+        for_other_states: usize,
+        /// The rules that would halt the agent or end this substate, but do not match.
+        endings: Vec<Mismatch>,
         /// The operators that are proposed, but also rejected or prohibited.
         rejected: Vec<Proposal>,
         /// The rules that make an operator but give it no acceptable preference.
         unproposed_by: Vec<RuleRef>,
-        /// The rules that add an attribute which looks like a typo for `operator`, each with it.
-        #[serde(default)]
-        misspelt_by: Vec<(RuleRef, String)>,
         /// The rules that propose operators and do match, though none has been selected.
-        #[serde(default)]
         matching: Vec<RuleRef>,
+    },
+    /// Rules work in each substate, but only ever make another, down to `soar max-goal-depth`.
+    #[non_exhaustive]
+    Recursion {
+        /// The first round of the impasses that repeat: the state where it began, and its substates
+        /// down to the one where the next round begins.
+        round: Vec<Goal>,
+        /// The rules that propose the operators of the latest round.
+        proposed_by: Vec<RuleRef>,
+        /// The rules that suit the latest round but have never fired, or fail by what looks like a
+        /// mistake, the likeliest fault first.
+        mismatches: Vec<Mismatch>,
     },
 }
 
-/// Why a rule does not match in the state that is stuck.
+impl Cause {
+    /// The rules that would get the agent out of the impasse, if they matched.
+    pub fn mismatches(&self) -> &[Mismatch] {
+        match self {
+            Self::Undecided { mismatches, .. }
+            | Self::StaysSelected { mismatches, .. }
+            | Self::NothingToSelect { mismatches, .. }
+            | Self::Recursion { mismatches, .. } => mismatches,
+        }
+    }
+}
+
+/// Why a rule does not match in a state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mismatch {
@@ -80,18 +109,20 @@ pub struct Mismatch {
     pub rule: String,
     /// The line of the condition if it can be found, or else of the rule.
     pub location: Option<Location>,
+    /// The state in which it was tried: the one that is stuck, or one near it on the goal stack.
+    pub state: Identifier,
     /// The condition at fault, with dotted paths as they were written. Of several that fail, this
     /// is the first that looks misspelt, or else the first.
     pub condition: String,
     /// What working memory holds instead.
     pub reason: Reason,
+    /// The values that other conditions allow for each variable which this one tests.
+    pub bindings: Vec<(String, Vec<Value>)>,
     /// What was probably meant: an attribute, with its `^`, or a value.
     pub suggestion: Option<String>,
     /// The rules that made what is there instead, as `preferences` names them.
-    #[serde(default)]
     pub made_by: Vec<RuleRef>,
-    /// Why the rules that add the missing attribute do not match, if there are any.
-    #[serde(default)]
+    /// Why the rules that would add what is missing do not match, if there are any.
     pub suppliers: Vec<Mismatch>,
 }
 
@@ -100,7 +131,7 @@ pub struct Mismatch {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Reason {
-    /// The attribute is not there. These are.
+    /// The attribute is not there. The object has only these others.
     NoAttribute(Vec<String>),
     /// The attribute is there, with only these values.
     OtherValues(Vec<Value>),

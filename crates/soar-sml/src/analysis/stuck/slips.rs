@@ -1,0 +1,133 @@
+//! What looks like a slip of the pen, wherever it is among an agent's rules.
+//!
+//! The rule that is at fault has often done its harm long before the agent stalls, and in another
+//! state. Its text may still give it away.
+
+use std::collections::{BTreeSet, HashSet};
+
+use eaters_wording::nearest;
+
+use crate::analysis::datamap;
+use crate::kernel::agent::Agent;
+use crate::kernel::value::Value;
+use crate::rule::{Make, Pattern, Rule, Test};
+use crate::schema::{Finding, FindingKind};
+use crate::syntax::rule::Mention;
+
+/// Each search for a likely spelling reads every word, so only this many are made.
+const MAX_SEARCHES: usize = 500;
+
+/// The slips in these rules, the likeliest first.
+pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
+    let mut slips = datamap::check(agent, rules, &HashSet::new());
+    let mut spelling = Spelling::of(rules);
+    let definitions = agent.state.definitions.borrow();
+    let mut places = HashSet::new();
+    for rule in rules.iter().filter(|rule| !rule.is_chunk) {
+        // The rules of one `gp` command share their place, and their mistakes.
+        if !places.insert(rule.location.as_ref().ok_or(&rule.name)) {
+            continue;
+        }
+        let mut found = Vec::new();
+        if rule.actions.is_empty() {
+            found.push(slip(FindingKind::NoAction, rule, "", "it has no actions".to_owned(), None));
+        }
+        for make in rule.makes() {
+            found.extend(spelling.untested_word(rule, make));
+            found.extend(unbound_value(rule, make));
+        }
+        for mut slip in found {
+            let is_attribute = slip.kind == FindingKind::UnknownAttribute;
+            let mention = Mention { word: &slip.word, is_attribute, in_actions: true };
+            slip.location = definitions.locate(&rule.name, mention);
+            slips.push(slip);
+        }
+    }
+    slips.dedup();
+    slips.sort_by_key(|slip| slip.suggestion.is_none());
+    slips
+}
+
+fn slip(
+    kind: FindingKind,
+    rule: &Rule,
+    word: &str,
+    message: String,
+    suggestion: Option<String>,
+) -> Finding {
+    Finding {
+        kind,
+        rule: rule.name.clone(),
+        location: None,
+        word: word.to_owned(),
+        message,
+        suggestion,
+    }
+}
+
+/// The words that conditions test.
+struct Spelling<'a> {
+    attributes: BTreeSet<&'a str>,
+    values: BTreeSet<&'a str>,
+    searches_left: usize,
+}
+
+impl<'a> Spelling<'a> {
+    fn of(rules: &'a [Rule]) -> Self {
+        let words = |tests: fn(&Pattern) -> &[Test]| {
+            let patterns = rules.iter().flat_map(Rule::all_patterns);
+            patterns.flat_map(tests).flat_map(Test::named).filter_map(Value::as_str)
+        };
+        Self {
+            attributes: words(|pattern| &pattern.attribute).chain(["operator"]).collect(),
+            values: words(|pattern| &pattern.value).collect(),
+            searches_left: MAX_SEARCHES,
+        }
+    }
+
+    /// A word of an action that no rule tests, though one tests nearly the same.
+    fn untested_word(&mut self, rule: &Rule, make: &Make) -> Option<Finding> {
+        let attribute = make.attribute.as_str()?;
+        let (kind, word, caret, tested) = if self.attributes.contains(attribute) {
+            (FindingKind::UnknownValue, make.value.as_str()?, "", &self.values)
+        } else {
+            (FindingKind::UnknownAttribute, attribute, "^", &self.attributes)
+        };
+        if self.attributes.contains(word) || self.values.contains(word) {
+            return None;
+        }
+        self.searches_left = self.searches_left.checked_sub(1)?;
+        let meant = nearest(word, tested.iter().copied())
+            .filter(|meant| !datamap::are_siblings(word, meant))?;
+        Some(slip(
+            kind,
+            rule,
+            word,
+            format!("no rule tests {caret}{word}"),
+            Some(format!("{caret}{meant}")),
+        ))
+    }
+}
+
+/// A variable that an action has as its value, and that the rest of the rule spells a little otherwise.
+fn unbound_value(rule: &Rule, make: &Make) -> Option<Finding> {
+    let variable = make.value.as_variable()?;
+    let is_used_again = |other: &Make| {
+        other.id == variable || (other.value == make.value && other.attribute != make.attribute)
+    };
+    if rule.binds(variable) || rule.makes().any(is_used_again) {
+        return None;
+    }
+    let name = |variable: &str| variable.trim_matches(['<', '>']).to_owned();
+    let written = name(variable);
+    let is_near = |other: &&str| {
+        let other = name(other);
+        let differs_at_end = written.len().abs_diff(other.len()) == 1
+            && (written.starts_with(&other) || other.starts_with(&written));
+        differs_at_end || nearest(&written, [other.as_str()]).is_some()
+    };
+    let known = rule.patterns().flat_map(Pattern::variables);
+    let meant = known.chain(rule.makes().map(|other| other.id.as_str())).find(is_near)?;
+    let message = format!("no condition binds {variable}, so it stands for a new, empty object");
+    Some(slip(FindingKind::UnboundVariable, rule, variable, message, Some(meant.to_owned())))
+}
