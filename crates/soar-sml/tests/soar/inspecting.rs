@@ -1,4 +1,7 @@
+use soar_sml::RunEnd;
 use soar_sml::inspect::Impasse;
+use soar_sml::inspect::Interrupts;
+use soar_sml::rule::RuleRef;
 use soar_sml::rule::{Condition, PreferenceKind};
 use soar_sml::{Identifier, Value};
 
@@ -213,4 +216,26 @@ fn what_was_learnt_can_be_sourced_again() {
     assert_eq!((loaded.rules, loaded.replaced, loaded.warnings), (9, vec![], vec![]));
     let values = |text: &str| text.lines().find(|line| line.contains(" = ")).unwrap().to_owned();
     assert_eq!(values(&agent.learnt_rules().unwrap()), values(&learnt));
+}
+
+#[test]
+fn each_interrupt_is_put_down_to_the_rule_that_has_just_fired() {
+    let kernel = kernel();
+    let stops = "sp {two (state <s> ^count 2) --> (interrupt)}
+                 sp {four :interrupt (state <s> ^count 4) --> (<s> ^seen four)}
+                 sp {six (state <s> ^count 6) --> (<s> ^seen six)}
+                 sp {eight (state <s> ^count 8) --> (halt)}
+                 production break six";
+    let agent = agent(&kernel, "counter", &format!("{COUNTER}\n{stops}"));
+    let onlooker = crate::support::agent(&kernel, "onlooker", COUNTER);
+    let names = |rules: Vec<RuleRef>| Vec::from_iter(rules.into_iter().map(|rule| rule.name));
+    let mut interrupts = Interrupts::default();
+    for rule in ["two", "four", "six"] {
+        assert_eq!(run(&kernel, 20), RunEnd::Interrupted);
+        assert_eq!(names(interrupts.take_rules(&agent).unwrap()), [rule]);
+        assert_eq!(Interrupts::default().take_rules(&onlooker).unwrap(), []);
+        assert_eq!(agent.halting_rules().unwrap(), []);
+    }
+    run(&kernel, 20);
+    assert_eq!(names(agent.halting_rules().unwrap()), ["eight"]);
 }

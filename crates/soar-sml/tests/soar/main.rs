@@ -1,6 +1,7 @@
 //! Tests against the real kernel: the one that `EATERS_SOAR` names, or else the default.
 
 mod checking;
+mod chunks;
 mod confining;
 mod datamap;
 mod functions;

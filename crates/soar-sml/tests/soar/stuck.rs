@@ -1,6 +1,6 @@
-use soar_sml::Stuck;
 use soar_sml::inspect::Impasse;
-use soar_sml::stuck::Cause;
+use soar_sml::stuck::{Cause, StackHistory};
+use soar_sml::{Phase, Stuck};
 
 use crate::support::{COUNTER, assert_says, assert_survives_json, each_turn, kernel, run, sourced};
 
@@ -169,4 +169,175 @@ fn a_rule_with_very_many_partial_matches_is_left_to_the_kernel() {
     );
     run(&kernel, 2);
     assert_says(agent.stuck().unwrap().unwrap(), &["triple (", "> 99"]);
+}
+
+/// An agent that looks ahead, and gives up a line of search at a state no-change.
+const LIFT: &str = include_str!("../../../../tests/agents/lift.soar");
+
+/// Sets up a state, and then ties. So does each substate, in which an operator comes and goes.
+const LAYS_TABLES: &str = "
+    sp {propose*lay (state <s> ^type state -^cups) --> (<s> ^operator.name lay)}
+    sp {apply*lay (state <s> ^operator.name lay) --> (<s> ^cups 2)}
+    sp {tea (state <s> ^cups 2) --> (<s> ^operator.name tea)}
+    sp {coffee (state <s> ^cups 2) --> (<s> ^operator.name coffee)}";
+
+/// Calls on itself with one less, by the same rules in every state.
+const COUNTS_DOWN: &str = "
+    sp {top (state <s> ^superstate nil) --> (<s> ^n 30)}
+    sp {less (state <s> ^superstate.n <n>) --> (<s> ^n (- <n> 1))}
+    sp {descend (state <s> ^n <n>) --> (<s> ^operator.name descend)}
+    sp {bottom (state <s> ^n 0) --> (halt)}";
+
+#[test]
+fn no_fault_is_found_in_an_agent_that_gets_there_whichever_phase_it_stops_in() {
+    let recalls = "smem --enable
+        smem --add { (<fact> ^colour red) }
+        sp {ask (state <s> ^superstate nil ^smem.command <c>) --> (<c> ^query.colour red)}
+        sp {done (state <s> ^smem.result.retrieved) --> (halt)}";
+    let halts_in_a_substate =
+        format!("{TWO_WAYS}\nsp {{stop (state <s> ^impasse tie) --> (halt)}}");
+    let kernel = kernel();
+    for rules in [LIFT, COUNTS_DOWN, recalls, &halts_in_a_substate] {
+        for (seed, phase) in
+            (1..).zip([Phase::Input, Phase::Propose, Phase::Decide, Phase::Apply, Phase::Output])
+        {
+            let agent = sourced(&kernel, rules);
+            kernel.seed(seed).unwrap();
+            kernel.stop_before(phase).unwrap();
+            for decision in 1..=100 {
+                if !agent.is_halted() {
+                    run(&kernel, 1);
+                    assert_eq!(agent.stuck().unwrap(), None, "{decision} {phase:?}\n{rules}");
+                }
+            }
+            assert!(agent.is_halted(), "{rules}");
+        }
+    }
+}
+
+#[test]
+fn a_search_with_no_end_has_recursed_and_is_not_told_to_be_indifferent() {
+    let kernel = kernel();
+    let without_failure = "production excise trial*failure*repeat
+                           production excise trial*failure*cellar
+                           production excise trial*failure*roof";
+    let agent =
+        sourced(&kernel, &format!("{}\n{without_failure}", LIFT.replace("^goal 4", "^gaol 4")));
+    run(&kernel, 100);
+    assert_eq!(agent.stuck().unwrap(), None);
+    run(&kernel, 300);
+    let stuck = agent.stuck().unwrap().unwrap();
+    assert!(matches!(stuck.cause, Cause::Recursion { .. }), "{stuck}");
+    let began = "It began with the operator tie in S1, then the operator no-change of try in S2";
+    assert_says(
+        &stuck,
+        &["The look-ahead recursed to the depth limit", began, "trial*success (", "^gaol?"],
+    );
+    assert!(!stuck.to_string().contains("indifferent"));
+    assert_survives_json(&stuck);
+    drop(agent);
+
+    let agent = sourced(&kernel, &COUNTS_DOWN.replace("^n 0", "^n 0.0"));
+    run(&kernel, 300);
+    assert_says(agent.stuck().unwrap().unwrap(), &["Its substates recursed", "bottom ("]);
+}
+
+#[test]
+fn a_tie_names_the_rules_that_were_meant_to_settle_it() {
+    let compare = "(<a> ^name left) (<b> ^name right) --> (<top> ^operator <a> > <b>)";
+    for (conditions, reason) in [
+        ("(state <top> ^name explorer ^operator <a> + <b> +)", "(<top> ^name explorer)"),
+        ("(state <top> ^hurry yes ^operator <a> + <b> +)", "(<top> ^hurry yes)"),
+        ("(state <s> ^impasse tei ^item <a> <b> ^superstate <top>)", "Did you mean tie?"),
+    ] {
+        let stuck = stuck(&format!(
+            "{TWO_WAYS}
+             sp {{naming (state <s> ^superstate nil) --> (<s> ^name scout)}}
+             sp {{prefer {conditions} {compare}}}
+             sp {{others (state <s> ^operator <o> +) (<o> ^name jump) --> (<s> ^operator <o> <)}}
+             sp {{jump (state <s> ^superstate nil ^name <> scout) --> (<s> ^operator.name jump)}}"
+        ));
+        let [mismatch] = stuck.cause.mismatches() else { panic!("{stuck}") };
+        assert_says(mismatch, &["prefer (", reason]);
+    }
+}
+
+#[test]
+fn of_conditions_that_share_a_variable_the_one_that_narrows_it_is_blamed() {
+    let setup =
+        "sp {setup (state <s> ^superstate nil) --> (<s> ^map <m> ^tried north south ^aim size)
+                 (<m> ^north.ground firm ^south.ground firm ^size 2)}";
+    for (filter, blamed) in [
+        ("^tried -^tried <way>", "fails at (<s> -^tried <way>), where <way> is north or south"),
+        ("-{ (<s> ^tried <way> ^aim) }", "(<s> ^tried <way>)"),
+    ] {
+        let (inside, outside) = if filter.starts_with('^') { (filter, "") } else { ("", filter) };
+        let stuck = stuck(&format!(
+            "{setup}
+             sp {{go (state <s> ^map.<way>.ground firm {inside}) {outside} --> (<s> ^operator.name go)}}"
+        ));
+        assert_says(&stuck.cause.mismatches()[0], &[blamed, "what must be absent is there"]);
+    }
+}
+
+#[test]
+fn a_substate_is_judged_by_its_own_rules_and_its_work_may_be_done() {
+    let rules = "sp {outer (state <s> ^superstate nil -^tidy) --> (<s> ^operator.name tidy)}
+        sp {naming (state <s> ^superstate.operator.name <n>) --> (<s> ^name <n>)}
+        sp {sweep (state <s> ^name tidy -^swept) --> (<s> ^operator.name sweep)}
+        sp {apply*sweep (state <s> ^operator.name sweep) --> (<s> ^swept yes)}
+        sp {finish (state <s> ^name tidy ^swept twice ^superstate <top>) --> (<top> ^tidy yes)}
+        sp {cook (state <s> ^superstate nil ^tidy yes) --> (<s> ^operator.name cook)}
+        sp {stir (state <s> ^name cook) --> (<s> ^operator.name stir)}";
+    let done = stuck(rules);
+    assert_says(
+        &done,
+        &["in the substate S2", "sweep (", "ended it:\n  finish (", "proposed by outer ("],
+    );
+    assert!(!done.to_string().contains("stir"), "{done}");
+
+    let unnamed = stuck(&rules.replace("^superstate.operator.name", "^superstate.operator.nam"));
+    assert_says(unnamed, &["in the substate S2", "does not match either: naming (", "mean ^name?"]);
+}
+
+#[test]
+fn a_slip_in_a_rule_that_fired_long_ago_is_pointed_out() {
+    for (action, slip) in [
+        ("(<s> ^cusp 2)", "in lay: no rule tests ^cusp. Did you mean ^cups?"),
+        ("(<s> ^table <tabel>)", "in lay: no condition binds <tabel>"),
+        ("", "in lay: it has no actions"),
+    ] {
+        let stuck = stuck(&format!(
+            "sp {{lay (state <s> ^superstate nil ^io <table>) --> {action}}}
+             sp {{pour (state <s> ^cups 2) --> (<s> ^operator.name pour)}}"
+        ));
+        assert_says(stuck, &[slip]);
+    }
+}
+
+#[test]
+fn a_stall_is_dated_from_its_impasse_whatever_happens_in_the_substates() {
+    let kernel = kernel();
+    let pushes = "sp {push (state <s> ^type state) --> (<s> ^operator.name push)}";
+    for (rules, first, slack) in [(TWO_WAYS, 1, 0), (pushes, 2, 0), (LAYS_TABLES, 2, 1)] {
+        for delay in [0, 127, 300] {
+            // Until the count is up, counting is the best thing to do.
+            let prelude = format!(
+                "sp {{count (state <s> ^superstate nil ^count {{ <n> < {delay} }}) --> (<s> ^operator <o> + >) (<o> ^from <n>)}}
+                 sp {{apply*count (state <s> ^operator.from <n>) --> (<s> ^count <n> - ^count (+ <n> 1))}}
+                 sp {{start (state <s> ^superstate nil -^count) --> (<s> ^operator <o> + >) (<o> ^start 0)}}
+                 sp {{apply*start (state <s> ^operator.start <n>) --> (<s> ^count <n>)}}"
+            );
+            let agent = sourced(&kernel, &format!("{prelude}\n{rules}"));
+            let mut history = StackHistory::default();
+            while !agent.is_at_depth_limit().unwrap() {
+                history.look(&agent).unwrap();
+                run(&kernel, StackHistory::INTERVAL.into());
+            }
+            let onset = history.onset(&agent, &agent.stuck().unwrap().unwrap()).unwrap();
+            let began = 1 + delay + first;
+            assert!(onset.decision.abs_diff(began) <= slack, "{onset:?}, not {began}:\n{rules}");
+            assert_eq!(onset.is_exact, slack == 0, "{delay}\n{rules}");
+        }
+    }
 }

@@ -9,7 +9,6 @@ use crate::kernel::Phase;
 use crate::kernel::agent::Agent;
 use crate::kernel::breaking::PhaseCheck;
 use crate::kernel::value::Identifier;
-use crate::rule::Rule;
 
 /// When to stop a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +42,9 @@ impl Agent {
     pub fn set_breakpoints(&self, breakpoints: &[Breakpoint]) -> Result<()> {
         self.session.require_idle("set breakpoints")?;
         let start = |breakpoint: &Breakpoint| match breakpoint {
-            Breakpoint::Condition(conditions) => Ok((breakpoint.clone(), self.holds(conditions)?)),
+            Breakpoint::Condition(conditions) => {
+                Ok((breakpoint.clone(), self.mismatch(conditions)?.is_none()))
+            }
             _ => Ok((breakpoint.clone(), false)),
         };
         let mut watcher = Watcher {
@@ -66,21 +67,6 @@ impl Agent {
     pub fn take_breakpoint_hit(&self) -> Option<String> {
         self.state.breaking.borrow_mut().hit.take()
     }
-
-    /// The rules that have halted it. Soar reports no firing of theirs.
-    fn halting_rules(&self) -> Result<Vec<String>> {
-        if !self.is_halted() {
-            return Ok(Vec::new());
-        }
-        let halts =
-            |rule: Rule| ["halt", "succeeded", "failed"].iter().any(|name| rule.calls(name));
-        let halting = |name: &str| self.rule(name).is_ok_and(halts);
-        let counts = self.session.firing_counts(self.name())?.into_iter();
-        Ok(counts
-            .filter(|(name, count)| *count > 0 && halting(name))
-            .map(|(name, _)| name)
-            .collect())
-    }
 }
 
 impl Watcher {
@@ -101,7 +87,9 @@ impl Watcher {
         let substate =
             decided.as_ref().filter(|goal| operator.is_none() && Some(goal.state) != before);
 
-        let fired = [fired, &agent.halting_rules()?].concat();
+        // Soar reports no firing of a rule that halts.
+        let mut fired = fired.to_vec();
+        fired.extend(agent.halting_rules()?.into_iter().map(|rule| rule.name));
         let mut hits = Vec::new();
         for (breakpoint, held) in &mut self.breakpoints {
             hits.extend(match breakpoint {
@@ -122,7 +110,7 @@ impl Watcher {
                     .filter(|(_, impasse)| impasse.contains(&**kind))
                     .map(|(state, impasse)| format!("an impasse ({impasse}) made {state}")),
                 Breakpoint::Condition(conditions) => {
-                    let did_hold = std::mem::replace(held, agent.holds(conditions)?);
+                    let did_hold = std::mem::replace(held, agent.matches_now(conditions)?);
                     (*held && !did_hold).then(|| format!("{conditions} came to match"))
                 }
             });

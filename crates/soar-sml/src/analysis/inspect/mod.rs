@@ -19,6 +19,7 @@
 //! ```
 
 mod breakpoints;
+mod chunks;
 mod counts;
 mod goals;
 mod long_term;
@@ -26,11 +27,13 @@ mod matches;
 mod memory;
 mod proposals;
 mod rules;
+mod stops;
 mod support;
 mod verdicts;
 mod watch;
 
 pub use self::breakpoints::Breakpoint;
+pub use self::chunks::{ChunkExplanation, Firing, LearntCondition};
 pub use self::counts::Counts;
 pub use self::goals::{Goal, Impasse};
 pub use self::long_term::Augmentation;
@@ -38,6 +41,7 @@ pub use self::matches::{ConditionCount, Matches};
 pub use self::memory::{Memory, Object, Wme};
 pub use self::proposals::{Preference, Proposal};
 pub use self::rules::{RuleKind, RuleSummary};
+pub use self::stops::Interrupts;
 pub use self::support::{Maker, Matched, Support};
 pub use self::verdicts::{Verdict, VerdictCall};
 pub use self::watch::Watch;

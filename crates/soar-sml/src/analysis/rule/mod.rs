@@ -55,6 +55,8 @@ pub struct Rule {
     pub location: Option<Location>,
     /// Whether it has the flag `:default`, as the rules that come with Soar do.
     pub is_default: bool,
+    /// Whether it has the flag `:interrupt`, which stops a run as soon as it matches.
+    pub interrupts_on_match: bool,
     /// Whether Soar learnt it by chunking.
     pub is_chunk: bool,
     /// What must hold for it to fire.

@@ -66,6 +66,7 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<I> {
             name: name.to_owned(),
             location: None,
             is_default: flags.contains(&":default"),
+            interrupts_on_match: flags.contains(&":interrupt"),
             is_chunk: flags.contains(&":chunk"),
             conditions: self.until("-->", |parser| Some(parser.condition()?.0))?,
             actions: self.until("}", Self::action)?,

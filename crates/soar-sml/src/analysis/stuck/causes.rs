@@ -68,21 +68,30 @@ impl<'a> Diagnoser<'a> {
         let mut misses = Vec::new();
         let mut matching = Vec::new();
         let mut unproposed_by = Vec::new();
+        let mut for_other_states = 0;
         for rule in self.rules {
             let Some(variable) = roles::means_to_propose_in(rule) else { continue };
             let miss = self.miss(rule, variable, level)?;
             if roles::forgets_to_propose(rule) {
                 unproposed_by.push(rule.to_ref());
             } else if let Some(miss) = miss {
-                misses.push(miss);
+                // Default rules come in sets, most of which are for some substate or other.
+                let is_astray = self.is_for_another_state(&miss)
+                    || (rule.is_default
+                        && level > 0
+                        && !self.is_written_for_substate(rule, variable, level)?)
+                    || (rule.is_default && level == 0 && !self.has_fired(rule));
+                if is_astray {
+                    for_other_states += 1;
+                } else {
+                    misses.push(miss);
+                }
             } else if !in_vain.contains(&rule.name) {
                 matching.push(rule.to_ref());
             }
         }
-        let proposals = misses.len();
-        misses.retain(|miss| !self.is_for_another_state(miss));
         Ok(Cause::NothingToSelect {
-            for_other_states: proposals - misses.len(),
+            for_other_states,
             mismatches: self.likeliest_first(misses)?,
             endings: self
                 .failing_endings(level)
@@ -126,12 +135,22 @@ impl<'a> Diagnoser<'a> {
                 let Some(variable) = roles::state_of(rule) else { continue };
                 let Some(miss) = self.miss(rule, variable, level)? else { continue };
                 let belongs_here = !self.is_for_another_state(&miss) && !miss.awaits_an_operator();
-                if belongs_here && self.is_suspect(&miss) {
+                if belongs_here && (!rule.is_default || self.is_mistaken(&miss)) {
                     misses.push(miss);
                 }
             }
         }
+        let has_applied = |rule: &&Rule| {
+            let applies = roles::selected_operator(rule)
+                .is_some_and(|selected| roles::applies(rule, selected));
+            // One that has fired only once has set the problem up.
+            applies
+                && !rule.is_default
+                && !rule.is_chunk
+                && self.firings.get(&rule.name).is_some_and(|count| *count > 1)
+        };
         Ok(Cause::Recursion {
+            applied_by: self.rules.iter().filter(has_applied).map(Rule::to_ref).collect(),
             round: self.stack.iter().skip(level).take(period + 1).cloned().collect(),
             proposed_by,
             mismatches: self.likeliest_first(misses)?,

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::inspect::Matches;
 use crate::kernel::agent::Agent;
 use crate::rule::{Rule, Term};
+use crate::syntax::lexer::{self, Token};
 use crate::syntax::rule::define_checked;
 use crate::syntax::statement::quote;
 
@@ -30,16 +31,8 @@ impl Agent {
         found
     }
 
-    /// Whether the left-hand side of a rule matches. This may be asked between two phases of a run.
-    pub(crate) fn holds(&self, conditions: &str) -> Result<bool> {
-        self.define_probe(conditions)?;
-        let matches = self.matches(RULE);
-        self.host(&format!("production excise {RULE}"))?;
-        Ok(matches?.complete() > 0)
-    }
-
     fn define_probe(&self, conditions: &str) -> Result<()> {
-        if conditions.split('|').step_by(2).any(|outside_bars| outside_bars.contains("-->")) {
+        if lexer::tokens(conditions).any(|token| token == Token::Word("-->")) {
             return Err(Error::Command("give only the conditions, which come before `-->`".into()));
         }
         // The action keeps Soar from dropping it as a duplicate. It is gone before it can fire.
@@ -47,14 +40,15 @@ impl Agent {
             let rule = format!("{RULE}\n{conditions}\n{more}\n--> (write {RULE})");
             define_checked(&rule, || self.host(&format!("sp {}", quote(&rule))))
         };
-        let state =
-            conditions.split_once("state").and_then(|(_, rest)| rest.split_whitespace().next());
-        let defined = match (define(""), state) {
-            (Err(Error::Command(reason)), Some(state)) if reason.contains("no positive") => {
-                define(&format!("({state} ^superstate nil)"))
+        let mut from_state =
+            lexer::tokens(conditions).skip_while(|token| *token != Token::Word("state"));
+        // Soar refuses conditions that only say what a state lacks, unless they say which state.
+        let defined = define("").or_else(|refusal| match from_state.nth(1) {
+            Some(state) => {
+                define(&format!("({} ^superstate nil)", state.text())).map_err(|_| refusal)
             }
-            (defined, _) => defined,
-        };
+            None => Err(refusal),
+        });
         defined.map_err(|error| match error {
             Error::Command(reason) => {
                 Error::Command(reason.replace(RULE, "").replace("found `-->`", "found no more"))

@@ -55,8 +55,8 @@ impl Display for Stuck {
                 write_proposers(f, proposed_by, !applied_by.is_empty())?;
                 write_commands(f, commands)?;
             }
-            Cause::Recursion { round, proposed_by, mismatches } => {
-                self.write_recursion(f, round, proposed_by, mismatches)?;
+            Cause::Recursion { round, proposed_by, applied_by, mismatches } => {
+                self.write_recursion(f, round, proposed_by, applied_by, mismatches)?;
             }
         }
         self.write_slips(f)
@@ -99,6 +99,7 @@ impl Stuck {
         f: &mut Formatter<'_>,
         round: &[Goal],
         proposed_by: &[RuleRef],
+        applied_by: &[RuleRef],
         mismatches: &[Mismatch],
     ) -> fmt::Result {
         let has = |impasse| round.iter().skip(1).any(|goal| goal.impasse == Some(impasse));
@@ -119,6 +120,9 @@ impl Stuck {
                 "\nThe latest operator to make a substate is proposed by {}.",
                 list(proposed_by, "and")
             )?;
+        }
+        if !applied_by.is_empty() {
+            write!(f, "\nOperators have been applied by {}.", list(applied_by, "and"))?;
         }
         if !mismatches.is_empty() {
             f.write_str("\nThese might have ended it, but do not match in the latest substates:")?;

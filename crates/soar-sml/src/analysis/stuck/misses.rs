@@ -101,13 +101,39 @@ impl<'a> Diagnoser<'a> {
     pub(super) fn is_for_another_state(&self, miss: &Miss<'a>) -> bool {
         let mut wrong_kind = miss.failures.iter().filter(|failure| miss.is_about_state(failure));
         wrong_kind.any(|failure| {
-            // A state that has no name may lack the very one that is wanted, unless that is a goal's.
-            let may_lack_it = matches!(failure.reason, Reason::NoAttribute(_))
-                && miss.wanted_state_names(failure).any(|name| !self.operator_names.contains(name));
-            !may_lack_it
-                && !self.is_meant_to_hold(miss, failure)
-                && !self.is_unmade(miss.rule, failure)
+            let is_excused = self.may_be_misnamed(miss, failure)
+                || self.is_meant_to_hold(miss, failure)
+                || self.is_unmade(miss.rule, failure);
+            !is_excused
         })
+    }
+
+    /// Whether a test of the state's name fails in a way that does not point to any other state.
+    fn may_be_misnamed(&self, miss: &Miss<'a>, failure: &Failure<'a>) -> bool {
+        if miss.path(failure).as_deref() != Some(&["name"]) {
+            return false;
+        }
+        let mut wanted = miss.wanted_state_names(failure).peekable();
+        match failure.reason {
+            // A state that has no name may lack the very one that is wanted, unless that is a goal's.
+            Reason::NoAttribute(_) if wanted.peek().is_some() => {
+                wanted.any(|name| !self.operator_names.contains(name))
+            }
+            Reason::NoAttribute(_) | Reason::Forbidden => !self.has_fired(miss.rule),
+            // A name that no rule knows is as good as none.
+            Reason::OtherValues(ref names) => {
+                let is_known = |name: &str| {
+                    self.state_names.contains(name) || self.operator_names.contains(name)
+                };
+                !names.iter().filter_map(Value::as_str).any(is_known)
+                    && wanted.any(|name| !self.operator_names.contains(name))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn has_fired(&self, rule: &Rule) -> bool {
+        self.firings.get(&rule.name).is_some_and(|count| *count > 0)
     }
 
     /// Whether a rule tests for an operator by a name which is not a typo for that of any here.
@@ -208,10 +234,13 @@ impl<'a> Diagnoser<'a> {
         if pattern.attribute_name() == Some("operator") {
             return Ok(Vec::new());
         }
+        let is_of_state = failure.object.is_some_and(|object| self.matcher.is_state(object));
         let could_supply = |rule: &&Rule| {
             rule.name != miss.rule.name
                 && !rule.is_chunk
-                && rule.makes().any(|make| supplies(make, pattern))
+                && rule
+                    .makes()
+                    .any(|make| supplies(make, pattern) && (!is_of_state || rule.binds(&make.id)))
         };
         let mut misses = Vec::new();
         for rule in self.rules.iter().filter(could_supply).take(SUPPLIERS_TRIED) {
@@ -261,10 +290,11 @@ impl<'a> Diagnoser<'a> {
     }
 
     fn suspicion(&self, miss: &Miss<'a>) -> Suspicion {
-        let has_fired = self.firings.get(&miss.rule.name).is_some_and(|count| *count > 0);
         match self.suspicion_of(miss.rule, self.telling(miss)) {
             // Default rules offer options that few agents take.
-            Suspicion::Slight if !has_fired && !miss.rule.is_default => Suspicion::NeverMatched,
+            Suspicion::Slight if !self.has_fired(miss.rule) && !miss.rule.is_default => {
+                Suspicion::NeverMatched
+            }
             suspicion => suspicion,
         }
     }

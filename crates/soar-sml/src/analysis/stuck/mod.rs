@@ -110,6 +110,8 @@ struct Diagnoser<'a> {
     vocabulary: HashSet<&'a str>,
     /// The names that the rules give to operators.
     operator_names: HashSet<&'a str>,
+    /// The names that the rules want states to have.
+    state_names: HashSet<&'a str>,
     /// How often each rule has fired. This is read only once the agent is known to be stuck.
     firings: HashMap<String, u64>,
     /// The slips in its rules. These are sought only once the agent is known to be stuck.
@@ -125,6 +127,7 @@ impl<'a> Diagnoser<'a> {
             matcher: Matcher::new(agent, stack.iter().map(|goal| goal.state).collect()),
             vocabulary: rules.iter().flat_map(Rule::additions).flat_map(Make::words).collect(),
             operator_names: rules.iter().flat_map(roles::proposed_names).collect(),
+            state_names: rules.iter().flat_map(roles::tested_state_names).collect(),
             firings: HashMap::new(),
             slips: Vec::new(),
         }

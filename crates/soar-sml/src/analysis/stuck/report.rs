@@ -83,8 +83,9 @@ pub enum Cause {
         round: Vec<Goal>,
         /// The rules that propose the operators of the latest round.
         proposed_by: Vec<RuleRef>,
-        /// The rules that suit the latest round but have never fired, or fail by what looks like a
-        /// mistake, the likeliest fault first.
+        /// The agent's own rules that apply operators, and have fired more than once.
+        applied_by: Vec<RuleRef>,
+        /// The rules that suit the latest round but do not match, the likeliest fault first.
         mismatches: Vec<Mismatch>,
     },
 }

@@ -62,6 +62,12 @@ pub(super) fn proposed_names(rule: &Rule) -> impl Iterator<Item = &str> {
     namings.filter_map(|make| make.value.as_str())
 }
 
+/// The names that a rule wants its own state to have.
+pub(super) fn tested_state_names(rule: &Rule) -> impl Iterator<Item = &str> {
+    let namings = rule.patterns().filter(|pattern| pattern.attribute_name() == Some("name"));
+    namings.filter(|pattern| pattern.id_variable() == state_of(rule)).flat_map(wanted_words)
+}
+
 /// Whether a rule can do nothing to get an agent out of an impasse: it only prints, or stops Soar,
 /// or proposes to wait.
 pub(super) fn only_marks_time(rule: &Rule) -> bool {
