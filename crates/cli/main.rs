@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod annotation;
 mod batch;
 mod classroom;
 mod commands;

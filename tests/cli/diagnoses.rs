@@ -140,7 +140,7 @@ fn each_kind_of_bad_command_is_reported_once() {
             (<a> ^direction none) (<b> ^direction none) (<c> ^direction up)}";
     let findings = play_rules(rules, "--turns 9")["findings"].take();
     let mut problems: Vec<_> =
-        findings.as_array().unwrap().iter().map(|it| &it["problem"]).collect();
+        findings.as_array().unwrap().iter().map(|finding| &finding["problem"]).collect();
     problems.sort_by_key(|problem| problem.as_str());
     let expected = ["constant-command", "malformed-command", "second-command", "unknown-command"];
     assert_eq!(problems, expected);
@@ -152,7 +152,7 @@ fn agents_that_work_draw_no_diagnosis() {
         let eater = play(&Desk::new(), "#@nnn#", "", &fixture(agent));
         assert_eq!((&eater["score"], &eater["diagnosis"]), (&15.into(), &Value::Null), "{agent}");
     }
-    for agent in [fixture("project"), "deliberator".to_owned()] {
+    for agent in [fixture("project"), fixture("forager"), "deliberator".to_owned()] {
         let eater = play(&Desk::new(), "....\n.@..\n....", "--turns 300", &agent);
         assert_eq!((&eater["status"], &eater["diagnosis"]), (&"playing".into(), &Value::Null));
     }
@@ -208,7 +208,7 @@ fn a_loop_of_elaborations_is_named_and_the_rule_that_it_starves_is_not_said_to_h
         let diagnosis = eater["diagnosis"].as_str().unwrap();
         assert_eq!(diagnosis.contains("flop ("), rules == pair, "{diagnosis}");
         assert!(
-            ["applied by", "Hint", "onlooker"].iter().all(|it| !diagnosis.contains(it)),
+            ["applied by", "Hint", "onlooker"].iter().all(|word| !diagnosis.contains(word)),
             "{diagnosis}"
         );
     }
@@ -280,4 +280,59 @@ fn paths_on_the_terminal_start_from_the_users_folder() {
     let desk = Desk::new();
     desk.write("a.soar", "sp {go (state <s> ^io.input-link.lost) --> (<s> ^operator <o> +)}");
     desk.eaters("run a.soar --turns 3", &[]).prints("go (a.soar:1) fails");
+}
+
+/// The only finding of an agent that runs with no game.
+#[track_caller]
+fn run_alone(rules: &str, turns: u32) -> Value {
+    let desk = Desk::new();
+    desk.write("a.soar", rules);
+    let line = format!("run --game none a.soar --seed 1 --json -q --turns {turns}");
+    desk.eaters(&line, &[]).exits(0).json()["eaters"][0].take()
+}
+
+#[test]
+fn a_look_ahead_with_no_end_is_dated_from_its_first_tie() {
+    let lift = std::fs::read_to_string(fixture("lift")).unwrap();
+    assert_eq!(run_alone(&lift, 1000)["diagnosis"], Value::Null);
+
+    let endless =
+        lift.replace("(<s> ^verdict failure)", "(<s> ^mood low)").replace("^goal 4", "^goal 4.5");
+    let agent = run_alone(&endless, 1000);
+    let phrases =
+        ["Stalled on turn 2. The look-ahead recursed to the depth limit", "recognises failure"];
+    assert_told(&agent, "stalled", "depth-limit", &phrases);
+    assert!(!agent["diagnosis"].as_str().unwrap().contains("indifferent"), "{agent}");
+}
+
+#[test]
+fn a_late_stall_is_dated_from_its_impasse_though_each_substate_does_some_work() {
+    // Every state counts to three, and then ties. The top state has further to count.
+    let rules =
+        "sp {propose*start (state <s> ^superstate <above> -^n) --> (<s> ^operator.start <above>)}
+        sp {start*top (state <s> ^operator.start nil) --> (<s> ^n -700)}
+        sp {start*below (state <s> ^operator.start <> nil) --> (<s> ^n 0)}
+        sp {count (state <s> ^n { <n> < 3 }) --> (<s> ^operator.from <n>)}
+        sp {apply*count (state <s> ^operator.from <n>) --> (<s> ^n <n> - ^n (+ <n> 1))}
+        sp {tea (state <s> ^n 3) --> (<s> ^operator.name tea)}
+        sp {coffee (state <s> ^n 3) --> (<s> ^operator.name coffee)}";
+    for turns in [1300, 1502] {
+        let agent = run_alone(rules, turns);
+        assert_told(
+            &agent,
+            "stalled",
+            "operator-tie",
+            &["Stalled on about turn", "Operator tie: 2"],
+        );
+        let turn = agent["findings"][0]["turn"].as_u64().unwrap();
+        assert!((705..=709).contains(&turn), "{agent}");
+    }
+}
+
+#[test]
+fn an_agent_that_is_busy_but_silent_is_told_which_rules_have_never_fired() {
+    let rules = "sp {fidget (state <s> ^io.input-link.random) --> (<s> ^operator.name fidget)}
+                 sp {leave (state <s> ^operator.name fidgit) --> (<s> ^left yes)}";
+    let phrases = ["These rules have never fired: leave (", "named fidgit. Did you mean fidget?"];
+    assert_told(&play_rules(rules, "--turns 5"), "stalled", "no-command", &phrases);
 }

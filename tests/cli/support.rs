@@ -86,7 +86,8 @@ impl Desk {
         command.args(args).current_dir(self.folder.path()).stdin(Stdio::null());
         command
             .envs(["TMPDIR", "TMP"].map(|name| (name, self.scratch.path())))
-            .env("NO_COLOR", "1");
+            .env("NO_COLOR", "1")
+            .env_remove("GITHUB_ACTIONS");
         command
     }
 

@@ -42,6 +42,8 @@ pub enum PlayError {
         player: String,
         /// What went wrong, with its file and line.
         cause: String,
+        /// Each error that has a place in the agent's files.
+        diagnostics: Vec<soar_sml::Diagnostic>,
     },
     /// Soar could not be found or started, or refused the host.
     #[error("{0}")]
@@ -52,6 +54,13 @@ pub enum PlayError {
     /// A worker could not be started, or died through no player's fault.
     #[error("{0}")]
     Worker(String),
+}
+
+impl PlayError {
+    /// A player did not load, for a reason that has no place in its files.
+    pub fn load(player: impl Into<String>, cause: impl ToString) -> Self {
+        Self::Load { player: player.into(), cause: cause.to_string(), diagnostics: Vec::new() }
+    }
 }
 
 impl From<soar_sml::Error> for PlayError {

@@ -29,7 +29,7 @@
 //! - [`replay`] saves games and plays them back.
 //! - [`with_game`] goes from the name of a game to its type.
 
-mod checkup;
+mod check;
 pub mod eaters;
 mod error;
 mod games;
@@ -42,10 +42,10 @@ pub mod replay;
 mod roster;
 mod worker;
 
-pub use checkup::{Checkup, Remark};
+pub use check::{CheckFinding, CheckIdentity, CheckKind, CheckReport};
 pub use error::PlayError;
 pub use games::{GameName, UnknownGame, types};
-pub use matches::{Match, Options, Pause};
+pub use matches::{Interrupt, Match, Options, Pause};
 pub use outcome::{Outcome, Standing};
 pub use player::{Player, PlayerKind, Source};
 pub use roster::Roster;

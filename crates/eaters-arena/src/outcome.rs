@@ -49,8 +49,7 @@ impl Standing {
 
     /// All its findings as one text, if it has any.
     pub fn diagnosis(&self) -> Option<String> {
-        let messages: Vec<_> =
-            self.findings.iter().map(|finding| finding.message.as_str()).collect();
+        let messages: Vec<_> = self.findings.iter().map(Finding::to_string).collect();
         (!messages.is_empty()).then(|| messages.join("\n\n"))
     }
 }

@@ -16,6 +16,8 @@ pub enum Problem {
     OperatorNoChange,
     /// It stalled because no operator is proposed.
     StateNoChange,
+    /// Its rules worked in each substate, but only ever made another, down to Soar's depth limit.
+    DepthLimit,
     /// It stalled with no impasse: it decides, but gives no command.
     NoCommand,
     /// It interrupted Soar, in a game where it then idles.
@@ -53,6 +55,7 @@ impl fmt::Display for Problem {
             Self::OperatorConflict => "operator conflict",
             Self::OperatorNoChange => "operator no-change",
             Self::StateNoChange => "state no-change",
+            Self::DepthLimit => "depth limit",
             Self::NoCommand => "no command given",
             Self::Interrupt => "interrupt",
             Self::Halt => "halt",
@@ -71,19 +74,65 @@ impl fmt::Display for Problem {
     }
 }
 
-/// One thing that went wrong with a player. It displays as its message.
+/// One thing that went wrong with a player. It displays as the message for the player's author,
+/// which may run to several lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "ShownFinding", into = "ShownFinding")]
 pub struct Finding {
-    /// What kind of thing.
+    /// What kind of thing went wrong.
     pub problem: Problem,
     /// The turn on which it began, from 1, unless that was before the game.
     pub turn: Option<u32>,
-    /// The whole explanation, for the player's author. It may run to several lines.
-    pub message: String,
+    /// What happened, and why.
+    pub cause: String,
+    /// What the player was doing and sensing at the time.
+    pub view: Option<String>,
+    /// What its author could do about it, as a clause that follows "Hint: ".
+    pub hint: Option<String>,
+}
+
+impl Finding {
+    /// A finding with no view and no hint.
+    pub fn new(problem: Problem, turn: Option<u32>, cause: impl Into<String>) -> Self {
+        Self { problem, turn, cause: cause.into(), view: None, hint: None }
+    }
+
+    /// Gives the finding a hint.
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.cause)?;
+        if let Some(view) = &self.view {
+            write!(f, "\n{view}")?;
+        }
+        if let Some(hint) = &self.hint {
+            write!(f, "\nHint: {hint}")?;
+        }
+        Ok(())
+    }
+}
+
+/// A finding as `--json` prints it, and as result folders and replays store it. One that is read
+/// back has its whole message as its cause.
+#[derive(Serialize, Deserialize)]
+struct ShownFinding {
+    problem: Problem,
+    turn: Option<u32>,
+    message: String,
+}
+
+impl From<Finding> for ShownFinding {
+    fn from(finding: Finding) -> Self {
+        Self { problem: finding.problem, turn: finding.turn, message: finding.to_string() }
+    }
+}
+
+impl From<ShownFinding> for Finding {
+    fn from(shown: ShownFinding) -> Self {
+        Self::new(shown.problem, shown.turn, shown.message)
     }
 }

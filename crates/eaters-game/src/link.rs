@@ -77,16 +77,6 @@ pub struct Advice {
     pub hint: Option<&'static str>,
 }
 
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.situation)?;
-        match self.hint {
-            Some(hint) => write!(f, "Hint: {hint}"),
-            None => Ok(()),
-        }
-    }
-}
-
 /// Spreads all 64 bits of a seed over the positive numbers that `decide srand` takes.
 pub fn spread_seed(seed: Seed) -> u32 {
     ((seed.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 33) as u32).max(1)

@@ -19,14 +19,14 @@ use eaters_grid::Seed;
 use soar_sml::{Agent, Kernel, Loaded};
 
 pub(crate) use self::remote::{Exchange, Move};
-pub use self::{options::Options, run::Pause};
+pub use self::{options::Options, run::Pause, stops::Interrupt};
 use self::{
     pace::Pace,
     participant::{Controller, Participant},
     remote::Replica,
 };
 use crate::{
-    checkup::Checkup, error::PlayError, outcome::Outcome, player::Player, process::Watchdog,
+    check::CheckReport, error::PlayError, outcome::Outcome, player::Player, process::Watchdog,
 };
 
 /// This is told whose agent Soar is about to work on, if anybody's, and how many turns have been played
@@ -139,12 +139,12 @@ impl<G: Game> Match<G> {
     }
 
     /// Checks the rules of the Soar agent in a seat against the links of a game set up like this.
-    pub fn check(&self, seat: Seat, setup: &G::Setup) -> Result<Checkup, PlayError> {
+    pub fn check(&self, seat: Seat, setup: &G::Setup) -> Result<CheckReport, PlayError> {
         let participant = self.participant(seat)?;
         let Some(soar) = participant.soar() else {
             return Err(PlayError::NotAnAgent(participant.player.label.clone()));
         };
-        self.examining(seat, || Checkup::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
+        self.examining(seat, || CheckReport::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
     }
 
     /// What each seat did in the latest turn.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use eaters_game::{End, Game, Seat, Status};
-use soar_sml::RunEnd;
+use soar_sml::{RunEnd, stuck::StackHistory};
 
 use super::{
     Match,
@@ -15,7 +15,6 @@ use crate::error::PlayError;
 
 /// A batch grows while it takes less than this, so that what the agent prints still comes promptly.
 const BATCH_TIME: Duration = Duration::from_millis(5);
-const MAX_BATCH: u32 = 4096;
 
 impl<G: Game> Match<G> {
     /// Plays to the end in batches of decisions, calling `after_batch` after each, since hearing of
@@ -29,7 +28,9 @@ impl<G: Game> Match<G> {
         let mut size = 16;
         while self.end().is_none() && agent.elaboration_overruns() == 0 {
             let started = Instant::now();
-            let wanted = self.turns_left(size);
+            let soar = self.participants.first().and_then(Participant::soar);
+            let until_look = soar.map_or(size, |soar| soar.decisions_until_look(self.game.turn()));
+            let wanted = self.turns_left(size.min(until_look));
             let (taken, end) = self.working_on(Seat(0), || agent.run_unattended(wanted))?;
             // Only the last decision can have brought anything to take note of.
             for _ in 1..taken {
@@ -44,7 +45,7 @@ impl<G: Game> Match<G> {
             }
             self.is_interrupted = end == RunEnd::Interrupted;
             let is_quick = started.elapsed() < BATCH_TIME;
-            size = if is_quick { size * 2 } else { size / 2 }.clamp(1, MAX_BATCH);
+            size = if is_quick { size * 2 } else { size / 2 }.clamp(1, StackHistory::INTERVAL);
         }
         Ok(())
     }

@@ -175,7 +175,7 @@ impl<G: Game> Match<G> {
                 if let Some(seat) = self.seat_of(agent)
                     && let Some(soar) = self.participants[seat.0].soar_mut()
                 {
-                    soar.stall = None;
+                    soar.note_init();
                     soar.write_input(&self.game, seat)?;
                     // Without a debugger it was the agent's own doing, which excuses nothing.
                     if self.options.debugging {

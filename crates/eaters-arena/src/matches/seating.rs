@@ -227,7 +227,6 @@ fn start_bot<G: Game>(
     game: &G,
     seat: Seat,
 ) -> Result<Box<dyn Bot<G>>, PlayError> {
-    let refuse =
-        |cause: BotError| PlayError::Load { player: label.to_owned(), cause: cause.to_string() };
+    let refuse = |cause: BotError| PlayError::load(label, cause);
     spec.start(game, seat).map_err(refuse)
 }

@@ -3,7 +3,7 @@
 use std::{fmt, rc::Rc};
 
 use eaters_game::{Finding, Game, Link, Problem, Seat};
-use soar_sml::{Agent, Kernel, Loaded};
+use soar_sml::{Agent, Kernel, Loaded, inspect::Interrupts, stuck::StackHistory};
 
 use crate::{
     error::PlayError,
@@ -27,6 +27,13 @@ pub(super) struct SoarPlayer<G: Game> {
     pub(super) ready: bool,
     /// The decisions that it has taken in that turn.
     pub(super) decisions: u32,
+    /// Whether it has made a decision since it last got its rules.
+    pub(super) has_decided: bool,
+    /// When its states were first seen. This is kept only with no world, where it dates a stall.
+    pub(super) history: StackHistory,
+    /// The turn on which its goal stack was last added to that history.
+    looked_at: u32,
+    pub(super) interrupts: Interrupts,
     /// Soar's count of its elaboration overruns, when that was last taken.
     overruns: u64,
     /// In how many of its latest decisions that count has risen.
@@ -67,6 +74,10 @@ impl<G: Game> SoarPlayer<G> {
             harness: None,
             ready: false,
             decisions: 0,
+            has_decided: false,
+            history: StackHistory::default(),
+            looked_at: 0,
+            interrupts: Interrupts::default(),
             unsettled_decisions: 0,
             first_overrun: None,
             stall: None,
@@ -76,6 +87,7 @@ impl<G: Game> SoarPlayer<G> {
     }
 
     pub(super) fn load(&mut self, label: &str, source: &Source) -> Result<(), PlayError> {
+        self.has_decided = false;
         self.loaded = load(&self.agent, label, source)?;
         Ok(())
     }
@@ -91,12 +103,25 @@ impl<G: Game> SoarPlayer<G> {
 
     /// Forgets what was found wrong with it, once its rules or its working memory have been replaced.
     pub(super) fn forget_findings(&mut self) {
+        self.has_decided = false;
         self.stall = None;
         self.piled_up = None;
         self.first_overrun = None;
         self.overruns = self.agent.elaboration_overruns();
         self.unsettled_decisions = 0;
         self.mistakes.clear();
+    }
+
+    /// Starts afresh whatever depends on Soar's counts, which an init has reset.
+    pub(super) fn note_init(&mut self) {
+        self.stall = None;
+        self.history = StackHistory::default();
+        self.interrupts = Interrupts::default();
+    }
+
+    /// How many decisions it can take after `turn` before its goal stack should be looked at.
+    pub(super) fn decisions_until_look(&self, turn: u32) -> u32 {
+        StackHistory::INTERVAL.saturating_sub(turn.saturating_sub(self.looked_at))
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -130,14 +155,15 @@ impl<G: Game> SoarPlayer<G> {
     pub(super) fn read_output(&mut self, turn: u32, pace: Pace) -> Result<(), PlayError> {
         let mut report = |problem, mistake: &dyn fmt::Display| {
             if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
-                let message = format!("On turn {turn}, {mistake}.");
-                self.mistakes.push(Finding { problem, turn: Some(turn), message });
+                let cause = format!("On turn {turn}, {mistake}.");
+                self.mistakes.push(Finding::new(problem, Some(turn), cause));
             }
         };
         if let Some(harness) = &mut self.harness {
             harness.read_output(&self.agent)?;
         }
         self.decisions += 1;
+        self.has_decided = true;
         let has_finished = self.link.read_output(&self.agent, &mut report)?;
         self.ready = has_finished || self.decisions >= pace.decisions_per_turn();
         let overruns = self.agent.elaboration_overruns();
@@ -148,26 +174,20 @@ impl<G: Game> SoarPlayer<G> {
         }
         if pace == Pace::Plain {
             self.unsettled_decisions = if has_overrun { self.unsettled_decisions + 1 } else { 0 };
+            if self.decisions_until_look(turn) == 0 {
+                self.history.look(&self.agent)?;
+                self.looked_at = turn;
+            }
         } else if self.piled_up.is_none() && self.agent.output().command_count() >= PILE_UP {
             self.piled_up = Some(turn);
         }
         Ok(())
     }
 
-    /// Why it has carried out no command since before `turn`.
-    pub(super) fn diagnose(&self, game: &G, seat: Seat, turn: u32) -> Result<Finding, PlayError> {
-        match self.unsettled_decisions() {
-            0 => stall::diagnose(&self.agent, &self.link, game, seat, turn),
-            count => stall::max_elaborations(&self.agent, game.turn().saturating_sub(count) + 1),
-        }
-    }
-
     /// Everything that is wrong with it, but a stall.
     pub(super) fn findings(&self) -> impl Iterator<Item = Finding> {
-        let replaced = self.loaded.replaced.iter().map(|replacement| Finding {
-            problem: Problem::RuleReplaced,
-            turn: None,
-            message: format!("{replacement}."),
+        let replaced = self.loaded.replaced.iter().map(|replacement| {
+            Finding::new(Problem::RuleReplaced, None, format!("{replacement}."))
         });
         let lost = self.agent.lost_databases().unwrap_or_default().into_iter().map(|path| {
             format!(
@@ -184,8 +204,7 @@ impl<G: Game> SoarPlayer<G> {
             )
         });
         let lost = lost.chain(contested);
-        let lost =
-            lost.map(|message| Finding { problem: Problem::LostDatabase, turn: None, message });
+        let lost = lost.map(|cause| Finding::new(Problem::LostDatabase, None, cause));
         self.mistakes
             .iter()
             .cloned()
@@ -202,23 +221,23 @@ impl<G: Game> SoarPlayer<G> {
             return None;
         }
         let turn = self.first_overrun?;
-        let message = format!("From turn {turn}, {}", self.agent.max_elaborations().ok()??);
-        Some(Finding { problem: Problem::MaxElaborations, turn: Some(turn), message })
+        let cause = format!("From turn {turn}, {}", self.agent.max_elaborations().ok()??);
+        Some(Finding::new(Problem::MaxElaborations, Some(turn), cause))
     }
 
     fn pile_up(&self) -> Option<Finding> {
         let turn = self.piled_up?;
         let counts = self.agent.output().command_counts();
         let (name, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
-        let mut message = format!(
+        let mut cause = format!(
             "Commands pile up on the output link: there were {PILE_UP} on turn {turn}, and now there \
-             are {count} ^{name}. The game never removes them, and each slows the agent down.\n{}",
-            stall::removal_hint(&self.agent, &name).ok()?
+             are {count} ^{name}. The game never removes them, and each slows the agent down."
         );
         for warning in &self.loaded.warnings {
-            message += &format!("\nSoar warned: {warning}");
+            cause += &format!("\nSoar warned: {warning}");
         }
-        Some(Finding { problem: Problem::PileUp, turn: Some(turn), message })
+        let hint = stall::removal_hint(&self.agent, &name).ok()?;
+        Some(Finding::new(Problem::PileUp, Some(turn), cause).with_hint(hint))
     }
 }
 
@@ -229,9 +248,12 @@ fn load(agent: &Agent, label: &str, source: &Source) -> Result<Loaded, PlayError
         Source::Text(rules) => agent.execute(rules).map(|_| Loaded::default()),
     };
     loaded.map_err(|error| match error {
-        soar_sml::Error::Source(_) | soar_sml::Error::Command(_) | soar_sml::Error::Nul => {
-            PlayError::Load { player: label.to_owned(), cause: format!("{error:#}") }
-        }
+        soar_sml::Error::Source(error) => PlayError::Load {
+            player: label.to_owned(),
+            cause: format!("{error:#}"),
+            diagnostics: error.diagnostics,
+        },
+        soar_sml::Error::Command(_) | soar_sml::Error::Nul => PlayError::load(label, error),
         other => other.into(),
     })
 }

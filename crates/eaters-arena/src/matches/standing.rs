@@ -91,28 +91,28 @@ impl<G: Game> Match<G> {
 
         // Until the game ends, an agent with new rules is given some turns in which to think.
         let is_new = self.end().is_none() && turn - counts.loaded_at < self.options.grace_turns;
-        if is_new && turn == counts.loaded_at {
+        if is_new && !soar.has_decided {
             // Its new rules have had no decision in which to leave the substates of the old ones.
             return Ok(None);
         }
+        // A tank can get there within one turn. Outside a debugger it would have been halted by now.
+        if soar.agent.is_at_depth_limit()? {
+            return stalled_since(counts.last_active + 1);
+        }
         if self.pace == Pace::Plain {
-            let is_stalled =
-                soar.unsettled_decisions() >= stall_turns || soar.agent.is_at_depth_limit()?;
+            let is_stalled = soar.unsettled_decisions() >= stall_turns;
             return if is_stalled { stalled_since(turn) } else { Ok(None) };
         }
 
         // An agent that has never acted is silent from its first turn.
         let patience = if counts.has_acted { stall_turns } else { 1 };
-        if turn - counts.last_active < patience {
+        if is_new || turn - counts.last_active < patience {
             return Ok(None);
         }
         if ignores_links && soar.agent.stuck()?.is_none() {
             return Ok(None);
         }
         if self.pace == Pace::Alone && counts.has_acted && stall::is_waiting(&soar.agent)? {
-            return Ok(None);
-        }
-        if is_new && !soar.agent.is_at_depth_limit()? {
             return Ok(None);
         }
         stalled_since(counts.last_active + 1)

@@ -200,7 +200,7 @@ impl Child {
                 crashed(&when, exit, &replies.last_output, self.scratch.path()),
             ),
         };
-        let finding = Finding { problem, turn, message };
+        let finding = Finding::new(problem, turn, message);
         let was_killed = overrun.is_none() && exit.is_some_and(os::was_killed);
         let was_starved = matches!(overrun, Some(Overrun::Clock(_)));
         let (seat, turns) = (activity.seat(), activity.turns());

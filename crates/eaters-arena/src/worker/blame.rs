@@ -52,7 +52,7 @@ mod tests {
     use eaters_game::{Finding, Problem, Seat};
 
     fn crash(seat: usize, turns: u32) -> Death {
-        let finding = Finding { problem: Problem::Crash, turn: None, message: String::new() };
+        let finding = Finding::new(Problem::Crash, None, "");
         let (seat, turns) = (Some(Seat(seat)), Some(turns));
         Death {
             seat,

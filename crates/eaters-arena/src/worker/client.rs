@@ -12,7 +12,7 @@ use super::{
     task::{Answer, Command, Task},
 };
 use crate::{
-    checkup::Checkup, error::PlayError, outcome::Outcome, player::Source, process::Program,
+    check::CheckReport, error::PlayError, outcome::Outcome, player::Source, process::Program,
     replay::Recorder,
 };
 
@@ -149,14 +149,14 @@ impl<G: Game> Worker<G> {
     ///
     /// # Errors
     /// If it is not a Soar agent, or does not load, or crashes or hangs while loading.
-    pub fn check(&mut self, job: &Job<G>) -> Result<Checkup, PlayError> {
+    pub fn check(&mut self, job: &Job<G>) -> Result<CheckReport, PlayError> {
         let mut job = job.clone();
         job.players.truncate(1);
         let player = job.players.first().ok_or(SeatError::Vacant(Seat(0)))?.label.clone();
         match self.ask(Use::of(&job), Task::Check(Box::new(job)), &mut drop) {
-            Ok(Answer::Checked(checkup)) => Ok(checkup),
+            Ok(Answer::Checked(checked)) => Ok(checked),
             Ok(_) => Err(unexpected_answer()),
-            Err(Failure::Death(it)) => Err(PlayError::Load { player, cause: it.finding.message }),
+            Err(Failure::Death(it)) => Err(PlayError::load(player, it.finding)),
             Err(failure) => Err(failure.into()),
         }
     }

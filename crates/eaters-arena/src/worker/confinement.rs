@@ -112,8 +112,7 @@ impl Confinement {
             *path = self.copy.join(within);
         }
         let label = player.label.clone();
-        let refusal =
-            |cause| PlayError::Load { player: label, cause: format!("{cause}\n{OWN_FILES_ONLY}") };
+        let refusal = |cause| PlayError::load(label, format!("{cause}\n{OWN_FILES_ONLY}"));
         let seat = match game.join(player) {
             Err(PlayError::Load { cause, .. }) if cause.contains("ermission denied") => {
                 return Err(refusal(cause));

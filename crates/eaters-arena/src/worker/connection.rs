@@ -42,7 +42,7 @@ impl From<Failure> for PlayError {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Error(error) => error,
-            Failure::Death(death) => Self::Worker(death.finding.message),
+            Failure::Death(death) => Self::Worker(death.finding.to_string()),
             Failure::Killed => Self::Worker("a worker was killed from outside".to_owned()),
         }
     }
@@ -92,7 +92,7 @@ impl Connection {
             }
             (Some(error), _) => error.into(),
             (_, death) if death.was_killed => Failure::Killed,
-            (_, death) if death.was_starved => machine(death.finding.message),
+            (_, death) if death.was_starved => machine(death.finding.to_string()),
             (_, death) if death.seat.is_some() => Failure::Death(death),
             _ => machine(format!("a worker ended with {cause}. {}", self.replies.last_output())),
         })

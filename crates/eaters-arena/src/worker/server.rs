@@ -13,7 +13,7 @@ use super::{
     task::{Answer, Command, Task},
 };
 use crate::{
-    checkup::Checkup,
+    check::CheckReport,
     error::PlayError,
     matches::Match,
     outcome::Outcome,
@@ -111,7 +111,7 @@ impl<G: Game> Server<G> {
         }
     }
 
-    fn check(&mut self, job: &Job<G>) -> Result<Checkup, PlayError> {
+    fn check(&mut self, job: &Job<G>) -> Result<CheckReport, PlayError> {
         self.impose_limits(job, &[])?;
         self.kept = None;
         self.seat(job, &[], None)?.check(Seat(0), &job.setup)

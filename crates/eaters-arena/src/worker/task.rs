@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::{Event, Job};
 use crate::{
-    checkup::Checkup, error::PlayError, matches::Move, outcome::Outcome, process, process::Death,
+    check::CheckReport, error::PlayError, matches::Move, outcome::Outcome, process, process::Death,
 };
 
 /// In place of a request, `null` asks the process to exit.
@@ -40,7 +40,7 @@ pub(super) type Reply<G> = process::Reply<Event<G>, Result<Answer<G>, PlayError>
 #[serde(bound = "")]
 pub(super) enum Answer<G: Game> {
     Played(Outcome),
-    Checked(Checkup),
+    Checked(CheckReport),
     Learnt(String),
     Moved(Move<G>),
     /// Follows each answer but a move, once the agents have been destroyed and have closed their

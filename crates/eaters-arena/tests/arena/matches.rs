@@ -7,8 +7,9 @@ use std::{
 
 use eaters_arena::{Match, Options, Pause, Player, PlayerKind, Source};
 use eaters_engine::{Action, Direction, Rules, Seed};
-use eaters_game::{Game, Seat};
+use eaters_game::{Game, Seat, Status};
 use eaters_soar::{Eaters, Setup};
+use tanksoar_soar::TankSoar;
 
 use crate::EASTWARD;
 
@@ -122,4 +123,41 @@ fn checking_and_diagnosing_an_agent_take_none_of_its_time() {
         assert!(game.standing(seat).unwrap().diagnosis().is_some());
         charged.get() < start.elapsed() / 20
     }));
+}
+
+#[test]
+fn a_tank_that_stalls_within_a_turn_gets_the_same_diagnosis_in_a_debugger() {
+    let forward = "sp {propose (state <s> ^io.input-link.blocked.forward no) --> (<s> ^operator.name move)}
+        sp {apply (state <s> ^operator.name move ^io.output-link <out>) --> (<out> ^move.direction forward)}
+        sp {tidy (state <s> ^operator ^io.output-link <out>) (<out> ^move <m>) (<m> ^status)
+        --> (<out> ^move <m> -)}";
+    for rules in
+        [forward, "sp {never (state <s> ^io.input-link.clock -1) --> (<s> ^operator.name a)}"]
+    {
+        let standing = |debugging| {
+            let options = Options { debugging, grace_turns: 20, ..Options::default() };
+            let mut game = Match::<TankSoar>::new(&Default::default(), Seed(7), options).unwrap();
+            let tank = Player::new("tank", PlayerKind::Soar(Source::Text(rules.to_owned())));
+            let seat = game.join(tank).unwrap();
+            let pause = game.play(30).unwrap();
+            assert_eq!(pause == Pause::DepthLimit(seat), debugging);
+            game.standing(seat).unwrap()
+        };
+        let in_debugger = standing(true);
+        assert_eq!(in_debugger.status, Status::Stalled);
+        assert_eq!(in_debugger.findings, standing(false).findings);
+    }
+}
+
+#[test]
+fn an_interrupt_is_put_down_to_its_agent_and_its_rule() {
+    let options = Options { debugging: true, ..Options::default() };
+    let mut game = Match::<Eaters>::new(&Default::default(), Seed(7), options).unwrap();
+    game.join(agent(EASTWARD)).unwrap();
+    game.join(agent("sp {stop (state <s> ^superstate nil) --> (interrupt)}")).unwrap();
+    assert_eq!(game.play(5).unwrap(), Pause::Interrupted);
+    let interrupts = game.take_interrupts().unwrap();
+    let told: Vec<_> = interrupts.iter().map(ToString::to_string).collect();
+    assert_eq!(told, ["blue interrupted the run, in the rule stop."]);
+    assert_eq!(game.take_interrupts().unwrap(), []);
 }

@@ -40,7 +40,7 @@ pub(super) struct Games {
 
 impl Games {
     pub(super) fn load_failed(player: &str, cause: &str) -> Self {
-        let error = PlayError::Load { player: player.to_owned(), cause: cause.to_owned() };
+        let error = PlayError::load(player, cause);
         Self { error: Some(error), ..Self::default() }
     }
 

@@ -241,9 +241,9 @@ impl<'a, G: Game> Exam<'a, G> {
         let mut failed = failed.filter(|(_, result)| !result.hidden && result.game.is_some());
         if let (Some((runner, _)), Ok(agent)) = (failed.next(), &candidate.player)
             && agent.source().is_some()
-            && let Ok(checkup) = worker.check(&runner.job(agent, false))
+            && let Ok(checked) = worker.check(&runner.job(agent, false))
         {
-            remarks.extend(checkup.remarks.iter().map(ToString::to_string));
+            remarks.extend(checked.findings.iter().map(ToString::to_string));
         }
         let unloaded = cases.iter_mut().filter(|case| case.error == Some(Breakdown::DidNotLoad));
         for cause in unloaded.flat_map(|case| &mut case.diagnosis) {

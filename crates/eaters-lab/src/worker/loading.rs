@@ -100,12 +100,12 @@ impl<G: LabSupport> Session<'_, G> {
         if self.scheduler.is_rebuilding() {
             return Ok(());
         }
-        let mut checkup = self.game.check(seat, &self.setup)?;
-        if checkup.rules == 0 && loaded.files.is_empty() {
-            checkup.remarks.clear();
+        let mut report = self.game.check(seat, &self.setup)?;
+        if report.rules == 0 && loaded.files.is_empty() {
+            report.findings.clear();
         }
         let remarks: Vec<_> =
-            checkup.remarks.iter().chain(&checkup.warnings).map(with_relative_paths).collect();
+            report.findings.iter().chain(&report.warnings).map(with_relative_paths).collect();
         let name = name_of(&self.game, seat);
         let known: HashSet<_> = self.scheduler.player(name).remarks.drain(..).collect();
         for remark in remarks.iter().filter(|remark| !known.contains(*remark)) {

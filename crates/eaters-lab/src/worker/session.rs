@@ -10,6 +10,7 @@ use soar_sml::{CommandKind, Kernel, Library, Relay, RunEnd, inspect::Breakpoint}
 use super::{
     Result, agent_named, agents,
     scheduler::{Queued, Scheduler},
+    with_relative_paths,
 };
 use crate::{
     error::WorkerError,
@@ -189,8 +190,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
     /// Plays while Run is in force and nothing else is wanted.
     fn play(&mut self) -> Result {
         let pause = self.game.play_while(|game| self.scheduler.after_turn(game))?;
-        self.handle_pause(pause);
-        Ok(())
+        self.handle_pause(pause)
     }
 
     fn play_one_turn(&mut self) -> Result {
@@ -198,18 +198,25 @@ impl<'p, G: LabSupport> Session<'p, G> {
             self.scheduler.count_turn(game);
             false
         })?;
-        self.handle_pause(pause);
-        Ok(())
+        self.handle_pause(pause)
     }
 
-    fn handle_pause(&mut self, pause: Pause) {
-        let is_at_breakpoint = self.scheduler.take_hits(&self.game);
-        if pause == Pause::Interrupted && !is_at_breakpoint {
-            self.scheduler.send(Update::Notice("A rule interrupted the run.".to_owned()));
-        }
+    fn handle_pause(&mut self, pause: Pause) -> Result {
+        self.scheduler.take_hits(&self.game);
         if pause != Pause::Asked {
             self.scheduler.stop();
         }
+        if pause == Pause::Interrupted { self.report_interrupts() } else { Ok(()) }
+    }
+
+    /// Says which agents have interrupted the run that has just ended, and with which rules.
+    fn report_interrupts(&mut self) -> Result {
+        let interrupts = self.game.take_interrupts()?;
+        if !interrupts.is_empty() {
+            let sentences: Vec<_> = interrupts.iter().map(with_relative_paths).collect();
+            self.scheduler.send(Update::Notice(sentences.join(" ")));
+        }
+        Ok(())
     }
 
     fn execute(&mut self, typed: &Typed) -> Result {
@@ -220,6 +227,9 @@ impl<'p, G: LabSupport> Session<'p, G> {
         let executed =
             agent.execute_with(&typed.line, |event| self.scheduler.on_event(&mut self.game, event));
         let has_failed = executed.is_err();
+        if executed.as_ref().is_ok_and(|executed| executed.end == RunEnd::Interrupted) {
+            self.report_interrupts()?;
+        }
 
         // A run that the lab stops ends with Soar's note of an interrupt, which is not worth showing.
         let output = executed.map(|executed| match executed.end {

@@ -118,7 +118,7 @@ impl Shell<'_, '_> {
             let replacement = Replacement { rule: name.to_owned(), earlier, later: here.clone() };
             self.loaded.replaced.push(replacement);
         }
-        self.agent.definitions.borrow_mut().record(name, here, statement.text);
+        self.agent.definitions.borrow_mut().record(name, here, statement);
 
         let remarks = one_line(&self.send_rule(&line)?);
         if !remarks.is_empty() {

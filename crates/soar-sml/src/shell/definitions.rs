@@ -7,10 +7,13 @@ use crate::error::Location;
 use crate::inspect::Verdict;
 use crate::syntax::lexer::numbered;
 use crate::syntax::rule::{self, Mention};
+use crate::syntax::statement::Statement;
 
 #[derive(Default)]
 pub(crate) struct Definitions {
     written: HashMap<String, (Location, String)>,
+    /// The lines of comment directly above each rule that has any.
+    comments: HashMap<String, String>,
     /// What was said of each rule when it was last loaded.
     remarks: HashMap<String, (Vec<Warning>, Vec<Replacement>)>,
     /// The rules that call `(succeeded)` or `(failed)`, whether they were typed or are in a file.
@@ -18,14 +21,22 @@ pub(crate) struct Definitions {
 }
 
 impl Definitions {
-    pub(crate) fn record(&mut self, rule: &str, location: Location, text: &str) {
-        self.remarks.remove(rule);
-        self.written.insert(rule.to_owned(), (location, text.to_owned()));
+    pub(crate) fn record(&mut self, rule: &str, location: Location, statement: &Statement<'_>) {
+        self.forget(rule);
+        self.written.insert(rule.to_owned(), (location, statement.text.to_owned()));
+        if !statement.comment.is_empty() {
+            self.comments.insert(rule.to_owned(), statement.comment.to_owned());
+        }
     }
 
     pub(crate) fn forget(&mut self, rule: &str) {
         self.remarks.remove(rule);
         self.written.remove(rule);
+        self.comments.remove(rule);
+    }
+
+    pub(crate) fn comment(&self, rule: &str) -> Option<&str> {
+        self.comments.get(self.written_name(rule)).map(String::as_str)
     }
 
     pub(crate) fn set_verdict(&mut self, rule: &str, verdict: Option<Verdict>) {

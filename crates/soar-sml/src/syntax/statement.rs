@@ -25,6 +25,8 @@ pub(crate) struct Statement<'a> {
     /// Where it starts in the script.
     pub(crate) offset: usize,
     pub(crate) line: usize,
+    /// The lines of comment that stand directly above it.
+    pub(crate) comment: &'a str,
     /// What is wrong, if its last word has a brace or quote that is never closed.
     pub(crate) unclosed: Option<&'static str>,
 }
@@ -83,6 +85,16 @@ pub(crate) struct Statements<'a> {
     rest: &'a str,
     line: usize,
     faults: usize,
+}
+
+/// The whole lines of comment at the end of what stands between two commands. Its first line is
+/// the rest of the earlier command's, unless it `starts_script`.
+fn comment_at_end(gap: &str, starts_script: bool) -> &str {
+    let lines = if starts_script { gap } else { gap.split_once('\n').map_or("", |(_, rest)| rest) };
+    let above = lines.trim_end_matches([' ', '\t']);
+    let comments =
+        above.split_inclusive('\n').rev().take_while(|line| line.trim_start().starts_with('#'));
+    &above[above.len() - comments.map(str::len).sum::<usize>()..]
 }
 
 /// C's `isspace`, which Soar uses.
@@ -232,6 +244,7 @@ impl<'a> Iterator for Statements<'a> {
     type Item = Statement<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let gap_start = self.offset();
         loop {
             self.skip(|c| is_space(c) || c == ';');
             match self.rest.chars().next()? {
@@ -258,7 +271,8 @@ impl<'a> Iterator for Statements<'a> {
             if unclosed.is_some()
                 || matches!(self.rest.chars().next(), None | Some('\n' | ';' | '#'))
             {
-                return Some(Statement { text, words, written, offset, line, unclosed });
+                let comment = comment_at_end(&self.script[gap_start..offset], gap_start == 0);
+                return Some(Statement { text, words, written, offset, line, comment, unclosed });
             }
         }
     }

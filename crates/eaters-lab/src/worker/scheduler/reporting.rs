@@ -104,8 +104,8 @@ impl<G: LabSupport> Scheduler<'_, G> {
         self.send(Update::Seated(game.players().map(|(_, player)| player.clone()).collect()));
     }
 
-    /// Ends the run and says why, if an agent has come to a breakpoint. Says whether one has.
-    pub(in crate::worker) fn take_hits(&mut self, game: &Match<G>) -> bool {
+    /// Ends the run and says why, if an agent has come to a breakpoint.
+    pub(in crate::worker) fn take_hits(&mut self, game: &Match<G>) {
         let mut hits = Vec::new();
         for (seat, agent) in agents(game) {
             let Some(hit) = agent.take_breakpoint_hit() else { continue };
@@ -114,12 +114,10 @@ impl<G: LabSupport> Scheduler<'_, G> {
             self.trace(name, Origin::Lab, &format!("Breakpoint: {hit}."));
             hits.push(format!("{name} is at a breakpoint: {hit}."));
         }
-        if hits.is_empty() {
-            return false;
+        if !hits.is_empty() {
+            self.hit = Some(hits.join("\n"));
+            self.stop();
         }
-        self.hit = Some(hits.join("\n"));
-        self.stop();
-        true
     }
 
     /// Notes that the agents no longer stand at a breakpoint.

@@ -140,7 +140,9 @@ impl PacsLink {
                 tracker.update(&game.last_answers()[Pacs::side(seat).index()].orders, &self.view);
                 tracker
             }
-            None if !is_fresh || !agent.execute("print --all --full")?.contains("belief") => {
+            None if !is_fresh
+                || !agent.rules()?.iter().any(|rule| rule.tests_attribute("belief")) =>
+            {
                 return Ok(());
             }
             _ => Tracker::new(&self.maze, &self.view, Effort::Full),

@@ -138,7 +138,7 @@ impl Running {
             message += "\nThe end of its standard error:";
             message.extend(stderr_tail.iter().flat_map(|line| ["\n  ", line]));
         }
-        message.extend(hint.map(|hint| format!("\nHint: {hint}")));
-        self.fault = Some((status, Finding { problem, turn: Some(turn), message }));
+        let finding = Finding::new(problem, Some(turn), message);
+        self.fault = Some((status, Finding { hint: hint.map(str::to_owned), ..finding }));
     }
 }

@@ -153,6 +153,17 @@ impl Agent {
         self.state.definitions.borrow().location(name)
     }
 
+    /// The name in the command that made a rule. It is the rule's own, unless a `gp` command or a
+    /// template made the rule and numbered it.
+    pub fn written_name(&self, rule: &str) -> String {
+        self.state.definitions.borrow().written_name(rule).to_owned()
+    }
+
+    /// The lines of comment directly above a rule in its file, each with its `#`.
+    pub fn comment_above(&self, rule: &str) -> Option<String> {
+        self.state.definitions.borrow().comment(rule).map(str::to_owned)
+    }
+
     /// The agent's rule of this name.
     ///
     /// # Errors

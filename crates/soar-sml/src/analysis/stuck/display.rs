@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use eaters_wording::list;
 
-use super::report::{Cause, Mismatch, Reason, Stuck};
+use super::report::{Cause, Mismatch, Reason, Slips, Stuck};
 use crate::inspect::{Goal, Impasse, Object, Proposal};
 use crate::kernel::value::{Identifier, Value};
 use crate::rule::{PreferenceKind, RuleRef, Term};
@@ -141,16 +141,20 @@ impl Stuck {
     fn write_slips(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let shown = self.cause.mismatches().iter().take(SHOWN);
         let corrected: Vec<_> = shown.filter(|mismatch| mismatch.suggestion.is_some()).collect();
-        let slips = self.slips.iter().filter(|slip| {
+        let slips = self.slips.0.iter().filter(|slip| {
             !corrected.iter().any(|mismatch| {
                 mismatch.rule == slip.rule && mismatch.suggestion == slip.suggestion
             })
         });
-        let slips: Vec<_> = slips.collect();
-        if !slips.is_empty() {
-            f.write_str("\nThese look like slips, and may be the cause:")?;
-        }
-        write_lines(f, SHOWN_BESIDES, slips)
+        let slips = Slips(slips.cloned().collect());
+        if slips.0.is_empty() { Ok(()) } else { write!(f, "\n{slips}") }
+    }
+}
+
+impl Display for Slips {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("These look like slips, and may be the cause:")?;
+        write_lines(f, SHOWN_BESIDES, &self.0)
     }
 }
 

@@ -33,7 +33,7 @@ pub use self::history::{Onset, StackHistory};
 pub use self::looping::MaxElaborations;
 use self::matcher::Matcher;
 use self::progress::{Outlook, Stall};
-pub use self::report::{Cause, Mismatch, Reason, Stuck};
+pub use self::report::{Cause, Mismatch, Reason, Slips, Stuck};
 use crate::error::Result;
 use crate::inspect::Goal;
 use crate::kernel::agent::Agent;
@@ -69,8 +69,8 @@ impl Agent {
     ///
     /// # Errors
     /// If Soar has failed.
-    pub fn slips(&self) -> Result<Vec<Finding>> {
-        Ok(slips::find(self, &self.rules()?))
+    pub fn slips(&self) -> Result<Slips> {
+        Ok(Slips(slips::find(self, &self.rules()?)))
     }
 
     fn diagnose(&self, outlook: Outlook) -> Result<Option<Stuck>> {
@@ -94,7 +94,7 @@ impl Agent {
             substates: stack.len() - 1 - level,
             sustained_by: diagnoser.sustainers(level)?,
             cause,
-            slips: diagnoser.slips,
+            slips: Slips(diagnoser.slips),
         }))
     }
 }

@@ -24,9 +24,14 @@ pub struct Stuck {
     pub sustained_by: Vec<RuleRef>,
     /// What the rules and working memory show.
     pub cause: Cause,
-    /// The [slips](crate::Agent::slips) in all the agent's rules, the likeliest first.
-    pub slips: Vec<Finding>,
+    /// The [slips](crate::Agent::slips) in all the agent's rules.
+    pub slips: Slips,
 }
+
+/// What looks like a slip of the pen in an agent's rules, the likeliest first. It displays as a
+/// heading and the first few.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Slips(pub Vec<Finding>);
 
 /// The evidence, by kind of impasse.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
