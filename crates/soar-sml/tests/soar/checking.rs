@@ -248,6 +248,8 @@ fn a_command_that_a_general_rule_sends_is_checked_where_it_is_written() {
 #[test]
 fn what_a_general_rule_leaves_behind_is_no_command() {
     assert_eq!(check_orders("^note urgent", SENDERS[1]), []);
+    let builds = "(<orders> ^{ drive <verb> } <way>) --> (<link> ^<verb>.direction <way>)";
+    assert_eq!(check_orders("^drive north", builds), []);
     let choosy = SENDERS[0].replacen("^<verb>", "^{ <> note <verb> }", 1);
     assert_eq!(check_orders("^note.text urgent", &choosy), []);
 }

@@ -57,7 +57,7 @@ impl<'a> Orders<'a> {
         self.shapes.get(&object).map(|shapes| shapes.iter().copied().collect())
     }
 
-    /// Notes the objects among whose attributes an action finds the name of its command.
+    /// Notes the objects among whose elements an action finds a whole command.
     fn note_sender(
         &mut self,
         flow: &Flow<'a>,
@@ -73,7 +73,14 @@ impl<'a> Orders<'a> {
                     .variables()
                     .any(|variable| Some(variable) == make.attribute.as_variable())
         };
-        if rule.patterns().any(is_limited) {
+        // A rule may as well take the value for one parameter, and build the command itself.
+        let is_copied = |copy: &Make| {
+            source_of(rule, copy)
+                .is_some_and(|inner| inner.id_variable() == source.value_variable())
+        };
+        let takes_value_whole =
+            make.value.as_variable() == source.value_variable() || rule.additions().any(is_copied);
+        if rule.patterns().any(is_limited) || !takes_value_whole {
             return;
         }
         for object in made(flow::owners(source, scope)) {
