@@ -12,7 +12,7 @@ use std::{
 };
 
 use eaters_arena::{
-    Event, Host, Job, Options, Outcome, Player, Source, Worker,
+    Event, Job, Options, Outcome, Player, Source, WorkerHandle, WorkerPool,
     replay::{Entry, Recorder},
 };
 use eaters_classroom::printable;
@@ -92,13 +92,13 @@ impl<'a> Batch<'a> {
     /// Plays the games with these numbers, several at once, and gives `take` the outcomes in order.
     pub(crate) fn play_all<G: Draw>(
         &self,
-        host: &Host,
+        host: &WorkerPool,
         games: Range<u64>,
         job: impl Fn(u64) -> Job<G> + Sync,
         mut take: impl FnMut(u64, Outcome) -> Result,
     ) -> Result {
         let jobs = self.jobs(games.end - games.start, &job(games.start));
-        let play = |worker: &mut Worker<G>, game| (game, self.play(worker, game, job(game)));
+        let play = |worker: &mut WorkerHandle<G>, game| (game, self.play(worker, game, job(game)));
         host.spread(jobs, games, play, |(game, outcome)| {
             // Returning would wait for the games in progress.
             let taken = outcome.and_then(|outcome| self.finish_game(|| take(game, outcome)));
@@ -139,7 +139,7 @@ impl<'a> Batch<'a> {
     /// Plays the game with this number, from 0.
     pub(crate) fn play<G: Draw>(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         game: u64,
         mut job: Job<G>,
     ) -> Result<Outcome> {
@@ -147,18 +147,19 @@ impl<'a> Batch<'a> {
         (job.options.trace, job.options.stall_turns) = (flags.trace, flags.stall_turns);
         job.options.think = flags::think::<G>(flags.think)?;
         (job.limits, job.isolated) = (flags.limits.get(), flags.isolate);
-        job.report_turns = flags.watch || flags.record.is_some();
-        job.report_printing = !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
-        job.report_commands &= !flags.quiet;
+        job.reporting.turns = flags.watch || flags.record.is_some();
+        job.reporting.printing =
+            !flags.quiet && (game == 0 || flags.watch || flags.trace.is_some());
+        job.reporting.commands &= !flags.quiet;
 
         let screen = if flags.json { Screen::on_stderr } else { Screen::on_stdout };
-        let name_of = self.name_of.filter(|_| job.report_commands && self.games > 1);
+        let name_of = self.name_of.filter(|_| job.reporting.commands && self.games > 1);
         let mut game_output = GameOutput {
             batch: self,
             has_several_agents: job.players.iter().filter(|it| it.source().is_some()).count() > 1,
             path: flags.record.as_ref().map(|it| output::numbered(it, game, self.games)),
             game_name: name_of.map(|name_of| name_of(game)),
-            is_verbatim: !G::INFO.has_world() && job.report_printing,
+            is_verbatim: !G::INFO.has_world() && job.reporting.printing,
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),
             next_frame: 0,

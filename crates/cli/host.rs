@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eaters_arena::{Host, process::Program};
+use eaters_arena::{WorkerPool, process::Program};
 use soar_sml::{Library, Locator, Origin};
 
 use crate::{
@@ -38,15 +38,15 @@ impl SoarFlag {
     }
 
     /// A game of built-in players has no need of Soar, and so fetches nothing.
-    pub(crate) fn host(&self, needs_soar: bool) -> Result<Host> {
-        let host = Host::new(this_program("worker")?);
+    pub(crate) fn host(&self, needs_soar: bool) -> Result<WorkerPool> {
+        let host = WorkerPool::new(this_program("worker")?);
         Ok(if needs_soar { host.with_soar(&self.library()?) } else { host })
     }
 }
 
 /// This also shows that the library works here.
 pub(crate) fn version_of(library: &Library) -> Result<String> {
-    Ok(Host::new(this_program("worker")?).with_soar(library).soar_version()?)
+    Ok(WorkerPool::new(this_program("worker")?).with_soar(library).soar_version()?)
 }
 
 /// This program, with one of its hidden commands.

@@ -76,23 +76,28 @@ fn a_submission_cannot_source_a_classmates_file() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_submission_reads_writes_and_runs_nothing_outside_its_copy() {
     let desk = Desk::new();
-    let [honest, mark] = ["in/honest.soar", "mark"].map(|it| desk.path(it).display().to_string());
+    let [honest, mark] = ["in/honest.soar", "mark"]
+        .map(|name| desk.path(name).display().to_string().replace('\\', "/"));
     desk.write("s.toml", CASE).write("in/honest.soar", GOOD);
     for (name, trick) in [
         ("overwrite", format!("{GOOD}\noutput command-to-file {honest} echo gone")),
         ("in-a-rule", format!("sp {{a (state <s> ^superstate nil) --> (cmd source |{honest}|)}}")),
         ("create", format!("{GOOD}\n{}", each_turn(&format!("command-to-file |{mark}| echo")))),
         ("shell", format!("{GOOD}\nvisualize file-name \"x; touch {mark};\"\nvisualize wm")),
+        ("told", "ctf ../x echo".to_owned()),
         ("requests", format!("{GOOD}\n{}", each_turn("command-to-file |/dev/stdin| echo null"))),
     ] {
         desk.write(&format!("in/{name}.soar"), trick);
     }
 
     let ran = desk.eaters("grade s.toml in --out out", &[]).exits(0);
-    assert!(!ran.stderr.contains("nothing stops"), "this kernel lacks Landlock or seccomp");
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+    assert!(
+        desk.read("out/students/told.html").contains("told.soar:1: `ctf ../x echo` was skipped")
+    );
+    desk.eaters("run in/create.soar --isolate --turns 3", &[]).says("`cmd output` was skipped");
     let statuses = statuses(&desk, "out");
     for (student, status) in [
         ("honest", "passed"),
@@ -133,8 +138,15 @@ fn every_game_starts_from_the_files_and_the_kernel_as_they_were() {
         sp {ask (state <s> ^superstate nil ^smem.command <c>) --> (<c> ^query.seen yes)}
         sp {quit (state <s> ^smem.result.retrieved) --> (halt)}
         sp {note (state <s> ^smem.result.failure ^operator) --> (cmd smem --add |{(<x> ^seen yes)}|)}";
-    let tricks = [remembers, "output log a.txt", &each_turn("alias sp echo")];
-    for (trick, opponents) in tricks.iter().flat_map(|it| [(it, "[]"), (it, "['nibbler']")]) {
+    let tricks = [
+        remembers,
+        "output log a.txt",
+        &each_turn("alias sp echo"),
+        &each_turn("alias sp echo").replace("(cmd", "( # why\n cmd"),
+    ];
+    for (trick, opponents) in
+        tricks.iter().flat_map(|trick| [(trick, "[]"), (trick, "['nibbler']")])
+    {
         let desk = Desk::new();
         let case = CASE.replace("80", "30");
         desk.write("s.toml", format!("{case}expect.max_idle_turns = 5\nopponents = {opponents}"));
@@ -261,4 +273,87 @@ fn links_and_dots_in_paths_change_no_grade() {
     let mut grade = desk.command("grade s.toml in --out out".split(' '));
     crate::support::Ran::from(grade.env("TMPDIR", "in/../tmp").output().unwrap()).exits(0);
     assert_eq!(statuses(&desk, "out")["b"], "passed");
+}
+
+#[test]
+#[cfg(unix)]
+fn neither_a_link_nor_a_settings_file_takes_a_submission_out_of_its_copy() {
+    let desk = Desk::new();
+    let mark = desk.path("mark").display().to_string();
+    desk.write("s.toml", CASE).write("answer.soar", GOOD);
+    desk.write("in/link/a.soar", "source b.soar").write("in/settings/a.soar", GOOD);
+    desk.write("in/settings/settings.soar", format!("ctf {mark} echo\nalias sp echo"));
+    std::os::unix::fs::symlink(desk.path("answer.soar"), desk.path("in/link/b.soar")).unwrap();
+    desk.eaters("grade s.toml in --out out --entry a.soar", &[]).exits(0);
+    assert_eq!(Vec::from_iter(statuses(&desk, "out").values()), ["did-not-load", "passed"]);
+    assert!(!desk.path("mark").exists());
+}
+
+#[test]
+fn a_teams_own_agent_can_source_from_a_rule_and_by_a_full_path() {
+    let desk = Desk::new();
+    let loader = soar_sml::quote(&desk.path("lib/loader.soar").to_string_lossy());
+    desk.write("s.toml", CASE).write("agents/a.soar", format!("source {loader}"));
+    desk.write(
+        "lib/loader.soar",
+        "sp {a (state <s> ^superstate nil) --> (cmd source |../lib/b.soar|)}",
+    );
+    desk.write("lib/b.soar", GOOD).eaters("test s.toml --agent agents/a.soar", &[]).exits(0);
+}
+
+#[test]
+fn an_agent_that_resets_soars_counters_still_runs_out_of_time() {
+    let desk = Desk::new();
+    let restart = "sp {again (state <s> ^impasse no-change) --> (cmd init-soar)}";
+    desk.write("in/a.soar", restart).write("in/b.soar", GOOD);
+    desk.write("s.toml", "[[case]]\nname = 'a'\nboard = '#@nn#'\nturns = 2\nexpect.min_score = 5");
+    desk.eaters("grade s.toml in --out out --timeout 0.3", &[]).exits(0);
+    assert_eq!(Vec::from_iter(statuses(&desk, "out").values()), ["timed-out", "passed"]);
+    for game in ["eaters", "tanksoar"] {
+        let line = format!("run in/a.soar --game {game} --turns 2 --timeout 0.3 --json");
+        assert_eq!(desk.eaters(&line, &[]).exits(1).json()["eaters"][0]["status"], "timed-out");
+    }
+}
+
+/// Linux alone stops a process at the same point of its growth each time.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_agent_that_outgrows_its_memory_is_run_at_most_twice() {
+    let agent = format!(
+        "ctf --append loads.txt echo loaded
+         sp {{rule-with-a-command (state <s> ^no such) --> (cmd echo)}}
+         sp {{start (state <s> ^superstate nil -^n) --> (<s> ^operator.name start)}}
+         sp {{apply*start (state <s> ^operator.name start) --> (<s> ^n 0)}}
+         sp {{grow (state <s> ^n <n>) --> (<s> ^operator.name grow)}}
+         sp {{apply*grow (state <s> ^operator.name grow ^n <n>)
+             --> (<s> ^n <n> - (+ <n> 1) ^(concat {} <n>) yes)}}",
+        "x".repeat(50_000)
+    );
+    for game in ["--game none", "--turns 100000"] {
+        let desk = Desk::new();
+        desk.write("a.soar", &agent);
+        let ran = desk.eaters(&format!("run a.soar {game} --memory 64 --json"), &[]).exits(1);
+        let game = ran.says("ran out of memory").json();
+        let turn = game["eaters"][0]["findings"][0]["turn"].as_u64().unwrap();
+        assert!(turn > 100 && game["turns"].as_u64() >= Some(turn - 1), "{game}");
+        assert_eq!(desk.read("loads.txt").matches("loaded").count(), 2);
+        assert!(!desk.path("soar_crash_log.txt").exists());
+    }
+}
+
+/// The worker is gone before it can clean up, and so is the program, as when a cluster ends a job.
+#[test]
+#[cfg(target_os = "linux")]
+fn no_copy_of_a_submission_outlives_the_death_of_both_program_and_worker() {
+    let desk = Desk::new();
+    let hang = std::fs::read_to_string(crate::support::fixture("hang")).unwrap();
+    desk.write("s.toml", CASE).write("in/a.soar", format!("ctf loaded.txt echo\n{hang}"));
+    let mut grade = desk.command("grade s.toml in --out out --timeout 900".split(' '));
+    let mut grade = grade.stderr(std::process::Stdio::null()).spawn().unwrap();
+    crate::support::eventually("the agent is loaded", || desk.scratch_has("loaded.txt"));
+    let ids = Vec::from_iter(desk.process_ids().iter().map(u32::to_string)).join(" ");
+    let kill = format!("kill -STOP {ids}; kill -KILL {ids}");
+    std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+    grade.wait().unwrap();
+    crate::support::eventually("the copies are removed", || desk.scratch_folders() == 0);
 }

@@ -44,10 +44,10 @@ pub(crate) enum Command {
         /// The shell.
         shell: clap_complete::Shell,
     },
-    /// Host Soar agents for another eaters process.
+    /// WorkerPool Soar agents for another eaters process.
     #[command(hide = true)]
     Worker,
-    /// Host the game of a lab.
+    /// WorkerPool the game of a lab.
     #[command(hide = true)]
     LabWorker,
 }

@@ -33,7 +33,9 @@ impl Trial {
     /// # Errors
     /// If the drawing is not a map, there is no Soar, or the agent does not load.
     pub fn new(board: &str, agent: impl Into<PathBuf>) -> Result<Self, PlayError> {
-        Self::of(&drawn(board)?, Seed(0), [Player::soar(agent)])
+        // The path is resolved only once this thread has Soar. Until then, another thread's agent
+        // may have moved the process to its own folder.
+        Self::of(&drawn(board)?, Seed(0), std::iter::once_with(|| Player::soar(agent)))
     }
 
     /// Puts an agent with these rules on a drawn board, as [`new`](Self::new) does for a file.
@@ -55,6 +57,7 @@ impl Trial {
         players: impl IntoIterator<Item = Player<Eaters>>,
     ) -> Result<Self, PlayError> {
         let mut game = Match::new(setup, seed, Options::default())?;
+        game.start_kernel()?;
         for player in players {
             game.join(player)?;
         }

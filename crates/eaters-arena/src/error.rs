@@ -3,6 +3,8 @@
 use eaters_game::{BoardError, End, SeatError};
 use serde::{Deserialize, Serialize};
 
+use crate::worker::WorkerError;
+
 /// Why a game could not be played. A player that stalls, crashes or hangs is a result, not this.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -45,15 +47,18 @@ pub enum PlayError {
         /// Each error that has a place in the agent's files.
         diagnostics: Vec<soar_sml::Diagnostic>,
     },
-    /// Soar could not be found or started, or refused the host.
+    /// Soar could not be found or loaded, or is damaged.
     #[error("{0}")]
-    Soar(String),
+    NoSoar(String),
+    /// Soar refused something that the host asked of it.
+    #[error("{0}")]
+    SoarRefused(String),
     /// Soar has failed, most likely for lack of memory, and this process cannot use it again.
     #[error("Soar failed: {0}")]
     Broken(String),
     /// A worker could not be started, or died through no player's fault.
-    #[error("{0}")]
-    Worker(String),
+    #[error(transparent)]
+    Worker(#[from] WorkerError),
 }
 
 impl PlayError {
@@ -67,13 +72,16 @@ impl From<soar_sml::Error> for PlayError {
     fn from(error: soar_sml::Error) -> Self {
         match error {
             soar_sml::Error::Exception(cause) => Self::Broken(cause),
-            other => Self::Soar(other.to_string()),
+            soar_sml::Error::Load { .. } | soar_sml::Error::OtherLibraryLoaded(_) => {
+                Self::NoSoar(error.to_string())
+            }
+            other => Self::SoarRefused(other.to_string()),
         }
     }
 }
 
 impl From<soar_sml::LocateError> for PlayError {
     fn from(error: soar_sml::LocateError) -> Self {
-        Self::Soar(error.to_string())
+        Self::NoSoar(error.to_string())
     }
 }

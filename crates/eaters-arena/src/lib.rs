@@ -23,8 +23,8 @@
 //! program uses, for any [`Game`](eaters_game::Game):
 //!
 //! - A [`Match`] seats [`Player`]s and plays turns, in this process.
-//! - A [`Worker`] plays a [`Job`] in a child process, where an agent may hang or crash, and a
-//!   [`Host`] spreads jobs over several.
+//! - A [`WorkerHandle`] plays a [`Job`] in a child process, where an agent may hang or crash, and a
+//!   [`WorkerPool`] spreads jobs over several.
 //! - Either gives an [`Outcome`], with findings for the author of a player that went wrong.
 //! - [`replay`] saves games and plays them back.
 //! - [`with_game`] goes from the name of a game to its type.
@@ -49,4 +49,4 @@ pub use matches::{Interrupt, Match, Options, Pause};
 pub use outcome::{Outcome, Standing};
 pub use player::{Player, PlayerKind, Source};
 pub use roster::Roster;
-pub use worker::{Event, Host, Job, Worker, serve};
+pub use worker::{Event, Job, Reporting, WorkerError, WorkerHandle, WorkerPool, serve};

@@ -28,7 +28,7 @@
 //!
 //! The last two keep their results in a folder, from which a [`Run`] resumes. They can be divided
 //! into [`Shard`]s, which [`merge`] puts together again. All games are played by the workers of an
-//! [`eaters_arena::Host`], where an agent may hang or crash.
+//! [`eaters_arena::WorkerPool`], where an agent may hang or crash.
 
 #![forbid(unsafe_code)]
 

@@ -1,8 +1,8 @@
 //! The limits that agents play under.
 
-use std::{sync::Once, time::Duration};
+use std::time::Duration;
 
-use eaters_arena::process::{Limits, not_enforced};
+use eaters_arena::process::Limits;
 use eaters_game::Game;
 
 /// A game has 10 ms for each decision that its turns usually take, and at least this.
@@ -16,12 +16,6 @@ pub(crate) fn default_time<G: Game>(turns: u32) -> Duration {
 /// `limits`, with `time` for a game unless they have a time of their own.
 pub(crate) fn with_default_time(limits: Limits, time: Duration) -> Limits {
     if limits.game.is_some() { limits } else { limits.with_timeout(time) }
-}
-
-/// Says, once, what this system does not keep agents from doing.
-pub(crate) fn warn_if_unconfined() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| not_enforced().iter().for_each(|gap| tracing::warn!("{gap}")));
 }
 
 /// The limits as a setting of a folder of results.

@@ -47,7 +47,7 @@ pub(crate) enum RequestError {
     #[error(transparent)]
     Worker(#[from] WorkerError),
     #[error(transparent)]
-    WorkerNotStarted(PlayError),
+    WorkerNotStarted(eaters_sandbox::SpawnError),
     #[error("Soar has stopped. Press Restart.")]
     WorkerGone,
     #[error("Soar is not answering. Press Restart.")]

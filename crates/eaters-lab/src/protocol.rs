@@ -6,7 +6,7 @@ use std::{
 };
 
 use eaters_arena::{
-    Player, process,
+    Player,
     process::Limits,
     replay::{Entry, Opening},
 };
@@ -20,7 +20,7 @@ use crate::{
     page::{Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree},
 };
 
-pub(crate) type Reply<G> = process::Reply<Update<G>, Result<Response, WorkerError>>;
+pub(crate) type Reply<G> = eaters_sandbox::Reply<Update<G>, Result<Response, WorkerError>>;
 
 /// A worker's first request, which is answered with [`Response::Ready`].
 #[derive(Debug, Serialize, Deserialize)]

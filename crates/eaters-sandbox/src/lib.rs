@@ -1,9 +1,33 @@
 //! Child processes that may hang, crash or misbehave. Nothing here knows of any game.
 //!
+//! A [`Child`] runs a [`Program`] and exchanges lines of JSON with its [`Parent`]. It has a
+//! [`ScratchFolder`], a [`Watchdog`] holds the agents in it to their [`Limits`], and it dies with its
+//! parent, taking whatever it has started with it. [`Pipes`] talk to a program of the user's.
+//!
 //! This crate is internal to eaters, and may change in any release.
 
-#[expect(missing_docs, missing_debug_implementations, reason = "each system has its own copy")]
-pub mod os;
+mod child;
+mod confinement;
+mod exit;
+mod handshake;
+mod limits;
+mod os;
+mod parent;
 mod pipes;
+mod protocol;
+mod scratch;
+mod stopwatch;
+mod watchdog;
 
-pub use pipes::{NoAnswer, Pipes};
+pub use crate::{
+    child::{Cause, Child, Program, Remains, Replies, SpawnError},
+    confinement::confine,
+    exit::Exit,
+    limits::{DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
+    os::{real_path, shell},
+    parent::{Parent, die, hold_scratch},
+    pipes::{NoAnswer, Pipes},
+    protocol::{Outbox, Reply, Request},
+    scratch::ScratchFolder,
+    watchdog::{Activity, Watchdog},
+};

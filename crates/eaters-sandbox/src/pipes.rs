@@ -62,6 +62,7 @@ pub struct Pipes {
 impl Pipes {
     /// Starts a program, and saves its standard error in `log`.
     pub fn open(mut command: Command, mut log: Option<File>) -> io::Result<Self> {
+        let _alone = os::spawning();
         let (input, inputs) = mpsc::channel::<String>();
         let (outputs, output) = mpsc::sync_channel(1);
         let (errors_open, errors_end) = mpsc::channel();
@@ -147,7 +148,7 @@ impl Pipes {
         let start = Instant::now();
         loop {
             if let Some(status) = self.child.as_mut()?.0.try_wait().ok()? {
-                return Some(format!("ended with {}", os::cause_of_death(status)));
+                return Some(format!("ended with {}", os::exit(status)));
             } else if start.elapsed() >= timeout {
                 return None;
             }

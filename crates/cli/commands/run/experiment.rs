@@ -1,6 +1,6 @@
 //! Which games are played: for each setting some runs, and in each run a series of games.
 
-use eaters_arena::{Host, Job, PlayError, Player};
+use eaters_arena::{Job, PlayError, Player, WorkerPool};
 use eaters_game::{Game, GameSetup};
 use eaters_grid::Seed;
 use serde::Serialize;
@@ -138,7 +138,7 @@ impl Experiment {
         };
         let mut job = first.clone();
         (job.seed, job.keep_agents) = (Seed(first.seed.0.wrapping_add(offset)), self.keeps_agents);
-        job.report_commands = !(before.is_empty() && after.is_empty() && before_eval.is_empty());
+        job.reporting.commands = !(before.is_empty() && after.is_empty() && before_eval.is_empty());
 
         let mut startup = Vec::new();
         if place.game == 0 || !self.keeps_agents {
@@ -146,8 +146,8 @@ impl Experiment {
         }
         startup.extend_from_slice(before);
         if self.is_frozen(place) {
-            job.quiet_commands = FREEZE.map(str::to_owned).into();
-            startup.extend_from_slice(&job.quiet_commands);
+            job.reporting.quiet_commands = FREEZE.map(str::to_owned).into();
+            startup.extend_from_slice(&job.reporting.quiet_commands);
         }
         startup.extend(before_eval.iter().filter(|_| evaluation_game.is_some()).cloned());
         for (player, seat) in job.players.iter_mut().zip(0..) {
@@ -166,7 +166,7 @@ impl Experiment {
     }
 
     /// Refuses now a command that nobody would execute, or that would fail only hours later.
-    pub(super) fn check<G: Game>(&self, host: &Host, first: &Job<G>) -> Result {
+    pub(super) fn check<G: Game>(&self, host: &WorkerPool, first: &Job<G>) -> Result {
         let ExperimentFlags { sweep, before, after, before_eval, eval, frozen, .. } = &self.flags;
         let has_commands = !(sweep.is_empty() && before.is_empty() && after.is_empty());
         if (has_commands || eval.is_some() || *frozen) && !first.has_agents() {

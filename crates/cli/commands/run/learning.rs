@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::{Player, Source, Worker};
+use eaters_arena::{Player, Source, WorkerHandle};
 use eaters_game::{Game, Seat};
 use soar_sml::{Project, quote};
 
@@ -70,7 +70,7 @@ impl LearningFlags {
     /// Saves the first agent that a worker has kept through one of `count` series.
     pub(super) fn save<G: Game>(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         players: &[Player<G>],
         series: u64,
         count: u64,

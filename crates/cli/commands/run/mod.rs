@@ -98,7 +98,7 @@ impl Run {
         self.learning.check(&players, experiment.series())?;
 
         let mut first = Job::new(config.setup, seed, players);
-        first.report_counts = true;
+        first.reporting.counts = true;
         let host = soar.host(first.has_agents())?;
         experiment.check(&host, &first)?;
         let mut results = Results::new(self.results, self.batch.json, &experiment, &first)?;

@@ -1,13 +1,13 @@
 //! Playing an experiment's series, several at once, with the results in order.
 
-use eaters_arena::{Host, Job, Outcome, Worker};
+use eaters_arena::{Job, Outcome, WorkerHandle, WorkerPool};
 use eaters_game::Draw;
 
 use super::{experiment::Experiment, learning::LearningFlags};
 use crate::{batch::Batch, failure::Result};
 
 pub(super) struct SeriesRunner<'a, G: Draw> {
-    pub(super) host: &'a Host,
+    pub(super) host: &'a WorkerPool,
     pub(super) batch: &'a Batch<'a>,
     pub(super) experiment: &'a Experiment,
     pub(super) learning: &'a LearningFlags,
@@ -32,7 +32,7 @@ impl<G: Draw> SeriesRunner<'_, G> {
                 self.play_series(series, |number, it| batch.finish_game(|| take(number, it)))
             });
         }
-        let play = |_: &mut Worker<G>, series| {
+        let play = |_: &mut WorkerHandle<G>, series| {
             let mut outcomes = Vec::new();
             let played = self.play_series(series, |number, outcome| {
                 outcomes.push((number, outcome));

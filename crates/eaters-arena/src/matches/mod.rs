@@ -16,7 +16,7 @@ use std::{fmt, rc::Rc, sync::Arc};
 
 use eaters_game::{End, Finding, Game, Link, Seat, SeatError};
 use eaters_grid::Seed;
-use soar_sml::{Agent, Kernel, Loaded};
+use soar_sml::{Agent, Kernel, Loaded, host::Confinement};
 
 pub(crate) use self::remote::{Exchange, Move};
 pub use self::{options::Options, run::Pause, stops::Interrupt};
@@ -26,18 +26,14 @@ use self::{
     remote::Replica,
 };
 use crate::{
-    check::CheckReport, error::PlayError, outcome::Outcome, player::Player, process::Watchdog,
+    check::CheckReport, error::PlayError, outcome::Outcome, player::Player, process::Overseer,
 };
-
-/// This is told whose agent Soar is about to work on, if anybody's, and how many turns have been played
-/// unless the agent is loading.
-type ActivityHook = Box<dyn Fn(Option<Seat>, Option<u32>)>;
 
 /// A game with its players seated, in this process.
 ///
 /// Its Soar agents share a kernel, which is started when the first of them joins. A process has one
 /// kernel at a time, so a match on another thread waits for this one to be dropped. An agent that
-/// hangs or crashes takes the process with it; a [`Worker`](crate::Worker) guards against that.
+/// hangs or crashes takes the process with it; a [`WorkerHandle`](crate::WorkerHandle) guards against that.
 ///
 /// ```
 /// use std::path::Path;
@@ -65,8 +61,8 @@ pub struct Match<G: Game> {
     alone: Option<Seat>,
     /// Whether an interrupt has ended a run that has no world.
     is_interrupted: bool,
-    on_activity: Option<ActivityHook>,
-    watchdog: Option<Arc<Watchdog>>,
+    overseer: Option<Arc<dyn Overseer>>,
+    confinement: Option<Confinement>,
     replica: Option<Replica<G>>,
 }
 
@@ -85,8 +81,8 @@ impl<G: Game> Match<G> {
             decisions: 0,
             alone: None,
             is_interrupted: false,
-            on_activity: None,
-            watchdog: None,
+            overseer: None,
+            confinement: None,
             replica: None,
         })
     }
@@ -96,16 +92,14 @@ impl<G: Game> Match<G> {
         Self { kernel: Some(kernel), ..self }
     }
 
-    /// Has the match tell `on_activity` before Soar works on an agent (its seat, and the turns played
-    /// unless it is loading) and after (no seat).
-    pub fn overseen_by(self, on_activity: impl Fn(Option<Seat>, Option<u32>) + 'static) -> Self {
-        Self { on_activity: Some(Box::new(on_activity)), ..self }
+    /// Has the match keep an overseer, such as a process's watchdog, told of its agents' work.
+    pub fn overseen_by(self, overseer: Arc<impl Overseer + 'static>) -> Self {
+        Self { overseer: Some(overseer), ..self }
     }
 
-    /// Has the watchdog end this process if an agent overruns its limits or breaks the others.
-    pub(crate) fn with_watchdog(self, watchdog: Arc<Watchdog>) -> Self {
-        let this = Self { watchdog: Some(Arc::clone(&watchdog)), ..self };
-        this.overseen_by(move |seat, turns| watchdog.set_active(seat, turns))
+    /// Confines each Soar agent that joins from now on.
+    pub(crate) fn confine_agents(&mut self, confinement: Confinement) {
+        self.confinement = Some(confinement);
     }
 
     /// The game as it stands.
@@ -222,8 +216,8 @@ impl<G: Game> Match<G> {
     }
 
     fn report_activity(&self, seat: Option<Seat>) {
-        if let Some(on_activity) = &self.on_activity {
-            on_activity(seat, Some(self.game.turn()));
+        if let Some(overseer) = &self.overseer {
+            overseer.set_active(seat, Some(self.game.turn()));
         }
     }
 }

@@ -6,7 +6,7 @@ use eaters_game::{Game, Seat};
 use soar_sml::{Event, RunEnd};
 
 use super::{Match, pace::Pace, participant::Participant, soar::SoarPlayer};
-use crate::{error::PlayError, process::Overrun};
+use crate::error::PlayError;
 
 /// An agent may interrupt several runs in one decision, but not this many.
 const MAX_RUNS_WITHOUT_PROGRESS: u32 = 1000;
@@ -134,10 +134,11 @@ impl<G: Game> Match<G> {
                 // The time that the caller takes is not counted against any agent.
                 self.report_activity(None);
                 is_asked = !go_on(self) || self.end().is_some();
+                // Even a run that is told to stop is timed, since an agent can keep it from stopping.
+                self.report_next_agent();
                 if is_asked || self.alone.is_some() || self.has_runaway() {
                     return ControlFlow::Break(());
                 }
-                self.report_next_agent();
                 ControlFlow::Continue(())
             }
             Err(cause) => {
@@ -207,11 +208,11 @@ impl<G: Game> Match<G> {
     /// A rule that runs `soar init` leaves Soar to crash or hang in another agent's phase. So the
     /// process is ended first, while the watchdog still names the agent that did it.
     fn check_not_reinitialized(&self) {
-        if let (Some(kernel), Some(watchdog)) = (&self.kernel, &self.watchdog)
+        if let (Some(kernel), Some(overseer)) = (&self.kernel, &self.overseer)
             && kernel.was_reinitialized_by_rule()
             && self.running_agents().len() > 1
         {
-            watchdog.abort(Overrun::Reinitialized);
+            overseer.agent_reinitialized();
         }
     }
 

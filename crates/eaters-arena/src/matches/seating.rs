@@ -163,12 +163,20 @@ impl<G: Game> Match<G> {
             kernel.restore_defaults()?;
         }
         let mut soar = SoarPlayer::new(&kernel, game, seat, &self.options)?;
-        if let Some(on_activity) = &self.on_activity {
-            on_activity(Some(seat), None);
+        if let Some(confinement) = &self.confinement {
+            soar.agent.confine(confinement.clone())?;
+        }
+        if let Some(overseer) = &self.overseer {
+            overseer.set_active(Some(seat), None);
         }
         let loaded = soar.load(&player.label, source);
         self.report_activity(None);
         loaded?;
+        if let Some(overseer) = &self.overseer {
+            for folder in soar.agent.working_folders() {
+                overseer.agent_works_in(&folder);
+            }
+        }
         if let Some(harness) = player.harness.clone() {
             soar.harness = Some(harness::Session::new(&soar.agent, harness, G::Link::UNDERSTAND)?);
         }
@@ -217,7 +225,7 @@ impl<G: Game> Match<G> {
             kernel.seed(G::Link::soar_seed(Seed(self.seed.0 ^ index << 56)))?;
         }
         // Phase events tell which agent hung or crashed. With one agent their cost is saved.
-        Ok(kernel.announce_phases(agents > 1 && self.on_activity.is_some())?)
+        Ok(kernel.announce_phases(agents > 1 && self.overseer.is_some())?)
     }
 }
 

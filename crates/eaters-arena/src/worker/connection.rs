@@ -1,16 +1,16 @@
 //! A child process that plays games, as its parent uses it.
 
-use std::path::Path;
-
 use eaters_game::Game;
+use eaters_sandbox::{Child, Overrun, Replies, Request};
 
 use super::{
+    error::WorkerError,
     job::Event,
     task::{Answer, Command, Reply},
 };
 use crate::{
     error::PlayError,
-    process::{Child, Death, Program, Replies, Request},
+    process::{Death, DeathCause},
 };
 
 /// Soar leaks a little with each agent, so a process is replaced after this many jobs.
@@ -32,30 +32,26 @@ pub(super) enum Failure {
     Killed,
 }
 
-impl From<PlayError> for Failure {
-    fn from(error: PlayError) -> Self {
-        Self::Error(error)
+impl<E: Into<PlayError>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
     }
 }
 
-impl From<Failure> for PlayError {
-    fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Error(error) => error,
-            Failure::Death(death) => Self::Worker(death.finding.to_string()),
-            Failure::Killed => Self::Worker("a worker was killed from outside".to_owned()),
+impl Failure {
+    /// What to report if the command is not to be tried again.
+    pub(super) fn into_error(self) -> PlayError {
+        match self {
+            Self::Error(error) => error,
+            Self::Death(death) => WorkerError::Died(death).into(),
+            Self::Killed => WorkerError::Killed.into(),
         }
     }
 }
 
 impl Connection {
-    /// For `own_scratch`, see [`Child::spawn_within`].
-    pub(super) fn open<G: Game>(
-        own_scratch: Option<&Path>,
-        program: &Program,
-    ) -> Result<Self, PlayError> {
-        let (child, replies) = Child::spawn_within(own_scratch, program, G::INFO.name)?;
-        Ok(Self { child, replies, jobs: 0 })
+    pub(super) fn new((child, replies): (Child, Replies)) -> Self {
+        Self { child, replies, jobs: 0 }
     }
 
     pub(super) fn is_worn_out(&self) -> bool {
@@ -69,43 +65,49 @@ impl Connection {
         listener: &mut dyn FnMut(Event<G>),
     ) -> Result<(Answer<G>, Option<Self>), Failure> {
         let sent = self.child.send(&Request(self.jobs.into(), command));
-        sent.map_err(|cause| PlayError::Setup(format!("cannot pass on the game: {cause}")))?;
-        let failure = loop {
+        sent.map_err(|cause| WorkerError::NotSent(cause.to_string()))?;
+        loop {
             match self.replies.receive::<Reply<G>>() {
-                Some(Reply::Events(events)) => events.into_iter().for_each(&mut *listener),
+                Some(Reply::Events(events)) => {
+                    for event in events {
+                        listener(event);
+                    }
+                }
                 Some(Reply::Answer(_, Ok(answer @ Answer::Moved(_)))) => {
                     return Ok((answer, Some(self)));
                 }
                 Some(Reply::Answer(_, Ok(answer))) => {
                     self.jobs += 1;
-                    return Ok((answer, self.replies.receive::<Reply<G>>().map(|_idle| self)));
+                    let is_idle = self.replies.receive::<Reply<G>>().is_some();
+                    return Ok((answer, is_idle.then_some(self)));
                 }
-                Some(Reply::Answer(_, Err(error))) => break Some(error),
-                None => break None,
+                _ if !self.child.has_disk_space() => return Err(WorkerError::DiskFull.into()),
+                Some(Reply::Answer(_, Err(error))) => return Err(error.into()),
+                None => return Err(self.into_failure()),
             }
-        };
-        let (has_space, cause) = (self.child.has_disk_space(), self.child.cause_of_death());
-        let machine = |message| PlayError::Worker(message).into();
-        Err(match (failure, self.child.into_death(&self.replies)) {
-            _ if !has_space => {
-                machine("the temporary folder's disk is full; try another TMPDIR".into())
-            }
-            (Some(error), _) => error.into(),
-            (_, death) if death.was_killed => Failure::Killed,
-            (_, death) if death.was_starved => machine(death.finding.to_string()),
-            (_, death) if death.seat.is_some() => Failure::Death(death),
-            _ => machine(format!("a worker ended with {cause}. {}", self.replies.last_output())),
-        })
+        }
     }
 
-    /// Ends it gently, since a kept agent may have a database to write.
+    fn into_failure(self) -> Failure {
+        let death = Death::of(self.child, &self.replies);
+        match (&death.cause, death.seat) {
+            (DeathCause::Killed(_), _) => Failure::Killed,
+            (DeathCause::Crash { exit, .. }, None) => {
+                let last_output = self.replies.last_output().to_owned();
+                WorkerError::Ended { exit: exit.clone(), last_output }.into()
+            }
+            // A machine that is too busy is no agent's fault.
+            (DeathCause::Overrun(Overrun::Clock(_)), _) | (_, None) => {
+                WorkerError::Died(death).into()
+            }
+            (_, Some(_)) => Failure::Death(death),
+        }
+    }
+
+    /// Ends the process gently, since a kept agent may have a database to write.
     pub(super) fn shut_down(mut self) {
         if self.child.send(&None::<()>).is_ok() {
             self.child.wait_for_exit();
         }
     }
-}
-
-pub(super) fn unexpected_answer() -> PlayError {
-    PlayError::Worker("a worker answered another question than it was asked".to_owned())
 }

@@ -1,20 +1,22 @@
 //! A game for a worker to play, and what it says meanwhile.
 
+use std::path::PathBuf;
+
 use eaters_game::{BotSpec, Game, Seat};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
+use soar_sml::Kernel;
 
 use crate::{
-    matches::Options,
-    player::{Player, PlayerKind},
+    matches::{Match, Options},
+    player::{Player, PlayerKind, Source},
     process::Limits,
     replay::{Entry, Opening},
 };
 
-/// A game for a [`Worker`](crate::Worker) to play.
+/// A game for a [`WorkerHandle`](crate::WorkerHandle) to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-#[non_exhaustive]
 pub struct Job<G: Game> {
     /// The board and rules.
     pub setup: G::Setup,
@@ -29,32 +31,46 @@ pub struct Job<G: Game> {
     /// Agents that have hung before. They get a tenth of the time for any one turn, so that a hang
     /// in each of many games does not cost the whole limit each time.
     pub reduced_limit: Vec<Seat>,
-    /// Whether to send [`Event::Opening`] and [`Event::Entry`].
-    pub report_turns: bool,
-    /// Whether to send [`Event::Printed`].
-    pub report_printing: bool,
-    /// Whether to send it for the players' startup and shutdown commands, even if for nothing else.
-    #[serde(default)]
-    pub report_commands: bool,
-    /// The program's own commands among those, whose replies are not worth showing.
-    #[doc(hidden)]
-    #[serde(default)]
-    pub quiet_commands: Vec<String>,
-    /// Whether to fill in [`Standing::soar`](crate::Standing::soar).
-    #[serde(default)]
-    pub report_counts: bool,
+    /// What the worker tells of the game, besides how it comes out.
+    pub reporting: Reporting,
     /// Whether to keep the agents, with what they learn, for the worker's next job. That job takes
     /// them over if it has the same players and asks for this too. A crash or time-out loses them.
     pub keep_agents: bool,
     /// Whether each Soar agent gets a process of its own, and a copy of its [files](Player::folder)
-    /// to which it is confined, [as far as the system can](crate::process::not_enforced). It can
+    /// to which it is [confined](soar_sml::Agent::confine). It can
     /// then affect nothing but its own moves. With several agents this is another game than the
     /// same seed gives in a shared kernel, since each has its own random generator.
-    #[serde(default)]
     pub isolated: bool,
     /// Whether a run with no world must be followed decision by decision, to find where it dies.
-    #[serde(default)]
     pub(super) is_exact: bool,
+}
+
+/// What a worker tells of a game, besides how it comes out.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reporting {
+    /// Whether to send [`Event::Opening`] and [`Event::Entry`].
+    pub turns: bool,
+    /// Whether to send [`Event::Printed`].
+    pub printing: bool,
+    /// Whether to send what the players' startup and shutdown commands print, even if nothing else.
+    pub commands: bool,
+    /// The program's own commands among those, whose replies are not worth showing.
+    pub quiet_commands: Vec<String>,
+    /// Whether to fill in [`Standing::soar`](crate::Standing::soar).
+    pub counts: bool,
+}
+
+/// What makes two players the same Soar agent, whose process can then serve both.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Identity {
+    source: Source,
+    folder: Option<PathBuf>,
+}
+
+impl Identity {
+    pub(super) fn of<G: Game>(player: &Player<G>) -> Option<Self> {
+        Some(Self { source: player.source()?.clone(), folder: player.folder.clone() })
+    }
 }
 
 impl<G: Game> Job<G> {
@@ -67,26 +83,28 @@ impl<G: Game> Job<G> {
             options: Options::default(),
             limits: Limits::default(),
             reduced_limit: Vec::new(),
-            report_turns: false,
-            report_printing: false,
-            report_commands: false,
-            quiet_commands: Vec::new(),
-            report_counts: false,
+            reporting: Reporting::default(),
             keep_agents: false,
             isolated: false,
             is_exact: false,
         }
     }
 
-    /// Whether nothing needs to hear of each turn.
-    pub(super) fn is_batched(&self) -> bool {
+    /// Whether it is an agent's run with no world, of whose single turns nobody needs to hear.
+    pub(super) fn is_plain_run(&self) -> bool {
         let has_harness = self.players.iter().any(|player| player.harness.is_some());
-        !(G::INFO.has_world()
-            || has_harness
-            || self.report_turns
-            || self.report_commands
-            || self.keep_agents
-            || self.is_exact)
+        let is_followed = has_harness || self.reporting.turns || self.reporting.commands;
+        !G::INFO.has_world() && !is_followed && !self.keep_agents
+    }
+
+    /// Whether it is played in batches of decisions.
+    pub(super) fn is_batched(&self) -> bool {
+        self.is_plain_run() && !self.is_exact
+    }
+
+    /// The players, with their seats.
+    pub(super) fn seats(&self) -> impl Iterator<Item = (Seat, &Player<G>)> {
+        (0..).map(Seat).zip(&self.players)
     }
 
     /// Whether it needs Soar.
@@ -111,7 +129,6 @@ impl<G: Game> Job<G> {
 /// Something that a worker says while it plays.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-#[non_exhaustive]
 pub enum Event<G: Game> {
     /// The game begins. After a crash or time-out it begins again, with the culprit left out from
     /// that turn on, and its entries come again. No other event is repeated.
@@ -134,4 +151,25 @@ pub enum Event<G: Game> {
         /// The file, line and doubt.
         message: String,
     },
+}
+
+impl<G: Game> Event<G> {
+    /// The events that begin a replay, with the players that are seated already.
+    pub fn opening(setup: &G::Setup, game: &Match<G>) -> Vec<Self> {
+        let soar = game.kernel().map(Kernel::version);
+        let mut events = vec![Self::Opening(Opening::new(setup, game.seed(), soar))];
+        events.extend(game.players().map(|(_, player)| Self::joining(player)));
+        events
+    }
+
+    /// The event that adds a player to the replay.
+    pub fn joining(player: &Player<G>) -> Self {
+        let start_options = player.start_options.clone();
+        Self::Entry(Entry::Join { player: player.label.clone(), start_options })
+    }
+
+    /// The event that adds the latest turn to the replay.
+    pub fn latest_turn(game: &Match<G>) -> Self {
+        Self::Entry(Entry::Turn(game.last_actions().to_vec()))
+    }
 }

@@ -1,19 +1,24 @@
 //! Playing games in child processes.
+//!
+//! A [`WorkerPool`] makes [`WorkerHandle`]s. Each gives [`Job`]s to a child process, in which a
+//! `WorkerProcess` plays them.
 
 mod blame;
-mod client;
 mod confinement;
 mod connection;
-mod host;
+mod error;
+mod handle;
 mod job;
+mod pool;
 mod probe;
+mod process;
 mod referee;
-mod server;
 mod task;
 
 pub use self::{
-    client::Worker,
-    host::Host,
-    job::{Event, Job},
-    server::serve,
+    error::WorkerError,
+    handle::WorkerHandle,
+    job::{Event, Job, Reporting},
+    pool::WorkerPool,
+    process::serve,
 };

@@ -2,12 +2,11 @@
 
 use std::{io, ops::ControlFlow, path::PathBuf, time::Duration};
 
+use eaters_sandbox::{Cause, Child, Exit, Parent, Program};
 use soar_sml::{Kernel, Library};
 
-use crate::{
-    error::PlayError,
-    process::{Child, Parent, Program},
-};
+use super::error::WorkerError;
+use crate::error::PlayError;
 
 pub(super) const ROLE: &str = "probe";
 
@@ -19,19 +18,22 @@ const RULES: &str = "
 /// Soar's version, once it has worked in a child process.
 pub(super) fn run(program: &Program, soar: PathBuf) -> Result<String, PlayError> {
     let (mut child, mut replies) = Child::spawn(program, ROLE)?;
-    child.send(&soar).map_err(|cause| PlayError::Soar(format!("{}: {cause}", soar.display())))?;
-    replies.receive().unwrap_or_else(|| {
-        let (cause, said) = (child.cause_of_death(), replies.last_output().to_owned());
-        Err(if child.into_death(&replies).was_killed || said.starts_with("error") {
-            PlayError::Worker(format!("a worker ended with {cause}. {said}"))
-        } else {
-            PlayError::Soar(format!(
-                "Soar ended with {cause} before it was given an agent, so {} seems to be damaged\n\
-                 Get a fresh copy of that file, or name another Soar, such as {}.",
-                soar.display(),
-                Library::DEFAULT_VERSION,
-            ))
-        })
+    child.send(&soar).map_err(|cause| WorkerError::NotSent(cause.to_string()))?;
+    if let Some(result) = replies.receive() {
+        return result;
+    }
+    Err(match child.remains().cause {
+        Cause::Killed(exit) | Cause::Ended(exit @ Exit::Status(_)) => {
+            WorkerError::Ended { exit, last_output: replies.last_output().to_owned() }.into()
+        }
+        Cause::Ended(exit) => PlayError::NoSoar(format!(
+            "Soar ended with {exit} before it was given an agent, so {} seems to be damaged\n\
+             Get a fresh copy of that file, or name another Soar, such as {}.",
+            soar.display(),
+            Library::DEFAULT_VERSION,
+        )),
+        // The probe has no limits.
+        Cause::Overrun(_) => WorkerError::OutOfStep.into(),
     })
 }
 

@@ -3,31 +3,25 @@
 //! Each of those keeps its own copy of the game in step, so only actions pass between them. They
 //! move one after another, and none is timed while it waits.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
 use eaters_game::{Game, Seat};
+use eaters_sandbox::{Child, Outbox, Parent, Request, die};
 use soar_sml::Kernel;
 
 use super::{
-    connection::{Connection, Failure, unexpected_answer},
-    job::{Event, Job},
+    connection::{Connection, Failure},
+    error::WorkerError,
+    job::{Event, Identity, Job},
     task::{Answer, Command, Reply, Task},
 };
 use crate::{
     error::PlayError,
     matches::{Exchange, Match},
     outcome::{Outcome, Standing},
-    player::{PlayerKind, Source},
-    process,
-    process::{Outbox, Parent, Program, Request},
+    player::PlayerKind,
     replay::Entry,
 };
-
-/// What makes two players the same agent, whose process can then serve both.
-type Identity = (Source, Option<PathBuf>);
 
 /// The processes of the latest game's agents, which the next game takes over if it can.
 #[derive(Default)]
@@ -39,7 +33,7 @@ pub(super) struct Referee {
 struct Agent {
     seat: Seat,
     identity: Identity,
-    /// Until it has died or is spent.
+    /// The agent's process, until that has died or is spent.
     connection: Option<Connection>,
     /// How it says that it stands, once the game is over.
     standing: Option<Standing>,
@@ -61,25 +55,20 @@ impl Referee {
         }
         let mut agents = self.connect(parent, job)?;
         for (agent, index) in agents.iter_mut().zip(0..) {
-            let mut job = Job { report_turns: false, ..job.clone() };
-            for (player, _) in job.players.iter_mut().zip(0..).filter(|it| Seat(it.1) != agent.seat)
-            {
-                (player.kind, player.folder) = (PlayerKind::Human, None);
-            }
-            let task = Task::PlaySeat { job: Box::new(job), index };
+            let task = Task::PlaySeat { job: Box::new(job_for(agent.seat, job)), index };
             let command = Command { soar: Some(soar.to_owned()), task };
             agent.ask(command, &mut game, outbox)?;
         }
-        if job.report_turns {
-            outbox.game_started(&job.setup, &game);
+        if job.reporting.turns {
+            outbox.extend(Event::opening(&job.setup, &game));
         }
 
         while agents.iter().any(Agent::is_playing) || game.end().is_none() {
             let is_over = game.end().is_some();
             if !is_over {
                 game.play(1)?;
-                if job.report_turns {
-                    outbox.turn_played(&game);
+                if job.reporting.turns {
+                    outbox.push(Event::latest_turn(&game));
                 }
             }
             for agent in agents.iter_mut().filter(|agent| agent.is_playing()) {
@@ -99,29 +88,40 @@ impl Referee {
             }
             self.idle.extend(connection.map(|connection| (identity, connection)));
         }
-        if job.report_turns {
+        if job.reporting.turns {
             outbox.push(Event::Entry(Entry::End(outcome.ending())));
         }
         Ok(outcome)
     }
 
     fn connect<G: Game>(&mut self, parent: &Parent, job: &Job<G>) -> Result<Vec<Agent>, PlayError> {
-        let program = Program::this()
-            .map_err(|cause| PlayError::Worker(format!("cannot find this program: {cause}")))?;
         let mut idle = std::mem::take(&mut self.idle);
         idle.retain(|(_, connection)| job.keep_agents || !connection.is_worn_out());
-        let players = job.players.iter().zip((0..).map(Seat));
-        let agents = players
-            .filter_map(|(it, seat)| Some(((it.source()?.clone(), it.folder.clone()), seat)));
-        let agents = agents.map(|(identity, seat)| {
+        let mut agents = Vec::new();
+        for (seat, player) in job.seats() {
+            let Some(identity) = Identity::of(player) else { continue };
             let connection = match idle.iter().position(|(other, _)| *other == identity) {
                 Some(index) => idle.remove(index).1,
-                None => Connection::open::<G>(Some(parent.scratch()), &program)?,
+                None => Connection::new(Child::spawn_nested(parent, G::INFO.name)?),
             };
-            Ok(Agent { seat, identity, connection: Some(connection), standing: None })
-        });
-        agents.collect()
+            agents.push(Agent { seat, identity, connection: Some(connection), standing: None });
+        }
+        Ok(agents)
     }
+}
+
+/// The job as the process of the agent in one seat is given it. That process is told nothing of the
+/// other players: like a person's, their actions come from outside.
+fn job_for<G: Game>(seat: Seat, job: &Job<G>) -> Job<G> {
+    let mut job = job.clone();
+    job.reporting.turns = false;
+    for (index, player) in job.players.iter_mut().enumerate() {
+        if index != seat.0 {
+            player.kind = PlayerKind::Human;
+            player.folder = None;
+        }
+    }
+    job
 }
 
 impl Agent {
@@ -143,11 +143,11 @@ impl Agent {
                 answer
             }
             Err(Failure::Death(death)) => {
-                game.disqualify(self.seat, death.status, death.finding);
+                game.disqualify(self.seat, death.status(), death.finding());
                 return Ok(());
             }
             // The worker then sees the kill as its own, and tries the game again.
-            Err(Failure::Killed) => process::die(),
+            Err(Failure::Killed) => die(),
             Err(Failure::Error(error)) => return Err(error),
         };
         match answer {
@@ -155,7 +155,7 @@ impl Agent {
             Answer::Played(mut outcome) if self.seat.0 < outcome.standings.len() => {
                 self.standing = Some(outcome.standings.swap_remove(self.seat.0));
             }
-            _ => return Err(unexpected_answer()),
+            _ => return Err(WorkerError::OutOfStep.into()),
         }
         Ok(())
     }
@@ -167,7 +167,7 @@ pub(super) fn exchange<G: Game>(referee: &'static Parent) -> Exchange<G> {
         referee.send(&Reply::<G>::Answer(0, Ok(Answer::Moved(next))));
         match referee.receive(Duration::MAX) {
             Ok(Some(Request(_, Command::<G> { task: Task::Turn(actions), .. }))) => actions,
-            _ => process::die(),
+            _ => die(),
         }
     })
 }

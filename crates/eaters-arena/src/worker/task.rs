@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::{Event, Job};
 use crate::{
-    check::CheckReport, error::PlayError, matches::Move, outcome::Outcome, process, process::Death,
+    check::CheckReport, error::PlayError, matches::Move, outcome::Outcome, process::Death,
 };
 
 /// In place of a request, `null` asks the process to exit.
@@ -22,11 +22,11 @@ pub(super) struct Command<G: Game> {
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(super) enum Task<G: Game> {
-    /// With how earlier tries of this job ended.
+    /// Play the job, whose earlier tries ended in these deaths.
     Play(Box<Job<G>>, Vec<Death>),
     /// The job is not played, and its first player is checked.
     Check(Box<Job<G>>),
-    /// What a kept agent has learnt.
+    /// Say what a kept agent has learnt.
     Learnt(Seat),
     /// From a referee: play the job's one Soar agent, which has this index among the game's.
     PlaySeat { job: Box<Job<G>>, index: u64 },
@@ -34,7 +34,18 @@ pub(super) enum Task<G: Game> {
     Turn(Option<Vec<G::Action>>),
 }
 
-pub(super) type Reply<G> = process::Reply<Event<G>, Result<Answer<G>, PlayError>>;
+impl<G: Game> Task<G> {
+    /// Whether the agents are wanted after it.
+    pub(super) fn keeps_agents(&self) -> bool {
+        match self {
+            Self::Play(job, _) | Self::PlaySeat { job, .. } => job.keep_agents,
+            Self::Check(_) | Self::Turn(_) => false,
+            Self::Learnt(_) => true,
+        }
+    }
+}
+
+pub(super) type Reply<G> = eaters_sandbox::Reply<Event<G>, Result<Answer<G>, PlayError>>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
@@ -43,7 +54,8 @@ pub(super) enum Answer<G: Game> {
     Checked(CheckReport),
     Learnt(String),
     Moved(Move<G>),
-    /// Follows each answer but a move, once the agents have been destroyed and have closed their
-    /// files. A process that must not be used again exits instead.
+    /// This follows each answer but a move, once the agents have been destroyed and have closed
+    /// their files. It comes apart so that a crash in that clean-up does not lose the answer. A
+    /// process that must not be used again exits instead.
     Idle,
 }

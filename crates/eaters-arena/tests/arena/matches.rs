@@ -1,11 +1,11 @@
 use std::{
     cell::Cell,
     ops::ControlFlow,
-    rc::Rc,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Match, Options, Pause, Player, PlayerKind, Source};
+use eaters_arena::{Match, Options, Pause, Player, PlayerKind, Source, process::Overseer};
 use eaters_engine::{Action, Direction, Rules, Seed};
 use eaters_game::{Game, Seat, Status};
 use eaters_soar::{Eaters, Setup};
@@ -102,16 +102,29 @@ fn a_human_does_what_was_pressed_once() {
     assert_eq!((game.game().to_string().as_str(), game.game().turn()), (".@..\n", 3));
 }
 
+/// Adds up the time during which an agent is said to be at work.
+#[derive(Default)]
+struct Meter {
+    since: Cell<Option<Instant>>,
+    total: Cell<Duration>,
+}
+
+impl Overseer for Meter {
+    fn set_active(&self, seat: Option<Seat>, _: Option<u32>) {
+        if let Some(started) = self.since.replace(seat.map(|_| Instant::now())) {
+            self.total.update(|total| total + started.elapsed());
+        }
+    }
+}
+
 #[test]
 fn checking_and_diagnosing_an_agent_take_none_of_its_time() {
-    let (setup, charged, since) =
-        (setup("@."), Rc::new(Cell::new(Duration::ZERO)), Cell::new(None));
-    let total = Rc::clone(&charged);
+    let setup = setup("@.");
+    #[expect(clippy::arc_with_non_send_sync, reason = "a real overseer has a thread of its own")]
+    let meter = Arc::new(Meter::default());
+    let charged = &meter.total;
     let game = Match::new(&setup, Seed(0), Options::default()).unwrap();
-    let mut game = game.overseen_by(move |seat, _| {
-        let started: Option<Instant> = since.replace(seat.map(|_| Instant::now()));
-        total.update(|total| total + started.map_or(Duration::ZERO, |it| it.elapsed()));
-    });
+    let mut game = game.overseen_by(Arc::clone(&meter));
     let seat = game.join(agent(EASTWARD)).unwrap();
     game.play(30).unwrap();
     assert!(charged.get() > Duration::ZERO);

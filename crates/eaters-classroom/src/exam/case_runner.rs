@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use eaters_arena::{
-    Event, Job, Outcome, PlayError, Player, Standing, Worker,
+    Event, Job, Outcome, PlayError, Player, Standing, WorkerError, WorkerHandle,
     harness::Harness,
     process::Limits,
     replay::{Entry, Playback},
@@ -116,7 +116,7 @@ impl<G: Game> CaseRunner<'_, G> {
         job.options.think = self.case.think;
         if self.case.behaviours.iter().any(|it| it.text().is_some()) {
             // A trace that the agent's file turns on is not something that it writes.
-            (job.report_printing, job.options.trace) = (true, Some(0));
+            (job.reporting.printing, job.options.trace) = (true, Some(0));
         }
         job.isolated = true;
         job.reduced_limit.extend(has_timed_out.then_some(Seat(0)));
@@ -125,7 +125,12 @@ impl<G: Game> CaseRunner<'_, G> {
 
     /// Trains the agent, if the case does, and plays these games. An agent that is kept stays in
     /// the worker, so such a case needs a worker to itself.
-    pub(super) fn play(&self, worker: &mut Worker<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
+    pub(super) fn play(
+        &self,
+        worker: &mut WorkerHandle<G>,
+        mut job: Job<G>,
+        seeds: &[Seed],
+    ) -> Games {
         let mut games =
             Games { was_on_probation: !job.reduced_limit.is_empty(), ..Games::default() };
         let training = self.training_seeds().map(|seed| (seed, false));
@@ -159,9 +164,9 @@ impl<G: Game> CaseRunner<'_, G> {
         let broken = outcome.standings.iter().position(|it| it.status.is_failure());
         if let Some(opponent @ 1..) = broken.filter(|_| self.case.training > 0) {
             let Standing { player, status, .. } = &outcome.standings[opponent];
-            let cause =
-                format!("the opponent {player} ended as {status}, so the training was lost");
-            return Err(PlayError::Worker(cause));
+            return Err(
+                WorkerError::TrainingLost { player: player.clone(), status: *status }.into()
+            );
         }
         let has_won = outcome.winner() == Some(0);
         let mut standing = outcome.standings.swap_remove(0);
@@ -268,7 +273,12 @@ impl<G: Game> CaseRunner<'_, G> {
     }
 
     /// Plays a failed game again, this time recording it, which would slow down every game.
-    pub(super) fn record(&self, worker: &mut Worker<G>, mut job: Job<G>, game: &mut FailedGame) {
+    pub(super) fn record(
+        &self,
+        worker: &mut WorkerHandle<G>,
+        mut job: Job<G>,
+        game: &mut FailedGame,
+    ) {
         if game.number == 0 {
             return;
         }
@@ -276,7 +286,7 @@ impl<G: Game> CaseRunner<'_, G> {
         if self.play(worker, job.clone(), &seeds[..seeds.len() - 1]).breakdown().is_some() {
             return;
         }
-        (job.seed, job.report_printing) = (game.seed, true);
+        (job.seed, job.reporting.printing) = (game.seed, true);
         job.options.trace = self.conditions.trace.or(job.options.trace);
         let max_bytes =
             if self.conditions.trace.is_some() { MAX_TRACED_BYTES } else { MAX_PRINTED_BYTES };

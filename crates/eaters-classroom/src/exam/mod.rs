@@ -12,7 +12,7 @@ use std::{
 };
 
 use eaters_arena::{
-    Host, Job, PlayError, Player, PlayerKind, Source, Worker,
+    Job, PlayError, Player, PlayerKind, Source, WorkerHandle, WorkerPool,
     harness::{ConditionResult, Harness},
     process::Limits,
     types::NoGame,
@@ -24,7 +24,7 @@ use self::case_runner::{CaseRunner, Games};
 
 pub use self::coverage::{Coverage, RuleFirings};
 pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
-use crate::{limits::warn_if_unconfined, scenario::Scenario, submission::Candidate};
+use crate::{scenario::Scenario, submission::Candidate};
 
 /// The settings of a test that are not in the scenario file.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Default for Conditions {
 /// A scenario and its settings, against which any number of agents can be tested.
 #[derive(Debug)]
 pub struct Exam<'a, G: Game> {
-    pub(crate) host: &'a Host,
+    pub(crate) host: &'a WorkerPool,
     pub(crate) scenario: &'a Scenario<G>,
     pub(crate) conditions: &'a Conditions,
 }
@@ -68,7 +68,7 @@ impl<'a, G: Game> Exam<'a, G> {
     /// # Errors
     /// If one does not, or Soar cannot use a condition on working memory.
     pub fn new(
-        host: &'a Host,
+        host: &'a WorkerPool,
         scenario: &'a Scenario<G>,
         conditions: &'a Conditions,
     ) -> Result<Self, PlayError> {
@@ -101,7 +101,6 @@ impl<'a, G: Game> Exam<'a, G> {
             Ok(agent) => agent,
             Err(error) => return Ok(self.unplayable_report(&error.to_string())),
         };
-        agent.source().iter().for_each(|_| warn_if_unconfined());
         let games = self.play_in_parallel(&runners, agent, jobs, progress);
         if agent.source().is_some()
             && games.iter().any(|it| it.breakdown() == Some(Breakdown::NotPlayed))
@@ -112,7 +111,8 @@ impl<'a, G: Game> Exam<'a, G> {
         games.iter().for_each(|games| coverage.merge(&games.coverage));
         let coverage = coverage.with_paths(|file| candidate.own_path(file));
         let mut cases = Vec::new();
-        let finish_case = |worker: &mut Worker<G>, (runner, games): (&CaseRunner<'_, G>, Games)| {
+        let finish_case = |worker: &mut WorkerHandle<G>,
+                           (runner, games): (&CaseRunner<'_, G>, Games)| {
             let mut result = runner.result(&games);
             self.record(worker, runner, agent, &mut result);
             result
@@ -139,7 +139,8 @@ impl<'a, G: Game> Exam<'a, G> {
         }
         // A case ends at its first error, so its later games are skipped.
         let first_error_at: Vec<_> = runners.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let play = |worker: &mut Worker<G>, (part, (case, seeds)): (usize, &(usize, Vec<Seed>))| {
+        let play = |worker: &mut WorkerHandle<G>,
+                    (part, (case, seeds)): (usize, &(usize, Vec<Seed>))| {
             if first_error_at[*case].load(Relaxed) < part {
                 return (part, Games::default());
             }
@@ -163,7 +164,7 @@ impl<'a, G: Game> Exam<'a, G> {
     }
 
     /// Tests one agent of many, a game at a time, and records its first failure that is not hidden.
-    pub(crate) fn grade(&self, worker: &mut Worker<G>, candidate: &Candidate<G>) -> Report {
+    pub(crate) fn grade(&self, worker: &mut WorkerHandle<G>, candidate: &Candidate<G>) -> Report {
         let agent = match &candidate.player {
             Ok(agent) => agent,
             Err(error) => return self.unplayable_report(&error.to_string()),
@@ -197,16 +198,16 @@ impl<'a, G: Game> Exam<'a, G> {
     /// What an agent learns in one case must not reach another.
     fn with_worker<T>(
         &self,
-        shared: &mut Worker<G>,
+        shared: &mut WorkerHandle<G>,
         runner: &CaseRunner<'_, G>,
-        work: impl FnOnce(&mut Worker<G>) -> T,
+        work: impl FnOnce(&mut WorkerHandle<G>) -> T,
     ) -> T {
         if runner.case.training > 0 { work(&mut self.host.worker()) } else { work(shared) }
     }
 
     fn record(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         runner: &CaseRunner<'_, G>,
         agent: &Player<G>,
         result: &mut CaseResult,
@@ -232,7 +233,7 @@ impl<'a, G: Game> Exam<'a, G> {
 
     fn report(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         candidate: &Candidate<G>,
         mut cases: Vec<CaseResult>,
     ) -> Report {
@@ -258,7 +259,7 @@ impl<'a, G: Game> Exam<'a, G> {
 }
 
 /// Has Soar read a scenario's conditions, in an agent with no rules that takes no decision.
-fn check_conditions<G: Game>(host: &Host, scenario: &Scenario<G>) -> Result<(), PlayError> {
+fn check_conditions<G: Game>(host: &WorkerPool, scenario: &Scenario<G>) -> Result<(), PlayError> {
     let memory: Vec<_> = scenario.conditions().cloned().collect();
     if memory.is_empty() {
         return Ok(());

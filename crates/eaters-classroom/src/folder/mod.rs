@@ -19,7 +19,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{Host, Worker};
+use eaters_arena::{WorkerHandle, WorkerPool};
 use eaters_game::Game;
 use serde::Serialize;
 use serde_json::Value;
@@ -159,9 +159,9 @@ impl Folder {
     /// `records`.
     pub(crate) fn run_pending<G: Game, W: Work, T>(
         &self,
-        (host, run): (&Host, &Run),
+        (host, run): (&WorkerPool, &Run),
         records: &[String],
-        work: impl Fn(&mut Worker<G>, usize) -> Record<W> + Sync,
+        work: impl Fn(&mut WorkerHandle<G>, usize) -> Record<W> + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<T>, Error> {
         let (mut reused, mut pending, mut unusable) = (0, Vec::new(), 0);
@@ -186,7 +186,7 @@ impl Folder {
         let (done, mut unfinished) = (AtomicUsize::new(0), 0);
         progress(0, pending.len());
         // Saved by the thread that played it, so that no record waits for a slower one before it.
-        let play = |worker: &mut Worker<G>, &index: &usize| {
+        let play = |worker: &mut WorkerHandle<G>, &index: &usize| {
             let (name, record) = (&records[index], work(worker, index));
             let json = serde_json::to_string(&record);
             self.save_record(name, json.map_err(|cause| Error::file(record_path(name), cause))?)?;

@@ -4,7 +4,7 @@ mod gradebook;
 mod publish;
 mod record;
 
-use eaters_arena::Worker;
+use eaters_arena::WorkerHandle;
 use eaters_game::Game;
 use serde_json::json;
 
@@ -19,7 +19,7 @@ use crate::{
     error::Error,
     exam::Exam,
     folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, check_same_class},
-    limits::{limits_setting, warn_if_unconfined},
+    limits::limits_setting,
     pages::page_names,
     scenario::Case,
     submission::{Student, Submission, Summary, digest_of_player},
@@ -39,7 +39,6 @@ pub fn grade<G: Game>(
     run: &Run,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Done<Gradebook>, Error> {
-    warn_if_unconfined();
     let settings = settings(exam)?;
     let settings_digest = match exam.scenario.needs_soar() {
         true => digest_of(&(&settings, ISOLATED)),
@@ -61,7 +60,7 @@ pub fn grade<G: Game>(
     let is_plausible = |graded: &Graded| graded.offers(&points);
     let folder =
         Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, is_plausible)?;
-    let work = |worker: &mut Worker<G>, index: usize| {
+    let work = |worker: &mut WorkerHandle<G>, index: usize| {
         let candidate = submissions[index].unpack();
         Graded::new(&candidate, exam.grade(worker, &candidate)).into()
     };

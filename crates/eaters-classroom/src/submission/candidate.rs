@@ -7,11 +7,10 @@ use std::{
 
 use eaters_arena::{Player, PlayerKind, Roster, Source};
 use eaters_game::{Game, PlayerError};
+use eaters_sandbox::ScratchFolder;
 use soar_sml::Project;
 
-use super::{
-    Submission, Work, account::Account, error::SubmissionError, paths, scratch::ScratchFolder,
-};
+use super::{Submission, Work, account::Account, error::SubmissionError, paths};
 use crate::digest::{digest, digest_of};
 
 /// A player to be tested, or the reason that a submission has none.
@@ -89,15 +88,15 @@ impl Submission {
         let Work { files, argument, account, .. } = self.open()?;
         let scratch = ScratchFolder::new()
             .map_err(|cause| SubmissionError::Machine(cause.kind().to_string()))?;
-        files.write_to(&scratch.path).map_err(copy_error)?;
-        let source = Source::File(scratch.path.join(files.entry));
+        files.write_to(scratch.path()).map_err(copy_error)?;
+        let source = Source::File(scratch.path().join(files.entry));
         let mut player = Player::new(&argument, PlayerKind::Soar(source));
-        player.folder = Some(scratch.path.clone());
+        player.folder = Some(scratch.path().to_owned());
         Ok(Candidate {
             player: Ok(player),
             argument,
             account,
-            base_folder: scratch.path.clone(),
+            base_folder: scratch.path().to_owned(),
             _scratch: Some(scratch),
         })
     }

@@ -17,7 +17,6 @@ mod paths;
 #[cfg(test)]
 mod properties;
 mod reader;
-mod scratch;
 mod upload;
 
 use std::{

@@ -3,7 +3,7 @@
 
 use std::{collections::HashSet, num::NonZeroUsize};
 
-use eaters_arena::{Host, Job, PlayError, Worker};
+use eaters_arena::{Job, PlayError, WorkerHandle, WorkerPool};
 use eaters_game::Game;
 
 use super::{contestant::Contestant, record::Absentee};
@@ -24,13 +24,13 @@ pub(super) fn give_unique_names<G: Game>(contestants: &mut [Contestant<G>]) {
 /// Those that load, and those that do not. Who plays decides everybody's games, so a fault of the
 /// machine's that a second try does not cure stops the tournament.
 pub(super) fn admit<G: Game>(
-    host: &Host,
+    host: &WorkerPool,
     jobs: NonZeroUsize,
     job: &Job<G>,
     contestants: Vec<Contestant<G>>,
 ) -> Result<(Vec<Contestant<G>>, Vec<Absentee>), Error> {
     let (mut present, mut absentees) = (Vec::new(), Vec::new());
-    let work = |worker: &mut Worker<G>, it| {
+    let work = |worker: &mut WorkerHandle<G>, it| {
         (load_error(worker, job, &it).or_else(|_| load_error(worker, job, &it)), it)
     };
     host.spread(jobs, contestants, work, |(loaded, it): (_, Contestant<G>)| {
@@ -51,7 +51,7 @@ pub(super) fn admit<G: Game>(
 
 /// Why a contestant does not load, if it does not. An error is a fault of the machine's.
 fn load_error<G: Game>(
-    worker: &mut Worker<G>,
+    worker: &mut WorkerHandle<G>,
     job: &Job<G>,
     contestant: &Contestant<G>,
 ) -> Result<Option<String>, String> {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use eaters_arena::{Job, Outcome, PlayError, Player, PlayerKind, Standing, Worker};
+use eaters_arena::{Job, Outcome, PlayError, Player, PlayerKind, Standing, WorkerHandle};
 use eaters_game::{Game, Seat, Status};
 use eaters_grid::Seed;
 
@@ -40,7 +40,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         Self { job, contestants, repeat, has_timed_out }
     }
 
-    pub(super) fn play(&self, worker: &mut Worker<G>, batch: &Batch) -> Record<BatchResult> {
+    pub(super) fn play(&self, worker: &mut WorkerHandle<G>, batch: &Batch) -> Record<BatchResult> {
         let seats: Vec<_> =
             batch.table.iter().map(|&it| (it, self.contestants[it].candidate())).collect();
         let mut result = BatchResult::default();
@@ -65,7 +65,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 
     fn play_rounds(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         table: &mut Table<G>,
         batch: &Batch,
         result: &mut BatchResult,
@@ -92,7 +92,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
     /// Keeps the first game of the batch that a player lost, or its worst if it plays alone.
     fn keep_loss(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         table: &mut Table<G>,
         seat: usize,
         played: &[(usize, Vec<Standing>, Vec<Seat>)],
@@ -136,7 +136,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 
     fn play_game(
         &self,
-        worker: &mut Worker<G>,
+        worker: &mut WorkerHandle<G>,
         Table { job, seats }: &mut Table<G>,
         is_recorded: bool,
     ) -> Result<(Outcome, Option<String>), PlayError> {

@@ -13,7 +13,7 @@ mod statistics;
 
 use std::{num::NonZeroU32, path::Path};
 
-use eaters_arena::{Host, Job, PlayError, Worker, process::Limits};
+use eaters_arena::{Job, PlayError, WorkerHandle, WorkerPool, process::Limits};
 use eaters_game::{Game, GameSetup, SetupError};
 use eaters_grid::Seed;
 
@@ -36,7 +36,7 @@ use crate::{
     digest::digest_of,
     error::Error,
     folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
-    limits::{default_time, limits_setting, warn_if_unconfined, with_default_time},
+    limits::{default_time, limits_setting, with_default_time},
 };
 
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
@@ -83,7 +83,7 @@ impl<G: Game> Tournament<G> {
     /// folder cannot be written or has results of other settings or of another class.
     pub fn play(
         &self,
-        host: &Host,
+        host: &WorkerPool,
         mut contestants: Vec<Contestant<G>>,
         run: &Run,
         progress: impl Fn(usize, usize) + Sync,
@@ -94,7 +94,6 @@ impl<G: Game> Tournament<G> {
         self.check(contestants.len())?;
         let needs_soar = contestants.iter().any(Contestant::needs_soar);
         let soar = needs_soar.then(|| host.soar_version()).transpose()?;
-        soar.iter().for_each(|_| warn_if_unconfined());
         give_unique_names(&mut contestants);
         // An instructor's own players may meet every class, so they do not show which class it is.
         let has_class = contestants.iter().any(Contestant::is_submission);
@@ -127,7 +126,8 @@ impl<G: Game> Tournament<G> {
         let folder =
             Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
         let runner = BatchRunner::new(&job, &present, self.repeat.as_ref());
-        let work = |worker: &mut Worker<G>, index: usize| runner.play(worker, &batches[index]);
+        let work =
+            |worker: &mut WorkerHandle<G>, index: usize| runner.play(worker, &batches[index]);
         let mut done = folder.run_pending((host, run), &manifest.records, work, progress)?;
         if run.shard.is_none() {
             done.results = Some(publish(&folder, &manifest)?);

@@ -6,8 +6,9 @@ use std::{
     thread,
 };
 
-use eaters_arena::process::{Child, Program, Replies, Request};
+use eaters_arena::process::Death;
 use eaters_game::LabSupport;
+use eaters_sandbox::{Child, Program, Replies, Request};
 use serde::Serialize;
 
 use super::{Result, Shared, lock, state::State};
@@ -106,7 +107,7 @@ impl<G: LabSupport> Connection<G> {
         if let Some(child) = channel.child.take()
             && channel.is_live
         {
-            let death = child.into_death(&replies);
+            let death = Death::of(child, &replies);
             shared.change(|state| state.record_death(death));
         }
         channel.waiting.clear();

@@ -101,7 +101,7 @@ impl<G: LabSupport> State<G> {
     pub(super) fn record_death(&mut self, death: Death) {
         let seat = death.seat.filter(|seat| seat.0 < self.players.len());
         let player = seat.map(|seat| self.players[seat.0].label.clone());
-        self.death = Some(WorkerDeath { message: death.finding.to_string(), seat, player });
+        self.death = Some(WorkerDeath { message: death.finding().to_string(), seat, player });
         self.running = false;
     }
 

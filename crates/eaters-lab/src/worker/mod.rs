@@ -11,12 +11,9 @@ mod session;
 
 use std::{env, io, rc::Rc, time::Duration};
 
-use eaters_arena::{
-    Match,
-    process::{Parent, Request},
-    with_game,
-};
+use eaters_arena::{Match, with_game};
 use eaters_game::{LabSupport, Seat};
+use eaters_sandbox::{Parent, Request};
 use soar_sml::{Agent, Location};
 
 use self::session::Session;

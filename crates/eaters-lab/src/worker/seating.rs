@@ -1,5 +1,6 @@
 //! Games beginning, and players coming and going.
 
+use eaters_arena::Match;
 use eaters_arena::{PlayError, Player, replay::Entry};
 use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
@@ -20,7 +21,8 @@ impl<G: LabSupport> Session<'_, G> {
         if agents(&self.game).next().is_some() {
             self.kernel.stop_before(Phase::Apply)?;
         }
-        self.game = self.parent.new_match(&setup, seed, self.options, Some(self.kernel.clone()))?;
+        let game = Match::new(&setup, seed, self.options)?.with_kernel(self.kernel.clone());
+        self.game = game.overseen_by(self.parent.watchdog().clone());
         self.scheduler.forget_players();
         self.scheduler.begin_game(&self.game, &setup);
         self.setup = setup;

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use eaters_arena::{Match, Options, Pause, process::Parent};
+use eaters_arena::{Match, Options, Pause};
 use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
+use eaters_sandbox::Parent;
 use soar_sml::{CommandKind, Kernel, Library, Relay, RunEnd, inspect::Breakpoint};
 
 use super::{
@@ -22,8 +23,11 @@ use crate::{
 /// This is well within an agent's time for a turn, so a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
-const INSTEAD_OF_VISUALIZE: &str = "Soar draws with Graphviz and opens the picture in another program. \
-    The Memory tab shows the same here: choose state, semantic or episodes.";
+const INSTEAD_OF_DRAWING_MEMORY: &str = "Soar draws with Graphviz and opens the picture in another \
+    program. The Memory tab shows the same here: choose state, semantic or episodes.";
+const INSTEAD_OF_DRAWING_A_CHUNK: &str = "Soar draws with Graphviz and opens the picture in another \
+    program. After `explain chunk NAME`, `explain formation`, `explain instantiations` and \
+    `explain identity` give the explanation as text.";
 
 /// A match, and the changes that are made to it. Its methods are spread over the files beside this.
 pub(super) struct Session<'p, G: LabSupport> {
@@ -49,7 +53,8 @@ impl<'p, G: LabSupport> Session<'p, G> {
         options.debugging = true;
         options.grace_turns = options.stall_turns;
         options.think = think;
-        let game = parent.new_match(&setup, Seed(0), options, Some(kernel.clone()))?;
+        let game = Match::new(&setup, Seed(0), options)?;
+        let game = game.with_kernel(kernel.clone()).overseen_by(parent.watchdog().clone());
         let mut session = Self { parent, kernel, game, setup, options, scheduler };
         session.open_relay(debugger)?;
         Ok(session)
@@ -237,10 +242,13 @@ impl<'p, G: LabSupport> Session<'p, G> {
             _ => executed.output,
         });
         self.scheduler.trace_result(&self.game, &typed.name, output);
-        if has_failed
-            && agent.command_kinds(&typed.line).is_ok_and(|kinds| kinds == [CommandKind::Visualize])
-        {
-            self.scheduler.trace(&typed.name, Origin::Lab, INSTEAD_OF_VISUALIZE);
+        if has_failed {
+            let advice = match agent.command_kinds(&typed.line).as_deref() {
+                Ok([CommandKind::VisualizeMemory]) => INSTEAD_OF_DRAWING_MEMORY,
+                Ok([CommandKind::VisualizeExplanation]) => INSTEAD_OF_DRAWING_A_CHUNK,
+                _ => return Ok(()),
+            };
+            self.scheduler.trace(&typed.name, Origin::Lab, advice);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The page's calls, answered by a real worker with real Soar.
 
+mod failures;
 mod going_back;
 mod panes;
 mod reloading;

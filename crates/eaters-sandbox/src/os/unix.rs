@@ -7,19 +7,22 @@ use std::{
         fs::FileExt,
         process::{CommandExt, ExitStatusExt},
     },
+    path::Path,
     process::{Child, Command, ExitStatus},
 };
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
+use crate::exit::Exit;
+
 /// In a group of its own, a child is spared Ctrl-C, and one signal reaches all that it starts. A
 /// nested child stays in its parent's group for that reason.
-pub fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
+pub(crate) fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
     if is_nested { command.spawn() } else { command.process_group(0).spawn() }
 }
 
 /// The child must not have been waited for, or its number could be somebody else's.
-pub fn kill_with_descendants(child: &mut Child) {
+pub(crate) fn kill_with_descendants(child: &mut Child) {
     kill_descendants(Pid::from_child(child));
     // These fail only if it is nested, or dead already.
     let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
@@ -28,7 +31,7 @@ pub fn kill_with_descendants(child: &mut Child) {
 
 /// On Linux, a descendant whose own parent has gone then becomes this process's child, so that
 /// it is found even if it has left the group.
-pub fn adopt_orphans() {
+pub(crate) fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     let _ = process::set_child_subreaper(Some(process::getpid()));
 }
@@ -37,9 +40,11 @@ pub fn adopt_orphans() {
 fn kill_descendants(parent: Pid) {
     let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
     let threads = threads.into_iter().flatten().flatten();
-    for children in threads.flat_map(|it| fs::read_to_string(it.path().join("children"))) {
+    for children in threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))) {
         let children = children.split_whitespace().flat_map(str::parse);
-        children.filter_map(Pid::from_raw).for_each(kill_tree);
+        for child in children.filter_map(Pid::from_raw) {
+            kill_tree(child);
+        }
     }
 }
 
@@ -50,11 +55,11 @@ fn kill_tree(root: Pid) {
     let _ = process::kill_process(root, Signal::KILL);
 }
 
-pub fn kill_own_descendants() {
+pub(crate) fn kill_own_descendants() {
     kill_descendants(process::getpid());
 }
 
-pub fn die_with_descendants() -> ! {
+pub(crate) fn die_with_descendants() -> ! {
     kill_own_descendants();
     if process::getpgrp() == process::getpid() {
         let _ = process::kill_current_process_group(Signal::KILL);
@@ -64,16 +69,16 @@ pub fn die_with_descendants() -> ! {
 
 /// Limits data rather than address space, which a JVM among the bots would reserve by the
 /// gigabyte. macOS refuses a limit of any useful size.
-pub fn limit_memory(bytes: u64) -> io::Result<()> {
+pub(crate) fn limit_memory(bytes: u64) -> io::Result<()> {
     set_limit(Resource::Core, Some(0))?;
     if cfg!(target_os = "linux") { set_limit(Resource::Data, Some(bytes)) } else { Ok(()) }
 }
 
-pub fn limit_file_size(bytes: u64) -> io::Result<()> {
+pub(crate) fn limit_file_size(bytes: u64) -> io::Result<()> {
     set_limit(Resource::Fsize, Some(bytes))
 }
 
-pub fn passed_file_size(status: ExitStatus) -> bool {
+pub(crate) fn passed_file_size(status: ExitStatus) -> bool {
     status.signal() == Some(Signal::XFSZ.as_raw())
 }
 
@@ -83,6 +88,7 @@ fn set_limit(resource: Resource, limit: Option<u64>) -> io::Result<()> {
     Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
 }
 
+/// A command that gives a line to the system's shell.
 pub fn shell(line: &str) -> Command {
     let mut shell = Command::new("sh");
     shell.args(["-c", line]);
@@ -90,11 +96,11 @@ pub fn shell(line: &str) -> Command {
 }
 
 /// A bot's process, which stays in this process's group.
-pub struct ProcessTree(pub Child);
+pub(crate) struct ProcessTree(pub(crate) Child);
 
 impl ProcessTree {
     /// The limit on memory is meant for Soar, so the bot is started with it lifted.
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
         if !cfg!(target_os = "linux") {
             return command.spawn().map(Self);
         }
@@ -106,7 +112,7 @@ impl ProcessTree {
     }
 
     /// Ends it, with what can be found of its descendants.
-    pub fn kill(mut self) {
+    pub(crate) fn kill(mut self) {
         if let Ok(None) = self.0.try_wait() {
             kill_tree(Pid::from_child(&self.0));
             let _ = self.0.wait();
@@ -114,21 +120,33 @@ impl ProcessTree {
     }
 }
 
-pub fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
     file.write_all_at(bytes, 0)
 }
 
-pub fn was_killed(status: ExitStatus) -> bool {
+pub(crate) fn was_killed(status: ExitStatus) -> bool {
     let signal = status.signal().and_then(Signal::from_named_raw);
     matches!(signal, Some(Signal::KILL | Signal::TERM | Signal::HUP | Signal::INT))
 }
 
-pub fn cause_of_death(status: ExitStatus) -> String {
-    match status.signal().and_then(Signal::from_named_raw) {
-        Some(Signal::SEGV | Signal::BUS) => "a segmentation fault".to_owned(),
-        Some(Signal::FPE) => "an arithmetic fault".to_owned(),
-        Some(Signal::ABORT) => "an abort".to_owned(),
-        Some(Signal::ILL | Signal::TRAP) => "an illegal instruction".to_owned(),
-        _ => status.to_string(),
+pub(crate) fn exit(status: ExitStatus) -> Exit {
+    match (status.signal().and_then(Signal::from_named_raw), status.code()) {
+        (Some(Signal::SEGV | Signal::BUS), _) => Exit::SegmentationFault,
+        (Some(Signal::FPE), _) => Exit::ArithmeticFault,
+        (Some(Signal::ABORT), _) => Exit::Abort,
+        (Some(Signal::ILL | Signal::TRAP), _) => Exit::IllegalInstruction,
+        (_, Some(code)) => Exit::Status(code),
+        (_, None) => Exit::Other(status.to_string()),
     }
+}
+
+/// A shell that waits for its input to end, and then removes whatever has a path that starts with
+/// `prefix`. It ignores the signals that a terminal or a cluster sends to every process of a job.
+pub(crate) fn cleaner(prefix: &Path) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"trap '' HUP INT TERM; read line; rm -rf -- "$0"*"#]).arg(prefix);
+    // It needs only to find `rm`.
+    shell.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    shell.process_group(0);
+    shell
 }

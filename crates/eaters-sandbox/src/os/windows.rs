@@ -8,6 +8,7 @@ use std::{
         io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle},
         process::CommandExt,
     },
+    path::Path,
     process::{Child, Command, ExitStatus},
     ptr,
     sync::{Mutex, OnceLock},
@@ -21,6 +22,8 @@ use windows_sys::Win32::{
         Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrentProcess},
     },
 };
+
+use crate::exit::Exit;
 
 /// A set of processes, which those that they start join too.
 struct Job(OwnedHandle);
@@ -72,7 +75,7 @@ fn succeeded(result: i32) -> io::Result<()> {
 static NESTED: Mutex<Vec<(u32, Job)>> = Mutex::new(Vec::new());
 
 /// In a group of its own, a child is spared Ctrl-C.
-pub fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
+pub(crate) fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
     let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
     if is_nested && let Ok(mut nested) = NESTED.lock() {
         let job = Job::around(child.as_raw_handle()).and_then(Job::killing_on_close);
@@ -82,7 +85,7 @@ pub fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
 }
 
 /// Whatever this process starts then ends with it, and no crash among them waits on a dialog.
-pub fn adopt_orphans() {
+pub(crate) fn adopt_orphans() {
     // SAFETY: it only sets flags of this process, which its children inherit.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
     // Only the end of this process may close it.
@@ -90,22 +93,22 @@ pub fn adopt_orphans() {
 }
 
 /// The child has adopted its descendants, so they end with it.
-pub fn kill_with_descendants(child: &mut Child) {
+pub(crate) fn kill_with_descendants(child: &mut Child) {
     let _ = child.kill();
     let _ = NESTED.lock().map(|mut nested| nested.retain(|(id, _)| *id != child.id()));
 }
 
 /// Ends those that have folders inside this process's own. The rest end with this process.
-pub fn kill_own_descendants() {
+pub(crate) fn kill_own_descendants() {
     let _ = NESTED.lock().map(|mut nested| nested.clear());
 }
 
-pub fn die_with_descendants() -> ! {
+pub(crate) fn die_with_descendants() -> ! {
     std::process::exit(1)
 }
 
 /// The limit is meant for Soar, so it has a job of its own, which bots do not join.
-pub fn limit_memory(bytes: u64) -> io::Result<()> {
+pub(crate) fn limit_memory(bytes: u64) -> io::Result<()> {
     static JOB: OnceLock<Option<Job>> = OnceLock::new();
     if let Some(job) = JOB.get_or_init(|| Job::around_this_process().ok()) {
         let flags =
@@ -116,14 +119,15 @@ pub fn limit_memory(bytes: u64) -> io::Result<()> {
 }
 
 /// Windows has no such limit, so only the watchdog's applies.
-pub fn limit_file_size(_: u64) -> io::Result<()> {
+pub(crate) fn limit_file_size(_: u64) -> io::Result<()> {
     Ok(())
 }
 
-pub fn passed_file_size(_: ExitStatus) -> bool {
+pub(crate) fn passed_file_size(_: ExitStatus) -> bool {
     false
 }
 
+/// A command that gives a line to the system's shell.
 pub fn shell(line: &str) -> Command {
     let mut shell = Command::new("cmd");
     shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
@@ -131,10 +135,10 @@ pub fn shell(line: &str) -> Command {
 }
 
 /// A bot's process. Anything that it starts before it is in its job ends with this process instead.
-pub struct ProcessTree(pub Child, Option<Job>);
+pub(crate) struct ProcessTree(pub(crate) Child, Option<Job>);
 
 impl ProcessTree {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
         let child = command.spawn()?;
         // This fails if it has ended already.
         let job = Job::around(child.as_raw_handle()).and_then(Job::killing_on_close).ok();
@@ -142,40 +146,52 @@ impl ProcessTree {
     }
 
     /// Ends it, with its descendants.
-    pub fn kill(mut self) {
+    pub(crate) fn kill(mut self) {
         drop(self.1);
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 
-pub fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn overwrite(file: &File, bytes: &[u8]) -> io::Result<()> {
     file.seek_write(bytes, 0).map(drop)
 }
 
 /// Those are what the Task Manager and `taskkill`, `Stop-Process`, and a closed console leave.
-pub fn was_killed(exit: ExitStatus) -> bool {
+pub(crate) fn was_killed(exit: ExitStatus) -> bool {
     matches!(exit.code(), Some(1 | -1 | status::STATUS_CONTROL_C_EXIT))
 }
 
-/// In the words of the other platforms, where they have the same fault.
-pub fn cause_of_death(exit: ExitStatus) -> String {
+pub(crate) fn exit(exit: ExitStatus) -> Exit {
     const CPP_EXCEPTION: i32 = 0xE06D_7363_u32.cast_signed();
+    let other = |description: &str| Exit::Other(description.to_owned());
     match exit.code().unwrap_or_default() {
-        status::STATUS_ACCESS_VIOLATION | status::STATUS_IN_PAGE_ERROR => "a segmentation fault",
-        status::STATUS_STACK_OVERFLOW => "a stack overflow",
+        status::STATUS_ACCESS_VIOLATION | status::STATUS_IN_PAGE_ERROR => Exit::SegmentationFault,
+        status::STATUS_STACK_OVERFLOW => Exit::StackOverflow,
         status::STATUS_INTEGER_DIVIDE_BY_ZERO | status::STATUS_INTEGER_OVERFLOW => {
-            "an arithmetic fault"
+            Exit::ArithmeticFault
         }
         status::STATUS_ILLEGAL_INSTRUCTION | status::STATUS_PRIVILEGED_INSTRUCTION => {
-            "an illegal instruction"
+            Exit::IllegalInstruction
         }
         // The second is the status of every fail-fast exit, whatever its name says.
-        status::STATUS_FATAL_APP_EXIT | status::STATUS_STACK_BUFFER_OVERRUN => "an abort",
-        status::STATUS_HEAP_CORRUPTION => "a corrupt heap",
-        status::STATUS_NO_MEMORY => "no memory left",
-        status::STATUS_DLL_NOT_FOUND => "a DLL missing",
-        CPP_EXCEPTION => "an uncaught exception",
-        _ => return exit.to_string(),
+        status::STATUS_FATAL_APP_EXIT | status::STATUS_STACK_BUFFER_OVERRUN => Exit::Abort,
+        status::STATUS_NO_MEMORY => Exit::OutOfMemory,
+        status::STATUS_HEAP_CORRUPTION => other("a corrupt heap"),
+        status::STATUS_DLL_NOT_FOUND => other("a DLL missing"),
+        CPP_EXCEPTION => other("an uncaught exception"),
+        code @ 0..=255 => Exit::Status(code),
+        _ => Exit::Other(exit.to_string()),
     }
-    .to_owned()
+}
+
+/// A shell that waits for its input to end, and then removes each folder whose path starts with
+/// `prefix`. It tries many times, since a worker may have a file open for a moment longer.
+pub(crate) fn cleaner(prefix: &Path) -> Command {
+    /// With a console of its own, it hears neither Ctrl-C nor the closing of the window.
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    let mut cleaner = shell(
+        r#"set /p line= & for /l %i in (1,1,2000) do for /d %d in ("%EATERS_SCRATCH%*") do rd /s /q "%~d""#,
+    );
+    cleaner.env("EATERS_SCRATCH", prefix).creation_flags(CREATE_NO_WINDOW);
+    cleaner
 }

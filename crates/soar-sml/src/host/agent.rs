@@ -1,5 +1,8 @@
 //! Confining an agent, running it at full speed, and following changes to its rules.
 
+use std::env;
+use std::path::{Path, PathBuf};
+
 use super::Confinement;
 use crate::error::{Error, Result};
 use crate::kernel::agent::Agent;
@@ -19,6 +22,15 @@ impl Agent {
         self.state.directories.borrow_mut().assume(&confinement.folder);
         let confined = self.state.confinement.set(confinement);
         confined.map_err(|_| Error::Command(format!("{} is confined already", self.name())))
+    }
+
+    /// The folders in which the process may be while Soar runs this agent.
+    pub fn working_folders(&self) -> Vec<PathBuf> {
+        let mut folders = Vec::from_iter(env::current_dir());
+        if self.state.opens_files_later.get() {
+            folders.push(self.state.directories.borrow().resolve(Path::new(".")));
+        }
+        folders
     }
 
     /// Whether a rule of this confined agent has given a command, which may have changed the kernel.

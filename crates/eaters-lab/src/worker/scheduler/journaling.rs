@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use eaters_arena::{Match, process::Outbox};
+use eaters_arena::Match;
 use eaters_game::LabSupport;
+use eaters_sandbox::Outbox;
 use soar_sml::IoLog;
 
 use super::{

@@ -15,11 +15,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{
-    Match,
-    process::{Limits, Outbox, Parent, Request},
-};
+use eaters_arena::{Match, process::Overseer};
 use eaters_game::{LabSupport, Seat};
+use eaters_sandbox::{Limits, Outbox, Parent, Request};
 use soar_sml::{CommandKind, Relay};
 
 pub(super) use self::recorder::Script;

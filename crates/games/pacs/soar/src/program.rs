@@ -7,7 +7,7 @@ use std::{
 };
 
 use eaters_game::{Bot, BotError, Finding, Game, PlayerError, Problem, Seat, Status};
-use eaters_sandbox::{NoAnswer, Pipes, os};
+use eaters_sandbox::{NoAnswer, Pipes};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
@@ -44,7 +44,7 @@ impl Program {
             File::create(path).map_err(|cause| BotError::Log { path: path.clone(), cause })
         };
         let log = self.log.as_ref().map(create).transpose()?;
-        let mut shell = os::shell(&self.line);
+        let mut shell = eaters_sandbox::shell(&self.line);
         shell.current_dir(&self.folder);
         let globals = node::supply_globals(&self.line, &mut shell).map_err(BotError::Spawn)?;
         let pipes = Pipes::open(shell, log).map_err(BotError::Spawn)?;

@@ -2,18 +2,17 @@
 
 use std::{
     io::{self, Write},
-    path::{MAIN_SEPARATOR, Path, PathBuf},
-    sync::{Arc, Mutex, OnceLock, mpsc},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, mpsc},
     thread,
     time::Duration,
 };
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{
-    child::remove_scratch,
-    handshake::{Hello, VERSION},
-    os,
+use crate::{
+    handshake::{Hello, VERSION, WORK_FOLDER},
+    os, scratch,
     watchdog::Watchdog,
 };
 
@@ -21,19 +20,15 @@ use super::{
 #[derive(Debug)]
 pub struct Parent {
     hello: Hello,
-    /// From the thread that waits for the parent to go. A nested child reads them itself, which
-    /// saves a switch of threads on every turn.
+    /// The requests come from the thread that waits for the parent to go. A nested child reads them
+    /// itself, which saves a switch of threads on every turn.
     requests: Option<mpsc::Receiver<String>>,
     watchdog: Arc<Watchdog>,
-    /// A folder, and the one to name in its place, as they are written in JSON.
-    renamed: OnceLock<[String; 2]>,
 }
 
 impl Parent {
     /// Takes over standard input and output. From now on, this process ends when its parent does.
-    ///
-    /// # Errors
-    /// If it was not started as a child, by the same release.
+    /// It must have been started as a child, by the same release.
     pub fn connect() -> io::Result<Self> {
         let line = io::stdin().lines().next().transpose()?.unwrap_or_default();
         let hello: Hello = serde_json::from_str(&line)
@@ -45,7 +40,7 @@ impl Parent {
         os::adopt_orphans();
         let watchdog = Watchdog::start(&hello.scratch)?;
         let requests = (!hello.is_nested).then(|| listen(&hello, &watchdog)).transpose()?;
-        Ok(Self { hello, requests, watchdog, renamed: OnceLock::new() })
+        Ok(Self { hello, requests, watchdog })
     }
 
     /// What the parent said that this child is for.
@@ -64,9 +59,6 @@ impl Parent {
     }
 
     /// The next request, if one comes in time. A nested child waits for as long as it takes.
-    ///
-    /// # Errors
-    /// If it is not a `T`.
     pub fn receive<T: DeserializeOwned>(&self, timeout: Duration) -> io::Result<Option<T>> {
         let line = match &self.requests {
             Some(requests) => requests.recv_timeout(timeout).ok(),
@@ -75,22 +67,14 @@ impl Parent {
         Ok(line.map(|line| serde_json::from_str(&line)).transpose()?)
     }
 
-    /// From now on, whatever is sent names `original` wherever it would have named `copy`.
-    pub(crate) fn rename_in_replies(&self, copy: &Path, original: &Path) {
-        let in_json = |folder: &Path| {
-            let text = folder.to_string_lossy();
-            let json = serde_json::Value::from(text.trim_end_matches(MAIN_SEPARATOR)).to_string();
-            json[1..json.len() - 1].to_owned()
-        };
-        self.renamed.get_or_init(|| [copy, original].map(in_json));
+    /// A folder in the scratch folder, not yet made, that is meant for [`confine`](crate::confine).
+    pub fn work_folder(&self) -> PathBuf {
+        self.scratch().join(WORK_FOLDER)
     }
 
     /// Sends a reply, waiting while the parent is behind in its reading.
     pub fn send(&self, reply: &impl Serialize) {
-        let Ok(mut json) = serde_json::to_string(reply) else { return };
-        if let Some([copy, original]) = self.renamed.get().filter(|[it, _]| json.contains(it)) {
-            json = json.replace(copy, original);
-        }
+        let Ok(json) = serde_json::to_string(reply) else { return };
         // An agent may have left half a line of its own.
         let line = format!("\n{}{json}\n", self.hello.marker);
         // This fails only if the parent has gone, which the next read will show.
@@ -100,13 +84,13 @@ impl Parent {
 
 /// While this is held the scratch folder is not being removed. Once that begins, this waits for ever,
 /// so that nothing is put back in the folder and the process does not end half way through.
-pub(crate) fn hold_scratch() -> impl Sized {
+pub fn hold_scratch() -> impl Sized {
     static SCRATCH: Mutex<()> = Mutex::new(());
     SCRATCH.lock()
 }
 
 /// Ends this process and its descendants, unless that is under way with the scratch folder's removal.
-pub(crate) fn die() -> ! {
+pub fn die() -> ! {
     let _held = hold_scratch();
     os::die_with_descendants()
 }
@@ -120,16 +104,19 @@ fn requests(marker: &str) -> impl Iterator<Item = String> {
 /// Passes on the parent's requests until it goes, and then ends this process.
 fn listen(hello: &Hello, watchdog: &Arc<Watchdog>) -> io::Result<mpsc::Receiver<String>> {
     let (sender, receiver) = mpsc::channel();
-    let (marker, scratch): (String, PathBuf) = (hello.marker.clone(), hello.scratch.clone());
+    let marker = hello.marker.clone();
+    let folder = hello.scratch.clone();
     let watchdog = Arc::clone(watchdog);
     thread::Builder::new().spawn(move || {
-        requests(&marker).for_each(|line| drop(sender.send(line)));
+        for line in requests(&marker) {
+            let _ = sender.send(line);
+        }
         let _for_good = hold_scratch();
         os::kill_own_descendants();
         watchdog.close_file();
         // Windows cannot remove the working directory.
         let _ = std::env::set_current_dir(std::env::temp_dir());
-        remove_scratch(&scratch);
+        scratch::remove(&folder);
         os::die_with_descendants()
     })?;
     Ok(receiver)

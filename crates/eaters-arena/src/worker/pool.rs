@@ -11,64 +11,62 @@ use std::{
 use eaters_game::Game;
 use soar_sml::Library;
 
-use super::{client::Worker, probe};
+use super::{handle::WorkerHandle, probe};
 use crate::{error::PlayError, process::Program};
 
-/// Makes [`Worker`]s.
+/// Makes [`WorkerHandle`]s.
 ///
 /// ```no_run
-/// use eaters_arena::{Host, Job, Player, process::Program};
+/// use eaters_arena::{WorkerPool, Job, Player, process::Program};
 /// use eaters_grid::Seed;
 /// use eaters_soar::{Eaters, Setup};
 ///
-/// let host = Host::new(Program::new("eaters", ["worker"]));
+/// let pool = WorkerPool::new(Program::new("eaters", ["worker"]));
 /// let job = Job::<Eaters>::new(Setup::default(), Seed(1), vec![Player::soar("agent.soar")]);
-/// let outcome = host.worker().play(&job, drop)?;
+/// let outcome = pool.worker().play(&job, drop)?;
 /// println!("{} points", outcome.standings[0].score);
 /// # Ok::<(), eaters_arena::PlayError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Host {
+pub struct WorkerPool {
     program: Program,
     soar: Option<PathBuf>,
 }
 
-impl Host {
-    /// A host whose workers run `program`, which must call [`serve`](crate::serve), as
+impl WorkerPool {
+    /// A pool whose workers run `program`, which must call [`serve`](crate::serve), as
     /// `eaters worker` does. Soar is found, or fetched, when an agent first needs it.
     pub fn new(program: Program) -> Self {
         Self { program, soar: None }
     }
 
-    /// The same, with the Soar to use.
+    /// Has the workers use this Soar.
     pub fn with_soar(self, library: &Library) -> Self {
         Self { soar: Some(library.path().to_owned()), ..self }
     }
 
     /// The version of Soar, which is tried on an agent that cannot fail.
-    ///
-    /// # Errors
-    /// If Soar is not found, or does not work here.
     pub fn soar_version(&self) -> Result<String, PlayError> {
-        let soar = self.soar.clone().map_or_else(|| Library::find().map(|it| it.path().into()), Ok);
-        probe::run(&self.program, soar?)
+        let soar = match &self.soar {
+            Some(soar) => soar.clone(),
+            None => Library::find()?.path().to_owned(),
+        };
+        probe::run(&self.program, soar)
     }
 
     /// A worker, whose process starts with its first job.
-    pub fn worker<G: Game>(&self) -> Worker<G> {
-        Worker::new(self.program.clone(), self.soar.clone())
+    pub fn worker<G: Game>(&self) -> WorkerHandle<G> {
+        WorkerHandle::new(self.program.clone(), self.soar.clone())
     }
 
     /// Does `work` on each item, with up to `jobs` workers at once, and gives the results to `take`
-    /// in the order of the items.
-    ///
-    /// # Errors
-    /// The first error of `take`, once the work in progress has finished.
+    /// in the order of the items. At its first error, the work in progress is finished and no more
+    /// is begun.
     pub fn spread<G: Game, T, R: Send, E>(
         &self,
         jobs: NonZeroUsize,
         items: impl IntoIterator<Item = T, IntoIter: Send>,
-        work: impl Fn(&mut Worker<G>, T) -> R + Sync,
+        work: impl Fn(&mut WorkerHandle<G>, T) -> R + Sync,
         mut take: impl FnMut(R) -> Result<(), E>,
     ) -> Result<(), E> {
         let items = items.into_iter();

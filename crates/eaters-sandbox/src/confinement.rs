@@ -1,39 +1,31 @@
-//! Confining the thread that runs an isolated agent, as far as the system can.
+//! Confining the thread that runs an agent, as far as the system can.
+//!
+//! This is a second wall. The first is the list of commands that the agent is allowed, which is
+//! the same on every system.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
-/// What this system does not enforce on [isolated](crate::Job::isolated) agents, in one line for
-/// the user. With Landlock and seccomp, on Linux, there is nothing.
-pub fn not_enforced() -> Option<String> {
-    // Confinement cannot be undone, but it holds only for the thread that asks for it.
-    let trial = std::thread::Builder::new().spawn(|| confine(Path::new("."), &[]));
-    let Enforced { files, programs } = trial.ok()?.join().ok()?.unwrap_or_default();
-    let gap = match (files, programs) {
-        (true, true) => return None,
-        (false, true) => "reading and writing files outside its own",
-        (true, false) => "loading native code, which can use the network",
-        (false, false) => "reading and writing files outside its own, or loading native code",
-    };
-    Some(format!("on this system nothing stops an agent from {gap}; Linux with Landlock does"))
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Enforced {
-    files: bool,
-    programs: bool,
-}
-
+/// Does nothing, since only Linux can confine a thread.
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn confine(_: &Path, _: &[PathBuf]) -> std::io::Result<Enforced> {
-    Ok(Enforced::default())
+pub fn confine(_folder: &Path, _readable: &[PathBuf]) -> io::Result<()> {
+    Ok(())
 }
 
 /// From now on, this thread can change only what is in `folder`, and read only that and `readable`.
-/// It can start no program, load no code and open no socket.
+/// It can start no program, load no code and open no socket. A kernel that lacks Landlock or
+/// seccomp enforces less, which is no error.
 #[cfg(target_os = "linux")]
-pub(crate) fn confine(folder: &Path, readable: &[PathBuf]) -> std::io::Result<Enforced> {
-    let files = linux::limit_files(folder, readable).map_err(std::io::Error::other)?;
-    Ok(Enforced { files, programs: linux::forbid_calls().is_ok() })
+pub fn confine(folder: &Path, readable: &[PathBuf]) -> io::Result<()> {
+    if !linux::limit_files(folder, readable).map_err(io::Error::other)? {
+        tracing::debug!("this kernel has no Landlock");
+    }
+    if let Err(cause) = linux::forbid_calls() {
+        tracing::debug!("this kernel has no seccomp: {cause}");
+    }
+    Ok(())
 }
 
 #[cfg(target_os = "linux")]
@@ -77,6 +69,7 @@ mod linux {
             libc::SYS_execveat,
             libc::SYS_io_uring_setup,
             libc::SYS_kill,
+            libc::SYS_pidfd_send_signal,
             libc::SYS_process_vm_readv,
             libc::SYS_process_vm_writev,
             libc::SYS_ptrace,
@@ -110,7 +103,9 @@ mod tests {
     fn a_confined_thread_has_its_folder_and_nothing_else() {
         let [own, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
         let [shared, secret] = ["shared", "secret"].map(|name| other.path().join(name));
-        [&shared, &secret].iter().for_each(|file| fs::write(file, "text").unwrap());
+        for file in [&shared, &secret] {
+            fs::write(file, "text").unwrap();
+        }
         let soar = soar_sml::Library::find().unwrap();
         let library = own.path().join("code");
         fs::copy(soar.path(), &library).unwrap();

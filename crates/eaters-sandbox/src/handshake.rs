@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The folder in a child's scratch folder to which it can be confined.
+pub(super) const WORK_FOLDER: &str = "work";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Hello {
     pub(super) version: String,
     pub(super) role: String,
-    /// Starts every later message, either way. An agent can write to the same pipes.
+    /// This starts every later message, either way. An agent can write to the same pipes.
     pub(super) marker: String,
     pub(super) scratch: PathBuf,
     /// Its parent is itself a child, which ends it and removes its scratch folder with its own.

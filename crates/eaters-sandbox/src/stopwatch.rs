@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
 
-use super::{limits::Time, os};
+use crate::{limits::Time, os};
 
 /// A longer lap means that the machine was asleep or the process stopped.
 const LONGEST_LAP: Duration = Duration::from_millis(200);
@@ -41,16 +41,21 @@ impl Stopwatch {
         if !is_timed || self.still.own > NEXT_TO_NOTHING {
             self.still = Time::default();
         }
-        let slept = match (is_timed && cpu < lap.clock / 2).then(os::main_thread_sleeps) {
-            Some(Some(true)) => lap.clock - cpu,
-            Some(None) if self.still.clock > STILL_FOR => std::mem::take(&mut self.still).clock,
-            _ => Duration::ZERO,
-        };
+        let slept = if is_timed && cpu < lap.clock / 2 { self.slept(lap) } else { Duration::ZERO };
         Time { own: cpu + slept, ..lap }
+    }
+
+    /// How long the agent has slept, after a lap in which it had little CPU time.
+    fn slept(&mut self, lap: Time) -> Duration {
+        match os::main_thread_sleeps() {
+            Some(true) => lap.clock - lap.own,
+            None if self.still.clock > STILL_FOR => std::mem::take(&mut self.still).clock,
+            _ => Duration::ZERO,
+        }
     }
 }
 
 fn cpu_of_other_threads() -> Duration {
-    let process = ProcessTime::try_now().map(|it| it.as_duration()).unwrap_or_default();
-    process.saturating_sub(ThreadTime::try_now().map(|it| it.as_duration()).unwrap_or_default())
+    let process = ProcessTime::try_now().map(|time| time.as_duration()).unwrap_or_default();
+    process.saturating_sub(ThreadTime::try_now().map(|time| time.as_duration()).unwrap_or_default())
 }

@@ -1,0 +1,28 @@
+//! What the lab says when Soar cannot do what it was asked.
+
+use serde_json::json;
+
+use crate::TestLab;
+
+#[test]
+fn passing_the_memory_limit_is_called_that_and_leaves_no_log_behind() {
+    let lab = TestLab::with(
+        "sp {start (state <s> ^superstate nil) --> (<s> ^text xx)}
+         sp {double (state <s> ^text <t>) --> (<s> ^text (concat <t> <t> <t> <t>))}",
+    );
+    lab.try_call(json!({"call": "execute", "name": "red", "line": "run 1"})).unwrap_err();
+    lab.wait_until(|view| !view["death"].is_null());
+    let death = lab.view()["death"]["message"].to_string();
+    assert!(death.contains("ran out of memory"), "{death}");
+    assert!(!lab.folder.path().join("soar_crash_log.txt").exists());
+}
+
+#[test]
+fn only_a_picture_of_memory_is_said_to_be_in_the_memory_tab() {
+    let lab = TestLab::with("");
+    // Nothing has been explained, and there is no such setting, so both fail whatever is installed.
+    lab.execute("visualize ebc_analysis");
+    lab.execute("visualize no-such-setting");
+    assert_eq!(lab.trace("explain formation").lines().count(), 1);
+    assert_eq!(lab.trace("Memory tab"), "");
+}
