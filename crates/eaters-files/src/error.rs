@@ -47,8 +47,8 @@ impl FileError {
         offset: usize,
         cause: impl fmt::Display,
     ) -> Self {
-        let mut splits = (0..=offset.min(text.len())).rev().map(|at| text.split_at_checked(at));
-        let (head, tail) = splits.find_map(|split| split).unwrap_or_default();
+        let mut offsets = (0..=offset.min(text.len())).rev();
+        let (head, tail) = offsets.find_map(|at| text.split_at_checked(at)).unwrap_or_default();
         let before = head.rsplit('\n').next().unwrap_or_default();
         let after = tail.lines().next().unwrap_or_default();
         let place = Place {
@@ -66,17 +66,17 @@ impl FileError {
         Self { place: Some(Box::new(place)), ..Self::new(path, cause) }
     }
 
-    /// The file.
+    /// The path of the file that cannot be used.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The line, from 1.
+    /// The line of the fault, from 1, unless the fault is of the whole file.
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.line)
     }
 
-    /// The character in that line, from 1.
+    /// The fault's character in its line, from 1, unless the fault is of the whole file.
     pub fn column(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.column)
     }

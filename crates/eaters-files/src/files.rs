@@ -26,7 +26,7 @@ pub(crate) const NOT_UTF8: &str = "this is not UTF-8 text: save the file as UTF-
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
     let files = Files::default();
     let source = files.read(path.as_ref())?;
-    match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| source.is_garbled) {
+    match source.text.find(char::REPLACEMENT_CHARACTER) {
         Some(offset) => Err(source.error(offset, NOT_UTF8)),
         None => Ok(source.text),
     }
@@ -35,7 +35,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
 /// Where files come from, and where the warnings about them go.
 #[derive(Debug, Default)]
 pub struct Files {
-    /// If set, these stand in for the disk.
+    /// The files that stand in for the disk, if any do.
     in_memory: Option<BTreeMap<PathBuf, Vec<u8>>>,
     pub(crate) warnings: RefCell<Vec<Warning>>,
 }
@@ -69,12 +69,10 @@ impl Files {
                 format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
             return Err(FileError::new(path, cause));
         }
-        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-        if text.contains('\0') {
-            return Err(FileError::new(path, NOT_UTF8));
-        }
+        // Bytes that are not text become U+FFFD, which does no harm in a comment.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Source { files: self, path: path.to_owned(), text, is_garbled })
+        Ok(Source { files: self, path: path.to_owned(), text })
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {

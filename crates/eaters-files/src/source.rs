@@ -1,12 +1,5 @@
 //! The text of one file, and faults in it.
 
-#![allow(
-    missing_docs,
-    missing_debug_implementations,
-    clippy::missing_errors_doc,
-    reason = "only the workspace uses it"
-)]
-
 use std::{
     fmt,
     path::{Path, PathBuf},
@@ -21,15 +14,17 @@ use crate::{
 const MAX_WARNINGS: usize = 50;
 
 /// The text of one file. Places in it are byte offsets.
+#[derive(Debug)]
 pub struct Source<'f> {
     pub(crate) files: &'f Files,
+    /// The path by which the file was read.
     pub path: PathBuf,
+    /// The file's text, in which every line ends in `\n` alone.
     pub text: String,
-    /// Some bytes were not UTF-8, which does no harm in a comment.
-    pub(crate) is_garbled: bool,
 }
 
 impl Source<'_> {
+    /// An error at a byte offset of the text.
     pub fn error(&self, offset: usize, cause: impl fmt::Display) -> FileError {
         FileError::at(&self.path, &self.text, offset, cause)
     }
@@ -39,13 +34,14 @@ impl Source<'_> {
         let start: usize = self.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
         let at =
             start + self.text[start..].chars().take(column - 1).map(char::len_utf8).sum::<usize>();
-        match self.text[at..].starts_with(char::REPLACEMENT_CHARACTER) {
-            true => self.error(at, NOT_UTF8),
-            false => self.error(at, cause),
+        if self.text[at..].starts_with(char::REPLACEMENT_CHARACTER) {
+            self.error(at, NOT_UTF8)
+        } else {
+            self.error(at, cause)
         }
     }
 
-    /// `cause` is formatted only if the warning is kept.
+    /// Adds a warning at a byte offset. `cause` is formatted only if the warning is kept.
     pub fn warn(&self, offset: usize, cause: impl fmt::Display) {
         let mut warnings = self.files.warnings.borrow_mut();
         if warnings.len() < MAX_WARNINGS {
@@ -55,6 +51,7 @@ impl Source<'_> {
         }
     }
 
+    /// Whether any further warning would be left out.
     pub fn has_warned_enough(&self) -> bool {
         self.files.warnings.borrow().len() > MAX_WARNINGS
     }
@@ -74,7 +71,7 @@ impl Source<'_> {
         code.any(|code| code.contains(['=', '{']))
     }
 
-    /// Another file, from where this one came.
+    /// Reads another file, whose warnings are gathered with this one's.
     pub fn open(&self, path: &Path) -> Result<Self, FileError> {
         self.files.read(path)
     }

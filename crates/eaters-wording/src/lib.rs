@@ -28,7 +28,7 @@ pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
     close.into_iter().min().map(|(_, candidate)| candidate)
 }
 
-/// `a, b and c`, cut short if it is long.
+/// Lists items in words, as in `a, b and c`. A long list is cut short.
 pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
     const SHOWN: usize = 12;
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
@@ -44,7 +44,7 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -
     }
 }
 
-/// `1 turn`, or `2 turns`.
+/// A number with its noun, as in `1 turn` or `2 turns`.
 pub fn counted(count: impl ToString, thing: &str) -> String {
     match count.to_string().as_str() {
         "1" => format!("1 {thing}"),

@@ -1,12 +1,5 @@
 //! What the configs of all the Java games have.
 
-#![allow(
-    missing_docs,
-    missing_debug_implementations,
-    clippy::missing_errors_doc,
-    reason = "only the workspace uses it"
-)]
-
 use std::{
     num::NonZeroU32,
     path::{Path, PathBuf},
@@ -64,13 +57,19 @@ pub fn parse_config<'s>(source: &'s Source<'s>, game: &str) -> Result<Settings<'
     Ok(settings)
 }
 
+/// The settings that mean the same in every game's config.
+#[derive(Debug)]
 pub struct Common {
+    /// The seed of the first game, if the file gives one.
     pub seed: Option<Seed>,
+    /// How many games to play, if the file says.
     pub runs: Option<NonZeroU32>,
+    /// The active players, in the order listed.
     pub players: Vec<PlayerEntry>,
 }
 
 impl Common {
+    /// Looks these settings up, and checks the players against the game's `seating`.
     pub fn read(settings: &Settings<'_>, seating: &Seating<'_>) -> Result<Self, FileError> {
         // Java's seeds are signed, and a negative one keeps its bits.
         let seed = settings.number("general.seed", i128::from(i64::MIN)..=u64::MAX.into())?;
@@ -82,7 +81,7 @@ impl Common {
     }
 }
 
-/// Comes last, once every key that means something has been looked up.
+/// Warns of the keys that do nothing. Call this once every other key has been looked up.
 pub fn warn_of_unused_keys(settings: &Settings<'_>) {
     settings.warn_of_unused(|key| inert(key).or_else(|| players::inactive(settings, key)));
 }

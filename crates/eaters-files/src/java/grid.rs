@@ -1,12 +1,5 @@
 //! What the maps of all the Java games have: rows of ids, and a file that says what those are.
 
-#![allow(
-    missing_docs,
-    missing_debug_implementations,
-    clippy::missing_errors_doc,
-    reason = "only the workspace uses it"
-)]
-
 use eaters_grid::Position;
 
 use super::settings::{Setting, Settings, Word};
@@ -44,12 +37,17 @@ pub fn read_cells(
     // All are looked up first, so that an error in one does not leave the others looking unused.
     let rows: Vec<_> = (0..side).map(|y| map.get(&format!("cells.rows.{y}"))).collect();
     for (row, y) in rows.into_iter().zip(0..) {
-        let row = row.map_or_else(|| map.require(&format!("cells.rows.{y}"), "[w, -]"), Ok)?;
+        let row = match row {
+            Some(row) => row,
+            None => map.require(&format!("cells.rows.{y}"), "[w, -]")?,
+        };
         if row.count() != side {
             let found = row.count();
             return Err(row.error(format!("this row's length is {found}, but the size is {side}")));
         }
-        row.words().zip(0..).try_for_each(|(word, x)| read(Position::new(x, y), &word))?;
+        for (word, x) in row.words().zip(0..) {
+            read(Position::new(x, y), &word)?;
+        }
     }
     Ok(())
 }

@@ -54,15 +54,15 @@ pub enum Control {
 }
 
 /// What a game's players are called, and where they can start.
-#[allow(missing_debug_implementations, reason = "only the workspace uses it")]
+#[expect(missing_debug_implementations, reason = "it holds a closure")]
 pub struct Seating<'a> {
-    /// A player, with its article.
+    /// The word for a player, with its article, such as `an eater`.
     pub a_player: &'static str,
     /// The width and height of the board.
     pub size: (usize, usize),
     /// What keeps a player from starting in a cell.
     pub obstacles: &'static str,
-    /// Whether a cell holds such a thing in every game.
+    /// Whether a cell holds one of the obstacles in every game.
     pub is_taken: &'a dyn Fn(Position) -> bool,
     /// Whether the Java game reads a player's `script`.
     pub has_scripts: bool,

@@ -1,12 +1,5 @@
 //! Looking up a file's settings, and noticing those that nobody looked up.
 
-#![allow(
-    missing_docs,
-    missing_debug_implementations,
-    clippy::missing_errors_doc,
-    reason = "only the workspace uses it"
-)]
-
 use std::{
     borrow::Cow,
     cell::RefCell,
@@ -27,19 +20,23 @@ use crate::{
     source::Source,
 };
 
+/// The settings of one file.
+#[derive(Debug)]
 pub struct Settings<'s> {
+    /// The file that they come from.
     pub source: &'s Source<'s>,
     spans: BTreeMap<String, Span>,
     /// The keys that were looked up, set or not.
     wanted: RefCell<BTreeSet<String>>,
-    /// The keys that answered.
+    /// The keys whose values answered a look-up.
     used: RefCell<BTreeSet<String>>,
 }
 
 impl<'s> Settings<'s> {
+    /// Finds the settings in a file.
     pub fn parse(source: &'s Source<'s>) -> Result<Self, FileError> {
-        let (wanted, used) = Default::default();
-        Ok(Self { source, spans: syntax::parse(source)?, wanted, used })
+        let spans = syntax::parse(source)?;
+        Ok(Self { source, spans, wanted: RefCell::default(), used: RefCell::default() })
     }
 
     /// The setting of `a.b.c`, or else of `a.c`, or else of `c`.
@@ -111,7 +108,7 @@ impl<'s> Settings<'s> {
     }
 }
 
-/// `a.b.c`, `a.c` and `c`.
+/// The keys that can stand for a key, in order. For `a.b.c` they are `a.b.c`, `a.c` and `c`.
 pub(crate) fn fallbacks(key: &str) -> impl Iterator<Item = String> {
     let name = last_part(key);
     let blocks = key.rmatch_indices('.').map(|(dot, _)| &key[..=dot]);
@@ -123,9 +120,10 @@ fn last_part(key: &str) -> &str {
 }
 
 /// One key and its value.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Setting<'s> {
     source: &'s Source<'s>,
+    /// The whole key, as the file has it.
     pub key: &'s str,
     span: Span,
 }
@@ -136,6 +134,7 @@ impl<'s> Setting<'s> {
         self.span.words
     }
 
+    /// The words of its value, in order.
     pub fn words(&self) -> impl Iterator<Item = Word<'s>> + use<'s> {
         let source = self.source;
         let mut tokens = Tokens { source, offset: self.span.value };
@@ -146,12 +145,15 @@ impl<'s> Setting<'s> {
         words.take(self.span.words)
     }
 
+    /// Its value, which must be one word.
     pub fn word(&self) -> Result<Word<'s>, FileError> {
-        let word = self.words().next().filter(|_| self.count() == 1);
-        word.ok_or_else(|| self.error(format!("`{}` takes one value, not a list", self.key)))
+        match self.words().next() {
+            Some(word) if self.count() == 1 => Ok(word),
+            _ => Err(self.error(format!("`{}` takes one value, not a list", self.key))),
+        }
     }
 
-    /// As in Java Eaters, whatever is not `true` is false.
+    /// Whether its value is `true`. As in Java Eaters, every other value is false.
     pub fn flag(&self) -> Result<bool, FileError> {
         let word = self.word()?;
         let is = |spelling| word.text.eq_ignore_ascii_case(spelling);
@@ -173,17 +175,21 @@ impl<'s> Setting<'s> {
 }
 
 /// One word of a value.
+#[derive(Debug)]
 pub struct Word<'s> {
     source: &'s Source<'s>,
     at: usize,
+    /// The word, without its quotes.
     pub text: Cow<'s, str>,
 }
 
 impl Word<'_> {
+    /// Reads the word as a value of any type that can be parsed.
     pub fn parse<T: FromStr<Err: fmt::Display>>(&self) -> Result<T, FileError> {
         self.text.parse().map_err(|cause| self.error(cause))
     }
 
+    /// Reads the word as a whole number in a range.
     pub fn number<T: FromStr + Ord + fmt::Display>(
         &self,
         range: RangeInclusive<T>,
@@ -207,10 +213,12 @@ impl Word<'_> {
         self.error(format!("there is no file `{}` {places}{hint}", self.text))
     }
 
+    /// An error at this word.
     pub fn error(&self, cause: impl fmt::Display) -> FileError {
         self.source.error(self.at, cause)
     }
 
+    /// Adds a warning at this word.
     pub fn warn(&self, cause: impl fmt::Display) {
         self.source.warn(self.at, cause);
     }

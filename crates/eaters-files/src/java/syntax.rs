@@ -17,7 +17,7 @@ const MAX_SETTINGS: usize = 100_000;
 
 /// Where a setting is in its file. Its words are read again when wanted, so that a large map is
 /// never held as a million small strings.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub(super) key: usize,
     pub(super) value: usize,

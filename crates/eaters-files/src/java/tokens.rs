@@ -39,9 +39,7 @@ impl<'s> Tokens<'s> {
             let cause = format!("this is longer than the limit of {MAX_WORD_BYTES} bytes");
             return Err(self.source.error(at, cause));
         }
-        if self.source.is_garbled
-            && let Some(within) = rest[..length].find(char::REPLACEMENT_CHARACTER)
-        {
+        if let Some(within) = rest[..length].find(char::REPLACEMENT_CHARACTER) {
             return Err(self.source.error(at + within, NOT_UTF8));
         }
         if let Some(within) = rest[..length].find(|c: char| c.is_control() && !c.is_whitespace()) {

@@ -10,7 +10,8 @@ fn score(builtin: Builtin, seed: Seed) -> Points {
     let mut world = World::new(&Map::default(), Rules::default().with_turns(200), seed);
     let color = world.add_eater(Newcomer::default()).expect("the board has room");
     let mut player = builtin.player(seed.dice(Stream::Player(color)));
-    while let Some(view) = world.view(color).filter(|_| !world.is_over()) {
+    while !world.is_over() {
+        let view = world.view(color).expect("the eater is on the board");
         world.step(&[player.act(&view)]);
     }
     world.eaters()[0].score()

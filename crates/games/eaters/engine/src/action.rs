@@ -84,12 +84,12 @@ impl Action {
         Self { motion: Some(Motion::Jump(direction)), ..Self::WAIT }
     }
 
-    /// The same, leaving the food.
+    /// This action, but leaving the food where the turn ends.
     pub const fn without_eating(self) -> Self {
         Self { dont_eat: true, ..self }
     }
 
-    /// The same, then opening the box there.
+    /// This action, followed by opening the box where the turn ends.
     pub const fn and_open(self) -> Self {
         Self { open: true, ..self }
     }
@@ -110,10 +110,12 @@ impl fmt::Display for Action {
             None => "",
         };
         f.write_str(motion)?;
-        [(self.dont_eat, "d"), (self.open, "o"), (self.stop_sim, "x")]
-            .into_iter()
-            .filter(|&(wanted, _)| wanted)
-            .try_for_each(|(_, letter)| f.write_str(letter))
+        for (wanted, letter) in [(self.dont_eat, "d"), (self.open, "o"), (self.stop_sim, "x")] {
+            if wanted {
+                f.write_str(letter)?;
+            }
+        }
+        Ok(())
     }
 }
 

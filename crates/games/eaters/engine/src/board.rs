@@ -16,10 +16,10 @@ pub struct Cell(u32);
 impl Cell {
     /// Bare floor.
     pub const EMPTY: Self = Self(0);
-    /// One bit a kind leaves the top one to say that the cell's box is open.
+    /// The top bit says that the cell's box is open. Each of the others stands for a kind.
     pub(crate) const OPEN: Self = Self(1 << Board::MAX_KINDS);
 
-    /// The same, with an object of one more kind.
+    /// This cell, with an object of one more kind.
     pub const fn with(self, kind: KindId) -> Self {
         Self(self.0 | 1 << kind.0)
     }
@@ -236,7 +236,7 @@ impl Board {
         self.winning_box = Some(at);
     }
 
-    /// The same, with each kind as it is after some turns, and without those that no cell holds.
+    /// This board, with each kind as it is after some turns, and without those that no cell holds.
     pub(crate) fn aged(&self, turns: u32) -> Self {
         let held = self.cells.iter().fold(Cell::EMPTY, |all, &cell| all.and(cell));
         let mut board = Self { kinds: Arc::default(), roles: Roles::default(), ..self.clone() };
@@ -266,9 +266,10 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.positions().try_for_each(|at| {
+        for at in self.positions() {
             let end = if at.x + 1 == self.width as i32 { "\n" } else { "" };
-            write!(f, "{}{end}", self.glyph(at))
-        })
+            write!(f, "{}{end}", self.glyph(at))?;
+        }
+        Ok(())
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct RewardBoxes(pub(crate) Vec<Position>);
 impl RewardBoxes {
     pub(crate) fn on(board: &Board) -> Self {
         let rewards =
-            |&at: &Position| board.get(at).is_some_and(|c| c.holds_any(board.roles.rewards));
+            |&at: &Position| board.get(at).is_some_and(|cell| cell.holds_any(board.roles.rewards));
         Self(board.positions().filter(rewards).collect())
     }
 
@@ -50,7 +50,7 @@ impl RewardBoxes {
         } else if kind.informs {
             label("box-id", "0".to_owned());
             label("color", "red".to_owned());
-            if let Some(winner) = winner.filter(|_| is_open) {
+            if is_open && let Some(winner) = winner {
                 label("positive-id", winner.to_string());
             }
         }

@@ -31,7 +31,7 @@ pub enum DrawingFault {
     Ragged {
         /// The length of the first row.
         expected: usize,
-        /// The length of this one.
+        /// The length of the row that differs.
         found: usize,
     },
     /// The board is too large.
@@ -93,7 +93,9 @@ impl FromStr for Map {
                 let at = Position::new(x as i32, y);
                 let meaning = legend.iter().find(|&&(known, _)| known == glyph);
                 map.board.set(at, meaning.ok_or_else(|| row.error(x, unknown(glyph)))?.1);
-                map.starts.extend((glyph == '@').then_some(at));
+                if glyph == '@' {
+                    map.starts.push(at);
+                }
             }
             let found = row.glyphs.chars().count();
             if found != width {

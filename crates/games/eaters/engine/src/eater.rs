@@ -10,16 +10,16 @@ use crate::action::Action;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Newcomer {
-    /// By default, the name of its colour.
+    /// Its name, which by default is that of its colour.
     pub name: Option<String>,
-    /// By default, the first that is free.
+    /// Its colour, which by default is the first that is free.
     pub color: Option<Color>,
-    /// By default, the map's next start cell, or else a free cell at random.
+    /// Its cell, which by default is the map's next start cell, or else a free cell at random.
     pub position: Option<Position>,
-    /// If a wall or an eater is at that position, start as if none was given, rather than fail.
+    /// Whether a wall or an eater at its position makes it start as if it had none, rather than fail.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub or_anywhere: bool,
-    /// By default, a direction at random.
+    /// The way that it faces, which by default is drawn at random.
     pub facing: Option<Direction>,
     /// The score it starts with.
     pub score: Points,
@@ -29,32 +29,32 @@ pub struct Newcomer {
 }
 
 impl Newcomer {
-    /// The same, with a name.
+    /// This newcomer, with a name.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// The same, in a colour.
+    /// This newcomer, in a colour.
     pub fn colored(self, color: Color) -> Self {
         Self { color: Some(color), ..self }
     }
 
-    /// The same, starting on a cell.
+    /// This newcomer, starting on a cell.
     pub fn at(self, position: Position) -> Self {
         Self { position: Some(position), ..self }
     }
 
-    /// The same, starting on a cell if that is free. On a random map it may not be.
+    /// This newcomer, starting on a cell if that is free. On a random map it may not be.
     pub fn preferring(self, position: Position) -> Self {
         Self { or_anywhere: true, ..self.at(position) }
     }
 
-    /// The same, facing one way.
+    /// This newcomer, facing one way.
     pub fn facing(self, direction: Direction) -> Self {
         Self { facing: Some(direction), ..self }
     }
 
-    /// The same, starting with a score.
+    /// This newcomer, starting with a score.
     pub fn with_score(self, score: Points) -> Self {
         Self { score, ..self }
     }

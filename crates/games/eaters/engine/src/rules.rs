@@ -13,7 +13,7 @@ impl Vision {
     /// The furthest that an eater can see.
     pub const MAX: Self = Self(50);
 
-    /// The number of cells.
+    /// How many cells an eater sees in each direction.
     pub const fn radius(self) -> i32 {
         self.0 as i32
     }
@@ -61,7 +61,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The same, with another limit on the number of turns.
+    /// These rules, with another limit on the number of turns.
     pub const fn with_turns(mut self, turns: u32) -> Self {
         self.ending.turns = Some(turns);
         self
@@ -70,7 +70,11 @@ impl Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        let (vision, ending) = Default::default();
-        Self { vision, wall_penalty: -5, jump_penalty: -5, ending }
+        Self {
+            vision: Vision::default(),
+            wall_penalty: -5,
+            jump_penalty: -5,
+            ending: Ending::default(),
+        }
     }
 }

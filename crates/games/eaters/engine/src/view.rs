@@ -97,10 +97,11 @@ impl<'w> View<'w> {
 
 impl fmt::Display for View<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells().try_for_each(|sight| {
+        for sight in self.cells() {
             let ends_row = sight.position.x == self.me.position.x + self.radius();
-            write!(f, "{}{}", sight.glyph(), if ends_row { "\n" } else { "" })
-        })
+            write!(f, "{}{}", sight.glyph(), if ends_row { "\n" } else { "" })?;
+        }
+        Ok(())
     }
 }
 
@@ -194,7 +195,7 @@ impl<'w> Sight<'w> {
     }
 
     fn on_floor(&self, role: Cell) -> Cell {
-        self.cell.filter(|_| !self.is_wall()).unwrap_or_default().only(role)
+        if self.is_wall() { Cell::EMPTY } else { self.cell.unwrap_or_default().only(role) }
     }
 }
 

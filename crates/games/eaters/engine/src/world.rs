@@ -23,7 +23,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AddEaterError {
-    /// There are seven already.
+    /// The world has seven eaters already.
     #[error("a game has at most {} eaters", World::MAX_EATERS)]
     Full,
     /// Another eater has that colour.
@@ -116,7 +116,9 @@ impl World {
         let facing = newcomer.facing.unwrap_or_else(|| Direction::ALL[self.start_dice.below(4)]);
         let foods = self.board.get(position).unwrap_or_default().only(self.board.roles.foods);
         if !newcomer.resumed {
-            foods.kinds().for_each(|food| self.stock.remove(&mut self.board, position, food));
+            for food in foods.kinds() {
+                self.stock.remove(&mut self.board, position, food);
+            }
         }
 
         let last_turn = LastTurn { from: position, reached: position, ..LastTurn::default() };
@@ -133,9 +135,13 @@ impl World {
         let mut free = Color::ALL.into_iter().filter(|&color| self.eater(color).is_none());
         let first_free = free.clone().next().ok_or(AddEaterError::Full)?;
         let color = match color {
-            Some(color) if self.eater(color).is_some() => Err(AddEaterError::ColorTaken(color))?,
+            Some(color) if self.eater(color).is_some() => {
+                return Err(AddEaterError::ColorTaken(color));
+            }
             Some(color) => color,
-            None => free.find(|c| name.is_some() || name_is_free(c.name())).unwrap_or(first_free),
+            None => free
+                .find(|color| name.is_some() || name_is_free(color.name()))
+                .unwrap_or(first_free),
         };
         let name = name.unwrap_or_else(|| color.name().to_owned());
         if !eaters_grid::is_valid_name(&name) {
@@ -145,7 +151,8 @@ impl World {
     }
 
     fn start_cell(&mut self, wanted: Option<Position>) -> Result<Position, AddEaterError> {
-        let is_free = |at| !self.board.is_wall(at) && self.eaters.iter().all(|e| e.position != at);
+        let is_free =
+            |at| !self.board.is_wall(at) && self.eaters.iter().all(|eater| eater.position != at);
         match wanted {
             Some(at) if self.board.get(at).is_none() => Err(AddEaterError::OffBoard(at)),
             Some(at) if !is_free(at) => Err(AddEaterError::Occupied(at)),
@@ -169,7 +176,6 @@ impl World {
 
     /// A board on which a new game goes on as this one would: whatever decays or lingers has only
     /// the points and turns that are left to it.
-    #[doc(hidden)]
     pub fn board_to_resume(&self) -> Board {
         self.board.aged(self.turn)
     }

@@ -10,7 +10,9 @@ fn inspect(loader: &mut Loader, kind: &str, file: &str) -> Result<(), FileError>
         "map" => {
             let map = loader.map(file)?;
             print!("{}", draw_map(&map.generate(Seed(1)), &map.starts));
-            map.board.kinds().for_each(|(_, kind)| println!("{kind:?}"));
+            for (_, kind) in map.board.kinds() {
+                println!("{kind:?}");
+            }
         }
         "config" => {
             let config = loader.config(file)?;
@@ -20,7 +22,11 @@ fn inspect(loader: &mut Loader, kind: &str, file: &str) -> Result<(), FileError>
                 println!("{:?}{}", player.eater, if is_human { ", at the keyboard" } else { "" });
             }
         }
-        "script" => loader.script(file)?.iter().for_each(|action| println!("{action:?}")),
+        "script" => {
+            for action in loader.script(file)? {
+                println!("{action:?}");
+            }
+        }
         _ => return Err(FileError::new(file, "say whether it is a map, a config or a script")),
     }
     Ok(())
@@ -30,7 +36,9 @@ fn main() -> ExitCode {
     let argument = |index| std::env::args().nth(index).unwrap_or_default();
     let mut loader = Loader::new();
     let result = inspect(&mut loader, &argument(1), &argument(2));
-    loader.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in loader.take_warnings() {
+        eprintln!("warning: {warning}");
+    }
     let Err(error) = result else { return ExitCode::SUCCESS };
     eprintln!("error: {error}");
     ExitCode::from(2)

@@ -16,7 +16,7 @@ pub struct BuiltinMap {
 #[derive(Clone, Copy, Debug)]
 enum Plan {
     Drawn(&'static str),
-    /// Made to any width and height inside the border. The pair is the usual size.
+    /// The map is made to any width and height inside the border. The pair is the usual size.
     Generated(fn(usize, usize) -> Result<Map, BoardError>, (usize, usize)),
 }
 
@@ -24,7 +24,7 @@ impl BuiltinMap {
     /// The name of the tutorial's map, which is the default.
     pub const DEFAULT: &str = "random-walls";
 
-    /// All of them, the default first.
+    /// Every built-in map, the default first.
     pub const ALL: &[Self] = &[
         Self {
             name: Self::DEFAULT,

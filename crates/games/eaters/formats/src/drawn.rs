@@ -4,7 +4,10 @@ use eaters_engine::{Board, DrawingError, Map, Position};
 use eaters_files::{FileError, Source};
 
 pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
-    source.text.parse().map_err(|it: DrawingError| source.error_on(it.line, it.column, it.fault))
+    source
+        .text
+        .parse()
+        .map_err(|error: DrawingError| source.error_on(error.line, error.column, error.fault))
 }
 
 /// A board as a drawn map, with `@` on each start cell.

@@ -1,4 +1,4 @@
-//! The front door.
+//! Reading any of Eaters' files by its path.
 
 use std::path::{Path, PathBuf};
 
@@ -58,7 +58,7 @@ impl Loader {
         config::read(&self.0.read(path.as_ref())?, None)
     }
 
-    /// Like [`config`](Self::config), but with `map` in place of the one that the file names.
+    /// A Java Eaters config, with `map` in place of the one that the file names.
     ///
     /// # Errors
     /// As for [`config`](Self::config).

@@ -6,7 +6,7 @@ use eaters_wording::nearest;
 
 const COMMANDS: [&str; 6] = ["move", "jump", "dont-eat", "open", "stop-sim", "wait"];
 
-/// More characters than any command or direction has. Messages quote no more than this.
+/// No command or direction has this many characters, and messages quote no more.
 const MAX_WORD: usize = 40;
 
 pub(crate) fn read(source: &Source<'_>) -> Result<Vec<Action>, FileError> {

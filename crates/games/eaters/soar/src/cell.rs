@@ -53,7 +53,9 @@ impl Cell {
             }
             shown += 1;
         }
-        self.contents.drain(shown..).try_for_each(|(_, wme)| link.remove(wme))?;
+        for (_, wme) in self.contents.drain(shown..) {
+            link.remove(wme)?;
+        }
         self.show_occupant(link, sight.eater())?;
         if let Some(old) = self.shown_box.take() {
             link.remove(old.wme)?;
@@ -70,9 +72,12 @@ impl Cell {
     ) -> Result<()> {
         let new_occupant = self.occupant.as_ref().map(|(name, _)| name.as_str()) != sight.eater();
         let is_gone = |(content, _): &mut (Content, InputWme)| {
-            (*content == Content::Eater && new_occupant) || sight.contents().all(|c| c != *content)
+            (*content == Content::Eater && new_occupant)
+                || sight.contents().all(|seen| seen != *content)
         };
-        self.contents.extract_if(.., is_gone).try_for_each(|(_, wme)| link.remove(wme))?;
+        for (_, wme) in self.contents.extract_if(.., is_gone) {
+            link.remove(wme)?;
+        }
         for content in sight.contents() {
             if self.contents.iter().all(|&(shown, _)| shown != content) {
                 self.contents.push((content, link.add(self.id, "content", view.word(content))?));

@@ -69,7 +69,7 @@ impl Verb {
 pub struct Commands {
     /// What its eater does, unless no command could be carried out.
     pub action: Option<Action>,
-    /// The commands that could not.
+    /// The commands that could not be carried out.
     pub mistakes: Vec<Mistake>,
     /// `move none` leaves no mark on the action, but is the turn's move all the same.
     has_moved: bool,

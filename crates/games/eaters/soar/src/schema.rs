@@ -38,7 +38,8 @@ fn describe_view(schema: &mut Schema, board: &Board, vision: Vision) {
         let kinds = board.kinds().map(|(_, kind)| kind);
         let sensed =
             kinds.filter(|kind| if boxes { kind.opens } else { kind.edible || kind.blocks });
-        let symbols = sensed.map(|kind| kind.symbol.as_str()).filter(|it| !known.contains(it));
+        let symbols =
+            sensed.map(|kind| kind.symbol.as_str()).filter(|symbol| !known.contains(symbol));
         symbols.collect::<std::collections::BTreeSet<_>>()
     };
     let contents = Type::one_of(CONTENTS.into_iter().chain(own_symbols(false, &CONTENTS)));

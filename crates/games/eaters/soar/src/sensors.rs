@@ -30,7 +30,10 @@ impl Sensors {
         let (link, random) = (agent.input(), self.dice.fraction());
         match &mut self.shown {
             Some(shown) if shown.root == link.root() => shown.update(link, view, random),
-            _ => Shown::build(link, view, random).map(|shown| self.shown = Some(shown)),
+            _ => {
+                self.shown = Some(Shown::build(link, view, random)?);
+                Ok(())
+            }
         }
     }
 }
@@ -45,7 +48,7 @@ struct Shown {
     /// The values that [`gauges`] gives, and their elements.
     gauges: Vec<(Constant<'static>, InputWme)>,
     random: InputWme,
-    /// In reading order.
+    /// The cells of the view, in reading order.
     cells: Vec<Cell>,
 }
 
@@ -85,7 +88,9 @@ impl Shown {
         // A teleport can land an eater where it began, with its operator still selected.
         let teleported = view.turn() != self.turn && view.me().last_turn().collided;
         let moved = view.me().position() != self.position || teleported;
-        (self.turn, self.position) = (view.turn(), view.me().position());
+        self.turn = view.turn();
+        self.position = view.me().position();
+        // The view's nested iterator is quicker when it drives the loop, and this is the hottest one.
         let mut cells = self.cells.iter_mut();
         view.cells().try_for_each(|sight| match cells.next() {
             Some(cell) if moved => cell.renew(link, view, sight),
@@ -111,8 +116,14 @@ fn link_cells(link: InputLink<'_>, radius: i32) -> Result<Vec<Cell>> {
             let next = at.toward(way, 1);
             match index(next).map(|index| &mut ids[index]) {
                 None => {}
-                Some(Some(neighbour)) => drop(link.link(id, way.name(), *neighbour)?),
-                Some(slot) => queue.push_back((next, *slot.insert(link.add_id(id, way.name())?.0))),
+                Some(Some(neighbour)) => {
+                    link.link(id, way.name(), *neighbour)?;
+                }
+                Some(slot) => {
+                    let (neighbour, _) = link.add_id(id, way.name())?;
+                    *slot = Some(neighbour);
+                    queue.push_back((next, neighbour));
+                }
             }
         }
     }

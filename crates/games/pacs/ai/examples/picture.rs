@@ -49,8 +49,10 @@ fn board(game: &Game, belief: Option<&Belief>) -> String {
     }
     for enemy in belief.map_or(&[][..], Belief::enemies) {
         // A pac that may be anywhere would only hide the board.
-        let places = enemy.cells().filter(|_| enemy.cells().len() < maze.cell_count() / 2);
-        svg.extend(places.map(|(cell, _)| {
+        if enemy.cells().len() >= maze.cell_count() / 2 {
+            continue;
+        }
+        svg.extend(enemy.cells().map(|(cell, _)| {
             if enemy.in_sight() { dot(at(cell), 5.0, THEIRS) } else { ring(at(cell)) }
         }));
     }
@@ -91,9 +93,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let orders =
             Seat::BOTH.map(|seat| bots[seat.index()].orders(game.maze(), &game.view(seat)));
         game.play(&orders.map(Into::into));
-        trackers
-            .iter_mut()
-            .for_each(|tracker| _ = tracker.update(&orders[0], &game.view(Seat::First)));
+        for tracker in &mut trackers {
+            tracker.update(&orders[0], &game.view(Seat::First));
+        }
     }
 
     let across = u32::from(game.maze().width()) * CELL + MARGIN;

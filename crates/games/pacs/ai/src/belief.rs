@@ -14,7 +14,7 @@ pub struct Belief {
     pellets: CellSet,
     chances: Vec<f32>,
     enemies: Vec<Enemy>,
-    /// By cell, then by the type of the pac in danger.
+    /// The chance of being killed, by cell and then by the type of the pac in danger.
     danger: Vec<[f32; 3]>,
 }
 
@@ -77,7 +77,7 @@ pub(crate) struct Place {
 pub struct Enemy {
     id: PacId,
     in_sight: bool,
-    /// In reading order.
+    /// The places where it may be, in reading order.
     places: Vec<Place>,
     odds: [f32; Modes::COUNT],
 }
@@ -110,7 +110,9 @@ impl Enemy {
     /// The types that it may have, with chances that add up to 1.
     pub fn kinds(&self) -> impl Iterator<Item = (Kind, f32)> + use<> {
         let mut chances = [0.0_f32; 3];
-        self.states().for_each(|(pac, chance)| chances[pac.kind as usize] += chance);
+        for (pac, chance) in self.states() {
+            chances[pac.kind as usize] += chance;
+        }
         let possible = self.modes();
         let all = Kind::ALL.into_iter().zip(chances.map(|chance| chance.min(1.0)));
         all.filter(move |&(kind, _)| possible.meets(Modes::of_kind(kind)))
@@ -172,10 +174,9 @@ impl Enemy {
                     [killers, killers & Modes::FAST].map(|modes| self.mass(place.modes & modes));
                 for &next in maze.neighbours(place.cell) {
                     add(next, walking);
-                    maze.neighbours(next)
-                        .iter()
-                        .filter(|&&end| end != place.cell)
-                        .for_each(|&end| add(end, running));
+                    for &end in maze.neighbours(next).iter().filter(|&&end| end != place.cell) {
+                        add(end, running);
+                    }
                 }
             }
         }

@@ -152,7 +152,7 @@ mod tests {
                 Modes::of(kind, Timers::AFTER_SPEED.ticked()),
                 switched(kind.prey()) | switched(kind.predator()),
             );
-            let expected = if timers.is_ready() { abilities } else { Default::default() };
+            let expected = if timers.is_ready() { abilities } else { (Modes::NONE, Modes::NONE) };
             assert_eq!((mode.sped(), mode.switched()), expected);
 
             for next in Modes::ANY.indices().map(Modes::at) {

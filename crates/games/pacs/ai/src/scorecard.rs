@@ -10,15 +10,14 @@ use crate::tracker::{Effort, Tracker};
 
 /// How sound and how precise beliefs were, summed over turns. Cards add up with `+=`.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Scorecard {
     /// The number of beliefs scored.
     pub updates: u64,
-    /// How many of them excluded the truth, or came from a restart. A sound tracker has none.
+    /// How many beliefs excluded the truth, or came from a restart. A sound tracker has none.
     pub unsound: u64,
     /// The cells that the opponent had emptied, counted again on each turn.
     pub eaten: u64,
-    /// Those of them that were known to be empty.
+    /// How many of the cells that the opponent had emptied were known to be empty.
     pub known: u64,
     /// For each number of possible cells, how often a hidden enemy had that many.
     hidden: Vec<u64>,
@@ -100,7 +99,9 @@ impl AddAssign<&Self> for Scorecard {
         self.known += other.known;
         self.squared_error += other.squared_error;
         self.true_cell_chance += other.true_cell_chance;
-        other.hidden.iter().enumerate().for_each(|(cells, &times)| self.count_hidden(cells, times));
+        for (cells, &times) in other.hidden.iter().enumerate() {
+            self.count_hidden(cells, times);
+        }
     }
 }
 

@@ -13,7 +13,6 @@ const MAX_LINE: u64 = 1 << 20;
 
 /// Why [`play`] or [`track`] stopped before the end of its input.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StreamError {
     /// The input could not be read.
     #[error("cannot read the input: {0}")]
@@ -92,7 +91,8 @@ pub fn track(
 
         let orders = input.answer(&maze, &view)?;
         let Some((_, next)) = input.block()? else { break };
-        (view, started) = (next, Instant::now());
+        view = next;
+        started = Instant::now();
         tracker.update(&orders, &view);
         if tracker.restarts() > 0 {
             return Err(StreamError::Impossible { line: input.number, turn: turn + 1 });
@@ -128,7 +128,8 @@ impl<R: BufRead> Lines<R> {
         if bytes.len() as u64 > MAX_LINE {
             return Err(StreamError::TooLong { line: self.number });
         }
-        Ok((!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned()))
+        let (line, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+        Ok((!bytes.is_empty()).then(|| line.into_owned()))
     }
 
     /// Skips blank lines, holds the next other one, and says whether there were any to skip.

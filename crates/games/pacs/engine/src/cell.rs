@@ -39,7 +39,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// All four, in the order in which the referee tries them.
+    /// The four directions, in the order in which the referee tries them.
     pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
 }
 

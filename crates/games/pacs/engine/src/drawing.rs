@@ -13,7 +13,6 @@ const MAX_SCORE: u16 = 9999;
 /// A mistake in a drawn board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
-#[non_exhaustive]
 pub struct DrawingError {
     /// The line of the drawing, from 1.
     pub line: usize,
@@ -23,7 +22,6 @@ pub struct DrawingError {
 
 /// What is wrong with a line of a drawn board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DrawingFault {
     /// The board is too small or too large.
     #[error(transparent)]
@@ -33,7 +31,7 @@ pub enum DrawingFault {
     Ragged {
         /// The length of the first row.
         expected: usize,
-        /// The length of this one.
+        /// The length of the row that differs.
         found: usize,
     },
     /// A character that stands for nothing.
@@ -63,7 +61,7 @@ fn pac_marked(mark: char) -> Option<PacKey> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<(Maze, State), DrawingError> {
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let lines = (1..).zip(text.lines().map(str::trim));
     let (settings, rows): (Vec<_>, Vec<_>) =
         lines.filter(|(_, text)| !text.is_empty()).partition(|(_, text)| text.contains('='));
     let maze = walls(&rows)?;
@@ -97,7 +95,8 @@ fn mark_at(rows: &[(usize, &str)], at: Point) -> char {
 
 fn contents(maze: &Maze, rows: &[(usize, &str)]) -> Result<State, DrawingError> {
     let mark_on = |cell: Cell| mark_at(rows, maze.point(cell));
-    let marked = |mark: char| CellSet::from_iter(maze.cells().filter(|&c| mark_on(c) == mark));
+    let marked =
+        |mark: char| CellSet::from_iter(maze.cells().filter(|&cell| mark_on(cell) == mark));
     let mut state = State::new(marked('.'), marked('*'));
     for cell in maze.cells() {
         let Some(key) = pac_marked(mark_on(cell)) else { continue };

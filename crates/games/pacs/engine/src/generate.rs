@@ -8,7 +8,7 @@ use crate::maze::Maze;
 use crate::pac::{Pac, PacId, PacKey, Seat};
 use crate::state::State;
 
-/// The order matters, since the seed shuffles it. `/` separates rows.
+/// The polyominoes, with `/` between their rows. Their order matters, since the seed shuffles it.
 #[rustfmt::skip]
 const SHAPES: [&str; 18] = [
     "XX/XX", "X./XX", ".X/XX", "XX/X.", "XX/.X", "X./XX/X.", ".X/XX/.X", "XXX/.X.", ".X./XXX",
@@ -59,7 +59,9 @@ fn tile((columns, rows): (usize, usize), random: &mut JavaRandom) -> Tiling {
         let fits = |shape: &&&str| squares(shape, x, y).all(|(x, y)| tiling[y][x] == 0);
         if let Some(shape) = shapes.iter().filter(fits).nth(1) {
             laid += 1;
-            squares(shape, x, y).for_each(|(x, y)| tiling[y][x] = laid);
+            for (x, y) in squares(shape, x, y) {
+                tiling[y][x] = laid;
+            }
         }
     }
     tiling
@@ -70,7 +72,12 @@ fn squares(shape: &str, left: usize, top: usize) -> impl Iterator<Item = (usize,
     let (mut x, mut y) = (left, top);
     shape.bytes().filter_map(move |mark| {
         let square = (x, y);
-        (x, y) = if mark == b'/' { (left, y + 1) } else { (x + 1, y) };
+        if mark == b'/' {
+            x = left;
+            y += 1;
+        } else {
+            x += 1;
+        }
         (mark == b'X').then_some(square)
     })
 }
@@ -85,7 +92,9 @@ fn outline(tiling: &Tiling, (columns, rows): (usize, usize)) -> Vec<Row> {
         let (left, top) = (2 * a - 2, 2 * b - 2);
         for (beside, x) in [(a - 1, left), (a + 1, left + 2)] {
             if tiling[b][beside] != shape {
-                floor[top..top + 3].iter_mut().for_each(|row| *row |= 1 << x);
+                for row in &mut floor[top..top + 3] {
+                    *row |= 1 << x;
+                }
             }
         }
         for (beside, y) in [(b - 1, top), (b + 1, top + 2)] {

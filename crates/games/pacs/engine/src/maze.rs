@@ -8,7 +8,6 @@ use crate::cell::{Cell, CellSet, Direction, Point};
 
 /// Why a grid of walls and floor is not a usable maze.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum MazeError {
     /// It is too small or too large.
     #[error(
@@ -112,7 +111,9 @@ impl Maze {
                 if !done.contains(cell) {
                     let cells = || self.ray(cell, back).chain([cell]).chain(self.ray(cell, on));
                     let run = CellSet::from_iter(cells());
-                    cells().for_each(|cell| sights[cell.index()] |= run);
+                    for cell in cells() {
+                        sights[cell.index()] |= run;
+                    }
                     done |= run;
                 }
             }

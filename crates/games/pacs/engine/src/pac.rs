@@ -18,7 +18,7 @@ impl Seat {
     /// Both seats, in order.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
-    /// 0 or 1, for indexing pairs.
+    /// The seat's number, 0 or 1, for indexing pairs.
     #[inline]
     pub const fn index(self) -> usize {
         self as usize
@@ -43,7 +43,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// All three, each beaten by the next.
+    /// The three types, each beaten by the next.
     pub const ALL: [Self; 3] = [Self::Rock, Self::Paper, Self::Scissors];
 
     /// The type that beats this one.

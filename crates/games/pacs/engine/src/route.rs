@@ -142,13 +142,14 @@ impl Maze {
             taken += 1;
             let depth = depths[cell.index()] + 1;
             // Most cells have two neighbours, so those are taken outside the loop.
-            let (mut neighbours, mut reach) = (self.neighbours(cell), |next: Cell| {
+            let mut neighbours = self.neighbours(cell);
+            let mut reach = |next: Cell| {
                 if depths[next.index()] == 0 {
                     depths[next.index()] = depth;
                     queue[added] = next;
                     added += 1;
                 }
-            });
+            };
             if let [a, b, ref rest @ ..] = *neighbours {
                 reach(a);
                 reach(b);
@@ -182,7 +183,8 @@ impl Maze {
             parents[at.index()] = Some(parent);
             let gap = self.gap(self.point(at), target);
             if gap < least {
-                (least, nearest) = (gap, at);
+                least = gap;
+                nearest = at;
             }
             for &cell in self.neighbours(at) {
                 if parents[cell.index()].is_none() {
@@ -206,7 +208,8 @@ impl Maze {
 /// The one cell that is `wanted`, or `None` if there are none or several.
 fn only(cells: &[Cell], wanted: impl Fn(Cell) -> bool) -> Option<Cell> {
     let mut found = cells.iter().copied().filter(|&cell| wanted(cell));
-    found.next().filter(|_| found.next().is_none())
+    let first = found.next()?;
+    found.next().is_none().then_some(first)
 }
 
 #[cfg(test)]

@@ -185,11 +185,13 @@ impl State {
     /// Quirk (no award): nothing is given on the last turn, nor when both players are out.
     fn award(&self) -> Option<Seat> {
         let is_in = |seat: Seat| self.status(seat) == Status::Playing;
-        let survivor = Seat::BOTH.into_iter().find(|&seat| is_in(seat) && !is_in(seat.other()));
-        survivor.filter(|_| self.turns_played < LAST_TURN)
+        if self.turns_played >= LAST_TURN {
+            return None;
+        }
+        Seat::BOTH.into_iter().find(|&seat| is_in(seat) && !is_in(seat.other()))
     }
 
-    /// The test that follows each step.
+    /// What has ended the game, if anything has. This is asked after each step.
     pub(crate) fn decision(&self) -> Option<Ending> {
         if Seat::BOTH.into_iter().any(|seat| self.status(seat) != Status::Playing) {
             Some(Ending::PlayerOut)

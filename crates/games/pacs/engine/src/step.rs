@@ -152,7 +152,8 @@ impl State {
             aims[key.index()] = events.routes[key.index()].cells()[0];
         }
         let first = self.advance(aims, walkers, Some(&events.routes));
-        (events.steps[0], events.steps_played) = (first, 1);
+        events.steps[0] = first;
+        events.steps_played = 1;
 
         // Quirk (step 2 is all or nothing): any survivor's two-cell route grants it to every fast
         // pac. Quirk (step 2 is dropped): it is not played once the game has ended.
@@ -165,7 +166,8 @@ impl State {
                     movers.insert(key);
                 }
             }
-            (events.steps[1], events.steps_played) = (self.advance(aims, movers, None), 2);
+            events.steps[1] = self.advance(aims, movers, None);
+            events.steps_played = 2;
         }
 
         for key in self.living.iter() {
@@ -197,7 +199,8 @@ impl State {
                     events.sped.insert(key);
                 }
                 Action::Switch(kind) if pac.timers.is_ready() && kind != pac.kind => {
-                    (pac.kind, pac.timers) = (kind, Timers::AFTER_SWITCH);
+                    pac.kind = kind;
+                    pac.timers = Timers::AFTER_SWITCH;
                     events.switched.insert(key);
                 }
                 Action::Speed | Action::Switch(_) => {}
@@ -259,7 +262,8 @@ impl State {
             for pac in blocked.iter() {
                 step.cells[pac.index()] = cell(pac);
             }
-            (step.moved, step.blocked) = (step.moved - blocked, step.blocked | blocked);
+            step.moved = step.moved - blocked;
+            step.blocked = step.blocked | blocked;
         }
     }
 
@@ -268,7 +272,10 @@ impl State {
         // Quirk (kill without contact): the referee places a blocked pac as far along its new
         // route as it got along last turn's, and may find a head-on meeting in those cells.
         let echo = |pac: PacKey| {
-            let route = echoing.filter(|_| blocked.contains(pac))?[pac.index()].cells();
+            if !blocked.contains(pac) {
+                return None;
+            }
+            let route = echoing?[pac.index()].cells();
             route.iter().take(usize::from(self.pacs[pac.index()].advanced)).next_back().copied()
         };
         let mut victims = PacSet::EMPTY;

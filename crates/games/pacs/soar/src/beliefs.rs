@@ -11,7 +11,7 @@ use crate::{floor::Floor, gauge::Gauge, words};
 #[derive(Debug)]
 pub(crate) struct Beliefs {
     id: InputId,
-    /// By [`Cell::index`].
+    /// What is believed of each cell, by [`Cell::index`].
     cells: Vec<CellBelief>,
     suspects: [Option<Suspect>; PacId::COUNT],
 }
@@ -39,8 +39,8 @@ impl Beliefs {
     pub(crate) fn build(link: InputLink<'_>, maze: &Maze, floor: &Floor) -> Result<Self> {
         let on_cell = |cell| {
             let (id, _) = link.add_id(floor.id(cell), "belief")?;
-            let (pellet, enemy) = Default::default();
-            Ok(CellBelief { id, pellet, enemy, danger: ByKind::add(link, id, "danger")? })
+            let danger = ByKind::add(link, id, "danger")?;
+            Ok(CellBelief { id, pellet: Gauge::default(), enemy: Gauge::default(), danger })
         };
         let cells = maze.cells().map(on_cell).collect::<Result<_>>()?;
         Ok(Self { id: link.add_id(link.root(), "belief")?.0, cells, suspects: Default::default() })
@@ -57,7 +57,8 @@ impl Beliefs {
         for enemy in belief.enemies() {
             for (cell, chance) in enemy.cells() {
                 let (total, is_sure) = enemies[cell.index()].get_or_insert((0.0, false));
-                (*total, *is_sure) = (*total + chance, *is_sure || enemy.cells().len() == 1);
+                *total += chance;
+                *is_sure |= enemy.cells().len() == 1;
             }
         }
         for (cell, shown) in maze.cells().zip(&mut self.cells) {
@@ -77,7 +78,11 @@ impl Beliefs {
                 (Some(enemy), none) => {
                     none.insert(Suspect::add(link, self.id, id)?).update(link, floor, enemy)?;
                 }
-                (None, slot) => slot.take().map_or(Ok(()), |dead| link.remove(dead.holder))?,
+                (None, slot) => {
+                    if let Some(dead) = slot.take() {
+                        link.remove(dead.holder)?;
+                    }
+                }
             }
         }
         Ok(())
@@ -93,15 +98,21 @@ impl Suspect {
     fn add(link: InputLink<'_>, owner: InputId, number: PacId) -> Result<Self> {
         let (id, holder) = link.add_id(owner, "enemy")?;
         link.add(id, "id", number.index() as i64)?;
-        let (least_cooldown, cells, likeliest) = Default::default();
-        let types = ByKind::add(link, id, "types")?;
-        Ok(Self { id, holder, types, least_cooldown, cells, likeliest })
+        Ok(Self {
+            id,
+            holder,
+            types: ByKind::add(link, id, "types")?,
+            least_cooldown: Gauge::default(),
+            cells: CellLinks::default(),
+            likeliest: CellLinks::default(),
+        })
     }
 
     fn update(&mut self, link: InputLink<'_>, floor: &Floor, enemy: &Enemy) -> Result<()> {
         let kinds: BTreeMap<_, _> = enemy.kinds().collect();
         let is_sure = kinds.len() == 1;
-        self.types.set(link, |kind| kinds.get(&kind).map_or(0, |&it| percent(it, is_sure)))?;
+        self.types
+            .set(link, |kind| kinds.get(&kind).map_or(0, |&chance| percent(chance, is_sure)))?;
         let least = enemy.cooldowns().next().unwrap_or_default();
         self.least_cooldown.set(link, self.id, "least-cooldown", least)?;
 
@@ -127,9 +138,10 @@ impl ByKind {
     }
 
     fn set(&mut self, link: InputLink<'_>, number: impl Fn(Kind) -> i64) -> Result<()> {
-        let mut gauges = self.1.iter_mut().zip(Kind::ALL);
-        gauges
-            .try_for_each(|(gauge, kind)| gauge.set(link, self.0, words::kind(kind), number(kind)))
+        for (gauge, kind) in self.1.iter_mut().zip(Kind::ALL) {
+            gauge.set(link, self.0, words::kind(kind), number(kind))?;
+        }
+        Ok(())
     }
 }
 

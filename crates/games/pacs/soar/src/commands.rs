@@ -7,7 +7,6 @@ use crate::words;
 
 /// A command that was not carried out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Mistake {
     /// The game has no command of this name. It gets no status.
     #[error("^{0} is not a command, so it was ignored: use move, speed, switch or wait")]
@@ -77,9 +76,6 @@ impl Commands {
 
     /// Takes in the commands that are new on the agent's output link, and answers each with its
     /// status. Gives those that could not be carried out.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn read(&mut self, agent: &Agent, maze: &Maze, view: &View) -> Result<Vec<Mistake>> {
         let (output, mut mistakes) = (agent.output(), Vec::new());
         for command in output.take_commands() {
@@ -107,7 +103,7 @@ impl Commands {
         self.verbs.iter().flatten().count()
     }
 
-    /// Whether every living pac of the player has had one.
+    /// Whether every living pac of the player has had a command.
     pub fn cover(&self, view: &View) -> bool {
         view.my_living().all(|pac| self.verb(pac.id).is_some())
     }
@@ -118,7 +114,8 @@ impl Commands {
 
     fn obey(&mut self, command: &Command, maze: &Maze, view: &View) -> Result<(), Mistake> {
         let name = || command.name().to_owned();
-        let verb = Verb::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(command.name()));
+        let verb =
+            Verb::ALL.into_iter().find(|verb| verb.name().eq_ignore_ascii_case(command.name()));
         let verb = verb.ok_or_else(|| Mistake::Unknown(name()))?;
         if command.value().as_id().is_none() {
             return Err(Mistake::Constant { name: name(), value: command.value().to_string() });
@@ -140,7 +137,9 @@ impl Commands {
             return Err(Mistake::SecondOrder { name: name(), id: pac.id });
         }
         self.verbs[pac.id.index()] = Some(verb);
-        order.into_iter().for_each(|order| self.orders.set(pac.id, order));
+        if let Some(order) = order {
+            self.orders.set(pac.id, order);
+        }
         Ok(())
     }
 }
@@ -149,7 +148,7 @@ impl Commands {
 fn target(command: &Command, maze: &Maze, pac: &SeenPac) -> Result<Option<Point>, Mistake> {
     if command.parameter("direction").is_some() {
         let way = attribute(command, "direction", "north, east, south or west", |word| {
-            let is = |name: &str| word.as_str().is_some_and(|it| it.eq_ignore_ascii_case(name));
+            let is = |name: &str| word.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name));
             words::DIRECTIONS.into_iter().find(|(name, _)| is(name) || is(&name[..1]))
         })?;
         return Ok(maze.neighbour(pac.cell, way.1).map(|next| maze.point(next)));
@@ -158,7 +157,8 @@ fn target(command: &Command, maze: &Maze, pac: &SeenPac) -> Result<Option<Point>
     let wanted =
         format_args!("a ^direction, or ^x from 0 to {} and ^y from 0 to {}", width - 1, height - 1);
     let coordinate = |name, size| {
-        let on_board = |it: &Value| u8::try_from(it.as_int()?).ok().filter(|&it| it < size);
+        let on_board =
+            |value: &Value| u8::try_from(value.as_int()?).ok().filter(|&number| number < size);
         attribute(command, name, wanted, on_board)
     };
     Ok(Some(Point::new(coordinate("x", width)?, coordinate("y", height)?)))
@@ -173,7 +173,7 @@ fn attribute<T>(
     let value = command.parameter(name);
     value.and_then(read).ok_or_else(|| Mistake::Malformed {
         name: command.name().to_owned(),
-        found: value.map_or(format!("with no ^{name}"), |it| format!("with ^{name} {it}")),
+        found: value.map_or(format!("with no ^{name}"), |value| format!("with ^{name} {value}")),
         wanted: wanted.to_string(),
     })
 }

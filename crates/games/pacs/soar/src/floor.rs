@@ -7,7 +7,7 @@ use crate::{gauge::Gauge, words};
 
 #[derive(Debug)]
 pub(crate) struct Floor {
-    /// By [`Cell::index`].
+    /// Each cell's object on the link, by [`Cell::index`].
     tiles: Vec<Tile>,
     sight: CellSet,
     supers: CellSet,
@@ -57,7 +57,8 @@ impl Floor {
             };
             content.set(link, *id, "content", word)?;
         }
-        (self.sight, self.supers) = (sight, view.supers);
+        self.sight = sight;
+        self.supers = view.supers;
         Ok(())
     }
 }

@@ -44,7 +44,9 @@ impl Team {
         for (id, slot) in PacId::ALL.into_iter().zip(&mut self.pieces) {
             let seen = pacs.iter().find(|pac| pac.id == id);
             let Some((pac, kind)) = seen.and_then(|pac| Some((pac, pac.kind?))) else {
-                slot.take().map(|piece| piece.remove(link)).transpose()?;
+                if let Some(piece) = slot.take() {
+                    piece.remove(link)?;
+                }
                 continue;
             };
             let piece = match slot {
@@ -67,8 +69,14 @@ impl Piece {
     fn add(link: InputLink<'_>, attribute: &str, number: PacId) -> Result<Self> {
         let (id, holder) = link.add_id(link.root(), attribute)?;
         link.add(id, "id", number.index() as i64)?;
-        let (place, gauges, order, blocked) = Default::default();
-        Ok(Self { id, holder, place, gauges, order, blocked })
+        Ok(Self {
+            id,
+            holder,
+            place: None,
+            gauges: Default::default(),
+            order: Gauge::default(),
+            blocked: Gauge::default(),
+        })
     }
 
     pub(crate) fn cell(&self) -> Option<Cell> {
@@ -92,12 +100,18 @@ impl Piece {
             ("fast-turns", pac.timers.speed.into()),
             ("cooldown", pac.timers.cooldown.into()),
         ];
-        let mut gauges = self.gauges.iter_mut().zip(values);
-        gauges.try_for_each(|(gauge, (name, value))| gauge.set(link, self.id, name, value))
+        for (gauge, (name, value)) in self.gauges.iter_mut().zip(values) {
+            gauge.set(link, self.id, name, value)?;
+        }
+        Ok(())
     }
 
     fn lift(&mut self, link: InputLink<'_>) -> Result<()> {
-        self.place.take().into_iter().flat_map(|(_, wmes)| wmes).try_for_each(|it| link.remove(it))
+        if let Some((_, [there, back])) = self.place.take() {
+            link.remove(there)?;
+            link.remove(back)?;
+        }
+        Ok(())
     }
 
     fn remove(mut self, link: InputLink<'_>) -> Result<()> {

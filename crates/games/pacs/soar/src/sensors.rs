@@ -20,9 +20,6 @@ impl Sensors {
 
     /// Shows the agent the `view` of `turn`, counted from 1, with no pac ordered yet. The link is
     /// built on the first call, and again after each `init-soar`.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn show(&mut self, agent: &Agent, maze: &Maze, view: &View, turn: u16) -> Result<()> {
         let link = agent.input();
         let shown = match self.on(link) {
@@ -33,9 +30,6 @@ impl Sensors {
     }
 
     /// Shows the agent which of its pacs have their orders for this turn.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn show_orders(&mut self, agent: &Agent, commands: &Commands) -> Result<()> {
         let link = agent.input();
         let Some(shown) = self.on(link) else { return Ok(()) };
@@ -49,9 +43,6 @@ impl Sensors {
     }
 
     /// Shows the agent what a tracker makes of the view that it was last shown.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn show_belief(&mut self, agent: &Agent, maze: &Maze, belief: &Belief) -> Result<()> {
         let link = agent.input();
         let Some(Shown { beliefs, floor, .. }) = self.on(link) else { return Ok(()) };
@@ -77,7 +68,7 @@ struct Shown {
     mine: Team,
     theirs: Team,
     beliefs: Option<Beliefs>,
-    /// Those given since the latest view.
+    /// The orders given since the latest view.
     orders: Orders,
 }
 

@@ -13,7 +13,7 @@ pub enum Rotation {
     Left,
     /// A quarter turn clockwise.
     Right,
-    /// No turn, but it is heard and displaces a move like any other rotation.
+    /// The tank does not turn, but this is heard and displaces a move like any other rotation.
     Neither,
 }
 
@@ -35,7 +35,6 @@ impl Rotation {
 /// `shields-on`, `shields-off`, `radar-on`, `radar-off`, `power-0` to `power-14`, and `wait`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[non_exhaustive]
 pub struct Action {
     /// Go one cell that way, unless there is a rotation too.
     pub movement: Option<Side>,
@@ -91,7 +90,6 @@ impl Action {
 
 /// Text that is not an action.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParseActionError {
     /// A word means nothing.
     #[error(
@@ -109,7 +107,9 @@ impl FromStr for Action {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let mut action = Self::WAIT;
-        text.split_whitespace().try_for_each(|word| action.add(word))?;
+        for word in text.split_whitespace() {
+            action.add(word)?;
+        }
         Ok(action)
     }
 }
@@ -119,7 +119,9 @@ impl fmt::Display for Action {
         let power = self.radar_power.map(|power| format!("power-{}", power.min(Self::MAX_POWER)));
         let words = [
             self.movement.map(Side::name),
-            self.rotation.map(|it| ["rotate-left", "rotate-right", "rotate-neither"][it as usize]),
+            self.rotation.map(|rotation| {
+                ["rotate-left", "rotate-right", "rotate-neither"][rotation as usize]
+            }),
             self.fire.then_some("fire"),
             self.shields.map(|on| if on { "shields-on" } else { "shields-off" }),
             self.radar.map(|on| if on { "radar-on" } else { "radar-off" }),

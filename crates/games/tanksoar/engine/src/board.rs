@@ -37,7 +37,7 @@ impl Cell {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub(crate) width: usize,
-    /// In reading order.
+    /// The cells, in reading order.
     pub(crate) cells: Vec<Cell>,
 }
 
@@ -58,7 +58,10 @@ impl Board {
     /// What is in a cell. Beyond the board there is only wall.
     pub fn get(&self, at: Position) -> Cell {
         let is_on_board = (0..self.width as i32).contains(&at.x) && at.y >= 0;
-        is_on_board.then(|| self.cells.get(self.index(at))).flatten().map_or(Cell::Wall, |&it| it)
+        if !is_on_board {
+            return Cell::Wall;
+        }
+        self.cells.get(self.index(at)).copied().unwrap_or(Cell::Wall)
     }
 
     /// Every cell, in reading order.
@@ -86,7 +89,9 @@ impl Board {
     /// The board as a drawn map, with `marks` in place of some cells.
     pub(crate) fn draw(&self, marks: impl Iterator<Item = (Position, char)>) -> String {
         let mut glyphs: Vec<char> = self.cells.iter().map(|cell| cell.glyph()).collect();
-        marks.for_each(|(at, mark)| glyphs[self.index(at)] = mark);
+        for (at, mark) in marks {
+            glyphs[self.index(at)] = mark;
+        }
         glyphs.chunks(self.width).flat_map(|row| row.iter().chain(&['\n'])).collect()
     }
 }

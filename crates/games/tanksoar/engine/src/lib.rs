@@ -1,5 +1,7 @@
 //! The world of TankSoar: up to seven tanks that hunt each other with radar and missiles.
 //!
+//! This crate is internal to eaters, and may change in any release.
+//!
 //! A [`World`] is a game in progress on a [`Map`]: add tanks to it, and [`step`](World::step) it
 //! with an [`Action`] for each. A [`View`] is what one tank senses.
 //!

@@ -12,7 +12,6 @@ pub(crate) const ARROWS: [char; 4] = ['^', '>', 'v', '<'];
 
 /// A cell that a map keeps for a tank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Start {
     /// The cell.
     pub position: Position,
@@ -34,7 +33,6 @@ pub struct Map {
 
 /// Why some cells are not a map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum MapError {
     /// There are no cells.
     #[error("the map is empty: draw one row a line, such as #@..#")]
@@ -47,7 +45,7 @@ pub enum MapError {
     Ragged {
         /// The length of the first row.
         expected: usize,
-        /// The length of this one.
+        /// The length of the row that differs.
         found: usize,
     },
     /// A cell on the edge is not a wall.
@@ -64,7 +62,6 @@ pub enum MapError {
 /// A drawing that is not a map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {fault}")]
-#[non_exhaustive]
 pub struct DrawingError {
     /// The line, from 1.
     pub line: usize,
@@ -153,7 +150,8 @@ impl FromStr for Map {
 
 impl fmt::Display for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = |it: &Start| (it.position, it.facing.map_or('@', |way| ARROWS[way as usize]));
+        let mark =
+            |start: &Start| (start.position, start.facing.map_or('@', |way| ARROWS[way as usize]));
         f.write_str(&self.board.draw(self.starts.iter().map(mark)))
     }
 }

@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 /// Awards, penalties and costs are all added, so one that hurts is negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Rules {
     /// A tank's missiles at the start and after a respawn. It can collect more.
     pub missiles: u32,
-    /// Its health at the start and after a respawn, and the limit.
+    /// A tank's health at the start and after a respawn, which is also the most that it can have.
     pub max_health: u32,
-    /// The same for its energy.
+    /// A tank's energy at the start and after a respawn, which is also the most that it can have.
     pub max_energy: u32,
     /// Added to health, for a wall or for each other tank in a collision.
     pub collision_health: i32,
@@ -30,7 +29,7 @@ pub struct Rules {
     pub charger_energy: i32,
     /// The packs at the start, and the number below which new ones appear.
     pub packs: u32,
-    /// The chance in each such turn that one does, in percent.
+    /// The chance in percent that a pack appears, in a turn in which there are too few.
     pub pack_chance: u32,
     /// The missiles in a pack.
     pub pack_missiles: u32,
@@ -38,7 +37,7 @@ pub struct Rules {
     pub missile_sprint_age: u32,
     /// Added to the score of a missile's owner when it hits.
     pub hit_award: i32,
-    /// Added to the score of the tank that it hits.
+    /// Added to the score of a tank that a missile hits.
     pub hit_penalty: i32,
     /// Added to the score of each of a tank's killers.
     pub kill_award: i32,
@@ -84,7 +83,6 @@ impl Default for Rules {
 
 /// A reason that a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum End {
     /// A tank reached the winning score.
     WinningScore,

@@ -9,21 +9,21 @@ use crate::{action::Action, rules::Rules};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Newcomer {
-    /// By default, the name of its colour.
+    /// Its name, which by default is that of its colour.
     pub name: Option<String>,
-    /// By default, the first that is free.
+    /// Its colour, which by default is the first that is free.
     pub color: Option<Color>,
-    /// By default, or if this cell is not free, the map's next start or else a cell at random.
+    /// Its cell. Without one that is free, it takes the map's next start, or else a cell at random.
     pub position: Option<Position>,
-    /// By default, that of its start, or else a direction at random.
+    /// The way that it faces, which by default is that of its start, or else is drawn at random.
     pub facing: Option<Direction>,
     /// The score it starts with.
     pub score: Points,
-    /// By default, the most. More than that lasts until its first change.
+    /// Its health, which by default is the most. More than that lasts until it first changes.
     pub health: Option<u32>,
-    /// As for health.
+    /// Its energy, which by default is the most. More than that lasts until it first changes.
     pub energy: Option<u32>,
-    /// By default, as many as after a respawn.
+    /// Its missiles, which by default are as many as after a respawn.
     pub missiles: Option<u32>,
     /// Whether its shields are on.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -41,7 +41,6 @@ pub struct Newcomer {
 
 /// What a tank has done and suffered in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Record {
     /// Its missiles that hit a tank, shielded or not.
     pub hits: u32,
@@ -53,7 +52,6 @@ pub struct Record {
 
 /// What happened to a tank in the latest turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LastTurn {
     /// What it tried to do.
     pub action: Action,
@@ -130,7 +128,7 @@ pub struct Tank {
     pub(crate) heading: Option<Direction>,
     /// Whether it has spent a missile in the latest turn.
     pub(crate) has_fired: bool,
-    /// Those to blame for its death in the latest turn.
+    /// The tanks that are to blame for its death in the latest turn.
     pub(crate) killers: Colors,
 }
 

@@ -14,7 +14,7 @@ pub enum Column {
 }
 
 impl Column {
-    /// The three, from left to right.
+    /// The three columns, from left to right.
     pub const ALL: [Self; 3] = [Self::Left, Self::Center, Self::Right];
 
     /// The word that agents use.
@@ -28,7 +28,7 @@ impl Column {
 pub enum Object {
     /// A tank, which hides whatever it stands on.
     Tank(Color),
-    /// Anything else.
+    /// A cell with no tank in it.
     Cell(Cell),
 }
 
@@ -44,7 +44,6 @@ impl Object {
 
 /// One cell of the radar's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Echo {
     /// Its column.
     pub column: Column,

@@ -34,7 +34,7 @@ pub struct World {
     /// How many packs are on the board.
     packs: usize,
     tanks: Vec<Tank>,
-    /// Oldest first.
+    /// The missiles in flight, oldest first.
     missiles: Vec<Missile>,
     hits: Vec<Hit>,
     explosions: Vec<Position>,

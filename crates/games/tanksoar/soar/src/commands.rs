@@ -5,7 +5,6 @@ use tanksoar_engine::{Action, Rotation, Side};
 
 /// A command that did not do what its author is likely to have meant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Mistake {
     /// The game has no command of this name. It gets `^status error`.
     #[error(
@@ -85,25 +84,23 @@ impl Verb {
 
 /// What an agent asked for in one turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Commands {
     /// What its tank does, unless no command could be carried out.
     pub action: Option<Action>,
     /// What was wrong with its commands.
     pub mistakes: Vec<Mistake>,
-    /// By verb. `move none` leaves no mark on the action, but is the turn's move all the same.
+    /// For each verb, whether the turn has had such a command. `move none` leaves no mark on the
+    /// action, but is the turn's move all the same.
     is_accepted: [bool; Verb::ALL.len()],
 }
 
 impl Commands {
     /// Reads the commands that are new on the agent's output link, oldest first, and answers each
     /// with its status.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn read(agent: &Agent) -> Result<Self> {
         let output = agent.output();
-        let (mut commands, mut movement) = (Self::default(), None);
+        let mut commands = Self::default();
+        let mut movement = None;
         for command in output.take_commands() {
             if command.parameter("status").is_some() {
                 continue;
@@ -117,7 +114,9 @@ impl Commands {
             }
         }
         let is_lost = |action: Action| action.movement.is_some() && action.rotation.is_some();
-        if let Some(movement) = movement.filter(|_| commands.action.is_some_and(is_lost)) {
+        if let Some(movement) = movement
+            && commands.action.is_some_and(is_lost)
+        {
             output.add_status(&movement, "error")?;
             commands.mistakes.push(Mistake::MoveWithRotation);
         }
@@ -144,7 +143,8 @@ impl Commands {
             Verb::RadarPower => action.radar_power = Some(setting(value?)?),
             Verb::Shields => action.shields = Some(self.switch(verb, value?)),
         }
-        (self.action, self.is_accepted[verb as usize]) = (Some(action), true);
+        self.action = Some(action);
+        self.is_accepted[verb as usize] = true;
         Ok(verb)
     }
 
@@ -195,9 +195,11 @@ fn java_integer(text: &str) -> Option<i64> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let prefixes = [("0x", 16), ("0X", 16), ("#", 16), ("0", 8), ("", 10)];
     let (digits, radix) = prefixes.into_iter().find_map(|(prefix, radix)| {
-        Some((unsigned.strip_prefix(prefix).filter(|it| !it.is_empty())?, radix))
+        Some((unsigned.strip_prefix(prefix).filter(|digits| !digits.is_empty())?, radix))
     })?;
-    let number =
-        i64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with(['+', '-']));
-    number.map(|number| if text.starts_with('-') { -number } else { number })
+    if digits.starts_with(['+', '-']) {
+        return None;
+    }
+    let number = i64::from_str_radix(digits, radix).ok()?;
+    Some(if text.starts_with('-') { -number } else { number })
 }

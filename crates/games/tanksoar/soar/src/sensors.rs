@@ -25,9 +25,6 @@ impl Sensors {
 
     /// Shows `view` to the agent, from its next input phase. The link is built on the first call,
     /// and again after each `init-soar`.
-    ///
-    /// # Errors
-    /// If Soar has failed.
     pub fn show(&mut self, agent: &Agent, view: &View<'_>) -> Result<()> {
         let link = agent.input();
         // An `init-soar` empties the link and gives it a new root.
@@ -124,7 +121,8 @@ impl Shown {
         let has_tried_to_move = is_new_turn && me.last_turn().action.movement.is_some();
         let pose = (me.position(), me.facing());
         let (has_turned, has_new_pose) = (pose.1 != self.pose.1, pose != self.pose);
-        (self.turn, self.pose) = (view.turn(), pose);
+        self.turn = view.turn();
+        self.pose = pose;
 
         self.own.show(link, &own_values(view), false)?;
         self.ticking.show(
@@ -152,8 +150,10 @@ impl Shown {
 
     fn remove(self, link: InputLink<'_>) -> Result<()> {
         let values = self.own.shown.into_iter().chain(self.ticking.shown).map(|(_, wme)| wme);
-        let mut wmes = values.chain(self.objects).chain(self.radar.map(|radar| radar.wme));
-        wmes.try_for_each(|wme| link.remove(wme))
+        for wme in values.chain(self.objects).chain(self.radar.map(|radar| radar.wme)) {
+            link.remove(wme)?;
+        }
+        Ok(())
     }
 }
 
@@ -216,7 +216,7 @@ const RADAR_CELLS: usize = (Action::MAX_POWER as usize + 1) * Column::ALL.len();
 struct Radar {
     id: InputId,
     wme: InputWme,
-    /// By distance, and then by column.
+    /// The cells that are shown, by distance and then by column.
     cells: [Option<(Echo, InputWme)>; RADAR_CELLS],
 }
 

@@ -37,7 +37,9 @@ impl From<Board> for SavedBoard {
                 letter
             });
             rows[at.y as usize].push(*letter);
-            open_boxes.extend(cell.is_open().then_some(at));
+            if cell.is_open() {
+                open_boxes.push(at);
+            }
         }
         let kinds = board.kinds().map(|(_, kind)| kind.clone()).collect();
         Self { rows, legend, kinds, open_boxes, winning_box: board.winning_box }

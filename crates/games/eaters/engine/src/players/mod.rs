@@ -29,16 +29,16 @@ impl<F: FnMut(&View<'_>) -> Action> Player for F {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Builtin {
-    /// [`Random`].
+    /// [`Random`] moves at random.
     Random,
-    /// [`Greedy`].
+    /// [`Greedy`] takes what pays most at once.
     Greedy,
-    /// [`Planner`].
+    /// [`Planner`] plans a tour of the food.
     Planner,
 }
 
 impl Builtin {
-    /// All of them, weakest first.
+    /// Every built-in player, weakest first.
     pub const ALL: &[Self] = &[Self::Random, Self::Greedy, Self::Planner];
 
     /// Its name on the command line.

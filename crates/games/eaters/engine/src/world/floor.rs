@@ -8,7 +8,7 @@ use crate::board::Board;
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Floor {
     inner: Vec<Position>,
-    /// Those in the outermost ring, on a board without a border. They are a last resort.
+    /// The cells in the outermost ring, on a board without a border. They are a last resort.
     outer: Vec<Position>,
 }
 

@@ -12,7 +12,7 @@ use crate::{
 pub(super) struct Stock {
     by_kind: [u32; Board::MAX_KINDS],
     food: usize,
-    /// Cells, since only the first box in a cell can be seen or opened.
+    /// How many cells have a closed box. Only the first box in a cell can be seen or opened.
     closed_boxes: usize,
     /// The next turn at whose end some kind of object is gone.
     next_expiry: Option<u32>,

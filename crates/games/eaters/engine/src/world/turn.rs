@@ -18,8 +18,8 @@ impl World {
         self.step_with_landings(actions, |_| None);
     }
 
-    /// Like [`step`](Self::step), but `landing` may say where an eater lands after a collision.
-    /// If it names no cell, or one that is not free, the seed decides as usual.
+    /// Plays a turn as [`step`](Self::step) does, but `landing` may say where an eater lands after a
+    /// collision. If it names no cell, or one that is not free, the seed decides as usual.
     pub fn step_with_landings(
         &mut self,
         actions: &[Action],
@@ -130,7 +130,8 @@ impl World {
             let (board, eaters) = (&self.board, &self.eaters);
             let is_free =
                 |at| !board.is_wall(at) && eaters.iter().all(|eater| eater.position != at);
-            let returns = |at| at == cell && !eaters[..index].iter().any(|e| e.position == cell);
+            let returns =
+                |at| at == cell && !eaters[..index].iter().any(|eater| eater.position == cell);
             let destination = landing(eaters[index].color)
                 .filter(|&at| is_free(at) || returns(at))
                 .or_else(|| self.layout.floor.pick(&mut self.teleport_dice, is_free))

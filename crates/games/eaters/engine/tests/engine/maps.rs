@@ -55,7 +55,9 @@ fn a_fully_random_map_has_a_border_and_an_even_mix_of_food() {
     for (_, kind) in map.board.kinds() {
         board.add_kind(kind.clone()).unwrap();
     }
-    (map.board, map.random_walls, map.random_food) = (board, Some(WallOdds::default()), true);
+    map.board = board;
+    map.random_walls = Some(WallOdds::default());
+    map.random_food = true;
     let board = map.generate(Seed(1));
     count_sound_walls(&board);
     let [bare, bonus, normal] =

@@ -31,7 +31,8 @@ fn a_blocked_move_or_jump_costs_only_the_bump() {
 #[test]
 fn penalties_can_be_set() {
     let mut rules = endless();
-    (rules.wall_penalty, rules.jump_penalty) = (-2, -70);
+    rules.wall_penalty = -2;
+    rules.jump_penalty = -70;
     let mut world = game_on(&"@..".parse().unwrap(), rules, 1);
     play(&mut world, "E e");
     assert_eq!(scores(&world), [-72]);

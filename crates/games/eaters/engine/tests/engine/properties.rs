@@ -30,13 +30,20 @@ fn turns() -> impl Strategy<Value = Vec<Vec<Action>>> {
     let action = (0..10usize, 0..5, 0..5).prop_map(|(motion, dont_eat, open)| {
         let mut action = Action::WAIT;
         action.motion = Motion::ALL.get(motion).copied();
-        (action.dont_eat, action.open) = (dont_eat == 0, open == 0);
+        action.dont_eat = dont_eat == 0;
+        action.open = open == 0;
         action
     });
     vec(vec(action, 7), 1..25)
 }
 
 const EVERYTHING: &str = "##..nbdDmp12ri";
+
+fn step_through(world: &mut World, turns: &[Vec<Action>]) {
+    for actions in turns {
+        world.step(actions);
+    }
+}
 
 proptest! {
     #![proptest_config(Config {
@@ -94,14 +101,14 @@ proptest! {
     #[test]
     fn a_clone_plays_the_same_and_no_step_allocates(mut world in worlds(EVERYTHING), turns in turns()) {
         let mut clone = world.clone();
-        let heap = allocation_counter::measure(|| turns.iter().for_each(|turn| world.step(turn)));
-        turns.iter().for_each(|turn| clone.step(turn));
+        let heap = allocation_counter::measure(|| step_through(&mut world, &turns));
+        step_through(&mut clone, &turns);
         prop_assert_eq!((heap.count_total, &world), (0, &clone));
     }
 
     #[test]
     fn a_board_survives_being_saved(mut world in worlds(EVERYTHING), turns in turns()) {
-        turns.iter().for_each(|turn| world.step(turn));
+        step_through(&mut world, &turns);
         let saved = serde_json::to_string(world.board()).unwrap();
         prop_assert_eq!(&serde_json::from_str::<Board>(&saved).unwrap(), world.board());
     }

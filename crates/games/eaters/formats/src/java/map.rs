@@ -8,7 +8,7 @@ use eaters_files::{
 
 use super::objects;
 
-/// More than a board's kinds, since explosions are listed too.
+/// A map may list more ids than a board has kinds, since explosions are listed too.
 const MAX_IDS: usize = 2 * Board::MAX_KINDS;
 
 /// The ids that a map lists. Those of explosions stand for nothing.
@@ -23,9 +23,13 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
 
     let kinds = || map.board.kinds().map(|(_, kind)| kind);
     let random = |key, is_possible: bool, needs| match settings.get(key) {
-        Some(setting) if setting.flag()? => is_possible
-            .then_some(true)
-            .ok_or_else(|| setting.error(format!("`{key}` needs {needs} among the `objects`"))),
+        Some(setting) if setting.flag()? => {
+            if is_possible {
+                Ok(true)
+            } else {
+                Err(setting.error(format!("`{key}` needs {needs} among the `objects`")))
+            }
+        }
         _ => Ok(false),
     };
     let random_walls = random("cells.random_walls", kinds().any(|kind| kind.blocks), "a wall")?;
@@ -37,9 +41,10 @@ pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
     let rows = if is_all_random { Ok(()) } else { java::read_cells(&settings, side, set) };
     settings.warn_of_unused(|key| {
         let row = key.strip_prefix("cells.rows.")?.parse::<usize>().ok()?;
-        match is_all_random {
-            true => Some("rows are ignored when both walls and food are random".to_owned()),
-            false => (row >= side).then(|| format!("the last row is {}", side - 1)),
+        if is_all_random {
+            Some("rows are ignored when both walls and food are random".to_owned())
+        } else {
+            (row >= side).then(|| format!("the last row is {}", side - 1))
         }
     });
     rows.map(|()| map)

@@ -51,7 +51,8 @@ pub(super) fn kind(objects: &Settings<'_>, id: &Word<'_>) -> Result<Option<Kind>
 
 fn set(kind: &mut Kind, name: &str, setting: &Setting<'_>) -> Result<(), FileError> {
     let turns = || setting.word()?.number(0..=u32::MAX).map(Some);
-    let is_shown = kind.opens && !["name", "apply", "update"].iter().any(|p| name.starts_with(p));
+    let is_shown =
+        kind.opens && !["name", "apply", "update"].iter().any(|prefix| name.starts_with(prefix));
     if is_shown {
         kind.labels.insert(name.to_owned(), text(setting));
     }
@@ -88,9 +89,8 @@ fn set(kind: &mut Kind, name: &str, setting: &Setting<'_>) -> Result<(), FileErr
 }
 
 fn text(setting: &Setting<'_>) -> String {
-    let mut words = setting.words().map(|word| word.text);
-    let first = words.next().unwrap_or_default().into_owned();
-    words.fold(first, |text, word| text + " " + &word)
+    let words: Vec<_> = setting.words().map(|word| word.text).collect();
+    words.join(" ")
 }
 
 fn points(setting: &Setting<'_>) -> Result<i32, FileError> {

@@ -212,7 +212,9 @@ fn the_example_plays_to_its_chest() {
     let config = loader.config(format!("{examples}/orchard.cnf")).unwrap();
     let Controller::Script { actions, .. } = &config.players[0].controller else { panic!() };
     let mut world = start(&config, Seed(1));
-    actions.iter().for_each(|&action| world.step(&[action]));
+    for &action in actions {
+        world.step(&[action]);
+    }
     assert_eq!(world.eaters()[0].score(), 30 + 28 + 26 - 2 * 5 - 1 + 50);
     assert_eq!((world.ends().next(), warnings(&mut loader)), (Some(End::WinningBox), vec![]));
 }

@@ -26,7 +26,10 @@ fn another_encoding_is_named_and_placed() {
     let error = read(b"a\ncaf\xe9").unwrap_err();
     assert_eq!((error.line(), error.column()), (Some(2), Some(4)));
     assert!(error.cause().contains("UTF-8"));
-    assert!(read(b"a\0b\0").unwrap_err().cause().contains("UTF-8"));
+    let mut loader = Loader::in_memory([("no-mark", &b"a\0b\0"[..])]);
+    assert!(
+        headline(loader.config("no-mark")).starts_with("no-mark:1:2: this is a control character")
+    );
 }
 
 #[test]

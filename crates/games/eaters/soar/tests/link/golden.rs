@@ -25,10 +25,14 @@ fn world(case: &Value) -> World {
     }
     for (at, glyph) in board.positions().zip(rows.concat().chars()) {
         let glyphs = if glyph == 'Q' { vec!['1', 'p'] } else { vec![glyph] };
-        let cell: Cell = kinds.iter().filter(|it| glyphs.contains(&it.0)).map(|it| it.1).collect();
+        let cell: Cell = kinds
+            .iter()
+            .filter(|(glyph, _)| glyphs.contains(glyph))
+            .map(|&(_, kind)| kind)
+            .collect();
         board.set(at, cell);
     }
-    for winner in list(&case["boxes"]).iter().filter(|it| it["designated_winner"] == true) {
+    for winner in list(&case["boxes"]).iter().filter(|a_box| a_box["designated_winner"] == true) {
         board.set_winning_box(place(winner));
     }
 
@@ -79,9 +83,11 @@ fn assert_input(case: &Value, world: &World, seat: usize, puppet: &Puppet, dump:
         let edges = (board.width() as i32 - 1, board.height() as i32 - 1);
         board.get(at).map(|_| at.x == 0 || at.y == 0 || at.x == edges.0 || at.y == edges.1)
     };
-    let is_in_java = |it: &&Element| match it.attribute.as_str() {
+    let is_in_java = |element: &&Element| match element.attribute.as_str() {
         "direction" => false,
-        "content" => case["border_has_no_content"] != true || is_on_border(&it.id) != Some(true),
+        "content" => {
+            case["border_has_no_content"] != true || is_on_border(&element.id) != Some(true)
+        }
         _ => true,
     };
     let text = |mut row: Value| {
@@ -91,13 +97,16 @@ fn assert_input(case: &Value, world: &World, seat: usize, puppet: &Puppet, dump:
         row.to_string()
     };
     let ours = puppet.input.iter().filter(is_in_java);
-    let mut ours: Vec<_> =
-        ours.map(|it| text(json!([it.id, it.attribute, it.value, u8::from(it.fresh)]))).collect();
+    let mut ours: Vec<_> = ours
+        .map(|element| {
+            text(json!([element.id, element.attribute, element.value, u8::from(element.fresh)]))
+        })
+        .collect();
     let mut theirs: Vec<_> = list(dump).iter().cloned().map(text).collect();
     ours.sort();
     theirs.sort();
     let only = |these: &[String], those: &[String]| -> Vec<String> {
-        these.iter().filter(|it| !those.contains(it)).cloned().collect()
+        these.iter().filter(|line| !those.contains(line)).cloned().collect()
     };
     let (extra, missing) = (only(&ours, &theirs), only(&theirs, &ours));
     assert!(
@@ -115,7 +124,9 @@ fn replay(case: &Value) -> usize {
     let mut stage = Stage::new(world(case), InputRoute::Direct);
     let compare = |stage: &Stage, dumps: &Value| -> usize {
         let puppets = stage.puppets.iter().enumerate();
-        puppets.map(|(seat, it)| assert_input(case, &stage.world, seat, it, &dumps[seat])).sum()
+        puppets
+            .map(|(seat, puppet)| assert_input(case, &stage.world, seat, puppet, &dumps[seat]))
+            .sum()
     };
     let mut compared = compare(&stage, &case["input_links"]);
     let last = case["differs"]["from_turn"].as_u64().unwrap_or(u64::MAX);
@@ -123,18 +134,26 @@ fn replay(case: &Value) -> usize {
         let context = format!("{} turn {}", case["id"], turn["turn"]);
         // Which of two steps is taken is not the agent's to choose, so only Java's is given.
         let was_given = |seat: usize, command: &Value| {
-            let is_step = |it: &Value| {
-                it["direction"].is_string() && (it["name"] == "move" || it["name"] == "jump")
+            let is_step = |command: &Value| {
+                command["direction"].is_string()
+                    && (command["name"] == "move" || command["name"] == "jump")
             };
-            let steps = list(&turn["commands"][seat]).iter().filter(|it| is_step(it)).count();
+            let steps =
+                list(&turn["commands"][seat]).iter().filter(|command| is_step(command)).count();
             let complete = format!("{} complete", as_text(command));
             steps < 2
                 || !is_step(command)
-                || list(&turn["output_links"][seat]).iter().any(|it| as_text(it) == complete)
+                || list(&turn["output_links"][seat])
+                    .iter()
+                    .any(|answered| as_text(answered) == complete)
         };
         let given = |seat: usize, key: &str| -> Vec<Value> {
-            let bare = |it: &Value| json!({"name": it["name"], "direction": it["direction"]});
-            list(&turn[key][seat]).iter().filter(|it| was_given(seat, &bare(it))).cloned().collect()
+            let bare = |command: &Value| json!({"name": command["name"], "direction": command["direction"]});
+            list(&turn[key][seat])
+                .iter()
+                .filter(|command| was_given(seat, &bare(command)))
+                .cloned()
+                .collect()
         };
         let seats = 0..stage.puppets.len();
         let outputs: Vec<_> =
@@ -142,7 +161,7 @@ fn replay(case: &Value) -> usize {
         let actions = stage.decide(&outputs);
         let colors: Vec<_> = stage.world.eaters().iter().map(|eater| eater.color()).collect();
         stage.step(&actions, |color| {
-            Some(place(&turn["eaters"][colors.iter().position(|&it| it == color)?]))
+            Some(place(&turn["eaters"][colors.iter().position(|&other| other == color)?]))
         });
 
         for seat in seats {

@@ -56,8 +56,14 @@ impl Stage {
             let agent = kernel.create_agent(eater.name()).unwrap();
             agent.execute("soar wait-snc on").unwrap();
             let sensors = Sensors::new(world.seed().dice(Stream::Player(eater.color())));
-            let (timetags, input, mistakes) = Default::default();
-            Puppet { agent, color: eater.color(), sensors, timetags, input, mistakes }
+            Puppet {
+                agent,
+                color: eater.color(),
+                sensors,
+                timetags: Default::default(),
+                input: Vec::new(),
+                mistakes: Vec::new(),
+            }
         };
         let puppets = world.eaters().iter().map(puppet).collect();
         kernel.stop_before(Phase::Input).unwrap();
@@ -106,7 +112,9 @@ impl Stage {
             puppet.sensors.show(&puppet.agent, &self.world.view(puppet.color).unwrap()).unwrap();
         }
         self.puppets[0].agent.execute("run 1 --phase").unwrap();
-        self.puppets.iter_mut().for_each(Puppet::read_input);
+        for puppet in &mut self.puppets {
+            puppet.read_input();
+        }
     }
 }
 
@@ -151,8 +159,9 @@ impl Puppet {
     }
 
     pub(crate) fn values(&self, id: &str, attribute: &str) -> Json {
-        let elements = self.input.iter().filter(|it| it.id == id && it.attribute == attribute);
-        let mut values: Vec<_> = elements.map(|it| it.value.clone()).collect();
+        let elements =
+            self.input.iter().filter(|element| element.id == id && element.attribute == attribute);
+        let mut values: Vec<_> = elements.map(|element| element.value.clone()).collect();
         values.sort_by_key(Json::to_string);
         values.into()
     }
@@ -160,10 +169,9 @@ impl Puppet {
     /// How many elements of each attribute are fresh, as in `content 25, random 1`.
     pub(crate) fn fresh(&self) -> String {
         let mut counts = BTreeMap::<_, usize>::new();
-        self.input
-            .iter()
-            .filter(|it| it.fresh)
-            .for_each(|it| *counts.entry(&it.attribute).or_default() += 1);
+        for element in self.input.iter().filter(|element| element.fresh) {
+            *counts.entry(&element.attribute).or_default() += 1;
+        }
         counts.iter().map(|(name, count)| format!("{name} {count}")).collect::<Vec<_>>().join(", ")
     }
 
@@ -175,7 +183,7 @@ impl Puppet {
             parts.fold(command.attribute.clone(), |text, part| format!("{text} {}", part.value))
         };
         let mut commands: Vec<_> =
-            wmes.iter().filter(|it| it.id.to_string() == "I3").map(command).collect();
+            wmes.iter().filter(|wme| wme.id.to_string() == "I3").map(command).collect();
         commands.sort();
         commands
     }

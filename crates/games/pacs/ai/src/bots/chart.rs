@@ -17,7 +17,9 @@ impl Chart {
         let count = maze.cell_count();
         let mut distances = vec![UNREACHABLE; count * count];
         for (from, row) in maze.cells().zip(distances.chunks_mut(count.max(1))) {
-            maze.flood(from).for_each(|(to, distance)| row[to.index()] = distance);
+            for (to, distance) in maze.flood(from) {
+                row[to.index()] = distance;
+            }
         }
 
         // Removing cells with one exit, over and over, removes exactly the dead ends.
@@ -29,7 +31,9 @@ impl Chart {
             if let Some(&exit) = maze.neighbours(tip).iter().find(|next| ways[next.index()] > 0) {
                 dead_ends.insert(tip);
                 ways[exit.index()] -= 1;
-                tips.extend((ways[exit.index()] == 1).then_some(exit));
+                if ways[exit.index()] == 1 {
+                    tips.push(exit);
+                }
             }
         }
         Self { distances, cell_count: count, dead_ends }

@@ -10,7 +10,10 @@ pub(super) fn actions(maze: &Maze, pac: &Pac) -> ArrayVec<Action, 20> {
     let mut actions = ArrayVec::from_iter([Action::STAND]);
     for &next in maze.neighbours(pac.cell) {
         actions.push(Action::Walk(Route::one(next)));
-        for &end in maze.neighbours(next).iter().filter(|_| pac.timers.is_fast()) {
+        if !pac.timers.is_fast() {
+            continue;
+        }
+        for &end in maze.neighbours(next) {
             // An order names only the end, so the route has to be the one that the referee finds.
             let route = Route::two(next, end);
             if end != pac.cell && maze.route(pac.cell, maze.point(end)) == route {
@@ -62,7 +65,8 @@ impl Ring {
             plan[key] = action;
         }
         let blocked = state.step(&plan).steps().iter().any(|step| step.blocked.contains(us));
-        match [us, them].map(|key| state.pac(key).filter(|_| state.living().contains(key))) {
+        let survivor = |key| if state.living().contains(key) { state.pac(key) } else { None };
+        match [us, them].map(survivor) {
             [Some(&ours), Some(&theirs)] => Bout::Open { ours, theirs, blocked },
             [Some(_), None] => Bout::Won,
             [None, _] => Bout::Lost,
@@ -87,10 +91,12 @@ pub(super) fn collide(a: (&Pac, Action), b: (&Pac, Action)) -> bool {
 /// That happens in dead ends, and in the open when only the hunter is fast. A hunter of the wrong
 /// type spends its first turn on a SWITCH, if it is ready.
 pub(super) fn hunt(maze: &Maze, chart: &Chart, hunter: &Pac, prey: &Pac) -> Option<u16> {
-    let delay = match hunter.kind.beats(prey.kind) {
-        true => 0,
-        false if hunter.timers.is_ready() => 1,
-        false => return None,
+    let delay = if hunter.kind.beats(prey.kind) {
+        0
+    } else if hunter.timers.is_ready() {
+        1
+    } else {
+        return None;
     };
     let arrival = |cell| delay + turns(hunter.timers, chart.distance(hunter.cell, cell));
     let deadline = u16::from(prey.timers.cooldown);

@@ -212,8 +212,8 @@ impl<'a> Team<'a> {
                 self.idle().flat_map(|index| self.safe(index).map(move |action| (index, action)));
             let harvests = harvests
                 .filter_map(|(index, action)| Some((index, action, self.harvest(index, action)?)));
-            let Some((index, action, (_, route))) = harvests.max_by(|a, b| a.2.0.total_cmp(&b.2.0))
-            else {
+            let best = harvests.max_by(|(.., (a, _)), (.., (b, _))| a.total_cmp(b));
+            let Some((index, action, (_, route))) = best else {
                 return;
             };
             self.members[index].action = Some(action);
@@ -231,10 +231,13 @@ impl<'a> Team<'a> {
             (chart.in_dead_end(cell) && !chart.in_dead_end(from), IN_DEAD_END),
             (self.members.iter().any(is_nearer), TEAMMATE_NEARER),
         ];
-        drawbacks
-            .iter()
-            .filter(|(applies, _)| *applies)
-            .fold(self.at.worth(cell).min(2.0), |score, (_, left)| score * left)
+        let mut score = self.at.worth(cell).min(2.0);
+        for (applies, discount) in drawbacks {
+            if applies {
+                score *= discount;
+            }
+        }
+        score
     }
 
     /// The score and cells of the best shortest route that starts with a walk. It turns back only
@@ -242,7 +245,10 @@ impl<'a> Team<'a> {
     fn harvest(&self, index: usize, action: Action) -> Option<(f32, CellSet)> {
         let Member { pac, denied, .. } = &self.members[index];
         let walk = cells(&action);
-        let end = *walk.last().filter(|_| walk.first().copied() != *denied)?;
+        let end = *walk.last()?;
+        if walk.first().copied() == *denied {
+            return None;
+        }
         let route = CellSet::from_iter(walk.iter().copied());
         let score =
             walk.iter().rev().fold(0.0, |later, &cell| self.score(index, cell) + PER_STEP * later);
@@ -259,7 +265,9 @@ impl<'a> Team<'a> {
                 if !route.contains(next) {
                     score += weight * self.score(index, next);
                 }
-                route.extend((steps < CLAIM_STEPS).then_some(next));
+                if steps < CLAIM_STEPS {
+                    route.insert(next);
+                }
                 if score > best.0 {
                     best = (score, route);
                 }
@@ -283,7 +291,8 @@ impl<'a> Team<'a> {
     }
 }
 
-/// 1 if `enemy` has a reply that kills our pac, less if it can only corner it, and otherwise 0.
+/// The peril of an action is 1 if `enemy` has a reply that kills our pac, less if it can only corner
+/// it, and otherwise 0.
 fn peril(at: &Situation<'_>, ours: (&Pac, Action), enemy: &Pac) -> f32 {
     let perils =
         actions(at.maze, enemy).into_iter().map(|reply| match at.ring.bout(ours, (enemy, reply)) {

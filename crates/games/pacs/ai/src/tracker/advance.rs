@@ -15,9 +15,9 @@ const FULL_BUDGET_TURNS: u32 = 3;
 /// The work allowed in a turn, in the units of [`Group::work`](super::group::Group::work).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
-    /// For moving all the pacs, each in its own worlds.
+    /// The work for moving all the pacs, each in its own worlds.
     pub(super) alone: usize,
-    /// For moving each pac in the team's worlds.
+    /// The work for moving each pac in the team's worlds.
     pub(super) together: usize,
     /// The hops kept in all the pacs' histories.
     pub(super) hindsight: usize,
@@ -65,7 +65,9 @@ impl Deduction {
             self.enemies.iter().map(|pac| pac.history.hops()).collect(),
             budget.hindsight,
         );
-        self.enemies.iter_mut().for_each(|pac| pac.history.shorten(share));
+        for pac in &mut self.enemies {
+            pac.history.shorten(share);
+        }
         Some(())
     }
 
@@ -97,10 +99,15 @@ impl Deduction {
     /// Drops what the pellets that we saw or ate refute about earlier turns.
     fn look_back(&mut self, evidence: &Evidence) -> Option<()> {
         let (intact, Evidence { disputed, conceded, .. }) = (evidence.intact(), evidence);
-        self.enemies.iter_mut().for_each(|pac| pac.history.avoid(intact | self.ledger.intact));
-        self.groups().try_for_each(|group| {
-            group.retain(|world| world.avoid(intact) && (world.must & *disputed).len() <= *conceded)
-        })
+        for pac in &mut self.enemies {
+            pac.history.avoid(intact | self.ledger.intact);
+        }
+        for group in self.groups() {
+            group.retain(|world| {
+                world.avoid(intact) && (world.must & *disputed).len() <= *conceded
+            })?;
+        }
+        Some(())
     }
 
     /// Moves each pac in its own worlds, where its teammates are known only by their bounds.
@@ -126,7 +133,9 @@ impl Deduction {
             let others = movers.iter().filter(|other| other.id != id).map(|other| other.able).sum();
             let owed = Span::new(evidence.gain, evidence.gain) - others;
             let (mover, group) = (&mut movers[index], &mut enemies[id.index()].group);
-            group.worlds.iter_mut().for_each(|world| world.owed = owed);
+            for world in &mut group.worlds {
+                world.owed = owed;
+            }
             mover.able = group.advance((id, &[]), &mut mover.moves, doubtful, table, |_| true)?;
         }
         Some(())
@@ -142,9 +151,9 @@ impl Deduction {
         let Self { team, table, ledger, .. } = self;
         let order = Vec::from_iter(movers.iter().map(|mover| mover.id));
         team.fit(&order, budget, table);
-        team.worlds
-            .iter_mut()
-            .for_each(|world| world.owed = Span::new(evidence.gain, evidence.gain));
+        for world in &mut team.worlds {
+            world.owed = Span::new(evidence.gain, evidence.gain);
+        }
         for index in 1..movers.len() {
             let doubtful = evidence.disputed | rivals(movers, order[index]);
             team.bound_gain(order[index], &mut movers[index].moves, doubtful, table)?;

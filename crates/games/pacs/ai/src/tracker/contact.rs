@@ -99,7 +99,7 @@ impl Incident {
                 denied
                     .iter()
                     .flatten()
-                    .any(|c| *c == other.start || other.route.cells().contains(c))
+                    .any(|cell| *cell == other.start || other.route.cells().contains(cell))
             };
             !walk.survived || (denied[0].is_some() && !teammates.any(in_the_way))
         };
@@ -120,7 +120,10 @@ impl Incident {
         // The blocker did not move either: it stood there, or is of our type and wanted the cell.
         let mut culprits = Modes::NONE;
         for (step, denied) in walk.denied().into_iter().enumerate() {
-            let Some(denied) = denied.filter(|_| trail[step] == trail[step + 1]) else { continue };
+            let Some(denied) = denied else { continue };
+            if trail[step] != trail[step + 1] {
+                continue;
+            }
             if trail[step] == denied {
                 culprits |= equal | killer;
             } else if maze.neighbours(denied).contains(&trail[step]) {

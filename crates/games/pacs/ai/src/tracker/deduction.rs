@@ -23,11 +23,12 @@ pub(super) struct EnemyPac {
     pub(super) history: History,
 }
 
-/// Methods that give an `Option` give `None` when they have ruled out everything.
+/// All that has been deduced so far. Methods that give an `Option` give `None` when they have ruled
+/// out everything.
 #[derive(Clone, Debug)]
 pub(super) struct Deduction {
     pub(super) ledger: Ledger,
-    /// By id.
+    /// The enemy's pacs, by id.
     pub(super) enemies: Vec<EnemyPac>,
     pub(super) team: Group,
     /// For how many turns in a row the team has been approximate.
@@ -68,10 +69,12 @@ impl Deduction {
                 pac.group.worlds.iter().fold(unattributed, |eaten, world| eaten & world.must);
         }
         let tracked = self.ledger.tracked();
-        self.groups()
-            .flat_map(|group| &mut group.worlds)
-            .for_each(|world| world.keep_only(tracked));
-        self.groups().for_each(Group::normalise);
+        for group in self.groups() {
+            for world in &mut group.worlds {
+                world.keep_only(tracked);
+            }
+            group.normalise();
+        }
         self.approximate_turns = if self.team.approximate { self.approximate_turns + 1 } else { 0 };
 
         let old = std::mem::replace(&mut self.table, SpotTable::new());

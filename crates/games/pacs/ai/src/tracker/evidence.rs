@@ -19,7 +19,7 @@ pub(super) struct Evidence {
     pub(super) missing: CellSet,
     /// Cells that we entered, where the scores do not tell which of the pellets we got.
     pub(super) disputed: CellSet,
-    /// How many of those went to the opponent, in this turn or before.
+    /// How many of the disputed pellets went to the opponent, in this turn or before.
     pub(super) conceded: usize,
     /// How many pellets the opponent ate in this turn.
     pub(super) gain: usize,
@@ -71,7 +71,10 @@ impl Evidence {
         match (won, lost) {
             (_, 0) => self.ours |= rest,
             (0, _) => self.missing |= rest,
-            _ => (self.disputed, self.conceded) = (self.disputed | rest, self.conceded + lost),
+            _ => {
+                self.disputed |= rest;
+                self.conceded += lost;
+            }
         }
         Some(())
     }

@@ -90,7 +90,9 @@ impl Group {
             let branches = moves.branches(table, world.spots[id.index()], &world.must);
             let able =
                 branches.iter().map(|branch| meal(branch, world, &doubtful)).reduce(Span::hull);
-            able.map(|able| world.able[id.index()] = able).is_some()
+            let Some(able) = able else { return false };
+            world.able[id.index()] = able;
+            true
         })?;
         self.worlds.iter().map(|world| world.able[id.index()]).reduce(Span::hull)
     }
@@ -135,7 +137,9 @@ impl Group {
 
     pub(super) fn summary(&self, ledger: &Ledger) -> Summary {
         let mut summary = Summary::new(ledger);
-        self.worlds.iter().for_each(|world| summary.add(world, world.extent(ledger)));
+        for world in &self.worlds {
+            summary.add(world, world.extent(ledger));
+        }
         summary
     }
 
@@ -143,7 +147,9 @@ impl Group {
     pub(super) fn audit(&mut self, ledger: &Ledger, outsiders: &Outsiders) -> Option<Summary> {
         let (mut summary, limits) = (Summary::new(ledger), Limits::new(ledger, outsiders));
         self.retain(|world| {
-            world.audit(ledger, &limits).map(|extent| summary.add(world, extent)).is_some()
+            let Some(extent) = world.audit(ledger, &limits) else { return false };
+            summary.add(world, extent);
+            true
         })?;
         Some(summary)
     }
@@ -153,7 +159,9 @@ impl Group {
         let (mut states, mut met) = (vec![Modes::NONE; cell_count], vec![false; table.len()]);
         for name in self.worlds.iter().map(|world| world.spots[id.index()]) {
             if !std::mem::replace(&mut met[name.index()], true) {
-                table.get(name).iter().for_each(|spot| states[spot.cell.index()] |= spot.modes);
+                for spot in table.get(name) {
+                    states[spot.cell.index()] |= spot.modes;
+                }
             }
         }
         states
@@ -177,13 +185,16 @@ impl Group {
     /// Scales the weights to a sum of 1, leaving none so small that it rounds away.
     pub(super) fn normalise(&mut self) {
         let total: f32 = self.worlds.iter().map(|world| world.weight).sum();
-        self.worlds.iter_mut().for_each(|world| world.weight = (world.weight / total).max(1e-12));
+        for world in &mut self.worlds {
+            world.weight = (world.weight / total).max(1e-12);
+        }
     }
 }
 
 /// How many pellets a branch yields in a world.
 fn meal(branch: &Branch, world: &World, doubtful: &CellSet) -> Span {
+    let entered = branch.entered.cells();
     let sure =
-        branch.entered.cells().iter().filter(|&&c| !world.may.contains(c) && !doubtful.contains(c));
-    Span::new(sure.count(), branch.entered.cells().len())
+        entered.iter().filter(|&&cell| !world.may.contains(cell) && !doubtful.contains(cell));
+    Span::new(sure.count(), entered.len())
 }

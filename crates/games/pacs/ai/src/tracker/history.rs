@@ -13,9 +13,9 @@ use crate::modes::Modes;
 /// The paths that reach one cell at one time.
 #[derive(Clone, Copy, Debug, Default)]
 struct Ways {
-    /// Empty if there are no such paths.
+    /// The modes in which the paths arrive. There are none if there are no such paths.
     modes: Modes,
-    /// The cells that all of them enter.
+    /// The cells that all of the paths enter.
     through: CellSet,
 }
 
@@ -56,7 +56,9 @@ impl Sweep {
         [from, to]: [usize; 2],
         narrow: impl Fn(&mut Hop, Modes) -> Modes,
     ) {
-        self.next.iter_mut().for_each(|ways| ways.modes = Modes::NONE);
+        for ways in &mut self.next {
+            ways.modes = Modes::NONE;
+        }
         hops.retain_mut(|hop| {
             let ways = &self.places[hop.trail.0[from].index()];
             let modes = narrow(hop, ways.modes);
@@ -106,7 +108,9 @@ impl History {
     /// A pac in one of `states`, indexed by cell, which may have eaten any of `meals` already.
     pub(super) fn new(states: &[Modes], meals: CellSet) -> Self {
         let mut early = Sweep::new(states);
-        meals.iter().for_each(|cell| early.meals[cell.index()] = Some(CellSet::EMPTY));
+        for cell in meals {
+            early.meals[cell.index()] = Some(CellSet::EMPTY);
+        }
         Self { early, turns: VecDeque::new(), food: CellSet::EMPTY }
     }
 
@@ -143,8 +147,12 @@ impl History {
     /// Goes over the paths that end in one of `states`. Gives `None` if there are none.
     pub(super) fn review(&mut self, states: &[Modes]) -> Option<Review> {
         let (mut back, mut on) = (Sweep::new(states), self.early.clone());
-        self.turns.iter_mut().rev().for_each(|hops| back.backwards(hops));
-        self.turns.iter_mut().for_each(|hops| on.forwards(hops));
+        for hops in self.turns.iter_mut().rev() {
+            back.backwards(hops);
+        }
+        for hops in &mut self.turns {
+            on.forwards(hops);
+        }
 
         let ends = on.places.iter().zip(states).filter(|(ways, modes)| ways.modes.meets(**modes));
         let must = ends.map(|(ways, _)| ways.through).reduce(|all, through| all & through)?;
@@ -153,7 +161,7 @@ impl History {
             .meals
             .into_iter()
             .zip(&self.early.meals)
-            .map(|(way, early)| way.filter(|_| early.is_none()));
+            .map(|(way, early)| if early.is_some() { None } else { way });
         let meals =
             on.meals.into_iter().zip(onward).map(|(to, from)| Some(to? | from.unwrap_or_default()));
         Some(Review { must, meals: meals.collect() })

@@ -9,11 +9,11 @@ use super::evidence::Evidence;
 pub(super) struct Ledger {
     /// The cells that may hold a pellet.
     pub(super) open: CellSet,
-    /// Those of them that no enemy has entered, so that they do hold one.
+    /// The open cells that no enemy has entered, so that they do hold one.
     pub(super) intact: CellSet,
     /// The cells that an enemy is known to have emptied.
     pub(super) emptied: CellSet,
-    /// Those of them for which it is not yet known which enemy pac ate the pellet.
+    /// The emptied cells for which it is not yet known which enemy pac ate the pellet.
     pub(super) unattributed: CellSet,
     /// How many of the open cells are in fact empty, if the game was followed from its start.
     pub(super) unlocated: Option<usize>,

@@ -31,7 +31,10 @@ pub(super) fn merge(
     let merged = clusters.into_iter().filter_map(|size| {
         let cluster = rest.split_off(..size)?.iter().map(|&(_, index)| &worlds[index as usize]);
         let mut world = combine(cluster.clone())?;
-        for id in members.iter().filter(|_| size > 1) {
+        if size == 1 {
+            return Some(world);
+        }
+        for id in members {
             names.clear();
             names.extend(cluster.clone().map(|world| world.spots[id.index()]));
             names.sort_unstable();
@@ -61,7 +64,7 @@ fn divide(runs: &[&[(Key, u32)]], limit: usize, sizes: &mut Vec<usize>) {
     }
 }
 
-/// Everything of a merged world but its spots.
+/// Merges everything of some worlds but their spots.
 fn combine<'a>(mut worlds: impl ExactSizeIterator<Item = &'a World>) -> Option<World> {
     let mut merged = *worlds.next()?;
     if worlds.len() == 0 {
@@ -89,7 +92,11 @@ fn keys(worlds: &[World]) -> Vec<(Key, u32)> {
     let telling = any - worlds.iter().fold(any, |all, world| all & world.must);
     let sample = worlds.iter().step_by((worlds.len() / SAMPLE) | 1);
     let (mut counts, sampled) = ([0; CellSet::CAPACITY], sample.len());
-    sample.flat_map(|world| world.must & telling).for_each(|cell| counts[cell.index()] += 1);
+    for world in sample {
+        for cell in world.must & telling {
+            counts[cell.index()] += 1;
+        }
+    }
 
     let mut cells = Vec::from_iter(telling);
     cells.sort_by_key(|cell| Reverse(counts[cell.index()].min(sampled - counts[cell.index()])));

@@ -30,12 +30,12 @@ use crate::belief::Belief;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
-    /// Nothing: it remembers the cells seen empty, and a hidden enemy may be anywhere out of sight.
+    /// It only remembers the cells seen empty, so a hidden enemy may be anywhere out of sight.
     SightOnly,
-    /// All that fits well within the contest's time for a turn.
+    /// It deduces all that fits well within the contest's time for a turn.
     #[default]
     Full,
-    /// This percentage of the work of `Full`. Time and memory grow with it.
+    /// It does this percentage of the work of `Full`. Time and memory grow with it.
     Percent(u16),
 }
 
@@ -74,9 +74,10 @@ impl Tracker {
     pub fn new(maze: &Maze, view: &View, effort: Effort) -> Self {
         let (budget, opening) = (effort.budget(), Start::mirrored(maze, view));
         let stock = opening.as_ref().map(|start| (start.ledger.open.len(), view.supers.len()));
-        let start = opening
-            .filter(|_| budget.is_some())
-            .unwrap_or_else(|| Start::anywhere(maze, view, maze.cells().collect()));
+        let start = match opening {
+            Some(opening) if budget.is_some() => opening,
+            _ => Start::anywhere(maze, view, maze.cells().collect()),
+        };
         let mut tracker = Self {
             maze: maze.clone(),
             budget,
@@ -104,7 +105,8 @@ impl Tracker {
             Some(budget) => {
                 if evidence.and_then(|turn| self.deduce(&turn, view, budget)).is_none() {
                     // One of the premises was false, so nothing deduced from them can be kept.
-                    (self.restarts, self.stock) = (self.restarts + 1, None);
+                    self.restarts += 1;
+                    self.stock = None;
                     self.start_over(view, self.maze.cells().collect());
                 }
             }

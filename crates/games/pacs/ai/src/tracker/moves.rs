@@ -28,7 +28,7 @@ pub(super) struct Branch {
 /// One enemy's moves.
 #[derive(Debug)]
 pub(super) struct Moves {
-    /// Sorted by starting cell.
+    /// The possible hops, sorted by starting cell.
     moves: Vec<Hop>,
     survived: bool,
     from_cell: Vec<Range<usize>>,
@@ -67,8 +67,8 @@ impl Moves {
         let intact = evidence.intact();
 
         let mut moves = Vec::new();
-        for start in maze.cells().filter(|&c| !origins[c.index()].is_empty() && !intact.contains(c))
-        {
+        let is_origin = |&cell: &Cell| !origins[cell.index()].is_empty() && !intact.contains(cell);
+        for start in maze.cells().filter(is_origin) {
             for trail in trails(maze, start) {
                 let [_, middle, end] = trail.0;
                 let mut hop = Hop::new(trail, ending(end), &food);
@@ -108,7 +108,9 @@ impl Moves {
             let mut enemies =
                 team.iter_mut().filter(|pac| pac.moves.iter().any(|hop| !guilt(hop).is_empty()));
             if let (culprit, None) = (enemies.next()?, enemies.next()) {
-                culprit.moves.iter_mut().for_each(|hop| hop.ending = guilt(hop));
+                for hop in &mut culprit.moves {
+                    hop.ending = guilt(hop);
+                }
                 culprit.moves.retain(|hop| !hop.ending.is_empty());
             }
         }
@@ -122,7 +124,9 @@ impl Moves {
                 }
             }
         }
-        team.iter_mut().for_each(|pac| pac.index());
+        for pac in team {
+            pac.index();
+        }
         Some(())
     }
 
@@ -199,7 +203,7 @@ impl Moves {
     }
 }
 
-/// Standing; one cell, in either step; or two cells, without turning back.
+/// A pac can stand, go one cell in either step, or go two cells without turning back.
 fn trails(maze: &Maze, start: Cell) -> ArrayVec<Trail, 21> {
     let mut trails = ArrayVec::new();
     trails.push(Trail([start; 3]));

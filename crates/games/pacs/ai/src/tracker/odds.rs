@@ -44,7 +44,9 @@ impl Odds {
         let mut alone = vec![1.0_f32; maze.cell_count()];
         for pac in &deduction.enemies {
             let visits = visits(&pac.group, &mut self.visits[pac.id.index()]);
-            alone.iter_mut().zip(visits).for_each(|(left, visit)| *left *= 1.0 - visit);
+            for (left, visit) in alone.iter_mut().zip(visits) {
+                *left *= 1.0 - visit;
+            }
         }
         let together = visits(&deduction.team, &mut self.visits[PacId::COUNT]);
 
@@ -103,8 +105,12 @@ fn visits<'a>(group: &Group, chances: &'a mut [f32]) -> &'a [f32] {
             world.weight
         };
         if weight > 0.0 {
-            world.must.iter().for_each(|cell| sure[cell.index()] += weight);
-            (world.may - world.must).iter().for_each(|cell| approximate[cell.index()] += weight);
+            for cell in world.must {
+                sure[cell.index()] += weight;
+            }
+            for cell in world.may - world.must {
+                approximate[cell.index()] += weight;
+            }
         }
     }
     for (index, chance) in chances.iter_mut().enumerate() {
@@ -120,7 +126,11 @@ fn calibrate(chances: &mut [f32], cells: CellSet, total: f32) {
     for _ in 0..20 {
         let factor = (low * high).sqrt();
         let sum: f32 = cells.iter().map(|cell| scaled(chances[cell.index()], factor)).sum();
-        *(if sum < total { &mut low } else { &mut high }) = factor;
+        if sum < total {
+            low = factor;
+        } else {
+            high = factor;
+        }
     }
     for cell in cells {
         chances[cell.index()] = scaled(chances[cell.index()], low).clamp(SLIGHT, 1.0 - SLIGHT);
@@ -133,11 +143,15 @@ fn next_modes(before: &[f32; Modes::COUNT], possible: Modes) -> [f32; Modes::COU
         let mode = Modes::at(index);
         let habits = if mode.meets(Modes::READY) { HABITS } else { [0.0, 0.0, 1.0] };
         for (next, habit) in [mode.sped(), mode.switched(), mode.ticked()].into_iter().zip(habits) {
-            (next & possible).indices().for_each(|next| after[next] += before[index] * habit);
+            for next in (next & possible).indices() {
+                after[next] += before[index] * habit;
+            }
         }
     }
     let total = after.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-    possible.indices().for_each(|index| after[index] = after[index] / total + SLIGHT);
+    for index in possible.indices() {
+        after[index] = after[index] / total + SLIGHT;
+    }
     after
 }
 
@@ -150,7 +164,9 @@ fn spread(
     shares: &mut [f32],
 ) {
     let mut weights = vec![0.0; table.len()];
-    group.worlds.iter().for_each(|world| weights[world.spots[id.index()].index()] += world.weight);
+    for world in &group.worlds {
+        weights[world.spots[id.index()].index()] += world.weight;
+    }
     let mut likelihoods = Vec::new();
     for name in group.worlds.iter().map(|world| world.spots[id.index()]) {
         let weight = std::mem::take(&mut weights[name.index()]);

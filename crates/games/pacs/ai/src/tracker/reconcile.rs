@@ -11,7 +11,8 @@ use super::world::{Outsiders, World};
 const ROUNDS: usize = 3;
 
 impl Deduction {
-    /// `room` is the most worlds with which an approximate team may be started again.
+    /// Prunes the worlds and the ledger against each other. `room` is the most worlds with which an
+    /// approximate team may be started again.
     pub(super) fn reconcile(&mut self, maze: &Maze, room: usize) -> Option<()> {
         let ledger = self.ledger;
         let mut summaries =
@@ -82,7 +83,9 @@ impl Deduction {
             let (mut behind, mut reachable) = (vec![0; maze.cell_count()], 0_usize);
             for way in uncertain.iter().filter_map(way_to) {
                 reachable += 1;
-                (way & uncertain).iter().for_each(|cell| behind[cell.index()] += 1);
+                for cell in way & uncertain {
+                    behind[cell.index()] += 1;
+                }
             }
             entered.extend(
                 uncertain.iter().filter(|cell| reachable - behind[cell.index()] < unlocated),

@@ -55,7 +55,9 @@ impl SpotTable {
 
     /// The list of these spots, which may come in any order and repeat cells.
     pub(super) fn list(&mut self, spots: impl IntoIterator<Item = Spot>) -> Spots {
-        spots.into_iter().for_each(|spot| self.draft.add(spot));
+        for spot in spots {
+            self.draft.add(spot);
+        }
         self.file_draft()
     }
 
@@ -72,9 +74,9 @@ impl SpotTable {
             return *only;
         }
         for name in names {
-            self.spots[self.lists[name.index()].clone()]
-                .iter()
-                .for_each(|&spot| self.draft.add(spot));
+            for &spot in &self.spots[self.lists[name.index()].clone()] {
+                self.draft.add(spot);
+            }
         }
         self.file_draft()
     }
@@ -86,11 +88,9 @@ impl SpotTable {
         if spots.iter().all(|spot| cut(spot) == *spot) {
             return name;
         }
-        spots
-            .iter()
-            .map(cut)
-            .filter(|spot| !spot.modes.is_empty())
-            .for_each(|spot| self.draft.add(spot));
+        for spot in spots.iter().map(cut).filter(|spot| !spot.modes.is_empty()) {
+            self.draft.add(spot);
+        }
         self.file_draft()
     }
 

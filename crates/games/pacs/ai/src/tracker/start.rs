@@ -13,7 +13,7 @@ pub(super) struct Whereabouts {
 
 pub(super) struct Start {
     pub(super) ledger: Ledger,
-    /// By id.
+    /// Where each of the enemy's pacs may be, by id.
     pub(super) enemies: Vec<Whereabouts>,
 }
 
@@ -27,7 +27,8 @@ impl Start {
                 kind: Some(id.starting_kind()),
                 timers: Timers::default(),
             };
-            Some(SeenPac { cell: maze.mirror(pac.cell).filter(|_| *pac == fresh)?, ..fresh })
+            let cell = maze.mirror(pac.cell)?;
+            (*pac == fresh).then_some(SeenPac { cell, ..fresh })
         };
         let twins: Vec<_> =
             PacId::ALL.into_iter().zip(&view.mine).map(twin).collect::<Option<_>>()?;
@@ -49,17 +50,14 @@ impl Start {
     pub(super) fn anywhere(maze: &Maze, view: &View, open: CellSet) -> Self {
         let (sight, intact) = (view.sight(maze), view.pellets | view.supers);
         let hiding = CellSet::from_iter(maze.cells()) - sight - intact;
-        let enemy = |&id: &PacId| {
-            view.theirs.iter().find(|pac| pac.id == id).map(listed).unwrap_or_else(|| Whereabouts {
-                // With nowhere to hide, there is no such pac: drawn boards may have uneven teams.
-                alive: !hiding.is_empty(),
-                spots: match hiding.is_empty() {
-                    false => hiding.iter().map(|cell| Spot { cell, modes: Modes::ANY }).collect(),
-                    true => {
-                        maze.cells().take(1).map(|cell| Spot { cell, modes: Modes::ANY }).collect()
-                    }
-                },
-            })
+        let spot = |cell| Spot { cell, modes: Modes::ANY };
+        let enemy = |&id: &PacId| match view.theirs.iter().find(|pac| pac.id == id) {
+            Some(pac) => listed(pac),
+            // With nowhere to hide, there is no such pac: drawn boards may have uneven teams.
+            None if hiding.is_empty() => {
+                Whereabouts { alive: false, spots: maze.cells().take(1).map(spot).collect() }
+            }
+            None => Whereabouts { alive: true, spots: hiding.iter().map(spot).collect() },
         };
         let count =
             view.mine.iter().chain(&view.theirs).map(|pac| pac.id.index() + 1).max().unwrap_or(0);

@@ -14,11 +14,11 @@ use super::spots::Spots;
 pub(super) struct World {
     /// The cells entered in every one of the histories.
     pub(super) must: CellSet,
-    /// The cells entered in any. It exceeds `must` only where worlds have been merged.
+    /// The cells entered in any history. It exceeds `must` only where worlds have been merged.
     pub(super) may: CellSet,
     /// The most cells beyond `must` that one history entered.
     pub(super) spare: u16,
-    /// By pac id. Any choice of one state from each list counts as possible.
+    /// Where each pac may be, by id. Any choice of one state from each list counts as possible.
     pub(super) spots: [Spots; PacId::COUNT],
     /// How plausible it is. This never decides whether a world is kept.
     pub(super) weight: f32,
@@ -93,7 +93,8 @@ impl World {
             return true;
         }
         let Some(spare) = self.spare.checked_sub(news.len() as u16) else { return false };
-        (self.must, self.spare) = (self.must | news, spare);
+        self.must |= news;
+        self.spare = spare;
         let possible = news.is_subset(&self.may);
         if spare == 0 {
             self.may = self.must;
@@ -116,10 +117,14 @@ impl World {
 
     /// Keeps the histories that agree with the ledger, and gives their extent if any are left.
     pub(super) fn audit(&mut self, ledger: &Ledger, limits: &Limits) -> Option<[usize; 2]> {
-        (self.avoid(ledger.intact) && self.require(limits.unattributed)).then_some(())?;
+        if !self.avoid(ledger.intact) || !self.require(limits.unattributed) {
+            return None;
+        }
         if let (own, least @ 1..) = limits.own {
             let to_spare = (self.may & own).len().checked_sub(least)?;
-            (to_spare > 0 || self.require(self.may & own)).then_some(())?;
+            if to_spare == 0 && !self.require(self.may & own) {
+                return None;
+            }
         }
         if let Some(unlocated) = ledger.unlocated
             && unlocated.checked_sub((self.must & ledger.open).len())? == 0

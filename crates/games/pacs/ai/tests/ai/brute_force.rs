@@ -16,7 +16,7 @@ fn actions(maze: &Maze, pac: &Pac) -> HashSet<Action> {
         .map(|to| Action::Walk(maze.route(pac.cell, maze.point(to)).at_pace(pac.timers.is_fast())));
     let abilities =
         [Action::Speed, Action::Switch(pac.kind.prey()), Action::Switch(pac.kind.predator())];
-    walks.chain(abilities.into_iter().filter(|_| pac.timers.is_ready())).collect()
+    if pac.timers.is_ready() { walks.chain(abilities).collect() } else { walks.collect() }
 }
 
 /// Every position that follows from one of `positions` by any enemy orders, and looks like `view`.

@@ -26,7 +26,8 @@ pub(crate) fn small_game(
         let plain = if is_floor { ('.', '.') } else { ('#', '#') };
         let (ours, theirs) = pairs.pop_if(|_| x < half).unwrap_or(plain);
         let x = if random.random() { x } else { 2 * half - x };
-        (rows[y][x], rows[y][2 * half - x]) = (ours, theirs);
+        rows[y][x] = ours;
+        rows[y][2 * half - x] = theirs;
     }
     Vec::from_iter(rows.into_iter().map(String::from_iter)).join("\n").parse().unwrap()
 }
@@ -63,9 +64,12 @@ pub(crate) fn mark_wild_game(start: Game, seed: u64, turns: usize, effort: Effor
     let (mut game, mut random, mut wanderer) = (start.clone(), random(seed), Random::new(seed));
     let calm = Seat::BOTH.map(|_| random.random_bool(0.3));
     let answers = std::iter::repeat_with(|| {
-        let answers = Seat::BOTH.map(|seat| match calm[seat.index()] {
-            true => Answer::from(wanderer.orders(game.maze(), &game.view(seat))),
-            false => chaotic_orders(&game, seat, &mut random).into(),
+        let answers = Seat::BOTH.map(|seat| {
+            if calm[seat.index()] {
+                Answer::from(wanderer.orders(game.maze(), &game.view(seat)))
+            } else {
+                chaotic_orders(&game, seat, &mut random).into()
+            }
         });
         game.play(&answers);
         answers

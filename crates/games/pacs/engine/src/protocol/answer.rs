@@ -11,7 +11,6 @@ const QUOTED_CHARS: usize = 60;
 
 /// A player's answer to one turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Answer {
     /// The orders that count: all those before any fault.
     pub orders: Orders,
@@ -21,7 +20,6 @@ pub struct Answer {
 
 /// Why an answer puts its player out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Fault {
     /// There was no line in time.
     #[error("no answer")]
@@ -38,7 +36,6 @@ pub enum Fault {
 
 /// What is wrong with an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum FaultCause {
     /// It does not start with a known word and a number.
     #[error("expected MOVE, SPEED, SWITCH or WAIT, then a pac's id")]
@@ -79,7 +76,7 @@ impl Answer {
         })
     }
 
-    /// `is_alive` gives `None` for an id that the player does not have.
+    /// Reads `line` for any player. `is_alive` gives `None` for an id that the player does not have.
     pub(crate) fn parse_for(
         line: &str,
         maze: &Maze,
@@ -100,7 +97,8 @@ impl Answer {
     }
 }
 
-/// As `line.split('|')`, whose search costs more to start than these short pieces do to read.
+/// Splits a line at each `|`. The search of `str::split` costs more to start than these short pieces
+/// do to read.
 fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let end = line.bytes().position(|byte| byte == b'|').unwrap_or(line.len());
@@ -158,7 +156,7 @@ fn read_order(
         }
         Verb::Switch => {
             let kind =
-                text.gap().and_then(|()| Kind::ALL.into_iter().find(|k| text.word(k.name())));
+                text.gap().and_then(|()| Kind::ALL.into_iter().find(|kind| text.word(kind.name())));
             let expected = "`SWITCH id` and ROCK, PAPER or SCISSORS";
             Some(Order::Switch(kind.ok_or(FaultCause::Malformed(expected))?))
         }
@@ -198,7 +196,9 @@ impl Scanner<'_> {
         let same =
             |start: &[u8]| start == word.as_bytes() || start.eq_ignore_ascii_case(word.as_bytes());
         let found = self.0.split_at_checked(word.len()).filter(|(start, _)| same(start));
-        found.map(|(_, rest)| self.0 = rest).is_some()
+        let Some((_, rest)) = found else { return false };
+        self.0 = rest;
+        true
     }
 
     #[inline(always)]

@@ -11,7 +11,6 @@ use crate::view::{SeenPac, View};
 /// A line of a player's input that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
-#[non_exhaustive]
 pub struct InputError {
     /// The line, counted from 1 over all that the reader was given.
     pub line: usize,
@@ -21,7 +20,6 @@ pub struct InputError {
 
 /// What is wrong with a line of a player's input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InputFault {
     /// The line is longer than [`InputReader::MAX_LINE`].
     #[error("the line is longer than {} bytes", InputReader::MAX_LINE)]
@@ -72,8 +70,8 @@ impl Next {
 
 /// Turns a player's input into a [`Maze`] and one [`View`] per turn.
 ///
-/// It does no I/O: give it each line as it arrives. Line ends of either kind, a byte order mark,
-/// blank lines, other letter case and rows that lost their trailing spaces are all accepted.
+/// It does no I/O: give it each line as it arrives. Line ends of either kind, blank lines,
+/// other letter case and rows that lost their trailing spaces are all accepted.
 #[derive(Clone, Debug, Default)]
 pub struct InputReader {
     next: Next,
@@ -108,7 +106,7 @@ impl InputReader {
         if line.len() > Self::MAX_LINE {
             return Err(self.error(InputFault::TooLong));
         }
-        let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        let line = line.trim_end_matches(['\r', '\n']);
         if line.trim_ascii().is_empty() && !matches!(self.next, Next::Row(_)) {
             return Ok(None);
         }

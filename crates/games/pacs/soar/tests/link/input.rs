@@ -90,9 +90,10 @@ fn a_quiet_turn_renews_only_the_turn_and_the_orders() {
         let conditions = format!("(state <s> ^io.input-link{path} <o>) (<o> ^<a> <v>)");
         table.agent.execute(&format!("sp {{{name} {conditions} --> (write <a> | |)}}")).unwrap()
     };
-    [("link", ""), ("pac", ".pac"), ("enemy", ".enemy"), ("cell", ".maze.cell")]
-        .into_iter()
-        .for_each(|(name, path)| drop(rule(name, path)));
+    for (name, path) in [("link", ""), ("pac", ".pac"), ("enemy", ".enemy"), ("cell", ".maze.cell")]
+    {
+        rule(name, path);
+    }
     table.agent.set_trace_level(0).unwrap();
     table.decide();
     table.agent.take_printed();
@@ -145,9 +146,9 @@ fn beliefs_are_0_or_100_only_when_certain() {
     table.assert_input(&[("belief.enemy.cell.x", "6 8")]);
     for chance in ["pellet", "enemy"] {
         let chances = table.io(&format!("input-link.belief.enemy.cell.belief.{chance}"));
-        let chances: Vec<u8> = chances.split(' ').map(|it| it.parse().unwrap()).collect();
+        let chances: Vec<u8> = chances.split(' ').map(|chance| chance.parse().unwrap()).collect();
         assert!(
-            chances.len() == 2 && chances.iter().all(|it| (1..100).contains(it)),
+            chances.len() == 2 && chances.iter().all(|chance| (1..100).contains(chance)),
             "{chances:?}"
         );
     }

@@ -25,8 +25,13 @@ impl Table {
         let agent = kernel.create_agent("first").unwrap();
         kernel.stop_before(Phase::Input).unwrap();
         agent.execute("soar wait-snc on").unwrap();
-        let (sensors, commands) = Default::default();
-        let mut table = Self { kernel, agent, game: board.parse().unwrap(), sensors, commands };
+        let mut table = Self {
+            kernel,
+            agent,
+            game: board.parse().unwrap(),
+            sensors: Sensors::new(),
+            commands: Commands::new(),
+        };
         table.show();
         table
     }

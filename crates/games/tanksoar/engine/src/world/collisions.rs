@@ -30,7 +30,8 @@ impl World {
         let target = self.tanks[index].target();
         if self.board.get(target) == Cell::Wall {
             let tank = &mut self.tanks[index];
-            (tank.heading, tank.last_turn.bumped) = (None, true);
+            tank.heading = None;
+            tank.last_turn.bumped = true;
             tank.add_health(self.rules.collision_health, &self.rules);
             tank.check_health(Colors::default());
         } else if let Some(other) = self.index_at(target)
@@ -64,20 +65,26 @@ impl World {
         }
     }
 
-    /// The order decides only who gets a kill. It is the one that Java TankSoar's hash table gives.
+    /// Crashes the tanks that claim one cell. The order of the cells decides only who gets a kill,
+    /// and is the one that Java TankSoar's hash table gives.
     pub(super) fn settle_collisions(&mut self, mut claims: Claims) {
         let claims = &mut claims.cells[..claims.len];
         if claims.iter().any(|(_, claimants)| claimants.len() > 1) {
             // A stable sort of so few allocates nothing.
             claims.sort_by_key(|(at, _)| (at.y - at.x + 1).rem_euclid(16));
-            claims.iter().filter(|(_, it)| it.len() > 1).for_each(|&(_, it)| self.crash(it));
+            for &(_, claimants) in claims.iter() {
+                if claimants.len() > 1 {
+                    self.crash(claimants);
+                }
+            }
         }
     }
 
     fn crash(&mut self, tanks: Colors) {
         let damage = self.rules.collision_health.saturating_mul(tanks.len() as i32 - 1);
         for tank in self.tanks.iter_mut().filter(|tank| tanks.contains(tank.color)) {
-            (tank.heading, tank.last_turn.collided) = (None, true);
+            tank.heading = None;
+            tank.last_turn.collided = true;
             tank.add_health(damage, &self.rules);
             if self.board.get(tank.position).is_charger() {
                 tank.health = 0;

@@ -9,7 +9,6 @@ use crate::{map::Map, rules::Rules};
 /// What a game in progress has, beside its board and its tanks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Midgame {
     /// The missiles in flight, oldest first.
     pub missiles: Vec<Missile>,
@@ -31,8 +30,11 @@ impl World {
     ) -> Result<Self, TooFewCells> {
         let mut world = Self::bare(map, rules, seed)?;
         world.place_missing_objects(0);
-        world.missiles =
-            midgame.missiles.iter().map(|it| Missile { from: it.position, ..*it }).collect();
+        world.missiles = midgame
+            .missiles
+            .iter()
+            .map(|missile| Missile { from: missile.position, ..*missile })
+            .collect();
         world.turns_without_shot = midgame.turns_without_shot;
         Ok(world)
     }

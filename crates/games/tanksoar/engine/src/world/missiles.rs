@@ -9,7 +9,6 @@ use crate::tank::Colors;
 /// A missile in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Missile {
     /// The cell it is in.
     pub position: Position,
@@ -20,7 +19,7 @@ pub struct Missile {
     pub direction: Direction,
     /// The tank that fired it, unless that has left the game.
     pub owner: Option<Color>,
-    /// 0 in the turn of its launch.
+    /// Its age in turns, which is 0 in the turn of its launch.
     pub age: u32,
 }
 
@@ -47,7 +46,8 @@ impl World {
     pub(super) fn fly_missiles(&mut self, order: &[Hit]) {
         let (mut missiles, first) = (std::mem::take(&mut self.missiles), self.hits.len());
         missiles.retain_mut(|missile| {
-            (missile.age, missile.from) = (missile.age.saturating_add(1), missile.position);
+            missile.age = missile.age.saturating_add(1);
+            missile.from = missile.position;
             let since_sprint = missile.age.checked_sub(self.rules.missile_sprint_age);
             let sprints = since_sprint.is_some_and(|turns| turns.is_multiple_of(3));
             self.advance(missile) && (!sprints || self.advance(missile))
@@ -85,12 +85,14 @@ impl World {
     fn land_hits(&mut self, first: usize, order: &[Hit]) {
         let hits = &mut self.hits[first..];
         if let Some(recorded) = order.get(first..first + hits.len()) {
-            let count = |hits: &[Hit], hit| hits.iter().filter(|&it| it == hit).count();
+            let count = |hits: &[Hit], hit| hits.iter().filter(|&other| other == hit).count();
             if recorded.iter().all(|hit| count(recorded, hit) == count(hits, hit)) {
                 hits.copy_from_slice(recorded);
             }
         }
-        (first..self.hits.len()).for_each(|index| self.land(self.hits[index]));
+        for index in first..self.hits.len() {
+            self.land(self.hits[index]);
+        }
     }
 
     fn land(&mut self, Hit { tank, owner }: Hit) {
@@ -105,7 +107,8 @@ impl World {
         if self.board.get(victim.position).is_charger() {
             victim.health = 0;
         }
-        victim.check_health(owner.into_iter().fold(Colors::default(), Colors::with));
+        let nobody = Colors::default();
+        victim.check_health(owner.map_or(nobody, |owner| nobody.with(owner)));
         if let Some(owner) = self.tanks.iter_mut().find(|tank| Some(tank.color) == owner) {
             owner.gain(rules.hit_award);
             owner.record.hits = owner.record.hits.saturating_add(1);

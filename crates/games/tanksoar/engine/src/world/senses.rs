@@ -28,9 +28,12 @@ fn manhattan(a: Position, b: Position) -> u32 {
 }
 
 impl World {
-    /// Comes before respawns, so a tank that has died still covers the one behind it.
+    /// Finds the tanks at which missiles are flying. This comes before respawns, so a tank that has
+    /// died still covers the one behind it.
     pub(super) fn sense_incoming(&mut self) {
-        self.tanks.iter_mut().for_each(|tank| tank.senses.incoming = [false; 4]);
+        for tank in &mut self.tanks {
+            tank.senses.incoming = [false; 4];
+        }
         for missile in &self.missiles {
             let (from, way) = (missile.position, missile.direction);
             let end = from.toward(way, self.distance_to_block(from, way, i32::MAX));
@@ -40,9 +43,11 @@ impl World {
         }
     }
 
-    /// Every sense but that of incoming missiles.
+    /// Works out every sense but that of incoming missiles.
     pub(super) fn sense(&mut self) {
-        self.tanks.iter_mut().for_each(|tank| tank.senses.rwaves = [false; 4]);
+        for tank in &mut self.tanks {
+            tank.senses.rwaves = [false; 4];
+        }
         for index in 0..self.tanks.len() {
             self.scan(index);
             self.tanks[index].senses.smell = self.smell(index);
@@ -53,7 +58,7 @@ impl World {
     /// Has a tank smell `other`, as recorded elsewhere, if that is among the nearest to it.
     pub fn break_smell_tie(&mut self, color: Color, other: Color) {
         if let (Some(index), Some(to)) =
-            (self.index_of(color), self.tank(other).map(|it| it.position))
+            (self.index_of(color), self.tank(other).map(|tank| tank.position))
             && let tank = &mut self.tanks[index]
             && let Some((smelt, distance)) = &mut tank.senses.smell
             && manhattan(tank.position, to) == *distance
@@ -85,7 +90,7 @@ impl World {
         }
     }
 
-    /// Each tank that ties with the nearest so far replaces it half of the time.
+    /// Finds the nearest other tank. Each that ties with the nearest so far replaces it half of the time.
     fn smell(&mut self, index: usize) -> Option<(Color, u32)> {
         let me = &self.tanks[index];
         let others = self.tanks.iter().filter(|other| other.color != me.color);
@@ -128,7 +133,9 @@ impl World {
                 }
             }
         }
-        queue.drain(..).for_each(|(at, ..)| is_reached[board.index(at)] = false);
+        for (at, ..) in queue.drain(..) {
+            is_reached[board.index(at)] = false;
+        }
         sound
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     board::{Board, Cell},
     map::Map,
     rules::Rules,
-    tank::{LastTurn, Newcomer, Tank},
+    tank::{Colors, LastTurn, Newcomer, Record, Senses, Tank},
 };
 
 /// Draws that may miss before the free cells are counted instead.
@@ -29,9 +29,8 @@ pub struct TooFewCells {
 
 /// Why a tank cannot join a world.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum AddTankError {
-    /// There are seven already.
+    /// The world has seven tanks already.
     #[error("a game has at most {} tanks", World::MAX_TANKS)]
     Full,
     /// Another tank has that colour.
@@ -96,7 +95,8 @@ impl World {
         let can_start =
             |&at: &Position| self.is_free(at) || newcomer.resumed && is_free_charger(at);
         let wanted = newcomer.position.filter(can_start).map(|at| (at, None));
-        let (position, facing) = match wanted.or(drawn.map(|it| (it.position, it.facing))) {
+        let (position, facing) = match wanted.or(drawn.map(|start| (start.position, start.facing)))
+        {
             Some(start) => start,
             None => (self.random_start(None).ok_or(no_room)?, None),
         };
@@ -114,12 +114,12 @@ impl World {
             shields: newcomer.shields,
             radar: newcomer.radar,
             radar_setting: newcomer.radar_setting.unwrap_or(0).min(Action::MAX_POWER),
-            record: Default::default(),
+            record: Record::default(),
             last_turn: LastTurn { from, reached, respawned: true, ..LastTurn::default() },
-            senses: Default::default(),
+            senses: Senses::default(),
             heading: None,
             has_fired: false,
-            killers: Default::default(),
+            killers: Colors::default(),
         });
         self.missiles.reserve(USUAL_MISSILES);
         self.hits.reserve(USUAL_MISSILES);
@@ -149,7 +149,8 @@ impl World {
         let is_taken = |name: &str| self.tanks.iter().any(|tank| tank.name == name);
         let free = Color::ALL.into_iter().filter(|&color| self.tank(color).is_none());
         // A tank that is named after a colour gets that colour, and none gets another's name.
-        let best = free.min_by_key(|it| (name.as_deref() != Some(it.name()), is_taken(it.name())));
+        let best = free
+            .min_by_key(|color| (name.as_deref() != Some(color.name()), is_taken(color.name())));
         let color = color.unwrap_or(best.ok_or(AddTankError::Full)?);
         let name = name.unwrap_or_else(|| color.name().to_owned());
         if self.tank(color).is_some() {
@@ -167,13 +168,17 @@ impl World {
     pub(super) fn place_missing_objects(&mut self, packs: usize) {
         let objects = missing_chargers(&self.board).chain(std::iter::repeat_n(Cell::Pack, packs));
         // The starts are kept free.
-        self.starts.iter().for_each(|start| self.board.set(start.position, Cell::Wall));
+        for start in self.starts.iter() {
+            self.board.set(start.position, Cell::Wall);
+        }
         for object in objects {
             if let Some(at) = random_cell(&self.board, &mut self.pack_dice, |_| false) {
                 self.board.set(at, object);
             }
         }
-        self.starts.iter().for_each(|start| self.board.set(start.position, Cell::Floor));
+        for start in self.starts.iter() {
+            self.board.set(start.position, Cell::Floor);
+        }
         self.packs += packs;
     }
 
@@ -195,20 +200,25 @@ impl World {
         }
     }
 
-    /// The switches, the radar's setting and the score are kept.
+    /// Puts a tank on the board afresh. Its switches, its radar's setting and its score are kept.
     pub(super) fn respawn(&mut self, index: usize, draws: Option<&Draws>) {
         let (color, left) = (self.tanks[index].color, self.tanks[index].position);
         let mut recorded = draws.into_iter().flat_map(|draws| &draws.respawns);
-        let (position, facing) =
-            match recorded.find(|it| it.0 == color && self.board.get(it.1) == Cell::Floor) {
-                Some(&(_, position, facing)) => (position, facing),
-                None => (self.random_start(Some(color)).unwrap_or(left), self.random_facing()),
-            };
+        let (position, facing) = match recorded
+            .find(|&&(tank, at, _)| tank == color && self.board.get(at) == Cell::Floor)
+        {
+            Some(&(_, position, facing)) => (position, facing),
+            None => (self.random_start(Some(color)).unwrap_or(left), self.random_facing()),
+        };
         self.explode(left);
         let (tank, rules) = (&mut self.tanks[index], &self.rules);
-        (tank.position, tank.facing, tank.last_turn.respawned) = (position, facing, true);
-        (tank.health, tank.energy) = (rules.max_health, rules.max_energy);
-        (tank.missiles, tank.senses.incoming) = (rules.missiles, [false; 4]);
+        tank.position = position;
+        tank.facing = facing;
+        tank.last_turn.respawned = true;
+        tank.health = rules.max_health;
+        tank.energy = rules.max_energy;
+        tank.missiles = rules.missiles;
+        tank.senses.incoming = [false; 4];
     }
 
     fn is_free(&self, at: Position) -> bool {

@@ -11,7 +11,6 @@ use crate::{
 
 /// What chance decided in a turn that was played elsewhere, for playing it again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Draws {
     /// Where a pack appeared, if one did.
     pub pack: Option<Position>,
@@ -27,7 +26,7 @@ impl World {
         self.play(actions, None);
     }
 
-    /// Like [`step`](Self::step), with `draws` in place of the world's own, wherever they are possible.
+    /// Plays one turn with `draws` in place of the world's own, wherever they are possible.
     pub fn step_with_draws(&mut self, actions: &[Action], draws: &Draws) {
         self.play(actions, Some(draws));
     }
@@ -66,7 +65,7 @@ impl World {
             let action = actions.get(index).copied().unwrap_or_default();
             let (from, reached) = (tank.position, tank.position);
             tank.last_turn = LastTurn { action, from, reached, ..LastTurn::default() };
-            let movement = action.movement.filter(|_| action.rotation.is_none());
+            let movement = if action.rotation.is_some() { None } else { action.movement };
             tank.heading = movement.map(|side| side.of(tank.facing));
             tank.killers = Colors::default();
         }
@@ -153,7 +152,9 @@ impl World {
         let has_death = self.tanks.iter().any(|tank| tank.last_turn.died);
         if self.turns_without_shot >= self.rules.stalemate_turns && !has_death {
             self.turns_without_shot = 0;
-            (0..self.tanks.len()).for_each(|index| self.respawn(index, draws));
+            for index in 0..self.tanks.len() {
+                self.respawn(index, draws);
+            }
         }
     }
 }

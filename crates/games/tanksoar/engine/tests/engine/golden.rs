@@ -9,13 +9,15 @@ use crate::recorded::{self, list};
 /// tested with the link, so an odd spelling of the radar's power is taken from its `result`.
 fn action(commands: &Value, result: &Value) -> Action {
     let mut action = Action::WAIT;
-    for command in
-        list(commands).iter().filter(|it| list(&it["status"]).contains(&json!("complete")))
+    for command in list(commands)
+        .iter()
+        .filter(|command| list(&command["status"]).contains(&json!("complete")))
     {
         let word = |key: &str| command[key].as_str().unwrap_or_default().to_lowercase();
         match word("name").as_str() {
             "move" => {
-                action.movement = Side::ALL.into_iter().find(|it| it.name() == word("direction"));
+                action.movement =
+                    Side::ALL.into_iter().find(|side| side.name() == word("direction"));
             }
             "rotate" if command["direction"] == "left" => action.rotation = Some(Rotation::Left),
             "rotate" if command["direction"] == "right" => action.rotation = Some(Rotation::Right),
@@ -69,9 +71,9 @@ fn sorted(cells: impl Iterator<Item = Position>) -> Vec<[i32; 2]> {
 
 fn check_turn(world: &World, turn: &Value, at: &str) {
     check_tanks(world, turn, at);
-    let flying = world.missiles().iter().map(|it| {
-        let Position { x, y } = it.position;
-        json!({"x": x, "y": y, "direction": it.direction, "owner": it.owner, "age": it.age})
+    let flying = world.missiles().iter().map(|missile| {
+        let Position { x, y } = missile.position;
+        json!({"x": x, "y": y, "direction": missile.direction, "owner": missile.owner, "age": missile.age})
     });
     let hits = world.hits().iter().map(|hit| json!({"tank": hit.tank, "owner": hit.owner}));
     let packs = world.board().cells().filter(|&(_, cell)| cell == Cell::Pack).map(|(at, _)| at);
@@ -87,7 +89,8 @@ fn check_turn(world: &World, turn: &Value, at: &str) {
     });
     let unordered = |values: &[Value]| {
         let mut values = values.to_vec();
-        for credit in values.iter_mut().filter_map(|it| it.get_mut("credit")?.as_array_mut()) {
+        for credit in values.iter_mut().filter_map(|death| death.get_mut("credit")?.as_array_mut())
+        {
             credit.sort_by_key(Value::to_string);
         }
         values.sort_by_key(Value::to_string);

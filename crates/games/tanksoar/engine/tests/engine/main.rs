@@ -9,9 +9,7 @@ mod rules;
 use tanksoar_engine::{Action, Map, Newcomer, Rules, Seed, World};
 
 fn endless() -> Rules {
-    let mut rules = Rules::default();
-    (rules.turns, rules.winning_score) = (None, None);
-    rules
+    Rules { turns: None, winning_score: None, ..Rules::default() }
 }
 
 /// A game with a tank on each of the map's starts.

@@ -39,7 +39,7 @@ fn what_a_map_lacks_is_added_and_its_starts_stay_free() {
     for seed in 0..20 {
         let world = World::new(&map, Rules::default(), Seed(seed)).unwrap();
         let counts =
-            [Cell::EnergyCharger, Cell::HealthCharger, Cell::Pack].map(|it| count(&world, it));
+            [Cell::EnergyCharger, Cell::HealthCharger, Cell::Pack].map(|cell| count(&world, cell));
         assert_eq!(counts, [1, 1, 3]);
         assert_eq!(world.board().get(Position::new(1, 1)), Cell::Floor);
     }
@@ -51,8 +51,7 @@ fn too_few_free_cells_are_an_error() {
     let error = World::new(&small, Rules::default(), Seed(0)).unwrap_err();
     assert!(error.to_string().contains("it has 5, and needs 5"), "{error}");
 
-    let mut rules = Rules::default();
-    rules.packs = u32::MAX;
+    let mut rules = Rules { packs: u32::MAX, ..Rules::default() };
     assert!(World::new(&small, rules, Seed(0)).is_err());
 
     rules.packs = 2;

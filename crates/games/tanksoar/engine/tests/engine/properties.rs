@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use tanksoar_engine::{Action, Cell, Map, Newcomer, Rotation, Seed, Side, World};
+use tanksoar_engine::{Action, Cell, Map, Newcomer, Rotation, Rules, Seed, Side, World};
 
 use crate::endless;
 
@@ -14,7 +14,9 @@ fn action() -> impl Strategy<Value = Action> {
             action.movement = Side::ALL.get(movement).copied();
             action.rotation =
                 [Rotation::Left, Rotation::Right, Rotation::Neither].get(rotation).copied();
-            (action.fire, action.shields, action.radar) = (fire == 0, shields, radar);
+            action.fire = fire == 0;
+            action.shields = shields;
+            action.radar = radar;
             action.radar_power = power.map(|power| power % 15);
             action
         },
@@ -29,8 +31,7 @@ fn world() -> impl Strategy<Value = World> {
             (x @ 1..=5, y @ 1..=4) if floor[(y - 1) * 5 + x - 1] => Cell::Floor,
             _ => Cell::Wall,
         };
-        let mut rules = endless();
-        (rules.stalemate_turns, rules.pack_chance) = (stalemate, 50);
+        let rules = Rules { stalemate_turns: stalemate, pack_chance: 50, ..endless() };
         let map = Map::new(7, (0..42).map(cell).collect()).unwrap();
         let mut world = World::new(&map, rules, Seed(seed)).ok()?;
         while world.add_tank(Newcomer::default()).is_ok() {}
@@ -64,7 +65,9 @@ proptest! {
         let mut struck = [0; 7];
         for actions in turns {
             world.step(&actions);
-            world.hits().iter().for_each(|hit| struck[hit.tank as usize] += 1);
+            for hit in world.hits() {
+                struck[hit.tank as usize] += 1;
+            }
         }
         for tank in world.tanks() {
             let record = tank.record();
@@ -75,7 +78,11 @@ proptest! {
 
     #[test]
     fn a_turn_allocates_nothing(mut world in world(), turns in turns()) {
-        let counts = allocation_counter::measure(|| turns.iter().for_each(|it| world.step(it)));
+        let counts = allocation_counter::measure(|| {
+            for actions in &turns {
+                world.step(actions);
+            }
+        });
         prop_assert_eq!(counts.count_total, 0);
     }
 

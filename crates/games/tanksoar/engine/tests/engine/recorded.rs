@@ -25,8 +25,7 @@ fn position(thing: &Value) -> Position {
 }
 
 fn rules(config: &Value) -> Rules {
-    let mut rules = Rules::default();
-    (rules.turns, rules.winning_score) = (None, None);
+    let mut rules = Rules { turns: None, winning_score: None, ..Rules::default() };
     for (key, value) in config.as_object().unwrap() {
         match key.as_str() {
             "tanksoar.max_missiles" => rules.missiles = read(value),
@@ -56,11 +55,16 @@ pub(crate) fn start(case: &Value) -> World {
     let map: Map = read(&case["board"]);
     let mut world = World::new(&map, rules(&case["config"]), Seed(0)).unwrap();
     for tank in list(&case["tanks"]) {
-        let mut newcomer = Newcomer::default();
-        (newcomer.color, newcomer.position) = (read(&tank["name"]), Some(position(tank)));
-        (newcomer.facing, newcomer.score) = (read(&tank["facing"]), read(&tank["score"]));
-        (newcomer.health, newcomer.energy) = (read(&tank["health"]), read(&tank["energy"]));
-        newcomer.missiles = read(&tank["missiles"]);
+        let newcomer = Newcomer {
+            color: read(&tank["name"]),
+            position: Some(position(tank)),
+            facing: read(&tank["facing"]),
+            score: read(&tank["score"]),
+            health: read(&tank["health"]),
+            energy: read(&tank["energy"]),
+            missiles: read(&tank["missiles"]),
+            ..Newcomer::default()
+        };
         world.add_tank(newcomer).unwrap();
     }
     break_ties(&mut world, case);
@@ -69,8 +73,7 @@ pub(crate) fn start(case: &Value) -> World {
 
 /// Plays a turn, with the choices that chance made in the recording.
 pub(crate) fn step(world: &mut World, actions: &[Action], turn: &Value) {
-    let mut draws = Draws::default();
-    draws.pack = read(&turn["pack_spawned"]);
+    let mut draws = Draws { pack: read(&turn["pack_spawned"]), ..Draws::default() };
     for (tank, recorded) in world.tanks().iter().zip(list(&turn["tanks"])) {
         if !recorded["respawned"].is_null() {
             draws.respawns.push((tank.color(), position(recorded), read(&recorded["facing"])));

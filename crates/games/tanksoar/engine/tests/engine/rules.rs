@@ -20,8 +20,8 @@ fn of_two_missiles_the_older_hits_first() {
                  #ehmmm#
                  #######";
     let mut world = game_on(board, endless(), 0);
-    let mut victim = Newcomer::default();
-    (victim.position, victim.health) = (Some(Position::new(3, 1)), Some(800));
+    let victim =
+        Newcomer { position: Some(Position::new(3, 1)), health: Some(800), ..Newcomer::default() };
     world.add_tank(victim).unwrap();
     play(&mut world, &["fire", "fire"]);
     play(&mut world, &[]);
@@ -36,7 +36,9 @@ fn the_missile_of_a_tank_that_has_left_pays_nobody() {
     play(&mut world, &["fire"]);
     world.remove_tank(Color::Red).unwrap();
     assert_eq!(world.add_tank(Newcomer::default()), Ok(Color::Red));
-    (0..5).for_each(|_| play(&mut world, &[]));
+    for _ in 0..5 {
+        play(&mut world, &[]);
+    }
     let scores: Vec<_> = world.tanks().iter().map(|tank| tank.score()).collect();
     assert_eq!(scores, [-1, 0]);
 }
@@ -44,15 +46,13 @@ fn the_missile_of_a_tank_that_has_left_pays_nobody() {
 #[test]
 fn names_and_colours_are_not_shared() {
     let mut world = game_on(LANE, endless(), 0);
-    let named = |name: &str| {
-        let mut newcomer = Newcomer::default();
-        newcomer.name = Some(name.to_owned());
-        newcomer
-    };
+    let named = |name: &str| Newcomer { name: Some(name.to_owned()), ..Newcomer::default() };
     assert_eq!(world.add_tank(named("red")), Err(AddTankError::NameTaken("red".into())));
     assert_eq!(world.add_tank(named("a\nb")), Err(AddTankError::BadName("a\nb".into())));
     assert_eq!(world.add_tank(named("black")), Ok(Color::Black));
-    (0..4).for_each(|_| assert!(world.add_tank(Newcomer::default()).is_ok()));
+    for _ in 0..4 {
+        assert!(world.add_tank(Newcomer::default()).is_ok());
+    }
     assert_eq!(world.add_tank(Newcomer::default()), Err(AddTankError::Full));
 }
 
@@ -98,9 +98,13 @@ fn a_pack_comes_back_after_twenty_turns_on_average() {
 fn a_seed_keeps_its_game() {
     let board = "########\n#......#\n#......#\n#......#\n########";
     let mut world = game_on(board, Rules::default(), 7);
-    (0..2).for_each(|_| assert!(world.add_tank(Newcomer::default()).is_ok()));
+    for _ in 0..2 {
+        assert!(world.add_tank(Newcomer::default()).is_ok());
+    }
     assert_eq!(world.to_string(), "########\n#.m...m#\n#...m^.#\n#..<eh.#\n########\n");
-    (0..100).for_each(|_| play(&mut world, &[]));
+    for _ in 0..100 {
+        play(&mut world, &[]);
+    }
     assert_eq!(world.to_string(), "########\n#.mv..m#\n#...m>.#\n#...eh.#\n########\n");
 }
 

@@ -45,13 +45,15 @@ fn sorted(values: &[Value]) -> BTreeSet<String> {
 fn differences(ours: &[Value], javas: &[Value]) -> Vec<Value> {
     let without_random = |link: &[Value]| {
         let (random, rest): (Vec<_>, Vec<_>) =
-            link.iter().cloned().partition(|it| it[1] == "random");
+            link.iter().cloned().partition(|element| element[1] == "random");
         assert!(random.len() == 1 && random[0][2].is_f64() && random[0][3] == 1, "{random:?}");
         assert!((0.0..=1.0).contains(&random[0][2].as_f64().unwrap()));
         sorted(&rest)
     };
     let (ours, javas) = (without_random(ours), without_random(javas));
-    ours.symmetric_difference(&javas).map(|it| serde_json::from_str(it).unwrap()).collect()
+    ours.symmetric_difference(&javas)
+        .map(|element| serde_json::from_str(element).unwrap())
+        .collect()
 }
 
 /// Where Java's link contradicts Java's own world, ours must agree with the world. The time tag
@@ -70,14 +72,15 @@ impl Excuses<'_> {
             let (id, name) = (element[0].as_str().unwrap(), element[1].as_str().unwrap());
             let truth = match (id, name) {
                 ("@rwaves", "forward" | "backward") if self.view.me().last_turn().respawned => {
-                    let side = tanksoar_engine::Side::ALL.into_iter().find(|it| it.name() == name);
+                    let side =
+                        tanksoar_engine::Side::ALL.into_iter().find(|side| side.name() == name);
                     json!(if self.view.has_rwaves(side.unwrap()) { "yes" } else { "no" })
                 }
                 ("@current-score", color) => json!(self.view.score_of(color.parse().unwrap())),
                 (_, "color") if id.contains(',') => {
                     let mut echoes = self.view.radar();
-                    let echo =
-                        echoes.find(|it| id == format!("@{},{}", it.column.name(), it.distance));
+                    let echo = echoes
+                        .find(|echo| id == format!("@{},{}", echo.column.name(), echo.distance));
                     match echo.map(|echo| echo.object) {
                         Some(Object::Tank(color)) => json!(color),
                         _ => panic!("{id} holds no tank"),
@@ -87,13 +90,17 @@ impl Excuses<'_> {
             };
             truth != element[2]
         };
-        self.javas.iter().filter(is_wrong).map(|it| it[0].as_str().unwrap().to_owned()).collect()
+        self.javas
+            .iter()
+            .filter(is_wrong)
+            .map(|element| element[0].as_str().unwrap().to_owned())
+            .collect()
     }
 
     fn covers(&self, element: &Value) -> bool {
-        let objects = [&element[0], &element[2]].map(|it| it.as_str().unwrap_or_default());
+        let objects = [&element[0], &element[2]].map(|part| part.as_str().unwrap_or_default());
         let wrong = self.wrong();
-        objects.iter().any(|&it| wrong.contains(it) || self.were_wrong.contains(it))
+        objects.iter().any(|&object| wrong.contains(object) || self.were_wrong.contains(object))
     }
 }
 
@@ -106,7 +113,8 @@ fn the_kernel_holds_what_it_held_in_java() {
         for moment in std::iter::once(&case).chain(list(&case["turns"])) {
             let at = format!("{} on turn {}", case["id"], moment["turn"]);
             if let Some(links) = moment["output_links"].as_array() {
-                let outputs: Vec<_> = links.iter().map(|it| actions(&in_order_taken(it))).collect();
+                let outputs: Vec<_> =
+                    links.iter().map(|link| actions(&in_order_taken(link))).collect();
                 let actions = stage.decide(&outputs);
                 recorded::step(&mut stage.world, &actions, moment);
                 stage.look();
@@ -124,7 +132,7 @@ fn the_kernel_holds_what_it_held_in_java() {
                 let differences = differences(&puppet.input, list(javas));
                 let excuses = Excuses { view, javas: list(javas), were_wrong: wrong };
                 let unexcused: Vec<_> =
-                    differences.iter().filter(|it| !excuses.covers(it)).collect();
+                    differences.iter().filter(|element| !excuses.covers(element)).collect();
                 assert!(unexcused.is_empty(), "{at}, {}: {}", view.me().color(), json!(unexcused));
                 if !differences.is_empty() {
                     *excused.entry(case["id"].as_str().unwrap().to_owned()).or_default() += 1;

@@ -13,8 +13,8 @@ fn lone_tank() -> Stage {
 }
 
 fn fresh(stage: &Stage) -> Value {
-    let fresh = stage.puppets[0].input.iter().filter(|it| it[3] == 1);
-    let mut names: Vec<_> = fresh.map(|it| it[1].as_str().unwrap()).collect();
+    let fresh = stage.puppets[0].input.iter().filter(|element| element[3] == 1);
+    let mut names: Vec<_> = fresh.map(|element| element[1].as_str().unwrap()).collect();
     names.sort();
     json!(names)
 }
@@ -26,8 +26,7 @@ fn a_tank_that_comes_or_goes_blinks_nothing_else() {
     stage.world.step(&actions);
     stage.look();
 
-    let mut newcomer = Newcomer::default();
-    newcomer.position = Some([3, 2].into());
+    let newcomer = Newcomer { position: Some([3, 2].into()), ..Newcomer::default() };
     stage.world.add_tank(newcomer).unwrap();
     stage.decide(&[""]);
     stage.look();
@@ -36,7 +35,7 @@ fn a_tank_that_comes_or_goes_blinks_nothing_else() {
     stage.world.remove_tank(Color::Blue);
     stage.decide(&[""]);
     stage.look();
-    assert!(stage.puppets[0].input.iter().all(|it| it[1] != "blue"));
+    assert!(stage.puppets[0].input.iter().all(|element| element[1] != "blue"));
 }
 
 #[test]

@@ -33,8 +33,14 @@ impl Stage {
             let agent = kernel.create_agent(tank.name()).unwrap();
             agent.execute("soar wait-snc on").unwrap();
             let sensors = Sensors::new(world.seed(), tank.color());
-            let (timetags, input, mistakes) = Default::default();
-            Puppet { agent, color: tank.color(), sensors, timetags, input, mistakes }
+            Puppet {
+                agent,
+                color: tank.color(),
+                sensors,
+                timetags: Default::default(),
+                input: Vec::new(),
+                mistakes: Vec::new(),
+            }
         };
         let puppets = world.tanks().iter().map(puppet).collect();
         kernel.stop_before(Phase::Input).unwrap();
@@ -67,7 +73,9 @@ impl Stage {
             puppet.sensors.show(&puppet.agent, &self.world.view(puppet.color).unwrap()).unwrap();
         }
         self.puppets[0].agent.execute("run 1 --phase").unwrap();
-        self.puppets.iter_mut().for_each(Puppet::read_input);
+        for puppet in &mut self.puppets {
+            puppet.read_input();
+        }
     }
 }
 
@@ -84,18 +92,18 @@ impl Puppet {
     fn read_input(&mut self) {
         let root = Identifier::parse("I2").unwrap();
         let wmes = self.agent.memory(root, usize::MAX, usize::MAX).unwrap().wmes;
-        let part =
-            |id, name| &wmes.iter().find(|it| it.id == id && it.attribute == name).unwrap().value;
+        let part = |id, name| {
+            &wmes.iter().find(|wme| wme.id == id && wme.attribute == name).unwrap().value
+        };
         let mut names = HashMap::from([(root, "@il".to_owned())]);
         self.input.clear();
         for wme in &wmes {
             let value = match wme.value {
                 Value::Id(child) => {
-                    let name = match wme.id == root {
-                        true => format!("@{}", wme.attribute),
-                        false => {
-                            format!("@{},{}", part(child, "position"), part(child, "distance"))
-                        }
+                    let name = if wme.id == root {
+                        format!("@{}", wme.attribute)
+                    } else {
+                        format!("@{},{}", part(child, "position"), part(child, "distance"))
                     };
                     assert!(names.insert(child, name.clone()).is_none(), "{name} is shared");
                     json!(name)

@@ -23,7 +23,9 @@ impl Default for Distances {
 impl Distances {
     pub(super) fn update(&mut self, open: Cells, jump: u8) {
         if (open, jump) != (self.open, self.jump) {
-            (self.open, self.jump, self.known) = (open, jump, [false; 256]);
+            self.open = open;
+            self.jump = jump;
+            self.known = [false; 256];
         }
     }
 
@@ -57,7 +59,10 @@ impl Distances {
             }
             let jumped = rings[ring(distance.wrapping_sub(self.jump))].spread(2);
             let reached = (rings[ring(distance - 1)].spread(1) | jumped) & left;
-            reached.for_each(|spot| (row[usize::from(spot)], furthest) = (distance, distance));
+            for spot in reached.spots() {
+                row[usize::from(spot)] = distance;
+                furthest = distance;
+            }
             rings[ring(distance)] = reached;
             left = left - reached;
         }

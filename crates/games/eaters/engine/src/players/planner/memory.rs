@@ -10,7 +10,7 @@ use crate::view::View;
 /// One district as it was last seen. Cells never seen are taken for floor with food on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Survey {
-    /// Neither a wall nor an eater that stands still.
+    /// The cells that hold neither a wall nor an eater that stands still.
     pub(super) open: Cells,
     pub(super) food: Cells,
 }
@@ -36,18 +36,21 @@ impl Memory {
             let is_me = sight.position() == me.position();
             // Only an eater that stands still is in the way. Two planners that each went round the
             // other could meet and turn back for ever.
-            let other =
-                sight.eater().filter(|_| !is_me).map(|name| (sight.position(), name.into()));
-            let stands =
-                other.as_ref().is_some_and(|it| before.contains(it) || !self.is_open(it.0));
+            let mut stands = false;
+            if !is_me && let Some(name) = sight.eater() {
+                let other = (sight.position(), name.to_owned());
+                stands = before.contains(&other) || !self.is_open(sight.position());
+                self.others.push(other);
+            }
             let is_open = !sight.is_wall() && !stands;
-            self.others.extend(other);
             let has_food = is_open && !is_me && sight.food().is_some();
             is_news |= self.note(sight.position(), is_open, has_food);
         }
         // An eater that sees too little finds its walls by touch.
         let turn = me.last_turn();
-        if let Some(motion) = turn.action.motion.filter(|_| turn.bumped) {
+        if turn.bumped
+            && let Some(motion) = turn.action.motion
+        {
             self.note(motion.target(turn.from), false, false);
         }
         is_news
@@ -66,7 +69,7 @@ impl Memory {
         self.districts.get(&district).unwrap_or(&Survey::UNSEEN)
     }
 
-    /// No board has a negative coordinate.
+    /// Whether a cell is not known to be blocked. No board has a negative coordinate.
     pub(super) fn is_open(&self, at: Position) -> bool {
         let (district, spot) = District::locate(at);
         at.x >= 0 && at.y >= 0 && self.survey(district).open.holds(spot)

@@ -39,8 +39,13 @@ pub struct Planner {
 impl Planner {
     /// A player for one game, which searches with `dice`.
     pub fn new(dice: Dice) -> Self {
-        let (memory, tour, journey) = Default::default();
-        Self { dice, memory, tour, jump: LEISURELY_JUMP, journey }
+        Self {
+            dice,
+            memory: Memory::default(),
+            tour: Tour::default(),
+            jump: LEISURELY_JUMP,
+            journey: Journey::default(),
+        }
     }
 
     /// The next motion of the tour, unless nothing in this district can be reached from within it.
@@ -75,7 +80,7 @@ impl Player for Planner {
     fn act(&mut self, view: &View<'_>) -> Action {
         let at = view.me().position();
         if self.memory.observe(view) {
-            self.journey.take_heart();
+            self.journey.allow_new_search();
         }
         let motion = (self.journey.go_on(&self.memory, at))
             .or_else(|| self.tour_district(view))

@@ -34,12 +34,15 @@ impl Tour {
     /// Starts from `here` and visits whichever of `wanted` can be reached, in the old order if it can.
     pub(super) fn revise(&mut self, here: Spot, wanted: Cells) {
         let mut missing = Cells::NONE;
-        wanted
-            .for_each(|spot| missing.set(spot, self.distances.between(here, spot) != UNREACHABLE));
+        for spot in wanted.spots() {
+            missing.set(spot, self.distances.between(here, spot) != UNREACHABLE);
+        }
         self.stops.retain(|&stop| missing.holds(stop));
         self.stops.insert(0, here);
-        self.stops.iter().for_each(|&stop| missing.set(stop, false));
-        missing.for_each(|spot| {
+        for &stop in &self.stops {
+            missing.set(stop, false);
+        }
+        for spot in missing.spots() {
             let last = self.stops.len();
             self.stops.push(spot);
             let best = (0..last).min_by_key(|&before| {
@@ -47,7 +50,7 @@ impl Tour {
                 self.leg(before, last) + self.leg(last, after) - self.leg(before, after)
             });
             self.stops[best.unwrap_or(0) + 1..].rotate_right(1);
-        });
+        }
     }
 
     /// Tries random changes, and keeps each that makes the tour no longer.

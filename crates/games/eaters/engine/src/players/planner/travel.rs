@@ -24,7 +24,7 @@ pub(super) struct Journey {
 
 impl Journey {
     /// Allows another search, because there is news.
-    pub(super) fn take_heart(&mut self) {
+    pub(super) fn allow_new_search(&mut self) {
         self.hopeless_from = None;
     }
 

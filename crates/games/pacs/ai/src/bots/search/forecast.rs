@@ -30,7 +30,7 @@ const TRUST: f32 = 0.8;
 const DENIAL: f32 = 0.5;
 
 pub(super) struct Forecast {
-    /// By turn, then by cell.
+    /// What entering a cell is worth, by turn and then by cell.
     values: Vec<Vec<f32>>,
     discounts: Vec<f32>,
 }

@@ -92,7 +92,8 @@ impl Team<'_> {
             self.replan(&mut plan, &order[..2]);
             let value = self.value(&plan);
             if value > best_value {
-                (best, best_value) = (plan, value);
+                best = plan;
+                best_value = value;
             }
         }
         best
@@ -100,7 +101,9 @@ impl Team<'_> {
 
     /// Drops the courses of `pacs`, and plans them in that order around all the others.
     fn replan(&mut self, plan: &mut JointPlan, pacs: &[usize]) {
-        pacs.iter().for_each(|&index| plan[index] = None);
+        for &index in pacs {
+            plan[index] = None;
+        }
         for &index in pacs {
             let openings = self.openings[index]
                 .iter()

@@ -1,5 +1,7 @@
 //! The best course for one pac, by beam search.
 
+use std::ops::Range;
+
 use pacs_engine::{Action, Cell, CellSet, Maze, Pac, Timers};
 
 use crate::bots::duel::cells;
@@ -33,17 +35,17 @@ struct Node {
 pub(super) struct Planner {
     /// Every node kept, turn after turn.
     nodes: Vec<Node>,
-    children: Vec<Node>,
-    /// By cell and cooldown, one more than the index of the best child there.
-    slots: Vec<u16>,
+    /// For each node of the latest turn, the cells that its course has entered.
+    eaten: Vec<CellSet>,
+    children: Children,
 }
 
 impl Planner {
     pub(super) fn new(maze: &Maze) -> Self {
         Self {
             nodes: Vec::new(),
-            children: Vec::new(),
-            slots: vec![0; maze.cell_count() * COOLDOWNS],
+            eaten: Vec::new(),
+            children: Children { nodes: Vec::new(), slots: vec![0; maze.cell_count() * COOLDOWNS] },
         }
     }
 
@@ -58,8 +60,19 @@ impl Planner {
         gain: impl Fn(usize, Cell) -> f32,
         promise: impl Fn(usize, Cell) -> f32,
     ) -> Course {
+        self.open(pac, openings, |cell| gain(0, cell));
+        for turn in 1..depth {
+            self.expand(maze, turn, |cell| gain(turn, cell), |cell| promise(turn, cell));
+            // A pac that has just used SPEED is behind for now, so the first turns are kept whole.
+            self.keep_best(if turn <= PATIENCE { 2 * width } else { width });
+        }
+        self.trace_back(openings, depth)
+    }
+
+    /// Starts the beam with a node for each opening.
+    fn open(&mut self, pac: &Pac, openings: &[(Action, f32)], gain: impl Fn(Cell) -> f32) {
         self.nodes.clear();
-        let mut beam = Vec::new();
+        self.eaten.clear();
         for &(action, value) in openings {
             let walk = cells(&action);
             let timers = match action {
@@ -67,76 +80,82 @@ impl Planner {
                 Action::Speed => Timers::AFTER_SPEED,
                 Action::Switch(_) => Timers::AFTER_SWITCH,
             };
-            let score = value + walk.iter().map(|&cell| gain(0, cell)).sum::<f32>();
-            let (entered, cell) =
-                ([0, 1].map(|i| walk.get(i).copied()), walk.last().copied().unwrap_or(pac.cell));
+            let score = value + walk.iter().map(|&cell| gain(cell)).sum::<f32>();
             self.nodes.push(Node {
                 parent: 0,
-                entered,
-                cell,
+                entered: [walk.first().copied(), walk.get(1).copied()],
+                cell: walk.last().copied().unwrap_or(pac.cell),
                 timers: timers.ticked(),
                 score,
                 rank: score,
             });
-            beam.push(CellSet::from_iter(walk.iter().copied()));
+            self.eaten.push(walk.iter().copied().collect());
         }
+    }
 
-        let mut next_beam = Vec::new();
-        for turn in 1..depth {
-            let first = self.nodes.len() - beam.len();
-            for (index, eaten) in (first..).zip(&beam) {
-                let node = self.nodes[index];
-                let gain = |cell: Cell| if eaten.contains(cell) { 0.0 } else { gain(turn, cell) };
-                let mut offer = |entered, cell, timers: Timers, score: f32| {
-                    let rank = score + promise(turn, cell);
-                    self.offer(Node {
-                        parent: index as u32,
-                        entered,
-                        cell,
-                        timers: timers.ticked(),
-                        score,
-                        rank,
-                    });
-                };
-                if node.timers.is_ready() || maze.neighbours(node.cell).is_empty() {
-                    offer([None; 2], node.cell, Timers::AFTER_SPEED, node.score);
-                    if turn >= PATIENCE {
-                        continue;
-                    }
-                }
-                for &next in maze.neighbours(node.cell) {
-                    let (score, ends) = (node.score + gain(next), maze.neighbours(next));
-                    if !node.timers.is_fast() || score > node.score || ends.len() == 1 {
-                        offer([Some(next), None], next, node.timers, score);
-                    }
-                    for &end in
-                        ends.iter().filter(|&&end| node.timers.is_fast() && end != node.cell)
-                    {
-                        offer([Some(next), Some(end)], end, node.timers, score + gain(end));
-                    }
+    /// The indices of the nodes of the latest turn.
+    fn beam(&self) -> Range<usize> {
+        self.nodes.len() - self.eaten.len()..self.nodes.len()
+    }
+
+    /// Offers a child for everything that each node of the beam can do in `turn`.
+    fn expand(
+        &mut self,
+        maze: &Maze,
+        turn: usize,
+        gain: impl Fn(Cell) -> f32,
+        promise: impl Fn(Cell) -> f32,
+    ) {
+        for (index, eaten) in self.beam().zip(&self.eaten) {
+            let node = self.nodes[index];
+            let gain = |cell: Cell| if eaten.contains(cell) { 0.0 } else { gain(cell) };
+            let mut offer = |entered, cell, timers: Timers, score: f32| {
+                self.children.offer(Node {
+                    parent: index as u32,
+                    entered,
+                    cell,
+                    timers: timers.ticked(),
+                    score,
+                    rank: score + promise(cell),
+                });
+            };
+            if node.timers.is_ready() || maze.neighbours(node.cell).is_empty() {
+                offer([None; 2], node.cell, Timers::AFTER_SPEED, node.score);
+                if turn >= PATIENCE {
+                    continue;
                 }
             }
-            self.children.iter().for_each(|child| self.slots[slot(child)] = 0);
-            // A pac that has just used SPEED is behind for now, so the first turns are kept whole.
-            let width = if turn <= PATIENCE { 2 * width } else { width };
-            if self.children.len() > width {
-                self.children.select_nth_unstable_by(width, |a, b| b.rank.total_cmp(&a.rank));
-                self.children.truncate(width);
+            for &next in maze.neighbours(node.cell) {
+                let score = node.score + gain(next);
+                let ends = maze.neighbours(next);
+                if !node.timers.is_fast() || score > node.score || ends.len() == 1 {
+                    offer([Some(next), None], next, node.timers, score);
+                }
+                for &end in ends.iter().filter(|&&end| node.timers.is_fast() && end != node.cell) {
+                    offer([Some(next), Some(end)], end, node.timers, score + gain(end));
+                }
             }
-            next_beam.extend(self.children.iter().map(|child| {
-                let mut eaten = beam[child.parent as usize - first];
-                eaten.extend(child.entered.into_iter().flatten());
-                eaten
-            }));
-            self.nodes.append(&mut self.children);
-            beam.clear();
-            std::mem::swap(&mut beam, &mut next_beam);
         }
+    }
 
-        let last = self.nodes.len() - beam.len()..self.nodes.len();
-        let mut index =
-            last.max_by(|&a, &b| self.nodes[a].rank.total_cmp(&self.nodes[b].rank)).unwrap_or(0);
-        let (prospect, mut visits) = (self.nodes[index].rank - self.nodes[index].score, Vec::new());
+    /// Makes the `width` children that rank highest the new beam.
+    fn keep_best(&mut self, width: usize) {
+        let (first, parents) = (self.beam().start, self.eaten.len());
+        for child in self.children.take_best(width) {
+            let mut eaten = self.eaten[child.parent as usize - first];
+            eaten.extend(child.entered.into_iter().flatten());
+            self.eaten.push(eaten);
+            self.nodes.push(child);
+        }
+        self.eaten.drain(..parents);
+    }
+
+    /// Follows the beam's best node back to its opening.
+    fn trace_back(&self, openings: &[(Action, f32)], depth: usize) -> Course {
+        let by_rank = |&a: &usize, &b: &usize| self.nodes[a].rank.total_cmp(&self.nodes[b].rank);
+        let mut index = self.beam().max_by(by_rank).unwrap_or(0);
+        let prospect = self.nodes[index].rank - self.nodes[index].score;
+        let mut visits = Vec::new();
         for turn in (0..depth).rev() {
             visits.extend(self.nodes[index].entered.into_iter().flatten().map(|cell| (turn, cell)));
             if turn > 0 {
@@ -145,16 +164,37 @@ impl Planner {
         }
         Course { opening: openings[index].0, visits, prospect }
     }
+}
+
+/// The candidates for the next turn's beam.
+struct Children {
+    nodes: Vec<Node>,
+    /// For each cell and cooldown, one more than the index of the best child there.
+    slots: Vec<u16>,
+}
+
+impl Children {
+    /// Takes out the `width` children that rank highest, and forgets the others.
+    fn take_best(&mut self, width: usize) -> impl Iterator<Item = Node> {
+        for child in &self.nodes {
+            self.slots[slot(child)] = 0;
+        }
+        if self.nodes.len() > width {
+            self.nodes.select_nth_unstable_by(width, |a, b| b.rank.total_cmp(&a.rank));
+            self.nodes.truncate(width);
+        }
+        self.nodes.drain(..)
+    }
 
     /// Keeps the best child for each cell and cooldown, so that the beam stays spread out.
     fn offer(&mut self, child: Node) {
         let slot = &mut self.slots[slot(&child)];
         match usize::from(*slot).checked_sub(1) {
             None => {
-                self.children.push(child);
-                *slot = self.children.len() as u16;
+                self.nodes.push(child);
+                *slot = self.nodes.len() as u16;
             }
-            Some(rival) if self.children[rival].score < child.score => self.children[rival] = child,
+            Some(rival) if self.nodes[rival].score < child.score => self.nodes[rival] = child,
             Some(_) => {}
         }
     }

@@ -96,10 +96,13 @@ fn habits(at: &Situation<'_>, enemy: &Pac, ours: &OurPac, sees_us: bool) -> Vec<
             let food: f32 = route.cells().iter().map(|&cell| at.worth(cell)).sum();
             let closes =
                 at.chart.distance(route.cells()[0], ours.pac.cell) < gap || end == ours.pac.cell;
-            let mood = match sees_us && closes {
-                true if enemy.kind.beats(ours.pac.kind) => 3.0,
-                true if ours.pac.kind.beats(enemy.kind) => 0.1,
-                _ => 1.0,
+            let approaches = sees_us && closes;
+            let mood = if approaches && enemy.kind.beats(ours.pac.kind) {
+                3.0
+            } else if approaches && ours.pac.kind.beats(enemy.kind) {
+                0.1
+            } else {
+                1.0
             };
             pace * mood * (0.5 + 1.5 * food)
         }
@@ -107,6 +110,8 @@ fn habits(at: &Situation<'_>, enemy: &Pac, ours: &OurPac, sees_us: bool) -> Vec<
     let mut habits =
         Vec::from_iter(actions(at.maze, enemy).into_iter().map(|action| (action, habit(action))));
     let total: f32 = habits.iter().map(|(_, share)| share).sum();
-    habits.iter_mut().for_each(|(_, share)| *share /= total);
+    for (_, share) in &mut habits {
+        *share /= total;
+    }
     habits
 }
