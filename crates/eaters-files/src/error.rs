@@ -29,7 +29,8 @@ pub struct FileError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Place {
     line: usize,
-    column: usize,
+    /// The column is unknown for a fault of a whole line.
+    column: Option<usize>,
     before: String,
     after: String,
 }
@@ -53,7 +54,7 @@ impl FileError {
         let after = tail.lines().next().unwrap_or_default();
         let place = Place {
             line: head.bytes().filter(|&byte| byte == b'\n').count() + 1,
-            column: before.chars().count() + 1,
+            column: Some(before.chars().count() + 1),
             before: match before.char_indices().nth_back(CONTEXT) {
                 Some((start, _)) => format!("…{}", &before[start..]),
                 None => before.to_owned(),
@@ -66,6 +67,14 @@ impl FileError {
         Self { place: Some(Box::new(place)), ..Self::new(path, cause) }
     }
 
+    /// This error, as a fault of its whole line rather than of one character.
+    pub(crate) fn without_column(mut self) -> Self {
+        if let Some(place) = &mut self.place {
+            place.column = None;
+        }
+        self
+    }
+
     /// The path of the file that cannot be used.
     pub fn path(&self) -> &Path {
         &self.path
@@ -76,9 +85,9 @@ impl FileError {
         self.place.as_ref().map(|place| place.line)
     }
 
-    /// The fault's character in its line, from 1, unless the fault is of the whole file.
+    /// The fault's character in its line, from 1, unless the fault is of a whole line or file.
     pub fn column(&self) -> Option<usize> {
-        self.place.as_ref().map(|place| place.column)
+        self.place.as_ref()?.column
     }
 
     /// What is wrong.
@@ -88,8 +97,8 @@ impl FileError {
 
     fn headline(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(&self.path.to_string_lossy()))?;
-        if let Some(place) = &self.place {
-            write!(f, ":{}:{}", place.line, place.column)?;
+        for number in [self.line(), self.column()].into_iter().flatten() {
+            write!(f, ":{number}")?;
         }
         write!(f, ": {}", printable(&self.cause))
     }
@@ -112,7 +121,10 @@ impl fmt::Display for FileError {
         let Some(place) = &self.place else { return Ok(()) };
         let (number, before) = (place.line.to_string(), printable(&place.before));
         write!(f, "\n  {number} | {before}{}", printable(&place.after).trim_end())?;
-        write!(f, "\n  {} | {}^", " ".repeat(number.len()), " ".repeat(before.width()))
+        if place.column.is_some() {
+            write!(f, "\n  {} | {}^", " ".repeat(number.len()), " ".repeat(before.width()))?;
+        }
+        Ok(())
     }
 }
 

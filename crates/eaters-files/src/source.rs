@@ -41,6 +41,11 @@ impl Source<'_> {
         }
     }
 
+    /// An error of a whole line, which is counted from 1.
+    pub fn error_on_line(&self, line: usize, cause: impl fmt::Display) -> FileError {
+        self.error_on(line, 1, cause).without_column()
+    }
+
     /// Adds a warning at a byte offset. `cause` is formatted only if the warning is kept.
     pub fn warn(&self, offset: usize, cause: impl fmt::Display) {
         let mut warnings = self.files.warnings.borrow_mut();

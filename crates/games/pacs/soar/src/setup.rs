@@ -73,7 +73,7 @@ impl GameSetup<Pacs> for Setup {
                 let files = Files::default();
                 let source = files.read(path)?;
                 let drawn = Self::drawn(&source.text);
-                drawn.map_err(|error| source.error_on(error.line, 1, error.cause))?.board
+                drawn.map_err(|error| source.error_on_line(error.line, error.cause))?.board
             }
         };
         Ok(Self { board, turns: self.turns })
