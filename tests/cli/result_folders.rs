@@ -224,3 +224,19 @@ mod signals {
         assert!(!desk.path("out").exists());
     }
 }
+
+#[test]
+fn verdicts_of_an_older_meaning_open_as_they_were_but_are_reached_again_by_a_rerun() {
+    for (scenario, before, after, reused) in [
+        ("commands", "1.0 out of 1", "0.3 out of 1", false),
+        ("halts", "0.7 out of 1", "0.3 out of 1", true),
+    ] {
+        let desk = Desk::new();
+        let old = repository(&format!("tests/results/grade-2-{scenario}"));
+        desk.eaters("merge --out out", &[&old]).exits(0).prints(before);
+        let inputs = [format!("{scenario}.toml"), "loose".to_owned()];
+        let [file, class] = inputs.map(|name| repository(&format!("tests/results/inputs/{name}")));
+        let ran = desk.eaters("grade --out out", &[&file, &class]).exits(0).prints(after);
+        assert_eq!(ran.stderr.contains("2 of 3 submissions were done"), reused);
+    }
+}

@@ -160,3 +160,35 @@ fn an_agents_own_words_are_kept_and_soars_notices_are_not() {
         test(&case(keys), &rule("(write hello)"), "").exits(0);
     }
 }
+
+#[test]
+fn commands_are_compared_as_each_game_understands_them() {
+    let pacs = "game = 'pacs'\n[[case]]\nopponents = ['forager']";
+    let (eaters, tanks) = ("[[case]]", "game = 'tanksoar'\n[[case]]");
+    // Each row says whether the command is the pattern, and whether the game carries out the pattern.
+    for (head, command, pattern, is_it, is_obeyed) in [
+        (eaters, "^Jump <c>) (<c> ^direction E", "jump.direction = 'east'", true, true),
+        (eaters, "^move <c>) (<c> ^direction east", "MOVE.direction = 'e'", true, true),
+        (eaters, "^move <c>) (<c> ^direction W", "move.direction = 'east'", false, false),
+        (eaters, "^move <c>) (<c> ^direction e |East|", "move.direction = 'east'", false, true),
+        (eaters, "^move <c>) (<c> ^direction east ^status x", "move = {}", false, false),
+        (tanks, "^Fire <c>) (<c> ^a b", "fire.weapon = 'missile'", true, true),
+        (tanks, "^radar <c>) (<c> ^switch |ON|", "radar.switch = 'on'", true, true),
+        (tanks, "^radar-power <c>) (<c> ^setting 99.0", "radar-power.setting = 14", true, true),
+        (tanks, "^rotate <c>) (<c> ^direction |Left|", "rotate.direction = 'left'", false, false),
+        (pacs, "^Move <c>) (<c> ^id 0 ^direction n", "move.direction = 'north'", true, true),
+        (pacs, "^switch <c>) (<c> ^id 0 ^type |ROCK|", "switch.type = 'rock'", true, true),
+        ("game = 'none'\n[[case]]", "^Go <c>) (<c> ^to hall", "go.to = 'hall'", false, false),
+    ] {
+        let agent = format!(
+            "{}sp {{give (state <s> ^io.output-link <o>) --> (<o> {command})}}",
+            "soar wait-snc on\n"
+        );
+        let scenario = format!(
+            "{head}\nname = 'a'\nturns = 1\n[case.expect]\ncommands = [{{ {pattern} }}]
+             never_commands = [{{ {pattern} }}]\nonly_commands = [{{ {pattern} }}]"
+        );
+        let ran = test(&scenario, &agent, "--json");
+        assert_eq!(met(&ran), json!([is_it, !is_obeyed, is_it]), "{command}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eaters_arena::with_game;
-use eaters_classroom::{Exam, ScenarioFile, Submission};
+use eaters_classroom::{ScenarioFile, ScenarioRun, Submission};
 use eaters_game::Game;
 
 use crate::{
@@ -55,7 +55,7 @@ impl Grade {
         let submissions: Vec<_> =
             found.map(|it| it.with_entry(self.play.entry.as_deref())).collect();
         let host = soar.host(true)?;
-        let exam = Exam::new(&host, &scenario, &conditions).map_err(Failure::input)?;
+        let exam = ScenarioRun::new(&host, &scenario, &conditions, None).map_err(Failure::input)?;
         let gradebook = self.folder.run(&self.play.jobs, "submissions", |run, progress| {
             eaters_classroom::grade(&exam, &submissions, run, |done, all| progress.show(done, all))
         })?;

@@ -9,14 +9,15 @@ use std::{
 use console::style;
 use eaters_arena::{Roster, Source, with_game};
 use eaters_classroom::{
-    Candidate, CaseResult, Coverage, Exam, Report, Scenario, ScenarioFile, Verdict as CaseVerdict,
-    printable,
+    AgentUnderTest, CaseResult, Coverage, FileCoverage, Report, Scenario, ScenarioFile,
+    ScenarioRun, Verdict as CaseVerdict, printable,
 };
 use eaters_game::Game;
 use eaters_grid::Seed;
 use serde::Serialize;
 
 use crate::{
+    annotation::{Annotation, Level},
     classroom::{PlayFlags, Progress, ScenarioGameFlag},
     examples,
     failure::{Failure, Result, Verdict},
@@ -62,7 +63,7 @@ pub(crate) struct Test {
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = output::file())]
     gradescope: Option<PathBuf>,
-    /// Write each rule's firings as an lcov file, and list the rules that never fired.
+    /// Write each rule's firings as an lcov file, and sum up each file, with its rules that never fired.
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = output::file())]
     coverage: Option<PathBuf>,
@@ -98,12 +99,17 @@ impl Test {
             output::save(path, eaters_classroom::gradescope(&reports))?;
         }
         let mut coverage = Coverage::default();
-        reports.iter().for_each(|report| coverage.merge(&report.coverage));
+        for report in &reports {
+            coverage.merge(&report.coverage);
+        }
         if let Some(path) = &self.coverage {
             output::save(path, coverage.lcov())?;
         }
         let mut cases = reports.iter().flat_map(|report| &report.cases);
         let verdict = Verdict::failed_if(cases.any(|case| case.verdict != CaseVerdict::Passed));
+        for case in reports.iter().flat_map(|report| &report.cases) {
+            annotate(case);
+        }
         match self.print(&reports, &coverage) {
             Ok(()) | Err(Failure::ReaderLeft) => Ok(verdict),
             Err(failure) => Err(failure),
@@ -123,9 +129,10 @@ impl Test {
     fn test_all<G: Game>(&self, soar: &SoarFlag, files: &[ScenarioFile]) -> Result<Vec<Report>> {
         let roster = examples::roster::<G>();
         let scenarios = self.chosen(files, &roster)?;
-        let candidate = Candidate::named(&self.agent, &roster, self.play.entry.as_deref())?;
+        let agent = AgentUnderTest::named(&self.agent, &roster, self.play.entry.as_deref())?;
         let player = roster.player(&self.agent, Path::new(""));
-        let is_built_in = player.is_ok_and(|it| !matches!(it.source(), Some(Source::File(_))));
+        let is_built_in =
+            player.is_ok_and(|player| !matches!(player.source(), Some(Source::File(_))));
         if self.coverage.is_some() && is_built_in {
             return Err(Failure::input("--coverage needs a Soar agent in a file"));
         }
@@ -134,25 +141,27 @@ impl Test {
             fs::create_dir_all(folder).map_err(|cause| Failure::writing(path, cause))?;
             output::reserve(path)?;
         }
-        let host =
-            soar.host(candidate.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
+        let host = soar.host(agent.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
         let mut conditions = self.play.conditions();
-        (conditions.game_seeds, conditions.trace) = (self.game_seed.clone(), self.trace);
+        conditions.game_seeds = self.game_seed.clone();
+        conditions.trace = self.trace;
         conditions.coverage = self.coverage.is_some();
         // Every scenario is known to be usable before any is played.
-        let exams = scenarios.iter().map(|scenario| Exam::new(&host, scenario, &conditions));
-        let exams = exams.collect::<Result<Vec<_>, _>>().map_err(Failure::input)?;
+        let runs = scenarios
+            .iter()
+            .map(|scenario| ScenarioRun::new(&host, scenario, &conditions, Some(&agent)));
+        let runs = runs.collect::<Result<Vec<_>, _>>().map_err(Failure::input)?;
         let mut saved = HashSet::new();
-        let test = |exam: &Exam<'_, G>| {
+        let test = |run: &ScenarioRun<'_, G>| {
             let progress = Progress::of("games");
             let show = |done, all| progress.show(done, all);
-            let mut report = exam.test(&candidate, self.play.jobs.get(), show)?;
+            let mut report = run.test(&agent, self.play.jobs.get(), show)?;
             for case in &mut report.cases {
                 self.save_replay(&report.title, case, &mut saved);
             }
             Ok(report)
         };
-        exams.iter().map(test).collect()
+        runs.iter().map(test).collect()
     }
 
     fn chosen<G: Game>(
@@ -165,7 +174,9 @@ impl Test {
         let Some(wanted) = &self.case else { return Ok(scenarios) };
         let names: Vec<_> = scenarios.iter().flat_map(Scenario::case_names).collect();
         let refusal = format!("there is no case {wanted:?} among {names:?}");
-        scenarios.iter_mut().for_each(|scenario| scenario.keep_case(wanted));
+        for scenario in &mut scenarios {
+            scenario.keep_case(wanted);
+        }
         scenarios.retain(|scenario| scenario.case_names().len() > 0);
         if scenarios.is_empty() { Err(Failure::Input(refusal)) } else { Ok(scenarios) }
     }
@@ -187,24 +198,62 @@ impl Test {
     }
 }
 
+/// Under GitHub Actions, marks the lines at which a case fails.
+fn annotate(case: &CaseResult) {
+    let mark = |level, line, message: &str| {
+        let file = case.file.as_deref();
+        Annotation { level, file, line, column: None, title: &case.name, message }.print();
+    };
+    for check in case.checks.iter().filter(|check| !check.met) {
+        let mut message = format!("expected {}, got {}", check.expected, check.actual);
+        message.extend(case.hint.iter().map(|hint| format!("\n{hint}")));
+        mark(Level::Error, check.line.or(case.line), &message);
+    }
+    match (case.verdict, &case.diagnosis) {
+        (CaseVerdict::Error, diagnosis) => {
+            let message =
+                format!("{}\n{}", case.headline(), diagnosis.as_deref().unwrap_or_default());
+            mark(Level::Error, case.line, message.trim_end());
+        }
+        (CaseVerdict::Passed, Some(diagnosis)) => mark(Level::Warning, case.line, diagnosis),
+        _ => {}
+    }
+}
+
+/// Sums up the rules that fired, file by file, with those that never did under each.
 fn describe_coverage(coverage: &Coverage, reports: &[Report]) -> String {
-    let unfired: Vec<_> = coverage.rules().filter(|rule| rule.firings == 0).collect();
-    let all = coverage.rules().count();
-    let mut text = format!("\n{} of {} fired.", all - unfired.len(), output::counted(all, "rule"));
+    let share = |fired, all| format!("{fired} of {} fired", output::counted(all, "rule"));
+    let files: Vec<_> = coverage.files().collect();
+    let fired: usize = files.iter().map(FileCoverage::fired).sum();
+    let all: usize = files.iter().map(|file| file.rules.len()).sum();
+    let mut text = format!("\n{}.", share(fired, all));
     if reports.iter().flat_map(|report| &report.cases).any(|case| case.error.is_some()) {
         text += " Games that ended in an error are not counted.";
     }
-    if !unfired.is_empty() {
+    if fired < all {
         text += " Never fired:";
     }
-    text.extend(
-        unfired.iter().map(|it| format!("\n  {}:{}: {}", it.file.display(), it.line, it.name)),
-    );
+    for file in files {
+        let path = file.path.display();
+        text += &format!("\n  {path}: {}", share(file.fired(), file.rules.len()));
+        for rule in file.rules.iter().filter(|rule| rule.firings == 0) {
+            text += &format!("\n    {path}:{}: {}", rule.line, rule.name);
+        }
+    }
     printable(&text)
 }
 
+/// A line of a failure's details. GitHub Actions would obey one that started with `::`, even after
+/// spaces, and an agent can print anything.
+fn indented(line: &str) -> String {
+    let mark = if line.trim_start().starts_with("::") { "> " } else { "" };
+    format!("      {mark}{line}").trim_end().to_owned()
+}
+
 fn print_json(report: &Report) -> Result {
-    report.remarks.iter().for_each(|remark| tracing::warn!("{}", printable(remark)));
+    for remark in &report.remarks {
+        tracing::warn!("{}", printable(remark));
+    }
     let line = |case| output::print_json(&CaseLine { scenario: &report.title, case });
     report.cases.iter().try_for_each(line)
 }
@@ -221,10 +270,13 @@ fn print_text(report: &Report) -> Result {
         let has_details = case.verdict == CaseVerdict::Failed;
         let headline = if has_details { String::new() } else { format!(" ({})", case.headline()) };
         output::print(format_args!("{label} {}{}", printable(&case.name), style(headline).dim()))?;
+        if case.verdict != CaseVerdict::Passed {
+            output::print(case.places().trim_end())?;
+        }
         // An agent that does not load fails every case in the same words.
         let details = case.to_string();
         if !details.is_empty() && details != last_details {
-            let lines = details.lines().map(|line| format!("      {line}").trim_end().to_owned());
+            let lines = details.lines().map(|line| indented(line));
             output::print(format_args!("\n{}\n", lines.collect::<Vec<_>>().join("\n")))?;
             last_details = details;
         }
@@ -233,8 +285,8 @@ fn print_text(report: &Report) -> Result {
         let remarks = printable(&report.remarks.join("\n"));
         output::print(format_args!("\neaters check doubts:\n{remarks}"))?;
     }
-    let [passed, failed, errors] =
-        [CaseVerdict::Passed, CaseVerdict::Failed, CaseVerdict::Error].map(|it| report.count(it));
+    let [passed, failed, errors] = [CaseVerdict::Passed, CaseVerdict::Failed, CaseVerdict::Error]
+        .map(|verdict| report.count(verdict));
     let (points, most) = (report.points(), report.max_points());
     output::print(format_args!(
         "\n{passed} passed, {failed} failed, {errors} in error; {points} of {most} points"

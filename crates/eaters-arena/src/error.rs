@@ -47,6 +47,9 @@ pub enum PlayError {
         /// Each error that has a place in the agent's files.
         diagnostics: Vec<soar_sml::Diagnostic>,
     },
+    /// A test's fixture does not load, which is no fault of the agent's.
+    #[error("{0:#}")]
+    Fixture(Box<soar_sml::SourceError>),
     /// Soar could not be found or loaded, or is damaged.
     #[error("{0}")]
     NoSoar(String),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eaters_game::{End, Ending, Finding, Problem, Status};
 use eaters_grid::{Position, Seed};
 use serde::{Deserialize, Serialize};
-use soar_sml::inspect::Counts;
+use soar_sml::inspect::{Counts, VerdictCall};
 
 use crate::harness::Observed;
 
@@ -31,6 +31,9 @@ pub struct Standing {
     pub stats: BTreeMap<String, i64>,
     /// What went wrong with it, with whatever stopped it first.
     pub findings: Vec<Finding>,
+    /// The calls of `(succeeded)` and `(failed)` that its rules have made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub verdicts: Vec<VerdictCall>,
     /// Soar's own counts, if it is an agent whose job [asked for them](crate::Job::report_counts).
     #[serde(skip_serializing_if = "Option::is_none", default)]
     pub soar: Option<Counts>,

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use crate::{
     error::Error,
-    exam::{CaseResult, Report, Verdict},
     pages::render,
+    testing::{CaseResult, Report, Verdict},
     text::{MAX_CELL, MAX_PASSAGE, printable, shortened, total},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 pub fn junit(reports: &[Report]) -> Result<String, Error> {
     let case = |case: &CaseResult| {
         let case = cut_short(case);
-        context! { headline => case.headline(), details => case.to_string(), ..minijinja::Value::from_serialize(case) }
+        context! { headline => case.headline(), details => case.places() + &case.to_string(), ..minijinja::Value::from_serialize(case) }
     };
     let counts = |reports: &[Report]| {
         let count = |verdict| reports.iter().map(|report| report.count(verdict)).sum::<usize>();

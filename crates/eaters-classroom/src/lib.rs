@@ -21,7 +21,7 @@
 //! # Ok::<(), eaters_files::FileError>(())
 //! ```
 //!
-//! - An [`Exam`] puts one [`Candidate`] through a [`Scenario`], and gives a [`Report`], which can
+//! - A [`ScenarioRun`] puts one [`AgentUnderTest`] through a [`Scenario`], and gives a [`Report`], which can
 //!   become [`junit`] or [`gradescope`] files.
 //! - [`grade`] puts a class of [`Submission`]s through one, and writes a [`Gradebook`] and pages.
 //! - A [`Tournament`] plays players against each other, and writes a [`Leaderboard`].
@@ -34,7 +34,6 @@
 
 mod digest;
 mod error;
-mod exam;
 mod export;
 mod folder;
 mod grading;
@@ -45,22 +44,24 @@ mod scenario;
 mod shard;
 mod sites;
 mod submission;
+mod testing;
 mod text;
 mod tournament;
 
 pub use self::{
     error::Error,
-    exam::{
-        Breakdown, CaseResult, Conditions, Coverage, Exam, FailedGame, Report, RuleFirings, Verdict,
-    },
     export::{gradescope, junit},
     folder::{Done, Run},
     grading::{Gradebook, Mark, Outcome, grade},
     merge::{Merged, merge},
-    scenario::{Check, Scenario, ScenarioFile},
+    scenario::{CaseGame, Check, Expectations, Scenario, ScenarioFile},
     shard::{ParseShardError, Shard},
     sites::{FilledWorksheet, SITE_FILES, Worksheet},
-    submission::{Candidate, Student, Submission},
+    submission::{AgentUnderTest, Student, Submission},
+    testing::{
+        CaseError, CaseResult, Conditions, Coverage, FailedGame, FileCoverage, Report, RuleFirings,
+        ScenarioError, ScenarioRun, Verdict,
+    },
     text::{printable, spreadsheet_text},
     tournament::{
         Absentee, Comparison, Contestant, Estimate, Format, Leaderboard, Placing, Tournament,

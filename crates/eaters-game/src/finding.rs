@@ -46,6 +46,12 @@ pub enum Problem {
     LostDatabase,
     /// None of its rules uses the input link or the output link, so it is not made for a game.
     UnusedLinks,
+    /// One of its rules called `(exec ...)`, and nothing answered.
+    UnansweredCall,
+    /// One of its rules called `(failed)`.
+    Failed,
+    /// One of its rules called `(succeeded)`. Nothing is wrong, but it says why the agent halted.
+    Succeeded,
 }
 
 impl fmt::Display for Problem {
@@ -70,6 +76,9 @@ impl fmt::Display for Problem {
             Self::LostDatabase => "database not used",
             Self::MaxElaborations => "max-elaborations",
             Self::UnusedLinks => "links not used",
+            Self::UnansweredCall => "unanswered call",
+            Self::Failed => "called (failed)",
+            Self::Succeeded => "called (succeeded)",
         })
     }
 }

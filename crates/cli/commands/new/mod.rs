@@ -3,11 +3,14 @@
 mod workflow;
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
+use eaters_arena::with_game;
+use eaters_classroom::ScenarioFile;
 use include_dir::Dir;
+use soar_sml::host::Project;
 
 use self::workflow::Workflow;
 use crate::{
@@ -20,7 +23,8 @@ const EXAMPLES: &str = "\
 Examples:
   eaters new my-eater     An agent, a scenario that it passes, and a GitHub Actions workflow
   eaters new --lab 1      The first lab's handout, starter and scenario
-  eaters new --examples   The example agents, maps and scenarios, and all the labs with solutions";
+  eaters new --examples   The example agents, maps and scenarios, and all the labs with solutions
+  eaters new handout --students lab.toml   Your own scenario, as students may have it";
 
 /// A path in the new folder, and what goes there.
 type File = (PathBuf, Vec<u8>);
@@ -32,12 +36,16 @@ pub(crate) struct New {
     /// The folder. If it exists, no file in it is replaced.
     #[arg(value_name = "DIR", required_unless_present_any = ["lab", "examples"])]
     folder: Option<PathBuf>,
-    /// Write this lab as students get it, without its solution. The folder is lab-N unless named.
+    /// Write this lab as students get it, without its solution and hidden cases. The folder is lab-N unless named.
     #[arg(long, value_name = "N", conflicts_with = "examples")]
     lab: Option<String>,
-    /// Write all the examples. The folder is `examples` unless named.
+    /// Write all the examples, with the labs' solutions and hidden cases. The folder is `examples`
+    /// unless named.
     #[arg(long)]
     examples: bool,
+    /// Write the students' copy of this scenario: its cases that are not hidden, and their files.
+    #[arg(long, value_name = "SCENARIO.toml", conflicts_with_all = ["lab", "examples"])]
+    students: Option<PathBuf>,
     #[command(flatten)]
     workflow: Workflow,
 }
@@ -45,13 +53,16 @@ pub(crate) struct New {
 impl New {
     pub(crate) fn run(self) -> Result<Verdict> {
         let (default, mut files, next) = if let Some(number) = self.lab {
-            let mut files = files_in(lab(&number)?);
-            files.retain(|(path, _)| !path.ends_with("solution.soar"));
-            (format!("lab-{number}"), files, "begin with README.md.")
+            (format!("lab-{number}"), students_lab(lab(&number)?)?, "begin with README.md.")
+        } else if let Some(scenario) = &self.students {
+            (String::new(), students_copy(scenario)?, "there is no hidden case. Add your handout.")
         } else if self.examples {
             let mut files = files_in(&examples::FILES);
-            files.retain(|(path, _)| path.extension().is_none_or(|it| it != "rs"));
-            ("examples".to_owned(), files, "try:\n  eaters run agents/nibbler.soar --watch")
+            files.retain(|(path, _)| path.extension().is_none_or(|extension| extension != "rs"));
+            let next = "try:\n  eaters run agents/nibbler.soar --watch\n\
+                        Its labs have their solutions and hidden cases, so do not hand them out. \
+                        Students get a lab with `eaters new --lab N`.";
+            ("examples".to_owned(), files, next)
         } else {
             let mut files = self.workflow.files()?;
             files.extend([
@@ -82,6 +93,36 @@ fn lab(number: &str) -> Result<&'static Dir<'static>> {
     })
 }
 
+/// The students' copy of a scenario that is known to be usable.
+fn students_copy(scenario: &Path) -> Result<Vec<File>> {
+    let file = ScenarioFile::read(scenario)?;
+    with_game!(file.known_game()?, G => drop(file.scenario(&examples::roster::<G>())?));
+    Ok(file.students_copy()?)
+}
+
+/// A lab's handout, its starter with all that this sources, and the students' copy of its scenario.
+fn students_lab(lab: &Dir) -> Result<Vec<File>> {
+    let folder = tempfile::tempdir().map_err(|cause| Failure::writing(&env::temp_dir(), cause))?;
+    let mut files = files_in(lab);
+    for (path, contents) in &files {
+        save(&folder.path().join(path), contents)?;
+    }
+    let starter = Project::read(&folder.path().join("starter.soar")).files;
+    let is_starter =
+        |path: &Path| starter.iter().any(|(file, _)| *file == folder.path().join(path));
+    files.retain(|(path, _)| path == Path::new("README.md") || is_starter(path));
+    files.extend(students_copy(&folder.path().join("scenario.toml"))?);
+    files.sort();
+    files.dedup();
+    Ok(files)
+}
+
+fn save(path: &Path, contents: &[u8]) -> Result {
+    let parent = path.parent().unwrap_or(Path::new(""));
+    fs::create_dir_all(parent).map_err(|cause| Failure::writing(parent, cause))?;
+    output::save(path, contents)
+}
+
 fn files_in(top: &Dir) -> Vec<File> {
     let (mut files, mut folders) = (Vec::new(), vec![top]);
     while let Some(folder) = folders.pop() {
@@ -106,9 +147,7 @@ fn write_new(folder: &Path, mut files: Vec<File>) -> Result {
         }
     }
     for (path, bytes) in &files {
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(|cause| Failure::writing(parent, cause))?;
-        output::save(path, bytes)?;
+        save(path, bytes)?;
     }
     files.iter().try_for_each(|(path, _)| output::print(path.display()))
 }

@@ -21,7 +21,13 @@ pub enum ConditionResult {
 }
 
 impl ConditionResult {
-    pub(super) fn of(agent: &Agent, condition: &str) -> Result<Self> {
+    /// Says only whether it matches, since explaining a miss can change the order of later firings.
+    pub(super) fn so_far(agent: &Agent, condition: &str) -> Result<Self> {
+        let miss = Self::Fails("no match now".to_owned());
+        Ok(if agent.matches_now(condition)? { Self::Matches } else { miss })
+    }
+
+    pub(super) fn at_end(agent: &Agent, condition: &str) -> Result<Self> {
         let refusal = match agent.matches_now(condition) {
             Ok(true) => return Ok(Self::Matches),
             Ok(false) => None,
@@ -38,6 +44,7 @@ impl ConditionResult {
 }
 
 /// Conditions that are tried at every moment, each until it has matched.
+#[derive(Default)]
 pub(super) struct Watches {
     watches: Vec<Watch>,
     /// For each, the decision in which it first matched, from 1.
@@ -46,9 +53,13 @@ pub(super) struct Watches {
 }
 
 impl Watches {
-    pub(super) fn new(agent: &Agent, conditions: &[String]) -> Result<Self> {
-        let watches = conditions.iter().map(|condition| agent.watch(condition));
-        Ok(Self::of(watches.collect::<Result<_>>()?))
+    /// Starts to watch these conditions, unless it has started already.
+    pub(super) fn start(&mut self, agent: &Agent, conditions: &[String]) -> Result<()> {
+        if self.watches.is_empty() {
+            let watches = conditions.iter().map(|condition| agent.watch(condition));
+            *self = Self::of(watches.collect::<Result<_>>()?);
+        }
+        Ok(())
     }
 
     fn of(watches: Vec<Watch>) -> Self {

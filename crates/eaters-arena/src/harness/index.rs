@@ -129,3 +129,40 @@ fn required_features(pattern: &CommandPattern) -> Vec<Feature> {
     }
     features
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use serde_json::json;
+    use soar_sml::Identifier;
+
+    use super::*;
+
+    #[test]
+    fn the_first_match_is_found_without_trying_the_other_patterns() {
+        let (command, inner) = (Identifier::parse("C1").unwrap(), Identifier::parse("I1").unwrap());
+        let pattern = |json| serde_json::from_value::<CommandPattern>(json).unwrap();
+        let numbered =
+            (0..1000).map(|n| json!({ "say": { "to": "all", "in": { "x": f64::from(n) / 7.0 } } }));
+        let patterns = numbered.chain([json!("say")]).map(pattern);
+        let mut index = PatternIndex::new(patterns.enumerate());
+        for n in 0..1000 {
+            let lookups = Cell::new(0);
+            let lookup = |id| {
+                lookups.set(lookups.get() + 1);
+                let rounded = (f64::from(n) / 7.0 * 1e6).round() / 1e6;
+                if id == inner {
+                    return vec![("x".to_owned(), Value::Float(rounded))];
+                }
+                vec![("to".into(), Value::String("all".into())), ("in".into(), Value::Id(inner))]
+            };
+            let value = Value::Id(command);
+            let given = Given::new("say", &value, &lookup);
+            assert_eq!(index.first_match(&given), Some(n as usize));
+            assert!(lookups.get() <= 3);
+            index.remove(n as usize);
+            assert_eq!(index.first_match(&given), Some(1000));
+        }
+    }
+}

@@ -9,10 +9,10 @@ mod pairing;
 mod pattern;
 mod tree;
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Result, rule::RuleRef};
+use soar_sml::{Agent, Error, Result, Script, rule::RuleRef};
 
 use self::{commands::CommandLog, conditions::Watches, input::ScriptedInput};
 pub use self::{
@@ -22,6 +22,7 @@ pub use self::{
     pattern::CommandPattern,
     tree::{Attributes, Tree},
 };
+use crate::error::PlayError;
 use eaters_game::Understand;
 
 /// What to feed an agent, and what to observe of it.
@@ -49,11 +50,22 @@ pub struct Harness {
     /// Conditions to try at every moment.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub watched: Vec<String>,
+    /// Rules and commands to load after the agent's own.
+    #[serde(default, skip_serializing_if = "Script::is_empty")]
+    pub fixtures: Script,
+    /// The answer to each `(exec NAME ...)`, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub functions: BTreeMap<String, String>,
 }
 
 impl Harness {
-    /// Whether anything is expected of the agent's commands.
-    pub fn expects_commands(&self) -> bool {
+    /// Whether the agent's commands are compared with any pattern.
+    pub fn compares_commands(&self) -> bool {
+        let answers = |change: &Change| matches!(change.trigger, Trigger::Command { .. });
+        self.expects_commands() || self.changes.iter().any(answers)
+    }
+
+    fn expects_commands(&self) -> bool {
         !self.commands.is_empty() || !self.never_commands.is_empty() || self.only_commands.is_some()
     }
 }
@@ -63,13 +75,15 @@ impl Harness {
 pub struct Observed {
     /// The decisions that the agent took.
     pub decisions: u64,
-    /// Its commands.
+    /// What was seen of its commands.
     pub commands: CommandsSeen,
     /// For each of [`Harness::memory`], how it came out.
     pub memory: Vec<ConditionResult>,
     /// For each of [`Harness::watched`], the decision in which it first matched, from 1.
     pub first_matches: Vec<Option<u64>>,
-    /// How often each rule fired, if that was asked for.
+    /// The first rule of the fixtures that was excised or replaced during the game.
+    pub lost_fixture_rule: Option<String>,
+    /// How often each rule of its own fired, if that was asked for.
     pub firings: Vec<(RuleRef, u64)>,
 }
 
@@ -90,14 +104,23 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Starts on an agent that has been loaded. `understand` is how the game reads commands.
-    pub(crate) fn new(
-        agent: &Agent,
-        harness: Box<Harness>,
-        understand: Option<Understand>,
-    ) -> Result<Self> {
-        let watches = Watches::new(agent, &harness.watched)?;
-        Ok(Self::start(harness, understand, watches))
+    /// `understand` is how the game reads commands.
+    pub(crate) fn new(harness: Box<Harness>, understand: Option<Understand>) -> Self {
+        Self::start(harness, understand, Watches::default())
+    }
+
+    /// Gives the agent its fixtures, functions and watches. This comes after each load of its rules.
+    pub(crate) fn equip(&mut self, agent: &Agent) -> Result<(), PlayError> {
+        if !self.harness.fixtures.is_empty() {
+            agent.source_script(&self.harness.fixtures).map_err(|error| match error {
+                Error::Source(error) => PlayError::Fixture(error),
+                other => other.into(),
+            })?;
+        }
+        for (name, answer) in self.harness.functions.clone() {
+            agent.register_function(&name, move |_argument| answer.clone())?;
+        }
+        Ok(self.watches.get_mut().start(agent, &self.harness.watched)?)
     }
 
     pub(crate) fn restart(self) -> Self {
@@ -149,22 +172,38 @@ impl Session {
         Ok(())
     }
 
-    /// What has been observed, at the end of a game. `turns` is given where a turn is a decision,
-    /// since parking an agent adds to Soar's count.
-    pub(crate) fn observe(&self, agent: &Agent, turns: Option<u32>) -> Result<Observed> {
+    /// What has been observed. Until the game is over, asking changes nothing in it. `turns` is given
+    /// where a turn is a decision, since halting a stalled agent adds to Soar's count.
+    pub(crate) fn observe(
+        &self,
+        agent: &Agent,
+        turns: Option<u32>,
+        is_over: bool,
+    ) -> Result<Observed> {
         let decisions = turns.map_or_else(|| agent.decisions(), |turns| Ok(turns.into()))?;
         let Harness { memory, watched, coverage, .. } = &*self.harness;
-        if !(agent.is_halted() || memory.is_empty() && watched.is_empty()) {
-            agent.take_in_input()?;
+        if is_over && !(memory.is_empty() && watched.is_empty()) {
+            if !agent.is_halted() {
+                agent.take_in_input()?;
+            }
+            self.look(agent)?;
         }
-        self.look(agent)?;
-        let memory = memory.iter().map(|condition| ConditionResult::of(agent, condition));
+        let try_condition = if is_over { ConditionResult::at_end } else { ConditionResult::so_far };
+        let memory = memory.iter().map(|condition| try_condition(agent, condition));
         Ok(Observed {
             decisions,
             commands: self.log.seen(agent, &self.harness)?,
             memory: memory.collect::<Result<_>>()?,
             first_matches: self.watches.borrow().first_matches().to_vec(),
-            firings: if *coverage { agent.firing_counts()? } else { Vec::new() },
+            lost_fixture_rule: agent.lost_script_rule(),
+            firings: if *coverage { own_firings(agent)? } else { Vec::new() },
         })
     }
+}
+
+/// The firings of the agent's own rules, without those of its fixtures.
+fn own_firings(agent: &Agent) -> Result<Vec<(RuleRef, u64)>> {
+    let mut firings = agent.firing_counts()?;
+    firings.retain(|(rule, _)| !agent.is_script_rule(&rule.name));
+    Ok(firings)
 }

@@ -1,5 +1,6 @@
 //! A game with its players seated, in this process.
 
+mod calls;
 mod options;
 mod pace;
 mod participant;

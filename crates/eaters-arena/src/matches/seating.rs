@@ -169,16 +169,17 @@ impl<G: Game> Match<G> {
         if let Some(overseer) = &self.overseer {
             overseer.set_active(Some(seat), None);
         }
-        let loaded = soar.load(&player.label, source);
+        let harness = player.harness.clone();
+        soar.harness = harness.map(|harness| harness::Session::new(harness, G::Link::UNDERSTAND));
+        // An agent that joins without its rules gets its fixtures when it gets those.
+        let has_rules = player.source() == Some(source);
+        let loaded = if has_rules { soar.load(&player.label, source) } else { Ok(()) };
         self.report_activity(None);
         loaded?;
         if let Some(overseer) = &self.overseer {
             for folder in soar.agent.working_folders() {
                 overseer.agent_works_in(&folder);
             }
-        }
-        if let Some(harness) = player.harness.clone() {
-            soar.harness = Some(harness::Session::new(&soar.agent, harness, G::Link::UNDERSTAND)?);
         }
         if let Some(level) = self.options.trace {
             soar.agent.set_trace_level(level)?;

@@ -89,6 +89,9 @@ impl<G: Game> SoarPlayer<G> {
     pub(super) fn load(&mut self, label: &str, source: &Source) -> Result<(), PlayError> {
         self.has_decided = false;
         self.loaded = load(&self.agent, label, source)?;
+        if let Some(harness) = &mut self.harness {
+            harness.equip(&self.agent)?;
+        }
         Ok(())
     }
 
@@ -208,6 +211,7 @@ impl<G: Game> SoarPlayer<G> {
         self.mistakes
             .iter()
             .cloned()
+            .chain(super::calls::findings(&self.agent))
             .chain(lost)
             .chain(self.overruns())
             .chain(self.pile_up())

@@ -27,6 +27,7 @@ impl<G: Game> Match<G> {
             idle_turns: participant.counts.idle_turns,
             stats: stat_names.zip(self.game.stats(seat)).collect(),
             findings: Vec::new(),
+            verdicts: Vec::new(),
             soar: None,
             observed: None,
         };
@@ -70,9 +71,11 @@ impl<G: Game> Match<G> {
         }
         standing.findings.extend(unused_links);
         standing.findings.extend(soar.findings());
+        standing.verdicts = soar.agent.verdicts()?;
         if let Some(harness) = &soar.harness {
             let turns = (self.pace == Pace::Plain).then(|| self.game.turn());
-            standing.observed = Some(Box::new(harness.observe(&soar.agent, turns)?));
+            let observed = harness.observe(&soar.agent, turns, self.end().is_some())?;
+            standing.observed = Some(Box::new(observed));
         }
         Ok(())
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::record::Outcome;
 use crate::{
-    exam::Verdict,
     submission::Student,
+    testing::Verdict,
     text::{MAX_NAME, cell, rounded, shortened, total},
 };
 

@@ -6,7 +6,6 @@ mod record;
 
 use eaters_arena::WorkerHandle;
 use eaters_game::Game;
-use serde_json::json;
 
 pub(crate) use self::publish::publish;
 use self::record::{Graded, Plan, PlannedSubmission};
@@ -17,15 +16,18 @@ pub use self::{
 use crate::{
     digest::{digest, digest_of},
     error::Error,
-    exam::Exam,
     folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, check_same_class},
     limits::limits_setting,
     pages::page_names,
-    scenario::Case,
-    submission::{Student, Submission, Summary, digest_of_player},
+    submission::{Student, Submission, Summary},
+    testing::ScenarioRun,
 };
 
 pub(crate) const COMMAND: &str = "grade";
+
+/// Goes into the name of a record whose verdicts the first two releases may have reached otherwise.
+/// Their records are then not found, so they are played again and never mixed with new ones.
+const NEW_MEANING: &str = "exact commands, whole texts and (failed)";
 
 /// Grades each submission that has no result in the run's folder yet, and writes the gradebook and
 /// the pages. `progress` is called with the number done and the total.
@@ -34,7 +36,7 @@ pub(crate) const COMMAND: &str = "grade";
 /// If Soar does not work, or the folder cannot be written or has results of other settings or
 /// of another class.
 pub fn grade<G: Game>(
-    exam: &Exam<'_, G>,
+    exam: &ScenarioRun<'_, G>,
     submissions: &[Submission],
     run: &Run,
     progress: impl Fn(usize, usize) + Sync,
@@ -44,9 +46,16 @@ pub fn grade<G: Game>(
         true => digest_of(&(&settings, ISOLATED)),
         false => digest_of(&settings),
     };
+    let has_changed_its_meaning = exam.scenario.has_changed_its_meaning();
     let summaries: Vec<_> = submissions.iter().map(Submission::summary).collect();
     let record = |(submission, summary): (&Submission, &Summary)| {
-        digest([&settings_digest, &digest_of(&submission.file_names()), &summary.digest])
+        let name =
+            digest([&settings_digest, &digest_of(&submission.file_names()), &summary.digest]);
+        if has_changed_its_meaning || summary.may_call_failed {
+            digest([&name, NEW_MEANING])
+        } else {
+            name
+        }
     };
     let records = submissions.iter().zip(&summaries).map(record).collect();
     let title = exam.scenario.title.clone();
@@ -72,44 +81,12 @@ pub fn grade<G: Game>(
 }
 
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.
-fn settings<G: Game>(exam: &Exam<'_, G>) -> Result<Settings, Error> {
-    let case = |case: &Case<G>| {
-        let Case { name, number, setup, start_options, opponents, turns, games, .. } = case;
-        let Case { training, time, points, hidden, expectations, .. } = case;
-        let opponents: Vec<_> =
-            opponents.iter().map(|it| (&it.label, digest_of_player(it))).collect();
-        let mut parts = json!([
-            name,
-            number,
-            setup,
-            start_options,
-            opponents,
-            turns,
-            games,
-            training,
-            time,
-            points,
-            hidden,
-            expectations
-        ]);
-        // A case that has none of these keeps the digest that it has in older folders.
-        let (Case { behaviours, harness, think, .. }, list) = (case, parts.as_array_mut());
-        if !behaviours.is_empty() || *harness != Default::default() || *think > 1 {
-            list.into_iter().for_each(|list| list.push(json!([behaviours, harness, think])));
-        }
-        let starts: Vec<_> = case.opponents.iter().map(|it| json!(it.start_options)).collect();
-        if starts.iter().any(|start| *start != json!(G::StartOptions::default())) {
-            parts.as_array_mut().into_iter().for_each(|list| list.push(json!(starts)));
-        }
-        parts
-    };
+fn settings<G: Game>(exam: &ScenarioRun<'_, G>) -> Result<Settings, Error> {
     let (scenario, conditions) = (exam.scenario, exam.conditions);
-    let file = scenario.path.file_name().unwrap_or_default().to_string_lossy();
-    let cases: Vec<_> = scenario.cases.iter().map(case).collect();
     let settings = [
         ("command", COMMAND.to_owned()),
         ("game", G::INFO.name.to_owned()),
-        ("scenario", digest_of(&(file, &scenario.title, cases))),
+        ("scenario", scenario.digest()),
         ("seed", digest_of(&(conditions.seed, &conditions.game_seeds))),
         ("limits", limits_setting(conditions.limits)),
         ("soar", exam.host.soar_version()?),

@@ -10,11 +10,11 @@ use super::{
 };
 use crate::{
     error::Error,
-    exam::{CaseResult, Verdict},
     folder::{Folder, Manifest, record_path},
     pages::{render, replay_page},
     sites,
     submission::name_before_canvas,
+    testing::{CaseResult, Verdict},
 };
 
 const STUDENTS: &str = "students";

@@ -9,10 +9,10 @@ use eaters_game::{Game, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    exam::{Breakdown, CaseResult, Report, Verdict},
     folder,
     folder::{Record, Work},
-    submission::{Candidate, Student, SubmissionError},
+    submission::{AgentUnderTest, Student, SubmissionError},
+    testing::{CaseError, CaseResult, Report, Verdict},
     text::{MAX_CELL, shortened},
 };
 
@@ -136,24 +136,24 @@ impl Work for Graded {
     }
 
     fn may_blame_wrongly(&self) -> bool {
-        self.report.cases.iter().any(|case| case.error == Some(Breakdown::TimedOut))
+        self.report.cases.iter().any(|case| case.error == Some(CaseError::TimedOut))
     }
 }
 
 impl Graded {
-    pub(super) fn new<G: Game>(candidate: &Candidate<G>, report: Report) -> Self {
+    pub(super) fn new<G: Game>(candidate: &AgentUnderTest<G>, report: Report) -> Self {
         let mut errors = report.cases.iter().filter_map(|case| case.error);
-        let error = errors.clone().find(|&it| it == Breakdown::NotPlayed).or(errors.next());
+        let error = errors.clone().find(|&it| it == CaseError::NotPlayed).or(errors.next());
         let outcome = match (&candidate.player, error) {
             (Err(SubmissionError::NoEntry | SubmissionError::TextOrLink), _) => Outcome::NoEntry,
             (Err(SubmissionError::Ambiguous(_)), _) => Outcome::Ambiguous,
             (Err(SubmissionError::Unreadable(_)), _) => Outcome::Unreadable,
-            (Err(SubmissionError::Machine(_)), _) | (_, Some(Breakdown::NotPlayed)) => {
+            (Err(SubmissionError::Machine(_)), _) | (_, Some(CaseError::NotPlayed)) => {
                 Outcome::NotGraded
             }
-            (_, Some(Breakdown::DidNotLoad)) => Outcome::DidNotLoad,
-            (_, Some(Breakdown::TimedOut)) => Outcome::TimedOut,
-            (_, Some(Breakdown::Crashed | Breakdown::Invalid)) => Outcome::Crashed,
+            (_, Some(CaseError::DidNotLoad)) => Outcome::DidNotLoad,
+            (_, Some(CaseError::TimedOut)) => Outcome::TimedOut,
+            (_, Some(CaseError::Crashed | CaseError::Invalid)) => Outcome::Crashed,
             (_, None) if report.count(Verdict::Failed) > 0 => Outcome::Failed,
             (_, None) => Outcome::Passed,
         };
@@ -178,13 +178,16 @@ impl Graded {
     pub(super) fn startup_error(&self) -> Option<&str> {
         let cases = &self.report.cases;
         let failed_at_start = cases.iter().all(|case| case.error.is_some() && case.game.is_none());
-        cases.first().filter(|_| failed_at_start)?.diagnosis.as_deref()
+        // Of a hidden case, only the agent's own load error may be told.
+        let may_be_told =
+            |case: &&CaseResult| !case.hidden || case.error == Some(CaseError::DidNotLoad);
+        if failed_at_start { cases.iter().find(may_be_told)?.diagnosis.as_deref() } else { None }
     }
 
     /// For the instructor: the first thing that went wrong, in a line.
     pub(super) fn note(&self) -> String {
         let cases = &self.report.cases;
-        let unplayed = cases.iter().find(|case| case.error == Some(Breakdown::NotPlayed));
+        let unplayed = cases.iter().find(|case| case.error == Some(CaseError::NotPlayed));
         let worst = cases.iter().find(|case| case.verdict == Verdict::Error);
         let worst = worst.or(cases.iter().find(|case| case.verdict == Verdict::Failed));
         let failure =

@@ -6,8 +6,9 @@ use eaters_arena::harness::{CommandPattern, CommandsSeen, ConditionResult, Obser
 use eaters_game::Status;
 use eaters_wording::counted;
 use serde::Serialize;
+use soar_sml::inspect::Verdict;
 
-use super::{Check, Played};
+use super::{Check, Played, Unmet, expectation::fell_short};
 
 /// What stands between the commands of one decision.
 const TOGETHER: &str = " with ";
@@ -15,7 +16,7 @@ const TOGETHER: &str = " with ";
 /// One key of a case's `expect` table, or one entry of its list.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Behaviour {
+pub(super) enum Behaviour {
     Halts(bool),
     MinDecisions(u64),
     MaxDecisions(u64),
@@ -30,6 +31,7 @@ pub(crate) enum Behaviour {
     Ever(String, usize),
     /// A condition, and its index among those that the harness watches.
     Never(String, usize),
+    Succeeds(bool),
 }
 
 /// How an expectation came out in one game.
@@ -49,19 +51,18 @@ impl Actual {
 
 impl Behaviour {
     /// The text to look for in what the agent writes.
-    pub(crate) fn text(&self) -> Option<&str> {
+    pub(super) fn text(&self) -> Option<&str> {
         if let Self::Prints(text) | Self::NeverPrints(text) = self { Some(text) } else { None }
     }
 
-    /// The check, and the index of the first game in which it is not met.
-    pub(crate) fn check(&self, games: &[Played]) -> (Check, Option<usize>) {
+    pub(super) fn check(&self, games: &[Played]) -> (Check, Unmet) {
         let results: Vec<_> = games.iter().map(|game| self.actual_in(game)).collect();
         let first_failure = results.iter().position(|result| !result.is_met);
         let failures = results.iter().filter(|result| !result.is_met).count();
         let shown = results.into_iter().nth(first_failure.unwrap_or(0)).unwrap_or_default();
         let mut actual = shown.summary;
         if failures > 0 && games.len() > 1 {
-            actual += &format!(" (it fell short in {failures} of {} games)", games.len());
+            actual += &fell_short(failures, games.len());
         }
         actual += &shown.details;
         let (key, expected) = self.describe();
@@ -72,6 +73,8 @@ impl Behaviour {
         match self {
             Self::Halts(true) => ("halts", "a halt".to_owned()),
             Self::Halts(false) => ("halts", "no halt".to_owned()),
+            Self::Succeeds(true) => ("succeeds", "a call of (succeeded)".to_owned()),
+            Self::Succeeds(false) => ("succeeds", "no call of (succeeded)".to_owned()),
             Self::MinDecisions(least) => {
                 ("min_decisions", format!("at least {}", counted(least, "decision")))
             }
@@ -109,13 +112,16 @@ impl Behaviour {
         match self {
             Self::Halts(wanted) => {
                 let has_halted = game.standing.status == Status::Halted;
-                let end = if has_halted {
-                    "a halt".to_owned()
-                } else {
-                    format!("no halt ({})", game.end)
-                };
-                let summary = format!("{end} after {}", counted(decisions, "decision"));
-                Actual::new(has_halted == *wanted, summary)
+                Actual::new(has_halted == *wanted, ending(game, *decisions))
+            }
+            Self::Succeeds(wanted) => {
+                let mut calls = game.standing.verdicts.iter();
+                match calls.find(|call| call.verdict == Verdict::Succeeded) {
+                    Some(call) => {
+                        Actual::new(*wanted, format!("a call from the rule {}", call.rule))
+                    }
+                    None => Actual::new(!wanted, format!("none, and {}", ending(game, *decisions))),
+                }
             }
             Self::MinDecisions(least) => Actual::new(decisions >= least, decisions.to_string()),
             Self::MaxDecisions(most) => Actual::new(decisions <= most, decisions.to_string()),
@@ -156,6 +162,14 @@ impl Behaviour {
                 }
             }
         }
+    }
+}
+
+fn ending(game: &Played, decisions: u64) -> String {
+    let decisions = counted(decisions, "decision");
+    match game.standing.status {
+        Status::Halted => format!("a halt after {decisions}"),
+        _ => format!("no halt ({}) after {decisions}", game.end),
     }
 }
 
@@ -213,9 +227,8 @@ pub(crate) struct TextSearch<'a> {
 }
 
 impl<'a> TextSearch<'a> {
-    pub(crate) fn new(behaviours: &'a [Behaviour]) -> Self {
-        let missing = behaviours.iter().filter_map(Behaviour::text).collect();
-        Self { missing, found: Vec::new(), tail: String::new() }
+    pub(crate) fn new(texts: impl Iterator<Item = &'a str>) -> Self {
+        Self { missing: texts.collect(), found: Vec::new(), tail: String::new() }
     }
 
     pub(crate) fn push(&mut self, piece: &str) {

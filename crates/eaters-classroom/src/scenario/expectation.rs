@@ -1,14 +1,16 @@
-//! Checking games against what a case expects.
+//! Expectations of how a game goes, which any kind of player can meet.
 
 use eaters_arena::Standing;
-use eaters_game::{End, Problem};
-use eaters_grid::{Position, Seed};
-use serde::{Deserialize, Serialize};
+use eaters_game::Problem;
+use eaters_grid::Position;
+use serde::Serialize;
+
+use super::{Check, Played, Unmet};
 
 /// One key of a case's `expect` table.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Expectation {
+pub(super) enum Expectation {
     MinScore(f64),
     MinMeanScore(f64),
     Position(Position),
@@ -22,7 +24,7 @@ pub(crate) enum Expectation {
 
 /// A key that bounds one of a game's own numbers, such as `min_kills` or `max_deaths`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct StatBound(pub(super) &'static str);
+pub(super) struct StatBound(pub(super) &'static str);
 
 impl StatBound {
     pub(super) fn stat(self) -> &'static str {
@@ -44,88 +46,51 @@ impl StatBound {
     }
 }
 
-/// How the agent did in one game.
-#[derive(Clone, Debug)]
-pub(crate) struct Played {
-    pub(crate) seed: Seed,
-    pub(crate) standing: Standing,
-    pub(crate) has_won: bool,
-    /// Why the game ended.
-    pub(crate) end: End,
-    /// The texts that were looked for in what it wrote, and found.
-    pub(crate) texts_found: Vec<String>,
-}
-
-/// An expectation beside what happened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Check {
-    /// Its key in the scenario file.
-    pub key: String,
-    /// What was expected, in words.
-    pub expected: String,
-    /// What happened, in words.
-    pub actual: String,
-    /// Whether the expectation was met.
-    pub met: bool,
-}
-
-impl Check {
-    pub(crate) fn new(key: &str, expected: String, actual: String, met: bool) -> Self {
-        Self { key: key.to_owned(), expected, actual, met }
-    }
-}
-
 fn output_problem(standing: &Standing) -> Option<Problem> {
     use Problem::{ConstantCommand, MalformedCommand, PileUp, SecondCommand, UnknownCommand};
     let kinds = [ConstantCommand, MalformedCommand, PileUp, SecondCommand, UnknownCommand];
-    standing.findings.iter().map(|finding| finding.problem).find(|it| kinds.contains(it))
+    standing.findings.iter().map(|finding| finding.problem).find(|problem| kinds.contains(problem))
 }
 
 impl Expectation {
     /// Whether it is of all the games together, rather than of each.
-    pub(crate) fn is_of_all_games(&self) -> bool {
+    pub(super) fn is_of_all_games(&self) -> bool {
         matches!(self, Self::MinMeanScore(_) | Self::WinsAtLeast(_))
     }
 
-    /// The check, and unless it is met, the index of the game that shows that best.
-    pub(crate) fn check(self, games: &[Played]) -> (Check, Option<usize>) {
-        let (key, expected) = self.describe(games.len());
-        let indices = || 0..games.len();
-        let worst = indices().min_by_key(|&k| self.sort_key(&games[k]));
-        let shortfalls = games.iter().filter(|game| !self.is_met_in(game)).count();
-        let all = games.len() as f64;
-        let (actual, met) = match self {
+    pub(super) fn check(self, games: &[Played]) -> (Check, Unmet) {
+        let worst = (0..games.len()).min_by_key(|&index| self.sort_key(&games[index]));
+        let successes = games.iter().filter(|game| self.is_met_in(game)).count();
+        let (actual, is_met) = match self {
             Self::MinMeanScore(least) => {
                 let sum: i128 = games.iter().map(|game| i128::from(game.standing.score)).sum();
-                // It is rounded down, so that a miss never reads as a hit, and in whole numbers,
-                // since a float has no exact -0.55.
-                let hundredths = (sum * 100).div_euclid(games.len().max(1) as i128);
-                ((hundredths as f64 / 100.0).to_string(), sum as f64 / all >= least)
+                (shown_mean(sum, games.len()), sum as f64 / games.len() as f64 >= least)
             }
             Self::WinsAtLeast(share) => {
-                let wins = games.len() - shortfalls;
-                (format!("{wins} of {}", games.len()), wins as f64 / all >= share)
+                let is_met = successes as f64 / games.len() as f64 >= share;
+                (format!("{successes} of {}", games.len()), is_met)
             }
             _ => {
-                let actual = worst.map(|k| self.actual_in(&games[k].standing)).unwrap_or_default();
-                let suffix = match (games.len(), shortfalls) {
-                    (1, _) => String::new(),
-                    (_, 0)
-                        if matches!(
-                            self,
-                            Self::Position(_) | Self::NeverStalls | Self::CleanOutput
-                        ) =>
-                    {
-                        String::new()
-                    }
-                    (_, 0) => " at worst".to_owned(),
-                    (all, short) => format!(" (it fell short in {short} of {all} games)"),
-                };
-                (actual + &suffix, shortfalls == 0)
+                let actual = worst.map(|index| self.actual_in(&games[index].standing));
+                let suffix = self.suffix(games.len(), games.len() - successes);
+                (actual.unwrap_or_default() + &suffix, successes == games.len())
             }
         };
-        (Check::new(key, expected, actual, met), worst.filter(|_| !met))
+        let (key, expected) = self.describe(games.len());
+        (Check::new(key, expected, actual, is_met), if is_met { None } else { worst })
+    }
+
+    /// What follows the worst game's figure, to say how the other games went.
+    fn suffix(self, games: usize, shortfalls: usize) -> String {
+        let is_a_number =
+            !matches!(self, Self::Position(_) | Self::NeverStalls | Self::CleanOutput);
+        if games > 1 && shortfalls > 0 {
+            fell_short(shortfalls, games)
+        } else if games > 1 && is_a_number {
+            " at worst".to_owned()
+        } else {
+            String::new()
+        }
     }
 
     fn describe(self, games: usize) -> (&'static str, String) {
@@ -189,9 +154,36 @@ impl Expectation {
             Self::NeverStalls if standing.is_stuck() => "a stall".to_owned(),
             Self::NeverStalls => "none".to_owned(),
             Self::CleanOutput => {
-                output_problem(standing).map_or("none".to_owned(), |it| it.to_string())
+                output_problem(standing).map_or("none".to_owned(), |problem| problem.to_string())
             }
             _ => standing.score.to_string(),
         }
+    }
+}
+
+pub(super) fn fell_short(shortfalls: usize, games: usize) -> String {
+    format!(" (it fell short in {shortfalls} of {games} games)")
+}
+
+/// A mean to two decimals. It is rounded down, so that a miss never reads as a hit, and in whole
+/// numbers, since a float has no exact -0.55.
+fn shown_mean(sum: i128, count: usize) -> String {
+    let hundredths = (sum * 100).div_euclid(count.max(1) as i128);
+    (hundredths as f64 / 100.0).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mean_of_two_decimals_is_shown_exactly_and_any_other_is_rounded_down() {
+        for sum in -2000..=2000 {
+            assert_eq!(shown_mean(sum, 100).parse(), Ok(sum as f64 / 100.0));
+        }
+        assert_eq!(
+            [shown_mean(-11, 20), shown_mean(2, 3), shown_mean(-1, 3)],
+            ["-0.55", "0.66", "-0.34"]
+        );
     }
 }

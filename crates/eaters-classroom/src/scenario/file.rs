@@ -1,19 +1,15 @@
-//! A scenario as it is written.
+//! A scenario as it is written, and the places of the faults in it.
 
 use std::{
     fmt,
     path::{Path, PathBuf},
 };
 
-use eaters_arena::{
-    GameName,
-    harness::{Attributes, CommandPattern, Tree},
-};
+use eaters_arena::GameName;
 use eaters_files::{FileError, read_text};
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::expectation::StatBound;
+use super::{checks::Located, keys::Keys};
 
 /// A scenario file whose keys are all known. It becomes a [`Scenario`](super::Scenario) of the game
 /// that it names.
@@ -22,166 +18,42 @@ pub struct ScenarioFile {
     pub(super) path: PathBuf,
     pub(super) text: String,
     pub(super) keys: Keys,
+    /// The byte at which each line starts.
+    line_starts: Vec<usize>,
 }
 
 const BACKSLASH: &str = "between double quotes a backslash starts an escape, such as \\t for a tab, so write paths with /";
 
-/// Serde's words for Rust's types, and a user's.
-const PLAINER: [(&str, &str); 6] = [
+/// Serde's words for Rust's types, each with a user's words for the same.
+const PLAINER: [(&str, &str); 7] = [
     (" field `", " key `"),
     ("expected i64", "expected a whole number"),
     ("expected i32", "expected a whole number"),
     ("expected f64", "expected a number"),
     ("expected a boolean", "expected true or false"),
     ("expected a sequence", "expected a list, between [ and ]"),
+    ("expected a map", "expected a table, between { and }"),
 ];
 
-type Key<T> = Option<Spanned<T>>;
-/// A table whose keys only the game knows.
-pub(super) type Fields = serde_json::Map<String, serde_json::Value>;
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Keys {
-    pub(super) title: Option<String>,
-    pub(super) game: Key<String>,
-    #[serde(default)]
-    pub(super) case: Vec<Spanned<CaseKeys>>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[case]] table")]
-pub(super) struct CaseKeys {
-    pub(super) name: Spanned<String>,
-    pub(super) board: Key<String>,
-    pub(super) map: Key<String>,
-    pub(super) turns: Key<i64>,
-    pub(super) seeds: Key<i64>,
-    pub(super) train: Key<i64>,
-    pub(super) opponents: Key<Vec<Spanned<String>>>,
-    pub(super) start_score: Key<i64>,
-    pub(super) facing: Key<String>,
-    #[serde(default)]
-    pub(super) start: Vec<Spanned<Fields>>,
-    pub(super) rules: Key<Fields>,
-    pub(super) setup: Key<Fields>,
-    pub(super) think: Key<i64>,
-    pub(super) input: Key<Attributes>,
-    #[serde(default)]
-    pub(super) change: Vec<Spanned<ChangeKeys>>,
-    pub(super) timeout: Key<f64>,
-    pub(super) points: Key<f64>,
-    pub(super) hint: Option<String>,
-    #[serde(default)]
-    pub(super) hidden: bool,
-    #[serde(default)]
-    pub(super) expect: ExpectKeys,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[case.change]] table")]
-pub(super) struct ChangeKeys {
-    pub(super) turn: Key<i64>,
-    pub(super) command: Option<CommandPattern>,
-    pub(super) status: Key<String>,
-    pub(super) times: Key<i64>,
-    #[serde(default)]
-    pub(super) input: Attributes,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table, such as { min_score = 10 }")]
-pub(super) struct ExpectKeys {
-    pub(super) min_score: Key<f64>,
-    pub(super) min_mean_score: Key<f64>,
-    pub(super) position: Key<Vec<i32>>,
-    pub(super) max_wall_bumps: Key<i64>,
-    pub(super) max_idle_turns: Key<i64>,
-    pub(super) min_hits: Key<i64>,
-    pub(super) min_kills: Key<i64>,
-    pub(super) max_deaths: Key<i64>,
-    pub(super) min_health: Key<i64>,
-    pub(super) min_energy: Key<i64>,
-    pub(super) min_missiles: Key<i64>,
-    pub(super) halts: Option<bool>,
-    pub(super) min_decisions: Key<i64>,
-    pub(super) max_decisions: Key<i64>,
-    pub(super) prints: Vec<Spanned<String>>,
-    pub(super) never_prints: Vec<Spanned<String>>,
-    pub(super) commands: Vec<CommandPattern>,
-    pub(super) never_commands: Vec<CommandPattern>,
-    pub(super) only_commands: Key<Vec<Spanned<Tree>>>,
-    pub(super) memory: Vec<Spanned<String>>,
-    pub(super) ever: Vec<Spanned<String>>,
-    pub(super) never: Vec<Spanned<String>>,
-    pub(super) never_stalls: bool,
-    pub(super) wins_at_least: Key<f64>,
-    pub(super) clean_output: Key<bool>,
-}
-
-impl ExpectKeys {
-    /// Every condition on working memory.
-    pub(super) fn conditions(&self) -> impl Iterator<Item = &Spanned<String>> {
-        self.memory.iter().chain(&self.ever).chain(&self.never)
-    }
-
-    /// The keys that bound one of a game's own numbers.
-    pub(super) fn stat_bounds(&self) -> [(StatBound, &Key<i64>); 6] {
-        [
-            (StatBound("min_hits"), &self.min_hits),
-            (StatBound("min_kills"), &self.min_kills),
-            (StatBound("max_deaths"), &self.max_deaths),
-            (StatBound("min_health"), &self.min_health),
-            (StatBound("min_energy"), &self.min_energy),
-            (StatBound("min_missiles"), &self.min_missiles),
-        ]
-    }
-}
-
 impl ScenarioFile {
-    /// Reads a file.
-    ///
-    /// # Errors
-    /// If it cannot be read, is not TOML, or has a key that is unknown or of the wrong type.
+    /// Reads a file. Each of its keys must be known, and of the right type.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::parse(path.as_ref(), read_text(&path)?)
     }
 
-    /// As [`read`](Self::read), given the text. Maps and opponents are looked for beside `path`.
-    ///
-    /// # Errors
-    /// If it is not TOML, or has a key that is unknown or of the wrong type.
+    /// Reads the text of a file. Its maps, opponents and fixtures are looked for beside `path`.
     pub fn parse(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, FileError> {
-        Self::from_toml(path.into(), text.into())
-    }
-
-    fn from_toml(path: PathBuf, text: String) -> Result<Self, FileError> {
-        let keys: Keys = toml::from_str(&text).map_err(|error| {
-            let at = error.span().unwrap_or_default().start;
-            let plainer = |text: String, (theirs, ours): &(&str, &str)| text.replace(theirs, ours);
-            let cause = PLAINER.iter().fold(error.message().to_owned(), plainer);
-            let line = text.get(at..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-            let cause = if text.get(..at).is_some_and(|before| before.ends_with('\\'))
-                || cause.contains("unicode")
-            {
-                format!("{cause}: {BACKSLASH}")
-            } else if line.contains(['“', '”', '‘', '’']) {
-                format!("{cause}: this has curly quotes, and TOML needs straight ones (\")")
-            } else if line.starts_with('\u{a0}') {
-                "this is a no-break space, and TOML needs an ordinary one".to_owned()
-            } else {
-                cause
-            };
-            FileError::at(&path, &text, at, cause)
-        })?;
-        let cases = keys.case.iter().map(Spanned::get_ref);
-        let mut paths = cases.flat_map(|case| {
-            case.map.iter().chain(case.opponents.iter().flat_map(Spanned::get_ref))
-        });
-        if let Some(word) = paths.find(|word| word.get_ref().contains(char::is_control)) {
-            return Err(FileError::at(&path, &text, word.span().start, BACKSLASH));
+        let (path, text) = (path.into(), text.into());
+        let keys = toml::from_str(&text).map_err(|error| toml_error(&path, &text, &error))?;
+        let after_breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = [0].into_iter().chain(after_breaks).collect();
+        let file = Self { path, text, keys, line_starts };
+        for word in file.keys.case.iter().flat_map(|case| case.get_ref().paths()) {
+            if word.get_ref().contains(char::is_control) {
+                return Err(file.error(word, BACKSLASH));
+            }
         }
-        Ok(Self { path, text, keys })
+        Ok(file)
     }
 
     /// The name of its game: `eaters` unless it says otherwise.
@@ -190,17 +62,47 @@ impl ScenarioFile {
         named.unwrap_or_else(|| GameName::default().to_string())
     }
 
-    /// Its game, for [`with_game`](eaters_arena::with_game).
-    ///
-    /// # Errors
-    /// If there is no such game.
+    /// Its game, for [`with_game`](eaters_arena::with_game), unless there is no such game.
     pub fn known_game(&self) -> Result<GameName, FileError> {
         let Some(game) = &self.keys.game else { return Ok(GameName::default()) };
         game.get_ref().parse().map_err(|cause| self.error(game, cause))
     }
 
+    /// The folder from which the paths in it start.
+    pub(super) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The line that holds a byte, from 1.
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The character of its line at which a byte stands, from 1.
+    pub(super) fn column_at(&self, offset: usize) -> usize {
+        let before = self.text.get(self.line_starts[self.line_at(offset) - 1]..offset);
+        before.map_or(1, |before| before.chars().count() + 1)
+    }
+
+    pub(super) fn located<K, T>(&self, key: &Spanned<K>, expectation: T) -> Located<T> {
+        Located { expectation, line: self.line_at(key.span().start) }
+    }
+
+    /// The byte at which the text of a string starts, after its quotes.
+    pub(super) fn start_of_text(&self, string: &Spanned<String>) -> usize {
+        let written = self.text.get(string.span()).unwrap_or_default();
+        // TOML drops a line break that directly follows three quotes.
+        let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''"];
+        let opening = openings.into_iter().find(|opening| written.starts_with(opening));
+        string.span().start + opening.map_or(1, str::len)
+    }
+
     pub(super) fn error<T>(&self, value: &Spanned<T>, cause: impl fmt::Display) -> FileError {
-        FileError::at(&self.path, &self.text, value.span().start, cause)
+        self.error_at(value.span().start, cause)
+    }
+
+    pub(super) fn error_at(&self, offset: usize, cause: impl fmt::Display) -> FileError {
+        FileError::at(&self.path, &self.text, offset, cause)
     }
 
     /// An error on a line of a string, from 1.
@@ -210,11 +112,36 @@ impl ScenarioFile {
         line: usize,
         cause: impl fmt::Display,
     ) -> FileError {
-        let written = self.text.get(string.span()).unwrap_or_default();
-        // TOML drops a line break that directly follows the opening quotes.
-        let skipped = usize::from(written.get(3..4) == Some("\n"));
-        let mut starts = written.match_indices('\n').map(|(at, _)| at + 1);
-        let within = (line + skipped).checked_sub(2).and_then(|breaks| starts.nth(breaks));
-        FileError::at(&self.path, &self.text, string.span().start + within.unwrap_or(0), cause)
+        let index = (self.line_at(self.start_of_text(string)) + line).saturating_sub(2);
+        match self.line_starts.get(index) {
+            Some(start) if string.span().contains(start) => self.error_at(*start, cause),
+            _ => self.error(string, cause),
+        }
     }
+}
+
+/// Says what TOML has refused in a user's words, with its likely cause.
+fn toml_error(path: &Path, text: &str, error: &toml::de::Error) -> FileError {
+    let offset = error.span().unwrap_or_default().start;
+    let (before, after) = text.split_at_checked(offset).unwrap_or_default();
+    let rest_of_line = after.lines().next().unwrap_or_default();
+    let is_in_escape = before.trim_end_matches(char::is_alphanumeric).ends_with('\\');
+    let mut cause = plainer(error.message());
+    if is_in_escape {
+        cause += &format!(": {BACKSLASH}");
+    } else if rest_of_line.contains(['“', '”', '‘', '’']) {
+        cause += ": this has curly quotes, and TOML needs straight ones (\")";
+    } else if rest_of_line.starts_with('\u{a0}') {
+        cause = "this is a no-break space, and TOML needs an ordinary one".to_owned();
+    }
+    FileError::at(path, text, offset, cause)
+}
+
+/// A message of serde's, without Rust's words for types.
+pub(super) fn plainer(message: &str) -> String {
+    let mut message = message.to_owned();
+    for (theirs, ours) in PLAINER {
+        message = message.replace(theirs, ours);
+    }
+    message
 }

@@ -1,45 +1,67 @@
 //! From the keys that concern the agent itself to its test harness.
 
+use std::{collections::BTreeMap, path::PathBuf};
+
 use eaters_arena::harness::{Change, CommandPattern, Harness, Tree, Trigger};
+use eaters_files::FileError;
 use eaters_game::Game;
+use soar_sml::{Excerpt, Location, Script, ScriptError};
 use toml::Spanned;
 
 use super::{
-    Behaviour, ScenarioFile,
-    file::{CaseKeys, ChangeKeys, ExpectKeys},
+    ScenarioFile,
+    behaviour::Behaviour,
+    checks::Located,
+    keys::{CaseKeys, ChangeKeys, ExpectKeys, Key, value},
     reader::{MAX_TURNS, Result},
 };
 
 impl ScenarioFile {
-    pub(super) fn behaviours(&self, keys: &ExpectKeys) -> Result<Vec<Behaviour>> {
-        let count = |key| Ok(self.within(key, 0..=i64::MAX)?.map(i64::cast_unsigned));
-        let mut all = Vec::from_iter(keys.halts.map(Behaviour::Halts));
-        all.extend(count(&keys.min_decisions)?.map(Behaviour::MinDecisions));
-        all.extend(count(&keys.max_decisions)?.map(Behaviour::MaxDecisions));
+    pub(super) fn behaviours(&self, keys: &ExpectKeys) -> Result<Vec<Located<Behaviour>>> {
         let mut texts = keys.prints.iter().chain(&keys.never_prints).chain(keys.conditions());
         if let Some(empty) = texts.find(|text| text.get_ref().is_empty()) {
             return Err(self.error(empty, "an empty text tests nothing"));
         }
-        all.extend(plain(&keys.prints).into_iter().map(Behaviour::Prints));
-        all.extend(plain(&keys.never_prints).into_iter().map(Behaviour::NeverPrints));
-        if !keys.commands.is_empty() {
-            all.push(Behaviour::Commands(keys.commands.clone()));
+        let flag = |key: &Key<bool>, behaviour: fn(bool) -> Behaviour| {
+            key.as_ref().map(|key| self.located(key, behaviour(*key.get_ref())))
+        };
+        let decisions = |key, behaviour: fn(u64) -> Behaviour| {
+            self.bound(key, 0..=i64::MAX, |count| behaviour(count.cast_unsigned()))
+        };
+        let commands = |key: &Key<Vec<CommandPattern>>, behaviour: fn(_) -> Behaviour| {
+            let key = key.as_ref().filter(|key| !key.get_ref().is_empty())?;
+            Some(self.located(key, behaviour(key.get_ref().clone())))
+        };
+        let each = |texts: &[Spanned<String>], behaviour: &dyn Fn(String, usize) -> Behaviour| {
+            let located = |(index, text): (usize, &Spanned<String>)| {
+                self.located(text, behaviour(text.get_ref().clone(), index))
+            };
+            Vec::from_iter(texts.iter().enumerate().map(located))
+        };
+
+        let mut all = Vec::new();
+        all.extend(flag(&keys.halts, Behaviour::Halts));
+        all.extend(flag(&keys.succeeds, Behaviour::Succeeds));
+        all.extend(decisions(&keys.min_decisions, Behaviour::MinDecisions)?);
+        all.extend(decisions(&keys.max_decisions, Behaviour::MaxDecisions)?);
+        all.extend(each(&keys.prints, &|text, _| Behaviour::Prints(text)));
+        all.extend(each(&keys.never_prints, &|text, _| Behaviour::NeverPrints(text)));
+        all.extend(commands(&keys.commands, Behaviour::Commands));
+        all.extend(commands(&keys.never_commands, Behaviour::NeverCommands));
+        if let Some(key) = &keys.only_commands {
+            all.push(self.located(key, Behaviour::OnlyCommands(self.steps(key)?)));
         }
-        if !keys.never_commands.is_empty() {
-            all.push(Behaviour::NeverCommands(keys.never_commands.clone()));
-        }
-        let conditions = plain(&keys.memory).into_iter().zip(0..);
-        all.extend(conditions.map(|(condition, index)| Behaviour::Memory(condition, index)));
-        all.extend(self.only_commands(keys)?.map(Behaviour::OnlyCommands));
-        let wanted = plain(&keys.ever).into_iter().zip(0..);
-        all.extend(wanted.map(|(condition, index)| Behaviour::Ever(condition, index)));
-        let unwanted = plain(&keys.never).into_iter().zip(keys.ever.len()..);
-        all.extend(unwanted.map(|(condition, index)| Behaviour::Never(condition, index)));
+        all.extend(each(&keys.memory, &Behaviour::Memory));
+        all.extend(each(&keys.ever, &Behaviour::Ever));
+        // The harness watches these after those of `ever`.
+        all.extend(each(&keys.never, &|text, index| {
+            Behaviour::Never(text, keys.ever.len() + index)
+        }));
         Ok(all)
     }
 
     /// For each decision that is to give commands, all of them.
-    fn only_commands(&self, keys: &ExpectKeys) -> Result<Option<Vec<Vec<CommandPattern>>>> {
+    fn steps(&self, key: &Spanned<Vec<Spanned<Tree>>>) -> Result<Vec<Vec<CommandPattern>>> {
         let step = |step: &Spanned<Tree>| {
             let commands = step.get_ref().values();
             if commands.is_empty() {
@@ -48,25 +70,63 @@ impl ScenarioFile {
             let patterns = commands.iter().cloned().map(CommandPattern::try_from);
             patterns.map(|pattern| pattern.map_err(|cause| self.error(step, cause))).collect()
         };
-        keys.only_commands
-            .as_ref()
-            .map(|steps| steps.get_ref().iter().map(step).collect())
-            .transpose()
+        key.get_ref().iter().map(step).collect()
     }
 
     pub(super) fn harness<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<Harness> {
+        let expect = &keys.expect;
         let changes = keys.change.iter().map(|change| self.change(change, turns));
+        let expects_a_halt = [&expect.halts, &expect.succeeds].map(value).contains(&Some(true));
         Ok(Harness {
-            input: keys.input.clone().map(Spanned::into_inner).unwrap_or_default(),
+            input: value(&keys.input).unwrap_or_default(),
             changes: changes.collect::<Result<_>>()?,
-            commands: keys.expect.commands.clone(),
-            never_commands: keys.expect.never_commands.clone(),
-            memory: plain(&keys.expect.memory),
-            ignores_interrupts: !G::INFO.has_world() && keys.expect.halts == Some(true),
+            commands: value(&expect.commands).unwrap_or_default(),
+            never_commands: value(&expect.never_commands).unwrap_or_default(),
+            memory: plain(&expect.memory),
+            ignores_interrupts: !G::INFO.has_world() && expects_a_halt,
             coverage: false,
-            only_commands: self.only_commands(&keys.expect)?,
-            watched: [plain(&keys.expect.ever), plain(&keys.expect.never)].concat(),
+            only_commands: expect.only_commands.as_ref().map(|key| self.steps(key)).transpose()?,
+            watched: [plain(&expect.ever), plain(&expect.never)].concat(),
+            fixtures: self.fixtures(keys)?,
+            functions: self.functions(keys)?,
         })
+    }
+
+    /// The files of `source`, and then the commands of `soar`.
+    pub(super) fn fixtures(&self, keys: &CaseKeys) -> Result<Script> {
+        let mut script = Script::default();
+        for file in &keys.source {
+            let added = script.add_file(self.folder(), file.get_ref());
+            added.map_err(|error| self.fixture_error(file, error))?;
+        }
+        if let Some(commands) = &keys.soar {
+            let offset = self.start_of_text(commands);
+            let file = PathBuf::from(self.path.file_name().unwrap_or_default());
+            let excerpt = Excerpt {
+                start: Location { file, line: self.line_at(offset) },
+                column: self.column_at(offset),
+                text: commands.get_ref().clone(),
+            };
+            let added = script.add_commands(self.folder(), &excerpt);
+            added.map_err(|error| self.fixture_error(commands, error))?;
+        }
+        Ok(script)
+    }
+
+    fn fixture_error(&self, key: &Spanned<String>, error: ScriptError) -> FileError {
+        let Some(Location { file, line }) = &error.location else { return self.error(key, error) };
+        self.error(key, format!("{}:{line}: {error}", self.folder().join(file).display()))
+    }
+
+    fn functions(&self, keys: &CaseKeys) -> Result<BTreeMap<String, String>> {
+        let function = |(name, answer): (&String, &Spanned<Tree>)| match answer.get_ref() {
+            _ if name.is_empty() || name.contains('\0') => {
+                Err(self.error(answer, "this cannot name a function"))
+            }
+            Tree::Text(text) => Ok((name.clone(), text.clone())),
+            _ => Err(self.error(answer, "`exec` always gives a string, so put this in quotes")),
+        };
+        keys.functions.iter().map(function).collect()
     }
 
     fn change(&self, table: &Spanned<ChangeKeys>, turns: u32) -> Result<Change> {
@@ -77,15 +137,15 @@ impl ScenarioFile {
         if let Some(status) = status.as_ref().filter(|status| status.get_ref().contains('\0')) {
             return Err(self.error(status, "Soar's strings cannot hold a NUL"));
         }
-        let trigger = match (self.within(turn, 1..=turns.into())?, command) {
+        let trigger = match (self.count(turn, 1..=turns.into())?, command) {
             (Some(_), None) if status.is_some() || times.is_some() => {
                 return Err(self.error(table, "`status` and `times` go with a `command`"));
             }
-            (Some(turn), None) => Trigger::Turn(turn as u32),
+            (Some(turn), None) => Trigger::Turn(turn),
             (None, Some(command)) => Trigger::Command {
                 pattern: command.clone(),
-                status: status.clone().map(Spanned::into_inner),
-                times: self.within(times, 1..=MAX_TURNS)?.map(|times| times as u32),
+                status: value(status),
+                times: self.count(times, 1..=MAX_TURNS)?,
             },
             _ => return Err(self.error(table, "give a change either a `turn` or a `command`")),
         };

@@ -1,24 +1,34 @@
 //! Scenarios: the games that an agent must play, and what is expected of it.
 
 mod behaviour;
+mod case;
+mod checks;
 mod expectation;
 mod file;
 mod harness;
+mod keys;
 mod position;
 mod reader;
+mod students;
 
-use std::{path::PathBuf, time::Duration};
+use std::path::{Path, PathBuf};
 
-use eaters_arena::{Player, harness::Harness};
+use eaters_arena::Player;
 use eaters_files::FileError;
 use eaters_game::Game;
-use toml::Spanned;
+use eaters_grid::Seed;
 
 pub(crate) use self::{
-    behaviour::{Behaviour, TextSearch},
-    expectation::{Expectation, Played},
+    behaviour::TextSearch,
+    case::Case,
+    checks::{Played, Unmet},
 };
-pub use self::{expectation::Check, file::ScenarioFile};
+pub use self::{
+    case::CaseGame,
+    checks::{Check, Expectations},
+    file::ScenarioFile,
+};
+use crate::digest::digest_of;
 
 /// The cases of a [`ScenarioFile`], ready to be played.
 #[derive(Clone, Debug)]
@@ -29,38 +39,26 @@ pub struct Scenario<G: Game> {
     pub(crate) cases: Vec<Case<G>>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Case<G: Game> {
-    pub(crate) name: String,
-    /// Its place in the file, from 1.
-    pub(crate) number: usize,
-    pub(crate) setup: G::Setup,
-    pub(crate) start_options: G::StartOptions,
-    pub(crate) opponents: Vec<Player<G>>,
-    pub(crate) turns: u32,
-    pub(crate) games: u32,
-    /// The games that come first and do not count. With any, one agent plays them all.
-    pub(crate) training: u32,
-    pub(crate) time: Duration,
-    pub(crate) points: f64,
-    pub(crate) hidden: bool,
-    pub(crate) expectations: Vec<Expectation>,
-    pub(crate) behaviours: Vec<Behaviour>,
-    /// The most decisions that a turn waits for output.
-    pub(crate) think: u32,
-    pub(crate) harness: Harness,
-    /// What to tell the author of an agent that fails it.
-    pub(crate) hint: Option<String>,
-    /// Its conditions on working memory, with their places in the file.
-    conditions: Vec<Spanned<String>>,
-}
-
 impl<G: Game> Scenario<G> {
-    /// Keeps only the case with this name, or failing that this number, from 1.
+    /// Keeps only the case that a word of a command line names.
     pub fn keep_case(&mut self, wanted: &str) {
-        let named = self.cases.iter().find(|case| case.name == wanted).map(|case| case.number);
-        let number = named.or(wanted.parse().ok());
+        let number = self.find_case(wanted).map(|case| case.number);
         self.cases.retain(|case| Some(case.number) == number);
+    }
+
+    /// One game of the case that a word names, for a debugger to play. Without a seed, it is the
+    /// first game that `eaters test` plays by default.
+    pub fn game(&self, wanted: &str, agent: &Player<G>, seed: Option<Seed>) -> Option<CaseGame<G>> {
+        Some(self.find_case(wanted)?.game(agent, seed, self.folder()))
+    }
+
+    /// A case is named by its name, by the word that a failure gives for it, or by its number.
+    fn find_case(&self, wanted: &str) -> Option<&Case<G>> {
+        let cases = || self.cases.iter();
+        cases()
+            .find(|case| case.name == wanted)
+            .or_else(|| cases().find(|case| case.argument() == wanted))
+            .or_else(|| cases().find(|case| wanted.parse() == Ok(case.number)))
     }
 
     /// The names of its cases.
@@ -68,22 +66,36 @@ impl<G: Game> Scenario<G> {
         self.cases.iter().map(|case| case.name.as_str())
     }
 
-    /// Whether any opponent is a Soar agent, or there are conditions for Soar to read.
+    /// Whether any opponent is a Soar agent, or there are conditions or fixtures for Soar to read.
     pub fn needs_soar(&self) -> bool {
+        let has_soar_text =
+            |case: &Case<G>| !case.conditions.is_empty() || !case.harness.fixtures.is_empty();
         self.opponents().any(|player| player.source().is_some())
-            || self.conditions().next().is_some()
+            || self.cases.iter().any(has_soar_text)
     }
 
-    /// The conditions on working memory, of all the cases.
-    pub(crate) fn conditions(&self) -> impl Iterator<Item = &String> {
-        self.cases.iter().flat_map(|case| &case.conditions).map(Spanned::get_ref)
+    /// A fingerprint of all that its results depend on. Its comments are left out.
+    pub(crate) fn digest(&self) -> String {
+        let file = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let cases: Vec<_> = self.cases.iter().map(Case::digested_parts).collect();
+        digest_of(&(file, &self.title, cases))
     }
 
-    /// An error in the one of those with this index.
-    pub(crate) fn condition_error(&self, index: usize, reason: &str) -> FileError {
-        let condition = self.cases.iter().flat_map(|case| &case.conditions).nth(index);
-        let offset = condition.map_or(0, |condition| condition.span().start);
-        let cause = format!("Soar cannot use this condition: {reason}");
+    /// Whether the same games could get other verdicts now than from the first two releases, which
+    /// compared commands loosely and as they were spelt, and dropped some of what an agent wrote.
+    pub(crate) fn has_changed_its_meaning(&self) -> bool {
+        self.cases.iter().any(|case| {
+            case.harness.compares_commands() || case.expectations.texts().next().is_some()
+        })
+    }
+
+    /// The folder from which the paths in it start.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// An error at a byte of its file.
+    pub(crate) fn error(&self, offset: usize, cause: &str) -> FileError {
         FileError::at(&self.path, &self.text, offset, cause)
     }
 

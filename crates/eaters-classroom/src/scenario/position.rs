@@ -1,14 +1,16 @@
 //! The keys with which a case starts in the middle of a game: `start`, `rules` and `setup`.
 
 use eaters_arena::{Player, PlayerKind};
-use eaters_game::{Game, GameSetup};
+use eaters_game::{Game, GameSetup, Seat};
+use eaters_grid::Seed;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use toml::Spanned;
 
 use super::{
     Case, ScenarioFile,
-    file::{CaseKeys, Fields},
+    file::plainer,
+    keys::{CaseKeys, Fields},
     reader::Result,
 };
 
@@ -21,7 +23,9 @@ impl ScenarioFile {
                 return Err(self.error(fields, "give `board`, `map` or `setup.map`, but only one"));
             }
             self.change_setup(case, fields, |setup| {
-                fields.get_ref().iter().for_each(|(key, value)| setup[key] = value.clone());
+                for (key, value) in fields.get_ref() {
+                    setup[key] = value.clone();
+                }
             })?;
         }
         if let Some(rules) = &keys.rules {
@@ -40,7 +44,7 @@ impl ScenarioFile {
         change(&mut changed);
         case.setup = self.parsed(key, changed)?;
         let as_written = json!(case.setup);
-        case.setup.limit_turns(Some(case.turns));
+        case.setup.limit_turns(Some(case.expectations.turns));
         if json!(case.setup) != as_written {
             return Err(self.error(key, "give `turns` in the case itself"));
         }
@@ -64,9 +68,31 @@ impl ScenarioFile {
         Ok(())
     }
 
+    /// Makes sure that the game starts, with each player where the case puts it.
+    pub(super) fn try_starting<G: Game>(
+        &self,
+        table: &Spanned<CaseKeys>,
+        case: &Case<G>,
+    ) -> Result<()> {
+        let mut game = G::start(&case.setup, Seed(0)).map_err(|cause| self.error(table, cause))?;
+        let opponents = case.opponents.iter().map(|opponent| &opponent.start_options);
+        for (seat, options) in Seat::all().zip([&case.start_options].into_iter().chain(opponents)) {
+            let start = table.get_ref().start.get(seat.0);
+            let offset = start.map_or(table.span(), Spanned::span).start;
+            game.join(options).map_err(|cause| self.error_at(offset, cause))?;
+            // A tank whose cell is not free would start elsewhere, and nobody would know.
+            let taken = json!(game.status(seat).and_then(|player| player.position));
+            if let Some(wanted) = start.and_then(|start| start.get_ref().get("position"))
+                && *wanted != taken
+            {
+                return Err(self.error_at(offset, format!("the cell {wanted} is not free")));
+            }
+        }
+        Ok(())
+    }
+
     fn parsed<T: DeserializeOwned>(&self, key: &Spanned<Fields>, value: Value) -> Result<T> {
-        let refuse = |cause: serde_json::Error| cause.to_string().replace(" field `", " key `");
-        serde_json::from_value(value).map_err(|cause| self.error(key, refuse(cause)))
+        serde_json::from_value(value).map_err(|cause| self.error(key, plainer(&cause.to_string())))
     }
 }
 

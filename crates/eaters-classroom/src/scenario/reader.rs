@@ -1,17 +1,18 @@
 //! From the keys of a file to cases that can be played.
 
-use std::{collections::HashSet, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
+use std::{collections::HashMap, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
 
 use eaters_arena::{Player, Roster};
 use eaters_files::FileError;
-use eaters_game::{Feature, Game, GameSetup, Seat, SetupError};
-use eaters_grid::{Position, Seed};
-use serde_json::json;
+use eaters_game::{Feature, Game, GameSetup, SetupError};
+use eaters_grid::Position;
 use toml::Spanned;
 
 use super::{
-    Case, Expectation, Scenario, ScenarioFile,
-    file::{CaseKeys, ExpectKeys},
+    Case, Expectations, Scenario, ScenarioFile,
+    checks::Located,
+    expectation::Expectation,
+    keys::{CaseKeys, ExpectKeys, Key, offset, value},
 };
 use crate::limits::default_time;
 
@@ -21,44 +22,56 @@ const SCORES: RangeInclusive<f64> = -1e15..=1e15;
 
 pub(super) type Result<T> = std::result::Result<T, FileError>;
 
-/// With no world, a run is long enough to show that an agent passes the decisions expected of it.
-fn default_turns<G: Game>(keys: &ExpectKeys) -> u32 {
-    let bounds =
-        keys.min_decisions.iter().chain(&keys.max_decisions).filter(|_| !G::INFO.has_world());
-    let needed = bounds.map(|bound| (*bound.get_ref()).clamp(0, MAX_TURNS) as u32 + 1);
-    needed.fold(G::INFO.turns, u32::max)
-}
-
 impl ScenarioFile {
-    /// Its cases, with their opponents taken from `roster`.
-    ///
-    /// # Errors
-    /// If it is for another game, has no cases, or has one that cannot be played or expects nothing.
+    /// Its cases, with their opponents taken from `roster`. Each must be playable, and expect something.
     pub fn scenario<G: Game>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
-        if self.game() != G::INFO.name {
-            let mut cause =
-                format!("this is for the game `{}`, not `{}`", self.game(), G::INFO.name);
-            if self.keys.game.is_none() {
-                cause += &format!(", unless its first line is `game = \"{}\"`", G::INFO.name);
-            }
-            let offset = self.keys.game.as_ref().map_or(0, |game| game.span().start);
-            return Err(FileError::at(&self.path, &self.text, offset, cause));
-        }
+        self.require_game(G::INFO.name)?;
         if self.keys.case.is_empty() {
             return Err(FileError::new(&self.path, "there are no cases: add a [[case]] table"));
         }
-        let mut names = HashSet::new();
+        let mut earlier = HashMap::new();
         let mut cases = Vec::new();
-        for (keys, number) in self.keys.case.iter().zip(1..) {
-            let name = &keys.get_ref().name;
-            if name.get_ref().trim().is_empty() || !names.insert(name.get_ref()) {
-                return Err(self.error(name, "each case needs a name of its own"));
+        for (table, number) in self.keys.case.iter().zip(1..) {
+            let keys = table.get_ref();
+            self.check_requirements(keys, &earlier)?;
+            let name = keys.name.get_ref().as_str();
+            if name.trim().is_empty() || earlier.insert(name, keys).is_some() {
+                return Err(self.error(&keys.name, "each case needs a name of its own"));
             }
-            cases.push(self.case(keys, number, roster)?);
+            cases.push(self.case(table, number, roster)?);
         }
         let stem = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let title = self.keys.title.clone().unwrap_or_else(stem);
         Ok(Scenario { path: self.path.clone(), text: self.text.clone(), title, cases })
+    }
+
+    fn require_game(&self, name: &str) -> Result<()> {
+        if self.game() == name {
+            return Ok(());
+        }
+        let cause = format!("this is for the game `{}`, not `{name}`", self.game());
+        Err(match &self.keys.game {
+            Some(game) => self.error(game, cause),
+            None => {
+                self.error_at(0, format!("{cause}, unless its first line is `game = \"{name}\"`"))
+            }
+        })
+    }
+
+    fn check_requirements(
+        &self,
+        keys: &CaseKeys,
+        earlier: &HashMap<&str, &CaseKeys>,
+    ) -> Result<()> {
+        for name in &keys.requires {
+            let Some(required) = earlier.get(name.get_ref().as_str()) else {
+                return Err(self.error(name, "no earlier case has this name"));
+            };
+            if required.hidden && !keys.hidden {
+                return Err(self.error(name, "a case that is shown cannot require a hidden one"));
+            }
+        }
+        Ok(())
     }
 
     fn case<G: Game>(
@@ -69,115 +82,110 @@ impl ScenarioFile {
     ) -> Result<Case<G>> {
         let keys = table.get_ref();
         self.refuse_foreign_keys::<G>(keys)?;
-        let turns = self.within(&keys.turns, 1..=MAX_TURNS)?;
-        let turns = turns.map_or(default_turns::<G>(&keys.expect), |it| it as u32);
-        let think = self.within(&keys.think, 1..=MAX_TURNS)?.unwrap_or(1) as u32;
-        // A decision with no world to update takes far less time than a turn.
-        let work = if G::INFO.has_world() { turns * think.min(10) } else { turns / 10 };
-        let facing = keys.facing.as_ref();
-        let facing = facing.map(|it| it.get_ref().parse().map_err(|cause| self.error(it, cause)));
-        let start_score = keys.start_score.as_ref().map_or(0, |score| *score.get_ref());
-        let timeout = self.within(&keys.timeout, 0.001..=1e6)?;
+        let turns = self.turns::<G>(keys)?;
+        let think = self.count(&keys.think, 1..=MAX_TURNS)?.unwrap_or(1);
         let mut case = Case {
             name: keys.name.get_ref().clone(),
             number,
+            offset: table.span().start,
             setup: self.setup::<G>(keys, turns)?,
-            start_options: G::Setup::start_options(facing.transpose()?, start_score),
+            start_options: self.start_options::<G>(keys)?,
             opponents: self.opponents(table, roster)?,
-            turns,
-            games: self.within(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1) as u32,
-            training: self.within(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0) as u32,
-            time: timeout.map_or(default_time::<G>(work), Duration::from_secs_f64),
+            games: self.count(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1),
+            training: self.count(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0),
+            time: self.time::<G>(keys, turns, think)?,
             points: self.within(&keys.points, 0.0..=1e6)?.unwrap_or(1.0),
             hidden: keys.hidden,
-            expectations: self.expectations(&keys.expect)?,
-            behaviours: self.behaviours(&keys.expect)?,
             think,
             harness: self.harness::<G>(keys, turns)?,
+            expectations: self.expectations::<G>(table, turns)?,
+            requires: keys.requires.iter().map(|name| name.get_ref().clone()).collect(),
             hint: keys.hint.clone(),
             conditions: keys.expect.conditions().cloned().collect(),
         };
         self.take_position(keys, &mut case)?;
-        if case.expectations.is_empty() && case.behaviours.is_empty() {
-            let example = if G::INFO.has_world() { "min_score = 10" } else { "halts = true" };
-            let cause = format!(
-                "this case expects nothing, so any agent would pass it: add a line such as \
-                 `expect.{example}`"
-            );
-            return Err(self.error(table, cause));
-        }
         if let (Some(wins), []) = (&keys.expect.wins_at_least, &case.opponents[..]) {
             return Err(self.error(wins, "there is nobody to beat: give the case `opponents`"));
         }
-        let mut game = G::start(&case.setup, Seed(0)).map_err(|cause| self.error(table, cause))?;
-        let entrants = [&case.start_options]
-            .into_iter()
-            .chain(case.opponents.iter().map(|it| &it.start_options));
-        for (seat, start_options) in entrants.enumerate() {
-            let start = keys.start.get(seat);
-            let refuse = |cause: &dyn Display| match start {
-                Some(start) => self.error(start, cause),
-                None => self.error(table, cause),
-            };
-            game.join(start_options).map_err(|cause| refuse(&cause))?;
-            // A tank whose cell is not free would start elsewhere, and nobody would know.
-            let wanted = start.and_then(|start| start.get_ref().get("position"));
-            let taken = json!(game.status(Seat(seat)).and_then(|piece| piece.position));
-            if let Some(wanted) = wanted.filter(|&wanted| *wanted != taken) {
-                return Err(refuse(&format_args!("the cell {wanted} is not free")));
-            }
-        }
+        self.try_starting(table, &case)?;
         Ok(case)
     }
 
-    fn refuse_foreign_keys<G: Game>(&self, keys: &CaseKeys) -> Result<()> {
-        fn start<T>(key: &Option<Spanned<T>>) -> Option<usize> {
-            key.as_ref().map(|key| key.span().start)
+    /// With no world, a run is by default long enough to pass the decisions that are expected of it.
+    fn turns<G: Game>(&self, keys: &CaseKeys) -> Result<u32> {
+        if let Some(turns) = self.count(&keys.turns, 1..=MAX_TURNS)? {
+            return Ok(turns);
         }
-        let (expect, change) = (&keys.expect, keys.change.first().map(|it| it.span().start));
-        if let Some(offset) = start(&keys.input).or(change).filter(|_| G::INFO.has_world()) {
-            let cause = "a game gives its own input: this needs `game = \"none\"` at the top";
-            return Err(FileError::at(&self.path, &self.text, offset, cause));
-        }
-        let game = G::INFO;
-        let has_opponents = game.max_seats > 1;
-        let offsets = [
-            ("board", start(&keys.board), game.has(Feature::Maps)),
-            ("map", start(&keys.map), game.has(Feature::Maps)),
-            ("opponents", start(&keys.opponents), has_opponents),
-            ("facing", start(&keys.facing), game.has(Feature::StartOptions)),
-            ("start_score", start(&keys.start_score), game.has(Feature::StartOptions)),
-            (
-                "start",
-                keys.start.first().map(|start| start.span().start),
-                game.has(Feature::StartOptions),
-            ),
-            ("rules", start(&keys.rules), game.has(Feature::Rules)),
-            ("setup", start(&keys.setup), game.has(Feature::Rules)),
-            ("think", start(&keys.think), game.allows_thinking()),
-            ("min_score", start(&expect.min_score), game.has_world()),
-            ("min_mean_score", start(&expect.min_mean_score), game.has_world()),
-            ("position", start(&expect.position), game.has(Feature::Positions)),
-            ("max_wall_bumps", start(&expect.max_wall_bumps), game.has(Feature::Positions)),
-            ("max_idle_turns", start(&expect.max_idle_turns), game.has_world()),
-            ("clean_output", start(&expect.clean_output), game.has_world()),
-            ("wins_at_least", start(&expect.wins_at_least), has_opponents),
-        ];
-        let foreign = offsets.into_iter().filter(|&(.., is_meaningful)| !is_meaningful);
-        let foreign = foreign.map(|(key, offset, _)| (key, offset));
-        let bounds =
-            expect.stat_bounds().into_iter().filter(|(it, _)| !G::INFO.stats.contains(&it.stat()));
-        let mut foreign = foreign.chain(bounds.map(|(bound, key)| (bound.0, start(key))));
-        foreign.find_map(|(key, offset)| Some((key, offset?))).map_or(Ok(()), |(key, offset)| {
-            let cause = format!("`{key}` means nothing in the game `{}`", G::INFO.name);
-            Err(FileError::at(&self.path, &self.text, offset, cause))
+        let bounds = [&keys.expect.min_decisions, &keys.expect.max_decisions];
+        Ok(match bounds.into_iter().filter_map(value).max() {
+            Some(bound) if !G::INFO.has_world() => {
+                G::INFO.turns.max(bound.clamp(0, MAX_TURNS) as u32 + 1)
+            }
+            _ => G::INFO.turns,
         })
     }
 
+    fn time<G: Game>(&self, keys: &CaseKeys, turns: u32, think: u32) -> Result<Duration> {
+        // A decision with no world to update takes far less time than a turn.
+        let work = if G::INFO.has_world() { turns * think.min(10) } else { turns / 10 };
+        let seconds = self.within(&keys.timeout, 0.001..=1e6)?;
+        Ok(seconds.map_or(default_time::<G>(work), Duration::from_secs_f64))
+    }
+
+    fn start_options<G: Game>(&self, keys: &CaseKeys) -> Result<G::StartOptions> {
+        let direction =
+            |key: &Spanned<String>| key.get_ref().parse().map_err(|cause| self.error(key, cause));
+        let facing = keys.facing.as_ref().map(direction).transpose()?;
+        Ok(G::Setup::start_options(facing, value(&keys.start_score).unwrap_or(0)))
+    }
+
+    fn refuse_foreign_keys<G: Game>(&self, keys: &CaseKeys) -> Result<()> {
+        let (game, expect) = (G::INFO, &keys.expect);
+        if let Some(offset) = offset(keys.input.as_ref()).or(offset(keys.change.first()))
+            && game.has_world()
+        {
+            let cause = "a game gives its own input: this needs `game = \"none\"` at the top";
+            return Err(self.error_at(offset, cause));
+        }
+        let has_opponents = game.max_seats > 1;
+        let mut keys = vec![
+            ("board", offset(keys.board.as_ref()), game.has(Feature::Maps)),
+            ("map", offset(keys.map.as_ref()), game.has(Feature::Maps)),
+            ("opponents", offset(keys.opponents.as_ref()), has_opponents),
+            ("facing", offset(keys.facing.as_ref()), game.has(Feature::StartOptions)),
+            ("start_score", offset(keys.start_score.as_ref()), game.has(Feature::StartOptions)),
+            ("start", offset(keys.start.first()), game.has(Feature::StartOptions)),
+            ("rules", offset(keys.rules.as_ref()), game.has(Feature::Rules)),
+            ("setup", offset(keys.setup.as_ref()), game.has(Feature::Rules)),
+            ("think", offset(keys.think.as_ref()), game.allows_thinking()),
+            ("min_score", offset(expect.min_score.as_ref()), game.has_world()),
+            ("min_mean_score", offset(expect.min_mean_score.as_ref()), game.has_world()),
+            ("position", offset(expect.position.as_ref()), game.has(Feature::Positions)),
+            (
+                "max_wall_bumps",
+                offset(expect.max_wall_bumps.as_ref()),
+                game.has(Feature::Positions),
+            ),
+            ("max_idle_turns", offset(expect.max_idle_turns.as_ref()), game.has_world()),
+            ("clean_output", offset(expect.clean_output.as_ref()), game.has_world()),
+            ("wins_at_least", offset(expect.wins_at_least.as_ref()), has_opponents),
+        ];
+        for (bound, key) in expect.stat_bounds() {
+            keys.push((bound.0, offset(key.as_ref()), game.stats.contains(&bound.stat())));
+        }
+        for (key, offset, has_meaning) in keys {
+            if let (Some(offset), false) = (offset, has_meaning) {
+                let cause = format!("`{key}` means nothing in the game `{}`", game.name);
+                return Err(self.error_at(offset, cause));
+            }
+        }
+        Ok(())
+    }
+
     fn setup<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<G::Setup> {
-        let turns_key = keys.turns.as_ref().map_or(keys.name.span(), Spanned::span);
+        let turns_offset = offset(keys.turns.as_ref()).unwrap_or(keys.name.span().start);
         let usual = G::Setup::default().with_turns(turns);
-        let usual = usual.map_err(|cause| self.error(&Spanned::new(turns_key, ()), cause))?;
+        let usual = usual.map_err(|cause| self.error_at(turns_offset, cause))?;
         match (&keys.board, &keys.map) {
             (Some(_), Some(map)) => Err(self.error(map, "give `board` or `map`, not both")),
             (Some(board), None) => {
@@ -212,44 +220,86 @@ impl ScenarioFile {
         words.iter().map(player).collect()
     }
 
-    fn expectations(&self, keys: &ExpectKeys) -> Result<Vec<Expectation>> {
-        let position = keys.position.as_ref().map(|key| match key.get_ref()[..] {
-            [x, y] if x >= 0 && y >= 0 => Ok(Position::new(x, y)),
-            _ => Err(self.error(key, "give [x, y], counted from 0 at the top left")),
-        });
-        let count = |key| Ok(self.within(key, 0..=MAX_TURNS)?.map(|count| count as u32));
-        let all = [
-            self.within(&keys.min_score, SCORES)?.map(Expectation::MinScore),
-            self.within(&keys.min_mean_score, SCORES)?.map(Expectation::MinMeanScore),
-            position.transpose()?.map(Expectation::Position),
-            count(&keys.max_wall_bumps)?.map(Expectation::MaxWallBumps),
-            count(&keys.max_idle_turns)?.map(Expectation::MaxIdleTurns),
-            keys.never_stalls.then_some(Expectation::NeverStalls),
-            self.within(&keys.wins_at_least, 0.0..=1.0)?.map(Expectation::WinsAtLeast),
-            keys.clean_output.as_ref().filter(|it| *it.get_ref()).map(|_| Expectation::CleanOutput),
-        ];
-        let mut all = Vec::from_iter(all.into_iter().flatten());
-        for (bound, key) in keys.stat_bounds() {
-            all.extend(count(key)?.map(|limit| Expectation::Stat(bound, limit)));
+    fn expectations<G: Game>(&self, table: &Spanned<CaseKeys>, turns: u32) -> Result<Expectations> {
+        let keys = &table.get_ref().expect;
+        let expectations = Expectations {
+            of_game: self.expectations_of_game(keys)?,
+            of_agent: self.behaviours(keys)?,
+            turns,
+            idle_end: G::INFO.nobody_can_act(),
+            line: self.line_at(table.span().start),
+        };
+        if expectations.of_game.is_empty() && expectations.of_agent.is_empty() {
+            let example = if G::INFO.has_world() { "min_score = 10" } else { "halts = true" };
+            let cause = format!(
+                "this case expects nothing, so any agent would pass it: add a line such as \
+                 `expect.{example}`"
+            );
+            return Err(self.error(table, cause));
         }
-        Ok(all)
+        Ok(expectations)
     }
 
-    pub(super) fn within<T: Copy + Display + PartialOrd>(
+    fn expectations_of_game(&self, keys: &ExpectKeys) -> Result<Vec<Located<Expectation>>> {
+        let count = |key, expectation: &dyn Fn(u32) -> Expectation| {
+            self.bound(key, 0..=MAX_TURNS, |count| expectation(count as u32))
+        };
+        let flag = |key: &Key<bool>, expectation| match key {
+            Some(key) if *key.get_ref() => Some(self.located(key, expectation)),
+            _ => None,
+        };
+        let mut all = vec![
+            self.bound(&keys.min_score, SCORES, Expectation::MinScore)?,
+            self.bound(&keys.min_mean_score, SCORES, Expectation::MinMeanScore)?,
+            keys.position.as_ref().map(|key| self.final_position(key)).transpose()?,
+            count(&keys.max_wall_bumps, &Expectation::MaxWallBumps)?,
+            count(&keys.max_idle_turns, &Expectation::MaxIdleTurns)?,
+            flag(&keys.never_stalls, Expectation::NeverStalls),
+            self.bound(&keys.wins_at_least, 0.0..=1.0, Expectation::WinsAtLeast)?,
+            flag(&keys.clean_output, Expectation::CleanOutput),
+        ];
+        for (bound, key) in keys.stat_bounds() {
+            all.push(count(key, &|limit| Expectation::Stat(bound, limit))?);
+        }
+        Ok(all.into_iter().flatten().collect())
+    }
+
+    fn final_position(&self, key: &Spanned<Vec<i32>>) -> Result<Located<Expectation>> {
+        match key.get_ref()[..] {
+            [x, y] if x >= 0 && y >= 0 => {
+                Ok(self.located(key, Expectation::Position(Position::new(x, y))))
+            }
+            _ => Err(self.error(key, "give [x, y], counted from 0 at the top left")),
+        }
+    }
+
+    /// The expectation that a key makes of a number in this range.
+    pub(super) fn bound<N: Copy + Display + PartialOrd, T>(
         &self,
-        key: &Option<Spanned<T>>,
-        range: RangeInclusive<T>,
-    ) -> Result<Option<T>> {
+        key: &Key<N>,
+        range: RangeInclusive<N>,
+        expectation: impl FnOnce(N) -> T,
+    ) -> Result<Option<Located<T>>> {
+        let number = self.within(key, range)?;
+        Ok(key.as_ref().zip(number).map(|(key, number)| self.located(key, expectation(number))))
+    }
+
+    /// The value of a key, in a range that lies within that of a `u32`.
+    pub(super) fn count(&self, key: &Key<i64>, range: RangeInclusive<i64>) -> Result<Option<u32>> {
+        Ok(self.within(key, range)?.map(|count| count as u32))
+    }
+
+    fn within<N: Copy + Display + PartialOrd>(
+        &self,
+        key: &Key<N>,
+        range: RangeInclusive<N>,
+    ) -> Result<Option<N>> {
         match key {
             Some(key) if !range.contains(key.get_ref()) => {
                 let (least, most) = range.into_inner();
                 Err(self.error(key, format!("give a number from {least} to {most}")))
             }
-            key => Ok(key.as_ref().map(|key| *key.get_ref())),
+            key => Ok(value(key)),
         }
-    }
-
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
     }
 }

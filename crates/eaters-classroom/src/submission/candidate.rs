@@ -15,7 +15,7 @@ use crate::digest::{digest, digest_of};
 
 /// A player to be tested, or the reason that a submission has none.
 #[derive(Debug)]
-pub struct Candidate<G: Game> {
+pub struct AgentUnderTest<G: Game> {
     /// What names it on a command line.
     pub(crate) argument: String,
     pub(crate) player: Result<Player<G>, SubmissionError>,
@@ -25,7 +25,7 @@ pub struct Candidate<G: Game> {
     _scratch: Option<ScratchFolder>,
 }
 
-impl<G: Game> Candidate<G> {
+impl<G: Game> AgentUnderTest<G> {
     /// The player that a command-line argument names, or the one in that folder or zip.
     pub fn named(word: &str, roster: &Roster<G>, entry: Option<&str>) -> Result<Self, PlayerError> {
         match roster.player(word, Path::new("")) {
@@ -70,7 +70,7 @@ impl<G: Game> Candidate<G> {
     }
 }
 
-impl<G: Game> From<Player<G>> for Candidate<G> {
+impl<G: Game> From<Player<G>> for AgentUnderTest<G> {
     fn from(player: Player<G>) -> Self {
         let base_folder = std::env::current_dir().unwrap_or_default();
         Self { base_folder, ..Self::new(player.label.clone(), Ok(player)) }
@@ -80,11 +80,11 @@ impl<G: Game> From<Player<G>> for Candidate<G> {
 impl Submission {
     /// Copies it to a scratch folder, where it can neither see other students' files by accident nor
     /// change its own.
-    pub(crate) fn unpack<G: Game>(&self) -> Candidate<G> {
-        self.try_unpack().unwrap_or_else(|error| Candidate::new(String::new(), Err(error)))
+    pub(crate) fn unpack<G: Game>(&self) -> AgentUnderTest<G> {
+        self.try_unpack().unwrap_or_else(|error| AgentUnderTest::new(String::new(), Err(error)))
     }
 
-    fn try_unpack<G: Game>(&self) -> Result<Candidate<G>, SubmissionError> {
+    fn try_unpack<G: Game>(&self) -> Result<AgentUnderTest<G>, SubmissionError> {
         let Work { files, argument, account, .. } = self.open()?;
         let scratch = ScratchFolder::new()
             .map_err(|cause| SubmissionError::Machine(cause.kind().to_string()))?;
@@ -92,7 +92,7 @@ impl Submission {
         let source = Source::File(scratch.path().join(files.entry));
         let mut player = Player::new(&argument, PlayerKind::Soar(source));
         player.folder = Some(scratch.path().to_owned());
-        Ok(Candidate {
+        Ok(AgentUnderTest {
             player: Ok(player),
             argument,
             account,

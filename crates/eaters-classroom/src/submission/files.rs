@@ -67,6 +67,11 @@ impl Files {
         Ok(())
     }
 
+    /// Whether any of the files holds this word.
+    pub(super) fn mention(&self, word: &[u8]) -> bool {
+        self.by_path.values().any(|bytes| bytes.windows(word.len()).any(|part| part == word))
+    }
+
     pub(super) fn digest(&self) -> String {
         let files = self.by_path.iter();
         let files = files.map(|(path, bytes)| digest([with_slashes(path).as_bytes(), bytes]));

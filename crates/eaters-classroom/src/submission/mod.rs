@@ -32,7 +32,8 @@ use self::{
     paths::{file_name, has_extension, with_slashes},
     upload::Upload,
 };
-pub use self::{candidate::Candidate, names::Student};
+
+pub use self::{candidate::AgentUnderTest, names::Student};
 pub(crate) use self::{
     candidate::{digest_of_player, is_zip},
     error::SubmissionError,
@@ -80,7 +81,11 @@ impl Submission {
             Ok(work) => work,
             Err(error) => {
                 let is_late = self.uploads.iter().all(|upload| upload.is_late);
-                return Summary { digest: digest([error.to_string()]), is_late };
+                return Summary {
+                    digest: digest([error.to_string()]),
+                    is_late,
+                    may_call_failed: false,
+                };
             }
         };
         let Work { files, argument, account, is_late } = work;
@@ -90,7 +95,7 @@ impl Submission {
             self.uploads.len() == 1 && account.notes.is_empty() && argument == account.entry;
         let digest =
             if is_plain { files.digest() } else { digest_of(&(files.digest(), argument, account)) };
-        Summary { digest, is_late }
+        Summary { digest, is_late, may_call_failed: files.mention(b"failed") }
     }
 
     fn open(&self) -> Result<Work, SubmissionError> {
@@ -105,6 +110,8 @@ pub(crate) struct Summary {
     pub(crate) digest: String,
     /// Whether what is graded came late.
     pub(crate) is_late: bool,
+    /// Whether a rule could call `(failed)`. A guess too many costs only a game played again.
+    pub(crate) may_call_failed: bool,
 }
 
 /// What is graded of a submission.

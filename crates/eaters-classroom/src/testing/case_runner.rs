@@ -1,19 +1,17 @@
 //! One agent playing one case.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::Path};
 
 use eaters_arena::{
-    Event, Job, Outcome, PlayError, Player, Standing, WorkerError, WorkerHandle,
+    Event, Job, Outcome, PlayError, Player, Standing, WorkerError, WorkerHandle, WorkerPool,
     harness::Harness,
     process::Limits,
     replay::{Entry, Playback},
 };
-use eaters_game::{Game, Seat};
+use eaters_game::{Game, Problem, Seat};
 use eaters_grid::Seed;
 
-use super::{Breakdown, CaseResult, Conditions, Coverage, FailedGame, Verdict};
-use eaters_wording::shell::{command_line, is_portable};
-
+use super::{CaseError, CaseResult, Conditions, FailedGame, Verdict, games::Games};
 use crate::{
     digest::game_seed,
     limits::with_default_time,
@@ -26,77 +24,39 @@ const MAX_TRACED_BYTES: usize = 4 << 20;
 /// A board of more cells than this is left to the replay.
 const MAX_BOARD_CELLS: usize = 10_000;
 
-/// The results of some of a case's games, up to the first error.
-#[derive(Default)]
-pub(super) struct Games {
-    played: Vec<Played>,
-    /// The training game in which the agent crashed or timed out.
-    in_training: Option<Played>,
-    error: Option<PlayError>,
-    /// Whether the agent had the reduced time for a turn.
-    was_on_probation: bool,
-    pub(super) coverage: Coverage,
-}
-
-impl Games {
-    pub(super) fn load_failed(player: &str, cause: &str) -> Self {
-        let error = PlayError::load(player, cause);
-        Self { error: Some(error), ..Self::default() }
-    }
-
-    pub(super) fn breakdown(&self) -> Option<Breakdown> {
-        match &self.error {
-            Some(PlayError::Load { .. }) => Some(Breakdown::DidNotLoad),
-            Some(_) => Some(Breakdown::NotPlayed),
-            None => Breakdown::of(self.last()?.standing.status),
-        }
-    }
-
-    /// Whether the agent failed before its first turn, and so would fail in every other case too.
-    pub(super) fn failed_at_start(&self) -> bool {
-        let cause = self.last().and_then(|game| game.standing.findings.first());
-        match self.breakdown() {
-            Some(Breakdown::Crashed | Breakdown::TimedOut) => {
-                cause.is_some_and(|it| it.turn.is_none())
-            }
-            breakdown => breakdown == Some(Breakdown::DidNotLoad),
-        }
-    }
-
-    /// Adds the games that follow these.
-    pub(super) fn extend(&mut self, later: Self) {
-        if self.breakdown().is_none() {
-            self.played.extend(later.played);
-            self.coverage.merge(&later.coverage);
-            (self.in_training, self.error) = (later.in_training, later.error);
-        }
-    }
-
-    fn last(&self) -> Option<&Played> {
-        self.in_training.as_ref().or(self.played.last())
-    }
+/// The scenario and the agent, as whoever reads the results would name them on a command line.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub(super) scenario: &'a Path,
+    pub(super) agent: &'a str,
 }
 
 pub(super) struct CaseRunner<'a, G: Game> {
+    pub(super) host: &'a WorkerPool,
     pub(super) case: &'a Case<G>,
     pub(super) conditions: &'a Conditions,
-    /// The words of a command that tests this agent on this case's scenario.
-    pub(super) command: [&'a str; 2],
+    pub(super) reader: Reader<'a>,
 }
 
 impl<G: Game> CaseRunner<'_, G> {
     pub(super) fn seeds(&self) -> Vec<Seed> {
-        match &self.conditions.game_seeds[..] {
-            [] => (0..self.case.games)
-                .map(|k| game_seed(self.conditions.seed, &self.case.name, k))
-                .collect(),
-            given => given.to_vec(),
+        let Conditions { seed, game_seeds, .. } = self.conditions;
+        if !game_seeds.is_empty() {
+            return game_seeds.clone();
         }
+        (0..self.case.games).map(|number| game_seed(*seed, &self.case.name, number)).collect()
     }
 
-    /// These do not depend on the secret seed, so a student can repeat the training.
+    /// The seeds to play in order to reach the game with this number, from 1.
+    pub(super) fn seeds_up_to(&self, number: usize) -> Vec<Seed> {
+        let mut seeds = self.seeds();
+        seeds.truncate(number.max(1));
+        if self.case.training > 0 { seeds } else { seeds.split_off(seeds.len() - 1) }
+    }
+
+    /// The seeds of the training do not depend on the secret seed, so that a student can repeat it.
     fn training_seeds(&self) -> impl Iterator<Item = Seed> {
-        (0..self.case.training).map(|k| game_seed(Seed(0), &self.case.name, !k))
+        (0..self.case.training).map(|number| game_seed(Seed(0), &self.case.name, !number))
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -104,192 +64,165 @@ impl<G: Game> CaseRunner<'_, G> {
     }
 
     pub(super) fn job(&self, agent: &Player<G>, has_timed_out: bool) -> Job<G> {
-        let mut players = vec![agent.clone()];
-        players[0].start_options = self.case.start_options.clone();
-        let coverage = self.conditions.coverage;
-        if coverage || !G::INFO.has_world() || !self.case.behaviours.is_empty() {
-            players[0].harness = Some(Box::new(Harness { coverage, ..self.case.harness.clone() }));
-        }
-        players.extend_from_slice(&self.case.opponents);
-        let mut job = Job::new(self.case.setup.clone(), Seed(0), players);
-        (job.limits, job.keep_agents) = (self.limits(), self.case.training > 0);
-        job.options.think = self.case.think;
-        if self.case.behaviours.iter().any(|it| it.text().is_some()) {
-            // A trace that the agent's file turns on is not something that it writes.
-            (job.reporting.printing, job.options.trace) = (true, Some(0));
-        }
+        let case = self.case;
+        let mut job = Job::new(case.setup.clone(), Seed(0), case.players(agent, self.harness()));
+        job.limits = self.limits();
+        job.keep_agents = case.training > 0;
         job.isolated = true;
-        job.reduced_limit.extend(has_timed_out.then_some(Seat(0)));
+        job.options.think = case.think;
+        if case.expectations.texts().next().is_some() {
+            job.reporting.printing = true;
+            // A trace that the agent's file turns on is not something that it writes.
+            job.options.trace = Some(0);
+        }
+        if has_timed_out {
+            job.reduced_limit.push(Seat(0));
+        }
         job
     }
 
-    /// Trains the agent, if the case does, and plays these games. An agent that is kept stays in
-    /// the worker, so such a case needs a worker to itself.
-    pub(super) fn play(
+    /// The agent's harness, unless a game that is only scored can do without one.
+    fn harness(&self) -> Option<Harness> {
+        let folder = self.reader.scenario.parent().unwrap_or(Path::new(""));
+        let harness =
+            Harness { coverage: self.conditions.coverage, ..self.case.harness_in(folder) };
+        let is_needed = harness != Harness::default()
+            || self.case.expectations.concern_the_agent()
+            || !G::INFO.has_world();
+        is_needed.then_some(harness)
+    }
+
+    /// Does some work with the shared worker, or with a new one if the case has training. What an
+    /// agent learns stays in its worker, and must not reach another case.
+    fn with_worker<T>(
         &self,
-        worker: &mut WorkerHandle<G>,
-        mut job: Job<G>,
-        seeds: &[Seed],
-    ) -> Games {
-        let mut games =
-            Games { was_on_probation: !job.reduced_limit.is_empty(), ..Games::default() };
+        shared: &mut WorkerHandle<G>,
+        work: impl FnOnce(&mut WorkerHandle<G>) -> T,
+    ) -> T {
+        if self.case.training > 0 { work(&mut self.host.worker()) } else { work(shared) }
+    }
+
+    /// Trains the agent, if the case does, and plays these games.
+    pub(super) fn play(&self, worker: &mut WorkerHandle<G>, job: Job<G>, seeds: &[Seed]) -> Games {
+        self.with_worker(worker, |worker| self.play_with(worker, job, seeds))
+    }
+
+    fn play_with(&self, worker: &mut WorkerHandle<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
+        let had_reduced_limit = !job.reduced_limit.is_empty();
+        let mut games = Games { had_reduced_limit, ..Games::default() };
         let training = self.training_seeds().map(|seed| (seed, false));
         for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
             job.seed = seed;
-            let mut search = TextSearch::new(&self.case.behaviours);
-            let outcome = worker.play(&job, |event| {
-                if let Event::Printed { seat: Seat(0), text, .. } = event {
-                    search.push(&text);
-                }
-            });
-            let mut played = outcome.and_then(|outcome| self.played(outcome, search.found));
-            if let Ok(Some(observed)) = played.as_mut().map(|it| &mut it.standing.observed) {
-                games.coverage.add_game(std::mem::take(&mut observed.firings));
-            }
-            match played {
-                Ok(game) if counts => games.played.push(game),
-                Ok(game) => {
-                    games.in_training = Some(game).filter(|it| it.standing.status.is_failure())
+            match self.play_one(worker, &job) {
+                Ok(mut game) => {
+                    if let Some(observed) = &mut game.standing.observed {
+                        games.coverage.add_game(std::mem::take(&mut observed.firings));
+                    }
+                    if counts {
+                        games.played.push(game);
+                    } else if game.standing.status.is_failure() {
+                        games.in_training = Some(game);
+                    }
                 }
                 Err(error) => games.error = Some(error),
             }
-            if games.breakdown().is_some() {
+            if games.case_error().is_some() {
                 break;
             }
         }
         games
     }
 
-    fn played(&self, mut outcome: Outcome, texts_found: Vec<String>) -> Result<Played, PlayError> {
-        let broken = outcome.standings.iter().position(|it| it.status.is_failure());
-        if let Some(opponent @ 1..) = broken.filter(|_| self.case.training > 0) {
-            let Standing { player, status, .. } = &outcome.standings[opponent];
-            return Err(
-                WorkerError::TrainingLost { player: player.clone(), status: *status }.into()
-            );
+    fn play_one(&self, worker: &mut WorkerHandle<G>, job: &Job<G>) -> Result<Played, PlayError> {
+        let mut search = TextSearch::new(self.case.expectations.texts());
+        let outcome = worker.play(job, |event| {
+            if let Event::Printed { seat: Seat(0), text, .. } = event {
+                search.push(&text);
+            }
+        })?;
+        if self.case.training > 0 {
+            require_sound_opponents(&outcome)?;
         }
-        let has_won = outcome.winner() == Some(0);
-        let mut standing = outcome.standings.swap_remove(0);
-        if G::INFO.nobody_can_act().as_ref() == Some(&outcome.end) {
-            // Otherwise an agent could keep its idle turns down by halting.
-            standing.idle_turns += self.case.turns.saturating_sub(outcome.turns);
-        }
-        Ok(Played { seed: outcome.seed, standing, has_won, end: outcome.end, texts_found })
+        Ok(self.case.expectations.played(outcome, search.found))
     }
 
     pub(super) fn result(&self, games: &Games) -> CaseResult {
-        let (case, played, error) = (self.case, &games.played, games.breakdown());
-        let expectations = case.expectations.iter().filter(|_| error.is_none());
-        let behaviours = case.behaviours.iter().filter(|_| error.is_none());
-        let (checks, failing_games): (Vec<_>, Vec<_>) = expectations
-            .map(|it| it.check(played))
-            .chain(behaviours.map(|it| it.check(played)))
-            .unzip();
-        let failing_game = match error {
-            None => failing_games.into_iter().flatten().next().map(|k| (k + 1, &played[k])),
-            Some(_) if games.error.is_some() => None,
-            Some(_) => games.last().map(|game| (played.len(), game)),
+        let (case, played, error) = (self.case, &games.played, games.case_error());
+        let checks = if error.is_none() { case.expectations.check(played) } else { Vec::new() };
+        let first_unmet = checks.iter().find_map(|&(_, unmet)| unmet);
+        // The game to show, with its number from 1.
+        let (verdict, failure) = match (error, first_unmet) {
+            (None, None) => (Verdict::Passed, None),
+            (None, Some(index)) => (Verdict::Failed, Some((index + 1, &played[index]))),
+            (Some(_), _) if games.error.is_some() => (Verdict::Error, None),
+            (Some(_), _) => (Verdict::Error, games.last().map(|game| (played.len(), game))),
         };
-        let verdict = match (error, failing_game) {
-            (Some(_), _) => Verdict::Error,
-            (None, Some(_)) => Verdict::Failed,
-            (None, None) => Verdict::Passed,
-        };
-        let findings = played.iter().chain(&games.in_training).flat_map(|it| &it.standing.findings);
+        let checks: Vec<_> = checks.into_iter().map(|(check, _)| check).collect();
+        let unmet_line = checks.iter().find(|check| !check.met).and_then(|check| check.line);
+        let findings =
+            played.iter().chain(&games.in_training).flat_map(|game| &game.standing.findings);
+        let has_passed = verdict == Verdict::Passed;
         CaseResult {
             name: case.name.clone(),
+            file: Some(self.reader.scenario.to_owned()),
+            line: unmet_line.or(Some(case.expectations.line)),
             hidden: case.hidden,
             verdict,
-            points: if verdict == Verdict::Passed { case.points } else { 0.0 },
+            points: if has_passed { case.points } else { 0.0 },
             max_points: case.points,
             scores: played.iter().map(|game| game.standing.score).collect(),
-            decisions: played
-                .iter()
-                .filter(|_| !G::INFO.has_world())
-                .flat_map(|game| &game.standing.observed)
-                .map(|it| it.decisions)
-                .collect(),
+            decisions: if G::INFO.has_world() { Vec::new() } else { decisions(played) },
             checks,
-            hint: if verdict == Verdict::Passed { None } else { case.hint.clone() },
+            hint: if has_passed { None } else { case.hint.clone() },
             error,
             problems: findings.map(|finding| finding.problem).collect(),
-            diagnosis: match (&games.error, failing_game) {
-                (Some(PlayError::Load { cause, .. }), _) => Some(cause.clone()),
-                (Some(error), _) => Some(error.to_string()),
-                (None, failing_game) => {
-                    failing_game.and_then(|(_, game)| game.standing.diagnosis())
-                }
-            },
-            game: failing_game.filter(|_| !games.failed_at_start()).map(|(number, game)| {
-                FailedGame {
-                    number,
-                    seed: game.seed,
-                    repeat: self.repeat_command(number, games),
-                    boards: None,
-                    printed: String::new(),
-                    replay: None,
-                    replay_file: None,
-                }
-            }),
+            diagnosis: diagnosis(games, failure.map(|(_, game)| &game.standing)),
+            game: failure.and_then(|(number, game)| self.failed_game(number, game.seed, games)),
         }
     }
 
-    /// The seeds to play in order to reach the game with this number, from 1.
-    fn seeds_up_to(&self, number: usize) -> Vec<Seed> {
-        let mut seeds = self.seeds();
-        seeds.truncate(number.max(1));
-        if self.case.training > 0 { seeds } else { seeds.split_off(seeds.len() - 1) }
+    fn failed_game(&self, number: usize, seed: Seed, games: &Games) -> Option<FailedGame> {
+        if games.failed_at_start() {
+            return None;
+        }
+        Some(FailedGame {
+            number,
+            seed,
+            repeat: self.repeat_command(number, games),
+            boards: None,
+            printed: String::new(),
+            replay: None,
+            replay_file: None,
+        })
     }
 
-    fn repeat_command(&self, number: usize, games: &Games) -> String {
-        let all_were_played = games.breakdown().is_none();
-        let Case { name, number: place, .. } = self.case;
-        let is_typable = !name.starts_with('-') && is_portable(name);
-        let case = if is_typable { name.clone() } else { place.to_string() };
-        let [scenario, agent] = self.command;
-        // A learner's first games may meet a mean that all of them together miss.
-        let needs_all =
-            self.case.training > 0 && self.case.expectations.iter().any(|it| it.is_of_all_games());
-        let seeds =
-            if needs_all && all_were_played { self.seeds() } else { self.seeds_up_to(number) };
-        let seeds: Vec<_> = seeds.iter().map(Seed::to_string).collect();
-        let words = ["eaters", "test", scenario, "--agent", agent, "--case", &case];
-        let mut command = command_line(&[&words[..], &["--game-seed", &seeds.join(",")]].concat());
-        let mut limits = self.conditions.limits;
-        if games.was_on_probation && games.breakdown() == Some(Breakdown::TimedOut) {
-            limits = self.limits();
-            limits.turn = limits.reduced_turn();
-        }
-        if let Some(time) = limits.game {
-            command += &format!(" --timeout {}", time.as_secs_f64());
-            if limits.turn < time {
-                command += &format!(" --turn-timeout {}", limits.turn.as_secs_f64());
-            }
-        }
-        if limits.memory_mib != Limits::default().memory_mib {
-            command += &format!(" --memory {}", limits.memory_mib);
-        }
-        command
-    }
-
-    /// Plays a failed game again, this time recording it, which would slow down every game.
+    /// Plays a case's failed game again, this time recording it, which would slow down every game.
     pub(super) fn record(
         &self,
         worker: &mut WorkerHandle<G>,
-        mut job: Job<G>,
-        game: &mut FailedGame,
+        agent: &Player<G>,
+        result: &mut CaseResult,
     ) {
-        if game.number == 0 {
+        let has_timed_out = result.error == Some(CaseError::TimedOut);
+        if let Some(game) = &mut result.game
+            && game.number > 0
+        {
+            let job = self.job(agent, has_timed_out);
+            self.with_worker(worker, |worker| self.record_with(worker, job, game));
+        }
+    }
+
+    fn record_with(&self, worker: &mut WorkerHandle<G>, mut job: Job<G>, game: &mut FailedGame) {
+        let mut earlier_seeds = self.seeds_up_to(game.number);
+        earlier_seeds.pop();
+        if self.play_with(worker, job.clone(), &earlier_seeds).case_error().is_some() {
             return;
         }
-        let seeds = self.seeds_up_to(game.number);
-        if self.play(worker, job.clone(), &seeds[..seeds.len() - 1]).breakdown().is_some() {
-            return;
-        }
-        (job.seed, job.reporting.printing) = (game.seed, true);
-        job.options.trace = self.conditions.trace.or(job.options.trace);
-        let max_bytes =
-            if self.conditions.trace.is_some() { MAX_TRACED_BYTES } else { MAX_PRINTED_BYTES };
+        let trace = self.conditions.trace;
+        job.seed = game.seed;
+        job.reporting.printing = true;
+        job.options.trace = trace.or(job.options.trace);
+        let max_bytes = if trace.is_some() { MAX_TRACED_BYTES } else { MAX_PRINTED_BYTES };
         let mut printed = String::new();
         let on_event = |event| {
             if let Event::Printed { seat: Seat(0), text, .. } = event {
@@ -300,17 +233,47 @@ impl<G: Game> CaseRunner<'_, G> {
             }
         };
         // With no world, a replay would show nothing.
-        let recorded = match G::INFO.has_world() {
-            true => worker.record(&job, on_event).ok(),
-            false => worker.play(&job, on_event).ok().and(None),
+        let replay = if G::INFO.has_world() {
+            worker.record(&job, on_event).map(|(_, replay)| Some(replay))
+        } else {
+            worker.play(&job, on_event).map(|_outcome| None)
         };
-        game.printed = tail(&printed, max_bytes).trim().to_owned();
-        if self.conditions.trace.is_none() {
-            game.printed = each_warning_once(&game.printed);
-        }
-        if let Some((_, replay)) = recorded {
+        let printed = tail(&printed, max_bytes).trim();
+        game.printed =
+            if trace.is_some() { printed.to_owned() } else { each_warning_once(printed) };
+        // The verdict stands even if the game cannot be played again.
+        if let Ok(Some(replay)) = replay {
             game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= MAX_BOARD_CELLS);
             game.replay = String::from_utf8(replay).ok();
+        }
+    }
+}
+
+/// An opponent that crashes takes with it what the agent has learnt so far.
+fn require_sound_opponents(outcome: &Outcome) -> Result<(), PlayError> {
+    let first_broken = outcome.standings.iter().position(|standing| standing.status.is_failure());
+    let Some(opponent @ 1..) = first_broken else { return Ok(()) };
+    let Standing { player, status, .. } = &outcome.standings[opponent];
+    Err(WorkerError::TrainingLost { player: player.clone(), status: *status }.into())
+}
+
+fn decisions(played: &[Played]) -> Vec<u64> {
+    let observed = played.iter().filter_map(|game| game.standing.observed.as_ref());
+    observed.map(|observed| observed.decisions).collect()
+}
+
+/// What went wrong in a failure. Of a case that has passed, only a call that nothing answered is
+/// told, since the rule went on with the text of an error as its value.
+fn diagnosis(games: &Games, failure: Option<&Standing>) -> Option<String> {
+    match (&games.error, failure) {
+        (Some(PlayError::Load { cause, .. }), _) => Some(cause.clone()),
+        (Some(error), _) => Some(error.to_string()),
+        (None, Some(standing)) => standing.diagnosis(),
+        (None, None) => {
+            let mut findings = games.played.iter().flat_map(|game| &game.standing.findings);
+            findings
+                .find(|finding| finding.problem == Problem::UnansweredCall)
+                .map(ToString::to_string)
         }
     }
 }
@@ -322,7 +285,7 @@ fn each_warning_once(printed: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// The last `max_bytes` bytes or so, from the start of a line if there is one.
+/// Gives the last `max_bytes` bytes or so, from the start of a line if there is one.
 fn tail(text: &str, max_bytes: usize) -> &str {
     let Some(cut) = text.len().checked_sub(max_bytes) else { return text };
     let rest = (cut..).find_map(|at| text.get(at..)).unwrap_or_default();

@@ -2,87 +2,103 @@
 
 use std::{
     collections::BTreeMap,
-    fmt::Write,
     path::{Path, PathBuf},
 };
 
-use soar_sml::rule::RuleRef;
+use soar_sml::{Location, rule::RuleRef};
 
 /// How often each rule in an agent's files fired, over some games.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage(BTreeMap<PathBuf, BTreeMap<(usize, String), u64>>);
 
+/// One file's part in a [`Coverage`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileCoverage<'a> {
+    /// The file's path.
+    pub path: &'a Path,
+    /// The file's rules, by line.
+    pub rules: Vec<RuleFirings<'a>>,
+}
+
 /// One rule's part in a [`Coverage`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RuleFirings<'a> {
-    /// Its file.
-    pub file: &'a Path,
     /// The line of its `sp`, from 1.
     pub line: usize,
-    /// Its name.
+    /// The rule's name.
     pub name: &'a str,
     /// How often it fired.
     pub firings: u64,
 }
 
+impl FileCoverage<'_> {
+    /// How many of its rules have fired.
+    pub fn fired(&self) -> usize {
+        self.rules.iter().filter(|rule| rule.firings > 0).count()
+    }
+
+    fn lcov(&self) -> String {
+        let name =
+            |rule: &RuleFirings<'_>| rule.name.replace(|c: char| c == ',' || c.is_control(), "_");
+        let (rules, found, hit) = (self.rules.iter(), self.rules.len(), self.fired());
+        let mut text = format!("TN:\nSF:{}\n", self.path.display());
+        text.extend(rules.clone().map(|rule| format!("FN:{},{}\n", rule.line, name(rule))));
+        text.extend(rules.clone().map(|rule| format!("FNDA:{},{}\n", rule.firings, name(rule))));
+        text += &format!("FNF:{found}\nFNH:{hit}\n");
+        text.extend(rules.map(|rule| format!("DA:{},{}\n", rule.line, rule.firings)));
+        text + &format!("LF:{found}\nLH:{hit}\nend_of_record\n")
+    }
+}
+
 impl Coverage {
-    /// The rules, by file and line.
-    pub fn rules(&self) -> impl Iterator<Item = RuleFirings<'_>> {
-        self.0.iter().flat_map(|(file, rules)| {
-            rules.iter().map(|(&(line, ref name), &firings)| RuleFirings {
-                file,
+    /// Each file that has rules, by path.
+    pub fn files(&self) -> impl Iterator<Item = FileCoverage<'_>> {
+        self.0.iter().map(|(path, rules)| {
+            let rules = rules.iter().map(|(&(line, ref name), &firings)| RuleFirings {
                 line,
                 name,
                 firings,
-            })
+            });
+            FileCoverage { path, rules: rules.collect() }
         })
     }
 
     /// Adds the firings of other games.
     pub fn merge(&mut self, other: &Self) {
-        other.rules().for_each(|it| self.add(it.file.to_owned(), it.line, it.name, it.firings));
+        for file in other.files() {
+            self.add(file.path, &file.rules);
+        }
     }
 
-    /// As an lcov tracefile, in which each rule is a line and a function.
+    /// The text of an lcov tracefile, in which each rule is a line and a function.
     pub fn lcov(&self) -> String {
-        let mut text = String::new();
-        for (file, rules) in &self.0 {
-            let (found, hit) = (rules.len(), rules.values().filter(|&&count| count > 0).count());
-            let records = |record: fn(usize, String, u64) -> String| -> String {
-                let name = |name: &str| name.replace(|c: char| c == ',' || c.is_control(), "_");
-                rules.iter().map(|((line, it), &count)| record(*line, name(it), count)).collect()
-            };
-            let _ = write!(
-                text,
-                "TN:\nSF:{}\n{}{}FNF:{found}\nFNH:{hit}\n{}LF:{found}\nLH:{hit}\nend_of_record\n",
-                file.display(),
-                records(|line, name, _| format!("FN:{line},{name}\n")),
-                records(|_, name, count| format!("FNDA:{count},{name}\n")),
-                records(|line, _, count| format!("DA:{line},{count}\n")),
-            );
-        }
-        text
+        self.files().map(|file| file.lcov()).collect()
     }
 
     /// Adds one game. Rules that were learnt, or are in no file, are left out.
-    pub(super) fn add_game(&mut self, firings: Vec<(RuleRef, u64)>) {
-        for (RuleRef { name, location, .. }, count) in firings {
-            location.into_iter().for_each(|at| self.add(at.file, at.line, &name, count));
+    pub(super) fn add_game(&mut self, rules: Vec<(RuleRef, u64)>) {
+        for (RuleRef { name, location }, firings) in rules {
+            if let Some(Location { file, line }) = location {
+                self.add(&file, &[RuleFirings { line, name: &name, firings }]);
+            }
         }
     }
 
-    /// The same, with each file under another path.
+    /// This coverage with each file under another path.
     pub(super) fn with_paths(&self, path_of: impl Fn(&Path) -> PathBuf) -> Self {
         let mut moved = Self::default();
-        self.rules().for_each(|it| moved.add(path_of(it.file), it.line, it.name, it.firings));
+        for file in self.files() {
+            moved.add(&path_of(file.path), &file.rules);
+        }
         moved
     }
 
-    fn add(&mut self, file: PathBuf, line: usize, name: &str, firings: u64) {
+    fn add(&mut self, file: &Path, rules: &[RuleFirings<'_>]) {
         // Coverage services match paths as text, so `lib/../a.soar` must be `a.soar`.
-        let file = path_clean::clean(file);
-        let count = self.0.entry(file).or_default().entry((line, name.to_owned())).or_default();
-        *count = count.saturating_add(firings);
+        let counts = self.0.entry(path_clean::clean(file)).or_default();
+        for rule in rules {
+            let count = counts.entry((rule.line, rule.name.to_owned())).or_default();
+            *count = count.saturating_add(rule.firings);
+        }
     }
 }

@@ -2,43 +2,49 @@
 
 mod case_runner;
 mod coverage;
+mod games;
+mod preflight;
+mod repeat;
 mod result;
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     convert::Infallible,
     num::NonZeroUsize,
+    path::Path,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{
-    Job, PlayError, Player, PlayerKind, Source, WorkerHandle, WorkerPool,
-    harness::{ConditionResult, Harness},
-    process::Limits,
-    types::NoGame,
-};
+use eaters_arena::{PlayError, Player, WorkerHandle, WorkerPool, process::Limits};
 use eaters_game::Game;
 use eaters_grid::Seed;
 
-use self::case_runner::{CaseRunner, Games};
-
-pub use self::coverage::{Coverage, RuleFirings};
-pub use self::result::{Breakdown, CaseResult, FailedGame, Report, Verdict};
-use crate::{scenario::Scenario, submission::Candidate};
+use self::{
+    case_runner::{CaseRunner, Reader},
+    games::Games,
+};
+pub use self::{
+    coverage::{Coverage, FileCoverage, RuleFirings},
+    preflight::ScenarioError,
+    result::{CaseError, CaseResult, FailedGame, Report, Verdict},
+};
+use crate::{
+    scenario::{Check, Scenario},
+    submission::AgentUnderTest,
+};
 
 /// The settings of a test that are not in the scenario file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Conditions {
     /// Each game's seed is a hash of this, its case's name and its number.
     pub seed: Seed,
-    /// Seeds to play in each case, in place of those.
+    /// If there are any of these seeds, each case plays them in place of its own.
     pub game_seeds: Vec<Seed>,
     /// What an agent may use. Without a time for a game here, each case has its own.
     pub limits: Limits,
     /// Soar's trace level in the game that is shown for a failure.
     pub trace: Option<u8>,
-    /// Whether [`Exam::test`] counts each rule's firings.
+    /// Whether [`ScenarioRun::test`] counts each rule's firings.
     pub coverage: bool,
 }
 
@@ -55,81 +61,83 @@ impl Default for Conditions {
 }
 
 /// A scenario and its settings, against which any number of agents can be tested.
+///
+/// An agent's cases that are shown are played and written up before it meets a hidden one. So
+/// whatever it can carry from game to game, nothing of a hidden case can reach what is shown.
 #[derive(Debug)]
-pub struct Exam<'a, G: Game> {
+pub struct ScenarioRun<'a, G: Game> {
     pub(crate) host: &'a WorkerPool,
     pub(crate) scenario: &'a Scenario<G>,
     pub(crate) conditions: &'a Conditions,
 }
 
-impl<'a, G: Game> Exam<'a, G> {
-    /// An exam whose opponents are known to load.
-    ///
-    /// # Errors
-    /// If one does not, or Soar cannot use a condition on working memory.
+impl<'a, G: Game> ScenarioRun<'a, G> {
+    /// A run whose opponents, conditions and fixtures are known to load. If it is for only one
+    /// agent, its fixtures may depend on that agent's rules.
     pub fn new(
         host: &'a WorkerPool,
         scenario: &'a Scenario<G>,
         conditions: &'a Conditions,
-    ) -> Result<Self, PlayError> {
-        let mut seen = HashSet::new();
-        for agent in
-            scenario.opponents().filter(|it| it.source().is_some() && seen.insert(&it.label))
-        {
-            let mut job = Job::new(G::Setup::default(), Seed(0), vec![agent.clone()]);
-            job.isolated = true;
-            host.worker().check(&job)?;
-        }
-        check_conditions(host, scenario)?;
+        only_agent: Option<&AgentUnderTest<G>>,
+    ) -> Result<Self, ScenarioError> {
+        preflight::check(host, scenario, only_agent)?;
         Ok(Self { host, scenario, conditions })
     }
 
     /// Tests one agent, with up to `jobs` games at once, and records a game of each failure.
-    /// `progress` is called with the number of games done and the total.
-    ///
-    /// # Errors
-    /// If Soar does not work even with a faultless agent.
+    /// `progress` is called with the number of games done and the total. It is an error if a fixture
+    /// does not load, or if Soar does not work even with a faultless agent.
     pub fn test(
         &self,
-        candidate: &Candidate<G>,
+        agent: &AgentUnderTest<G>,
         jobs: NonZeroUsize,
         progress: impl Fn(usize, usize),
     ) -> Result<Report, PlayError> {
-        let path = self.scenario.path.to_string_lossy();
-        let runners = self.runners([&path, &candidate.argument]);
-        let agent = match &candidate.player {
-            Ok(agent) => agent,
-            Err(error) => return Ok(self.unplayable_report(&error.to_string())),
+        let reader = Reader { scenario: &self.scenario.path, agent: &agent.argument };
+        let player = match &agent.player {
+            Ok(player) => player,
+            Err(error) => return Ok(self.unplayable_report(reader, &error.to_string())),
         };
-        let games = self.play_in_parallel(&runners, agent, jobs, progress);
-        if agent.source().is_some()
-            && games.iter().any(|it| it.breakdown() == Some(Breakdown::NotPlayed))
-        {
-            self.host.soar_version()?;
-        }
+        let [shown, hidden] = self.runners(reader);
+        let total = shown.iter().chain(&hidden).map(|runner| runner.seeds().len()).sum();
+        let mut done = 0;
+        let mut advance = |games| {
+            done += games;
+            progress(done, total);
+        };
         let mut coverage = Coverage::default();
-        games.iter().for_each(|games| coverage.merge(&games.coverage));
-        let coverage = coverage.with_paths(|file| candidate.own_path(file));
-        let mut cases = Vec::new();
-        let finish_case = |worker: &mut WorkerHandle<G>,
-                           (runner, games): (&CaseRunner<'_, G>, Games)| {
-            let mut result = runner.result(&games);
-            self.record(worker, runner, agent, &mut result);
-            result
-        };
-        let Ok(()) = self.host.spread(jobs, runners.iter().zip(games), finish_case, |result| {
-            cases.push(result);
-            Ok::<_, Infallible>(())
-        });
-        Ok(Report { coverage, ..self.report(&mut self.host.worker(), candidate, cases) })
+        let mut results = Vec::new();
+        for runners in [&shown, &hidden] {
+            let games = self.play_in_parallel(runners, player, jobs, &mut advance);
+            for games in &games {
+                self.check_playable(games, player)?;
+                coverage.merge(&games.coverage);
+            }
+            results.extend(self.record_in_parallel(runners, games, player, jobs));
+        }
+        let remarks = remarks(&mut self.host.worker(), player, &shown, &results);
+        let coverage = coverage.with_paths(|file| agent.own_path(file));
+        Ok(Report { coverage, ..self.report(agent, results, remarks) })
     }
 
+    /// Fails if games could not be played through a fault of the scenario's, or of Soar's.
+    fn check_playable(&self, games: &Games, player: &Player<G>) -> Result<(), PlayError> {
+        if let Some(error @ PlayError::Fixture(_)) = &games.error {
+            return Err(error.clone());
+        }
+        if player.source().is_some() && games.case_error() == Some(CaseError::NotPlayed) {
+            self.host.soar_version()?;
+        }
+        Ok(())
+    }
+
+    /// Gives the games of each case. `advance` is told how many more are done.
     fn play_in_parallel(
         &self,
         runners: &[CaseRunner<'_, G>],
-        agent: &Player<G>,
+        player: &Player<G>,
         jobs: NonZeroUsize,
-        progress: impl Fn(usize, usize),
+        advance: &mut impl FnMut(usize),
     ) -> Vec<Games> {
         let mut parts = Vec::new();
         for (case, runner) in runners.iter().enumerate() {
@@ -145,139 +153,190 @@ impl<'a, G: Game> Exam<'a, G> {
                 return (part, Games::default());
             }
             let runner = &runners[*case];
-            let job = runner.job(agent, false);
-            let games = self.with_worker(worker, runner, |it| runner.play(it, job, seeds));
-            if games.breakdown().is_some() {
+            let games = runner.play(worker, runner.job(player, false), seeds);
+            if games.case_error().is_some() {
                 first_error_at[*case].fetch_min(part, Relaxed);
             }
             (part, games)
         };
-        let (mut done, total) = (0, parts.iter().map(|(_, seeds)| seeds.len()).sum());
         let mut all: Vec<_> = runners.iter().map(|_| Games::default()).collect();
         let Ok(()) = self.host.spread(jobs, parts.iter().enumerate(), play, |(part, games)| {
-            all[parts[part].0].extend(games);
-            done += parts[part].1.len();
-            progress(done, total);
+            let (case, seeds) = &parts[part];
+            all[*case].extend(games);
+            advance(seeds.len());
             Ok::<_, Infallible>(())
         });
         all
     }
 
-    /// Tests one agent of many, a game at a time, and records its first failure that is not hidden.
-    pub(crate) fn grade(&self, worker: &mut WorkerHandle<G>, candidate: &Candidate<G>) -> Report {
-        let agent = match &candidate.player {
-            Ok(agent) => agent,
-            Err(error) => return self.unplayable_report(&error.to_string()),
-        };
-        let file = self.scenario.path.file_name().unwrap_or_default().to_string_lossy();
-        let runners = self.runners([&file, &agent.label]);
-        let mut cases: Vec<CaseResult> = Vec::new();
-        let mut games = Games::default();
-        for runner in &runners {
-            if !games.failed_at_start() {
-                let has_timed_out =
-                    cases.iter().any(|case| case.error == Some(Breakdown::TimedOut));
-                let job = runner.job(agent, has_timed_out);
-                games =
-                    self.with_worker(worker, runner, |it| runner.play(it, job, &runner.seeds()));
-            }
-            cases.push(runner.result(&games));
-        }
-        let mut results = runners.iter().zip(&mut cases);
-        if let Some((runner, result)) = results.find(|(_, it)| !it.hidden && it.game.is_some()) {
-            self.record(worker, runner, agent, result);
-        }
-        self.report(worker, candidate, cases)
-    }
-
-    fn runners<'s>(&'s self, command: [&'s str; 2]) -> Vec<CaseRunner<'s, G>> {
-        let runner = |case| CaseRunner { case, conditions: self.conditions, command };
-        self.scenario.cases.iter().map(runner).collect()
-    }
-
-    /// What an agent learns in one case must not reach another.
-    fn with_worker<T>(
+    fn record_in_parallel(
         &self,
-        shared: &mut WorkerHandle<G>,
-        runner: &CaseRunner<'_, G>,
-        work: impl FnOnce(&mut WorkerHandle<G>) -> T,
-    ) -> T {
-        if runner.case.training > 0 { work(&mut self.host.worker()) } else { work(shared) }
+        runners: &[CaseRunner<'_, G>],
+        games: Vec<Games>,
+        player: &Player<G>,
+        jobs: NonZeroUsize,
+    ) -> Vec<CaseResult> {
+        let finish = |worker: &mut WorkerHandle<G>,
+                      (runner, games): (&CaseRunner<'_, G>, Games)| {
+            let mut result = runner.result(&games);
+            runner.record(worker, player, &mut result);
+            result
+        };
+        let mut results = Vec::new();
+        let Ok(()) = self.host.spread(jobs, runners.iter().zip(games), finish, |result| {
+            results.push(result);
+            Ok::<_, Infallible>(())
+        });
+        results
     }
 
-    fn record(
+    /// Tests one agent of many, a game at a time, and records its first failure that is not hidden.
+    pub(crate) fn grade(&self, worker: &mut WorkerHandle<G>, agent: &AgentUnderTest<G>) -> Report {
+        let file = Path::new(self.scenario.path.file_name().unwrap_or_default());
+        let mut report = match &agent.player {
+            Ok(player) => self.grade_player(
+                worker,
+                agent,
+                player,
+                Reader { scenario: file, agent: &player.label },
+            ),
+            Err(error) => {
+                self.unplayable_report(Reader { scenario: file, agent: "" }, &error.to_string())
+            }
+        };
+        for case in &mut report.cases {
+            case.forget_place();
+        }
+        report
+    }
+
+    fn grade_player(
         &self,
         worker: &mut WorkerHandle<G>,
-        runner: &CaseRunner<'_, G>,
-        agent: &Player<G>,
-        result: &mut CaseResult,
-    ) {
-        let has_timed_out = result.error == Some(Breakdown::TimedOut);
-        if let Some(game) = &mut result.game {
-            self.with_worker(worker, runner, |it| {
-                runner.record(it, runner.job(agent, has_timed_out), game)
-            });
+        agent: &AgentUnderTest<G>,
+        player: &Player<G>,
+        reader: Reader<'_>,
+    ) -> Report {
+        let [shown, hidden] = self.runners(reader);
+        let mut earlier = EarlierCases::default();
+        let mut results: Vec<_> =
+            shown.iter().map(|runner| earlier.play(worker, runner, player)).collect();
+        let mut shown_results = shown.iter().zip(&mut results);
+        if let Some((runner, result)) = shown_results.find(|(_, result)| result.game.is_some()) {
+            runner.record(worker, player, result);
         }
+        let remarks = remarks(worker, player, &shown, &results);
+        results.extend(hidden.iter().map(|runner| earlier.play(worker, runner, player)));
+        self.report(agent, results, remarks)
     }
 
-    fn unplayable_report(&self, cause: &str) -> Report {
-        let games = Games::load_failed("", cause);
-        let cases = self.runners(["", ""]).iter().map(|runner| runner.result(&games)).collect();
-        Report {
-            title: self.scenario.title.clone(),
-            cases,
-            remarks: Vec::new(),
-            coverage: Coverage::default(),
-        }
+    /// The runners of the cases that are shown, and those of the hidden ones.
+    fn runners<'s>(&'s self, reader: Reader<'s>) -> [Vec<CaseRunner<'s, G>>; 2] {
+        let runner =
+            |case| CaseRunner { host: self.host, case, conditions: self.conditions, reader };
+        let runners = self.scenario.cases.iter().map(runner);
+        let (hidden, shown) = runners.partition(|runner| runner.case.hidden);
+        [shown, hidden]
+    }
+
+    fn unplayable_report(&self, reader: Reader<'_>, cause: &str) -> Report {
+        let games = Games::load_failed(cause);
+        let results =
+            self.runners(reader).into_iter().flatten().map(|runner| runner.result(&games));
+        let cases = self.in_order(results.collect());
+        let title = self.scenario.title.clone();
+        Report { title, cases, remarks: Vec::new(), coverage: Coverage::default() }
     }
 
     fn report(
         &self,
-        worker: &mut WorkerHandle<G>,
-        candidate: &Candidate<G>,
-        mut cases: Vec<CaseResult>,
+        agent: &AgentUnderTest<G>,
+        results: Vec<CaseResult>,
+        remarks: Vec<String>,
     ) -> Report {
-        let mut remarks = Vec::new();
-        let failed = self.runners(["", ""]).into_iter().zip(&cases);
-        let mut failed = failed.filter(|(_, result)| !result.hidden && result.game.is_some());
-        if let (Some((runner, _)), Ok(agent)) = (failed.next(), &candidate.player)
-            && agent.source().is_some()
-            && let Ok(checked) = worker.check(&runner.job(agent, false))
-        {
-            remarks.extend(checked.findings.iter().map(ToString::to_string));
+        let mut cases = self.in_order(results);
+        for case in &mut cases {
+            if let Some(diagnosis) = &mut case.diagnosis {
+                *diagnosis = match case.error {
+                    Some(CaseError::DidNotLoad) => agent.explain_load_error(diagnosis),
+                    _ => agent.with_short_paths(diagnosis),
+                };
+            }
+            if let Some(game) = &mut case.game {
+                game.printed = agent.with_short_paths(&game.printed);
+            }
+            for check in &mut case.checks {
+                check.actual = agent.with_short_paths(&check.actual);
+            }
         }
-        let unloaded = cases.iter_mut().filter(|case| case.error == Some(Breakdown::DidNotLoad));
-        for cause in unloaded.flat_map(|case| &mut case.diagnosis) {
-            *cause = candidate.explain_load_error(cause);
-        }
-        let texts = cases.iter_mut().flat_map(|case| {
-            case.diagnosis.iter_mut().chain(case.game.iter_mut().map(|game| &mut game.printed))
-        });
-        texts.chain(&mut remarks).for_each(|text| *text = candidate.with_short_paths(text));
+        let remarks = remarks.iter().map(|remark| agent.with_short_paths(remark)).collect();
         Report { title: self.scenario.title.clone(), cases, remarks, coverage: Coverage::default() }
+    }
+
+    /// Puts results in the order of the file, and fails each whose case requires one that has not passed.
+    fn in_order(&self, results: Vec<CaseResult>) -> Vec<CaseResult> {
+        let mut by_name: HashMap<_, _> =
+            results.into_iter().map(|result| (result.name.clone(), result)).collect();
+        for case in &self.scenario.cases {
+            // A case that has been left out of the run is not required.
+            let required = case.requires.iter().filter_map(|name| by_name.get(name));
+            let checks: Vec<_> = required.map(requirement).collect();
+            if let Some(result) = by_name.get_mut(&case.name) {
+                result.add_checks(checks, case.hint.as_ref());
+            }
+        }
+        self.scenario.cases.iter().filter_map(|case| by_name.remove(&case.name)).collect()
     }
 }
 
-/// Has Soar read a scenario's conditions, in an agent with no rules that takes no decision.
-fn check_conditions<G: Game>(host: &WorkerPool, scenario: &Scenario<G>) -> Result<(), PlayError> {
-    let memory: Vec<_> = scenario.conditions().cloned().collect();
-    if memory.is_empty() {
-        return Ok(());
-    }
-    let mut agent = Player::new("the conditions", PlayerKind::Soar(Source::Text(String::new())));
-    agent.harness = Some(Box::new(Harness { memory, ..Harness::default() }));
-    let mut job = Job::<NoGame>::new(Default::default(), Seed(0), vec![agent]);
-    job.setup.turns = Some(0);
-    let standing = host.worker().play(&job, drop)?.standings.swap_remove(0);
-    let Some(observed) = standing.observed else {
-        return Err(PlayError::Setup(
-            scenario.condition_error(0, "this or a later one crashes it").to_string(),
-        ));
-    };
-    observed.memory.iter().enumerate().try_for_each(|(index, result)| match result {
-        ConditionResult::Invalid(reason) => {
-            Err(PlayError::Setup(scenario.condition_error(index, reason).to_string()))
+fn requirement(required: &CaseResult) -> Check {
+    let has_passed = required.verdict == Verdict::Passed;
+    let actual = if has_passed { "a pass" } else { "no pass" };
+    let expected = format!("a pass in the case {:?} too", required.name);
+    Check::new("requires", expected, actual.to_owned(), has_passed)
+}
+
+/// What a submission's earlier cases have shown, which saves time in its later ones.
+#[derive(Default)]
+struct EarlierCases {
+    /// The games in which it failed before its first turn, as it would in every other case.
+    failure_at_start: Option<Games>,
+    has_timed_out: bool,
+}
+
+impl EarlierCases {
+    fn play<G: Game>(
+        &mut self,
+        worker: &mut WorkerHandle<G>,
+        runner: &CaseRunner<'_, G>,
+        player: &Player<G>,
+    ) -> CaseResult {
+        if let Some(games) = &self.failure_at_start {
+            return runner.result(games);
         }
-        _ => Ok(()),
-    })
+        let games = runner.play(worker, runner.job(player, self.has_timed_out), &runner.seeds());
+        let result = runner.result(&games);
+        self.has_timed_out |= result.error == Some(CaseError::TimedOut);
+        // A crash or a hang at the start may have come of this case's own fixtures.
+        let is_its_own = runner.case.harness.fixtures.is_empty() || games.error.is_some();
+        if games.failed_at_start() && is_its_own {
+            self.failure_at_start = Some(games);
+        }
+        result
+    }
+}
+
+/// The doubts of `eaters check`, if the agent has failed one of the cases that are shown.
+fn remarks<G: Game>(
+    worker: &mut WorkerHandle<G>,
+    player: &Player<G>,
+    shown: &[CaseRunner<'_, G>],
+    results: &[CaseResult],
+) -> Vec<String> {
+    let failure = shown.iter().zip(results).find(|(_, result)| result.game.is_some());
+    let (Some((runner, _)), Some(_)) = (failure, player.source()) else { return Vec::new() };
+    let mut job = runner.job(player, false);
+    job.players[0].harness = None;
+    let remarks = worker.check(&job).map(|report| report.findings).unwrap_or_default();
+    remarks.iter().map(ToString::to_string).collect()
 }

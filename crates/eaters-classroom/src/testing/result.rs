@@ -18,11 +18,10 @@ const NARROW_BOARD: usize = 40;
 
 /// How an agent did in a scenario.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Report {
     /// The scenario's title.
     pub title: String,
-    /// Each case, in the order of the file.
+    /// The result of each case, in the order of the file.
     pub cases: Vec<CaseResult>,
     /// The warnings of `eaters check`, if the agent has not passed.
     pub remarks: Vec<String>,
@@ -63,8 +62,7 @@ pub enum Verdict {
 /// Why an agent did not get through a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Breakdown {
+pub enum CaseError {
     /// It could not be found or loaded.
     DidNotLoad,
     /// It crashed, or ran out of memory.
@@ -77,17 +75,18 @@ pub enum Breakdown {
     NotPlayed,
 }
 
-impl Breakdown {
+impl CaseError {
     pub(super) fn of(status: Status) -> Option<Self> {
-        status.is_failure().then_some(match status {
-            Status::TimedOut => Self::TimedOut,
-            Status::Invalid => Self::Invalid,
-            _ => Self::Crashed,
-        })
+        match status {
+            Status::Crashed => Some(Self::Crashed),
+            Status::TimedOut => Some(Self::TimedOut),
+            Status::Invalid => Some(Self::Invalid),
+            Status::Playing | Status::Halted | Status::Stalled | Status::WipedOut => None,
+        }
     }
 }
 
-impl fmt::Display for Breakdown {
+impl fmt::Display for CaseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::DidNotLoad => "the agent did not load",
@@ -101,16 +100,21 @@ impl fmt::Display for Breakdown {
 
 /// How an agent did in one case. It displays as a description of what went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseResult {
     /// The case's name.
     pub name: String,
+    /// The scenario's file. A grade has none, since students have another copy of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
+    /// The line there of the first expectation that is not met, or else of the case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
     /// Whether students are to know nothing of it.
     pub hidden: bool,
     /// How it came out.
     #[serde(rename = "status")]
     pub verdict: Verdict,
-    /// All the points or none.
+    /// The points earned, which are all or none.
     pub points: f64,
     /// The points on offer.
     pub max_points: f64,
@@ -125,7 +129,7 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// The kind of error.
-    pub error: Option<Breakdown>,
+    pub error: Option<CaseError>,
     /// Each kind of thing that went wrong in any game.
     pub problems: BTreeSet<Problem>,
     /// What went wrong, for the agent's author.
@@ -136,7 +140,6 @@ pub struct CaseResult {
 
 /// The game that shows a failure best.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct FailedGame {
     /// Which of the case's games it is, from 1; or 0 if it was in training.
     pub number: usize,
@@ -157,24 +160,63 @@ pub struct FailedGame {
 }
 
 impl CaseResult {
+    /// A line of text for each place at which it fails, in the form that editors follow.
+    pub fn places(&self) -> String {
+        let Some(file) = &self.file else { return String::new() };
+        let (file, name) = (file.display(), &self.name);
+        let place = |line| printable(&format!("{file}:{line}: the case {name:?} fails here\n"));
+        self.failing_lines().into_iter().map(place).collect()
+    }
+
+    fn failing_lines(&self) -> BTreeSet<usize> {
+        let unmet = self.checks.iter().filter(|check| !check.met);
+        let mut lines: BTreeSet<_> = unmet.filter_map(|check| check.line).collect();
+        if self.verdict != Verdict::Passed {
+            lines.extend(self.line);
+        }
+        lines
+    }
+
+    pub(super) fn forget_place(&mut self) {
+        self.file = None;
+        self.line = None;
+        for check in &mut self.checks {
+            check.line = None;
+        }
+    }
+
+    /// Adds checks that are not of its own games. One that is not met fails it, with this hint.
+    pub(super) fn add_checks(&mut self, checks: Vec<Check>, hint: Option<&String>) {
+        if self.verdict == Verdict::Error {
+            return;
+        }
+        if checks.iter().any(|check| !check.met) {
+            self.verdict = Verdict::Failed;
+            self.points = 0.0;
+            self.hint = hint.cloned();
+        }
+        self.checks.extend(checks);
+    }
+
     /// What went wrong, in one line; or what happened, if nothing did.
     pub fn headline(&self) -> String {
         let unmet = self.checks.iter().find(|check| !check.met);
-        match (self.error, unmet, &self.scores[..]) {
-            (Some(error), ..) => error.to_string(),
-            (_, Some(check), _) => {
-                let actual = check.actual.lines().next().unwrap_or_default();
-                format!("expected {}, got {actual}", check.expected)
-            }
-            _ if self.decisions.len() == 1 => counted(self.decisions[0], "decision"),
-            (.., runs) if !self.decisions.is_empty() => {
-                let mean = self.decisions.iter().sum::<u64>() as f64 / runs.len() as f64;
-                format!("a mean of {mean:.1} decisions in {} runs", runs.len())
-            }
-            (.., [score]) => format!("score {score}"),
-            (.., scores) => {
+        if let Some(error) = self.error {
+            return error.to_string();
+        } else if let Some(check) = unmet {
+            let actual = check.actual.lines().next().unwrap_or_default();
+            return format!("expected {}, got {actual}", check.expected);
+        }
+        match (&self.decisions[..], &self.scores[..]) {
+            ([], [score]) => format!("score {score}"),
+            ([], scores) => {
                 let sum: f64 = scores.iter().map(|&score| score as f64).sum();
                 format!("mean score {:.1} in {} games", sum / scores.len() as f64, scores.len())
+            }
+            ([decisions], _) => counted(decisions, "decision"),
+            (runs, _) => {
+                let mean = runs.iter().sum::<u64>() as f64 / runs.len() as f64;
+                format!("a mean of {mean:.1} decisions in {} runs", runs.len())
             }
         }
     }
@@ -198,7 +240,8 @@ impl CaseResult {
                 (_, 1) => "The game".to_owned(),
                 (number, _) => format!("Game {number}"),
             };
-            let boards = game.boards.as_ref().map(|it| format!("\n\n{}", before_and_after(it)));
+            let boards =
+                game.boards.as_ref().map(|boards| format!("\n\n{}", before_and_after(boards)));
             paragraphs.push(format!(
                 "{which} had seed {}.{}",
                 game.seed,

@@ -12,7 +12,7 @@ use super::{
     repeat::RepeatCommand,
     schedule::Batch,
 };
-use crate::{folder::Record, submission::Candidate};
+use crate::{folder::Record, submission::AgentUnderTest};
 
 pub(super) struct BatchRunner<'a, G: Game> {
     /// The first round's game, without players.
@@ -27,7 +27,7 @@ pub(super) struct BatchRunner<'a, G: Game> {
 struct Table<G: Game> {
     job: Job<G>,
     /// Each one's index among the contestants, and its files.
-    seats: Vec<(usize, Candidate<G>)>,
+    seats: Vec<(usize, AgentUnderTest<G>)>,
 }
 
 impl<'a, G: Game> BatchRunner<'a, G> {
@@ -115,7 +115,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
             result.other_replays.insert(game, replay);
         }
         let argument =
-            |(other, (index, candidate)): (usize, &(usize, Candidate<G>))| match other == seat {
+            |(other, (index, candidate)): (usize, &(usize, AgentUnderTest<G>))| match other == seat
+            {
                 true => candidate.argument.clone(),
                 false => self.contestants[*index].argument_as_opponent(candidate),
             };

@@ -7,7 +7,7 @@ use eaters_game::{Game, PlayerError};
 
 use crate::{
     error::Error,
-    submission::{Candidate, Submission, digest_of_player, is_project, is_zip},
+    submission::{AgentUnderTest, Submission, digest_of_player, is_project, is_zip},
     text::slug,
 };
 
@@ -62,7 +62,7 @@ impl<G: Game> Contestant<G> {
 
     /// What names it in another student's command. Many files are called `eater.soar`, so one that
     /// is not named for its student is put in a folder that is.
-    pub(super) fn argument_as_opponent(&self, candidate: &Candidate<G>) -> String {
+    pub(super) fn argument_as_opponent(&self, candidate: &AgentUnderTest<G>) -> String {
         let argument = &candidate.argument;
         match self.is_submission()
             && Path::new(argument).with_extension("") != Path::new(&self.name)
@@ -80,7 +80,7 @@ impl<G: Game> Contestant<G> {
     }
 
     /// Its player, labelled with its name.
-    pub(super) fn candidate(&self) -> Candidate<G> {
+    pub(super) fn candidate(&self) -> AgentUnderTest<G> {
         let mut candidate = match &self.origin {
             Origin::Player(player) => player.clone().into(),
             Origin::Submission(submission) => submission.unpack(),

@@ -18,6 +18,9 @@ const TRIAL_NAME: &str = "host*trial";
 /// Soar says this of each `(succeeded)` and `(failed)`, outside its own tests.
 const VERDICT_REMARK: &str = "with halt since this is a unit test";
 
+/// Soar says this of a rule that it drops, before the name of the one that does the same.
+const DUPLICATE_REMARK: &str = " because it is a duplicate of ";
+
 /// The functions that learners use, as candidates for what a misspelt one was meant to be.
 const FUNCTIONS: [&str; 16] = [
     "abs",
@@ -100,7 +103,7 @@ impl Shell<'_, '_> {
         let line = self.line_for(statement, command);
         let Some(here) = self.stack.last().map(|open| open.location.clone()) else {
             self.agent.definitions.borrow_mut().forget(name);
-            return self.send_rule(&line);
+            return self.send_rule(name, &line);
         };
         if self.error.is_some() {
             let can_try = command.name == "sp" && statement.text.ends_with('}') && !name.is_empty();
@@ -120,7 +123,7 @@ impl Shell<'_, '_> {
         }
         self.agent.definitions.borrow_mut().record(name, here, statement);
 
-        let remarks = one_line(&self.send_rule(&line)?);
+        let remarks = one_line(&self.send_rule(name, &line)?);
         if !remarks.is_empty() {
             self.warn(Some(name), warning(&remarks));
         }
@@ -128,8 +131,12 @@ impl Shell<'_, '_> {
     }
 
     /// Gives Soar's remarks on a rule, less the one that says that verdicts do not work here.
-    fn send_rule(&mut self, line: &str) -> Result<String> {
+    fn send_rule(&mut self, name: &str, line: &str) -> Result<String> {
         let remarks = self.send(line)?;
+        if let Some((_, rest)) = remarks.split_once(DUPLICATE_REMARK) {
+            let original = rest.lines().next().unwrap_or_default().trim().trim_matches('|');
+            self.agent.definitions.borrow_mut().note_duplicate(name, original);
+        }
         let lines = remarks.split_inclusive('\n');
         Ok(lines.filter(|line| !line.contains(VERDICT_REMARK)).collect())
     }

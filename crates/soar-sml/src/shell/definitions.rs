@@ -1,6 +1,6 @@
 //! Where each rule was written. The kernel keeps neither a rule's line nor its text.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::loaded::{Loaded, Replacement, Warning};
 use crate::error::Location;
@@ -8,6 +8,14 @@ use crate::inspect::Verdict;
 use crate::syntax::lexer::numbered;
 use crate::syntax::rule::{self, Mention};
 use crate::syntax::statement::Statement;
+
+/// A rule that calls `(succeeded)` or `(failed)`.
+pub(crate) struct VerdictRule {
+    pub(crate) verdict: Verdict,
+    /// The rule whose firings count as this one's. Soar takes both calls for `(halt)`, and so drops
+    /// a rule as a duplicate even of one that gives the other verdict.
+    pub(crate) fires_as: String,
+}
 
 #[derive(Default)]
 pub(crate) struct Definitions {
@@ -17,7 +25,7 @@ pub(crate) struct Definitions {
     /// What was said of each rule when it was last loaded.
     remarks: HashMap<String, (Vec<Warning>, Vec<Replacement>)>,
     /// The rules that call `(succeeded)` or `(failed)`, whether they were typed or are in a file.
-    verdicts: HashMap<String, Verdict>,
+    verdicts: BTreeMap<String, VerdictRule>,
 }
 
 impl Definitions {
@@ -41,17 +49,22 @@ impl Definitions {
 
     pub(crate) fn set_verdict(&mut self, rule: &str, verdict: Option<Verdict>) {
         match verdict {
-            Some(verdict) => self.verdicts.insert(rule.to_owned(), verdict),
+            Some(verdict) => self
+                .verdicts
+                .insert(rule.to_owned(), VerdictRule { verdict, fires_as: rule.to_owned() }),
             None => self.verdicts.remove(rule),
         };
     }
 
-    pub(crate) fn has_verdicts(&self) -> bool {
-        !self.verdicts.is_empty()
+    pub(crate) fn note_duplicate(&mut self, rule: &str, original: &str) {
+        let original = self.written_name(original).to_owned();
+        if let Some(rule) = self.verdicts.get_mut(rule) {
+            rule.fires_as = original;
+        }
     }
 
-    pub(crate) fn verdict(&self, rule: &str) -> Option<Verdict> {
-        self.verdicts.get(self.written_name(rule)).copied()
+    pub(crate) fn verdicts(&self) -> &BTreeMap<String, VerdictRule> {
+        &self.verdicts
     }
 
     pub(crate) fn keep_remarks(&mut self, loaded: &Loaded) {

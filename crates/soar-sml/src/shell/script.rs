@@ -35,7 +35,7 @@ pub(crate) struct ScriptRules {
 impl ScriptRules {
     pub(crate) fn note_excised(&mut self, rule: &str) {
         if self.first_lost.is_none() {
-            self.first_lost = self.names.take(rule);
+            self.first_lost = self.names.get(rule).cloned();
         }
     }
 }
@@ -173,6 +173,11 @@ impl Agent {
         self.state.script_rules.take();
         self.session.subscribe(Subscriber::Host, Some(self.name()), EXCISE_EVENT, true)?;
         Shell::new(&self.session, &self.state, &mut run::carry_on).script(script)
+    }
+
+    /// Whether its latest script has defined a rule of this name.
+    pub fn is_script_rule(&self, name: &str) -> bool {
+        self.state.script_rules.borrow().names.contains(name)
     }
 
     /// The first rule of its latest script that has been excised or replaced since that was loaded.

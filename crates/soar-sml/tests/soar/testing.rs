@@ -88,5 +88,5 @@ fn a_verdict_is_known_by_the_rule_that_fired() {
     run(&kernel, 2);
     let [call] = &agent.verdicts().unwrap()[..] else { panic!() };
     assert_eq!(call.verdict, Verdict::Failed);
-    assert_says(call, &["the rule bad", "agent.soar:3) called (failed)"]);
+    assert_says(&call.rule, &["bad", "agent.soar:3"]);
 }

@@ -1,7 +1,8 @@
 //! The output link.
 
-use eaters_engine::{Action, Motion};
-use soar_sml::{Agent, Command, Result};
+use eaters_engine::{Action, Direction, Motion};
+use eaters_game::Meaning;
+use soar_sml::{Agent, Command, Result, Value};
 
 /// A command that was not carried out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,16 +51,21 @@ enum Verb {
     StopSim,
 }
 
+const VERBS: [(&str, Verb); 5] = [
+    ("move", Verb::Move),
+    ("jump", Verb::Jump),
+    ("dont-eat", Verb::DontEat),
+    ("open", Verb::Open),
+    ("stop-sim", Verb::StopSim),
+];
+
 impl Verb {
     fn of(name: &str) -> Option<Self> {
-        let verbs = [
-            ("move", Self::Move),
-            ("jump", Self::Jump),
-            ("dont-eat", Self::DontEat),
-            ("open", Self::Open),
-            ("stop-sim", Self::StopSim),
-        ];
-        verbs.into_iter().find(|(word, _)| name.eq_ignore_ascii_case(word)).map(|(_, verb)| verb)
+        Self::with_spelling(name).map(|(_, verb)| verb)
+    }
+
+    fn with_spelling(name: &str) -> Option<(&'static str, Self)> {
+        VERBS.into_iter().find(|(word, _)| name.eq_ignore_ascii_case(word))
     }
 }
 
@@ -135,4 +141,17 @@ fn motion(verb: Verb, command: &Command) -> Result<Option<Motion>, Mistake> {
             Err(Mistake::BadDirection { name: name(), direction: direction.to_string() })
         }
     }
+}
+
+/// A command as the game reads it, which is without regard to letter case.
+pub(crate) fn understand(name: &str, parameters: &[(String, Value)]) -> Option<Meaning> {
+    let (name, verb) = Verb::with_spelling(name)?;
+    let word = Meaning::taken(parameters, "direction").and_then(Value::as_str).unwrap_or_default();
+    let direction = match verb {
+        Verb::Move if word.eq_ignore_ascii_case("none") => Some("none"),
+        Verb::Move | Verb::Jump => word.parse().ok().map(Direction::name),
+        Verb::DontEat | Verb::Open | Verb::StopSim => None,
+    };
+    let direction = direction.map(|word| ("direction", Value::String(word.to_owned())));
+    Some(Meaning { name, parameters: Vec::from_iter(direction) })
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use eaters_engine::{Action, Color, Eater, LastTurn, Motion, Stream, View};
-use eaters_game::{Advice, Link, Problem, Seat};
+use eaters_game::{Advice, Link, Problem, Seat, Understand};
 use soar_sml::{Agent, Schema};
 
 use crate::{
@@ -31,6 +31,8 @@ pub struct EaterLink {
 }
 
 impl Link<Eaters> for EaterLink {
+    const UNDERSTAND: Option<Understand> = Some(crate::commands::understand);
+
     fn schema(setup: &Setup) -> Option<Schema> {
         Some(crate::schema(&setup.map.board, setup.rules.vision))
     }

@@ -1,6 +1,7 @@
 //! The output link.
 
-use pacs_engine::{Kind, Maze, Order, Orders, PacId, Point, SeenPac, View};
+use eaters_game::Meaning;
+use pacs_engine::{Direction, Kind, Maze, Order, Orders, PacId, Point, SeenPac, View};
 use soar_sml::{Agent, Command, Result, Value};
 
 use crate::words;
@@ -49,6 +50,10 @@ pub(crate) enum Verb {
 
 impl Verb {
     pub(crate) const ALL: [Self; 4] = [Self::Move, Self::Speed, Self::Switch, Self::Wait];
+
+    fn of(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verb| verb.name().eq_ignore_ascii_case(name))
+    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -114,9 +119,7 @@ impl Commands {
 
     fn obey(&mut self, command: &Command, maze: &Maze, view: &View) -> Result<(), Mistake> {
         let name = || command.name().to_owned();
-        let verb =
-            Verb::ALL.into_iter().find(|verb| verb.name().eq_ignore_ascii_case(command.name()));
-        let verb = verb.ok_or_else(|| Mistake::Unknown(name()))?;
+        let verb = Verb::of(command.name()).ok_or_else(|| Mistake::Unknown(name()))?;
         if command.value().as_id().is_none() {
             return Err(Mistake::Constant { name: name(), value: command.value().to_string() });
         }
@@ -144,13 +147,37 @@ impl Commands {
     }
 }
 
+/// A command as the game reads it, which is without regard to letter case.
+pub(crate) fn understand(name: &str, parameters: &[(String, Value)]) -> Option<Meaning> {
+    let verb = Verb::of(name)?;
+    let taken = |name| Meaning::taken(parameters, name);
+    let word = |word: &str| Value::String(word.to_owned());
+    let mut values = vec![("id", taken("id").cloned())];
+    match (verb, taken("direction")) {
+        (Verb::Move, Some(way)) => {
+            values.push(("direction", direction(way).map(|(name, _)| word(name))))
+        }
+        (Verb::Move, None) => values.extend(["x", "y"].map(|name| (name, taken(name).cloned()))),
+        (Verb::Switch, _) => {
+            let kind = taken("type").and_then(Value::as_str).and_then(Kind::from_name);
+            values.push(("type", kind.map(words::kind).map(word)));
+        }
+        (Verb::Speed | Verb::Wait, _) => {}
+    }
+    let parameters = values.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    Some(Meaning { name: verb.name(), parameters: parameters.collect() })
+}
+
+/// The direction that a word or its first letter names.
+fn direction(word: &Value) -> Option<(&'static str, Direction)> {
+    let is = |name: &str| word.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name));
+    words::DIRECTIONS.into_iter().find(|(name, _)| is(name) || is(&name[..1]))
+}
+
 /// Where a move leads, unless it is a step into a wall.
 fn target(command: &Command, maze: &Maze, pac: &SeenPac) -> Result<Option<Point>, Mistake> {
     if command.parameter("direction").is_some() {
-        let way = attribute(command, "direction", "north, east, south or west", |word| {
-            let is = |name: &str| word.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name));
-            words::DIRECTIONS.into_iter().find(|(name, _)| is(name) || is(&name[..1]))
-        })?;
+        let way = attribute(command, "direction", "north, east, south or west", direction)?;
         return Ok(maze.neighbour(pac.cell, way.1).map(|next| maze.point(next)));
     }
     let (width, height) = (maze.width(), maze.height());

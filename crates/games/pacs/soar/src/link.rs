@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use eaters_game::{Advice, Game, Link, Problem, Seat};
+use eaters_game::{Advice, Game, Link, Problem, Seat, Understand};
 use pacs_ai::{Effort, Tracker};
 use pacs_engine::{Maze, View};
 use soar_sml::{Agent, Schema, inspect::Impasse};
@@ -39,6 +39,8 @@ pub struct PacsLink {
 }
 
 impl Link<Pacs> for PacsLink {
+    const UNDERSTAND: Option<Understand> = Some(crate::commands::understand);
+
     fn schema(_: &Setup) -> Option<Schema> {
         Some(crate::schema())
     }

@@ -1,5 +1,6 @@
 //! The output link.
 
+use eaters_game::Meaning;
 use soar_sml::{Agent, Command, Result, Value};
 use tanksoar_engine::{Action, Rotation, Side};
 
@@ -165,6 +166,28 @@ impl Commands {
         }
         is_word(value, "on")
     }
+}
+
+/// A command as the game reads it. Any weapon is a missile, and any switch that is not on is off.
+pub(crate) fn understand(name: &str, parameters: &[(String, Value)]) -> Option<Meaning> {
+    let verb = Verb::of(name)?;
+    let word = |word: &str| Some(Value::String(word.to_owned()));
+    let value = match (verb, Meaning::taken(parameters, verb.parameter())) {
+        (Verb::Fire, _) => word("missile"),
+        (_, None) => None,
+        (Verb::Move, Some(direction)) => {
+            movement(direction).ok().and_then(|side| word(side.map_or("none", Side::name)))
+        }
+        (Verb::Rotate, Some(direction)) => Some(direction.clone()),
+        (Verb::Radar | Verb::Shields, Some(switch)) => {
+            word(if is_word(switch, "on") { "on" } else { "off" })
+        }
+        (Verb::RadarPower, Some(power)) => {
+            setting(power).ok().map(|power| Value::Int(power.into()))
+        }
+    };
+    let parameters = Vec::from_iter(value.map(|value| (verb.parameter(), value)));
+    Some(Meaning { name: verb.name(), parameters })
 }
 
 fn is_word(value: &Value, word: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use eaters_game::{Advice, Link, Problem, Seat};
+use eaters_game::{Advice, Link, Problem, Seat, Understand};
 use soar_sml::{Agent, Schema};
 use tanksoar_engine::{Action, Color, Object, Side, Tank, View};
 
@@ -30,6 +30,8 @@ pub struct TankLink {
 }
 
 impl Link<TankSoar> for TankLink {
+    const UNDERSTAND: Option<Understand> = Some(crate::commands::understand);
+
     fn schema(_: &Setup) -> Option<Schema> {
         Some(crate::schema())
     }

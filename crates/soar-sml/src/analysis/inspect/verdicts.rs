@@ -3,6 +3,7 @@
 //! Soar's parser turns both into `(halt)`. So the rules that call them are noted as they are loaded,
 //! and their firing counts say which was called.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -30,19 +31,13 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A rule that has fired and given a verdict. It displays as a clause that says so.
+/// A rule that has fired and given a verdict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VerdictCall {
     /// What it called. A rule that calls both has failed.
     pub verdict: Verdict,
     /// The rule.
     pub rule: RuleRef,
-}
-
-impl fmt::Display for VerdictCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the rule {} called {}", self.rule, self.verdict)
-    }
 }
 
 impl Agent {
@@ -52,16 +47,17 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn verdicts(&self) -> Result<Vec<VerdictCall>> {
-        if !self.state.definitions.borrow().has_verdicts() {
+        if self.state.definitions.borrow().verdicts().is_empty() {
             return Ok(Vec::new());
         }
-        let mut counts = self.session.firing_counts(self.name())?;
-        counts.retain(|(_, count)| *count > 0);
-        counts.sort();
-        let call = |(name, _): &(String, u64)| {
-            let verdict = self.state.definitions.borrow().verdict(name)?;
-            Some(VerdictCall { verdict, rule: self.rule_ref(name) })
-        };
-        Ok(counts.iter().filter_map(call).collect())
+        let counts = self.firing_counts()?;
+        let fired = counts.iter().filter(|(_, count)| *count > 0);
+        let fired: HashSet<_> = fired.map(|(rule, _)| &rule.name).collect();
+        let definitions = self.state.definitions.borrow();
+        let called =
+            definitions.verdicts().iter().filter(|(_, rule)| fired.contains(&rule.fires_as));
+        let calls = called
+            .map(|(name, rule)| VerdictCall { verdict: rule.verdict, rule: self.rule_ref(name) });
+        Ok(calls.collect())
     }
 }

@@ -27,7 +27,6 @@ const LASTING: &str = "--user --defaults --chunks --template";
 
 /// A rule's name, and where it was written. It displays as `name (file:line)`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RuleRef {
     /// The rule's name.
     pub name: String,

@@ -1,0 +1,134 @@
+//! Having Soar read what a scenario holds for it, before anything is played.
+
+use std::collections::HashSet;
+
+use eaters_arena::{
+    Job, PlayError, Player, PlayerKind, Source, Standing, WorkerHandle, WorkerPool,
+    harness::{ConditionResult, Harness},
+    types::NoGame,
+};
+use eaters_files::FileError;
+use eaters_game::{Game, GameSetup};
+use eaters_grid::Seed;
+use toml::Spanned;
+
+use crate::{
+    scenario::{Case, Scenario},
+    submission::AgentUnderTest,
+};
+
+/// Why a scenario cannot be played.
+#[derive(Debug, thiserror::Error)]
+pub enum ScenarioError {
+    /// Soar cannot use something that is written in the scenario's file.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// An opponent or a fixture does not load, or Soar does not start.
+    #[error(transparent)]
+    Play(#[from] PlayError),
+}
+
+pub(super) fn check<G: Game>(
+    host: &WorkerPool,
+    scenario: &Scenario<G>,
+    only_agent: Option<&AgentUnderTest<G>>,
+) -> Result<(), ScenarioError> {
+    let mut labels = HashSet::new();
+    for opponent in scenario.opponents() {
+        if opponent.source().is_some() && labels.insert(&opponent.label) {
+            let mut job = Job::new(G::Setup::default(), Seed(0), vec![opponent.clone()]);
+            job.isolated = true;
+            host.worker().check(&job)?;
+        }
+    }
+    let mut worker = host.worker();
+    let mut seen = HashSet::new();
+    let conditions = scenario.cases.iter().flat_map(|case| &case.conditions);
+    let conditions: Vec<_> = conditions.filter(|each| seen.insert(each.get_ref())).collect();
+    check_conditions(&mut worker, scenario, &conditions)?;
+    let mut seen = HashSet::new();
+    for case in &scenario.cases {
+        if !case.harness.fixtures.is_empty() && seen.insert(case.fixture_texts()) {
+            check_fixtures(&mut worker, scenario, case, only_agent)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_conditions<G: Game>(
+    worker: &mut WorkerHandle<NoGame>,
+    scenario: &Scenario<G>,
+    conditions: &[&Spanned<String>],
+) -> Result<(), ScenarioError> {
+    if conditions.is_empty() {
+        return Ok(());
+    }
+    let refuse = |condition: &Spanned<String>, reason: &str| {
+        let cause = format!("Soar cannot use this condition: {reason}");
+        Err(scenario.error(condition.span().start, &cause).into())
+    };
+    let memory = conditions.iter().map(|condition| condition.get_ref().clone()).collect();
+    let harness = Harness { memory, ..Harness::default() };
+    let Some(observed) = load(worker, empty_agent(), harness)?.observed else {
+        if let [condition] = conditions {
+            return refuse(condition, "it crashes Soar");
+        }
+        let (first, second) = conditions.split_at(conditions.len() / 2);
+        check_conditions(worker, scenario, first)?;
+        return check_conditions(worker, scenario, second);
+    };
+    for (condition, result) in conditions.iter().zip(&observed.memory) {
+        if let ConditionResult::Invalid(reason) = result {
+            return refuse(condition, reason);
+        }
+    }
+    Ok(())
+}
+
+/// Fixtures are tried on an agent with no rules, which is quick. Those that fail there may need the
+/// rules of the agent under test, as `excise` does.
+fn check_fixtures<G: Game>(
+    worker: &mut WorkerHandle<NoGame>,
+    scenario: &Scenario<G>,
+    case: &Case<G>,
+    only_agent: Option<&AgentUnderTest<G>>,
+) -> Result<(), ScenarioError> {
+    let fixtures = case.harness_in(scenario.folder()).fixtures;
+    let harness = Harness { fixtures, ..Harness::default() };
+    let mut loaded = load(worker, empty_agent(), harness.clone());
+    if let (Err(PlayError::Fixture(_)), Some(agent)) = (&loaded, only_agent) {
+        // An agent that does not load fails every case, and its fixtures are never reached.
+        let Ok(player) = &agent.player else { return Ok(()) };
+        if let Some(source) = player.source() {
+            let mut agent = Player::new(&player.label, PlayerKind::Soar(source.clone()));
+            agent.folder = player.folder.clone();
+            loaded = load(worker, agent, harness);
+        }
+    }
+    match loaded {
+        Ok(standing) if standing.status.is_failure() => {
+            let reason = standing.diagnosis().unwrap_or_default();
+            let cause = format!("the fixtures of this case do not load. {reason}");
+            Err(scenario.error(case.offset, &cause).into())
+        }
+        Ok(_) | Err(PlayError::Load { .. }) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn empty_agent() -> Player<NoGame> {
+    Player::new("the scenario", PlayerKind::Soar(Source::Text(String::new())))
+}
+
+/// Puts an agent in a harness, and has it take no decision.
+fn load(
+    worker: &mut WorkerHandle<NoGame>,
+    mut agent: Player<NoGame>,
+    harness: Harness,
+) -> Result<Standing, PlayError> {
+    agent.harness = Some(Box::new(harness));
+    let mut job = Job::<NoGame>::new(Default::default(), Seed(0), vec![agent]);
+    job.setup.limit_turns(Some(0));
+    job.isolated = true;
+    Ok(worker.play(&job, drop)?.standings.swap_remove(0))
+}
