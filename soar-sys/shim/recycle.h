@@ -1,7 +1,8 @@
 // Replaces C++'s allocator, for the whole program, with short free lists in front of malloc.
 //
-// Soar makes some 500 small allocations in a decision, and glibc's checks on them are a fifth of
-// its time. Every block is still malloc's own, so it does no harm if other code frees one.
+// Soar makes some 500 small allocations in a decision, and glibc's checks on them are a seventh of
+// a turn's instructions. Every block is still malloc's own, so it does no harm if other code frees one.
+// mimalloc is a little faster still, but aborts where Soar needs `std::bad_alloc` to be thrown.
 
 #include <malloc.h>
 

@@ -1,7 +1,7 @@
 // Replaces `sscanf`, for the whole program, with one that has a short cut for a plain number.
 //
 // Soar reads an identifier's number with it for each element of input, which glibc makes a
-// fifteenth of a game's time. Anything else goes on to glibc.
+// twentieth of a turn's instructions. Anything else goes on to glibc.
 
 #include <cstdarg>
 #include <cstring>
