@@ -117,6 +117,35 @@ export const tests = {
     await lab.reads("#rules button", /^unused0$/m);
   },
 
+  async "a chunk is explained once Soar records its learning"(t, browser) {
+    const lab = await counting(
+      t,
+      browser,
+      `chunk always
+      sp {notice (state <s> ^superstate.count 9) --> (<s> ^enough |<b>yes</b>|)}
+      sp {result (state <s> ^enough <how> ^superstate <top>) --> (<top> ^finished <how>)}`,
+    );
+    const { page } = lab;
+    await page.click("#tab-rules");
+    await page.selectOption("#rule-filter", "chunks");
+    await lab.command("run 11");
+    await page.click("#rules button");
+    await lab.press("Record from now on");
+    await lab.reads(
+      "#source",
+      /now records how chunks are learnt, but it has no record of this one/,
+    );
+
+    await lab.command("production excise --chunks; soar init; run 11");
+    await lab.reads("#rules button", /^chunk\S*result/);
+    await page.click("#rules button");
+    await lab.reads("#source article", /\^count 9\)tested by notice → result/);
+    await lab.reads("#source article", /\^finished \|<b>yes<\/b>\| \+\)the result of result/);
+    await page.click("#source article button >> nth=0");
+    await lab.reads("#source pre", /^sp \{notice/);
+    assert.match(await lab.command("visualize ebc_analysis"), /Rules tab shows how a chunk/);
+  },
+
   async "semantic memory and episodes are browsed, in place of visualize"(t, browser) {
     const lab = await counting(
       t,

@@ -306,6 +306,36 @@ pub(crate) struct RuleSource {
     pub(crate) name: String,
     pub(crate) location: Option<String>,
     pub(crate) text: String,
+    /// How the rule was learnt, if it is a chunk.
+    pub(crate) learning: Option<Learning>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Learning {
+    Unrecorded { is_recording: bool },
+    Recorded { conditions: Vec<LearntCondition>, actions: Vec<String>, rules: Vec<LearntFrom> },
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct LearntCondition {
+    pub(crate) condition: String,
+    /// The rule that tested it, and then those that lead from there to the result.
+    pub(crate) rules: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct LearntFrom {
+    pub(crate) name: String,
+    pub(crate) location: Option<String>,
+    /// Whether the agent has the rule, as it does not a justification or Soar's own work.
+    pub(crate) is_loaded: bool,
+    pub(crate) firings: usize,
+    pub(crate) made_result: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -391,9 +421,10 @@ fn the_page_has_the_current_types() {
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
     let rules =
         [Why::decl, Firing::decl, Matched::decl, Rules::decl, RuleRow::decl, RuleSource::decl];
+    let chunks = [Learning::decl, LearntCondition::decl, LearntFrom::decl];
     let rest = [Matches::decl, Facts::decl, Controller::decl, Listing::decl, Item::decl];
     let saving = [Drawings::decl, Position::decl, SavedTest::decl];
-    for declare in [&view[..], &trace, &panes, &rules, &rest, &saving].concat() {
+    for declare in [&view[..], &trace, &panes, &rules, &chunks, &rest, &saving].concat() {
         text += &format!("export {}\n", declare(&config));
     }
     expect_test::expect_file!["../web/page.d.ts"].assert_eq(&text);

@@ -111,7 +111,22 @@ firings: number | null,
  * What reinforcement learning has made of it.
  */
 value: number | null, };
-export type RuleSource = { name: string, location: string | null, text: string, };
+export type RuleSource = { name: string, location: string | null, text: string, 
+/**
+ * How the rule was learnt, if it is a chunk.
+ */
+learning: Learning | null, };
+export type Learning = { "kind": "unrecorded", isRecording: boolean, } | { "kind": "recorded", conditions: Array<LearntCondition>, actions: Array<string>, rules: Array<LearntFrom>, };
+export type LearntCondition = { condition: string, 
+/**
+ * The rule that tested it, and then those that lead from there to the result.
+ */
+rules: Array<string>, };
+export type LearntFrom = { name: string, location: string | null, 
+/**
+ * Whether the agent has the rule, as it does not a justification or Soar's own work.
+ */
+isLoaded: boolean, firings: number, madeResult: boolean, };
 export type Matches = { rules: Array<string>, rule: string, location: string | null, 
 /**
  * The rule's conditions, each with the number of matches that get past it.

@@ -1,6 +1,7 @@
 // The agent's rules: how often each has fired, what it has learnt, and its source.
 
 import { hasBreakpoint, setBreakpoint } from "./breakpoints.js";
+import { howLearnt } from "./chunk.js";
 import { byId, element, refill } from "./dom.js";
 
 /** @import { Pane } from "./inspector.js" */
@@ -69,7 +70,9 @@ export function rulesPane(lab, update) {
           element("button", { onclick }, isOn ? "Clear breakpoint" : "Break on it"),
           element("button", { onclick: () => choose(null) }, "Close"),
         );
-        return [header, element("pre", {}, source.text)];
+        const record = () => lab.send("execute", { name: lab.role?.name, line: "explain all on" });
+        const learnt = source.learning ? howLearnt(source.learning, choose, record) : [];
+        return [header, element("pre", {}, source.text), ...learnt];
       });
     },
   };

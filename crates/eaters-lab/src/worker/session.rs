@@ -26,8 +26,8 @@ const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 const INSTEAD_OF_DRAWING_MEMORY: &str = "Soar draws with Graphviz and opens the picture in another \
     program. The Memory tab shows the same here: choose state, semantic or episodes.";
 const INSTEAD_OF_DRAWING_A_CHUNK: &str = "Soar draws with Graphviz and opens the picture in another \
-    program. After `explain chunk NAME`, `explain formation`, `explain instantiations` and \
-    `explain identity` give the explanation as text.";
+    program. The Rules tab shows how a chunk was learnt: choose it there. `explain chunk NAME` \
+    and then `explain formation` give the same as text.";
 
 /// A match, and the changes that are made to it. Its methods are spread over the files beside this.
 pub(super) struct Session<'p, G: LabSupport> {

@@ -84,14 +84,28 @@ impl Agent {
         let links = schema.map(|schema| schema.check_sample(self, &sample)).unwrap_or_default();
         let known: HashSet<_> =
             links.iter().map(|finding| (&finding.rule, &finding.location)).collect();
-        let mut state = check(self, &sample.rules, &sample.stand_ins);
+        let mut state = check(self, &sample.rules, &sample.stand_ins, UnusedModes::Allowed);
         state.retain(|finding| !known.contains(&(&finding.rule, &finding.location)));
         Ok(RuleCheck { links, state })
     }
 }
 
+/// How to take a test for a value that is never made, if every value that is made is also tested.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum UnusedModes {
+    /// It is an option that the agent does not take.
+    Allowed,
+    /// It is suspect, since the agent is known not to work.
+    Reported,
+}
+
 /// What these rules test but never make. Those named in `stand_ins` stand for others of their `gp` too.
-pub(super) fn check(agent: &Agent, rules: &[Rule], stand_ins: &HashSet<String>) -> Vec<Finding> {
+pub(super) fn check(
+    agent: &Agent,
+    rules: &[Rule],
+    stand_ins: &HashSet<String>,
+    modes: UnusedModes,
+) -> Vec<Finding> {
     let map = Datamap::of(rules, stand_ins);
     let definitions = agent.state.definitions.borrow();
     let max_searches = (MAX_COMPARISONS / (map.attributes.len() + map.words.len())).max(10);
@@ -102,7 +116,7 @@ pub(super) fn check(agent: &Agent, rules: &[Rule], stand_ins: &HashSet<String>) 
         // Default rules offer options that few agents take, and a rule that only writes is often
         // switched off on purpose.
         let is_optional = rule.is_default || rule.actions.iter().all(is_write);
-        for gap in map.gaps(index, rule) {
+        for gap in map.gaps(index, rule, modes) {
             let key = (gap.attribute, gap.value);
             if spellings.len() < max_searches {
                 spellings
@@ -308,7 +322,7 @@ impl<'a> Datamap<'a> {
         }
     }
 
-    fn gaps(&self, index: usize, rule: &'a Rule) -> Vec<Gap<'a>> {
+    fn gaps(&self, index: usize, rule: &'a Rule, modes: UnusedModes) -> Vec<Gap<'a>> {
         let operators =
             rule.all_patterns().filter(|pattern| pattern.attribute_name() == Some("operator"));
         let operators: HashSet<_> = operators.filter_map(Pattern::value_variable).collect();
@@ -337,11 +351,11 @@ impl<'a> Datamap<'a> {
                     }
                     continue;
                 };
-                // If every value that is made is also tested, the missing one is a mode that is not
-                // in use. A state's name is no mode: it says which rules belong to the state.
+                // A state's name is no mode: it says which rules belong to the state.
                 let is_state_name = pattern.is_state && attribute == "name";
-                let is_sure = (is_state_name || !values.untested.is_empty())
-                    && !self.foreign.contains(&Place::ValueOf(attribute));
+                let is_mode =
+                    modes == UnusedModes::Allowed && values.untested.is_empty() && !is_state_name;
+                let is_sure = !is_mode && !self.foreign.contains(&Place::ValueOf(attribute));
                 for test in &pattern.value {
                     let words = test.named().iter().filter_map(Value::as_str);
                     let missing = words.filter(|word| !self.can_have(values, word));

@@ -1,5 +1,6 @@
 //! What the debugger's panes show.
 
+mod chunk;
 mod memory;
 mod rules;
 

@@ -3,9 +3,9 @@
 use soar_sml::{
     Agent,
     inspect::{self, Maker, RuleKind, RuleSummary},
-    rule::RuleRef,
 };
 
+use super::chunk;
 use crate::{
     page::{Firing, Matched, RuleRow, RuleSource, Rules, Why},
     protocol::RuleFilter,
@@ -29,7 +29,7 @@ pub(super) fn list(
     });
     let rows = wanted.by_ref().take(MAX_RULES).map(row).collect();
     let chosen = all.iter().find(|summary| Some(&*summary.rule.name) == rule);
-    let source = chosen.map(|summary| source(agent, &summary.rule)).transpose()?;
+    let source = chosen.map(|summary| source(agent, summary)).transpose()?;
     Ok(Rules { rows, more: wanted.count(), source })
 }
 
@@ -51,11 +51,13 @@ fn row(summary: &RuleSummary) -> RuleRow {
     }
 }
 
-fn source(agent: &Agent, rule: &RuleRef) -> Result<RuleSource> {
+fn source(agent: &Agent, RuleSummary { rule, kind, .. }: &RuleSummary) -> Result<RuleSource> {
+    let is_chunk = *kind == RuleKind::Chunk;
     Ok(RuleSource {
         name: rule.name.clone(),
         location: rule.location.as_ref().map(relative_location),
         text: agent.rule_text(&rule.name)?,
+        learning: is_chunk.then(|| chunk::learning(agent, &rule.name)).transpose()?,
     })
 }
 

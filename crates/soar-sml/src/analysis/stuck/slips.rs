@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use eaters_wording::nearest;
 
-use crate::analysis::datamap;
+use crate::analysis::datamap::{self, UnusedModes};
 use crate::kernel::agent::Agent;
 use crate::kernel::value::Value;
 use crate::rule::{Make, Pattern, Rule, Test};
@@ -19,7 +19,7 @@ const MAX_SEARCHES: usize = 500;
 
 /// The slips in these rules, the likeliest first.
 pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
-    let mut slips = datamap::check(agent, rules, &HashSet::new());
+    let mut slips = datamap::check(agent, rules, &HashSet::new(), UnusedModes::Reported);
     let mut spelling = Spelling::of(rules);
     let definitions = agent.state.definitions.borrow();
     let mut places = HashSet::new();
