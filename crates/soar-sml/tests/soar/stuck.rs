@@ -296,6 +296,13 @@ fn a_substate_is_judged_by_its_own_rules_and_its_work_may_be_done() {
     );
     assert!(!done.to_string().contains("stir"), "{done}");
 
+    let in_vain = stuck(
+        &rules
+            .replace("^swept twice", "^swept yes")
+            .replace("(<top> ^tidy yes)", "(<top> ^neat yes)"),
+    );
+    assert_says(in_vain, &["The impasse remains, though finish (", "matches in S2."]);
+
     let unnamed = stuck(&rules.replace("^superstate.operator.name", "^superstate.operator.nam"));
     assert_says(unnamed, &["in the substate S2", "does not match either: naming (", "mean ^name?"]);
 }

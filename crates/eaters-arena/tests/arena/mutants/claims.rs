@@ -10,7 +10,7 @@ use super::mutation::regex;
 type Check = fn(&Witness<'_>, &Captures<'_>) -> bool;
 
 /// What each kind of claim looks like, and how to tell whether it is true.
-const CLAIMS: [(&str, Check); 28] = [
+const CLAIMS: [(&str, Check); 29] = [
     (r"(?m)(?:^|\. )((?:State|Operator) [a-z-]+)", |soar, claim| {
         soar.stack.contains(&claim[1].to_lowercase())
     }),
@@ -59,6 +59,9 @@ const CLAIMS: [(&str, Check); 28] = [
     }),
     (r"(?:comes from|have been applied by) (.*)", |soar, claim| {
         rules_in(&claim[1]).all(|rule| soar.firings(rule) > 0)
+    }),
+    (r"The impasse remains, though (.*) in (S\d+)\.", |soar, claim| {
+        rules_in(&claim[1]).all(|rule| soar.matches(rule, &claim[2]))
     }),
     (r"the constant (\S+),", |soar, claim| {
         soar.preferences(&soar.state).contains(&format!("  {} +", &claim[1]))
@@ -202,7 +205,7 @@ impl<'a> Witness<'a> {
     fn matches(&self, rule: &str, state: &str) -> bool {
         let printed = self.ask(&format!("production matches --wmes {rule}"));
         let complete = printed.split("*** Complete Matches ***").nth(1).unwrap_or_default();
-        let mut firsts = complete.split("\n\n").filter_map(|one| one.trim().lines().next());
+        let mut firsts = complete.split("\n \n").filter_map(|one| one.trim().lines().next());
         firsts.any(|first| first.contains(&format!(": {state} ^")))
     }
 

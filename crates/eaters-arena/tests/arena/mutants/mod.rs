@@ -86,12 +86,20 @@ fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
+/// The eater that a mutant is made from, or `None` if it is made from the look-ahead agent.
+fn eater(number: usize) -> Option<&'static str> {
+    EATERS.get(number / MUTATIONS.len() % (EATERS.len() + 1)).copied()
+}
+
+fn mutant(number: usize) -> Mutant {
+    let rules = fs::read_to_string(repository(eater(number).unwrap_or(LOOK_AHEAD))).unwrap();
+    mutate(&rules, number)
+}
+
 fn examine(number: usize) -> Examined {
-    let eater = EATERS.get(number / MUTATIONS.len() % (EATERS.len() + 1));
-    let rules = fs::read_to_string(repository(eater.unwrap_or(&LOOK_AHEAD))).unwrap();
-    let mutant = mutate(&rules.replace('\r', ""), number);
+    let mutant = mutant(number);
     let seed = Seed(number as u64);
-    if eater.is_none() {
+    if eater(number).is_none() {
         return play::<NoGame>(&mutant, &eaters_no_game::Setup::default(), seed, 500);
     }
     // Some are diagnosed as they stand, and some once they have reached the depth limit.
@@ -219,6 +227,11 @@ fn what_is_said_of_a_broken_agent_is_true() {
         numbers.clone().zip(&all)
     {
         let untrue: Vec<_> = claims.iter().filter(|(_, is_true)| !is_true).collect();
+        if *fate == Fate::Stalls && !is_named_by_diagnosis {
+            let Mutant { text, lines, .. } = mutant(number);
+            let rule: Vec<_> = text.lines().skip(lines.start - 1).take(lines.len()).collect();
+            println!("Mutant {number} is not named:\n{}\n{diagnosis}\n", rule.join("\n"));
+        }
         assert!(untrue.is_empty(), "mutant {number}: {untrue:#?} in:\n{diagnosis}");
         assert!(
             *fate != Fate::DoesNotLoad || *is_named_by_diagnosis,
@@ -232,6 +245,6 @@ fn what_is_said_of_a_broken_agent_is_true() {
 
     if numbers == IN_MANUAL {
         let manual = fs::read_to_string(repository("docs/performance.md")).unwrap();
-        assert!(manual.replace('\r', "").contains(&table), "the manual's table is not:\n{table}");
+        assert!(manual.contains(&table), "the manual's table is not:\n{table}");
     }
 }

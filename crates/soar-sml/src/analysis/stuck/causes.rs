@@ -8,10 +8,12 @@ use super::report::Cause;
 use super::{Diagnoser, roles};
 use crate::error::Result;
 use crate::inspect::{Impasse, Object, Proposal};
-use crate::kernel::value::Value;
+use crate::kernel::value::{Identifier, Value};
 use crate::rule::{Rule, RuleRef};
 
 const SHOWN_COMMANDS: usize = 5;
+/// For how many of the operators in a tie the rules that have added to them are sought.
+const EXAMINED_OPERATORS: usize = 6;
 
 /// The rules that test for a state's selected operator and change something.
 struct Application<'a> {
@@ -55,8 +57,23 @@ impl<'a> Diagnoser<'a> {
         for constant in items().filter(|item| item.as_id().is_none()) {
             constants.push((constant.clone(), self.agent.constant_proposers(state, constant)?));
         }
+        let mut elaborated_by = Vec::new();
+        for proposal in operators.iter().take(EXAMINED_OPERATORS) {
+            for maker in self.agent.makers(proposal.operator.id, None)? {
+                let is_new =
+                    !proposal.proposed_by().chain(&elaborated_by).any(|rule| *rule == maker);
+                if is_new && self.has_rule(&maker) {
+                    elaborated_by.push(maker);
+                }
+            }
+        }
         let misses = self.failing_choices(level)?;
-        Ok(Cause::Undecided { operators, constants, mismatches: self.likeliest_first(misses)? })
+        Ok(Cause::Undecided {
+            operators,
+            constants,
+            elaborated_by,
+            mismatches: self.likeliest_first(misses)?,
+        })
     }
 
     fn nothing_to_select(&mut self, level: usize) -> Result<Cause> {
@@ -71,6 +88,9 @@ impl<'a> Diagnoser<'a> {
         let mut for_other_states = 0;
         for rule in self.rules {
             let Some(variable) = roles::means_to_propose_in(rule) else { continue };
+            let Some((variable, level)) = self.where_it_runs(rule, variable, level) else {
+                continue;
+            };
             let miss = self.miss(rule, variable, level)?;
             if roles::forgets_to_propose(rule) {
                 unproposed_by.push(rule.to_ref());
@@ -189,7 +209,7 @@ impl<'a> Diagnoser<'a> {
     /// Whether a rule has the name of the operator that is selected at a level among its tests.
     fn names_operator(&self, rule: &Rule, level: usize) -> bool {
         let name = self.stack[level].operator.as_ref().and_then(Object::name);
-        rule.patterns().flat_map(roles::wanted_words).any(|word| Some(word) == name)
+        rule.all_patterns().flat_map(roles::wanted_words).any(|word| Some(word) == name)
     }
 
     /// The rules that would choose among the operators at a level, if they matched.
@@ -197,12 +217,10 @@ impl<'a> Diagnoser<'a> {
         let mut misses = Vec::new();
         for rule in self.rules {
             let Some(variable) = roles::chooses_in(rule) else { continue };
-            // A rule that chooses for its superstate is tried in the substate of the impasse.
-            let miss = match roles::state_of(rule) {
-                Some(own) if own != variable => self.miss(rule, own, level + 1)?,
-                _ => self.miss(rule, variable, level)?,
+            let Some((variable, level)) = self.where_it_runs(rule, variable, level) else {
+                continue;
             };
-            let Some(miss) = miss else { continue };
+            let Some(miss) = self.miss(rule, variable, level)? else { continue };
             let is_for_others =
                 self.is_for_another_state(&miss) || self.is_for_another_operator(&miss);
             if !is_for_others || self.has_slip(rule) {
@@ -210,6 +228,21 @@ impl<'a> Diagnoser<'a> {
             }
         }
         Ok(misses)
+    }
+
+    /// The variable and the level with which to try a rule that acts on the state at `level`. One
+    /// that acts on its superstate is tried in the substate, if there is one.
+    fn where_it_runs(
+        &self,
+        rule: &'a Rule,
+        variable: &'a str,
+        level: usize,
+    ) -> Option<(&'a str, usize)> {
+        if !roles::reaches_from_below(rule, variable) {
+            return Some((variable, level));
+        }
+        self.stack.get(level + 1)?;
+        Some((roles::state_of(rule)?, level + 1))
     }
 
     fn has_slip(&self, rule: &Rule) -> bool {
@@ -227,6 +260,28 @@ impl<'a> Diagnoser<'a> {
             }
         }
         Ok(misses)
+    }
+
+    /// The substate that should end the trouble at a level, with the rules written for it that match
+    /// there and may return results.
+    pub(super) fn vain_results(
+        &mut self,
+        level: usize,
+    ) -> Result<Option<(Identifier, Vec<RuleRef>)>> {
+        let is_idle = impasse_at(self.stack, level) == Impasse::StateNoChange;
+        let level = if is_idle { level } else { level + 1 };
+        let mut rules = Vec::new();
+        for rule in
+            self.rules.iter().filter(|rule| !rule.is_default && roles::may_return_result(rule))
+        {
+            if let Some(variable) = roles::state_of(rule)
+                && self.miss(rule, variable, level)?.is_none()
+                && self.is_written_for_substate(rule, variable, level)?
+            {
+                rules.push(rule.to_ref());
+            }
+        }
+        Ok((!rules.is_empty()).then(|| (self.stack[level].state, rules)))
     }
 
     /// The rules that would end the state at a level, if they matched: by halting the agent, or by

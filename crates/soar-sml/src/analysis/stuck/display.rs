@@ -17,9 +17,9 @@ const SHOWN_BESIDES: usize = 3;
 impl Display for Stuck {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.cause {
-            Cause::Undecided { operators, constants, mismatches } => {
+            Cause::Undecided { operators, constants, elaborated_by, mismatches } => {
                 self.write_heading(f)?;
-                write_undecided(f, self, operators, constants, mismatches)?;
+                write_undecided(f, self, operators, constants, elaborated_by, mismatches)?;
             }
             Cause::NothingToSelect {
                 mismatches,
@@ -58,6 +58,10 @@ impl Display for Stuck {
             Cause::Recursion { round, proposed_by, applied_by, mismatches } => {
                 self.write_recursion(f, round, proposed_by, applied_by, mismatches)?;
             }
+        }
+        if let Some((state, rules)) = &self.vain_results {
+            let verb = if rules.len() == 1 { "matches" } else { "match" };
+            write!(f, "\nThe impasse remains, though {} {verb} in {state}.", list(rules, "and"))?;
         }
         self.write_slips(f)
     }
@@ -172,6 +176,7 @@ fn write_undecided(
     stuck: &Stuck,
     operators: &[Proposal],
     constants: &[(Value, Vec<RuleRef>)],
+    elaborated_by: &[RuleRef],
     mismatches: &[Mismatch],
 ) -> fmt::Result {
     let count = operators.len() + constants.len();
@@ -184,6 +189,9 @@ fn write_undecided(
     }?;
     write_lines(f, SHOWN, operators.iter().map(describe_proposal))?;
     write_lines(f, SHOWN, constants.iter().map(describe_constant))?;
+    if !elaborated_by.is_empty() {
+        write!(f, "\nSome of what they hold comes from {}.", list(elaborated_by, "and"))?;
+    }
     if !mismatches.is_empty() {
         f.write_str("\nThese would state a preference, but do not match:")?;
         write_lines(f, SHOWN, stuck.describe(mismatches))?;
@@ -341,7 +349,7 @@ impl Display for Account<'_> {
             let indent = "  ".repeat(supplier.depth);
             write!(
                 f,
-                "\n{indent}It would come from a rule that does not match either: {supplier}"
+                "\n{indent}It could come from a rule that does not match either: {supplier}"
             )?;
         }
         Ok(())

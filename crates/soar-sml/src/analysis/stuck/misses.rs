@@ -132,6 +132,11 @@ impl<'a> Diagnoser<'a> {
         }
     }
 
+    /// Whether this is one of the agent's rules. Soar lists justifications and its own work like them.
+    pub(super) fn has_rule(&self, rule: &RuleRef) -> bool {
+        self.firings.contains_key(&rule.name)
+    }
+
     pub(super) fn has_fired(&self, rule: &Rule) -> bool {
         self.firings.get(&rule.name).is_some_and(|count| *count > 0)
     }
@@ -219,8 +224,7 @@ impl<'a> Diagnoser<'a> {
             return Ok(Vec::new());
         }
         let mut makers = self.agent.makers(object, found)?;
-        // Justifications and Soar's own work are listed like rules.
-        makers.retain(|maker| self.firings.contains_key(&maker.name));
+        makers.retain(|maker| self.has_rule(maker));
         Ok(makers)
     }
 
@@ -235,12 +239,13 @@ impl<'a> Diagnoser<'a> {
             return Ok(Vec::new());
         }
         let is_of_state = failure.object.is_some_and(|object| self.matcher.is_state(object));
+        let suits = |rule: &Rule, make: &Make| {
+            if is_of_state { rule.binds(&make.id) } else { roles::state_of(rule) != Some(&make.id) }
+        };
         let could_supply = |rule: &&Rule| {
             rule.name != miss.rule.name
                 && !rule.is_chunk
-                && rule
-                    .makes()
-                    .any(|make| supplies(make, pattern) && (!is_of_state || rule.binds(&make.id)))
+                && rule.makes().any(|make| supplies(make, pattern) && suits(rule, make))
         };
         let mut misses = Vec::new();
         for rule in self.rules.iter().filter(could_supply).take(SUPPLIERS_TRIED) {

@@ -93,6 +93,7 @@ impl Agent {
             goals: stack[..=level].to_vec(),
             substates: stack.len() - 1 - level,
             sustained_by: diagnoser.sustainers(level)?,
+            vain_results: if is_recursion { None } else { diagnoser.vain_results(level)? },
             cause,
             slips: Slips(diagnoser.slips),
         }))

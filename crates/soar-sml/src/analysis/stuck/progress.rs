@@ -232,6 +232,7 @@ impl Diagnoser<'_> {
         let is_filler = |rule: &Rule| is_dead_end && roles::only_marks_time(rule);
         for rule in self.rules.iter().filter(|rule| !is_filler(rule)) {
             if let Some(variable) = roles::means_to_propose_in(rule)
+                && !roles::reaches_from_below(rule, variable)
                 && self.is_written_for_substate(rule, variable, level)?
             {
                 return Ok(true);

@@ -22,6 +22,8 @@ pub struct Stuck {
     pub substates: usize,
     /// If it is the substate of an operator, the rules that go on proposing that operator.
     pub sustained_by: Vec<RuleRef>,
+    /// A substate, and the rules that match there and may return results, yet have not ended it.
+    pub vain_results: Option<(Identifier, Vec<RuleRef>)>,
     /// What the rules and working memory show.
     pub cause: Cause,
     /// The [slips](crate::Agent::slips) in all the agent's rules.
@@ -45,6 +47,8 @@ pub enum Cause {
         operators: Vec<Proposal>,
         /// Constants that are among them, which is never meant, with the rules that propose each.
         constants: Vec<(Value, Vec<RuleRef>)>,
+        /// The rules that have added to those operators, other than the ones that propose them.
+        elaborated_by: Vec<RuleRef>,
         /// The rules that would state a preference but do not match, the likeliest fault first.
         mismatches: Vec<Mismatch>,
     },

@@ -18,6 +18,12 @@ pub(super) fn proposes_in(rule: &Rule) -> Option<&str> {
     operator_preferences(rule).find(is_proposal).map(|make| make.id.as_str())
 }
 
+/// Whether a rule reaches the state with this variable from another, as from a substate.
+pub(super) fn reaches_from_below(rule: &Rule, state: &str) -> bool {
+    state_of(rule) != Some(state)
+        && rule.patterns().any(|pattern| pattern.value_variable() == Some(state))
+}
+
 /// Whether a preference is for an operator that the rule finds proposed, as when it requires one.
 fn is_proposed_already(rule: &Rule, make: &Make) -> bool {
     let mut proposed = rule.patterns().filter(|pattern| pattern.acceptable);

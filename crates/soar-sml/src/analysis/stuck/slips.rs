@@ -21,6 +21,7 @@ const MAX_SEARCHES: usize = 500;
 pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
     let mut slips = datamap::check(agent, rules, &HashSet::new(), UnusedModes::Reported);
     let mut spelling = Spelling::of(rules);
+    let objects = object_attributes(rules);
     let definitions = agent.state.definitions.borrow();
     let mut places = HashSet::new();
     for rule in rules.iter().filter(|rule| !rule.is_chunk) {
@@ -34,7 +35,7 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
         }
         for make in rule.makes() {
             found.extend(spelling.untested_word(rule, make));
-            found.extend(unbound_value(rule, make));
+            found.extend(unbound_value(rule, make, &objects));
         }
         for mut slip in found {
             let is_attribute = slip.kind == FindingKind::UnknownAttribute;
@@ -44,8 +45,16 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
         }
     }
     slips.dedup();
-    slips.sort_by_key(|slip| slip.suggestion.is_none());
-    slips
+    // What is missing from one rule is missed by many, so each message comes once before any comes again.
+    let mut messages = HashSet::new();
+    let mut ranked = Vec::new();
+    for slip in slips {
+        let is_repeat = !messages.insert(slip.message.clone());
+        let is_vague = slip.suggestion.is_none() && slip.kind != FindingKind::NoAction;
+        ranked.push(((is_repeat, is_vague), slip));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, slip)| slip).collect()
 }
 
 fn slip(
@@ -109,8 +118,24 @@ impl<'a> Spelling<'a> {
     }
 }
 
-/// A variable that an action has as its value, and that the rest of the rule spells a little otherwise.
-fn unbound_value(rule: &Rule, make: &Make) -> Option<Finding> {
+/// The attributes whose values some rule takes for objects, by looking into them or adding to them.
+fn object_attributes(rules: &[Rule]) -> HashSet<&str> {
+    let mut attributes = HashSet::new();
+    for rule in rules {
+        let tested = rule.all_patterns().filter_map(Pattern::id_variable);
+        let objects: HashSet<_> = tested.chain(rule.makes().map(|make| make.id.as_str())).collect();
+        for pattern in rule.all_patterns() {
+            if pattern.value_variable().is_some_and(|value| objects.contains(value)) {
+                attributes.extend(pattern.attribute_name());
+            }
+        }
+    }
+    attributes
+}
+
+/// A variable that an action has as its value and that nothing binds, if the rest of the rule spells
+/// it a little otherwise, or if its attribute is not one of those that hold `objects`.
+fn unbound_value(rule: &Rule, make: &Make, objects: &HashSet<&str>) -> Option<Finding> {
     let variable = make.value.as_variable()?;
     let is_used_again = |other: &Make| {
         other.id == variable || (other.value == make.value && other.attribute != make.attribute)
@@ -127,7 +152,12 @@ fn unbound_value(rule: &Rule, make: &Make) -> Option<Finding> {
         differs_at_end || nearest(&written, [other.as_str()]).is_some()
     };
     let known = rule.patterns().flat_map(Pattern::variables);
-    let meant = known.chain(rule.makes().map(|other| other.id.as_str())).find(is_near)?;
+    let meant = known.chain(rule.makes().map(|other| other.id.as_str())).find(is_near);
+    let may_be_object =
+        make.attribute.as_str().is_none_or(|name| name == "operator" || objects.contains(name));
+    if meant.is_none() && (may_be_object || rule.is_default) {
+        return None;
+    }
     let message = format!("no condition binds {variable}, so it stands for a new, empty object");
-    Some(slip(FindingKind::UnboundVariable, rule, variable, message, Some(meant.to_owned())))
+    Some(slip(FindingKind::UnboundVariable, rule, variable, message, meant.map(str::to_owned)))
 }
