@@ -13,7 +13,7 @@ fn main() {
         .active_code_page(embed_manifest::manifest::ActiveCodePage::Utf8);
     embed_manifest::embed_manifest(manifest).expect("OUT_DIR is writable");
     // Soar recurses, and an agent that fits the usual 8 MiB of stack must fit here.
-    let is_msvc = env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|it| it == "msvc");
+    let is_msvc = env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc");
     let flag = if is_msvc { "/STACK:" } else { "-Wl,--stack," };
     println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
 }

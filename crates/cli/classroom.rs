@@ -7,8 +7,8 @@ use std::{
 
 use eaters_arena::GameName;
 use eaters_classroom::{
-    Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, ScenarioFile, Shard,
-    Worksheet, printable,
+    Absentee, Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, ScenarioFile,
+    Shard, Worksheet, printable,
 };
 use eaters_grid::Seed;
 use indicatif::ProgressBar;
@@ -24,7 +24,7 @@ use crate::{
 const TOP: usize = 20;
 
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |it| it.help(
+#[command(mut_arg("timeout", |arg| arg.help(
     "The time that a Soar agent may take over one game [default: 10 s, or 10 ms a turn if more]"
 )))]
 pub(crate) struct PlayFlags {
@@ -79,9 +79,8 @@ impl FolderFlags {
         things: &str,
         work: impl FnOnce(&Run, &Progress) -> Result<Done<T>, eaters_classroom::Error>,
     ) -> Result<Option<T>> {
-        let mut run = Run::new(&self.out, jobs.get());
-        run.shard = self.shard;
-        let Done { played, reused, unfinished, results, .. } = work(&run, &Progress::of(things))?;
+        let run = Run { out: self.out.clone(), jobs: jobs.get(), shard: self.shard };
+        let Done { played, reused, unfinished, results } = work(&run, &Progress::of(things))?;
         if reused > 0 {
             output::note(format_args!(
                 "{reused} of {} {things} were done already.",
@@ -162,7 +161,9 @@ pub(crate) fn report_grades(
             tracing::warn!("{}", printable(&format!("{files}: {}", mark.note)));
         }
     }
-    let (count, mean, most) = (gradebook.graded().count(), gradebook.mean(), gradebook.max_points);
+    let count = gradebook.graded().count();
+    let mean = gradebook.mean();
+    let most = gradebook.max_points;
     output::print(format_args!("Graded {count}, with a mean of {mean:.1} out of {most}.\n"))?;
     let mistakes = gradebook.commonest_mistakes();
     if !mistakes.is_empty() {
@@ -193,31 +194,30 @@ pub(crate) fn report_grades(
 }
 
 pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
-    for it in &board.absentees {
-        tracing::warn!("{}", printable(&format!("{} did not load: {}", it.name, it.cause)));
+    for Absentee { name, cause, .. } in &board.absentees {
+        tracing::warn!("{name} did not load: {cause}");
     }
     if let Some(cause) = board.missing.first() {
         let games = output::counted(board.missing.len(), "game");
         tracing::warn!("{games} could not be played: {}", printable(cause));
     }
-    let (games, seeds) =
-        (output::counted(board.games, "game"), output::counted(board.seeds, "seed"));
+    let games = output::counted(board.games, "game");
+    let seeds = output::counted(board.seeds, "seed");
     output::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
-    let rows = board.players.iter().take(TOP).map(|it| {
+    let rows = board.players.iter().take(TOP).map(|player| {
         let within = |interval: Option<[f64; 2]>, factor: f64| {
             let text =
                 |[low, high]: [f64; 2]| format!("{:.0} to {:.0}", low * factor, high * factor);
             interval.map(text).unwrap_or_default()
         };
-        let troubles = it.troubles.iter().map(|(trouble, games)| format!("{trouble} in {games}"));
         [
-            it.rank.to_string(),
-            printable(&it.name),
-            format!("{:.1}", it.score.mean),
-            within(it.score.interval, 1.0),
-            format!("{:.1}", it.wins.mean * 100.0),
-            within(it.wins.interval, 100.0),
-            troubles.collect::<Vec<_>>().join(", "),
+            player.rank.to_string(),
+            printable(&player.name),
+            format!("{:.1}", player.score.mean),
+            within(player.score.interval, 1.0),
+            format!("{:.1}", player.wins.mean * 100.0),
+            within(player.wins.interval, 100.0),
+            player.trouble_phrases().join(", "),
         ]
     });
     output::print(
@@ -234,5 +234,8 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
 
 fn print_files(out: &Path, names: &[&str]) -> Result {
     let paths = names.iter().map(|name| out.join(name));
-    paths.filter(|path| path.exists()).try_for_each(|path| output::print(path.display()))
+    for path in paths.filter(|path| path.exists()) {
+        output::print(path.display())?;
+    }
+    Ok(())
 }

@@ -3,7 +3,6 @@
 use std::{
     collections::HashSet,
     fmt::{self, Display},
-    fs,
     io::{self, Write},
     path::{Path, PathBuf, is_separator},
 };
@@ -44,7 +43,7 @@ pub(crate) fn readable(message: &str) -> String {
 pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["soar", "toml", "cnf"].iter().any(|it| extension == *it) && path.is_file() {
+        if ["soar", "toml", "cnf"].iter().any(|known| extension == *known) && path.is_file() {
             return Err("that file would be overwritten; this flag takes the name of one to write");
         } else if path.file_name().is_none() || path.to_string_lossy().ends_with(is_separator) {
             return Err("that is a folder; this flag takes the name of a file to write");
@@ -56,14 +55,15 @@ pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
 /// Refuses one file for two of a command's outputs, since the second would overwrite the first.
 pub(crate) fn require_distinct<'a>(files: impl IntoIterator<Item = &'a Option<PathBuf>>) -> Result {
     let mut seen = HashSet::new();
-    match files.into_iter().flatten().find(|it| !seen.insert(std::path::absolute(it).ok())) {
+    match files.into_iter().flatten().find(|file| !seen.insert(std::path::absolute(file).ok())) {
         Some(file) => Err(Failure::Input(format!("two flags name the file {}", file.display()))),
         None => Ok(()),
     }
 }
 
+/// Writes a file whole, or leaves it as it was.
 pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result {
-    fs::write(path, contents).map_err(|cause| Failure::writing(path, cause))
+    eaters_files::write_whole(path, contents).map_err(|cause| Failure::writing(path, cause))
 }
 
 /// The file for one of `count` things, from 0. Unless it is the only one, its number from 1 comes
@@ -74,16 +74,16 @@ pub(crate) fn numbered(path: &Path, index: u64, count: u64) -> PathBuf {
     }
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{:0width$}", index + 1, width = count.to_string().len()));
-    path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
     path.with_file_name(name)
 }
 
 /// Makes sure now that a file can be saved later, without touching what it holds.
 pub(crate) fn reserve(path: &Path) -> Result {
-    let is_new = !path.exists();
-    let opened = fs::OpenOptions::new().append(true).create(true).open(path).map(drop);
-    let tidied = opened.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
-    tidied.map_err(|cause| Failure::writing(path, cause))
+    eaters_files::check_writable(path).map_err(|cause| Failure::writing(path, cause))
 }
 
 /// A bar that counts `things`, and is drawn only on a terminal.

@@ -47,9 +47,11 @@ impl Screen {
 
     pub(crate) fn terminal(&self) -> Terminal {
         let terminal = if self.has_color { Terminal::COLOR } else { Terminal::PLAIN };
-        match self.term.size_checked().filter(|_| self.term.is_term()) {
-            Some((rows, columns)) => terminal.with_size(columns.into(), rows.into()),
-            None => terminal,
+        match self.term.size_checked() {
+            Some((rows, columns)) if self.term.is_term() => {
+                terminal.with_size(columns.into(), rows.into())
+            }
+            _ => terminal,
         }
     }
 

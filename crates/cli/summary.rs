@@ -5,19 +5,23 @@ use std::collections::{BTreeMap, HashSet};
 use eaters_arena::{Outcome, Standing};
 use eaters_game::{Problem, Status};
 
+use eaters_render::Sample;
+
 use crate::{
     failure::{Result, Verdict},
     output,
-    table::table,
+    table::table_of,
 };
 
+const WINS_COLUMN: usize = 6;
+
+/// One player's results.
 #[derive(Default)]
 struct Totals {
     name: String,
     player: String,
-    mean: f64,
-    /// The sum of squared differences from the mean.
-    squares: f64,
+    /// The scores of the games that it got through, since a crash would pass for a poor score.
+    scores: Sample,
     range: Option<(i64, i64)>,
     wins: u64,
     statuses: BTreeMap<String, u64>,
@@ -45,7 +49,7 @@ impl Summary {
             self.players.iter_mut().zip(&outcome.standings).enumerate()
         {
             self.has_failure |= standing.status.is_failure();
-            totals.add(standing, self.games, winner == Some(index));
+            totals.add(standing, winner == Some(index));
             let is_new = |problem| !totals.explained.contains(&problem);
             let unseen = standing.findings.iter().filter(|finding| is_new(finding.problem));
             let unseen: Vec<_> = unseen.map(ToString::to_string).collect();
@@ -60,20 +64,23 @@ impl Summary {
 
     /// Prints the statistics of a batch.
     pub(crate) fn print_table(&self, first_seed: impl std::fmt::Display) -> Result {
-        let (games, turns) = (self.games, self.turns as f64 / self.games as f64);
+        let games = self.games;
+        let turns = self.turns as f64 / games as f64;
         output::print(format_args!(
             "{games} games from seed {first_seed}, of {turns:.1} turns each\n"
         ))?;
-        let heading = ["name", "player", "mean", "sd", "min", "max", "wins", "status"];
-        let rows = self.players.iter().map(|totals| totals.row(games));
-        if self.players.len() > 1 {
-            return output::print(table(heading, rows));
-        }
+        let mut heading = vec!["name", "player", "mean", "sd", "min", "max", "wins", "status"];
+        let mut rows: Vec<_> = self.players.iter().map(Totals::row).collect();
         // Nobody wins alone.
-        fn without_wins<T>([a, b, c, d, e, f, _, g]: [T; 8]) -> [T; 7] {
-            [a, b, c, d, e, f, g]
+        if let [row] = &mut rows[..] {
+            heading.remove(WINS_COLUMN);
+            row.remove(WINS_COLUMN);
         }
-        output::print(table(without_wins(heading), rows.map(without_wins)))
+        output::print(table_of(&heading, rows))?;
+        if self.has_failure {
+            output::print("\nA player's scores leave out the games that it did not get through.")?;
+        }
+        Ok(())
     }
 
     /// Prints the diagnoses, which are among the results unless those are JSON.
@@ -90,33 +97,32 @@ impl Summary {
 }
 
 impl Totals {
-    fn add(&mut self, standing: &Standing, games: u64, has_won: bool) {
-        if games == 1 {
-            (self.name, self.player) = (standing.name.clone(), standing.player.clone());
+    fn add(&mut self, standing: &Standing, has_won: bool) {
+        self.name.clone_from(&standing.name);
+        self.player.clone_from(&standing.player);
+        if !standing.status.is_failure() {
+            let score = standing.score;
+            self.scores.add(score as f64);
+            let (min, max) = self.range.unwrap_or((score, score));
+            self.range = Some((min.min(score), max.max(score)));
         }
-        let score = standing.score;
-        let deviation = score as f64 - self.mean;
-        self.mean += deviation / games as f64;
-        self.squares += deviation * (score as f64 - self.mean);
-        let (min, max) = self.range.unwrap_or((score, score));
-        self.range = Some((min.min(score), max.max(score)));
         self.wins += u64::from(has_won);
         if standing.status != Status::Playing {
             *self.statuses.entry(standing.status.to_string()).or_default() += 1;
         }
     }
 
-    fn row(&self, games: u64) -> [String; 8] {
-        let (min, max) = self.range.unwrap_or_default();
+    fn row(&self) -> Vec<String> {
+        let decimal = |number: Option<f64>| number.map(|number| format!("{number:.1}"));
         let statuses = self.statuses.iter().map(|(status, count)| format!("{status} in {count}"));
         let statuses = statuses.collect::<Vec<_>>().join(", ");
-        [
+        vec![
             self.name.clone(),
             self.player.clone(),
-            format!("{:.1}", self.mean),
-            format!("{:.1}", (self.squares / (games.max(2) - 1) as f64).sqrt()),
-            min.to_string(),
-            max.to_string(),
+            decimal(self.scores.mean()).unwrap_or_default(),
+            decimal(self.scores.deviation()).unwrap_or_default(),
+            self.range.map(|(min, _)| min.to_string()).unwrap_or_default(),
+            self.range.map(|(_, max)| max.to_string()).unwrap_or_default(),
             self.wins.to_string(),
             if statuses.is_empty() { Status::Playing.to_string() } else { statuses },
         ]

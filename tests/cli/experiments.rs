@@ -202,3 +202,28 @@ fn a_run_that_is_cut_short_is_left_out_and_the_rest_go_on() {
 fn a_figure_is_not_saved_under_another_formats_name() {
     Desk::new().eaters("run greedy --games 2 --curve figure.png", &[]).exits(2).says(".svg");
 }
+
+#[test]
+fn a_game_that_crashes_is_in_no_mean() {
+    let desk = Desk::new();
+    let east = "sp {go (state <s> ^io.output-link <out>) --> (<out> ^move.direction east)}";
+    let crash = "sp {crash (state <s> ^io.input-link.eater.score 5)
+        --> (<s> ^z (div -9223372036854775808 -1))}";
+    desk.write("a.soar", east).write("row.txt", "#@nn#").write("2-2.soar", crash);
+    desk.write("1-1.soar", "").write("1-2.soar", "").write("2-1.soar", "");
+    let run = |flags: &str, before: &str| {
+        let line = format!("run a.soar --map row.txt --seed 1 --turns 3 --games 2 {flags}");
+        desk.eaters(&line, &["--before", before]).exits(1)
+    };
+    let table = || rows(&desk.path("t.csv")).remove(0);
+    for flags in ["--runs 2 --table t.csv", "--runs 2 --table t.csv --keep-agent"] {
+        run(flags, "source {run}-{game}.soar").prints("leaving out each run with a crash");
+        assert_eq!([&table()["runs"], &table()["all_2_mean"]], ["1", "5.0000"]);
+    }
+    run("--table t.csv --curve c.svg", "source 2-{game}.soar");
+    assert_eq!([&table()["runs"], &table()["all_2_mean"]], ["0", ""]);
+    assert_eq!(desk.read("c.svg").matches("<circle").count(), 1);
+    let ran = run("", "source 2-{game}.soar").prints("leave out the games");
+    let row = ran.stdout.lines().find(|line| line.starts_with("red")).unwrap();
+    assert!(row.split_whitespace().eq("red a.soar 5.0 5 5 crashed in 1".split(' ')), "{row}");
+}

@@ -1,6 +1,6 @@
 //! Carrying an agent through a series of games.
 
-use crate::support::{Desk, Ran, fixture};
+use crate::support::{Desk, Ran, fixture, repository};
 
 fn mean(ran: &Ran) -> f64 {
     let games = ran.json_lines();
@@ -228,4 +228,64 @@ fn saving_overwrites_neither_a_config_nor_another_flags_file() {
     desk.eaters("run --turns 1 --save-rules a.cnf", &[]).exits(2).says("did not write");
     assert_eq!(desk.read("a.cnf"), "general.map = open;");
     desk.eaters("run --turns 1 --save-rules out --csv out", &[]).exits(2).says("two flags name");
+}
+
+#[test]
+fn rules_that_were_saved_in_format_1_still_play_and_can_be_saved_over() {
+    let desk = Desk::new();
+    for name in ["agent.soar", "format-1.soar"] {
+        desk.write(name, std::fs::read(repository(&format!("tests/saved/{name}"))).unwrap());
+    }
+    let ran = desk.eaters("run --game none format-1.soar --seed 1", &[]).exits(0);
+    assert!(!ran.says("chose right").stderr.contains("warning"));
+    assert_eq!(facts(&desk, "count.soar", "source format-1.soar"), 1);
+    desk.eaters("run --game none agent.soar --save-rules format-1.soar", &[]).exits(0);
+}
+
+#[test]
+fn small_numbers_are_saved_or_said_to_be_rounded() {
+    let desk = Desk::new();
+    let stop = "sp {stop (state <s> ^superstate nil) --> (halt)}";
+    let fact = "smem --add {(<a> ^big 1.5e30 ^chance 0.000000123 ^text |a (b) 1.50| ^whole 2.0)}";
+    desk.write("a.soar", format!("smem --enable\n{fact}\n{stop}"));
+    let ran = desk.eaters("run --game none a.soar --seed 1 --save-rules saved.soar", &[]).exits(0);
+    assert!(!ran.stderr.contains("leaves out"), "{}", ran.stderr);
+    desk.eaters("run --game none saved.soar --seed 1 --after", &["print @"])
+        .exits(0)
+        .says("^big 1.5e+30 ^chance 1.23e-07 ^text |a (b) 1.50| ^whole 2 ");
+    assert!(desk.read("saved.soar").contains("^whole 2.0"));
+
+    let value = "sp {v (state <s> ^operator <o> +) --> (<s> ^operator <o> = 0.000000123)}";
+    desk.write("b.soar", format!("{value}\n{stop}"))
+        .eaters("run --game none b.soar --save-rules saved.soar", &[])
+        .exits(0)
+        .says("any decimals after the sixth in its rules");
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_each_earlier_file_as_it_was() {
+    let desk = Desk::new();
+    let run = "run learner --games 30 --turns 5 -q";
+    for (command, file) in [
+        (format!("{run} --save-rules f.soar"), "f.soar"),
+        (format!("{run} --csv f.csv"), "f.csv"),
+        (format!("{run} --curve f.svg"), "f.svg"),
+        ("run greedy --turns 50 --record f.jsonl".to_owned(), "f.jsonl"),
+        ("replay f.jsonl --html f.html".to_owned(), "f.html"),
+    ] {
+        let on_full_disk = || {
+            let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {command}");
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_eaters")]).current_dir(desk.path(""));
+            Ran::from(shell.output().unwrap()).exits(2).says(&format!("cannot write {file}"))
+        };
+        on_full_disk();
+        assert!(!desk.path(file).exists(), "{file}");
+        desk.eaters(&command, &[]).exits(0);
+        let whole = desk.read(file);
+        on_full_disk();
+        assert_eq!(desk.read(file), whole);
+    }
 }

@@ -205,3 +205,14 @@ fn an_earlier_csv_is_replaced_only_once_a_game_has_been_played() {
     desk.eaters("run greedy --turns 1 --csv games.csv", &[]).exits(0);
     assert_eq!(desk.read("games.csv").lines().count(), 2);
 }
+
+#[test]
+fn a_config_is_not_taken_for_a_map() {
+    let desk = Desk::new();
+    desk.write("a.cnf", "general { game = eaters; map = a.emap; }\nterminals.max_updates = 5;");
+    for game in ["eaters", "tanksoar"] {
+        desk.eaters("maps a.cnf --game", &[game])
+            .exits(2)
+            .says("a.cnf: this is a config, not a map");
+    }
+}

@@ -17,7 +17,7 @@ Example:
 
 /// Put the shards of a grading or a tournament together, and write the reports.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("jobs", |it| it.hide(true)))]
+#[command(after_help = EXAMPLES, mut_arg("jobs", |arg| arg.hide(true)))]
 pub(crate) struct Merge {
     /// The folders that the shards wrote to.
     #[arg(value_name = "DIR", required = true)]

@@ -1,8 +1,7 @@
 //! `eaters replay`.
 
 use std::{
-    fs,
-    fs::File,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -62,12 +61,13 @@ impl Replay {
     }
 
     fn check_files(&self) -> Result {
-        if self.file.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        if self.file.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
             let cause = "a replay is read more than once, so it must be a file and not a pipe";
             return Err(Failure::reading(&self.file, cause));
         }
         let is_the_replay = |path: &&PathBuf| {
-            path.canonicalize().is_ok_and(|it| self.file.canonicalize().is_ok_and(|own| own == it))
+            path.canonicalize()
+                .is_ok_and(|real| self.file.canonicalize().is_ok_and(|own| own == real))
         };
         if let Some(path) = self.svg.iter().chain(&self.html).find(is_the_replay) {
             return Err(Failure::writing(path, "it is the replay itself"));
@@ -162,7 +162,8 @@ impl Replay {
             }
             playback.next_entry().map_err(|error| self.failure(error))?;
         }
-        let (file, turns) = (self.file.display(), playback.game().turn());
+        let file = self.file.display();
+        let turns = playback.game().turn();
         if let Some(line) = playback.first_edit() {
             tracing::warn!("{file}:{line}: from here on, the game is not as it was recorded");
         }
@@ -199,17 +200,19 @@ impl Replay {
 }
 
 fn print_result<G: Draw>(playback: &Playback<'_, G>) -> Result {
-    let (game, ending) = (playback.game(), playback.ending());
-    let end = ending
-        .map_or("unfinished".to_owned(), |it| it.reason.to_string().escape_debug().to_string());
+    let game = playback.game();
+    let ending = playback.ending();
+    let end = ending.map_or("unfinished".to_owned(), |ending| {
+        ending.reason.to_string().escape_debug().to_string()
+    });
     let seed = G::INFO.seed_text(playback.opening().seed);
     let turns = output::counted(game.turn(), "turn");
     output::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
     let row = |(player, seat): (&String, usize)| {
-        let piece = game.status(Seat(seat)).unwrap_or_default();
-        let status = ending.and_then(|it| it.statuses.get(seat)).map(ToString::to_string);
+        let own = game.status(Seat(seat)).unwrap_or_default();
+        let status = ending.and_then(|ending| ending.statuses.get(seat)).map(ToString::to_string);
         let player = player.replace(char::is_control, " ");
-        [piece.name.to_owned(), player, piece.score.to_string(), status.unwrap_or_default()]
+        [own.name.to_owned(), player, own.score.to_string(), status.unwrap_or_default()]
     };
     let rows = playback.players().iter().zip(0..).map(row);
     output::print(table(["name", "player", "score", "status"], rows))

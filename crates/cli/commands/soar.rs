@@ -45,7 +45,8 @@ impl Soar {
                 locator.install(&version, |download| output::note(download))?
             }
         };
-        let (version, path) = (version_of(&library)?, library.path().display());
+        let version = version_of(&library)?;
+        let path = library.path().display();
         output::print(format_args!("Soar {version} at {path} ({})", library.origin()))?;
         Ok(Verdict::Passed)
     }

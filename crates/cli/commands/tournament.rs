@@ -73,13 +73,14 @@ impl Tournament {
         let roster = examples::roster::<G>();
         let turns = self.turns.unwrap_or(G::INFO.turns);
         let mut tournament =
-            eaters_classroom::Tournament::<G>::new(self.map.as_deref(), turns, self.games)
-                .map_err(Failure::input)?;
+            eaters_classroom::Tournament::<G>::new(self.map.as_deref(), turns, self.games)?;
         let conditions = self.play.conditions();
-        (tournament.seed, tournament.limits) = (conditions.seed, conditions.limits);
+        tournament.seed = conditions.seed;
+        tournament.limits = conditions.limits;
         tournament.format = self.format(G::INFO.max_seats)?.unwrap_or(tournament.format);
 
-        let (entry, out) = (self.play.entry.as_deref(), &self.folder.out);
+        let entry = self.play.entry.as_deref();
+        let out = &self.folder.out;
         let mut contestants = Vec::new();
         for word in &self.players {
             contestants.extend(Contestant::named(word, &roster, entry, out)?);
@@ -90,8 +91,9 @@ impl Tournament {
         })?;
         let Some(board) = board else { return Ok(Verdict::Passed) };
         print_leaderboard(&board, out)?;
-        let failed = board.players.iter().filter(|it| it.failures > 0).map(|it| &it.name);
-        let mut failed = failed.chain(board.absentees.iter().map(|it| &it.name));
+        let failed =
+            board.players.iter().filter(|player| player.failures > 0).map(|player| &player.name);
+        let mut failed = failed.chain(board.absentees.iter().map(|absentee| &absentee.name));
         let has_failed = failed.any(|name| self.players.contains(name));
         Ok(Verdict::failed_if(has_failed || !board.missing.is_empty()))
     }

@@ -17,7 +17,7 @@ pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Strin
     hash(parts)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Of data that this program has made, which JSON can always hold.
+/// The digest of data that this program has made, which JSON can always hold.
 pub(crate) fn digest_of(value: &impl serde::Serialize) -> String {
     digest(serde_json::to_vec(value))
 }

@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
+use include_dir::{Dir, include_dir};
 use minijinja::{Environment, Output, State, UndefinedBehavior, Value, context, escape_formatter};
 use serde::Serialize;
 
@@ -12,9 +13,7 @@ use crate::{
     text::{MAX_CELL, MAX_NAME, MAX_PASSAGE, printable, rounded, shortened, slug},
 };
 
-macro_rules! templates {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../templates/", $name)))),*] };
-}
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -28,18 +27,10 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_filter("name", |text: &str| shortened(text, MAX_NAME));
     environment.add_filter("cell", |text: &str| shortened(text, MAX_CELL));
     environment.set_formatter(write_shortened);
-    let all = templates!(
-        "junit.xml",
-        "page.html",
-        "parts.html",
-        "player.html",
-        "style.css",
-        "student.html",
-        "class.html",
-        "leaderboard.html"
-    );
-    for (name, text) in all {
-        environment.add_template(name, text).expect("the templates are tested");
+    for file in FILES.files() {
+        if let (Some(name), Some(text)) = (file.path().to_str(), file.contents_utf8()) {
+            environment.add_template(name, text).expect("the templates are tested");
+        }
     }
     environment
 });

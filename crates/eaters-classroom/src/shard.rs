@@ -18,7 +18,6 @@ impl Shard {
 /// Text that is not a [`Shard`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("give I/N with I from 1 to N, such as 2/3")]
-#[non_exhaustive]
 pub struct ParseShardError;
 
 impl FromStr for Shard {

@@ -85,6 +85,10 @@ pub(crate) enum RequestError {
     NoPositions(&'static str),
     #[error("{name}:{cause}")]
     BadReplay { name: String, cause: ReplayError },
+    #[error(
+        "{name} is larger than the {mib} MiB that the lab opens. `eaters replay` has no limit."
+    )]
+    ReplayTooLarge { name: String, mib: usize },
     #[error(transparent)]
     Page(#[from] PageError),
     #[error(transparent)]

@@ -6,6 +6,8 @@ use eaters_game::drawing::{
 };
 use unicode_width::UnicodeWidthStr;
 
+use crate::sample::Sample;
+
 const WIDTH: f64 = 760.0;
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = WIDTH - 36.0;
@@ -62,24 +64,16 @@ impl Series {
         let dots = if let [run] = &self.runs[..] { &run[..] } else { &[] };
         let mut curve = Curve { dots, line: Vec::new(), band: Default::default() };
         for game in 0..runs.iter().map(Vec::len).min().unwrap_or(0) {
-            let (mean, error) =
-                mean_and_error(&runs.iter().map(|run| run[game]).collect::<Vec<_>>());
+            let sample: Sample = runs.iter().map(|run| run[game]).collect();
+            let mean = sample.mean().unwrap_or_default();
             curve.line.push(mean);
-            if let Some(error) = error {
+            if let Some(error) = sample.standard_error() {
                 curve.band[0].push(mean - error);
                 curve.band[1].push(mean + error);
             }
         }
         curve
     }
-}
-
-/// The mean of a sample, and its standard error if there are two values or more.
-pub fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
-    let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-    (mean, (values.len() > 1).then(|| (squares / (count - 1.0) / count).sqrt()))
 }
 
 impl LearningCurve {

@@ -7,6 +7,8 @@
 pub mod assets;
 mod curve;
 mod html;
+mod sample;
 
-pub use curve::{LearningCurve, mean_and_error};
+pub use curve::LearningCurve;
 pub use html::{PageError, replay_page};
+pub use sample::Sample;

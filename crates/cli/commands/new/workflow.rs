@@ -34,13 +34,16 @@ pub(super) struct Workflow {
 impl Workflow {
     /// The workflow, and the wheel if that is a file.
     pub(super) fn files(self) -> Result<Vec<File>> {
-        let source = self.git.map(|url| format!("--git {url} eaters"));
-        let source = source.or_else(|| cargo_source().filter(|_| self.wheel.is_none()));
+        let source = match (self.git, &self.wheel) {
+            (Some(url), _) => Some(format!("--git {url} eaters")),
+            (None, None) => cargo_source(),
+            (None, Some(_)) => None,
+        };
         let mut files = Vec::new();
         let wheel = match self.wheel.or_else(wheel_source) {
             _ if source.is_some() => String::new(),
             Some(address) if address.contains("://") => {
-                public_url(&address).filter(|it| is_for_runner(it)).ok_or_else(|| {
+                public_url(&address).filter(|url| is_for_runner(url)).ok_or_else(|| {
                     Failure::Input(format!(
                         "give --wheel a URL such as https://HOST/{LINUX_WHEEL}, with no login"
                     ))
@@ -72,7 +75,7 @@ fn is_for_runner(wheel: &str) -> bool {
     platform.contains("linux") && platform.ends_with("x86_64.whl")
 }
 
-/// Its place in the project, and its bytes.
+/// Gives a wheel's place in the project, and its bytes.
 fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
     let unusable = |cause: &dyn std::fmt::Display| {
         Failure::Input(format!("cannot use {}: {cause}", path.display()))
@@ -84,7 +87,7 @@ fn read_wheel(path: &Path) -> Result<(String, Vec<u8>)> {
     Ok((format!(".github/{name}"), fs::read(path).map_err(|cause| unusable(&cause))?))
 }
 
-/// Whether it can go into YAML, and from there to a shell, unquoted.
+/// Whether a character can go into YAML, and from there to a shell, unquoted.
 fn is_plain(c: char) -> bool {
     c.is_ascii_alphanumeric() || "-._~:/@+%".contains(c)
 }
@@ -104,14 +107,15 @@ fn wheel_source() -> Option<String> {
     let record = format!("eaters-{VERSION}.dist-info/direct_url.json");
     let record = fs::read(Locator::from_env().site_packages?.join(record)).ok()?;
     let record: serde_json::Value = serde_json::from_slice(&record).ok()?;
-    let (folder, _) = record["url"].as_str().filter(|it| it.ends_with(".whl"))?.rsplit_once('/')?;
+    let (folder, _) =
+        record["url"].as_str().filter(|url| url.ends_with(".whl"))?.rsplit_once('/')?;
     let address = format!("{folder}/{LINUX_WHEEL}");
     let Some(path) = address.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" })
     else {
         return public_url(&address);
     };
     Some(percent_decode_str(path).decode_utf8().ok()?.into_owned())
-        .filter(|it| Path::new(it).is_file())
+        .filter(|path| Path::new(path).is_file())
 }
 
 /// Cargo lists what it has installed beside its `bin` folder, in lines like

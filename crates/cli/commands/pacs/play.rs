@@ -31,8 +31,8 @@ Examples:
 /// Play a game of Pacs, or a batch of them.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("think", |it| it.hide(true)))]
-#[command(mut_arg("games", |it| it.help("Play this many seeds, each twice with the seats swapped")))]
+#[command(mut_arg("think", |arg| arg.hide(true)))]
+#[command(mut_arg("games", |arg| arg.help("Play this many seeds, each twice with the seats swapped")))]
 pub(crate) struct Play {
     /// Two of: a Soar file, a built-in player, or cmd:COMMAND for a program.
     ///
@@ -58,7 +58,7 @@ pub(crate) struct Play {
     batch: BatchFlags,
 }
 
-/// Its lists are in the order of the arguments, whoever had the first seat.
+/// One line of `--json`. Its lists are in the order of the arguments, whoever had the first seat.
 #[derive(Serialize)]
 struct GameLine<'a> {
     seed: i64,
@@ -98,16 +98,19 @@ impl Play {
             outcome.standings.rotate_left(is_swapped(game).into());
             if games > 1 {
                 // Colours go with seats, so in a batch they would name nobody.
-                let numbered = outcome.standings.iter_mut().zip(1..);
-                numbered.for_each(|(standing, number)| standing.name = format!("player {number}"));
+                for (standing, number) in outcome.standings.iter_mut().zip(1..) {
+                    standing.name = format!("player {number}");
+                }
             }
             let seats = if is_swapped(game) { " with the seats swapped" } else { "" };
             summary
                 .add(&outcome, format_args!("{}{seats}", pacs_soar::official_seed(outcome.seed)));
-            match (self.batch.json, games) {
-                (true, _) => output::print_json(&GameLine::new(&outcome, is_swapped(game))),
-                (false, 1) => print_game(&outcome),
-                (false, _) => Ok(()),
+            if self.batch.json {
+                output::print_json(&GameLine::new(&outcome, is_swapped(game)))
+            } else if games == 1 {
+                print_game(&outcome)
+            } else {
+                Ok(())
             }
         })?;
         if games > 1 && !self.batch.json {
@@ -121,7 +124,7 @@ fn is_swapped(game: u64) -> bool {
     game % 2 == 1
 }
 
-/// Gives its absolute path, since workers run elsewhere.
+/// Makes a folder and gives its absolute path, since workers run elsewhere.
 fn make_folder(path: &Path) -> Result<PathBuf> {
     let made = fs::create_dir_all(path).and_then(|()| std::path::absolute(path));
     made.map_err(|cause| Failure::writing(path, cause))
@@ -133,12 +136,12 @@ impl<'a> GameLine<'a> {
         Self {
             seed: pacs_soar::official_seed(outcome.seed),
             turns: outcome.turns,
-            scores: standings().map(|it| it.score).collect(),
+            scores: standings().map(|standing| standing.score).collect(),
             winner: outcome.winner(),
-            status: standings().map(|it| it.status).collect(),
+            status: standings().map(|standing| standing.status).collect(),
             end: &outcome.end,
             swapped,
-            players: standings().map(|it| it.player.as_str()).collect(),
+            players: standings().map(|standing| standing.player.as_str()).collect(),
             diagnoses: standings().map(Standing::diagnosis).collect(),
         }
     }
@@ -148,11 +151,11 @@ fn print_game(outcome: &Outcome) -> Result {
     let Outcome { seed, turns, end, standings, .. } = outcome;
     let seed = pacs_soar::official_seed(*seed);
     let result =
-        outcome.winner().map_or("a draw".into(), |it| standings[it].name.clone() + " wins");
+        outcome.winner().map_or("a draw".into(), |seat| standings[seat].name.clone() + " wins");
     let turns = output::counted(turns, "turn");
     output::print(format_args!("Seed {seed}: {end} after {turns}; {result}\n"))?;
-    let row = |it: &Standing| {
-        [it.name.clone(), it.player.clone(), it.score.to_string(), it.status.to_string()]
+    let row = |Standing { name, player, score, status, .. }: &Standing| {
+        [name.clone(), player.clone(), score.to_string(), status.to_string()]
     };
     output::print(table(["name", "player", "score", "status"], standings.iter().map(row)))
 }

@@ -62,10 +62,13 @@ impl Referee {
             (2, [2, 1]) => self.commands.reverse(),
             _ => return Err(Failure::input("give two programs, as in -p1 ./new -p2 ./old")),
         }
-        self.log.iter().try_for_each(|path| output::reserve(path))?;
+        if let Some(path) = &self.log {
+            output::reserve(path)?;
+        }
         let folder = self.log.as_ref().map(|_| TempDir::with_prefix("eaters-")).transpose();
         let folder = folder.map_err(|cause| Failure::writing(&std::env::temp_dir(), cause))?;
-        let stderr = |seat: usize| folder.as_ref().map(|it| it.path().join(seat.to_string()));
+        let stderr =
+            |seat: usize| folder.as_ref().map(|folder| folder.path().join(seat.to_string()));
 
         let player = |(line, seat): (&String, usize)| {
             let command = PacsBot::Program(Program::new(line, Path::new(""))?);
@@ -77,18 +80,21 @@ impl Referee {
         let outcome = soar.host(false)?.worker().play(&job, drop)?;
 
         if let Some(path) = &self.log {
-            let read = |seat| stderr(seat).and_then(|it| fs::read(it).ok()).unwrap_or_default();
+            let read = |seat| stderr(seat).and_then(|file| fs::read(file).ok()).unwrap_or_default();
             output::save(path, log(&outcome, seed, [0, 1].map(read)).to_string())?;
         }
         // Both tools pass this on to their user.
         for standing in &outcome.standings {
-            let name = |why| format!("{}, seed {seed}: {why}", standing.player);
-            standing.diagnosis().map(name).into_iter().for_each(output::note);
+            if let Some(diagnosis) = standing.diagnosis() {
+                output::note(format_args!("{}, seed {seed}: {diagnosis}", standing.player));
+            }
         }
         if self.psyleague {
             output::print_json(&ranking(&outcome, seed))?;
         } else {
-            outcome.standings.iter().try_for_each(|standing| output::print(standing.score))?;
+            for standing in &outcome.standings {
+                output::print(standing.score)?;
+            }
             output::print(format_args!("seed={seed}"))?;
         }
         Ok(Verdict::Passed)
@@ -110,8 +116,8 @@ fn ranking(outcome: &Outcome, seed: i64) -> Value {
     let ranks = [0, 1].map(|seat| u8::from(outcome.winner() == Some(1 - seat)));
     json!({
         "ranks": ranks,
-        "errors": Vec::from_iter(standings().map(|it| u8::from(it.status.is_failure()))),
+        "errors": Vec::from_iter(standings().map(|standing| u8::from(standing.status.is_failure()))),
         "test_data": {"seed": seed, "turns": outcome.turns},
-        "player_data": Vec::from_iter(standings().map(|it| json!({"points": it.score}))),
+        "player_data": Vec::from_iter(standings().map(|standing| json!({"points": standing.score}))),
     })
 }

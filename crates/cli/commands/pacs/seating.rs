@@ -17,7 +17,8 @@ impl TurnFlag {
     /// The player, with its time limit and a file for its standard error if it is a program.
     pub(super) fn configure(&self, mut player: Player<Pacs>, log: Option<PathBuf>) -> Player<Pacs> {
         if let PlayerKind::Bot(PacsBot::Program(command)) = &mut player.kind {
-            (command.turn, command.log) = (Duration::from_millis(self.turn_ms.into()), log);
+            command.turn = Duration::from_millis(self.turn_ms.into());
+            command.log = log;
         }
         player
     }

@@ -127,7 +127,8 @@ impl Score {
 
 fn score(replay: File, effort: Effort) -> Result<[Scorecard; 2], ReplayError> {
     let mut playback = Playback::<Pacs>::open(replay)?;
-    let (start, mut answers) = (playback.game().engine().clone(), Vec::new());
+    let start = playback.game().engine().clone();
+    let mut answers = Vec::new();
     while let Some(entry) = playback.next_entry()? {
         if let Entry::Turn(_) = entry {
             answers.push(playback.game().last_answers().clone());

@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeMap, ops::Range, path::Path};
 
-use eaters_arena::Outcome;
+use eaters_arena::{Outcome, Standing};
 use eaters_classroom::{printable, spreadsheet_text};
-use eaters_render::{LearningCurve, mean_and_error};
+use eaters_render::{LearningCurve, Sample};
 
 use super::{
     experiment::{Experiment, Place},
@@ -21,44 +21,72 @@ pub(super) struct Comparison<'a> {
     measure: Measure,
     /// Each player's name and label, by seat.
     players: Vec<String>,
-    /// By setting and seat, and then by run: the value in each game.
-    values: BTreeMap<(usize, usize), BTreeMap<u64, Vec<f64>>>,
+    /// The runs of each setting and seat, by their numbers.
+    runs: BTreeMap<(usize, usize), BTreeMap<u64, Run>>,
+}
+
+/// One player's series of games.
+#[derive(Default)]
+struct Run {
+    /// The value in each game before the first crash or time-out.
+    values: Vec<f64>,
+    is_cut_short: bool,
 }
 
 /// One player under one setting.
 struct Row<'a> {
     setting: &'a str,
     player: &'a str,
-    /// Only those that have every game, since a crash would otherwise pass for a poor result.
-    runs: Vec<&'a [f64]>,
+    runs: &'a BTreeMap<u64, Run>,
+}
+
+impl<'a> Row<'a> {
+    /// The runs that have every game. A crash would otherwise pass for a poor result.
+    fn whole_runs(&self) -> impl Iterator<Item = &'a [f64]> + use<'a> {
+        self.runs.values().filter(|run| !run.is_cut_short).map(|run| run.values.as_slice())
+    }
+
+    /// Each whole run's mean over a stretch of games.
+    fn means(&self, games: &Range<usize>) -> Sample {
+        let mean = |run: &[f64]| run.get(games.clone())?.iter().copied().collect::<Sample>().mean();
+        self.whole_runs().filter_map(mean).collect()
+    }
 }
 
 impl<'a> Comparison<'a> {
     pub(super) fn new(experiment: &'a Experiment, measure: Measure) -> Self {
-        Self { experiment, measure, players: Vec::new(), values: BTreeMap::new() }
+        Self { experiment, measure, players: Vec::new(), runs: BTreeMap::new() }
     }
 
     pub(super) fn add(&mut self, place: Place, outcome: &Outcome) {
+        let standings = &outcome.standings;
         if self.players.is_empty() {
-            self.players
-                .extend(outcome.standings.iter().map(|it| format!("{} ({})", it.name, it.player)));
+            let label = |standing: &Standing| format!("{} ({})", standing.name, standing.player);
+            self.players = standings.iter().map(label).collect();
         }
-        for (seat, standing) in outcome.standings.iter().enumerate() {
-            if let Some(value) = self.measure.of(standing) {
-                let runs = self.values.entry((place.setting, seat)).or_default();
-                runs.entry(place.run).or_default().push(value);
+        // A series of kept agents ends for all of them when one fails.
+        let ends_series = self.experiment.keeps_agents
+            && standings.iter().any(|standing| standing.status.is_failure());
+        for (seat, standing) in standings.iter().enumerate() {
+            let value = self.measure.of(standing);
+            let has_failed = standing.status.is_failure();
+            if value.is_none() && !has_failed {
+                continue;
+            }
+            let run =
+                self.runs.entry((place.setting, seat)).or_default().entry(place.run).or_default();
+            run.is_cut_short |= has_failed || ends_series;
+            if !run.is_cut_short {
+                run.values.extend(value);
             }
         }
     }
 
     fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let is_whole = |run: &&[f64]| {
-            self.experiment.runs == 1 || run.len() as u64 == self.experiment.games_per_series()
-        };
-        self.values.iter().map(move |(&(setting, seat), runs)| Row {
+        self.runs.iter().map(|(&(setting, seat), runs)| Row {
             setting: &self.experiment.settings[setting].label,
             player: &self.players[seat],
-            runs: runs.values().map(Vec::as_slice).filter(is_whole).collect(),
+            runs,
         })
     }
 
@@ -67,11 +95,20 @@ impl<'a> Comparison<'a> {
         let name = name[..1].to_uppercase() + &name[1..];
         let mut chart = LearningCurve::new(format!("{name} by game")).measuring(name);
         let games = self.experiment.training_games as usize;
-        for Row { setting, player, runs } in self.rows().filter(|row| !row.runs.is_empty()) {
-            let name = match (setting, self.players.len()) {
-                ("", _) => player.to_owned(),
-                (_, 1) => setting.to_owned(),
-                _ => format!("{setting}: {player}"),
+        for row in self.rows() {
+            // A lone run has no mean to distort, so it is drawn as far as it got.
+            let mut runs: Vec<_> = match self.experiment.runs {
+                1 => row.runs.values().map(|run| run.values.as_slice()).collect(),
+                _ => row.whole_runs().collect(),
+            };
+            runs.retain(|run| !run.is_empty());
+            if runs.is_empty() {
+                continue;
+            }
+            let name = match (row.setting, self.players.len()) {
+                ("", _) => row.player.to_owned(),
+                (setting, 1) => setting.to_owned(),
+                (setting, _) => format!("{setting}: {}", row.player),
             };
             chart = chart.runs(name, runs.iter().map(|run| run[..games.min(run.len())].to_vec()));
         }
@@ -81,13 +118,16 @@ impl<'a> Comparison<'a> {
     /// The stretches of a series that the table has a column for.
     fn stretches(&self) -> Vec<(String, Range<usize>)> {
         let games = self.experiment.training_games as usize;
-        let (all, tenth) = (self.experiment.games_per_series() as usize, games.div_ceil(10));
+        let all = self.experiment.games_per_series() as usize;
+        let tenth = games.div_ceil(10);
         let mut stretches = vec![(format!("all {games}"), 0..games)];
         if self.experiment.keeps_agents && games > 1 {
             stretches.insert(0, (format!("first {tenth}"), 0..tenth));
             stretches.insert(1, (format!("last {tenth}"), games - tenth..games));
         }
-        stretches.extend((all > games).then(|| (format!("frozen {}", all - games), games..all)));
+        if all > games {
+            stretches.push((format!("frozen {}", all - games), games..all));
+        }
         stretches
     }
 
@@ -99,21 +139,24 @@ impl<'a> Comparison<'a> {
         columns: fn(&str) -> [String; N],
         cells: impl Fn(f64, Option<f64>) -> [String; N],
     ) -> (Vec<String>, Vec<Vec<String>>) {
-        let (stretches, has_no_sweep) = (self.stretches(), self.experiment.settings.len() == 1);
-        let labels = ["setting", "player", "runs"].map(str::to_owned).into_iter();
-        let heading = labels.chain(stretches.iter().flat_map(|(name, _)| columns(name)));
-        let row = |Row { setting, player, runs }| {
-            let numbers = stretches.iter().flat_map(|(_, games)| {
-                let games = runs.iter().filter_map(|run: &&[f64]| run.get(games.clone()));
-                let means: Vec<_> =
-                    games.map(|it| it.iter().sum::<f64>() / it.len() as f64).collect();
-                let (mean, error) = mean_and_error(&means);
-                if means.is_empty() { [const { String::new() }; N] } else { cells(mean, error) }
-            });
-            let labels = [text(setting), text(player), runs.len().to_string()].into_iter();
-            labels.chain(numbers).skip(has_no_sweep.into()).collect()
+        let stretches = self.stretches();
+        // Without a sweep there is no column for the setting.
+        let first_column = usize::from(self.experiment.settings.len() == 1);
+        let mut heading = Vec::from(["setting", "player", "runs"].map(str::to_owned));
+        heading.extend(stretches.iter().flat_map(|(name, _)| columns(name)));
+        let line = |row: Row<'_>| {
+            let runs = row.whole_runs().count();
+            let mut line = vec![text(row.setting), text(row.player), runs.to_string()];
+            for (_, games) in &stretches {
+                let means = row.means(games);
+                line.extend(match means.mean() {
+                    Some(mean) => cells(mean, means.standard_error()),
+                    None => [const { String::new() }; N],
+                });
+            }
+            line.split_off(first_column)
         };
-        (heading.skip(has_no_sweep.into()).collect(), self.rows().map(row).collect())
+        (heading.split_off(first_column), self.rows().map(line).collect())
     }
 
     fn cells_for_reading(
@@ -131,7 +174,9 @@ impl<'a> Comparison<'a> {
     pub(super) fn caption(&self) -> String {
         let error =
             if self.experiment.runs > 1 { ", with its standard error over the runs" } else { "" };
-        format!("Mean {} in each stretch of games{error}", self.measure.0)
+        let has_gaps = self.runs.values().flat_map(BTreeMap::values).any(|run| run.is_cut_short);
+        let gaps = if has_gaps { ", leaving out each run with a crash or a time-out" } else { "" };
+        format!("Mean {} in each stretch of games{error}{gaps}", self.measure.0)
     }
 
     pub(super) fn terminal_table(&self) -> String {
@@ -150,7 +195,8 @@ impl<'a> Comparison<'a> {
     fn markdown(&self) -> String {
         let (heading, rows) = self.cells_for_reading(markdown_text, "±");
         let line = |cells: &Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let (rule, rows) = ("|---".repeat(heading.len()), String::from_iter(rows.iter().map(line)));
+        let rule = "|---".repeat(heading.len());
+        let rows: String = rows.iter().map(line).collect();
         format!("{}{rule}|\n{rows}\n{}.\n", line(&heading), markdown_text(&self.caption()))
     }
 
@@ -159,7 +205,8 @@ impl<'a> Comparison<'a> {
         let line = |cells: &Vec<String>| format!("{} \\\\\n", cells.join(" & "));
         let labels = heading.iter().take_while(|&name| name != "runs").count();
         let columns = "l".repeat(labels) + &"r".repeat(heading.len() - labels);
-        let (heading, rows) = (line(&heading), String::from_iter(rows.iter().map(line)));
+        let heading = line(&heading);
+        let rows: String = rows.iter().map(line).collect();
         format!(
             "% {}.\n\\begin{{tabular}}{{{columns}}}\n\\hline\n{heading}\\hline\n{rows}\\hline\n\\end{{tabular}}\n",
             self.caption()
@@ -167,8 +214,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
-        let columns =
-            |name: &str| ["mean", "se"].map(|it| format!("{}_{it}", name.replace(' ', "_")));
+        let columns = |name: &str| {
+            ["mean", "se"].map(|figure| format!("{}_{figure}", name.replace(' ', "_")))
+        };
         let cells = |mean, error: Option<f64>| {
             [format!("{mean:.4}"), error.map(|error| format!("{error:.4}")).unwrap_or_default()]
         };

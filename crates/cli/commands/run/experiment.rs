@@ -1,6 +1,6 @@
 //! Which games are played: for each setting some runs, and in each run a series of games.
 
-use eaters_arena::{Job, PlayError, Player, WorkerPool};
+use eaters_arena::{Job, PlayError, WorkerPool};
 use eaters_game::{Game, GameSetup};
 use eaters_grid::Seed;
 use serde::Serialize;
@@ -13,7 +13,7 @@ use crate::failure::{Failure, Result};
 
 /// Evaluation's seeds start this far above the first, and training's all lie below that.
 const EVALUATION_SEEDS: u64 = 1_000_000_000;
-/// These leave what has been learnt in use.
+/// The commands that stop learning, and leave what has been learnt in use.
 const FREEZE: [&str; 3] =
     ["rl --set learning off", "chunk never", "decide indifferent-selection --auto-reduce off"];
 
@@ -56,6 +56,17 @@ pub(super) struct Place {
     pub(super) game: u64,
 }
 
+impl Place {
+    /// A command with numbers, counted from 1, for `{run}` and the like.
+    fn fill_in(self, command: &str, seat: u64) -> String {
+        command
+            .replace("{setting}", &(self.setting + 1).to_string())
+            .replace("{run}", &(self.run + 1).to_string())
+            .replace("{game}", &(self.game + 1).to_string())
+            .replace("{seat}", &(seat + 1).to_string())
+    }
+}
+
 /// A [`Place`] as the results give it. Each number is from 1.
 #[derive(Serialize)]
 pub(super) struct Labels<'a> {
@@ -70,7 +81,7 @@ pub(super) struct Experiment {
     flags: ExperimentFlags,
     pub(super) settings: Vec<Setting>,
     pub(super) runs: u64,
-    /// In each run, before any evaluation.
+    /// The games in each run, before any evaluation.
     pub(super) training_games: u64,
     pub(super) keeps_agents: bool,
 }
@@ -78,8 +89,8 @@ pub(super) struct Experiment {
 impl Experiment {
     pub(super) fn new(flags: ExperimentFlags, games: u64, keeps_agents: bool) -> Result<Self> {
         let settings = sweep::settings(&flags.sweep).map_err(Failure::Input)?;
-        let (runs, keeps_agents) =
-            (flags.runs.unwrap_or(1).into(), keeps_agents || flags.eval.is_some());
+        let runs = flags.runs.unwrap_or(1).into();
+        let keeps_agents = keeps_agents || flags.eval.is_some();
         let experiment = Self { flags, settings, runs, training_games: games, keeps_agents };
         if experiment.is_more_than_a_batch() && runs * games > EVALUATION_SEEDS {
             return Err(Failure::Input(format!(
@@ -101,24 +112,26 @@ impl Experiment {
         self.training_games + u64::from(self.flags.eval.unwrap_or(0))
     }
 
-    /// Of the game with this number among them all.
+    /// The place of the game with this number among them all.
     pub(super) fn place(&self, number: u64) -> Place {
-        let (series, game) = (number / self.games_per_series(), number % self.games_per_series());
+        let series = number / self.games_per_series();
+        let game = number % self.games_per_series();
         Place { setting: (series / self.runs) as usize, run: series % self.runs, game }
     }
 
-    /// Of the game with this number, for a message.
+    /// What a message calls the game with this number.
     pub(super) fn name_of(&self, number: u64) -> String {
         let Place { setting, run, game } = self.place(number);
-        let setting = Some(self.settings[setting].label.clone()).filter(|it| !it.is_empty());
+        let setting = Some(self.settings[setting].label.clone()).filter(|label| !label.is_empty());
         let run = (self.runs > 1).then(|| format!("run {}", run + 1));
         let parts = setting.into_iter().chain(run).chain([format!("game {}", game + 1)]);
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    /// A plain batch has none.
+    /// The labels of a game, unless it is in a plain batch.
     pub(super) fn labels(&self, place: Place) -> Option<Labels<'_>> {
-        let (setting, frozen) = (&self.settings[place.setting].label, self.is_frozen(place));
+        let setting = &self.settings[place.setting].label;
+        let frozen = self.is_frozen(place);
         let labels = Labels { setting, run: place.run + 1, game: place.game + 1, frozen };
         self.is_more_than_a_batch().then_some(labels)
     }
@@ -137,7 +150,8 @@ impl Experiment {
             None => place.run * self.training_games + place.game,
         };
         let mut job = first.clone();
-        (job.seed, job.keep_agents) = (Seed(first.seed.0.wrapping_add(offset)), self.keeps_agents);
+        job.seed = Seed(first.seed.0.wrapping_add(offset));
+        job.keep_agents = self.keeps_agents;
         job.reporting.commands = !(before.is_empty() && after.is_empty() && before_eval.is_empty());
 
         let mut startup = Vec::new();
@@ -149,16 +163,11 @@ impl Experiment {
             job.reporting.quiet_commands = FREEZE.map(str::to_owned).into();
             startup.extend_from_slice(&job.reporting.quiet_commands);
         }
-        startup.extend(before_eval.iter().filter(|_| evaluation_game.is_some()).cloned());
+        if evaluation_game.is_some() {
+            startup.extend_from_slice(before_eval);
+        }
         for (player, seat) in job.players.iter_mut().zip(0..) {
-            let Place { setting, run, game } = place;
-            let numbers =
-                [("{setting}", setting as u64), ("{run}", run), ("{game}", game), ("{seat}", seat)];
-            let fill_in = |command: &String| {
-                numbers
-                    .iter()
-                    .fold(command.clone(), |it, (name, n)| it.replace(name, &(n + 1).to_string()))
-            };
+            let fill_in = |command: &String| place.fill_in(command, seat);
             player.startup_commands = in_users_folder(startup.iter().map(fill_in).collect());
             player.shutdown_commands.extend(in_users_folder(after.iter().map(fill_in).collect()));
         }
@@ -184,12 +193,12 @@ impl Experiment {
         for Setting { commands, .. } in &self.settings {
             let mut job = first.clone();
             job.setup.limit_turns(Some(0));
-            let plain = commands.iter().chain(before_eval).filter(|it| !it.contains('{'));
+            let plain = commands.iter().chain(before_eval).filter(|command| !command.contains('{'));
             let commands = in_users_folder(plain.cloned().collect());
-            let prepare = |player: &mut Player<G>| {
-                (player.startup_commands, player.shutdown_commands) = (commands.clone(), Vec::new())
-            };
-            job.players.iter_mut().for_each(prepare);
+            for player in &mut job.players {
+                player.startup_commands.clone_from(&commands);
+                player.shutdown_commands.clear();
+            }
             if let Err(error @ PlayError::StartupCommand { .. }) = worker.play(&job, drop) {
                 return Err(error.into());
             }
@@ -198,7 +207,7 @@ impl Experiment {
     }
 }
 
-/// A path in a flag starts from where the user is, and not from a worker's scratch folder.
+/// The commands, run from the user's folder. A path in a flag starts from where the user is, and not from a worker's scratch folder.
 fn in_users_folder(commands: Vec<String>) -> Vec<String> {
     match std::env::current_dir() {
         Ok(here) if !commands.is_empty() => {

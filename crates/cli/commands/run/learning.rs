@@ -1,10 +1,13 @@
 //! Keeping what an agent learns, and saving it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
 
 use eaters_arena::{Player, Source, WorkerHandle};
 use eaters_game::{Game, Seat};
-use soar_sml::{Project, quote};
+use soar_sml::{Project, quote, rule::Learnt};
 
 use crate::{
     failure::{Failure, Result},
@@ -33,7 +36,7 @@ fn is_precious(path: &Path) -> bool {
     // To read a pipe or a terminal would be to wait for it.
     let bytes = if path.is_file() { std::fs::read(path).unwrap_or_default() } else { Vec::new() };
     let text = String::from_utf8_lossy(&bytes);
-    !text.trim().is_empty() && !text.contains("# Learnt Soar rules")
+    !text.trim().is_empty() && !text.lines().any(|line| line == Learnt::HEADING)
 }
 
 impl LearningFlags {
@@ -44,8 +47,10 @@ impl LearningFlags {
     /// Refuses now whatever would lose the training at its end.
     pub(super) fn check<G: Game>(&self, players: &[Player<G>], series: u64) -> Result {
         let Some(path) = &self.save_rules else { return Ok(()) };
-        (0..series)
-            .try_for_each(|index| Self::check_file(&output::numbered(path, index, series), players))
+        for index in 0..series {
+            Self::check_file(&output::numbered(path, index, series), players)?;
+        }
+        Ok(())
     }
 
     fn check_file<G: Game>(path: &Path, players: &[Player<G>]) -> Result {
@@ -83,11 +88,12 @@ impl LearningFlags {
             Source::File(own) => commands_to_load(own, path),
             Source::Text(rules) => rules.clone(),
         };
-        let learnt = worker.learnt_rules(seat)?;
-        for left_out in learnt.lines().filter_map(|line| line.strip_prefix("# Not saved: ")) {
-            tracing::warn!("{} leaves out {left_out}", path.display());
+        let Learnt { text, omissions } = worker.learnt(seat)?;
+        output::save(path, format!("{agent}\n\n{text}"))?;
+        for omission in omissions {
+            tracing::warn!("{} leaves out {omission}", path.display());
         }
-        output::save(path, format!("{agent}\n\n{learnt}"))
+        Ok(())
     }
 }
 
@@ -97,16 +103,13 @@ fn commands_to_load(agent: &Path, saved: &Path) -> String {
         let folder = Path::new(".").join(file.parent().unwrap_or(file));
         folder.canonicalize().unwrap_or(folder)
     };
-    let (from, to) = (folder_of(saved), folder_of(agent));
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    let folder = if shared == 0 {
-        // They are on different drives.
-        agent.parent().unwrap_or(agent).to_string_lossy().into_owned()
-    } else {
-        let up = from.iter().skip(shared).map(|_| "..".into());
-        up.chain(to.iter().skip(shared).map(|it| it.to_string_lossy()))
-            .collect::<Vec<_>>()
-            .join("/")
+    let [from, to] = [saved, agent].map(folder_of);
+    let folder = match pathdiff::diff_paths(&to, &from) {
+        // On Windows, no relative path leads to another drive.
+        Some(path) if from.components().next() == to.components().next() => {
+            path.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
+        }
+        _ => agent.parent().unwrap_or(agent).to_string_lossy().into_owned(),
     };
     let name = agent.file_name().unwrap_or_default().to_string_lossy();
     match folder.as_str() {

@@ -15,10 +15,10 @@ impl Measure {
     pub(super) fn parser() -> impl TypedValueParser<Value = Self> {
         let names = || [Self::SCORE.0].into_iter().chain(count_names());
         PossibleValuesParser::new(names())
-            .map(move |name| names().find(|&it| it == name).map_or(Self::SCORE, Self))
+            .map(move |name| names().find(|&known| known == name).map_or(Self::SCORE, Self))
     }
 
-    /// There are no counts of a built-in player, or of an agent that crashed.
+    /// Its value in one game. There are no counts of a built-in player, or of an agent that crashed.
     pub(super) fn of(self, standing: &Standing) -> Option<f64> {
         if self == Self::SCORE {
             return Some(standing.score as f64);

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use eaters_arena::{Job, Outcome, Standing};
+use eaters_game::GameInfo;
 use eaters_game::{End, Finding, Game, Status};
-use eaters_grid::Seed;
 use serde::Serialize;
 use serde_json::Number;
 use soar_sml::inspect::Counts;
@@ -21,6 +21,9 @@ use crate::{
     summary::Summary,
     table::table_of,
 };
+
+/// The extensions of pictures that a user may hope for.
+const NOT_SVG: [&str; 5] = ["png", "pdf", "jpg", "jpeg", "eps"];
 
 #[derive(clap::Args)]
 pub(super) struct ResultFlags {
@@ -91,9 +94,7 @@ impl<'a> From<&'a Standing> for PlayerLine<'a> {
 
 pub(super) struct Results<'a> {
     experiment: &'a Experiment,
-    seed_text: fn(Seed) -> String,
-    has_world: bool,
-    stats: &'static [&'static str],
+    game: GameInfo,
     json: bool,
     csv: Option<GamesCsv>,
     curve: Option<PathBuf>,
@@ -128,19 +129,20 @@ impl<'a> Results<'a> {
             return Err(Failure::Input(format!("--measure {} needs a Soar agent", measure.0)));
         }
         let extension = curve.as_ref().and_then(|path| path.extension()).unwrap_or_default();
-        if ["png", "pdf", "jpg", "jpeg", "eps"].iter().any(|it| extension.eq_ignore_ascii_case(it))
-        {
+        if NOT_SVG.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
             return Err(Failure::input("--curve draws only SVG, so give a name that ends in .svg"));
         }
-        curve.iter().chain(&table).try_for_each(|path| output::reserve(path))?;
+        for path in curve.iter().chain(&table) {
+            output::reserve(path)?;
+        }
         let is_compared = prints_comparison || curve.is_some() || table.is_some();
         Ok(Self {
             experiment,
-            seed_text: |seed| G::INFO.seed_text(seed),
-            has_world: G::INFO.has_world(),
-            stats: G::INFO.stats,
+            game: G::INFO,
             json,
-            table: table.map(|path| TableFormat::of(&path).map(|it| (path, it))).transpose()?,
+            table: table
+                .map(|path| TableFormat::of(&path).map(|format| (path, format)))
+                .transpose()?,
             csv: csv.map(|path| GamesCsv::create(path, job, has_labels)).transpose()?,
             curve,
             prints_comparison,
@@ -152,10 +154,13 @@ impl<'a> Results<'a> {
 
     /// Adds the game with this number among the experiment's.
     pub(super) fn add(&mut self, number: u64, outcome: Outcome) -> Result {
-        let (seed, place) = ((self.seed_text)(outcome.seed), self.experiment.place(number));
+        let seed = self.game.seed_text(outcome.seed);
+        let place = self.experiment.place(number);
         let labels = self.experiment.labels(place);
         self.summary.add(&outcome, &seed);
-        self.comparison.iter_mut().for_each(|comparison| comparison.add(place, &outcome));
+        if let Some(comparison) = &mut self.comparison {
+            comparison.add(place, &outcome);
+        }
         if let Some(csv) = &mut self.csv {
             csv.add(place.game + 1, labels.as_ref(), &seed, &outcome)?;
         }
@@ -175,46 +180,53 @@ impl<'a> Results<'a> {
 
     pub(super) fn finish(self) -> Result<Verdict> {
         let Some(first) = self.first else { return Ok(Verdict::Passed) };
+        if let Some(csv) = self.csv {
+            csv.finish()?;
+        }
         if let (Some(comparison), Some(path)) = (&self.comparison, &self.curve) {
             output::save(path, comparison.figure())?;
         }
         if let (Some(comparison), Some((path, format))) = (&self.comparison, &self.table) {
             output::save(path, comparison.table(*format)?)?;
         }
-        let seed = (self.seed_text)(first.seed);
-        match (self.comparison.filter(|_| self.prints_comparison), self.summary.games) {
+        let seed = self.game.seed_text(first.seed);
+        match &self.comparison {
             _ if self.json => {}
-            (Some(it), games) => {
-                let (games, caption, table) =
-                    (output::counted(games, "game"), it.caption(), it.terminal_table());
-                output::print(format_args!("{games} from seed {seed}. {caption}:\n\n{table}"))?;
+            Some(comparison) if self.prints_comparison => {
+                let games = output::counted(self.summary.games, "game");
+                let caption = comparison.caption();
+                output::print(format_args!("{games} from seed {seed}. {caption}:\n"))?;
+                output::print(comparison.terminal_table())?;
             }
-            (None, 1) => print_game(&first, &seed, self.has_world, self.stats)?,
-            (None, _) => self.summary.print_table(seed)?,
+            _ if self.summary.games == 1 => print_game(&first, &self.game)?,
+            _ => self.summary.print_table(seed)?,
         }
         self.summary.finish(self.json)
     }
 }
 
-fn print_game(outcome: &Outcome, seed: &str, has_world: bool, stats: &[&str]) -> Result {
-    let Outcome { turns, end, soar_version, standings, .. } = outcome;
-    let soar = soar_version.as_ref().map(|it| format!(", on Soar {it}")).unwrap_or_default();
-    let turns = output::counted(turns, if has_world { "turn" } else { "decision" });
-    output::print(format_args!("Seed {seed}{soar}: {end} after {turns}"))?;
-    if !has_world {
+fn print_game(outcome: &Outcome, game: &GameInfo) -> Result {
+    let Outcome { seed, turns, end, soar_version, standings, .. } = outcome;
+    let seed = game.seed_text(*seed);
+    let soar = soar_version.as_ref().map(|version| format!(", on Soar {version}"));
+    let turns = output::counted(turns, if game.has_world() { "turn" } else { "decision" });
+    output::print(format_args!("Seed {seed}{}: {end} after {turns}", soar.unwrap_or_default()))?;
+    if !game.has_world() {
         return Ok(());
     }
-    output::print("")?;
-    let row = |it: &Standing| {
-        let at = it.position.map(|at| at.to_string()).unwrap_or_default();
-        let own = [it.name.clone(), it.player.clone(), it.score.to_string()];
-        let stats = values(it, stats).map(|value| value.to_string());
-        own.into_iter().chain(stats).chain([at, it.status.to_string()]).collect()
+    let row = |standing: &Standing| {
+        let mut row =
+            vec![standing.name.clone(), standing.player.clone(), standing.score.to_string()];
+        row.extend(stat_cells(standing, game.stats));
+        row.push(standing.position.map(|at| at.to_string()).unwrap_or_default());
+        row.push(standing.status.to_string());
+        row
     };
-    let heading = [&["name", "player", "score"], stats, &["at", "status"]].concat();
-    output::print(table_of(&heading, standings.iter().map(row).collect()))
+    let heading = [&["name", "player", "score"], game.stats, &["at", "status"]].concat();
+    output::print(format_args!("\n{}", table_of(&heading, standings.iter().map(row).collect())))
 }
 
-pub(super) fn values(standing: &Standing, stats: &[&str]) -> impl Iterator<Item = i64> {
-    stats.iter().map(|&name| standing.stats.get(name).copied().unwrap_or_default())
+/// A player's value for each of these numbers of its game's own.
+pub(super) fn stat_cells(standing: &Standing, stats: &[&str]) -> impl Iterator<Item = String> {
+    stats.iter().map(|&name| standing.stats.get(name).copied().unwrap_or_default().to_string())
 }

@@ -21,16 +21,21 @@ impl<G: Draw> SeriesRunner<'_, G> {
         if !experiment.keeps_agents {
             // Each setting has workers of its own, since some of Soar's settings outlive an agent.
             let games = experiment.runs * experiment.games_per_series();
-            return (0..experiment.settings.len() as u64).try_for_each(|setting| {
+            for setting in 0..experiment.settings.len() as u64 {
                 let numbers = setting * games..(setting + 1) * games;
-                batch.play_all(host, numbers, |number| self.job(number), &mut take)
-            });
+                batch.play_all(host, numbers, |number| self.job(number), &mut take)?;
+            }
+            return Ok(());
         }
-        let (mut all, jobs) = (0..experiment.series(), batch.jobs(experiment.series(), self.first));
+        let all = 0..experiment.series();
+        let jobs = batch.jobs(experiment.series(), self.first);
         if jobs.get() == 1 {
-            return all.try_for_each(|series| {
-                self.play_series(series, |number, it| batch.finish_game(|| take(number, it)))
-            });
+            for series in all {
+                self.play_series(series, |number, outcome| {
+                    batch.finish_game(|| take(number, outcome))
+                })?;
+            }
+            return Ok(());
         }
         let play = |_: &mut WorkerHandle<G>, series| {
             let mut outcomes = Vec::new();
@@ -42,7 +47,10 @@ impl<G: Draw> SeriesRunner<'_, G> {
         };
         host.spread(jobs, all, play, |(outcomes, played): (Vec<_>, _)| {
             batch.report(|| {
-                outcomes.into_iter().try_for_each(|(number, it)| take(number, it)).and(played)
+                for (number, outcome) in outcomes {
+                    take(number, outcome)?;
+                }
+                played
             });
             Ok(())
         })
@@ -52,9 +60,10 @@ impl<G: Draw> SeriesRunner<'_, G> {
         self.experiment.job(self.first, self.experiment.place(number))
     }
 
-    /// A worker keeps its agents, so each series needs a new one.
+    /// Plays one series on a new worker, since a worker keeps its agents.
     fn play_series(&self, series: u64, mut take: impl FnMut(u64, Outcome) -> Result) -> Result {
-        let (mut worker, games) = (self.host.worker(), self.experiment.games_per_series());
+        let mut worker = self.host.worker();
+        let games = self.experiment.games_per_series();
         for number in series * games..(series + 1) * games {
             let outcome = self.batch.play(&mut worker, number, self.job(number))?;
             let is_lost = outcome.standings.iter().any(|standing| standing.status.is_failure());

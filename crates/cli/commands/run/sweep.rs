@@ -40,7 +40,7 @@ impl FromStr for Sweep {
 /// One value from each sweep.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Setting {
-    /// Such as `learning-rate=0.1`. It is empty if nothing is swept.
+    /// Its name, such as `learning-rate=0.1`, which is empty if nothing is swept.
     pub(super) label: String,
     pub(super) commands: Vec<String>,
 }
@@ -60,7 +60,7 @@ pub(super) fn settings(sweeps: &[Sweep]) -> Result<Vec<Setting>, String> {
         };
         settings = settings
             .iter()
-            .flat_map(|it| choices.iter().map(|choice| extend(it, choice)))
+            .flat_map(|setting| choices.iter().map(|choice| extend(setting, choice)))
             .collect();
     }
     Ok(settings)
@@ -73,7 +73,7 @@ mod tests {
     #[test]
     fn every_combination_is_tried() {
         let sweeps = ["rl --set learning-rate 0.1, 0.3", "chunk {never,always} --x"];
-        let all = settings(&sweeps.map(|it| it.parse().unwrap())).unwrap();
+        let all = settings(&sweeps.map(|text| text.parse().unwrap())).unwrap();
         assert_eq!(all.len(), 4);
         assert_eq!(all[1].label, "learning-rate=0.1, chunk=always");
         assert_eq!(all[2].commands, ["rl --set learning-rate 0.3", "chunk never --x"]);

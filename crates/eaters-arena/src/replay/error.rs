@@ -24,16 +24,29 @@ pub enum ReplayFault {
     /// It is longer than any that is written.
     #[error("this line is longer than the limit of {0} MiB")]
     TooLong(u64),
-    /// It is not JSON, or not the JSON of a replay.
-    #[error("{cause}")]
-    Malformed {
+    /// It stops before its end.
+    #[error("this line is cut short")]
+    CutShort,
+    /// It is not JSON.
+    #[error("this line is damaged from here on")]
+    Damaged {
         /// The column at which that shows, from 1.
         column: usize,
-        /// What was expected there.
-        cause: String,
         /// The text around that column.
         excerpt: String,
     },
+    /// It is the opening, and this part of it cannot be read.
+    #[error("the `{0}` of this replay is missing or damaged")]
+    BadOpening(&'static str),
+    /// It is a turn with something that is no action in its game.
+    #[error("`{0}` is not an action")]
+    BadAction(String),
+    /// It is an entry of a known kind, which cannot be read.
+    #[error("this line should say {0}, but it is damaged")]
+    BadEntry(&'static str),
+    /// It is JSON, but no entry.
+    #[error("this line is no part of a replay: each is a \"join\", \"leave\", \"do\" or \"end\"")]
+    NotAnEntry,
     /// Its set-up makes no board.
     #[error(transparent)]
     Board(#[from] BoardError),
@@ -86,8 +99,8 @@ impl ReplayFault {
 impl std::fmt::Display for ReplayError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.fault {
-            ReplayFault::Malformed { column, cause, excerpt } => {
-                write!(f, "{}:{column}: {cause}\n  {excerpt}", self.line)
+            fault @ ReplayFault::Damaged { column, excerpt } => {
+                write!(f, "{}:{column}: {fault}\n  {excerpt}", self.line)
             }
             fault => write!(f, "{}: {fault}", self.line),
         }

@@ -5,17 +5,19 @@ use std::{
     io::{BufRead, BufReader, Read},
 };
 
+use eaters_game::Game;
+use eaters_grid::Seed;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde::Deserialize;
+use serde_json::{Map, Value, error::Category};
 
 use super::{
-    entry::{FORMAT, VERSION},
+    entry::{Entry, FORMAT, Opening, VERSION},
     error::{ReplayError, ReplayFault},
 };
 use crate::games::GameName;
 
-/// The opening of the largest board takes about 4.
+/// The opening of the largest board takes about 4 MiB.
 const MAX_LINE_MIB: u64 = 16;
 const EXCERPT_CHARS: usize = 70;
 
@@ -55,31 +57,75 @@ impl Lines<'_> {
         match serde_json::from_slice::<Map<_, _>>(self.text.trim_ascii_end()) {
             Ok(mut line) => Ok(Some(Line { check: line.remove("check"), content: line.into() })),
             Err(cause) if cause.is_eof() && !self.text.ends_with(b"\n") => Ok(None),
-            Err(cause) => Err(self.malformed(&cause)),
+            Err(cause) => Err(self.damage(&cause).at(self.number)),
         }
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self, line: &Line) -> Result<T, ReplayError> {
-        T::deserialize(&line.content).map_err(|cause| self.malformed(&cause))
+    /// Whether the latest line, which cannot be read, was meant as a replay's first.
+    fn names_the_format(&self) -> bool {
+        String::from_utf8_lossy(&self.text).contains(FORMAT)
     }
 
-    fn malformed(&self, cause: &serde_json::Error) -> ReplayError {
-        let (head, tail) =
-            self.text.split_at(cause.column().saturating_sub(1).min(self.text.len()));
-        let (head, tail) = (String::from_utf8_lossy(head), String::from_utf8_lossy(tail));
-        let before = head.chars().count();
-        let excerpt = head.chars().chain(tail.trim_end().chars());
-        let excerpt = excerpt.skip(before.saturating_sub(EXCERPT_CHARS / 2)).take(EXCERPT_CHARS);
-        let cause = cause.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-        let printable = |c: &char| !c.is_control();
-        ReplayFault::Malformed {
-            column: before + 1,
-            cause: cause.chars().filter(printable).take(4 * EXCERPT_CHARS).collect(),
-            excerpt: excerpt.filter(printable).collect(),
+    /// Why the latest line is not an object of JSON.
+    fn damage(&self, cause: &serde_json::Error) -> ReplayFault {
+        match cause.classify() {
+            Category::Eof => ReplayFault::CutShort,
+            Category::Data => ReplayFault::NotAnEntry,
+            Category::Syntax | Category::Io => {
+                let head = &self.text[..cause.column().saturating_sub(1).min(self.text.len())];
+                let before = String::from_utf8_lossy(head).chars().count();
+                let line = String::from_utf8_lossy(self.text.trim_ascii_end());
+                let shown = line.chars().skip(before.saturating_sub(EXCERPT_CHARS / 2));
+                ReplayFault::Damaged { column: before + 1, excerpt: excerpt(shown) }
+            }
         }
-        .at(self.number)
     }
+}
+
+impl Line {
+    /// Reads it as the first line of a replay.
+    pub(super) fn opening<G: Game>(&self) -> Result<Opening<G>, ReplayFault> {
+        let content = &self.content;
+        Opening::deserialize(content).map_err(|_| {
+            ReplayFault::BadOpening(if Seed::deserialize(&content["seed"]).is_err() {
+                "seed"
+            } else if !content["program"].is_string() {
+                "program"
+            } else if Option::<String>::deserialize(&content["soar"]).is_err() {
+                "soar"
+            } else {
+                "setup"
+            })
+        })
+    }
+
+    /// Reads it as any later line.
+    pub(super) fn entry<G: Game>(&self) -> Result<Entry<G>, ReplayFault> {
+        Entry::deserialize(&self.content).map_err(|_| self.why_it_is_no_entry::<G>())
+    }
+
+    fn why_it_is_no_entry<G: Game>(&self) -> ReplayFault {
+        let mut actions = self.content["do"].as_array().into_iter().flatten();
+        if let Some(action) = actions.find(|&action| G::Action::deserialize(action).is_err()) {
+            let written = action.as_str().map_or_else(|| action.to_string(), str::to_owned);
+            return ReplayFault::BadAction(excerpt(written.chars()));
+        }
+        let kinds = [
+            ("join", "who joins the game"),
+            ("leave", "who leaves the game"),
+            ("do", "what each player does"),
+            ("end", "how the game ends"),
+        ];
+        match kinds.into_iter().find(|(key, _)| self.content.get(key).is_some()) {
+            Some((_, meaning)) => ReplayFault::BadEntry(meaning),
+            None => ReplayFault::NotAnEntry,
+        }
+    }
+}
+
+/// As much of a text as a message shows.
+fn excerpt(text: impl Iterator<Item = char>) -> String {
+    text.take(EXCERPT_CHARS).filter(|character| !character.is_control()).collect()
 }
 
 /// A replay whose first line has been read, which is enough to tell its game.
@@ -98,8 +144,9 @@ impl<'r> Header<'r> {
         let first = match lines.next() {
             Ok(Some(first)) if first.content["format"] == FORMAT => first,
             Err(error @ ReplayError { fault: ReplayFault::Io(_), .. }) => return Err(error),
-            Err(error) if String::from_utf8_lossy(&lines.text).contains(FORMAT) => {
-                return Err(error);
+            Err(error) if lines.names_the_format() => return Err(error),
+            Ok(None) if lines.names_the_format() => {
+                return Err(ReplayFault::CutShort.at(lines.number));
             }
             _ => return Err(ReplayFault::NotAReplay.at(lines.number.max(1))),
         };

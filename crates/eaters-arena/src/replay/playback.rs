@@ -29,7 +29,7 @@ impl<'r, G: Game> Playback<'r, G> {
         Self::after(Header::read(replay)?)
     }
 
-    /// As [`open`](Self::open), for a caller that had to find out the game first.
+    /// Reads the opening from a header, which a caller has read to find out the game.
     pub fn after(header: Header<'r>) -> Result<Self, ReplayError> {
         if header.game_text() != G::INFO.name {
             return Err(
@@ -37,7 +37,7 @@ impl<'r, G: Game> Playback<'r, G> {
             );
         }
         let Header { lines, first } = header;
-        let opening = lines.parse(&first)?;
+        let opening = first.opening().map_err(|fault| fault.at(lines.number))?;
         let state = State::new(&opening).map_err(|fault| fault.at(lines.number))?;
         let mut playback = Self { lines, opening, state, first_edit: None, peeked: None };
         playback.check(first);
@@ -49,7 +49,7 @@ impl<'r, G: Game> Playback<'r, G> {
         if self.peeked.is_none()
             && let Some(line) = self.lines.next()?
         {
-            let entry = self.lines.parse(&line)?;
+            let entry = line.entry().map_err(|fault| fault.at(self.lines.number))?;
             self.peeked = Some((line, entry));
         }
         Ok(self.peeked.as_ref().map(|(_, entry)| entry))

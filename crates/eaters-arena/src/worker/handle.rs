@@ -5,6 +5,7 @@ use std::{marker::PhantomData, path::PathBuf};
 use eaters_game::{Game, Seat, SeatError};
 use eaters_sandbox::{Child, Program};
 use soar_sml::Library;
+use soar_sml::rule::Learnt;
 
 use super::{
     blame::Blame,
@@ -181,10 +182,10 @@ impl<G: Game> WorkerHandle<G> {
     }
 
     /// What a [kept](Job::keep_agents) agent has learnt, as Soar rules to load after its own.
-    pub fn learnt_rules(&mut self, seat: Seat) -> Result<String, PlayError> {
+    pub fn learnt(&mut self, seat: Seat) -> Result<Learnt, PlayError> {
         let (key, _) = self.process.as_ref().ok_or(SeatError::Vacant(seat))?;
         match self.ask(key.clone(), Task::Learnt(seat), &mut drop).map_err(Failure::into_error)? {
-            Answer::Learnt(rules) => Ok(rules),
+            Answer::Learnt(learnt) => Ok(learnt),
             _ => Err(WorkerError::OutOfStep.into()),
         }
     }

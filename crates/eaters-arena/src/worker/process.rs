@@ -4,6 +4,7 @@ use std::{io, path::PathBuf, time::Duration};
 
 use eaters_game::{Game, Seat, SeatError};
 use eaters_sandbox::{Limits, Outbox, Parent, Request, hold_scratch};
+use soar_sml::rule::Learnt;
 use soar_sml::{Kernel, Library};
 
 use super::{
@@ -133,9 +134,9 @@ impl<G: Game> WorkerProcess<G> {
         self.seat(job, &[], None)?.check(Seat(0), &job.setup)
     }
 
-    fn learnt(&self, seat: Seat) -> Result<String, PlayError> {
+    fn learnt(&self, seat: Seat) -> Result<Learnt, PlayError> {
         let agent = self.kept.as_ref().and_then(|game| game.agent(seat));
-        Ok(agent.ok_or(SeatError::Vacant(seat))?.learnt_rules()?)
+        Ok(agent.ok_or(SeatError::Vacant(seat))?.learnt()?)
     }
 
     fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), WorkerError> {

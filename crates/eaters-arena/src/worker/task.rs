@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use eaters_game::{Game, Seat};
 use serde::{Deserialize, Serialize};
+use soar_sml::rule::Learnt;
 
 use super::job::{Event, Job};
 use crate::{
@@ -52,7 +53,7 @@ pub(super) type Reply<G> = eaters_sandbox::Reply<Event<G>, Result<Answer<G>, Pla
 pub(super) enum Answer<G: Game> {
     Played(Outcome),
     Checked(CheckReport),
-    Learnt(String),
+    Learnt(Learnt),
     Moved(Move<G>),
     /// This follows each answer but a move, once the agents have been destroyed and have closed
     /// their files. It comes apart so that a crash in that clean-up does not lose the answer. A

@@ -46,7 +46,6 @@ const REPORT_VERSION: u32 = 1;
 
 /// Where results go, and how much of the work to do.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Run {
     /// The folder.
     pub out: PathBuf,
@@ -56,16 +55,8 @@ pub struct Run {
     pub shard: Option<Shard>,
 }
 
-impl Run {
-    /// All of the work.
-    pub fn new(out: impl Into<PathBuf>, jobs: NonZeroUsize) -> Self {
-        Self { out: out.into(), jobs, shard: None }
-    }
-}
-
 /// What a [`Run`] did.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Done<T> {
     /// The pieces of work that it did.
     pub played: usize,

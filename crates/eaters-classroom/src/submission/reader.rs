@@ -101,7 +101,8 @@ impl Reader {
         name: &Path,
         depth: usize,
     ) -> Result<Vec<Unpacked>, SubmissionError> {
-        let mut zip = ZipArchive::new(zip).map_err(|cause| unreadable(name, cause))?;
+        let mut zip = ZipArchive::new(zip)
+            .map_err(|_| unreadable(name, "it is cut short, damaged or not a zip"))?;
         let mut files = Vec::new();
         for index in 0..zip.len() {
             let written = written_path(&mut zip, index).map_err(|cause| unreadable(name, cause))?;

@@ -1,11 +1,13 @@
 //! What the games of a tournament add up to.
 
 use std::{
+    cmp::Ordering,
     collections::{BTreeMap, HashMap},
     fmt,
 };
 
 use eaters_game::Status;
+use eaters_render::Sample;
 use serde::Serialize;
 
 use super::{
@@ -20,7 +22,6 @@ const MAX_GRID_PLAYERS: usize = 250;
 
 /// What the games of a tournament add up to.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Leaderboard {
     /// The name of the game.
     pub game: String,
@@ -34,7 +35,7 @@ pub struct Leaderboard {
     pub players: Vec<Placing>,
     /// For each two of the first 250 that met, the share of meetings that the row's player won.
     pub head_to_head: Vec<Vec<Option<f64>>>,
-    /// With two players, whether one is really the better.
+    /// Whether one player is really the better, if there are two.
     pub comparison: Option<Comparison>,
     /// Those that did not load.
     pub absentees: Vec<Absentee>,
@@ -44,9 +45,8 @@ pub struct Leaderboard {
 
 /// How one player did.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Placing {
-    /// From 1. Equal players have equal ranks.
+    /// Its rank, from 1. Equal players have equal ranks.
     pub rank: usize,
     /// Its name.
     pub name: String,
@@ -65,15 +65,21 @@ pub struct Placing {
     pub troubles: BTreeMap<String, usize>,
 }
 
+impl Placing {
+    /// Each thing that stopped it, with the number of games, such as `crashed in 2`.
+    pub fn trouble_phrases(&self) -> Vec<String> {
+        self.troubles.iter().map(|(trouble, games)| format!("{trouble} in {games}")).collect()
+    }
+}
+
 /// The first of two players against the second, seed by seed. It displays as a sentence.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Comparison {
     /// Their names.
     pub players: [String; 2],
     /// The first's score less the second's.
     pub score_difference: Estimate,
-    /// Two-sided, of a paired t-test on their scores if they played solo, or a sign test on their wins.
+    /// The two-sided p-value of a paired t-test on their scores if they played solo, or a sign test on their wins.
     pub p_value: f64,
     /// Whether that is below 0.05.
     pub significant: bool,
@@ -100,37 +106,33 @@ impl fmt::Display for Comparison {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Mean {
-    sum: f64,
-    count: u32,
-}
-
-impl Mean {
-    fn add(&mut self, value: f64) {
-        *self = Self { sum: self.sum + value, count: self.count + 1 };
-    }
-
-    fn get(&self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum / f64::from(self.count))
-    }
-}
-
 #[derive(Clone, Default)]
 struct PlayerTotals {
-    /// By round.
-    scores: BTreeMap<u32, Mean>,
-    wins: BTreeMap<u32, Mean>,
+    /// These two have a sample for each round.
+    scores: BTreeMap<u32, Sample>,
+    wins: BTreeMap<u32, Sample>,
     failures: usize,
     troubles: BTreeMap<String, usize>,
 }
 
-fn by_seed(rounds: &BTreeMap<u32, Mean>) -> Vec<f64> {
-    rounds.values().filter_map(Mean::get).collect()
+fn by_seed(rounds: &BTreeMap<u32, Sample>) -> Vec<f64> {
+    rounds.values().filter_map(Sample::mean).collect()
 }
 
-/// A player, and its sort key in one game.
-type Entry = (usize, (bool, i64));
+/// How a player did in one game.
+struct Entry {
+    player: usize,
+    sort_key: (bool, i64),
+}
+
+/// One time that a player met another.
+struct Meeting {
+    round: u32,
+    player: usize,
+    other: usize,
+    /// It is 1 if the player won, ½ for a draw, and otherwise 0.
+    share: f64,
+}
 
 pub(super) struct Tally<'p> {
     plan: &'p Plan,
@@ -153,7 +155,10 @@ impl<'p> Tally<'p> {
         let table = if self.plan.format == Format::Solo { 0 } else { self.games };
         for seat @ SeatResult { player, score, status, problem } in &game.seats {
             let Some(&player) = self.indices.get(player.as_str()) else { continue };
-            self.tables.entry((game.round, table)).or_default().push((player, seat.sort_key()));
+            self.tables
+                .entry((game.round, table))
+                .or_default()
+                .push(Entry { player, sort_key: seat.sort_key() });
             let totals = &mut self.totals[player];
             totals.scores.entry(game.round).or_default().add(*score as f64);
             totals.failures += usize::from(status.is_failure());
@@ -167,21 +172,24 @@ impl<'p> Tally<'p> {
     }
 
     pub(super) fn finish(mut self, missing: Vec<String>) -> Leaderboard {
-        for (round, player, _, share) in meetings(&self.tables) {
+        for Meeting { round, player, share, .. } in meetings(&self.tables) {
             self.totals[player].wins.entry(round).or_default().add(share);
         }
-        let mut order: Vec<_> = (0..self.totals.len()).map(|it| (it, self.placing(it))).collect();
+        let placings = (0..self.totals.len()).map(|player| (player, self.placing(player)));
+        let mut placings: Vec<_> = placings.collect();
         let is_solo = self.plan.format == Format::Solo;
-        let sort_key = |it: &Placing| [if is_solo { 0.0 } else { it.wins.mean }, it.score.mean];
-        order.sort_by(|(_, a), (_, b)| {
-            sort_key(b).partial_cmp(&sort_key(a)).unwrap_or(std::cmp::Ordering::Equal)
+        let sort_key =
+            |placing: &Placing| [if is_solo { 0.0 } else { placing.wins.mean }, placing.score.mean];
+        placings.sort_by(|(_, a), (_, b)| {
+            sort_key(b).partial_cmp(&sort_key(a)).unwrap_or(Ordering::Equal)
         });
-        let (order, mut players): (Vec<_>, Vec<_>) = order.into_iter().unzip();
-        for place in 0..players.len() {
-            let tied = place
-                .checked_sub(1)
-                .filter(|&it| sort_key(&players[it]) == sort_key(&players[place]));
-            players[place].rank = tied.map_or(place + 1, |above| players[above].rank);
+        let (order, mut players): (Vec<_>, Vec<_>) = placings.into_iter().unzip();
+        let mut rank = 1;
+        for tied in players.chunk_by_mut(|a, b| sort_key(a) == sort_key(b)) {
+            for placing in tied.iter_mut() {
+                placing.rank = rank;
+            }
+            rank += tied.len();
         }
         Leaderboard {
             game: self.plan.game.clone(),
@@ -197,12 +205,13 @@ impl<'p> Tally<'p> {
     }
 
     fn placing(&self, player: usize) -> Placing {
-        let ((name, id), totals) = (self.plan.players[player].clone(), &self.totals[player]);
+        let (name, id) = self.plan.players[player].clone();
+        let totals = &self.totals[player];
         Placing {
             rank: 0,
             name,
             id,
-            games: totals.scores.values().map(|round| round.count as usize).sum(),
+            games: totals.scores.values().map(Sample::size).sum(),
             score: Estimate::of(&by_seed(&totals.scores)),
             wins: Estimate::of_shares(&by_seed(&totals.wins)),
             failures: totals.failures,
@@ -212,25 +221,28 @@ impl<'p> Tally<'p> {
 
     fn grid(&self, order: &[usize]) -> Vec<Vec<Option<f64>>> {
         let mut places = vec![None; self.totals.len()];
-        order.iter().zip(0..).for_each(|(&player, place)| places[player] = Some::<usize>(place));
-        let mut grid = vec![vec![Mean::default(); order.len()]; order.len()];
-        for (_, player, other, share) in meetings(&self.tables) {
+        for (place, &player) in order.iter().enumerate() {
+            places[player] = Some(place);
+        }
+        let mut grid = vec![vec![Sample::default(); order.len()]; order.len()];
+        for Meeting { player, other, share, .. } in meetings(&self.tables) {
             if let (Some(row), Some(column)) = (places[player], places[other]) {
                 grid[row][column].add(share);
             }
         }
-        let share = |cell: &Mean| cell.get().map(|share| rounded(share, 4));
+        let share = |cell: &Sample| cell.mean().map(|share| rounded(share, 4));
         grid.iter().map(|row| row.iter().map(share).collect()).collect()
     }
 
     fn compare(&self, pair: [usize; 2]) -> Comparison {
         let [first, second] = pair.map(|player| &self.totals[player]);
-        let differences = |first: &BTreeMap<u32, Mean>, second: &BTreeMap<u32, Mean>| {
-            let difference = |(round, it): (_, &Mean)| Some(it.get()? - second.get(round)?.get()?);
+        let differences = |first: &BTreeMap<u32, Sample>, second: &BTreeMap<u32, Sample>| {
+            let difference =
+                |(round, own): (_, &Sample)| Some(own.mean()? - second.get(round)?.mean()?);
             first.iter().filter_map(difference).collect::<Vec<_>>()
         };
-        let (scores, wins) =
-            (differences(&first.scores, &second.scores), differences(&first.wins, &second.wins));
+        let scores = differences(&first.scores, &second.scores);
+        let wins = differences(&first.wins, &second.wins);
         let p_value =
             if self.plan.format == Format::Solo { t_test(&scores) } else { sign_test(&wins) };
         Comparison {
@@ -242,13 +254,16 @@ impl<'p> Tally<'p> {
     }
 }
 
-/// Each time that a player met another: the round, the two of them, and 1, ½ or 0 for the first.
-fn meetings(
-    tables: &BTreeMap<(u32, usize), Vec<Entry>>,
-) -> impl Iterator<Item = (u32, usize, usize, f64)> {
+fn meetings(tables: &BTreeMap<(u32, usize), Vec<Entry>>) -> impl Iterator<Item = Meeting> {
     tables.iter().flat_map(|(&(round, _), table)| {
-        let pairs = table.iter().flat_map(|a| table.iter().map(move |b| (a, b)));
-        let pairs = pairs.filter(|(a, b)| a.0 != b.0);
-        pairs.map(move |(a, b)| (round, a.0, b.0, f64::from(a.1.cmp(&b.1) as i8 + 1) / 2.0))
+        let pairs = table.iter().flat_map(|own| table.iter().map(move |other| (own, other)));
+        pairs.filter(|(own, other)| own.player != other.player).map(move |(own, other)| {
+            let share = match own.sort_key.cmp(&other.sort_key) {
+                Ordering::Greater => 1.0,
+                Ordering::Equal => 0.5,
+                Ordering::Less => 0.0,
+            };
+            Meeting { round, player: own.player, other: other.player, share }
+        })
     })
 }

@@ -34,11 +34,12 @@ pub(super) fn write(
     losses: &[KeptLoss<'_>],
 ) -> Result<Vec<String>, Error> {
     // Playing solo, a game is lost to whoever did best on its seed.
+    let solo_games = if board.format == Format::Solo { games } else { &[] };
     let mut best_by_round = HashMap::<u32, &SeatResult>::new();
-    for game in games.iter().filter(|_| board.format == Format::Solo) {
+    for game in solo_games {
         for seat in &game.seats {
             let best = best_by_round.entry(game.round).or_insert(seat);
-            *best = std::cmp::max_by_key(seat, *best, |it| it.sort_key());
+            *best = std::cmp::max_by_key(seat, *best, |seat| seat.sort_key());
         }
     }
     let beaten_by = |game: &GameResult| {
@@ -47,8 +48,8 @@ pub(super) fn write(
     };
     let mut chosen = HashMap::<&str, &KeptLoss<'_>>::new();
     for kept in losses {
-        let interest = |it: &&KeptLoss<'_>| {
-            (beaten_by(&games[it.game]).is_some(), it.loss.diagnosis.is_some())
+        let interest = |kept: &&KeptLoss<'_>| {
+            (beaten_by(&games[kept.game]).is_some(), kept.loss.diagnosis.is_some())
         };
         let best = chosen.entry(&kept.loss.player).or_insert(kept);
         *best = std::cmp::max_by_key(kept, *best, interest);
@@ -63,8 +64,10 @@ pub(super) fn write(
     for player in &board.players {
         let loss = chosen.get(player.name.as_str()).map(|KeptLoss { record, game, loss }| {
             let batch = folder.record::<BatchResult>(record)?;
-            let replay = batch.replay_of(loss.game).and_then(|it| replay_page(&player.name, it));
-            let (game, beaten_by) = (&games[*game], beaten_by(&games[*game]));
+            let replay =
+                batch.replay_of(loss.game).and_then(|replay| replay_page(&player.name, replay));
+            let game = &games[*game];
+            let beaten_by = beaten_by(game);
             Ok::<_, Error>(context! { replay, game, beaten_by, ..Value::from_serialize(loss) })
         });
         let page = context! { player, of => board.players.len(), loss => loss.transpose()? };

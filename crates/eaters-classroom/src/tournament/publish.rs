@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use minijinja::{Value, context};
 
 use super::{
-    leaderboard::{Leaderboard, Placing, Tally},
+    leaderboard::{Leaderboard, Tally},
     player_pages::{self, KeptLoss},
     record::{BatchResult, GameResult, Plan},
     schedule::Format,
@@ -15,7 +15,7 @@ use crate::{
     error::Error,
     folder::{Folder, Manifest},
     pages::{render, replay_page},
-    text::cell,
+    text::{MAX_NAME, cell, shortened},
 };
 
 /// The page plays the games of this many of the best tables.
@@ -23,14 +23,18 @@ const MAX_REPLAYS: usize = 6;
 
 pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Leaderboard, Error> {
     let mut tally = Tally::new(&manifest.plan);
-    let (mut games, mut recorded, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+    let mut games = Vec::new();
+    let mut recorded = Vec::new();
+    let mut missing = Vec::new();
     let mut losses = Vec::new();
     for record in &manifest.records {
         let result = folder.record::<BatchResult>(record)?;
         if result.replay.is_some() && result.games.first().is_some_and(|game| game.round == 0) {
             recorded.push((games.len(), record));
         }
-        result.games.iter().for_each(|game| tally.add(game));
+        for game in &result.games {
+            tally.add(game);
+        }
         let kept = result.losses.into_iter();
         losses.extend(kept.map(|loss| KeptLoss { record, game: games.len() + loss.game, loss }));
         games.extend(result.games);
@@ -38,9 +42,11 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     }
     let board = tally.finish(missing);
 
-    let ranks: HashMap<_, _> = board.players.iter().map(|it| (&it.name, it.rank)).collect();
+    let ranks: HashMap<_, _> =
+        board.players.iter().map(|player| (&player.name, player.rank)).collect();
     recorded.sort_by_cached_key(|&(game, _)| {
         let ranks = games[game].seats.iter().filter_map(|seat| ranks.get(&seat.player));
+        // This is the mean rank, in sixtieths so that it is whole for any size of table.
         ranks.sum::<usize>() * 60 / games[game].seats.len().max(1)
     });
     let replay = |&(game, record): &(usize, &String)| {
@@ -60,33 +66,42 @@ pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Lead
     Ok(board)
 }
 
-fn heading(names: &str) -> impl Iterator<Item = Vec<String>> {
-    [names.split(' ').map(str::to_owned).collect()].into_iter()
+fn heading(names: &str) -> Vec<String> {
+    names.split(' ').map(str::to_owned).collect()
 }
 
-fn standings(board: &Leaderboard) -> impl Iterator<Item = Vec<String>> {
-    let cells = |it: Estimate| {
-        let [low, high] =
-            it.interval.map(|ends| ends.map(|end| end.to_string())).unwrap_or_default();
-        [it.mean.to_string(), low, high]
+fn standings(board: &Leaderboard) -> Vec<Vec<String>> {
+    let figures = |Estimate { mean, interval }| {
+        let [low, high] = interval.map(|ends| ends.map(|end| end.to_string())).unwrap_or_default();
+        [mean.to_string(), low, high]
     };
-    let who =
-        |name: &str, id: &Option<String>| [cell(name), cell(id.as_deref().unwrap_or_default())];
-    let present = board.players.iter().map(move |it: &Placing| {
-        let troubles = it.troubles.iter().map(|(trouble, games)| format!("{trouble} in {games}"));
-        let note = troubles.collect::<Vec<_>>().join("; ");
-        let (rank, games) = ([it.rank.to_string()], [it.games.to_string()]);
-        [&rank[..], &who(&it.name, &it.id), &games, &cells(it.score), &cells(it.wins), &[note]]
-            .concat()
-    });
-    let absent = board.absentees.iter().map(move |it| {
-        let note = format!("did not load: {}", it.cause.lines().next().unwrap_or_default());
-        let blank = <[String; 6]>::default();
-        [&blank[..1], &who(&it.name, &it.id), &["0".to_owned()], &blank, &[cell(&note)]].concat()
-    });
-    heading("rank player id games score score_low score_high wins wins_low wins_high note")
-        .chain(present)
-        .chain(absent)
+    let who = |rank: String, name: &str, id: Option<&str>, games: usize| {
+        vec![
+            rank,
+            cell(&shortened(name, MAX_NAME)),
+            cell(id.unwrap_or_default()),
+            games.to_string(),
+        ]
+    };
+    let mut rows = vec![heading(
+        "rank player id games score score_low score_high wins wins_low wins_high note",
+    )];
+    for player in &board.players {
+        let mut row =
+            who(player.rank.to_string(), &player.name, player.id.as_deref(), player.games);
+        row.extend(figures(player.score));
+        row.extend(figures(player.wins));
+        row.push(player.trouble_phrases().join("; "));
+        rows.push(row);
+    }
+    for absentee in &board.absentees {
+        let mut row = who(String::new(), &absentee.name, absentee.id.as_deref(), 0);
+        row.resize(rows[0].len() - 1, String::new());
+        let cause = absentee.cause.lines().next().unwrap_or_default();
+        row.push(cell(&format!("did not load: {cause}")));
+        rows.push(row);
+    }
+    rows
 }
 
 fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
@@ -98,18 +113,21 @@ fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
                 game.turns.to_string(),
                 game.end.to_string(),
                 place.to_string(),
-                cell(&seat.player),
+                cell(&shortened(&seat.player, MAX_NAME)),
                 seat.score.to_string(),
                 seat.status.to_string(),
             ]
         })
     });
-    heading("game seed turns end seat player score status").chain(rows)
+    [heading("game seed turns end seat player score status")].into_iter().chain(rows)
 }
 
 fn page(board: &Leaderboard, replays: Vec<Value>, pages: Vec<String>) -> Result<String, Error> {
     let is_solo = board.format == Format::Solo;
-    let ends = board.players.iter().flat_map(|it| it.score.interval.unwrap_or([it.score.mean; 2]));
+    let ends = board
+        .players
+        .iter()
+        .flat_map(|player| player.score.interval.unwrap_or([player.score.mean; 2]));
     let scores = ends.fold([0.0, 1.0], |[low, high]: [f64; 2], end| [low.min(end), high.max(end)]);
     let page = context! {
         is_solo,

@@ -13,7 +13,6 @@ const MAX_BATCH_SEEDS: u32 = 10;
 /// Who plays whom. Each table plays each of its seeds once for every rotation of its seats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Format {
     /// Everyone plays every seed alone.
     Solo,
@@ -49,7 +48,7 @@ impl fmt::Display for Format {
 /// One piece of work: a table playing some rounds. Round k has the tournament's seed plus k.
 #[derive(Debug, PartialEq)]
 pub(super) struct Batch {
-    /// Indices of players.
+    /// The indices of its players.
     pub(super) table: Vec<usize>,
     pub(super) rounds: Range<u32>,
 }
@@ -68,10 +67,12 @@ pub(super) fn schedule(format: Format, names: &[&str], seed: Seed, rounds: u32) 
         .step_by(MAX_BATCH_SEEDS as usize)
         .map(|first| first..rounds.min(first + MAX_BATCH_SEEDS));
     let tables = tables.iter().filter(|table| table.len() >= format.seats().min(2));
-    tables.flat_map(|it| blocks.clone().map(|rounds| Batch { table: it.clone(), rounds })).collect()
+    tables
+        .flat_map(|table| blocks.clone().map(|rounds| Batch { table: table.clone(), rounds }))
+        .collect()
 }
 
-/// With tables of two, an odd player out has a bye.
+/// Draws one round's tables. With tables of two, an odd player out has a bye.
 fn draw_tables(names: &[&str], size: usize, seed: Seed, round: u32) -> Vec<Batch> {
     let mut order: Vec<_> = (0..names.len()).collect();
     order.sort_by_cached_key(|&player| game_seed(seed, names[player], round));
@@ -93,13 +94,15 @@ mod tests {
         {
             let batches = schedule(Format::Tables(size), &names[..players], Seed(3), 12);
             for round in 0..12 {
-                let tables =
-                    batches.iter().filter(|it| it.rounds.contains(&round)).map(|it| &it.table);
+                let tables = batches
+                    .iter()
+                    .filter(|batch| batch.rounds.contains(&round))
+                    .map(|batch| &batch.table);
                 let mut seated: Vec<_> = tables.clone().flatten().copied().collect();
                 seated.sort();
                 assert!(seated.into_iter().eq(0..players));
-                let (least, most) =
-                    (tables.clone().map(Vec::len).min(), tables.map(Vec::len).max());
+                let least = tables.clone().map(Vec::len).min();
+                let most = tables.map(Vec::len).max();
                 assert!(most <= Some(size) && most <= least.map(|least| least + 1));
             }
         }

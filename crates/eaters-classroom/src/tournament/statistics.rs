@@ -1,17 +1,18 @@
 //! How sure a result is. The samples are seeds, since games on one seed are not independent.
 
-use std::f64::consts::{FRAC_PI_2, LN_2, PI};
-
+use eaters_render::Sample;
 use serde::Serialize;
+use special::Beta;
 
 use crate::text::rounded;
 
-/// One less the confidence of an interval, and the level of significance.
+/// The level of significance, which is also one less the confidence of an interval.
 pub(super) const ALPHA: f64 = 0.05;
+/// A normal value lies within this many deviations of its mean, but for a chance of [`ALPHA`].
+const CRITICAL_Z: f64 = 1.959_964;
 
 /// A mean over the seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
@@ -19,32 +20,24 @@ pub struct Estimate {
     pub interval: Option<[f64; 2]>,
 }
 
-struct Sample {
-    size: usize,
-    mean: f64,
-    standard_error: f64,
-}
-
-impl Sample {
-    fn of(values: &[f64]) -> Self {
-        let n = values.len().max(1) as f64;
-        let mean = values.iter().sum::<f64>() / n + 0.0;
-        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let standard_error = rounded((squares / (n - 1.0).max(1.0) / n).sqrt(), 12);
-        Self { size: values.len(), mean, standard_error }
-    }
+/// The mean and its standard error. Values that are all alike have an error of exactly 0.
+fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
+    let sample: Sample = values.iter().copied().collect();
+    (sample.mean().unwrap_or(0.0), sample.standard_error().map(|error| rounded(error, 12)))
 }
 
 impl Estimate {
     pub(super) fn of(values: &[f64]) -> Self {
-        let Sample { size, mean, standard_error } = Sample::of(values);
-        let margin = (size > 1).then(|| critical_t(size - 1) * standard_error);
-        let interval = margin.map(|margin| [mean - margin, mean + margin].map(|it| rounded(it, 4)));
+        let (mean, error) = mean_and_error(values);
+        let interval = error.map(|error| {
+            let margin = critical_t(values.len() - 1) * error;
+            [rounded(mean - margin, 4), rounded(mean + margin, 4)]
+        });
         Self { mean: rounded(mean, 4), interval }
     }
 
-    /// Of shares from 0 to 1. If they are all alike, as when every game is won, t would claim
-    /// certainty, and Wilson's interval is given instead.
+    /// The estimate for shares from 0 to 1. If they are all alike, as when every game is won, t would
+    /// claim certainty, and Wilson's interval is given instead.
     pub(super) fn of_shares(shares: &[f64]) -> Self {
         let Self { mean, interval } = Self::of(shares);
         let interval = interval.map(|[low, high]| {
@@ -55,53 +48,47 @@ impl Estimate {
 }
 
 fn wilson(share: f64, size: usize) -> [f64; 2] {
-    let pull = 1.959_964_f64.powi(2) / size as f64;
+    let pull = CRITICAL_Z.powi(2) / size as f64;
     let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+    // Adding 0 turns -0 into 0.
     [-margin, margin].map(|margin| rounded((share + pull / 2.0 + margin) / (1.0 + pull), 4) + 0.0)
 }
 
 /// The chance of differences this far from 0 if their true mean is 0. If they are all alike, t would
 /// claim certainty, so only their sign counts.
 pub(super) fn t_test(differences: &[f64]) -> f64 {
-    let Sample { size, mean, standard_error } = Sample::of(differences);
-    if standard_error == 0.0 {
-        return sign_test(differences);
+    match mean_and_error(differences) {
+        (mean, Some(error)) if error > 0.0 => {
+            let t = mean / error;
+            let freedom = (differences.len() - 1) as f64;
+            incomplete_beta(freedom / (freedom + t * t), freedom / 2.0, 0.5)
+        }
+        _ => sign_test(differences),
     }
-    let angle = (mean.abs() / standard_error).atan2((size as f64 - 1.0).sqrt());
-    (1.0 - t_within(angle, size - 1)).max(0.0)
 }
 
 /// The chance of signs this uneven if each were the toss of a coin. Zeros do not count.
 pub(super) fn sign_test(differences: &[f64]) -> f64 {
-    let count = |sign: f64| differences.iter().filter(|&it| it * sign > 0.0).count();
-    let (tosses, fewer) = (count(1.0) + count(-1.0), count(1.0).min(count(-1.0)));
-    let (mut tail, mut log_chance) = (0.0, -LN_2 * tosses as f64);
-    for heads in 0..=fewer {
-        tail += log_chance.exp();
-        log_chance += ((tosses - heads) as f64 / (heads + 1) as f64).ln();
+    let above = differences.iter().filter(|&&difference| difference > 0.0).count();
+    let below = differences.iter().filter(|&&difference| difference < 0.0).count();
+    if above == below {
+        return 1.0;
     }
+    let tail = incomplete_beta(0.5, above.max(below) as f64, above.min(below) as f64 + 1.0);
     (2.0 * tail).min(1.0)
 }
 
-/// The chance that Student's t lies within `±√freedom · tan(angle)`, by its finite series.
-fn t_within(angle: f64, freedom: usize) -> f64 {
-    let (sin, cos) = angle.sin_cos();
-    let is_odd = freedom % 2 == 1;
-    let (mut sum, mut term) = (0.0, if is_odd { cos } else { 1.0 });
-    for power in (freedom % 2..freedom - 1).step_by(2) {
-        sum += term;
-        term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
-    }
-    if is_odd { 2.0 / PI * (angle + sin * sum) } else { sin * sum }
+/// The value that Student's t lies within, but for a chance of [`ALPHA`].
+fn critical_t(freedom: usize) -> f64 {
+    let freedom = freedom as f64;
+    let half = freedom / 2.0;
+    let share = ALPHA.inv_inc_beta(half, 0.5, half.ln_beta(0.5));
+    (freedom * (1.0 - share) / share).sqrt()
 }
 
-fn critical_t(freedom: usize) -> f64 {
-    let (mut low, mut high) = (0.0, FRAC_PI_2);
-    for _ in 0..48 {
-        let middle = (low + high) / 2.0;
-        *(if t_within(middle, freedom) < 1.0 - ALPHA { &mut low } else { &mut high }) = middle;
-    }
-    low.tan() * (freedom as f64).sqrt()
+/// The regularised incomplete beta function, which gives the tails of t and of the binomial.
+fn incomplete_beta(x: f64, a: f64, b: f64) -> f64 {
+    x.inc_beta(a, b, a.ln_beta(b))
 }
 
 #[cfg(test)]
@@ -134,10 +121,11 @@ mod tests {
     #[test]
     fn a_few_alike_results_prove_nothing() {
         assert_eq!(
-            [&[][..], &[5.0], &[0.0; 9], &[1.0; 3]].map(|it| rounded(t_test(it), 9)),
+            [&[][..], &[5.0], &[0.0; 9], &[1.0; 3]].map(|seeds| rounded(t_test(seeds), 9)),
             [1.0, 1.0, 1.0, 0.25]
         );
         assert_eq!(Estimate::of_shares(&[1.0; 10]).interval, Some([0.7225, 1.0]));
+        assert_eq!(rounded(t_test(&[0.1; 7]), 9), 2.0 / 128.0);
         assert_eq!(Estimate::of(&[3.0]).interval, None);
     }
 }

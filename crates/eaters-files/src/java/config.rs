@@ -39,6 +39,18 @@ const INERT: [(&[&str], &str); 5] = [
     ),
 ];
 
+/// The settings of a map, unless the file is a config.
+pub fn parse_map<'s>(source: &'s Source<'s>) -> Result<Settings<'s>, FileError> {
+    let settings = Settings::parse(source)?;
+    let has = |block: &str| settings.under(format!("{block}.")).next().is_some();
+    if !has("cells") && ["general", "terminals", "players", "soar"].into_iter().any(has) {
+        let cause =
+            "this is a config, not a map: give it to --config, or open the map that it names";
+        return Err(FileError::new(&source.path, cause));
+    }
+    Ok(settings)
+}
+
 /// The game that a config names, if it can be read that far.
 pub fn game_of(file: &Path) -> Option<String> {
     let files = Files::default();

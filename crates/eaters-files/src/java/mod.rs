@@ -8,7 +8,7 @@ mod syntax;
 mod tokens;
 
 pub use self::{
-    config::{Common, find, game_of, parse_config, positive, warn_of_unused_keys},
+    config::{Common, find, game_of, parse_config, parse_map, positive, warn_of_unused_keys},
     grid::{object_file, objects_in, properties, read_cells},
     players::{Control, PlayerEntry, Seating, Start},
     settings::{Setting, Settings, Word},

@@ -6,7 +6,7 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 use axum::{
     Extension, Json, Router,
     body::Bytes,
-    extract::{DefaultBodyLimit, Path, State},
+    extract::{DefaultBodyLimit, Path, State, rejection::BytesRejection},
     http::{StatusCode, header},
     response::{
         IntoResponse, Redirect, Response,
@@ -86,8 +86,15 @@ async fn call<G: LabSupport>(State(server): Shared<G>, Json(call): Json<Call>) -
 async fn open<G: LabSupport>(
     State(server): Shared<G>,
     Path(name): Path<String>,
-    replay: Bytes,
+    replay: std::result::Result<Bytes, BytesRejection>,
 ) -> Result<Response> {
+    let replay = match replay {
+        Ok(replay) => replay,
+        Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            return Err(RequestError::ReplayTooLarge { name, mib: MAX_REPLAY_BYTES >> 20 });
+        }
+        Err(rejection) => return Ok(rejection.into_response()),
+    };
     blocking(move || server.open_replay(&name, &replay)).await
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Location;
 
-/// Marks a file that [`Agent::learnt_rules`](crate::Agent::learnt_rules) wrote.
+/// Marks a file that [`Agent::learnt`](crate::Agent::learnt) wrote.
 pub(crate) const LEARNT_HEADING: &str = "# Learnt Soar rules, format 1";
 
 /// The account of a file that loaded.

@@ -168,7 +168,7 @@ fn looking_changes_nothing_even_during_a_run() {
                 assert_eq!(agent.stuck().unwrap(), None);
             }
         });
-        (agent.take_printed(), agent.learnt_rules().unwrap())
+        (agent.take_printed(), agent.learnt().unwrap().text)
     };
     assert_eq!(trace(true), trace(false));
 }
@@ -205,7 +205,7 @@ fn what_was_learnt_can_be_sourced_again() {
         let agent = agent(&kernel, "a", "");
         agent.source(folder.path("agent.soar")).unwrap();
         run(&kernel, 20);
-        agent.learnt_rules().unwrap()
+        agent.learnt().unwrap().text
     };
     assert_says(&learnt, &["# Learnt Soar rules, format 1\n", "sp {value", ":chunk"]);
     assert!(!learnt.contains("= 0)") && !learnt.contains("sp {pay"), "{learnt}");
@@ -215,7 +215,7 @@ fn what_was_learnt_can_be_sourced_again() {
         agent.source(folder.write("all.soar", format!("source agent.soar\n{learnt}"))).unwrap();
     assert_eq!((loaded.rules, loaded.replaced, loaded.warnings), (9, vec![], vec![]));
     let values = |text: &str| text.lines().find(|line| line.contains(" = ")).unwrap().to_owned();
-    assert_eq!(values(&agent.learnt_rules().unwrap()), values(&learnt));
+    assert_eq!(values(&agent.learnt().unwrap().text), values(&learnt));
 }
 
 #[test]

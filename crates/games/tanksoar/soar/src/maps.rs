@@ -92,7 +92,7 @@ pub(crate) fn read(source: &Source<'_>, mut rules: Rules) -> Result<Setup, FileE
 }
 
 fn read_java(source: &Source<'_>, rules: &mut Rules) -> Result<Map, FileError> {
-    let settings = Settings::parse(source)?;
+    let settings = java::parse_map(source)?;
     let side = settings.require("cells.size", "16")?.word()?.number(1..=Board::MAX_SIDE)?;
     let legend = read_legend(&settings, rules)?;
     let edges = [0, side as i32 - 1];

@@ -4,21 +4,20 @@
 //! chain of conditions joined by variables such as `<i*1>`, and the order is the matcher's own.
 
 mod display;
+mod learnt;
 pub(crate) mod parse;
 pub(crate) mod sample;
 mod syntax;
 
-use std::collections::HashSet;
-use std::{fmt, fs, io};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::learnt::{Learnt, Omission};
 pub use self::syntax::{Action, Condition, Make, Pattern, PreferenceKind, Relation, Term, Test};
 use crate::error::{Error, Location, Result};
 use crate::kernel::agent::Agent;
 use crate::kernel::session::WATCH_RULES;
-use crate::shell::listing::split_rules;
-use crate::shell::loaded::LEARNT_HEADING;
 use crate::syntax::lexer;
 use crate::syntax::statement::quote;
 
@@ -132,9 +131,6 @@ impl Rule {
     }
 }
 
-/// Soar opens semantic memory when it is first used, and till then neither exports nor clears it.
-const OPEN_SMEM: &str = "smem --stats";
-
 impl Agent {
     /// The names of its rules, chunks included, in alphabetical order.
     ///
@@ -178,46 +174,6 @@ impl Agent {
     /// If Soar has failed.
     pub fn rules(&self) -> Result<Vec<Rule>> {
         self.print_rules(LASTING)
-    }
-
-    /// What it has learnt, as the text of a Soar file: its reinforcement-learning rules with their
-    /// present values, to six decimals, its chunks, and its semantic memory unless that is
-    /// in a file. Source it after the agent's own files. A line that starts with `# Not saved:` names
-    /// each thing that it has learnt and that cannot be written as text.
-    ///
-    /// # Errors
-    /// If Soar has failed.
-    pub fn learnt_rules(&self) -> Result<String> {
-        let printed = self.host("print --full --rl --chunks")?;
-        let mut seen = HashSet::new();
-        let rules: Vec<_> =
-            split_rules(&printed).filter(|(name, _)| seen.insert(name.clone())).collect();
-        let mut text = format!("{LEARNT_HEADING}\n# Source this after the agent's own rules.\n");
-        text.extend(rules.iter().rev().flat_map(|(_, rule)| ["\n", rule, "\n"]));
-        Ok(text + &self.learnt_memories()?)
-    }
-
-    fn learnt_memories(&self) -> Result<String> {
-        let is_in_memory = |memory| self.has_setting(&format!("{memory} --get database"), "memory");
-        let mut text = String::new();
-        if self.has_setting("epmem --get learning", "on")? && is_in_memory("epmem")? {
-            text += "\n# Not saved: episodic memory. To keep it, use `epmem --set database file` and `epmem --set path`.\n";
-        }
-        if self.state.uses_smem.get() && is_in_memory("smem")? {
-            let failed =
-                |cause: io::Error| Error::Command(format!("cannot save semantic memory: {cause}"));
-            let folder = tempfile::tempdir().map_err(failed)?;
-            let file = folder.path().join("smem.soar");
-            self.host(OPEN_SMEM)?;
-            self.host(&format!("smem --export {}", quote(&file.to_string_lossy())))?;
-            let facts = fs::read(&file).map_err(failed)?;
-            if facts.contains(&b'(') {
-                // The facts that the agent's own files add are among these.
-                text += &format!("\n{OPEN_SMEM}  # This opens it, so that it can be cleared.\n");
-                text.extend(["smem --clear\n", &String::from_utf8_lossy(&facts)]);
-            }
-        }
-        Ok(text)
     }
 
     pub(crate) fn rule_ref(&self, name: &str) -> RuleRef {

@@ -15,7 +15,7 @@ const MAX_IDS: usize = 2 * Board::MAX_KINDS;
 type Legend = Vec<(String, Option<KindId>)>;
 
 pub(crate) fn read(source: &Source<'_>) -> Result<Map, FileError> {
-    let settings = Settings::parse(source)?;
+    let settings = java::parse_map(source)?;
     let size = settings.require("cells.size", "17")?;
     let side = size.word()?.number(1..=Board::MAX_SIDE)?;
     let mut map = Map::from(Board::new(side, side).map_err(|cause| size.error(cause))?);
