@@ -42,7 +42,7 @@ impl fmt::Display for Annotation<'_> {
             ("file", self.file.map(from_repository)),
             ("line", self.line.map(|line| line.to_string())),
             ("col", self.column.map(|column| column.to_string())),
-            ("title", Some(output::readable(self.title))),
+            ("title", Some(eaters_classroom::printable(self.title))),
         ];
         let properties = properties.into_iter().filter_map(|(name, value)| {
             Some(format!("{name}={}", escaped(&value?).replace(':', "%3A").replace(',', "%2C")))
@@ -51,7 +51,7 @@ impl fmt::Display for Annotation<'_> {
             Level::Error => "error",
             Level::Warning => "warning",
         };
-        let message = escaped(&output::readable(self.message));
+        let message = escaped(&eaters_classroom::printable(self.message));
         write!(f, "::{command} {}::{message}", properties.collect::<Vec<_>>().join(","))
     }
 }

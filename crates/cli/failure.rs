@@ -64,7 +64,7 @@ impl Failure {
     pub(crate) fn exit(self) -> ! {
         let (status, message) = match self {
             Self::ReaderLeft => std::process::exit(0),
-            Self::Check(message) => (1, crate::output::readable(&message)),
+            Self::Check(message) => (1, eaters_classroom::printable(&message)),
             Self::Input(message) => (2, message),
         };
         let label = console::style("error:").for_stderr().red().bold();

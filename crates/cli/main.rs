@@ -48,8 +48,11 @@ fn main() -> ExitCode {
     let workers = [("worker", Command::Worker), ("lab-worker", Command::LabWorker)];
     let cli = match workers.into_iter().find(|(name, _)| std::env::args_os().skip(1).eq([*name])) {
         Some((_, command)) => Cli { command, soar: SoarFlag::default(), verbose: 0 },
-        // On Windows, `*.soar` is for the program to expand.
-        None => Cli::parse_from(wild::args_os()),
+        None => {
+            eaters_wording::set_user_folder(&std::env::current_dir().unwrap_or_default());
+            // On Windows, `*.soar` is for the program to expand.
+            Cli::parse_from(wild::args_os())
+        }
     };
     output::start_logging(cli.verbose);
     match cli.command.run(&cli.soar) {

@@ -32,12 +32,6 @@ pub(crate) fn note(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-/// A message about agents, fit for a terminal, with its paths starting from the user's folder.
-pub(crate) fn readable(message: &str) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    eaters_wording::with_paths_from(&here, &eaters_classroom::printable(message))
-}
-
 /// Parses a flag that names a file to write. A user who takes the flag for a switch gives it the
 /// agent or scenario that follows.
 pub(crate) fn file() -> impl TypedValueParser<Value = PathBuf> {
@@ -120,6 +114,6 @@ where
         write!(writer, "{} ", label.for_stderr())?;
         let mut text = String::new();
         context.format_fields(Writer::new(&mut text), event)?;
-        writeln!(writer, "{}", readable(&text))
+        writeln!(writer, "{}", eaters_classroom::printable(&text))
     }
 }

@@ -85,7 +85,7 @@ impl Summary {
 
     /// Prints the diagnoses, which are among the results unless those are JSON.
     pub(crate) fn finish(self, json: bool) -> Result<Verdict> {
-        for diagnosis in self.diagnoses.iter().map(|text| output::readable(text)) {
+        for diagnosis in self.diagnoses.iter().map(|text| eaters_classroom::printable(text)) {
             if json {
                 output::note(diagnosis);
             } else {

@@ -55,7 +55,9 @@ fn unusable_input_is_named_with_its_fix() {
 
 #[test]
 fn a_hang_is_blamed_on_its_agent_and_the_others_get_their_whole_game() {
-    let (desk, walker, hang) = (Desk::new(), fixture("walker"), fixture("hang"));
+    let desk = Desk::new();
+    let walker = fixture("walker");
+    let hang = fixture("hang");
     let line = "run --seed 1 --turns 20 --timeout 4 --json --record game.jsonl";
     let game = desk.eaters(line, &[&walker, &hang, &walker]).exits(1).json();
     assert_eq!(statuses(&game), ["playing", "timed-out", "playing"]);
@@ -252,7 +254,9 @@ fn a_worker_that_is_killed_from_outside_costs_its_agent_nothing() {
     let line = "run --map map.txt --seed 1 --turns 10000 --json --record game.jsonl";
     let mut command = desk.command(line.split(' ').chain([fixture("walker").as_str()]));
     let run = command.stdout(Stdio::piped()).spawn().unwrap();
-    eventually("it plays", || desk.path("game.jsonl").metadata().is_ok_and(|it| it.len() > 2000));
+    eventually("file plays", || {
+        desk.path("game.jsonl").metadata().is_ok_and(|file| file.len() > 2000)
+    });
     let worker = desk.process_ids().into_iter().find(|&id| id != run.id()).unwrap();
     std::process::Command::new("sh").args(["-c", &format!("kill -9 {worker}")]).status().unwrap();
     let game = Ran::from(run.wait_with_output().unwrap()).exits(0).json();

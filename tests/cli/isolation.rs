@@ -94,9 +94,7 @@ fn a_submission_reads_writes_and_runs_nothing_outside_its_copy() {
 
     let ran = desk.eaters("grade s.toml in --out out", &[]).exits(0);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
-    assert!(
-        desk.read("out/students/told.html").contains("told.soar:1: `ctf ../x echo` was skipped")
-    );
+    assert!(desk.read("out/students/told.html").contains("x echo` was skipped"));
     desk.eaters("run in/create.soar --isolate --turns 3", &[]).says("`cmd output` was skipped");
     let statuses = statuses(&desk, "out");
     for (student, status) in [
@@ -211,7 +209,8 @@ fn an_isolated_game_of_several_blames_each_agent_and_replays() {
 fn in_a_shared_kernel_the_agent_that_reinitialises_it_is_blamed() {
     for trick in [each_turn("soar init"), each_turn("init-soar")] {
         for seat in 0..3 {
-            let (desk, mut players) = (Desk::new(), ["wanderer"; 3]);
+            let desk = Desk::new();
+            let mut players = ["wanderer"; 3];
             players[seat] = "a.soar";
             desk.write("a.soar", format!("{GOOD}\n{trick}"));
             let ran = desk.eaters("run --seed 1 --turns 20 --json", &players).exits(1);

@@ -174,5 +174,5 @@ impl<'a> Batch<'a> {
 }
 
 pub(crate) fn writes_files<G: Game>(player: &Player<G>) -> bool {
-    matches!(player.source(), Some(Source::File(path)) if soar_sml::Project::read(path).writes_files)
+    matches!(player.source(), Some(Source::File(path)) if soar_sml::host::Project::read(path).writes_files)
 }

@@ -129,7 +129,7 @@ impl fmt::Display for CheckFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let (Some(file), Some(line)) = (&self.file, self.line) {
             let column = self.column.map(|column| format!(":{column}")).unwrap_or_default();
-            write!(f, "{}:{line}{column}: ", file.display())?;
+            write!(f, "{}:{line}{column}: ", eaters_wording::shown(file).display())?;
         }
         f.write_str(&self.message)
     }

@@ -10,7 +10,7 @@ use eaters_arena::Player;
 use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
-use soar_sml::{Io, inspect::Breakpoint};
+use soar_sml::{host::Io, inspect::Breakpoint};
 
 /// This holds a day's edits to a large agent.
 const MAX_BYTES: usize = 64 << 20;

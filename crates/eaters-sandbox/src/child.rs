@@ -113,12 +113,12 @@ impl Child {
     /// Starts a child, and tells it its `role`. The child removes its own scratch folder if this
     /// process dies, but an empty or nearly empty one may be left if both die at once.
     pub fn spawn(program: &Program, role: &str) -> Result<(Self, Replies), SpawnError> {
-        Self::start(ScratchFolder::unguarded_in(&env::temp_dir()), false, program, role)
+        Self::start(ScratchFolder::unguarded_in(&env::temp_dir()), None, program, role)
     }
 
     /// Starts a child that will copy somebody's files, of which nothing may ever be left behind.
     pub fn spawn_guarded(program: &Program, role: &str) -> Result<(Self, Replies), SpawnError> {
-        Self::start(ScratchFolder::new(), false, program, role)
+        Self::start(ScratchFolder::new(), None, program, role)
     }
 
     /// Starts another child like this process, whose scratch folder is inside this one's.
@@ -126,15 +126,20 @@ impl Child {
         let path = env::current_exe().map_err(SpawnError::OwnProgram)?;
         let program = Program::new(path, env::args_os().skip(1));
         let _held = hold_scratch();
-        Self::start(ScratchFolder::unguarded_in(parent.scratch()), true, &program, role)
+        Self::start(ScratchFolder::unguarded_in(parent.scratch()), Some(parent), &program, role)
     }
 
     fn start(
         scratch: io::Result<ScratchFolder>,
-        is_nested: bool,
+        own_parent: Option<&Parent>,
         program: &Program,
         role: &str,
     ) -> Result<(Self, Replies), SpawnError> {
+        let is_nested = own_parent.is_some();
+        let user_folder = match own_parent {
+            Some(parent) => parent.user_folder().to_owned(),
+            None => env::current_dir().unwrap_or_default(),
+        };
         let scratch = scratch.map_err(SpawnError::Scratch)?;
         let failed = |cause| SpawnError::Program { path: program.path.clone(), cause };
         let marker = format!("{:016x}", RandomState::new().hash_one(()));
@@ -143,6 +148,7 @@ impl Child {
             role: role.to_owned(),
             marker: marker.clone(),
             scratch: scratch.path().to_owned(),
+            user_folder: user_folder.to_string_lossy().into_owned(),
             is_nested,
         });
         let hello = hello.map_err(|cause| SpawnError::Scratch(cause.into()))?;

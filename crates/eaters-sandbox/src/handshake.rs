@@ -15,6 +15,8 @@ pub(super) struct Hello {
     /// This starts every later message, either way. An agent can write to the same pipes.
     pub(super) marker: String,
     pub(super) scratch: PathBuf,
-    /// Its parent is itself a child, which ends it and removes its scratch folder with its own.
+    /// The folder in which the user started the program, or as near to that as Unicode allows.
+    pub(super) user_folder: String,
+    /// Whether its parent is itself a child, which ends it and removes its scratch folder with its own.
     pub(super) is_nested: bool,
 }

@@ -48,6 +48,11 @@ impl Parent {
         &self.hello.role
     }
 
+    /// The folder in which the user started the program.
+    pub fn user_folder(&self) -> &Path {
+        Path::new(&self.hello.user_folder)
+    }
+
     /// The watchdog of this process.
     pub fn watchdog(&self) -> &Arc<Watchdog> {
         &self.watchdog

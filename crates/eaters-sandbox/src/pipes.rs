@@ -75,7 +75,8 @@ impl Pipes {
         thread::Builder::new().spawn(write)?;
         thread::Builder::new()
             .spawn(move || chunks(from_stdout).try_for_each(|chunk| outputs.send(chunk)))?;
-        let (tail, mut room) = (Arc::clone(&errors), MAX_LOG_BYTES);
+        let tail = Arc::clone(&errors);
+        let mut room = MAX_LOG_BYTES;
         thread::Builder::new().spawn(move || {
             for chunk in chunks(from_stderr) {
                 save(&mut log, &mut room, &chunk);

@@ -1,8 +1,9 @@
 //! Helpers for messages to people, shared by every crate that reads what users write.
 
+mod paths;
 pub mod shell;
 
-use std::path::Path;
+pub use paths::{set_user_folder, shown};
 
 /// The candidate that `word` is most likely a typo for, if any is close and none is the same.
 /// Letter case, hyphens, underscores and spaces count for nothing.
@@ -52,41 +53,9 @@ pub fn counted(count: impl ToString, thing: &str) -> String {
     }
 }
 
-/// `message` with each path that lies in `folder` starting from there, unless that is the root.
-pub fn with_paths_from(folder: &Path, message: &str) -> String {
-    if folder.parent().is_none() {
-        return message.to_owned();
-    }
-    let prefix = folder.join("").display().to_string();
-    let (mut text, mut copied) = (String::new(), 0);
-    for (start, _) in message.match_indices(&prefix) {
-        let is_in_path = |c: char| c.is_alphanumeric() || "/\\._-~".contains(c);
-        if !message[..start].ends_with(is_in_path) {
-            text += &message[copied..start];
-            copied = start + prefix.len();
-        }
-    }
-    text + &message[copied..]
-}
-
 #[cfg(test)]
 mod tests {
-    use std::path::MAIN_SEPARATOR_STR;
-
     use super::*;
-
-    #[test]
-    fn only_paths_that_start_in_the_folder_are_shortened() {
-        let native = |text: &str| text.replace('/', MAIN_SEPARATOR_STR);
-        for (folder, message, short) in [
-            ("/lab", "/lab/a.soar:1: (/lab/lab/b.soar)", "a.soar:1: (lab/b.soar)"),
-            ("/lab", "cannot read `/lab/a.soar`", "cannot read `a.soar`"),
-            ("/lab", "/old/lab/a.soar and /lab2/a.soar", "/old/lab/a.soar and /lab2/a.soar"),
-            ("/", "/lab/a.soar", "/lab/a.soar"),
-        ] {
-            assert_eq!(with_paths_from(native(folder).as_ref(), &native(message)), native(short));
-        }
-    }
 
     #[test]
     fn typos_are_near_and_other_words_are_not() {

@@ -185,7 +185,7 @@ impl<'a> Checked<'a> {
 
     fn print(&self) -> Result {
         for finding in self.all() {
-            output::print(output::readable(&finding.to_string()))?;
+            output::print(eaters_classroom::printable(&finding.to_string()))?;
         }
         let agent = printable(self.agent);
         for game in each_game!(Other => Other::INFO) {

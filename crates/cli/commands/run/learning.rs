@@ -7,7 +7,7 @@ use std::{
 
 use eaters_arena::{Player, Source, WorkerHandle};
 use eaters_game::{Game, Seat};
-use soar_sml::{Project, quote, rule::Learnt};
+use soar_sml::{host::Project, quote, rule::Learnt};
 
 use crate::{
     failure::{Failure, Result},

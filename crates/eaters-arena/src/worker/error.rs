@@ -9,7 +9,7 @@ use crate::{error::PlayError, process::Death};
 /// Why a worker could not play a game. Another try, or another machine, may do better.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum WorkerError {
-    /// Its process could not be started, for this reason.
+    /// The worker's process could not be started, for this reason.
     #[error("{0}")]
     NotStarted(String),
     /// The job could not be written as JSON, as when a path in it is not Unicode.
@@ -35,7 +35,7 @@ pub enum WorkerError {
     /// An operator, or a system short of memory, ended its process.
     #[error("a worker was killed from outside")]
     Killed,
-    /// Its process ended before any agent was at work.
+    /// The worker's process ended before any agent was at work.
     #[error("a worker ended with {exit}. {last_output}")]
     Ended {
         /// How it ended.
@@ -43,10 +43,10 @@ pub enum WorkerError {
         /// The last line that it wrote.
         last_output: String,
     },
-    /// Its process died, and no agent can be left out to let the game go on.
+    /// The worker's process died, and no agent can be left out to let the game go on.
     #[error("{}", .0.finding())]
     Died(Death),
-    /// Its process died again although the agents to blame had been left out.
+    /// The worker's process died again although the agents to blame had been left out.
     #[error("a worker keeps dying. {}", .0.finding())]
     KeepsDying(Death),
     /// An opponent broke during the training of an agent that is kept from game to game.

@@ -139,7 +139,7 @@ pub enum Event<G: Game> {
     Printed {
         /// The agent's seat.
         seat: Seat,
-        /// Its name in the game.
+        /// The agent's name in the game.
         name: String,
         /// The text, which need not be whole lines.
         text: String,

@@ -72,7 +72,8 @@ impl WorkerPool {
         let items = items.into_iter();
         let threads = jobs.get().min(items.size_hint().1.unwrap_or(usize::MAX));
         let items = Mutex::new(items.enumerate());
-        let (items, work) = (&items, &work);
+        let items = &items;
+        let work = &work;
         thread::scope(|scope| {
             // Bounded, so that work waits for a slow reader rather than piling up.
             let (sender, results) = mpsc::sync_channel(threads);
@@ -87,7 +88,8 @@ impl WorkerPool {
                     }
                 });
             }
-            let (mut early, mut due) = (HashMap::new(), 0);
+            let mut early = HashMap::new();
+            let mut due = 0;
             for (index, result) in results {
                 early.insert(index, result);
                 while let Some(result) = early.remove(&due) {

@@ -27,6 +27,7 @@ pub fn serve() -> io::Result<()> {
     if parent.role() == probe::ROLE {
         return probe::serve(parent);
     }
+    eaters_wording::set_user_folder(parent.user_folder());
     let game = parent.role().parse().map_err(io::Error::other)?;
     let ended = with_game!(game, G => WorkerProcess::<G>::new(parent).serve());
     // If it failed because its parent has gone, the scratch folder must go before the process does.
@@ -171,7 +172,7 @@ impl<G: Game> WorkerProcess<G> {
         limited.map_err(|cause| WorkerError::NotLimited(cause.to_string()))
     }
 
-    /// With `replica`, this plays only one seat for a referee: see [`Task::PlaySeat`].
+    /// Plays a job. With `replica`, it plays only one seat for a referee: see [`Task::PlaySeat`].
     fn play(
         &mut self,
         job: &Job<G>,

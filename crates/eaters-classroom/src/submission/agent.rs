@@ -38,7 +38,7 @@ impl<'a> Agent<'a> {
         let mut agent = Self { history, entry, places, replacements: Vec::new(), doubt: None };
         let mut due = vec![entry];
         while let Some(id) = due.pop() {
-            for place in soar_sml::named_files(&agent.places[&id], &history.files[id].bytes) {
+            for place in soar_sml::host::named_files(&agent.places[&id], &history.files[id].bytes) {
                 if !is_absolute(&place)
                     && seen.insert(folded(&place))
                     && let Some(added) = agent.fill(place, id)

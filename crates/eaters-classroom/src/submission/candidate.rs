@@ -8,7 +8,7 @@ use std::{
 use eaters_arena::{Player, PlayerKind, Roster, Source};
 use eaters_game::{Game, PlayerError};
 use eaters_sandbox::ScratchFolder;
-use soar_sml::Project;
+use soar_sml::host::Project;
 
 use super::{Submission, Work, account::Account, error::SubmissionError, paths};
 use crate::digest::{digest, digest_of};
@@ -50,8 +50,7 @@ impl<G: Game> AgentUnderTest<G> {
 
     /// Why it did not load, with the cure if a file is there under another name.
     pub(crate) fn explain_load_error(&self, cause: &str) -> String {
-        let cause = self.with_short_paths(cause);
-        let Some(advice) = &self.account.advice else { return cause };
+        let Some(advice) = &self.account.advice else { return cause.to_owned() };
         let (first_line, rest) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
         format!("{first_line}. {advice}{rest}")
     }
@@ -62,11 +61,6 @@ impl<G: Game> AgentUnderTest<G> {
         let folder = Path::new(&self.argument);
         let path = if folder.is_dir() { folder.join(short) } else { short.to_owned() };
         path.components().filter(|part| *part != Component::CurDir).collect()
-    }
-
-    /// `message` with the agent's paths as its author knows them, which is the same on every run.
-    pub(crate) fn with_short_paths(&self, message: &str) -> String {
-        eaters_wording::with_paths_from(&self.base_folder, message)
     }
 }
 

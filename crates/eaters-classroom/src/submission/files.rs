@@ -56,7 +56,8 @@ impl Files {
             return Ok(());
         }
         let soar_files = self.by_path.iter().filter(|(path, _)| is_soar(path));
-        let sourced = soar_files.flat_map(|(path, bytes)| soar_sml::sourced_files(path, bytes));
+        let sourced =
+            soar_files.flat_map(|(path, bytes)| soar_sml::host::sourced_files(path, bytes));
         let mut needed = sourced.chain([self.entry.clone()]);
         if let Some(path) = needed.find(|path| self.by_path.contains_key(path) && !fits(path)) {
             let name = shortened(&with_slashes(&path), 60);

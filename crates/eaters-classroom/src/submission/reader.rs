@@ -38,7 +38,7 @@ pub(super) struct Unpacked {
 impl Unpacked {
     pub(super) fn new(path: PathBuf, own_path: PathBuf, bytes: Vec<u8>) -> Self {
         let sources = if is_soar(&path) {
-            soar_sml::sourced_files(Path::new("file"), &bytes)
+            soar_sml::host::sourced_files(Path::new("file"), &bytes)
         } else {
             Vec::new()
         };

@@ -126,9 +126,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         result.losses.push(Loss {
             player,
             game,
-            diagnosis: standings[seat]
-                .diagnosis()
-                .map(|it| table.seats[seat].1.with_short_paths(&it)),
+            diagnosis: standings[seat].diagnosis(),
             wall_bumps,
             idle_turns,
             repeat: self.repeat.map(|command| command.of(&table.job, &arguments)),

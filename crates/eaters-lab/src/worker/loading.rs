@@ -7,9 +7,7 @@ use eaters_game::{LabSupport, Seat};
 use eaters_wording::counted;
 use soar_sml::{Agent, quote};
 
-use super::{
-    Result, agent_named, name_of, player_state::Files, session::Session, with_relative_paths,
-};
+use super::{Result, agent_named, name_of, player_state::Files, session::Session};
 use crate::page::Origin;
 
 impl<G: LabSupport> Session<'_, G> {
@@ -105,7 +103,7 @@ impl<G: LabSupport> Session<'_, G> {
             report.findings.clear();
         }
         let remarks: Vec<_> =
-            report.findings.iter().chain(&report.warnings).map(with_relative_paths).collect();
+            report.findings.iter().chain(&report.warnings).map(ToString::to_string).collect();
         let name = name_of(&self.game, seat);
         let known: HashSet<_> = self.scheduler.player(name).remarks.drain(..).collect();
         for remark in remarks.iter().filter(|remark| !known.contains(*remark)) {
@@ -116,7 +114,7 @@ impl<G: LabSupport> Session<'_, G> {
     }
 
     fn note_load_error(&mut self, name: &str, error: &str, files: Vec<PathBuf>) {
-        let error = with_relative_paths(&format_args!("{name} {error}"));
+        let error = format!("{name} {error}");
         self.scheduler.trace(name, Origin::Error, &error);
         self.scheduler.player(name).load_error = Some(error);
         self.scheduler.watch(name, Files::new(files));

@@ -9,12 +9,12 @@ mod scheduler;
 mod seating;
 mod session;
 
-use std::{env, io, rc::Rc, time::Duration};
+use std::{io, rc::Rc, time::Duration};
 
 use eaters_arena::{Match, with_game};
 use eaters_game::{LabSupport, Seat};
 use eaters_sandbox::{Parent, Request};
-use soar_sml::{Agent, Location};
+use soar_sml::Agent;
 
 use self::session::Session;
 use crate::{
@@ -70,16 +70,4 @@ fn agent_named<G: LabSupport>(game: &Match<G>, name: &str) -> Result<(Seat, Rc<A
 /// Every Soar agent in a match, with its seat.
 fn agents<G: LabSupport>(game: &Match<G>) -> impl Iterator<Item = (Seat, Rc<Agent>)> {
     game.players().filter_map(|(seat, _)| Some((seat, game.agent(seat)?)))
-}
-
-/// A line of a file, as the user would name it where the lab was started.
-fn relative_location(location: &Location) -> String {
-    let home = env::current_dir().unwrap_or_default();
-    let file = location.file.strip_prefix(home).unwrap_or(&location.file);
-    Location { file: file.to_owned(), line: location.line }.to_string()
-}
-
-/// A message with the paths in it as the user would type them where the lab was started.
-fn with_relative_paths(message: &impl ToString) -> String {
-    eaters_wording::with_paths_from(&env::current_dir().unwrap_or_default(), &message.to_string())
 }

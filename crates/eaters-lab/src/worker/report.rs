@@ -3,7 +3,7 @@
 use eaters_arena::{Match, Player, PlayerKind, Standing};
 use eaters_game::{LabSupport, Problem, Seat};
 
-use super::{Result, player_state::PlayerState, with_relative_paths};
+use super::{Result, player_state::PlayerState};
 use crate::page::{Controller, Note, PlayerCondition};
 
 /// How the player in a seat is doing, given its standing and what the worker remembers of it.
@@ -18,7 +18,7 @@ pub(super) fn condition<G: LabSupport>(
         standing.findings.iter().any(|finding| finding.problem == Problem::UnusedLinks);
     let of_rules = state.remarks.iter().map(|remark| Note { turn: None, message: remark.clone() });
     let of_play = (standing.findings.iter())
-        .map(|finding| Note { turn: finding.turn, message: with_relative_paths(finding) });
+        .map(|finding| Note { turn: finding.turn, message: finding.to_string() });
     let mut condition = PlayerCondition {
         findings: of_rules.chain(of_play).collect(),
         name: standing.name,

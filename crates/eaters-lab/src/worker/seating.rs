@@ -6,7 +6,7 @@ use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
 use soar_sml::Phase;
 
-use super::{Result, agents, name_of, seat_of, session::Session, with_relative_paths};
+use super::{Result, agents, name_of, seat_of, session::Session};
 use crate::{error::WorkerError, journal::OnLoadError, protocol::Update};
 
 impl<G: LabSupport> Session<'_, G> {
@@ -87,7 +87,7 @@ impl<G: LabSupport> Session<'_, G> {
                 let name = name_of(&self.game, seat).to_owned();
                 self.reload(&name)
             }
-            Err(error) => Err(WorkerError::NotSeated(vec![with_relative_paths(&error)])),
+            Err(error) => Err(WorkerError::NotSeated(vec![error.to_string()])),
         }
     }
 }

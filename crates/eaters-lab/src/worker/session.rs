@@ -11,7 +11,6 @@ use soar_sml::{CommandKind, Kernel, Library, Relay, RunEnd, inspect::Breakpoint}
 use super::{
     Result, agent_named, agents,
     scheduler::{Queued, Scheduler},
-    with_relative_paths,
 };
 use crate::{
     error::WorkerError,
@@ -43,6 +42,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
         let WorkerConfig { soar, folder, limits, debugger, settings, think } = config;
         std::env::set_current_dir(folder)?;
+        eaters_wording::set_user_folder(&std::env::current_dir()?);
         parent.watchdog().limit_memory(limits)?;
         let scheduler = Scheduler::new(parent, settings, limits);
         let kernel = Kernel::new(&Library::at(soar).map_err(eaters_arena::PlayError::from)?)?;
@@ -218,7 +218,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
     fn report_interrupts(&mut self) -> Result {
         let interrupts = self.game.take_interrupts()?;
         if !interrupts.is_empty() {
-            let sentences: Vec<_> = interrupts.iter().map(with_relative_paths).collect();
+            let sentences: Vec<_> = interrupts.iter().map(ToString::to_string).collect();
             self.scheduler.send(Update::Notice(sentences.join(" ")));
         }
         Ok(())

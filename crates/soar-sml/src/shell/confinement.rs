@@ -40,7 +40,7 @@ impl Confinement {
     }
 
     /// A path in the folder, as the agent's author knows it.
-    pub(super) fn shown(&self, real: &Path) -> PathBuf {
+    pub(super) fn named(&self, real: &Path) -> PathBuf {
         match (real.strip_prefix(&self.folder), &self.original) {
             (Ok(within), Some(original)) => original.join(within),
             (Ok(within), None) => within.to_owned(),
@@ -53,7 +53,7 @@ impl Confinement {
         if !cfg!(windows) && has_drive(path) {
             return None;
         }
-        let wanted = clean(self.shown(current).join(path));
+        let wanted = clean(self.named(current).join(path));
         let top = self.original.as_deref().unwrap_or(Path::new(""));
         self.joined(wanted.strip_prefix(top).ok()?)
     }
@@ -242,7 +242,7 @@ impl Shell<'_, '_> {
     }
 
     fn warn_of_namesake(&mut self, path: &Path, real: &Path) {
-        let own = self.shown(real);
+        let own = self.named(real);
         let own = if own.as_os_str().is_empty() { "top folder".as_ref() } else { own.as_path() };
         let message = format!(
             "{} is not among the agent's files, so its own {} is used. {OWN_FILES_ONLY}",

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use eaters_wording::shown;
+
 use super::access::Usage;
 use super::directory::Directories;
 use super::loaded::{LEARNT_HEADING, Loaded};
@@ -109,18 +111,18 @@ impl Shell<'_, '_> {
             return refuse("write `source` in full here, and then one file".to_owned());
         }
         let file = self.find(path, Usage::Source)?;
-        let shown = self.shown(&file);
+        let named = self.named(&file);
         let text = match self.read(&file) {
             Ok(text) => text,
             Err(_) if self.is_lost() => return Ok(()),
             Err(cause) => {
-                self.missing.push(shown.clone());
-                return refuse(format!("cannot read {}: {cause}", shown.display()));
+                self.missing.push(named.clone());
+                return refuse(format!("cannot read {}: {cause}", shown(&named).display()));
             }
         };
         let identity = fs::canonicalize(&file).unwrap_or_else(|_| file.clone());
         if self.stack.iter().any(|open| open.identity == identity) {
-            return refuse(format!("{} sources itself", shown.display()));
+            return refuse(format!("{} sources itself", shown(&named).display()));
         }
         if self.stack.len() == MAX_NESTING {
             return refuse(format!("files are nested more than {MAX_NESTING} deep"));
@@ -132,10 +134,10 @@ impl Shell<'_, '_> {
             self.agent.directories.borrow_mut().push(file.parent().unwrap_or(&file));
         }
         if text.contains(LEARNT_HEADING) {
-            self.learnt_files.insert(shown.clone());
+            self.learnt_files.insert(named.clone());
         }
-        self.loaded.files.push(shown.clone());
-        self.stack.push(OpenFile { location: Location { file: shown, line: 1 }, identity });
+        self.loaded.files.push(named.clone());
+        self.stack.push(OpenFile { location: Location { file: named, line: 1 }, identity });
         match document_format(&text) {
             Some(format) => {
                 let fault = Fault::at(0, format!("this file is {format} save it as UTF-8"));
@@ -174,9 +176,9 @@ impl Shell<'_, '_> {
         if exists {
             return Ok(());
         }
-        let shown = self.shown(&folder);
-        let reason = format!("there is no folder {}", shown.display());
-        self.missing.push(shown);
+        let named = self.named(&folder);
+        let reason = format!("there is no folder {}", shown(&named).display());
+        self.missing.push(named);
         if was_lost { Ok(()) } else { Err(Fault::at(0, reason).into()) }
     }
 
@@ -239,9 +241,9 @@ impl Shell<'_, '_> {
         }
         let Some(found) = paths::as_spelt_on_disk(&exact) else { return Ok(exact) };
         if found != exact && paths::composed(&found) != paths::composed(&exact) {
-            let shown = self.shown(&found);
-            let before = shown.components().count().saturating_sub(path.components().count());
-            let real: PathBuf = shown.components().skip(before).collect();
+            let named = self.named(&found);
+            let before = named.components().count().saturating_sub(path.components().count());
+            let real: PathBuf = named.components().skip(before).collect();
             let message = format!(
                 "there is no {}, so this loads {}, whose name differs in letter case",
                 path.display(),
@@ -252,10 +254,10 @@ impl Shell<'_, '_> {
         Ok(found)
     }
 
-    /// A real path, as messages give it.
-    pub(super) fn shown(&self, real: &Path) -> PathBuf {
+    /// A real path, as the agent's author knows it.
+    pub(super) fn named(&self, real: &Path) -> PathBuf {
         match self.agent.confinement.get() {
-            Some(confinement) => confinement.shown(real),
+            Some(confinement) => confinement.named(real),
             None => real.to_owned(),
         }
     }

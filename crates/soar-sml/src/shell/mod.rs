@@ -25,7 +25,7 @@ pub(crate) mod script;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use self::command::ResolvedCommand;
@@ -257,6 +257,11 @@ impl<'a, 'c> Shell<'a, 'c> {
     ) -> Result<String, Failure> {
         if let Some(answer) = keep_output(command) {
             return Ok(answer.to_owned());
+        }
+        // Soar would give the real folder, which is another on every run.
+        if matches!(command.name, "pwd" | "dirs") && self.is_confined() {
+            let folder = self.named(&self.agent.directories.borrow().current());
+            return Ok(Path::new(".").join(folder).display().to_string());
         }
         if self.speaker == Speaker::Trial && command.reaches_outside() {
             return Ok(String::new());

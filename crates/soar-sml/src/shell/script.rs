@@ -109,10 +109,14 @@ impl<'a> Reader<'a> {
         let path = self.base.join(&file);
         let refuse = |reason| ScriptError { location: named_at.clone(), reason };
         if self.open.contains(&file) || self.open.len() == MAX_NESTING {
-            return Err(refuse(format!("{} sources itself", path.display())));
+            return Err(refuse(format!(
+                "{} sources itself",
+                eaters_wording::shown(&path).display()
+            )));
         }
-        let text = paths::read(&path)
-            .map_err(|cause| refuse(format!("cannot read {}: {cause}", path.display())))?;
+        let text = paths::read(&path).map_err(|cause| {
+            refuse(format!("cannot read {}: {cause}", eaters_wording::shown(&path).display()))
+        })?;
         self.bytes += text.len();
         if self.bytes > MAX_BYTES || self.script.excerpts.len() > MAX_EXCERPTS {
             return Err(refuse("too many files are sourced, or too much text".to_owned()));

@@ -25,7 +25,8 @@ pub struct Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}: {}", self.file.display(), self.line, self.column, self.message)?;
+        let file = eaters_wording::shown(&self.file).display();
+        write!(f, "{file}:{}:{}: {}", self.line, self.column, self.message)?;
         for note in &self.notes {
             write!(f, "\n  {note}")?;
         }

@@ -153,6 +153,10 @@ fn what_is_refused_says_where_and_why() {
     run(&kernel, 1);
     assert_says(agent.take_skipped_commands().concat(), &["`cmd run` was skipped"]);
 
+    assert_eq!(
+        Path::new(&agent.execute("pushd lib; pwd; popd").unwrap().trim()),
+        Path::new("./lib")
+    );
     folder.write("own/b.soar", "source ../secret.soar");
     let error = agent.source("b.soar").unwrap_err().to_string();
     assert!(error.starts_with("b.soar:1: cannot read ../secret.soar"), "{error}");

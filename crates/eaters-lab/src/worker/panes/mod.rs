@@ -8,7 +8,7 @@ use eaters_game::{LabSupport, Seat};
 use soar_sml::{Agent, Identifier, inspect};
 
 use self::memory::{SEMANTIC_ROOT, Source, Walk};
-use super::{Result, player_state::PlayerState, relative_location, with_relative_paths};
+use super::{Result, player_state::PlayerState};
 use crate::{
     error::WorkerError,
     page::{Goal, Matches, Operators, Proposal, Tree},
@@ -78,7 +78,7 @@ fn operators(agent: &Agent, wanted: Option<Identifier>) -> Result<Operators> {
         state: chosen.state.to_string(),
         proposals: shown.map(|proposal| proposal_row(proposal, selected)).collect(),
         more: proposals.len().saturating_sub(MAX_PROPOSALS),
-        impasse: agent.stuck()?.as_ref().map(with_relative_paths),
+        impasse: agent.stuck()?.as_ref().map(ToString::to_string),
     })
 }
 
@@ -112,7 +112,7 @@ fn matches(agent: &Agent, wanted: &str) -> Result<Matches> {
     Ok(Matches {
         rules,
         complete: matches.complete(),
-        location: matches.rule.location.as_ref().map(relative_location),
+        location: matches.rule.location.as_ref().map(ToString::to_string),
         rule: matches.rule.name,
         conditions: matches.conditions.into_iter().map(|row| (row.condition, row.count)).collect(),
         first_failing: matches.first_failing,

@@ -9,7 +9,7 @@ use super::chunk;
 use crate::{
     page::{Firing, Matched, RuleRow, RuleSource, Rules, Why},
     protocol::RuleFilter,
-    worker::{Result, relative_location},
+    worker::Result,
 };
 
 /// The pane lists no more than this, and the search finds the others.
@@ -55,7 +55,7 @@ fn source(agent: &Agent, RuleSummary { rule, kind, .. }: &RuleSummary) -> Result
     let is_chunk = *kind == RuleKind::Chunk;
     Ok(RuleSource {
         name: rule.name.clone(),
-        location: rule.location.as_ref().map(relative_location),
+        location: rule.location.as_ref().map(ToString::to_string),
         text: agent.rule_text(&rule.name)?,
         learning: is_chunk.then(|| chunk::learning(agent, &rule.name)).transpose()?,
     })
@@ -97,7 +97,7 @@ fn firing(support: inspect::Support) -> Firing {
         text: matched.wme.map(|wme| wme.to_string()).or(matched.condition),
     });
     Firing {
-        location: support.rule.location.as_ref().map(relative_location),
+        location: support.rule.location.as_ref().map(ToString::to_string),
         rule: support.rule.name,
         preference: support.preference,
         is_persistent: support.is_persistent,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use eaters_arena::Match;
 use eaters_game::LabSupport;
 use eaters_sandbox::Outbox;
-use soar_sml::IoLog;
+use soar_sml::host::IoLog;
 
 use super::{
     Scheduler,

@@ -9,7 +9,7 @@ use std::{
 
 use eaters_arena::Match;
 use eaters_game::LabSupport;
-use soar_sml::IoLog;
+use soar_sml::host::IoLog;
 
 use super::keys::humans;
 use crate::{

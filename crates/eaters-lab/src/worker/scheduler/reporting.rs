@@ -14,7 +14,7 @@ use crate::{
     journal::Typed,
     page::Origin,
     protocol::{Report, Update},
-    worker::{Result, agent_named, agents, name_of, report, with_relative_paths},
+    worker::{Result, agent_named, agents, name_of, report},
 };
 
 impl<G: LabSupport> Scheduler<'_, G> {
@@ -179,7 +179,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         // Those with no turn come of loading, and the check has made them already.
         for finding in findings.iter().filter(|finding| finding.turn.is_some()) {
             if self.player(name).traced.insert((finding.problem, finding.turn)) {
-                self.trace(name, Origin::Finding, &with_relative_paths(finding));
+                self.trace(name, Origin::Finding, &finding.to_string());
             }
         }
     }
