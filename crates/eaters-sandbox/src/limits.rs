@@ -15,6 +15,9 @@ const MIN_REDUCED_LIMIT: Duration = Duration::from_millis(250);
 /// The clock allows this many times the CPU time. At `nice 19`, one busy neighbour costs 68 times.
 const CLOCK_FACTOR: u32 = 100;
 
+/// The CPU time after which the host is taken to hang, if it has done nothing but work on one agent.
+const HOST_LIMIT: Duration = Duration::from_secs(60);
+
 /// What a Soar agent may use. Its time is the CPU time that Soar spends on it, and any that it
 /// sleeps, so a busy machine costs it nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +96,8 @@ pub(super) struct Budget {
     /// These agents have the reduced limit for a turn.
     pub(super) reduced: Vec<usize>,
     accounts: HashMap<usize, Account>,
+    /// The CPU time since the host last made progress, if that is limited.
+    pub(super) host: Option<Duration>,
 }
 
 #[derive(Debug, Default)]
@@ -106,6 +111,14 @@ struct Account {
 impl Budget {
     pub(super) fn new(limits: Limits) -> Self {
         Self { limits, ..Self::default() }
+    }
+
+    /// Counts time in which no agent was at work.
+    pub(super) fn charge_host(&mut self, time: Time, has_progressed: bool) -> Option<Overrun> {
+        let used = self.host.as_mut()?;
+        *used = if has_progressed { Duration::ZERO } else { *used + time.own };
+        let limit = HOST_LIMIT.max(self.limits.turn);
+        (*used > limit).then_some(Overrun::Turn(limit))
     }
 
     pub(super) fn charge(&mut self, activity: Activity, time: Time) -> Option<Overrun> {
@@ -132,6 +145,19 @@ impl Budget {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_host_is_stopped_only_if_it_makes_no_progress() {
+        let time = Time { own: HOST_LIMIT * 2 / 5, clock: HOST_LIMIT };
+        let charge = |host, progress: [bool; 5]| {
+            let mut budget = Budget { host, ..Budget::default() };
+            progress.into_iter().find_map(|has_progressed| budget.charge_host(time, has_progressed))
+        };
+        let limited = Some(Duration::ZERO);
+        assert_eq!(charge(limited, [false; 5]), Some(Overrun::Turn(HOST_LIMIT)));
+        assert_eq!(charge(limited, [false, false, true, false, false]), None);
+        assert_eq!(charge(None, [false; 5]), None);
+    }
 
     #[test]
     fn the_clock_is_only_a_backstop() {

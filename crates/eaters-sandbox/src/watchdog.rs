@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     thread,
     time::Duration,
@@ -16,7 +16,7 @@ use std::{
 use walkdir::WalkDir;
 
 use crate::{
-    limits::{Budget, DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
+    limits::{Budget, DISK_MIB, Limits, MAX_NEW_FILES, Overrun, Time},
     os,
     parent::hold_scratch,
     stopwatch::Stopwatch,
@@ -94,6 +94,8 @@ pub struct Watchdog {
     now: AtomicU64,
     /// The activity that is in the file.
     written: AtomicU64,
+    /// Whether the activity has been set since the last tick.
+    has_progressed: AtomicBool,
     /// The file of the activity, until it is closed.
     file: Mutex<Option<File>>,
     folders: Mutex<BTreeSet<PathBuf>>,
@@ -111,6 +113,7 @@ impl Watchdog {
             scratch: scratch.to_owned(),
             now: AtomicU64::new(Activity::NONE),
             written: AtomicU64::new(Activity::NONE),
+            has_progressed: AtomicBool::new(false),
             file: Mutex::new(Some(file)),
             folders: Mutex::default(),
             budget: Mutex::default(),
@@ -138,6 +141,13 @@ impl Watchdog {
     /// [`reset`](Self::reset).
     pub fn reduce_limit(&self, agent: usize) {
         lock(&self.budget).reduced.push(agent);
+    }
+
+    /// Sets a generous limit on the host's own work between two calls of
+    /// [`set_activity`](Self::set_activity), until the next [`reset`](Self::reset). An agent can leave
+    /// Soar in a state in which diagnosing or destroying it never ends.
+    pub fn limit_host(&self) {
+        lock(&self.budget).host = Some(Duration::ZERO);
     }
 
     /// Limits the memory of this process. The system enforces that where it can, and the watchdog
@@ -170,6 +180,7 @@ impl Watchdog {
     pub fn set_activity(&self, activity: Option<Activity>) {
         let bits = activity.map_or(Activity::NONE, Activity::to_bits);
         self.now.store(bits, Ordering::Relaxed);
+        self.has_progressed.store(true, Ordering::Relaxed);
         // The host's own allocation may be the one that finds the memory gone, so the file goes on
         // naming the last agent.
         if activity.is_some() {
@@ -227,7 +238,10 @@ impl Watchdog {
             thread::sleep(TICK);
             let activity = Activity::from_bits(self.now.load(Ordering::Relaxed));
             let time = stopwatch.lap(activity.is_some());
-            let Some(activity) = activity else { continue };
+            let Some(activity) = activity else {
+                self.charge_host(time);
+                continue;
+            };
             let overrun = lock(&self.budget).charge(activity, time);
             if let Some(overrun) = overrun.or_else(|| self.memory_overrun()) {
                 self.abort_for(activity.to_bits(), overrun);
@@ -235,6 +249,16 @@ impl Watchdog {
             if tick % TICKS_PER_DISK_CHECK == 0 {
                 self.check_disk(activity.agent);
             }
+        }
+    }
+
+    fn charge_host(&self, time: Time) {
+        let has_progressed = self.has_progressed.swap(false, Ordering::Relaxed);
+        let overrun = lock(&self.budget).charge_host(time, has_progressed);
+        if let Some(overrun) = overrun
+            && self.written.load(Ordering::Relaxed) != Activity::NONE
+        {
+            self.abort(overrun);
         }
     }
 

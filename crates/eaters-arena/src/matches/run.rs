@@ -99,6 +99,7 @@ impl<G: Game> Match<G> {
     }
 
     fn play_turn(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
+        self.report_activity(None);
         self.advance()?;
         Ok(if go_on(self) { RunEnd::Completed } else { RunEnd::Stopped })
     }

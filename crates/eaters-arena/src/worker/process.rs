@@ -143,6 +143,7 @@ impl<G: Game> WorkerProcess<G> {
     fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), WorkerError> {
         let watchdog = self.parent.watchdog();
         watchdog.reset(job.limits);
+        watchdog.limit_host();
         // An agent that is known to run out of time must get as far as it did before.
         for Seat(agent) in deaths.iter().filter_map(|death| death.seat) {
             watchdog.excuse(agent);

@@ -81,8 +81,13 @@ pub(crate) fn start(
 ) -> Result<RunEnd> {
     let request = session.command_line(agent, &format!("{HOST}run {arguments}"))?;
     let _directory = KeepDirectory::new();
+    session.has_run.set(false);
     let (reply, end) = drive(session, request, pace, callback)?;
-    message::result(reply.node()).map(|_| end)
+    // Soar also marks a run as failed if the last command that a rule gave during it did fail.
+    if !session.has_run.get() {
+        message::result(reply.node())?;
+    }
+    Ok(end)
 }
 
 /// Sends a message that may run or reinitialise agents, and returns the reply.
@@ -166,6 +171,7 @@ impl Run<'_, '_> {
                 return;
             }
             Notice::RunStarts => {
+                self.session.has_run.set(true);
                 self.report_inits();
                 self.session.flush_input()
             }

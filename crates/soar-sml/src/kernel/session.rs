@@ -157,6 +157,8 @@ pub(crate) struct Session {
     pub(crate) route: InputRoute,
     /// A call that may run the agents is in progress.
     pub(crate) busy: Cell<bool>,
+    /// That call has got as far as running them.
+    pub(super) has_run: Cell<bool>,
     /// The host has asked that call to stop.
     pub(crate) stopping: Cell<bool>,
     /// An agent has come to a breakpoint in that call.
@@ -186,6 +188,7 @@ impl Session {
             version: String::new(),
             route: InputRoute::Messages,
             busy: Cell::default(),
+            has_run: Cell::default(),
             stopping: Cell::default(),
             at_breakpoint: Cell::default(),
             between_decisions: Cell::default(),

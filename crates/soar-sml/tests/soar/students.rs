@@ -126,3 +126,12 @@ fn a_hundred_rounds_of_init_and_reload_each_play_as_a_fresh_agent_does() {
         }
     }
 }
+
+#[test]
+fn a_rules_command_that_fails_does_not_fail_the_run() {
+    let kernel = kernel();
+    let agent =
+        agent(&kernel, "a", "sp {r (state <s> ^superstate nil) --> (write (cmd nonsense))}");
+    assert_eq!(agent.run_unattended(3).unwrap().0, 3);
+    assert_says(agent.take_printed(), &["No such command: nonsense"]);
+}
