@@ -95,7 +95,8 @@ fn a_submission_reads_writes_and_runs_nothing_outside_its_copy() {
     let ran = desk.eaters("grade s.toml in --out out", &[]).exits(0);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     assert!(desk.read("out/students/told.html").contains("x echo` was skipped"));
-    desk.eaters("run in/create.soar --isolate --turns 3", &[]).says("`cmd output` was skipped");
+    desk.write("a.soar", format!("{GOOD}\n{}", each_turn("load library x")));
+    desk.eaters("run a.soar --isolate --turns 3", &[]).says("`cmd load` was skipped");
     let statuses = statuses(&desk, "out");
     for (student, status) in [
         ("honest", "passed"),
