@@ -357,3 +357,19 @@ fn no_copy_of_a_submission_outlives_the_death_of_both_program_and_worker() {
     grade.wait().unwrap();
     crate::support::eventually("the copies are removed", || desk.scratch_folders() == 0);
 }
+
+#[test]
+fn a_log_or_database_in_an_empty_folder_or_outside_costs_no_points() {
+    let desk = Desk::new();
+    desk.write("s.toml", CASE);
+    for (student, commands) in [
+        ("log", "output log logs/run.log"),
+        ("entered", "pushd logs\noutput log run.log\npopd"),
+        ("database", "smem --set database file\nsmem --set path db/a.db\nsmem --add {(<a> ^b c)}"),
+        ("outside", "output log C:/Users/jo/run.log\noutput log --add hello\noutput log --close"),
+    ] {
+        desk.write(&format!("in/{student}.soar"), format!("{commands}\n{GOOD}"));
+    }
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(Vec::from_iter(statuses(&desk, "out").values()), ["passed"; 4]);
+}

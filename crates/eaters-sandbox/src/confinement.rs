@@ -47,7 +47,7 @@ mod linux {
     /// Says whether the kernel has Landlock.
     pub(super) fn limit_files(folder: &Path, readable: &[PathBuf]) -> Result<bool, RulesetError> {
         let ordinary = make_bitflags!(AccessFs::{
-            ReadFile | ReadDir | WriteFile | Truncate | MakeReg | RemoveFile
+            ReadFile | ReadDir | WriteFile | Truncate | MakeDir | MakeReg | RemoveFile
         });
         let status = Ruleset::default()
             .handle_access(AccessFs::from_all(ABI::V5))?

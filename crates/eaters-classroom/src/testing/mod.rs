@@ -256,20 +256,12 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
     ) -> Report {
         let mut cases = self.in_order(results);
         for case in &mut cases {
-            if let Some(diagnosis) = &mut case.diagnosis {
-                *diagnosis = match case.error {
-                    Some(CaseError::DidNotLoad) => agent.explain_load_error(diagnosis),
-                    _ => agent.with_short_paths(diagnosis),
-                };
-            }
-            if let Some(game) = &mut case.game {
-                game.printed = agent.with_short_paths(&game.printed);
-            }
-            for check in &mut case.checks {
-                check.actual = agent.with_short_paths(&check.actual);
+            if let Some(diagnosis) = &mut case.diagnosis
+                && case.error == Some(CaseError::DidNotLoad)
+            {
+                *diagnosis = agent.explain_load_error(diagnosis);
             }
         }
-        let remarks = remarks.iter().map(|remark| agent.with_short_paths(remark)).collect();
         Report { title: self.scenario.title.clone(), cases, remarks, coverage: Coverage::default() }
     }
 

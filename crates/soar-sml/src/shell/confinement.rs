@@ -5,6 +5,7 @@
 //! Soar is then sent the words that were judged, quoted and under the host's own alias, and never
 //! the text that the agent wrote. No alias or quirk of parsing can make it read them differently.
 
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use path_clean::clean;
@@ -69,6 +70,15 @@ impl Confinement {
         let mut found = ends.filter_map(|end| as_spelt_on_disk(&self.joined(&end)?));
         let is_full = path.has_root() || has_drive(path);
         found.next().or_else(|| (usage == Usage::Enter && is_full).then(|| self.folder.clone()))
+    }
+
+    /// Makes a folder that is not there, if it may have been lost on the way from its author. An
+    /// upload keeps no folder that is empty, as one for logs often is.
+    pub(super) fn restore_folder(&self, folder: &Path) {
+        if self.original.is_none() {
+            // If this fails, so does whatever needs the folder.
+            let _ = fs::create_dir_all(folder);
+        }
     }
 
     fn joined(&self, within: &Path) -> Option<PathBuf> {
@@ -216,6 +226,11 @@ impl Shell<'_, '_> {
         };
         if Confinement::excludes(&real) || real == confinement.folder {
             return Err(OUTSIDE);
+        }
+        if usage != Usage::Read
+            && let Some(folder) = real.parent()
+        {
+            confinement.restore_folder(folder);
         }
         // A path with no `..` stays inside from any working directory. Soar's messages repeat it,
         // and on Windows Soar could not open a full path that has letters outside ASCII.

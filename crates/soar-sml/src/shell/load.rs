@@ -166,6 +166,9 @@ impl Shell<'_, '_> {
             Ok(folder) => folder.clone(),
             Err(_) => self.agent.directories.borrow().current(),
         };
+        if let Some(confinement) = self.agent.confinement.get() {
+            confinement.restore_folder(&folder);
+        }
         let exists = folder.is_dir();
         // The rest of a file is read for its errors, and a `popd` in it must find its `pushd`.
         if (exists && found.is_ok()) || !self.stack.is_empty() {

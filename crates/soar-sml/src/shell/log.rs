@@ -35,7 +35,10 @@ pub(super) fn execute(agent: &AgentState, command: &ResolvedCommand) -> Result<S
     let closes = command.has_option('c', "close");
     let refuse = |reason: &str| Err(Error::Command(reason.to_owned()));
     match words[..] {
-        _ if (adds || closes) && !log.is_open() => return refuse("no log is open"),
+        // The command with which a confined agent would have opened it may have been skipped.
+        _ if (adds || closes) && !log.is_open() && agent.confinement.get().is_none() => {
+            return refuse("no log is open");
+        }
         _ if closes => log.0 = None,
         _ if adds => log.write(format!("{}\n", words.join(" ")).as_bytes()),
         [] => {}

@@ -4,7 +4,7 @@ use soar_sml::{Agent, inspect::ChunkExplanation};
 
 use crate::{
     page::{Learning, LearntCondition, LearntFrom},
-    worker::{Result, relative_location},
+    worker::Result,
 };
 
 pub(super) fn learning(agent: &Agent, chunk: &str) -> Result<Learning> {
@@ -39,7 +39,7 @@ fn rules(agent: &Agent, explanation: &ChunkExplanation) -> Result<Vec<LearntFrom
         }
         rules.push(LearntFrom {
             name: firing.rule.name.clone(),
-            location: firing.rule.location.as_ref().map(relative_location),
+            location: firing.rule.location.as_ref().map(ToString::to_string),
             is_loaded: loaded.contains(&firing.rule.name),
             firings: 1,
             made_result: firing.made_result,
