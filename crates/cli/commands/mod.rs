@@ -44,10 +44,10 @@ pub(crate) enum Command {
         /// The shell.
         shell: clap_complete::Shell,
     },
-    /// WorkerPool Soar agents for another eaters process.
+    /// Host Soar agents for another eaters process.
     #[command(hide = true)]
     Worker,
-    /// WorkerPool the game of a lab.
+    /// Host the game of a lab.
     #[command(hide = true)]
     LabWorker,
 }

@@ -2,7 +2,8 @@
 //!
 //! A [`Child`] runs a [`Program`] and exchanges lines of JSON with its [`Parent`]. It has a
 //! [`ScratchFolder`], a [`Watchdog`] holds the agents in it to their [`Limits`], and it dies with its
-//! parent, taking whatever it has started with it. [`Pipes`] talk to a program of the user's.
+//! parent, taking whatever it has started with it. [`Pipes`] talk to a program of the user's, and a
+//! [`JsonProgram`] does so in lines of JSON.
 //!
 //! This crate is internal to eaters, and may change in any release.
 
@@ -10,6 +11,7 @@ mod child;
 mod confinement;
 mod exit;
 mod handshake;
+mod json_program;
 mod limits;
 mod os;
 mod parent;
@@ -23,6 +25,7 @@ pub use crate::{
     child::{Cause, Child, Program, Remains, Replies, SpawnError},
     confinement::confine,
     exit::Exit,
+    json_program::{CommandLine, FaultKind, JsonProgram, ProgramFault},
     limits::{DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
     os::{real_path, shell},
     parent::{Parent, die, hold_scratch},

@@ -47,12 +47,16 @@ pub enum NoAnswer {
 }
 
 /// A running program. Dropping it ends it.
-#[expect(missing_debug_implementations, reason = "a job object has none")]
+#[derive(Debug)]
 pub struct Pipes {
     child: Option<os::ProcessTree>,
-    input: Sender<String>,
+    /// The way to its standard input, until that is closed.
+    input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
     unread: Vec<u8>,
+    /// How many whole lines are in `unread`.
+    unread_lines: usize,
+    max_unread_bytes: usize,
     /// The end of its standard error.
     errors: Arc<Mutex<VecDeque<u8>>>,
     /// Closes once all of its standard error has been read.
@@ -90,22 +94,52 @@ impl Pipes {
 
         command.stdin(Stdio::from(stdin)).stdout(stdout).stderr(stderr);
         let child = Some(os::ProcessTree::spawn(&mut command)?);
-        Ok(Self { child, input, output, unread: Vec::new(), errors, errors_end })
+        Ok(Self {
+            child,
+            input: Some(input),
+            output,
+            unread: Vec::new(),
+            unread_lines: 0,
+            max_unread_bytes: MAX_UNREAD_BYTES,
+            errors,
+            errors_end,
+        })
+    }
+
+    /// Lets the program write this many bytes before that is a flood.
+    pub(crate) fn with_max_unread(mut self, bytes: usize) -> Self {
+        self.max_unread_bytes = bytes;
+        self
+    }
+
+    /// Sends text, and waits for nothing.
+    pub(crate) fn tell(&mut self, text: String) {
+        if let Some(input) = &self.input {
+            // A program that has closed its input may still answer.
+            let _ = input.send(text);
+        }
+    }
+
+    /// A line that came with the latest answer, after it.
+    pub(crate) fn spare_line(&mut self) -> Option<String> {
+        (self.unread_lines > 0).then(|| self.take_line())
     }
 
     /// Sends a turn's input, and waits for a line.
     pub fn ask(&mut self, input: String, limit: Duration) -> Result<String, NoAnswer> {
-        // A program that has closed its input may still answer.
-        let _ = self.input.send(input);
+        self.tell(input);
         let start = Instant::now();
         loop {
-            let lines = self.unread.iter().filter(|&&byte| byte == b'\n').count();
-            if lines > MAX_UNREAD_LINES || self.unread.len() > MAX_UNREAD_BYTES {
+            let lines = self.unread_lines;
+            if lines > MAX_UNREAD_LINES || self.unread.len() > self.max_unread_bytes {
                 return Err(NoAnswer::Flood);
             }
             let timeout = if lines > 0 { Duration::ZERO } else { limit };
             match self.output.recv_timeout(timeout.saturating_sub(start.elapsed())) {
-                Ok(chunk) => self.unread.extend(chunk),
+                Ok(chunk) => {
+                    self.unread_lines += chunk.iter().filter(|&&byte| byte == b'\n').count();
+                    self.unread.extend(chunk);
+                }
                 Err(_) if lines > 0 => return Ok(self.take_line()),
                 Err(RecvTimeoutError::Disconnected) if !self.unread.is_empty() => {
                     return Ok(self.take_line());
@@ -131,6 +165,13 @@ impl Pipes {
         }
     }
 
+    /// Closes the program's input, and ends the program unless it exits by itself in this time.
+    pub(crate) fn close_gently(&mut self, time: Duration) {
+        self.input = None;
+        self.end_within(time);
+        self.close();
+    }
+
     /// The last few lines of its standard error, made safe to print.
     pub fn stderr_tail(&self) -> Vec<String> {
         let mut errors = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
@@ -138,6 +179,7 @@ impl Pipes {
     }
 
     fn take_line(&mut self) -> String {
+        self.unread_lines = self.unread_lines.saturating_sub(1);
         let end = self.unread.iter().position(|&byte| byte == b'\n');
         let line: Vec<_> =
             self.unread.drain(..end.map_or(self.unread.len(), |end| end + 1)).collect();

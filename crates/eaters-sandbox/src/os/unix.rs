@@ -96,6 +96,7 @@ pub fn shell(line: &str) -> Command {
 }
 
 /// A bot's process, which stays in this process's group.
+#[derive(Debug)]
 pub(crate) struct ProcessTree(pub(crate) Child);
 
 impl ProcessTree {

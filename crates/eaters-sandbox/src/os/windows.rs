@@ -26,6 +26,7 @@ use windows_sys::Win32::{
 use crate::exit::Exit;
 
 /// A set of processes, which those that they start join too.
+#[derive(Debug)]
 struct Job(OwnedHandle);
 
 impl Job {
@@ -135,6 +136,7 @@ pub fn shell(line: &str) -> Command {
 }
 
 /// A bot's process. Anything that it starts before it is in its job ends with this process instead.
+#[derive(Debug)]
 pub(crate) struct ProcessTree(pub(crate) Child, Option<Job>);
 
 impl ProcessTree {
