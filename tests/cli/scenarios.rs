@@ -223,7 +223,8 @@ fn a_scenario_saved_on_windows_is_the_same() {
     let text =
         std::fs::read_to_string(repository("examples/labs/1-first-move/scenario.toml")).unwrap();
     let test = |text: &str| {
-        desk_with(text).eaters("test s.toml --agent greedy --json", &[]).exits(0).stdout
+        let solution = repository("examples/labs/1-first-move/solution.soar");
+        desk_with(text).eaters("test s.toml --json --agent", &[&solution]).exits(0).stdout
     };
     assert_eq!(test(&format!("\u{FEFF}{}", text.replace('\n', "\r\n"))), test(&text));
 }
