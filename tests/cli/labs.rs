@@ -39,11 +39,11 @@ impl Lab {
     }
 
     #[track_caller]
-    fn gives(&self, answer: &str, points: f64, seed: &str) {
-        let cases = self.test(answer, &["--seed", seed]);
+    fn gives(&self, answer: &str, points: f64, flags: &[&str]) {
+        let cases = self.test(answer, flags);
         let total = |key: &str| cases.iter().map(|case| case[key].as_f64().unwrap()).sum::<f64>();
         let totals = (total("points"), total("max_points"));
-        assert_eq!(totals, (points, 10.0), "{answer}, with seed {seed}: {cases:#?}");
+        assert_eq!(totals, (points, 10.0), "{answer}, with {flags:?}: {cases:#?}");
     }
 
     /// Asserts that the solution, and each answer that is built differently, gets full marks.
@@ -51,18 +51,20 @@ impl Lab {
     fn accepts(&self, game: &str, answers: &[&str]) {
         self.0.eaters("check solution.soar starter.soar --game", &[game]).exits(0);
         assert!(self.0.read("README.md").contains("## Tasks"));
-        self.gives("solution", 10.0, "1");
+        self.gives("solution", 10.0, &[]);
         for answer in answers {
             for seed in ["2", "3", "4"] {
-                self.gives(answer, 10.0, seed);
+                self.gives(answer, 10.0, &["--seed", seed]);
             }
         }
     }
 
     #[track_caller]
     fn gives_nothing_for_no_work(&self) {
-        for answer in ["empty", "starter", "stands-still", "halts"] {
-            self.gives(answer, 0.0, "1");
+        self.gives("starter", 0.0, &[]);
+        // These do the same in every game, so one game of each case is enough.
+        for answer in ["empty", "stands-still", "halts"] {
+            self.gives(answer, 0.0, &["--game-seed", "1"]);
         }
     }
 
@@ -89,7 +91,8 @@ fn the_first_move_lab_needs_each_task() {
     lab.tells("east-only", "turns corners", "Task 3");
     lab.tells("no-bonus-food", "eats bonus food too", "Task 3");
     lab.tells("no-choice", "chooses between two ways", "Task 4");
-    lab.gives("no-operator", 0.0, "1");
+    lab.gives("no-operator", 0.0, &[]);
+    lab.gives("idle-operator", 0.0, &[]);
 }
 
 #[test]
@@ -121,7 +124,7 @@ fn the_memory_lab_needs_each_task() {
     lab.tells("no-first-record", "remembers where it began", "record the first cell");
     lab.tells("no-exploring", "explores", "a cell with no record");
     lab.tells("no-backtracking", "backtracks", "Task 3");
-    lab.gives("follows-the-wall", 0.0, "1");
+    lab.gives("follows-the-wall", 0.0, &[]);
 }
 
 #[test]
@@ -156,7 +159,7 @@ fn the_learning_lab_needs_each_task() {
     lab.tells("rewards-the-score", "is rewarded with the change in its score", "Task 2");
     lab.tells("no-learning", "learns that the food is good", "turn learning on");
     lab.tells("no-exploiting", "learns that the food is bad", "take the best value");
-    lab.gives("fixed-preferences", 2.0, "1");
+    lab.gives("fixed-preferences", 2.0, &[]);
 }
 
 #[test]
@@ -174,8 +177,9 @@ fn the_look_ahead_lab_needs_each_task() {
     lab.tells("no-dead-end", "finds the way out of a cottage", "reject one");
     lab.tells("no-chunking", "walks straight out after practice", "Task 4");
     lab.tells("no-quiescence", "finds the way out of a house", "^quiescence t");
-    lab.gives("no-substates", 0.0, "1");
-    lab.gives("every-door", 0.0, "1");
+    lab.gives("no-substates", 0.0, &[]);
+    lab.gives("empty-substates", 0.0, &[]);
+    lab.gives("every-door", 0.0, &[]);
 }
 
 #[test]
@@ -191,8 +195,8 @@ fn the_semantic_memory_lab_needs_each_task() {
     lab.tells("no-asking", "gives a stranger water", "put a ^query");
     lab.tells("no-serving", "knows each regular", "serve the drink that is ^retrieved");
     lab.tells("no-water", "gives a stranger water", "after a ^failure");
-    lab.gives("working-memory", 0.0, "1");
-    lab.gives("every-drink", 0.0, "1");
+    lab.gives("working-memory", 0.0, &[]);
+    lab.gives("every-drink", 0.0, &[]);
 }
 
 #[test]
