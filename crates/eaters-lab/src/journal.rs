@@ -81,7 +81,7 @@ pub(crate) enum Unrepeatable {
     OutsideDebugger,
     #[error("over {} MiB of files have been loaded", MAX_BYTES >> 20)]
     TooManyFiles,
-    /// It holds what an agent did, such as "the rule clock uses `timestamp`".
+    /// It holds what an agent did, such as "the rule clock uses `timestamp`, and has fired".
     #[error("{0}")]
     Agent(String),
 }
@@ -143,7 +143,8 @@ pub(crate) struct Entry<G: LabSupport> {
     pub(crate) turn: u32,
     pub(crate) change: Change<G>,
     pub(crate) log: ChangeLog<G>,
-    unrepeatable: Option<Unrepeatable>,
+    /// Why it cannot be repeated beyond a point, with the turns that had been played by then.
+    unrepeatable: Option<(u32, Unrepeatable)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -154,8 +155,6 @@ pub(crate) struct Journal<G: LabSupport> {
     /// The index of the first entry after the one that began the present game.
     pub(crate) game_start: usize,
     pub(crate) checksums: Vec<Checksum>,
-    /// Whether the last entry's run is to stop sooner than it did.
-    pub(crate) is_cut_short: bool,
     bytes: usize,
 }
 
@@ -165,7 +164,6 @@ impl<G: LabSupport> Default for Journal<G> {
             entries: Vec::new(),
             game_start: 0,
             checksums: Vec::new(),
-            is_cut_short: false,
             bytes: 0,
         }
     }
@@ -178,20 +176,20 @@ impl<G: LabSupport> Journal<G> {
             *self = Self::default();
         }
         let unrepeatable =
-            matches!(change, Change::Outside).then_some(Unrepeatable::OutsideDebugger);
+            matches!(change, Change::Outside).then_some((turn, Unrepeatable::OutsideDebugger));
         self.entries.push(Entry { turn, change, log: ChangeLog::default(), unrepeatable });
     }
 
-    /// Adds to the log of the latest change.
-    pub(crate) fn log(&mut self, mut log: ChangeLog<G>) {
+    /// Adds to the log of the latest change, after this many turns.
+    pub(crate) fn log(&mut self, turn: u32, mut log: ChangeLog<G>) {
         let Some(entry) = self.entries.last_mut() else { return };
         if let Some(deed) = log.io.unrepeatable.take() {
-            entry.unrepeatable.get_or_insert(Unrepeatable::Agent(deed));
+            entry.unrepeatable.get_or_insert((turn, Unrepeatable::Agent(deed)));
         }
         self.bytes += log.io.size();
         if self.bytes > MAX_BYTES {
             log.io = Io::default();
-            entry.unrepeatable.get_or_insert(Unrepeatable::TooManyFiles);
+            entry.unrepeatable.get_or_insert((turn, Unrepeatable::TooManyFiles));
         }
         entry.log.append(log);
     }
@@ -209,14 +207,6 @@ impl<G: LabSupport> Journal<G> {
         self.checksums.clear();
     }
 
-    /// The typed command that comes next after the entries of an earlier form of this journal.
-    pub(crate) fn typed_after(&self, earlier: &Self) -> Option<&Typed> {
-        match &self.entries.get(earlier.entries.len())?.change {
-            Change::Execute(typed) if !earlier.is_cut_short => Some(typed),
-            _ => None,
-        }
-    }
-
     /// The journal as it would be had the game gone no further than `turn`, which is not its latest.
     pub(crate) fn up_to(&self, turn: u32) -> Result<Self, Unrepeatable> {
         let in_game = &self.entries[self.game_start..];
@@ -228,13 +218,14 @@ impl<G: LabSupport> Journal<G> {
         if is_cut_short && let Some(entry) = entries.last_mut() {
             entry.log.stop = Some(Moment { turn, decisions: 0 });
             entry.log.final_checksum = None;
+            entry.unrepeatable.take_if(|(since, _)| *since > turn);
         }
-        if let Some(cause) = entries.iter().find_map(|entry| entry.unrepeatable.clone()) {
+        if let Some((_, cause)) = entries.iter().find_map(|entry| entry.unrepeatable.clone()) {
             return Err(cause);
         }
         let mut checksums = self.checksums.clone();
         checksums.retain(|checksum| checksum.turn <= turn);
         let bytes = entries.iter().map(|entry| entry.log.io.size()).sum();
-        Ok(Self { entries, game_start: self.game_start, checksums, is_cut_short, bytes })
+        Ok(Self { entries, game_start: self.game_start, checksums, bytes })
     }
 }

@@ -71,7 +71,10 @@ pub(crate) struct View {
     pub(crate) series: Vec<Series>,
     #[cfg_attr(test, ts(type = "Ending | null"))]
     pub(crate) ending: Option<Ending>,
+    /// How the players were doing at this turn. For an earlier turn it is empty until that is rebuilt.
     pub(crate) conditions: Vec<PlayerCondition>,
+    /// What the controls act on, which is the present whatever turn is on show.
+    pub(crate) present: Present,
     pub(crate) running: bool,
     pub(crate) awaited: Option<String>,
     /// The port for outside debuggers, and how many are attached.
@@ -83,6 +86,31 @@ pub(crate) struct View {
     /// The breakpoint that the agents stand at.
     pub(crate) hit: Option<String>,
     pub(crate) death: Option<WorkerDeath>,
+}
+
+/// The live game as it stands.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Present {
+    pub(crate) turn: u32,
+    pub(crate) is_over: bool,
+    pub(crate) players: Vec<Seated>,
+    /// The turns on which something went wrong.
+    pub(crate) flags: Vec<u32>,
+}
+
+/// A player in the live game.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Seated {
+    pub(crate) name: String,
+    pub(crate) label: String,
+    pub(crate) kind: Controller,
+    pub(crate) watch_level: u8,
+    #[cfg_attr(test, ts(type = "Record<string, string>[]"))]
+    pub(crate) breakpoints: Vec<Breakpoint>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -162,7 +190,7 @@ pub(crate) struct Excerpt {
 }
 
 /// What was added to a trace in one go.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct Passage {
     pub(crate) id: u64,
@@ -171,7 +199,7 @@ pub(crate) struct Passage {
     pub(crate) text: String,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Origin {
@@ -349,6 +377,8 @@ pub(crate) struct Row {
     /// Its timetag, if it is in working memory.
     pub(crate) timetag: Option<u64>,
     pub(crate) acceptable: bool,
+    /// Whether it is input that Soar will take in at its next input phase.
+    pub(crate) pending: bool,
     pub(crate) branch: Option<Branch>,
     pub(crate) hint: Option<String>,
     /// Whether it is new, or has something new directly under it while closed.
@@ -417,6 +447,7 @@ fn the_page_has_the_current_types() {
     let mut text = "// Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.\n".to_owned();
     text += "import { Ending, Scene, Series, Stage, Status } from \"./scene.js\";\n";
     let view = [View::decl, Settings::decl, WorkerDeath::decl, PlayerCondition::decl, Note::decl];
+    let present = [Present::decl, Seated::decl];
     let trace = [Excerpt::decl, Passage::decl, Origin::decl];
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
     let rules =
@@ -424,7 +455,7 @@ fn the_page_has_the_current_types() {
     let chunks = [Learning::decl, LearntCondition::decl, LearntFrom::decl];
     let rest = [Matches::decl, Facts::decl, Controller::decl, Listing::decl, Item::decl];
     let saving = [Drawings::decl, Position::decl, SavedTest::decl];
-    for declare in [&view[..], &trace, &panes, &rules, &chunks, &rest, &saving].concat() {
+    for declare in [&view[..], &present, &trace, &panes, &rules, &chunks, &rest, &saving].concat() {
         text += &format!("export {}\n", declare(&config));
     }
     expect_test::expect_file!["../web/page.d.ts"].assert_eq(&text);

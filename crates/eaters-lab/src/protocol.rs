@@ -44,6 +44,8 @@ pub(crate) enum Command<G: LabSupport> {
     Press(G::Action),
     /// Has a new worker do all that is in a journal. It is answered with [`Response::Rebuilt`].
     Rebuild(Journal<G>),
+    /// Has a rebuilt worker examine its players. It is answered with [`Response::Report`].
+    Examine,
     /// Has a rebuilt worker play on, and open this port for outside debuggers.
     TakeOver(Settings, Option<u16>),
     /// Looks into an agent. It is answered with the response that the query names.
@@ -59,6 +61,7 @@ pub(crate) enum Response {
     Done,
     Ready { debugger_port: Option<u16> },
     Rebuilt(Fingerprint),
+    Report(Report),
     Memory(Tree),
     Operators(Operators),
     Matches(Matches),
@@ -152,6 +155,9 @@ pub(crate) enum Update<G: LabSupport> {
         origin: Origin,
         text: String,
     },
+    /// The agents have come to where they rest after the latest turn, so all that has been traced so
+    /// far belongs to that turn. Whatever is traced later belongs to the next, unless this comes again.
+    Rested,
     Report(Report),
     /// The agents have started or stopped running.
     Running(bool),
@@ -160,7 +166,7 @@ pub(crate) enum Update<G: LabSupport> {
 }
 
 /// All about a game that its history does not tell.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Report {
     pub(crate) conditions: Vec<PlayerCondition>,
     pub(crate) ending: Option<Ending>,

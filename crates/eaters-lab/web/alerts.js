@@ -34,7 +34,7 @@ function* alertsOf(lab) {
     yield { text, tone: "danger", actions: [] };
     return;
   }
-  if (death) {
+  if (death && !lab.isPast) {
     const { player, message } = death;
     /** @type {Alert["actions"]} */
     const actions = [["Restart", () => restart(lab)]];
@@ -63,7 +63,7 @@ function* alertsOf(lab) {
       actions: [["Close replay", close]],
     };
   }
-  for (const { name, loadError, atDepthLimit, ignoresLinks } of death ? [] : conditions) {
+  for (const { name, loadError, atDepthLimit, ignoresLinks } of death && !lab.isPast ? [] : conditions) {
     if (loadError) yield { text: loadError, tone: "danger", actions: [] };
     if (ignoresLinks) {
       const open = async () =>
@@ -72,7 +72,7 @@ function* alertsOf(lab) {
       yield { text, tone: "info", actions: [["Open it with no game", () => lab.attempt(open)]] };
     }
     // Its depth limit matters here only if it holds up other players.
-    if (!atDepthLimit || running || (ignoresLinks && conditions.length === 1)) continue;
+    if (!atDepthLimit || (running && !lab.isPast) || (ignoresLinks && conditions.length === 1)) continue;
     const explain = () => {
       lab.choose(name);
       byId("tab-findings").click();
@@ -80,7 +80,7 @@ function* alertsOf(lab) {
     const halt = () => lab.send("halt", { name }).then(() => lab.send("run"));
     /** @type {Alert["actions"]} */
     const actions = [["Show why", explain]];
-    if (conditions.length > 1) actions.push(["Halt it and run the others", halt]);
+    if (conditions.length > 1 && !lab.isPast) actions.push(["Halt it and run the others", halt]);
     const text = `${name} has stalled: its substates have reached Soar's limit, which stops every run.`;
     yield { text, tone: "warning", actions };
   }

@@ -40,7 +40,7 @@ const KINDS = {
 
 /** @type {(lab: Lab, at: Breakpoint) => boolean} */
 export const hasBreakpoint = (lab, at) =>
-  !!lab.condition?.breakpoints.some((other) => JSON.stringify(other) === JSON.stringify(at));
+  !!lab.seated?.breakpoints.some((other) => JSON.stringify(other) === JSON.stringify(at));
 
 /**
  * It leaves the timeline where it is, since a breakpoint is often set on the way to going back.
@@ -76,7 +76,7 @@ export function breakpointsPane(lab, update) {
     show(rules) {
       const choices = { rule: rules, impasse: IMPASSES }[kind.value] ?? [];
       refill(byId("break-choices"), choices, () => choices.map((choice) => new Option(choice)));
-      const rows = (lab.condition?.breakpoints ?? []).map((at) => {
+      const rows = (lab.seated?.breakpoints ?? []).map((at) => {
         const [[name, which]] = Object.entries(at);
         const isUnknown =
           name === "rule"

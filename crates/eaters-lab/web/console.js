@@ -31,7 +31,7 @@ export function mountConsole(lab) {
   let shownLevel = NaN;
   lab.onChange(() => {
     command.disabled = watch.disabled = !lab.hasAgent;
-    const level = lab.condition?.watchLevel ?? 0;
+    const level = lab.seated?.watchLevel ?? 0;
     if (level !== shownLevel) watch.value = String(level);
     shownLevel = level;
     trace.update();

@@ -8,12 +8,26 @@ import { byId, element, refill } from "./dom.js";
 /** @type {(lab: Lab) => void} */
 export function showFindings(lab) {
   const findings = lab.condition?.findings ?? [];
-  const hint = findings.length === 0 && "Nothing looks wrong in its rules or its play.";
+  const hint = findings.length === 0 && whyNone(lab);
   byId("tab-findings").dataset.count = String(findings.length || "");
   refill(byId("findings"), [findings, hint], () => [
     hint && element("p", { className: "hint" }, hint),
     ...findings.map((finding) => article(lab, finding)),
   ]);
+}
+
+/**
+ * What it means that there are no findings. Only the rules of a live Soar agent have been checked.
+ * @type {(lab: Lab) => string}
+ */
+function whyNone({ view, role, condition, isPast, pastRefusal }) {
+  if (view.replay) return "A replay has no findings: it keeps only what the players did.";
+  if (role && !condition && isPast)
+    return pastRefusal ?? `Playing the game again as far as turn ${view.scene.turn}…`;
+  if (condition?.kind !== "soar") return "Only a Soar agent has rules to check.";
+  if (condition.loadError) return "Its files did not load, so they have not been checked.";
+  if (view.death && !isPast) return "Nothing had looked wrong before Soar stopped.";
+  return "Nothing looks wrong in its rules or its play.";
 }
 
 /** @type {(lab: Lab, finding: Note) => HTMLElement} */

@@ -27,7 +27,7 @@ export function mountHuman(lab) {
   };
   /** @type {(event: KeyboardEvent) => void} */
   const play = (event) => {
-    const hasHuman = lab.isLive && lab.view.conditions.some(({ kind }) => kind === "human");
+    const hasHuman = lab.isLive && lab.view.present.players.some(({ kind }) => kind === "human");
     if (!hasHuman || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))
       return;
     const action = extras.keys?.actionOf(event, lab);

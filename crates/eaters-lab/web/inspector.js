@@ -6,6 +6,7 @@ import { byId } from "./dom.js";
 import { showFindings } from "./findings.js";
 import { MemoryPane } from "./memory.js";
 import { matchesPane, operatorsPane } from "./panes.js";
+import { REST_MS } from "./past.js";
 import { rulesPane } from "./rules.js";
 
 /** @import { Lab } from "./lab.js" */
@@ -20,8 +21,6 @@ import { rulesPane } from "./rules.js";
  */
 
 const TABS = ["memory", "operators", "matches", "rules", "breakpoints", "findings"];
-/** The timeline must rest on a turn for this many milliseconds before the game is played again up to it. */
-const REST_MS = 120;
 
 /** @type {(lab: Lab) => void} */
 export function mountInspector(lab) {
@@ -156,7 +155,7 @@ class Inspector {
 function obstacleTo(lab, isPast) {
   if (lab.view.death && !isPast) return "Soar has stopped. You can still look at an earlier turn.";
   // An agent's past is there even if it has left or crashed since.
-  const hasPast = lab.role && !lab.view.replay && (lab.condition?.kind ?? "soar") === "soar";
+  const hasPast = lab.role && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";
   return (isPast ? hasPast : lab.hasAgent) ? null : "Choose a Soar agent to look inside it.";
 }
 

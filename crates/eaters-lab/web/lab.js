@@ -2,7 +2,7 @@
 
 import { call, coalesced, messageOf } from "./api.js";
 
-/** @import { PlayerCondition, Facts, View } from "./page.js" */
+/** @import { Facts, PlayerCondition, Seated, View } from "./page.js" */
 /** @import { Role } from "./scene.js" */
 /** @import { Point } from "./motion.js" */
 
@@ -15,6 +15,8 @@ export class Lab {
   turn = null;
   /** @type {?string} Why the latest thing that the user asked for was not done. */
   refusal = null;
+  /** @type {?string} Why the earlier turn on show cannot be played again, if it cannot. */
+  pastRefusal = null;
   isConnected = true;
   /** How many commands have been waiting too long. */
   overdue = 0;
@@ -55,13 +57,22 @@ export class Lab {
     return this.view.scene.players[this.seat];
   }
 
-  /** @returns {PlayerCondition | undefined} How the chosen player is doing now, if it is still there. */
+  /** @returns {boolean} Whether the view is of an earlier turn than the latest. */
+  get isPast() {
+    return this.view.scene.turn < this.view.last;
+  }
+
+  /** @returns {PlayerCondition | undefined} How the chosen player is doing at the turn on show. */
   get condition() {
-    const { role, turn } = this;
+    return this.view.conditions.find(({ name }) => name === this.role?.name);
+  }
+
+  /** @returns {Seated | undefined} The chosen player in the live game, if it is still there. */
+  get seated() {
+    const { role, view } = this;
+    if (view.replay) return undefined;
     // In an earlier turn, another player may have had its name.
-    return this.view.conditions.find(
-      ({ name, label }) => name === role?.name && (turn === null || label === role.label),
-    );
+    return view.present.players.find(({ name, label }) => name === role?.name && label === role.label);
   }
 
   /** @returns {boolean} */
@@ -71,7 +82,7 @@ export class Lab {
 
   /** @returns {boolean} Whether the chosen player is an agent that can be given commands. */
   get hasAgent() {
-    return this.isLive && this.condition?.kind === "soar";
+    return this.isLive && this.seated?.kind === "soar";
   }
 
   /** @returns {number} The milliseconds that the debugger's panes leave between two updates. */

@@ -23,8 +23,8 @@ for (const mount of [
 
   mountPlayers,
   mountConsole,
-  mountInspector,
   mountPast,
+  mountInspector,
   mountKeys,
 ]) {
   mount(lab);

@@ -1,12 +1,16 @@
 // Choosing an earlier turn for the inspector, and making it the present.
 
-import { call } from "./api.js";
+import { call, messageOf } from "./api.js";
 import { byId } from "./dom.js";
 
 /** @import { Lab } from "./lab.js" */
 
+/** The timeline must rest on a turn for this many milliseconds before the game is played again up to it. */
+export const REST_MS = 120;
+
 /** @type {(lab: Lab) => void} */
 export function mountPast(lab) {
+  visitTurnOnShow(lab);
   const fields = ["past-turn", "past-slider"].map((id) => byId(id, HTMLInputElement));
   const rewind = byId("rewind", HTMLButtonElement);
   for (const field of fields) {
@@ -28,5 +32,31 @@ export function mountPast(lab) {
       if (field !== document.activeElement || field.type === "range" || lab.view.running)
         field.value = String(lab.turn ?? last);
     }
+  });
+}
+
+/**
+ * Has the server play the game again as far as an earlier turn that is on show. Only then does it
+ * know how the players were doing.
+ * @type {(lab: Lab) => void}
+ */
+function visitTurnOnShow(lab) {
+  let shown = "";
+  let timer = 0;
+  /** @type {(turn: number, time: string) => Promise<void>} */
+  const visit = async (turn, time) => {
+    const refusal = await call("visit", { turn }).catch(messageOf);
+    if (time !== shown) return;
+    lab.pastRefusal = refusal;
+    await lab.refresh();
+  };
+  lab.onChange(() => {
+    const { gameId, scene, replay } = lab.view;
+    const time = lab.isPast && !replay ? `${gameId} ${scene.turn}` : "";
+    if (time === shown) return;
+    shown = time;
+    lab.pastRefusal = null;
+    clearTimeout(timer);
+    if (time) timer = setTimeout(() => visit(scene.turn, time), REST_MS);
   });
 }

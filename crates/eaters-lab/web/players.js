@@ -29,9 +29,9 @@ export function mountPlayers(lab) {
   };
 
   lab.onChange(() => {
-    const { stage, scene, conditions, debugger: relay } = lab.view;
-    const isFull = lab.facts.openSeats && conditions.length === lab.facts.maxSeats;
-    const isThere = lab.isLive && lab.condition;
+    const { stage, scene, present, debugger: relay } = lab.view;
+    const isFull = lab.facts.openSeats && present.players.length === lab.facts.maxSeats;
+    const isThere = lab.isLive && lab.seated;
     const usable = {
       new: lab.isLive && !isFull,
       clone: isThere && !isFull,
@@ -81,8 +81,7 @@ function showRows(lab, list) {
   );
   for (const [seat, player] of players.entries()) {
     const row = list.children[seat];
-    const condition =
-      lab.turn === null ? lab.view.conditions.find(({ name }) => name === player.name) : undefined;
+    const condition = lab.view.conditions.find(({ name }) => name === player.name);
     const texts = {
       did: player.did,
       trouble: troubleOf(condition),

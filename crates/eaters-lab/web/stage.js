@@ -41,21 +41,21 @@ export function mountStage(lab) {
   byId("now").onclick = () => lab.seek(Infinity);
 
   lab.onChange(() => {
-    const { stage, scene, last, series, ending, conditions, awaited, replay, gameId } = lab.view;
+    const { stage, scene, last, series, ending, present, awaited, replay, gameId } = lab.view;
     const fog = chooseFog(fogChoice, scene, lab.seat);
     board.show(stage, scene, { milliseconds: animationOf(lab), fog, chosen: lab.seat });
-    const flags = conditions.flatMap(({ findings }) => findings.flatMap(({ turn }) => turn ?? []));
+    const flags = replay ? [] : present.flags;
     timeline.show({ turn: scene.turn, last, series, flags });
     showCounts(byId("counts"), scene);
     showKey(byId("key"), stage);
 
-    const isPast = scene.turn < last;
+    const { isPast } = lab;
     const waiting = awaited ? `Arrow keys move ${awaited}` : "";
     byId("when").textContent = isPast ? `${last - scene.turn} back` : waiting;
     byId("now").hidden = !isPast || replay !== null;
     byId("game").classList.toggle("past", isPast && !replay);
 
-    const reason = !isPast && ending?.reason;
+    const reason = ending?.reason;
     const close = () => element("button", { onclick: () => fill(result) }, "Close");
     refill(result, [gameId, reason], () =>
       reason ? [...ranking(reason, scene.players), close()] : [],

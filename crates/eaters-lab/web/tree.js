@@ -12,6 +12,8 @@ import { byId, element, refill } from "./dom.js";
  * @property {(cell: ?Point) => void} light Lights the cell of the board that is pointed at.
  */
 
+const PENDING = ", which Soar takes in at its next input phase";
+
 export class TreeView {
   #tree = byId("memory");
   #listener;
@@ -126,7 +128,7 @@ function destination(rows, index, key) {
 
 /** @type {(row: Row, index: number) => HTMLElement} */
 function item(
-  { path, depth, attribute, value, timetag, acceptable, branch, hint, changed },
+  { path, depth, attribute, value, timetag, acceptable, pending, branch, hint, changed },
   index,
 ) {
   const made = element(
@@ -134,8 +136,8 @@ function item(
     {
       id: `wme-${index}`,
       role: "treeitem",
-      className: branch ?? "",
-      title: path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`),
+      className: [branch, pending && "pending"].filter(Boolean).join(" "),
+      title: path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`) + (pending ? PENDING : ""),
       ariaLevel: String(depth),
       ariaExpanded: branch && branch !== "cycle" ? String(branch === "open") : null,
     },

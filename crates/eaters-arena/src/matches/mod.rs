@@ -1,6 +1,7 @@
 //! A game with its players seated, in this process.
 
 mod calls;
+mod debugging;
 mod options;
 mod pace;
 mod participant;

@@ -78,6 +78,7 @@ impl<G: Game> Match<G> {
         }
         let is_runaway = soar.is_runaway() && !self.options.debugging;
         if (is_interrupt || end == RunEnd::Halted)
+            && !self.options.debugging
             && soar.agent.decisions()? > self.game.turn().into()
             && self.game.end().is_none()
         {

@@ -167,7 +167,10 @@ impl<G: Game> Match<G> {
     /// that you start yourself, as for a debugger's `step`, and that run moves the game too.
     pub fn handle_event(&mut self, event: Event<'_>) -> Result<bool, PlayError> {
         match event {
-            Event::AfterOutput if self.game.end().is_none() => return self.end_decision(),
+            Event::AfterOutput if self.turn_ends_at_decision() => {}
+            Event::AfterOutput | Event::Decided if self.game.end().is_none() => {
+                return self.end_decision();
+            }
             Event::BeforePhase { agent } => {
                 self.check_not_reinitialized();
                 self.report_activity(self.seat_of(agent));

@@ -181,6 +181,9 @@ impl<G: Game> Match<G> {
                 overseer.agent_works_in(&folder);
             }
         }
+        if self.turn_ends_at_decision() {
+            soar.agent.announce_decisions()?;
+        }
         if let Some(level) = self.options.trace {
             soar.agent.set_trace_level(level)?;
         }

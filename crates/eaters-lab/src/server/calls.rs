@@ -34,6 +34,10 @@ pub(crate) enum Call {
         at: Query,
         turn: Option<u32>,
     },
+    /// Plays the game again as far as an earlier turn, so that a view of that turn is complete.
+    Visit {
+        turn: u32,
+    },
     List {
         folder: String,
         extensions: Vec<String>,
@@ -112,6 +116,7 @@ impl<G: LabSupport> Server<G> {
             Call::View { turn, believer } => Ok(Answer::View(Box::new(self.view(turn, believer)?))),
             Call::Trace(query) => Ok(Answer::Trace(self.trace(&query))),
             Call::Look { name, at, turn } => self.look(name, at, turn),
+            Call::Visit { turn } => self.visit(turn).map(done),
             Call::List { folder, extensions } => {
                 Ok(Answer::Listing(self.folders.list(&folder, &extensions)?))
             }

@@ -9,7 +9,7 @@ use crate::{
     error::{InternalError, RebuildError, RequestError, WorkerError},
     journal::Journal,
     page::Answer,
-    protocol::{Command, Fingerprint, Query, Response},
+    protocol::{Command, Fingerprint, Query, Report, Response},
 };
 
 pub(super) struct Past<G: LabSupport> {
@@ -19,6 +19,8 @@ pub(super) struct Past<G: LabSupport> {
     connection: Arc<Connection<G>>,
     /// Whether the worker has come to that turn, once that is known.
     rebuilt: OnceLock<Result<(), RebuildError>>,
+    /// How its players are doing, once that has been asked.
+    report: OnceLock<Option<Report>>,
 }
 
 impl<G: LabSupport> Server<G> {
@@ -40,6 +42,29 @@ impl<G: LabSupport> Server<G> {
         }
     }
 
+    /// Has the second worker come to an earlier turn, so that a view of that turn has its players.
+    pub(super) fn visit(&self, turn: u32) -> Result {
+        let last = self.state().live.turn();
+        if turn < last {
+            self.past(turn)?;
+        }
+        Ok(())
+    }
+
+    /// How the players were doing at an earlier turn, if the second worker has come to that turn.
+    pub(super) fn past_report(&self, game_id: u64, turn: u32) -> Option<Report> {
+        let past = lock(&self.past).clone()?;
+        let is_there = matches!(past.rebuilt.get(), Some(Ok(())));
+        if past.game_id != game_id || past.turn != turn || !is_there {
+            return None;
+        }
+        let examine = || match past.connection.ask(Command::Examine) {
+            Ok(Response::Report(report)) => Some(report),
+            _ => None,
+        };
+        past.report.get_or_init(examine).clone()
+    }
+
     /// Makes an earlier turn the present, and forgets those after it. Today's breakpoints stay.
     pub(super) fn go_back(&self, game_id: u64, turn: u32) -> Result {
         let live = Arc::clone(&self.state().live);
@@ -59,10 +84,6 @@ impl<G: LabSupport> Server<G> {
         let (take_over, conditions) = self.shared.change(|state| {
             for trace in state.traces.values_mut() {
                 trace.truncate(turn);
-            }
-            let undone = state.journal.typed_after(&past.journal);
-            if let Some(trace) = undone.and_then(|typed| state.traces.get_mut(&typed.name)) {
-                trace.drop_last_typed();
             }
             state.live = recording;
             state.journal = past.journal.clone();
@@ -112,7 +133,7 @@ impl<G: LabSupport> Server<G> {
             journal.map_err(|cause| RequestError::CannotRebuild { turn, cause: cause.into() })?;
         let (connection, _) = self.spawn_worker(None)?;
         let past =
-            Past { game_id: live.number, turn, journal, connection, rebuilt: OnceLock::new() };
+            Past { game_id: live.number, turn, journal, connection, rebuilt: OnceLock::new(), report: OnceLock::new() };
         Ok(Arc::clone(kept.insert(Arc::new(past))))
     }
 

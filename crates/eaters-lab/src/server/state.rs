@@ -79,7 +79,7 @@ impl<G: LabSupport> State<G> {
                 }
             }
             Update::BeganOwnChange { change, turn } => self.journal.begin(turn, change),
-            Update::Logged(log) => self.journal.log(log),
+            Update::Logged(log) => self.journal.log(self.live.turn(), log),
             Update::Checksum(checksum) => self.journal.add_checksum(checksum),
             Update::GameStarted(opening) => self.begin_game(opening),
             Update::Played(entry) => self.record(entry),
@@ -91,6 +91,12 @@ impl<G: LabSupport> State<G> {
             }
             Update::Trace { name, origin, text } => {
                 self.traces.entry(name).or_default().push(self.live.turn(), origin, &text);
+            }
+            Update::Rested => {
+                let turn = self.live.turn();
+                for trace in self.traces.values_mut() {
+                    trace.end_turn(turn);
+                }
             }
             Update::Report(report) => self.report = report,
             Update::Running(running) => self.running = running,

@@ -41,6 +41,8 @@ impl Compressed {
 #[derive(Debug, Default)]
 pub(super) struct Trace {
     passages: VecDeque<Compressed>,
+    /// The passages after those, whose turn is not known yet.
+    recent: Vec<Passage>,
     bytes: usize,
     /// The latest turn of which something has been dropped.
     forgotten: Option<u32>,
@@ -59,13 +61,30 @@ pub(crate) struct TraceQuery {
 }
 
 impl Trace {
+    /// Adds some text while this is the latest turn.
     pub(super) fn push(&mut self, turn: u32, origin: Origin, text: &str) {
-        let id = PASSAGES.fetch_add(1, Ordering::Relaxed);
         let text = text.trim_matches('\n');
-        let lz4 = lz4_flex::block::compress(text.as_bytes()).as_slice().into();
-        let passage = Compressed { id, turn, origin, length: text.len(), lz4 };
-        self.bytes += passage.size();
-        self.passages.push_back(passage);
+        match self.recent.last_mut() {
+            // What Soar prints before and after a turn is played takes less memory as one passage.
+            Some(last) if last.origin == Origin::Soar && origin == Origin::Soar => {
+                last.text.push('\n');
+                last.text.push_str(text);
+            }
+            _ => {
+                let id = PASSAGES.fetch_add(1, Ordering::Relaxed);
+                self.recent.push(Passage { id, turn, origin, text: text.to_owned() });
+            }
+        }
+    }
+
+    /// Notes that all that has been added so far belongs to this turn or an earlier one.
+    pub(super) fn end_turn(&mut self, turn: u32) {
+        for Passage { id, origin, text, .. } in self.recent.drain(..) {
+            let lz4 = lz4_flex::block::compress(text.as_bytes()).as_slice().into();
+            let passage = Compressed { id, turn, origin, length: text.len(), lz4 };
+            self.bytes += passage.size();
+            self.passages.push_back(passage);
+        }
         while self.bytes > MAX_BYTES
             && self.passages.len() > 1
             && let Some(oldest) = self.passages.pop_front()
@@ -77,27 +96,22 @@ impl Trace {
 
     /// Drops what came after a turn.
     pub(super) fn truncate(&mut self, turn: u32) {
+        self.recent.clear();
         self.passages.retain(|passage| passage.turn <= turn);
         self.bytes = self.passages.iter().map(Compressed::size).sum();
         self.forgotten = self.forgotten.map(|forgotten| forgotten.min(turn));
     }
 
-    /// Drops the last typed command, and what came after it.
-    pub(super) fn drop_last_typed(&mut self) {
-        let typed =
-            self.passages.iter().rposition(|passage| matches!(passage.origin, Origin::Typed));
-        let dropped = self.passages.drain(typed.unwrap_or(self.passages.len())..);
-        self.bytes -= dropped.map(|passage| passage.size()).sum::<usize>();
-    }
-
     pub(super) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
         let last_turn = wanted.turn.unwrap_or(u32::MAX);
         let end = self.passages.partition_point(|passage| passage.turn <= last_turn);
+        let recent = if wanted.turn.is_none() { &self.recent[..] } else { &[] };
         let search = wanted.search.to_lowercase();
         let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
         let mut lines_left = wanted.lines.min(MAX_LINES_SHOWN);
         let mut excerpt = Excerpt { forgotten: self.forgotten, ..Excerpt::default() };
-        let passages = self.passages.range(..end).rev().map(Compressed::passage);
+        let earlier = self.passages.range(..end).rev().map(Compressed::passage);
+        let passages = recent.iter().rev().cloned().chain(earlier);
         for passage in passages.filter(|passage| holds(&passage.text)) {
             let mut found = passage.text.lines().rev().filter(|line| holds(line));
             let mut lines: Vec<_> = found.by_ref().take(lines_left).map(shortened).collect();
@@ -135,7 +149,9 @@ mod tests {
     fn an_excerpt_is_the_last_lines_that_match_up_to_a_turn() {
         let mut trace = Trace::default();
         for turn in 1..=3 {
-            trace.push(turn, Origin::Soar, &format!("\nMove {turn}\nwait {turn}\n"));
+            trace.push(turn, Origin::Soar, &format!("\nMove {turn}\n"));
+            trace.push(turn, Origin::Soar, &format!("wait {turn}\n"));
+            trace.end_turn(turn);
         }
         assert_eq!(texts(&trace, None, "", 3), ["wait 2", "Move 3\nwait 3"]);
         assert_eq!(texts(&trace, Some(2), "mOVE", 9), ["Move 1", "Move 2"]);
@@ -146,6 +162,7 @@ mod tests {
         let mut trace = Trace::default();
         for turn in 0..20 {
             trace.push(turn, Origin::Soar, &"x".repeat(1 << 20));
+            trace.end_turn(turn);
         }
         assert!(trace.bytes <= MAX_BYTES);
         assert_eq!(trace.forgotten, Some(12));

@@ -2,10 +2,11 @@
 
 use eaters_game::{Ending, GameSetup, LabSupport, Seat};
 
-use super::{Result, Server, trace::TraceQuery};
+use super::{Result, Server, state::State, trace::TraceQuery};
 use crate::{
     history::Snapshot,
-    page::{Excerpt, Facts, View},
+    page::{Excerpt, Facts, Present, Seated, View},
+    protocol::Report,
 };
 
 impl<G: LabSupport> Server<G> {
@@ -26,31 +27,43 @@ impl<G: LabSupport> Server<G> {
     pub(super) fn view(&self, turn: Option<u32>, believer: Option<Seat>) -> Result<View> {
         let state = self.state();
         let recording = state.shown();
-        let report = &state.report;
         let Snapshot { game, labels, actions } = recording.after(turn)?;
-        let (replay, ending) = recording.file.clone().unzip();
-        let view = View {
+        let last = recording.turn();
+        let is_past = game.turn() < last;
+        let mut view = View {
             game_id: recording.number,
+            replay: None,
             stage: game.stage(),
             scene: eaters_game::drawing::scene(&game, &labels, &actions),
             belief: None,
-            last: recording.turn(),
+            last,
             series: recording.chart(),
-            ending: ending.unwrap_or_else(|| report.ending.clone()),
-            conditions: if replay.is_some() { Vec::new() } else { report.conditions.clone() },
-            map: if replay.is_some() { "the replay's".to_owned() } else { state.map.clone() },
-            replay,
+            ending: None,
+            conditions: Vec::new(),
+            present: present(&state),
             running: state.running,
-            awaited: if state.running { report.awaited.clone() } else { None },
-            debugger: state.debugger.map(|port| (port, report.debuggers)),
+            awaited: None,
+            debugger: state.debugger.map(|port| (port, state.report.debuggers)),
+            map: state.map.clone(),
             seed: recording.seed(),
             settings: state.settings,
-            notice: state.notice.clone(),
-            hit: if state.running { None } else { report.hit.clone() },
+            notice: None,
+            hit: None,
             death: state.death.clone(),
         };
-        // Tracking can be slow, and must not hold up the worker's updates.
+        if let Some((name, ending)) = &recording.file {
+            view.replay = Some(name.clone());
+            view.map = "the replay's".to_owned();
+            view.ending = if is_past { None } else { ending.clone() };
+        } else if !is_past {
+            view.notice.clone_from(&state.notice);
+            add_report(&mut view, state.report.clone(), state.running);
+        }
+        // The rest can be slow, and must not hold up the worker's updates.
         drop(state);
+        if is_past && let Some(report) = self.past_report(recording.number, game.turn()) {
+            add_report(&mut view, report, false);
+        }
         let Some(seat) = believer else { return Ok(view) };
         let belief = recording.belief(seat, game.turn())?.or_else(|| game.senses(seat));
         Ok(View { belief, ..view })
@@ -74,5 +87,34 @@ impl<G: LabSupport> Server<G> {
             None => Some(Ending::here(game, reason.clone(), &statuses)),
         });
         Ok(replay?)
+    }
+}
+
+/// Adds how the players are doing to a view of the same moment.
+fn add_report(view: &mut View, report: Report, is_running: bool) {
+    view.conditions = report.conditions;
+    view.ending = report.ending;
+    if is_running {
+        view.awaited = report.awaited;
+    } else {
+        view.hit = report.hit;
+    }
+}
+
+fn present<G: LabSupport>(state: &State<G>) -> Present {
+    let Report { conditions, ending, .. } = &state.report;
+    let findings = conditions.iter().flat_map(|player| &player.findings);
+    let players = conditions.iter().map(|player| Seated {
+        name: player.name.clone(),
+        label: player.label.clone(),
+        kind: player.kind,
+        watch_level: player.watch_level,
+        breakpoints: player.breakpoints.clone(),
+    });
+    Present {
+        turn: state.live.turn(),
+        is_over: ending.is_some(),
+        players: players.collect(),
+        flags: findings.filter_map(|finding| finding.turn).collect(),
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct PlayerState {
     pub(super) traced: HashSet<(Problem, Option<u32>)>,
     pub(super) files: Files,
     pub(super) timetags: Timetags,
+    /// How many input phases it had run when a player last came or went, which rewrote its input.
+    pub(super) input_rewritten_after: Option<u64>,
     pub(super) breakpoints: Vec<Breakpoint>,
     /// Its count of edits to its rules when they were last checked, unless they need checking anyway.
     pub(super) checked_edits: Option<u64>,

@@ -13,12 +13,11 @@ use crate::{
 impl<G: LabSupport> Session<'_, G> {
     /// Does all that is in a journal, and fails if the agents do anything else than they did then.
     pub(super) fn rebuild(&mut self, journal: Journal<G>) -> Result<Fingerprint> {
-        let Journal { entries, game_start, checksums, is_cut_short, .. } = journal;
+        let Journal { entries, game_start, checksums, .. } = journal;
         let last_turn = entries.last().and_then(|entry| entry.log.stop).map(|stop| stop.turn);
         // A checksum tells of the turns before it too, so only the last of each kind is compared.
         let last_pause = entries.iter().rposition(|entry| entry.log.final_checksum.is_some());
         let mut expected = checksums.last().copied();
-        let count = entries.len();
         for (index, entry) in entries.into_iter().enumerate() {
             if index > 0 && entry.turn != self.game.game().turn() {
                 return Err(WorkerError::Diverged);
@@ -34,10 +33,6 @@ impl<G: LabSupport> Session<'_, G> {
             {
                 self.scheduler.expect_checksum(&self.game, checksum)?;
             }
-            // What a run printed on its way to an earlier stop is not in the trace of that turn yet.
-            if index + 1 < count || !is_cut_short {
-                self.scheduler.trace_printed(&self.game);
-            }
         }
         self.suspend_traces(false)?;
         if expected.is_some() {
@@ -48,15 +43,13 @@ impl<G: LabSupport> Session<'_, G> {
 
     /// Becomes the lab's worker. Files that have been saved since that turn are then reloaded.
     pub(super) fn take_over(&mut self, settings: Settings, debugger: Option<u16>) -> Result {
-        let printed: Vec<_> =
-            agents(&self.game).map(|(seat, agent)| (seat, agent.take_printed())).collect();
+        self.scheduler.trace_printed(&self.game);
         self.check_all()?;
         self.scheduler.take_over(&self.game, settings)?;
 
         let note = format!("Went back to turn {}.", self.game.game().turn());
-        for (seat, printed) in printed {
+        for (seat, _) in agents(&self.game) {
             let name = name_of(&self.game, seat);
-            self.scheduler.trace(name, Origin::Soar, &printed);
             self.scheduler.trace(name, Origin::Lab, &note);
             if !settings.reload_on_save && self.scheduler.player(name).files.have_changed() {
                 let note =

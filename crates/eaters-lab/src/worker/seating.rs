@@ -52,8 +52,7 @@ impl<G: LabSupport> Session<'_, G> {
 
     pub(super) fn join(&mut self, player: Player<G>) -> Result {
         self.seat(player, OnLoadError::Refuse)?;
-        self.scheduler.report_players(&self.game);
-        Ok(())
+        self.note_new_company()
     }
 
     pub(super) fn halt(&mut self, name: &str) -> Result {
@@ -67,9 +66,18 @@ impl<G: LabSupport> Session<'_, G> {
         self.game.leave(seat)?;
         self.scheduler.forget_player(name);
         self.scheduler.send(Update::Played(Entry::Leave(seat)));
-        self.scheduler.report_players(&self.game);
         if self.game.game().seats() == 0 {
             self.scheduler.stop();
+        }
+        self.note_new_company()
+    }
+
+    /// Takes note that a player has come or gone, which the others' input links are to show.
+    fn note_new_company(&mut self) -> Result {
+        self.scheduler.report_players(&self.game);
+        for (seat, agent) in agents(&self.game) {
+            let player = self.scheduler.player(name_of(&self.game, seat));
+            player.input_rewritten_after = Some(agent.input_phases()?);
         }
         Ok(())
     }

@@ -47,6 +47,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         let scheduler = Scheduler::new(parent, settings, limits);
         let kernel = Kernel::new(&Library::at(soar).map_err(eaters_arena::PlayError::from)?)?;
         kernel.set_io_log(scheduler.io_log());
+        kernel.keep_records();
 
         let setup = G::Setup::default();
         let mut options = Options::default();
@@ -87,7 +88,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
             self.scheduler.report_pause(&self.game)?;
         } else if let Some(Queued { id, command }) = self.scheduler.next_command() {
             // A rebuilt game is only looked at, until it takes over.
-            let is_rebuild = matches!(command, Command::Rebuild(_));
+            let is_rebuild = matches!(command, Command::Rebuild(_) | Command::Examine);
             let response = self.handle(id, command);
             if !is_rebuild {
                 self.scheduler.report_pause(&self.game)?;
@@ -112,6 +113,10 @@ impl<'p, G: LabSupport> Session<'p, G> {
             Command::Change(change) => self.change(id, change)?,
             Command::Run if self.game.end().is_none() => self.scheduler.start_running(),
             Command::Rebuild(journal) => return self.rebuild(journal).map(Response::Rebuilt),
+            Command::Examine => {
+                self.check_all()?;
+                return self.scheduler.examine(&self.game).map(Response::Report);
+            }
             Command::TakeOver(settings, debugger) => self.take_over(settings, debugger)?,
             _ => {}
         }
@@ -152,6 +157,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
             Change::PlayOneTurn => self.play_one_turn(),
             Change::Outside => Ok(()),
         };
+        self.game.take_in_input()?;
         self.notice_edits()?;
         applied
     }

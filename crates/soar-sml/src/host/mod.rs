@@ -6,6 +6,7 @@
 mod agent;
 mod databases;
 mod kernel;
+pub(crate) mod moments;
 
 pub use crate::shell::confinement::Confinement;
 pub use crate::shell::io_log::{Io, IoLog};

@@ -10,7 +10,7 @@ use super::session::{AgentState, Session};
 use super::subscriptions::Subscriber;
 use crate::error::Result;
 
-pub(super) const FIRING_EVENT: &str = "after-production-fired";
+pub(crate) const FIRING_EVENT: &str = "after-production-fired";
 const PHASE_EVENTS: [(&str, Phase); 5] = [
     ("after-input-phase", Phase::Input),
     ("after-propose-phase", Phase::Propose),

@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
+use crate::kernel::Phase;
 use crate::kernel::ffi::Element;
 use crate::kernel::message;
 use crate::kernel::session::{AgentState, HOST, Notice, Session};
@@ -39,6 +40,9 @@ pub enum Event<'a> {
         /// The agent's name.
         agent: &'a str,
     },
+    /// The agent has selected an operator, or come to an impasse. A break stops it right here. Sent
+    /// only after [`Agent::announce_decisions`](crate::Agent::announce_decisions).
+    Decided,
 }
 
 /// Why a run ended.
@@ -184,7 +188,7 @@ impl Run<'_, '_> {
                 let entered = agent.enter_directory_if_needed().map(|kept| self.directory = kept);
                 self.session.flush_input().and(entered)
             }
-            Notice::AfterPhase(agent, phase) => self.session.end_phase(&agent, phase),
+            Notice::AfterPhase(agent, phase) => self.after_phase(&agent, phase),
             Notice::MemoryChanged(agent) => {
                 return self.notify(Event::MemoryChanged { agent: &agent.name });
             }
@@ -195,6 +199,15 @@ impl Run<'_, '_> {
         if let Err(error) = result {
             self.error.get_or_insert(error);
         }
+    }
+
+    fn after_phase(&mut self, agent: &AgentState, phase: Phase) -> Result<()> {
+        if phase == Phase::Decide && agent.announces_decisions.get() {
+            self.notify(Event::Decided);
+            // Any other stop would let the agent go on to its next decision.
+            self.session.at_breakpoint.update(|stops| stops || self.session.stopping.get());
+        }
+        self.session.end_phase(agent, phase)
     }
 
     fn after_output(&mut self) -> Result<()> {

@@ -2,11 +2,12 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::{CStr, CString};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
+use crate::host::moments::phase_begun_by;
 use crate::kernel::Phase;
 use crate::kernel::breaking::{self, Breaking};
 use crate::kernel::elaborations::Elaborations;
@@ -111,6 +112,11 @@ pub(crate) struct AgentState {
     /// The `trace` commands that it has been given, if there is an I/O log.
     pub(crate) trace_commands: RefCell<Vec<String>>,
     pub(crate) breaking: RefCell<Breaking>,
+    /// The phase at whose start what it prints is marked.
+    pub(crate) marked_phase: Cell<Option<Phase>>,
+    pub(crate) announces_decisions: Cell<bool>,
+    /// Each rule whose firing cannot be repeated, with the call that makes it so.
+    pub(crate) unrepeatable_calls: RefCell<HashMap<String, String>>,
     pub(crate) functions: RefCell<Functions>,
     pub(crate) confinement: OnceCell<Confinement>,
     /// Whether a rule has given a command. That is known only if it is confined.
@@ -176,6 +182,8 @@ pub(crate) struct Session {
     pub(super) function_names: RefCell<BTreeSet<String>>,
     /// One of the host's functions is answering a rule.
     pub(crate) in_function: Cell<bool>,
+    /// New agents remember the values on their input links, and the commands in their files.
+    pub(crate) keeps_records: Cell<bool>,
     has_host_aliases: Cell<bool>,
     pub(crate) connection: Rc<Connection>,
 }
@@ -200,6 +208,7 @@ impl Session {
             io_log: RefCell::default(),
             function_names: RefCell::default(),
             in_function: Cell::default(),
+            keeps_records: Cell::default(),
             has_host_aliases: Cell::default(),
             connection: Rc::new(connection),
         };
@@ -375,6 +384,7 @@ impl Session {
             input: RefCell::new(InputGraph::new(InputQueue::new(handle), self.input_root(name)?)),
             ..AgentState::default()
         });
+        agent.input.borrow_mut().keeps_values = self.keeps_records.get();
         self.agents.borrow_mut().push(Rc::clone(&agent));
 
         if !self.has_host_aliases.replace(true) {
@@ -531,13 +541,19 @@ impl Session {
                 let agent = agent()?;
                 agent.halted.set(true);
                 agent.note_stop(Stop::Halt);
+                self.log_last_firings(&agent);
                 agent.input.borrow_mut().queue.discarding = true;
                 // Soar reports no end of the phase in which a rule halts it.
                 let has_breakpoints = agent.breaking.borrow().check.is_some();
                 return has_breakpoints.then_some(Notice::AfterPhase(agent, Phase::Apply));
             }
-            name if MEMORY_EVENTS.iter().any(|event| event.as_bytes() == name) => {
-                return agent().map(Notice::MemoryChanged);
+            name if is_memory_event(name) || phase_begun_by(name).is_some() => {
+                let agent = agent()?;
+                if phase_begun_by(name).is_some_and(|phase| agent.marked_phase.get() == Some(phase)) {
+                    agent.printed.borrow_mut().mark_phase();
+                }
+                let is_watched = is_memory_event(name) && agent.watches.get() > 0;
+                return is_watched.then_some(Notice::MemoryChanged(agent));
             }
             name if name == EXCISE_EVENT.as_bytes() => {
                 let rule = String::from_utf8_lossy(message::argument(event, "name"));
@@ -547,6 +563,7 @@ impl Session {
                 let rule = String::from_utf8_lossy(message::argument(event, "name")).into_owned();
                 let agent = agent()?;
                 agent.functions.borrow_mut().note_firing(&rule);
+                self.log_firing(&agent, &rule);
                 let mut breaking = agent.breaking.borrow_mut();
                 if breaking.check.is_some() {
                     breaking.fired.push(rule);
@@ -556,6 +573,10 @@ impl Session {
         }
         None
     }
+}
+
+fn is_memory_event(name: &[u8]) -> bool {
+    MEMORY_EVENTS.iter().any(|event| event.as_bytes() == name)
 }
 
 /// Since 9.6.4 the kernel adds a zero to its version.

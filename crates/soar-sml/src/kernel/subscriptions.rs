@@ -9,6 +9,10 @@ pub(crate) enum Subscriber {
     Directory,
     /// The host, to learn which rule has called a function that the agent lacks.
     Functions,
+    /// The host, to find where a debugger's steps would stop.
+    Moments,
+    /// The host, to learn that a rule has done what cannot be repeated.
+    IoLog,
     Client(u64),
 }
 

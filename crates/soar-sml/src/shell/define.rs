@@ -144,21 +144,20 @@ impl Shell<'_, '_> {
     /// Prepares for what a rule may ask of the host when it fires.
     fn expect_calls(&self, rule: &RuleText<'_>) -> Result<()> {
         let name = rule.name().unwrap_or_default();
-        let note_unrepeatable = |call: &str| {
-            if let Some(log) = &self.io_log {
-                log.note_unrepeatable(format!("the rule {name} uses `{call}`"));
-            }
-        };
+        let note_unrepeatable = |call: &str| self.session.expect_unrepeatable(self.agent, name, call);
+        if self.error.is_none() {
+            self.agent.unrepeatable_calls.borrow_mut().remove(name);
+        }
         for call in rule.calls() {
             let first = call.arguments.first().and_then(Option::as_deref);
             match call.function {
                 "cmd" => {
                     self.expect_files_later()?;
                     if !first.is_some_and(|command| HARMLESS_COMMANDS.contains(&command)) {
-                        note_unrepeatable(format!("cmd {}", first.unwrap_or_default()).trim_end());
+                        note_unrepeatable(format!("cmd {}", first.unwrap_or_default()).trim_end())?;
                     }
                 }
-                "timestamp" => note_unrepeatable("timestamp"),
+                "timestamp" => note_unrepeatable("timestamp")?,
                 "exec" => {
                     // In a `gp` command this may be a list of names.
                     let names = first.unwrap_or_default().trim_matches(['[', ']']);

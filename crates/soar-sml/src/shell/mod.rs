@@ -21,6 +21,7 @@ mod misread;
 pub(crate) mod paths;
 pub(crate) mod project;
 pub(crate) mod script;
+mod unrepeatable;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};

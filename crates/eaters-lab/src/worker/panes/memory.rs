@@ -7,6 +7,7 @@ use soar_sml::{
     inspect::{Augmentation, Wme},
 };
 
+use super::input::WrittenInput;
 use crate::{
     error::WorkerError,
     page::{Branch, Row, Tree},
@@ -26,44 +27,52 @@ pub(super) enum Source<'a> {
         cells: HashMap<Identifier, [i64; 2]>,
         /// Elements with higher timetags are new.
         old: u64,
+        input: WrittenInput,
     },
     Semantic(&'a Agent),
     Episode(Vec<Augmentation>),
 }
 
 /// An attribute and value of an object, in any memory.
-struct Edge {
-    attribute: String,
-    value: String,
-    is_object: bool,
-    wme: Option<Wme>,
+pub(super) struct Edge {
+    pub(super) attribute: String,
+    pub(super) value: String,
+    pub(super) is_object: bool,
+    pub(super) wme: Option<Wme>,
+    /// Whether it is input that Soar has yet to take in.
+    pub(super) is_pending: bool,
 }
 
 impl From<Augmentation> for Edge {
     fn from(Augmentation { attribute, value, is_object, .. }: Augmentation) -> Self {
-        Self { attribute, value, is_object, wme: None }
+        Self { attribute, value, is_object, wme: None, is_pending: false }
     }
 }
 
 impl From<Wme> for Edge {
     fn from(wme: Wme) -> Self {
-        let (attribute, value) = (wme.attribute.clone(), wme.value.to_string());
-        Self { attribute, value, is_object: wme.value.as_id().is_some(), wme: Some(wme) }
+        let attribute = wme.attribute.clone();
+        let value = wme.value.to_string();
+        Self { attribute, value, is_object: wme.value.as_id().is_some(), wme: Some(wme), is_pending: false }
     }
 }
 
 impl Source<'_> {
     fn edges(&self, id: &str) -> Result<Vec<Edge>> {
         Ok(match self {
-            Self::Working { agent, .. } => {
-                let id = Identifier::parse(id).ok_or(WorkerError::NoSuchRoot)?;
-                agent.memory(id, 1, MAX_ROWS + 1)?.wmes.into_iter().map(Edge::from).collect()
+            Self::Working { agent, input, .. } => {
+                let wmes = match Identifier::parse(id) {
+                    Some(identifier) => agent.memory(identifier, 1, MAX_ROWS + 1)?.wmes,
+                    None if input.has(id) => Vec::new(),
+                    None => return Err(WorkerError::NoSuchRoot),
+                };
+                input.apply(agent, id, wmes.into_iter().map(Edge::from).collect())?
             }
             Self::Semantic(agent) if id == SEMANTIC_ROOT => {
                 let mut objects = agent.semantic_memory(None)?;
                 objects.dedup_by(|a, b| a.id == b.id);
                 let edge =
-                    |value| Edge { attribute: String::new(), value, is_object: true, wme: None };
+                    |value| Edge { attribute: String::new(), value, is_object: true, wme: None, is_pending: false };
                 objects.into_iter().map(|object| edge(object.id)).collect()
             }
             Self::Semantic(agent) => {
@@ -87,7 +96,7 @@ impl Source<'_> {
     }
 
     fn is_new(&self, edge: &Edge) -> bool {
-        matches!((self, &edge.wme), (Self::Working { old, .. }, Some(wme)) if wme.timetag > *old)
+        edge.is_pending || matches!((self, &edge.wme), (Self::Working { old, .. }, Some(wme)) if wme.timetag > *old)
     }
 }
 
@@ -141,6 +150,7 @@ impl<'a> Walk<'a> {
             value: edge.value.clone(),
             timetag: edge.wme.as_ref().map(|wme| wme.timetag),
             acceptable: edge.wme.as_ref().is_some_and(|wme| wme.acceptable),
+            pending: edge.is_pending,
             branch,
             hint: summary.map(|edge| edge.value.clone()),
             changed: hidden.iter().chain([edge]).any(|edge| self.source.is_new(edge)),

@@ -1,13 +1,17 @@
 //! What the debugger's panes show.
 
 mod chunk;
+mod input;
 mod memory;
 mod rules;
 
 use eaters_game::{LabSupport, Seat};
 use soar_sml::{Agent, Identifier, inspect};
 
-use self::memory::{SEMANTIC_ROOT, Source, Walk};
+use self::{
+    input::WrittenInput,
+    memory::{SEMANTIC_ROOT, Source, Walk},
+};
 use super::{Result, player_state::PlayerState};
 use crate::{
     error::WorkerError,
@@ -55,8 +59,9 @@ fn tree<G: LabSupport>(
         }
         root => {
             player.timetags.update(agent)?;
+            let input = WrittenInput::of(agent, player)?;
             let cells = game.linked_cells(seat, agent)?;
-            let source = Source::Working { agent, cells, old: player.timetags.before };
+            let source = Source::Working { agent, cells, old: player.timetags.before, input };
             Walk::new(source, open).rows_under(root)?
         }
     };

@@ -80,10 +80,9 @@ impl<G: LabSupport> Scheduler<'_, G> {
 
     /// Starts to serve the page. Its traces have all that has been found so far, so that is dropped.
     pub(in crate::worker) fn take_over(&mut self, game: &Match<G>, settings: Settings) -> Result {
-        self.report(game)?;
+        self.examine(game)?;
         self.outbox = Outbox::new(self.parent);
         self.settings = settings;
-        self.hit = None;
         self.report_players(game);
         Ok(())
     }
@@ -121,7 +120,6 @@ impl<G: LabSupport> Scheduler<'_, G> {
         for (seat, agent) in agents(game) {
             agent.take_printed();
             if is_last {
-                agent.suspend_trace(false)?;
                 self.player(name_of(game, seat)).timetags.update(&agent)?;
             }
         }

@@ -57,6 +57,10 @@ pub(super) struct Scheduler<'p, G: LabSupport> {
     debuggers: usize,
     /// The breakpoint that the agents stand at.
     hit: Option<String>,
+    /// Whether the traces have yet to reach the point at which the agents rest after the latest turn.
+    awaits_rest: bool,
+    /// Whether the agents mark that point in what they print, for the run in progress.
+    marks_rest: bool,
     settings: Settings,
     limits: Limits,
     last_turn: Instant,
@@ -78,6 +82,8 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
             relay: None,
             debuggers: 0,
             hit: None,
+            awaits_rest: false,
+            marks_rest: false,
             settings,
             limits,
             last_turn: now,

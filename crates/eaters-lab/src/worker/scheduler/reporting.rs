@@ -65,10 +65,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         name: &str,
         result: soar_sml::Result<String>,
     ) {
-        // A rebuild collects it itself, since a run that it cuts short has more to put in the trace.
-        if !self.is_rebuilding() {
-            self.trace_printed(game);
-        }
+        self.trace_printed(game);
         match result {
             Ok(output) => self.trace(name, Origin::Answer, &output),
             Err(error) => self.trace(name, Origin::Error, &error.to_string()),
@@ -138,11 +135,27 @@ impl<G: LabSupport> Scheduler<'_, G> {
         for (seat, agent) in agents(game) {
             self.player(name_of(game, seat)).timetags.update(&agent)?;
         }
-        self.report(game)
+        self.report(game)?;
+        self.send(Update::Rested);
+        self.awaits_rest = false;
+        self.marks_rest = false;
+        Ok(())
+    }
+
+    /// Ends the latest turn's part of the traces, if a run has gone past that turn without a pause.
+    /// That part ends where a step would have stopped, which is where going back leaves the agents.
+    pub(super) fn report_rest(&mut self, game: &Match<G>) {
+        if std::mem::take(&mut self.awaits_rest) {
+            for (seat, agent) in agents(game) {
+                self.trace(name_of(game, seat), Origin::Soar, &agent.take_printed_to_mark());
+            }
+            self.send(Update::Rested);
+        }
     }
 
     /// Reports the turn that has just been played.
-    pub(super) fn report_turn(&mut self, game: &Match<G>) {
+    pub(super) fn report_turn(&mut self, game: &Match<G>) -> Result {
+        self.report_rest(game);
         self.send(Update::Played(Entry::Turn(game.last_actions().to_vec())));
         self.trace_printed(game);
         for (seat, _) in game.players() {
@@ -150,10 +163,27 @@ impl<G: LabSupport> Scheduler<'_, G> {
         }
         // If the next turn hangs or crashes, this is the one that the user will want to go back to.
         self.flush();
+
+        self.awaits_rest = true;
+        if !self.marks_rest {
+            let phase = game.resting_phase()?;
+            for (_, agent) in agents(game) {
+                agent.mark_printed_before(phase)?;
+            }
+            self.marks_rest = true;
+        }
+        Ok(())
     }
 
-    /// Examines every player and reports on it, which takes a while if one has stalled.
     pub(super) fn report(&mut self, game: &Match<G>) -> Result {
+        let report = self.examine(game)?;
+        self.send(Update::Report(report));
+        self.last_report = Instant::now();
+        Ok(())
+    }
+
+    /// Examines every player, which takes a while if one has stalled.
+    pub(in crate::worker) fn examine(&mut self, game: &Match<G>) -> Result<Report> {
         self.parent.watchdog().reset(self.limits);
         let outcome = game.outcome()?;
         self.debuggers = self.relay.as_ref().map_or(0, |relay| relay.clients());
@@ -169,9 +199,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
             let state = self.player(&standing.name);
             report.conditions.push(report::condition(game, seat, player, standing, state)?);
         }
-        self.send(Update::Report(report));
-        self.last_report = Instant::now();
-        Ok(())
+        Ok(report)
     }
 
     /// Puts findings in a player's trace, each only once.

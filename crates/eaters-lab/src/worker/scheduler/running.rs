@@ -37,8 +37,8 @@ impl<G: LabSupport> Scheduler<'_, G> {
         let followed = self.follow(game, event);
         self.state.fail_on(followed);
         let has_failed = matches!(self.state, RunState::Failed(_));
-        let ends_decision = event == Event::AfterOutput;
-        if has_failed || ends_decision && (self.stops_here(game) || game.end().is_some()) {
+        let can_stop = matches!(event, Event::AfterOutput | Event::Decided);
+        if has_failed || can_stop && (self.stops_here(game) || game.end().is_some()) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -51,8 +51,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
             self.check_repeated_turn(game)
         } else {
             let recorded = self.record_turn(game);
-            self.report_turn(game);
-            recorded
+            self.report_turn(game).and(recorded)
         };
         self.state.fail_on(counted);
         self.recorder.begin_turn();
@@ -82,6 +81,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
                 self.send(Update::Running(true));
             }
             self.time(game, None);
+            self.report_rest(game);
             self.serve_between_turns(game)?;
         }
         if game.handle_event(event)? {

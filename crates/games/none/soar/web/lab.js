@@ -48,8 +48,8 @@ function mount(lab) {
     for (const button of buttons) button.disabled = !lab.hasAgent;
     const { role, condition, view } = lab;
     const state = condition?.status === "playing" ? view.ending?.reason : condition?.status;
-    const facts = [role?.label, `decision ${condition?.decisions ?? 0}`, state];
-    if (state === "halted") facts.push("Init-soar starts it again");
-    status.textContent = condition ? facts.filter(Boolean).join(" · ") : "";
+    const facts = [role?.label, condition && `decision ${condition.decisions}`, state];
+    if (state === "halted" && !lab.isPast) facts.push("Init-soar starts it again");
+    status.textContent = facts.filter(Boolean).join(" · ");
   });
 }

@@ -1,0 +1,45 @@
+//! Where the agents stand after a turn, for a debugger that shows them beside the board.
+
+use eaters_game::Game;
+use soar_sml::Phase;
+
+use super::{Match, pace::Pace, participant::Participant};
+use crate::error::PlayError;
+
+impl<G: Game> Match<G> {
+    /// The phase before which the agents stand when a debugger has stopped them after a turn.
+    pub fn resting_phase(&self) -> Result<Phase, PlayError> {
+        let soar = self.participants.iter().find_map(Participant::soar);
+        let Some(soar) = soar else { return Ok(Phase::Input) };
+        if self.turn_ends_at_decision() {
+            return Ok(Phase::Apply);
+        }
+        Ok(match soar.agent.stop_phase()? {
+            Phase::Input if self.pace.waits_for_output() => Phase::Propose,
+            phase => phase,
+        })
+    }
+
+    /// Has each agent that waits at the start of a turn take in that turn's input. No rule fires.
+    ///
+    /// Agents that run one at a time must stop before their input phase, where their links would
+    /// still show the turn before. Before the first turn they are left alone, so that the game is
+    /// the same whenever the others join.
+    pub fn take_in_input(&self) -> Result<(), PlayError> {
+        if !self.pace.waits_for_output() || self.game.turn() == 0 {
+            return Ok(());
+        }
+        for soar in self.participants.iter().filter_map(Participant::soar) {
+            if soar.is_thinking() && soar.decisions == 0 {
+                soar.agent.take_in_input()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a turn ends as soon as its decision is made, and not with its output. With no world
+    /// there is no output to wait for, and a debugger's turns are then Soar's own count.
+    pub(super) fn turn_ends_at_decision(&self) -> bool {
+        self.pace == Pace::Plain && self.options.debugging
+    }
+}
