@@ -129,7 +129,7 @@ impl Lab {
         }
         output::note("The lab is at this address until you press Ctrl-C:");
         output::print(lab.url())?;
-        if !self.no_open && open::that_detached(lab.url()).is_err() {
+        if !self.no_open && open::that_detached(lab.one_time_url()).is_err() {
             output::note("No browser opened, so open that address in one yourself.");
         }
         lab.serve().map_err(Failure::input)?;

@@ -43,6 +43,12 @@ pub trait LabSupport: Draw {
         None
     }
 
+    /// The action for a key of a human's that depends on how it stands, such as one that switches
+    /// something on or off. The game's `lab.js` gives such keys their names.
+    fn switch(&self, _seat: Seat, _name: &str) -> Option<Self::Action> {
+        None
+    }
+
     /// A tracker for the player in a seat, in a game with fog.
     fn tracker(_seat: Seat) -> Option<Tracker<Self>> {
         None

@@ -61,6 +61,10 @@ pub(crate) enum RequestError {
     Map(SetupError),
     #[error("{}", .0.with_position())]
     Drawing(SetupError),
+    #[error(transparent)]
+    Board(BoardError),
+    #[error(transparent)]
+    Seat(SeatError),
     #[error("This game's maps cannot be edited.")]
     NoEditor,
 

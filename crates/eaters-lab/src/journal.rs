@@ -10,7 +10,10 @@ use eaters_arena::Player;
 use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
-use soar_sml::{host::Io, inspect::Breakpoint};
+use soar_sml::{
+    host::{ExcisedRules, Io},
+    inspect::Breakpoint,
+};
 
 /// This holds a day's edits to a large agent.
 const MAX_BYTES: usize = 64 << 20;
@@ -27,7 +30,9 @@ pub(crate) enum Change<G: LabSupport> {
     Reset(G::Setup, Seed),
     Join(Player<G>),
     Leave(String),
-    Reload(String),
+    /// Finds out whether these players' files load, and changes nothing.
+    TryOut(Vec<Player<G>>),
+    Reload(String, ExcisedRules),
     /// Halts a stalled agent, so that the others can play on.
     Halt(String),
     AddBreakpoint(String, Breakpoint),
@@ -160,12 +165,7 @@ pub(crate) struct Journal<G: LabSupport> {
 
 impl<G: LabSupport> Default for Journal<G> {
     fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            game_start: 0,
-            checksums: Vec::new(),
-            bytes: 0,
-        }
+        Self { entries: Vec::new(), game_start: 0, checksums: Vec::new(), bytes: 0 }
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) enum Answer {
     Matches(Matches),
     Rules(Rules),
     RuleNames(Vec<String>),
+    Work(Work),
 }
 
 /// What never changes in a lab.
@@ -427,6 +428,16 @@ pub(crate) struct Proposal {
     pub(crate) preferences: Vec<(String, String)>,
 }
 
+/// What an agent has that is in none of its files.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Work {
+    pub(crate) chunks: usize,
+    pub(crate) typed_rules: usize,
+    pub(crate) learnt_values: usize,
+}
+
 /// How far one rule matches.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
@@ -447,7 +458,7 @@ fn the_page_has_the_current_types() {
     let mut text = "// Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.\n".to_owned();
     text += "import { Ending, Scene, Series, Stage, Status } from \"./scene.js\";\n";
     let view = [View::decl, Settings::decl, WorkerDeath::decl, PlayerCondition::decl, Note::decl];
-    let present = [Present::decl, Seated::decl];
+    let present = [Present::decl, Seated::decl, Work::decl];
     let trace = [Excerpt::decl, Passage::decl, Origin::decl];
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
     let rules =

@@ -17,7 +17,7 @@ use soar_sml::Identifier;
 use crate::{
     error::WorkerError,
     journal::{Change, ChangeLog, Checksum, Journal},
-    page::{Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree},
+    page::{Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree, Work},
 };
 
 pub(crate) type Reply<G> = eaters_sandbox::Reply<Update<G>, Result<Response, WorkerError>>;
@@ -41,7 +41,7 @@ pub(crate) enum Command<G: LabSupport> {
     Run,
     Stop,
     Set(Settings),
-    Press(G::Action),
+    Press(Key<G::Action>),
     /// Has a new worker do all that is in a journal. It is answered with [`Response::Rebuilt`].
     Rebuild(Journal<G>),
     /// Has a rebuilt worker examine its players. It is answered with [`Response::Report`].
@@ -53,6 +53,15 @@ pub(crate) enum Command<G: LabSupport> {
         name: String,
         at: Query,
     },
+}
+
+/// What a human has pressed.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Key<A> {
+    Action(A),
+    /// The name of a key whose action depends on who presses it, such as that of a tank's shields.
+    Switch(String),
 }
 
 /// What a worker answers, once it has carried out a command.
@@ -67,6 +76,7 @@ pub(crate) enum Response {
     Matches(Matches),
     Rules(Rules),
     RuleNames(Vec<String>),
+    Work(Work),
 }
 
 /// What one pane of the debugger wants to know.
@@ -88,6 +98,8 @@ pub(crate) enum Query {
     },
     /// The names of the rules, to choose from.
     Breakpoints,
+    /// What would be lost with the agent.
+    Work,
 }
 
 /// Asks for a memory as a tree.

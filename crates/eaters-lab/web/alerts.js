@@ -2,16 +2,24 @@
 
 import { call, request } from "./api.js";
 import { byId, element, refill } from "./dom.js";
+import { confirmLosses, counted, unsavedWork } from "./losses.js";
 
 /** @import { Lab } from "./lab.js" */
 
 /** @typedef {{text: string, tone: string, actions: [string, () => unknown][]}} Alert */
 
 /**
- * It does not queue behind other commands, which may be waiting on an agent that has hung.
+ * Starts Soar and the game again, once the user has agreed to whatever that discards.
  * @type {(lab: Lab, keepAll?: boolean) => Promise<void>}
  */
-export const restart = (lab, keepAll = true) => lab.attempt(() => call("restart", { keepAll }));
+export async function restart(lab, keepAll = true) {
+  const { present, replay } = lab.view;
+  const losses = await unsavedWork(lab, present.players.map(({ name }) => name));
+  if (replay && present.turn > 0)
+    losses.push(`the game behind this replay, with its ${counted(present.turn, "turn")}`);
+  // It does not queue behind other commands, which may be waiting on an agent that has hung.
+  confirmLosses("Restart", losses, () => lab.attempt(() => call("restart", { keepAll })));
+}
 
 /** @type {(lab: Lab) => void} */
 export function mountAlerts(lab) {

@@ -106,7 +106,9 @@ function openMap(lab) {
 /** @type {(lab: Lab) => void} */
 function mountMenu(lab) {
   const menu = byId("menu");
-  menu.onclick = ({ target }) => target instanceof HTMLButtonElement && menu.hidePopover();
+  menu.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement) menu.hidePopover();
+  });
   byId("restart").onclick = () => restart(lab);
 
   const picker = byId("replay-file", HTMLInputElement);

@@ -5,6 +5,7 @@ import { Board } from "./board.js";
 import { swatch } from "./captions.js";
 import { ask, labelled, numberField } from "./dialog.js";
 import { byId, element } from "./dom.js";
+import { drafts, dropDraft, keepDraft } from "./drafts.js";
 import { saveTest } from "./save-test.js";
 import { Sketch } from "./sketch.js";
 import { zoomControls } from "./zoom.js";
@@ -22,6 +23,9 @@ const FACINGS = ["east", "south", "west", "north"];
 const START = { name: "", label: "", color: "green", mark: "", score: 0, did: "" };
 /** @type {Record<string, Point | undefined>} */
 const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+
+/** A border needs a cell inside it. */
+const MIN_SIDE = 3;
 
 const UNSAVED = "unsaved drawing";
 
@@ -66,6 +70,7 @@ class Editor {
   #width;
   #height;
   #file;
+  #limits = element("small", { className: "trouble", role: "status" });
   #undo = this.#tool("Undo", () => this.#sketch.go(-1));
   #redo = this.#tool("Redo", () => this.#sketch.go(1));
   /** @type {?string} The file that may be replaced: the map's own, or one that was warned of. */
@@ -92,10 +97,9 @@ class Editor {
 
   /** @returns {void} */
   open() {
-    const hint = this.#restoreDraft();
     const dialog = ask(
       "Edit map",
-      [hint && element("p", { className: "hint" }, hint), ...this.#parts()],
+      [...this.#restoreDrafts(), ...this.#parts()],
       {
         "Save and play": () => this.#save(),
         "Play without saving": () => this.#play(UNSAVED, this.#sketch.text),
@@ -117,6 +121,7 @@ class Editor {
       this.#tool("Clear", () => this.#resize(false)),
       this.#tool("Copy the game's board", () => this.#sketch.replace(this.#opened.board)),
       zoomControls(this.#board),
+      this.#limits,
     ];
     const fields = [
       labelled("Width", this.#width),
@@ -135,24 +140,32 @@ class Editor {
     return element("button", { type: "button", onclick: () => this.#edit(deed) }, label);
   }
 
-  /** @returns {?string} What to say of a drawing that was left unsaved, if there is one. */
-  #restoreDraft() {
-    const draft = JSON.parse(sessionStorage.getItem("draft") ?? "null");
-    if (!draft) return null;
-    this.#sketch.replace(draft.text);
-    if (draft.of === this.#opened.map)
-      return "This is the drawing that you left unsaved. Undo goes back to the map.";
-    this.#sketch.go(-1);
-    return "Redo brings back the drawing that you left unsaved.";
+  /** @returns {HTMLElement[]} What to say of the drawings that were left unsaved. */
+  #restoreDrafts() {
+    const notes = [];
+    const own = drafts().find(({ of }) => of === this.#opened.map);
+    if (own) {
+      this.#sketch.replace(own.text);
+      const text = "This is the drawing that you left unsaved. Undo goes back to the map.";
+      notes.push(element("p", { className: "hint" }, text));
+    }
+    const others = drafts().filter(({ text }) => text !== this.#sketch.text && text !== this.#opened.map);
+    const buttons = others.toReversed().map(({ text }) => {
+      const { rows } = new Sketch(text);
+      const button = this.#tool(`${rows[0].length} × ${rows.length}`, () => this.#sketch.replace(text));
+      button.title = "Bring this drawing back";
+      return button;
+    });
+    if (buttons.length > 0)
+      notes.push(element("div", { className: "strip drafts" }, "Other unsaved drawings:", ...buttons));
+    return notes;
   }
 
   /** @type {(deed: () => void) => void} */
   #edit(deed) {
     deed();
     this.#show();
-    const draft = { of: this.#opened.map, text: this.#sketch.text };
-    if (draft.text === draft.of) sessionStorage.removeItem("draft");
-    else sessionStorage.setItem("draft", JSON.stringify(draft));
+    keepDraft({ of: this.#opened.map, text: this.#sketch.text });
   }
 
   /** @returns {void} */
@@ -172,8 +185,9 @@ class Editor {
     const width = this.#width.valueAsNumber;
     const height = this.#height.valueAsNumber;
     const isSame = width === rows[0].length && height === rows.length;
-    const sides = [this.#width, this.#height];
-    const fits = sides.every((side) => side.valueAsNumber >= 3 && side.reportValidity());
+    const most = Number(this.#width.max);
+    const fits = [width, height].every((side) => Number.isInteger(side) && side >= MIN_SIDE && side <= most);
+    this.#limits.textContent = fits ? "" : `The width and height are each from ${MIN_SIDE} to ${most}.`;
     if (fits && !(keepsCells && isSame)) this.#sketch.resize(width, height, keepsCells);
   }
 
@@ -197,6 +211,7 @@ class Editor {
     const map = await call("save-map", { file, drawing: this.#sketch.text, replace });
     this.#replaceable = file;
     if (!map) throw new Error(`${file} exists already. Save again to replace it.`);
+    dropDraft(this.#sketch.text);
     await this.#play(map);
   }
 
@@ -204,7 +219,6 @@ class Editor {
   async #play(map, drawing) {
     await call("reset", { seed: this.#lab.view.seed, map, drawing });
     meantFor = this.#file.value;
-    sessionStorage.removeItem("draft");
   }
 }
 
@@ -218,6 +232,8 @@ function showSketch(board, palette, rows) {
     mark: String(i + 1),
     path: [[index % width, Math.floor(index / width)]],
     facing: Math.max(0, STARTS.indexOf(cells[index]) - 1),
+    // A plain start leaves the facing to chance.
+    tags: cells[index] === "@" ? ["unturned"] : [],
   }));
   const stage = { ...palette, width, height: rows.length };
   board.show(stage, { turn: 0, cells, pieces, players: [START], counts: [] });

@@ -14,14 +14,14 @@ const YIELDING = "select, [type=range], [type=checkbox], #players, #splitter";
 export function mountHuman(lab) {
   let sent = Promise.resolve();
   let waiting = 0;
-  /** @type {(action: unknown, pressedAt: number) => Promise<void>} */
-  const send = async (action, pressedAt) => {
+  /** @type {(key: object, pressedAt: number) => Promise<void>} */
+  const send = async (key, pressedAt) => {
     if (performance.now() - pressedAt < MAX_WAIT_MS) {
       // It does not wait for a typed run to end.
       if (lab.view.running) lab.seek(Infinity);
       await (lab.view.running
-        ? lab.attempt(() => call("press", { action }))
-        : lab.send("press", { action }));
+        ? lab.attempt(() => call("press", key))
+        : lab.send("press", key));
     }
     waiting--;
   };
@@ -30,15 +30,16 @@ export function mountHuman(lab) {
     const hasHuman = lab.isLive && lab.view.present.players.some(({ kind }) => kind === "human");
     if (!hasHuman || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))
       return;
-    const action = extras.keys?.actionOf(event, lab);
-    if (!action) return;
+    const action = extras.keys?.actionOf(event);
+    const name = extras.keys?.switches?.[event.key];
+    if (!action && !name) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     // Letting go of a key that is held stops the player there.
     if (event.repeat && waiting > 0) return;
     const now = performance.now();
     waiting++;
-    sent = sent.then(() => send(action, now));
+    sent = sent.then(() => send(action ? { action } : { switch: name }, now));
   };
   /** @type {(event: Event, selector: string) => boolean} */
   const isIn = ({ target }, selector) => target instanceof Element && target.matches(selector);

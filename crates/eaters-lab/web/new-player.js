@@ -5,11 +5,26 @@ import { browser } from "./browse.js";
 import { ask, labelled } from "./dialog.js";
 import { byId, element } from "./dom.js";
 import { extras } from "./game/lab.js";
+import { counted, lossList, unsavedWork } from "./losses.js";
 
 /** @import { Lab } from "./lab.js" */
 
-/** @type {(lab: Lab) => void} */
-export function addPlayer(lab) {
+/**
+ * What a new player would cost. Where every seat is always taken, all of them start afresh.
+ * @type {(lab: Lab) => Promise<string[]>}
+ */
+export async function lostToNewcomer(lab) {
+  if (lab.facts.openSeats) return [];
+  const { players } = lab.view.present;
+  const losses = await unsavedWork(lab, players.map(({ name }) => name));
+  for (const { name, breakpoints } of players)
+    if (breakpoints.length > 0) losses.push(`${name}: ${counted(breakpoints.length, "breakpoint")}`);
+  return losses;
+}
+
+/** @type {(lab: Lab) => Promise<void>} */
+export async function addPlayer(lab) {
+  const losses = await lostToNewcomer(lab);
   const { maxSeats, examples, builtIn } = lab.facts;
   const files = browser("agent", ["soar"]);
   /** @type {(label: string, names: string[]) => HTMLElement} */
@@ -40,7 +55,7 @@ export function addPlayer(lab) {
     maxSeats === 1 ? "Open an agent" : `New game, with another player for ${lab.role?.name}`;
   const dialog = ask(
     form?.title ?? usual,
-    [kind.length > 1 && labelled("Player", kind), files.element, form?.fields],
+    [kind.length > 1 && labelled("Player", kind), files.element, form?.fields, losses.length > 0 && lossList(losses)],
     {
       Create: create,
     },

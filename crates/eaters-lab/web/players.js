@@ -4,8 +4,9 @@ import { Board, viewOf } from "./board.js";
 import { badge, briefly, statsOf } from "./captions.js";
 import { ignoreRepeats } from "./dialog.js";
 import { byId, element, refill } from "./dom.js";
+import { confirmLosses, unsavedWork } from "./losses.js";
 import { placeOf } from "./motion.js";
-import { addPlayer } from "./new-player.js";
+import { addPlayer, lostToNewcomer } from "./new-player.js";
 
 /** @import { PlayerCondition } from "./page.js" */
 /** @import { Lab } from "./lab.js" */
@@ -16,10 +17,16 @@ export function mountPlayers(lab) {
   const sensors = new Board(byId("view", HTMLCanvasElement));
   byId("new").onclick = () => addPlayer(lab);
   byId("destroy").hidden = !lab.facts.openSeats;
-  for (const id of ["clone", "reload", "destroy"]) {
-    byId(id).onclick = () => lab.send(id, { name: lab.role?.name });
-    ignoreRepeats(byId(id));
-  }
+  byId("reload").onclick = () => lab.send("reload", { name: lab.role?.name });
+  byId("clone").onclick = async () => {
+    const name = lab.role?.name;
+    confirmLosses("Clone", await lostToNewcomer(lab), () => lab.send("clone", { name }));
+  };
+  byId("destroy").onclick = async () => {
+    const name = lab.role?.name ?? "";
+    confirmLosses("Destroy", await unsavedWork(lab, [name]), () => lab.send("destroy", { name }));
+  };
+  for (const id of ["clone", "reload", "destroy"]) ignoreRepeats(byId(id));
   list.onkeydown = (event) => {
     const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!shift) return;
@@ -67,7 +74,7 @@ function showRows(lab, list) {
         badge(player),
         element(
           "span",
-          { className: "name", title: player.label },
+          { className: "name", title: `${player.name} ${player.label}` },
           player.name,
           " ",
           element("small", {}, briefly(player.label)),
@@ -88,8 +95,11 @@ function showRows(lab, list) {
       score: String(player.score),
       stats: statsOf(player),
     };
-    for (const [part, text] of Object.entries(texts))
-      row.querySelector(`.${part}`)?.replaceChildren(text);
+    for (const [part, text] of Object.entries(texts)) {
+      const cell = row.querySelector(`.${part}`);
+      // A narrow cell cuts its text short.
+      if (cell instanceof HTMLElement) cell.textContent = cell.title = text;
+    }
     const wasChosen = row.ariaSelected === "true";
     row.ariaSelected = String(seat === lab.seat);
     if (seat === lab.seat && !wasChosen) reveal(list, row);

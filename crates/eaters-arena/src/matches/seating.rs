@@ -2,7 +2,7 @@
 
 use eaters_game::{Bot, BotError, BotSpec, Finding, Game, Link, Seat, SeatError, Status};
 use eaters_grid::Seed;
-use soar_sml::{Kernel, Library, Phase};
+use soar_sml::{host::{ExcisedRules, Reloaded}, Kernel, Library, Phase};
 
 use super::{
     Match,
@@ -75,29 +75,25 @@ impl<G: Game> Match<G> {
         Ok(player)
     }
 
-    /// Loads an agent's rules again, over those that it has. Its situation is kept.
-    ///
-    /// # Errors
-    /// If there is no such seat, or the rules do not load. Those before the fault stay loaded.
-    pub fn reload(&mut self, seat: Seat) -> Result<(), PlayError> {
-        self.report_activity(Some(seat));
-        let Participant { player, controller, counts } =
-            self.participants.get_mut(seat.0).ok_or(SeatError::Vacant(seat))?;
-        counts.loaded_at = self.game.turn();
-        let loaded = match (controller, player.source()) {
-            (Controller::Soar(soar), Some(source)) => {
-                let generation = soar.agent.input().generation();
-                let loaded = soar.load(&player.label, source);
-                // `excise --all` in a file empties the input link.
-                if soar.agent.input().generation() != generation {
-                    soar.write_input(&self.game, seat)?;
-                }
-                loaded
-            }
-            _ => Ok(()),
+    /// Brings the agent in a seat up to date with its files, as [`soar_sml::Agent::reload`] does.
+    pub fn reload(&mut self, seat: Seat, excised: ExcisedRules) -> soar_sml::Result<Reloaded> {
+        let Some(agent) = self.agent(seat) else { return Ok(Reloaded::default()) };
+        let main = match self.participants[seat.0].player.source() {
+            Some(Source::File(path)) => Some(path.as_path()),
+            _ => None,
         };
-        self.report_activity(None);
-        loaded
+        let generation = agent.input().generation();
+        let reloaded = self.working_on(seat, || agent.reload(main, excised));
+        let Some(soar) = self.participants[seat.0].soar_mut() else { return reloaded };
+        // `excise --all` in a file empties the input link.
+        if agent.input().generation() != generation {
+            soar.link.write_input(&agent, &self.game, seat)?;
+        }
+        if let Ok(Reloaded { main: Some(loaded), .. }) = &reloaded {
+            soar.loaded = loaded.clone();
+        }
+        agent.update_warnings(&mut soar.loaded)?;
+        reloaded
     }
 
     /// Forgets what was found wrong with an agent's old rules, once commands have changed them.

@@ -2,14 +2,17 @@
 //!
 //! The token is the first part of every path. A cookie would also go to other servers on this
 //! machine, since cookies ignore ports.
+//!
+//! Other users of the machine can read a browser's command line. So a browser that the lab opens is
+//! given a ticket in place of the token, which leads to the page only once.
 
-use std::{io, sync::Arc};
+use std::{io, sync::{Arc, atomic::{AtomicBool, Ordering}}};
 
 use axum::{
     extract::{Request, State},
     http::{HeaderValue, StatusCode, header},
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
 use subtle::ConstantTimeEq;
 
@@ -19,13 +22,19 @@ const POLICY: &str =
 pub(super) struct Guard {
     port: u16,
     token: String,
+    ticket: String,
+    is_ticket_used: AtomicBool,
+}
+
+/// What a request has shown that it may have.
+enum Admission {
+    Lab,
+    Address,
 }
 
 impl Guard {
     pub(super) fn new(port: u16) -> io::Result<Self> {
-        let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes)?;
-        Ok(Self { port, token: format!("{:032x}", u128::from_le_bytes(bytes)) })
+        Ok(Self { port, token: secret()?, ticket: secret()?, is_ticket_used: AtomicBool::new(false) })
     }
 
     pub(super) fn path(&self) -> String {
@@ -36,23 +45,39 @@ impl Guard {
         format!("http://127.0.0.1:{}/{}/", self.port, self.token)
     }
 
-    fn check(&self, request: &Request) -> Result<(), &'static str> {
+    pub(super) fn ticket_url(&self) -> String {
+        format!("http://127.0.0.1:{}/{}", self.port, self.ticket)
+    }
+
+    fn check(&self, request: &Request) -> Result<Admission, &'static str> {
         let text = |name| Some(request.headers().get(name)?.to_str().unwrap_or_default());
         let host = text(header::HOST).unwrap_or_default();
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         let token = request.uri().path().split('/').nth(1).unwrap_or_default();
+        let is_given = |secret: &str| bool::from(token.as_bytes().ct_eq(secret.as_bytes()));
         if !matches!(name, "127.0.0.1" | "localhost") || port != self.port.to_string() {
             Err("The lab answers only at 127.0.0.1 and localhost, on its own port.")
         } else if text(header::ORIGIN)
             .is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
         {
             Err("The lab answers only its own page.")
-        } else if bool::from(token.as_bytes().ct_eq(self.token.as_bytes())) {
-            Ok(())
+        } else if is_given(&self.token) {
+            Ok(Admission::Lab)
+        } else if is_given(&self.ticket) && !self.is_ticket_used.swap(true, Ordering::Relaxed) {
+            Ok(Admission::Address)
+        } else if is_given(&self.ticket) {
+            Err("This address works only once, and has been used. If that was not by you, end the lab \
+                 and start it with --no-open. Otherwise open the address that `eaters lab` printed.")
         } else {
             Err("Open the whole address that `eaters lab` printed. It is new at each launch.")
         }
     }
+}
+
+fn secret() -> io::Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 pub(super) async fn admit(
@@ -61,7 +86,8 @@ pub(super) async fn admit(
     next: Next,
 ) -> Response {
     let mut response = match guard.check(&request) {
-        Ok(()) => next.run(request).await,
+        Ok(Admission::Lab) => next.run(request).await,
+        Ok(Admission::Address) => Redirect::to(&guard.url()).into_response(),
         Err(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
     };
     let headers = [

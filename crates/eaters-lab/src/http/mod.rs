@@ -40,6 +40,11 @@ impl<G: LabSupport> Lab<G> {
         self.guard.url()
     }
 
+    /// An address that leads to the page once, and so can be put on a browser's command line.
+    pub fn one_time_url(&self) -> String {
+        self.guard.ticket_url()
+    }
+
     /// The port for outside SML clients, if the config asked for one.
     pub fn debugger_port(&self) -> Option<u16> {
         self.server.debugger_port()

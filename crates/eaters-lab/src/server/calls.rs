@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eaters_game::{LabSupport, Seat};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
-use soar_sml::inspect::Breakpoint;
+use soar_sml::{host::ExcisedRules, inspect::Breakpoint};
 
 use super::{
     Result, Server, players::Choice, position::PositionQuery, recording::Recording, scenario::Case,
@@ -15,7 +15,7 @@ use crate::{
     error::RequestError,
     journal::{Change, Typed},
     page::{Answer, Settings},
-    protocol::{Command, Query},
+    protocol::{Command, Key, Query},
 };
 
 /// One call of the page's. Actions and start options stay JSON until the game's types read them,
@@ -51,9 +51,7 @@ pub(crate) enum Call {
     Stop,
     Step,
     Set(Settings),
-    Press {
-        action: Value,
-    },
+    Press(Key<Value>),
     Execute(Typed),
     /// Sets a breakpoint, or clears it.
     Break {
@@ -130,7 +128,10 @@ impl<G: LabSupport> Server<G> {
                 self.shared.change(|state| state.settings = settings);
                 self.command(Command::Set(settings)).map(done)
             }
-            Call::Press { action } => self.command(Command::Press(parse(action)?)).map(done),
+            Call::Press(Key::Action(action)) => {
+                self.command(Command::Press(Key::Action(parse(action)?))).map(done)
+            }
+            Call::Press(Key::Switch(name)) => self.command(Command::Press(Key::Switch(name))).map(done),
             Call::Execute(typed) => self.change(Change::Execute(typed)).map(done),
             Call::Break { name, at, on: true } => {
                 self.change(Change::AddBreakpoint(name, at)).map(done)
@@ -145,7 +146,7 @@ impl<G: LabSupport> Server<G> {
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
             Call::Destroy { name } => self.remove_player(name).map(done),
-            Call::Reload { name } => self.change(Change::Reload(name)).map(done),
+            Call::Reload { name } => self.change(Change::Reload(name, ExcisedRules::Restore)).map(done),
             Call::Halt { name } => self.change(Change::Halt(name)).map(done),
             Call::Restart { keep_all } => self.restart(keep_all).map(done),
             Call::Dismiss => {

@@ -43,14 +43,15 @@ impl<G: LabSupport> Server<G> {
         Ok(Drawings { map, board, file: is_drawn_in_file.then_some(name) })
     }
 
-    /// Saves a drawing. Gives the file's label, or nothing if it exists and is not to be replaced.
+    /// Saves a drawing that can then be played. Gives the file's label, or nothing if the file exists
+    /// and is not to be replaced.
     pub(super) fn save_map(
         &self,
         file: &str,
         drawing: &str,
         replace: bool,
     ) -> Result<Option<String>> {
-        self.config.setup.with_drawing(drawing).map_err(RequestError::Drawing)?;
+        self.check_playable(drawing)?;
         let extension = if has_extension(Path::new(file.trim()), "map") { "map" } else { "txt" };
         let path = self.folders.place(file, extension)?;
         if path.exists() && !replace {
@@ -58,6 +59,20 @@ impl<G: LabSupport> Server<G> {
         }
         self.folders.save(&path, drawing)?;
         Ok(Some(self.folders.label(&path)))
+    }
+
+    /// Fails unless a game on this drawing has room for the players who are seated.
+    fn check_playable(&self, drawing: &str) -> Result {
+        let (setup, seed, players) = {
+            let state = self.state();
+            (state.setup.clone(), state.seed, state.players.clone())
+        };
+        let setup = setup.with_drawing(drawing).map_err(RequestError::Drawing)?;
+        let mut game = G::start(&setup, seed).map_err(RequestError::Board)?;
+        for player in players {
+            game.join(&player.start_options).map_err(RequestError::Seat)?;
+        }
+        Ok(())
     }
 
     fn on_map(&self, setup: &G::Setup, map: &str) -> Result<G::Setup> {

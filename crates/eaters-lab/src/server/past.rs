@@ -37,6 +37,7 @@ impl<G: LabSupport> Server<G> {
             Response::Operators(operators) => Ok(Answer::Operators(operators)),
             Response::Matches(matches) => Ok(Answer::Matches(matches)),
             Response::Rules(rules) => Ok(Answer::Rules(rules)),
+            Response::Work(work) => Ok(Answer::Work(work)),
             Response::RuleNames(names) => Ok(Answer::RuleNames(names)),
             _ => Err(InternalError::WrongAnswer.into()),
         }

@@ -163,6 +163,8 @@ impl<G: LabSupport> Server<G> {
         } else {
             *players.get_mut(seat.0).ok_or(RequestError::NoSuchSeat)? = player;
         }
+        // Starting again discards the agents that are there, so nothing is to be refused after that.
+        self.change(Change::TryOut(players.clone()))?;
         let started = self.start(players, OnLoadError::Refuse);
         if started.is_err() {
             self.start(before, OnLoadError::SeatAnyway)?;

@@ -2,42 +2,66 @@
 
 use std::{collections::HashSet, path::PathBuf};
 
-use eaters_arena::Source;
+use eaters_arena::{PlayError, Player, Source};
 use eaters_game::{LabSupport, Seat};
-use eaters_wording::counted;
-use soar_sml::{Agent, quote};
+use eaters_wording::{counted, list};
+use soar_sml::host::{ExcisedRules, Reloaded};
 
 use super::{Result, agent_named, name_of, player_state::Files, session::Session};
-use crate::page::Origin;
+use crate::{error::WorkerError, page::Origin};
 
 impl<G: LabSupport> Session<'_, G> {
-    /// Reloads an agent. A fault in its files is reported, since a save has nobody to refuse.
-    pub(super) fn reload(&mut self, name: &str) -> Result {
-        let (seat, agent) = agent_named(&self.game, name)?;
-        let source = self.game.players().nth(seat.0).and_then(|(_, player)| player.source());
-        if let Some(Source::File(path)) = source.cloned() {
-            self.scheduler.time(&self.game, Some(seat));
-            let tried = self.kernel.try_source(&path);
-            let known: Vec<_> = self.scheduler.player(name).files.paths().chain([path]).collect();
-            if let Err(soar_sml::Error::Source(error)) = tried {
-                let files = [known, error.files.clone(), error.missing.clone()].concat();
-                let has_loaded =
-                    self.game.loaded(seat).is_some_and(|loaded| !loaded.files.is_empty());
-                let verb = if has_loaded { "reload" } else { "load" };
-                self.note_load_error(name, &format!("did not {verb}: {error:#}"), files);
-                return Ok(());
+    /// Fails unless the files of all these players load.
+    pub(super) fn try_out(&mut self, players: &[Player<G>]) -> Result {
+        for player in players {
+            let Some(Source::File(path)) = player.source() else { continue };
+            self.scheduler.time(&self.game, Some(Seat(self.game.game().seats())));
+            match self.kernel.try_source(path) {
+                Err(soar_sml::Error::Source(error)) => {
+                    let error = PlayError::load(&player.label, format!("{error:#}"));
+                    return Err(WorkerError::NotSeated(vec![with_relative_paths(&error)]));
+                }
+                tried => tried?,
             }
-            tried?;
-            excise_rules_of(&agent, &known)?;
-            if let Err(error) = self.game.reload(seat) {
-                self.note_load_error(name, &format!("was loaded only in part: {error}"), known);
-                return Ok(());
-            }
-        } else {
-            self.game.reload(seat)?;
         }
-        self.note_load(seat, "Reloaded")?;
-        if self.scheduler.player(name).was_halted_by_lab {
+        Ok(())
+    }
+
+    /// Reloads an agent. A fault in its files is reported, since a save has nobody to refuse.
+    pub(super) fn reload(&mut self, name: &str, excised: ExcisedRules) -> Result {
+        let (seat, agent) = agent_named(&self.game, name)?;
+        let has_loaded = !agent.sourced_files().is_empty();
+        self.scheduler.time(&self.game, Some(seat));
+        let reloaded = match self.game.reload(seat, excised) {
+            Ok(reloaded) => reloaded,
+            Err(soar_sml::Error::Source(error)) => {
+                let verb = if has_loaded { "reload" } else { "load" };
+                let files = [agent.sourced_files(), error.files.clone(), error.missing.clone()];
+                self.note_load_error(name, &format!("did not {verb}: {error:#}"), files.concat());
+                return Ok(());
+            }
+            Err(soar_sml::Error::Command(cause)) => {
+                let files = self.scheduler.player(name).files.paths().collect();
+                self.note_load_error(name, &format!("was loaded only in part: {cause}"), files);
+                return Ok(());
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let files = agent.sourced_files();
+        self.scheduler.trace(name, Origin::Answer, &reloaded.output);
+        self.scheduler.trace(name, Origin::Lab, &account_of(&reloaded, &files));
+        self.scheduler.watch(name, Files::new(files));
+        self.scheduler.player(name).load_error = None;
+
+        let has_changed = reloaded.loaded + reloaded.excised + reloaded.commands > 0;
+        if !has_changed && excised == ExcisedRules::Leave {
+            // Only the lines of its rules may have moved, so what it did in play still holds.
+            return self.check(seat);
+        }
+        let player = self.scheduler.player(name);
+        player.remarks.clear();
+        player.checked_edits = None;
+        if player.was_halted_by_lab {
             agent.execute_with("soar init", |event| {
                 self.scheduler.on_event(&mut self.game, event)
             })?;
@@ -47,22 +71,18 @@ impl<G: LabSupport> Session<'_, G> {
         Ok(())
     }
 
-    /// Tells of an agent that has been loaded, and watches its files.
-    pub(super) fn note_load(&mut self, seat: Seat, verb: &str) -> Result {
+    /// Tells of an agent that has just been seated, and watches its files.
+    pub(super) fn note_load(&mut self, seat: Seat) -> Result {
         let (Some(loaded), Some(agent)) = (self.game.loaded(seat), self.game.agent(seat)) else {
             return Ok(());
         };
         let name = name_of(&self.game, seat);
-        let player = self.scheduler.player(name);
-        player.load_error = None;
-        player.remarks.clear();
-        // A file with no rules edits none, but has still to be checked.
-        player.checked_edits = None;
-
         let rules = agent.rule_names()?.len();
+        self.scheduler.player(name).built_in_rules =
+            if loaded.files.is_empty() { rules } else { 0 };
         self.scheduler.trace(name, Origin::Answer, &loaded.echoed);
         if rules > 0 || !loaded.files.is_empty() {
-            self.scheduler.trace(name, Origin::Lab, &format!("{verb} {}.", counted(rules, "rule")));
+            self.scheduler.trace(name, Origin::Lab, &format!("Loaded {}.", counted(rules, "rule")));
         }
         self.scheduler.watch(name, Files::new(loaded.files.clone()));
         Ok(())
@@ -78,6 +98,9 @@ impl<G: LabSupport> Session<'_, G> {
                 player.checked_edits = Some(agent.rule_edits());
                 player.edited_at_decision = Some(agent.decisions()?);
                 player.traced.clear();
+                // A typed `source` may have read files that are not watched yet.
+                let files = player.files.with(agent.sourced_files());
+                self.scheduler.watch(name_of(&self.game, seat), files);
                 self.game.rules_changed(seat)?;
                 self.check(seat)?;
             }
@@ -121,11 +144,24 @@ impl<G: LabSupport> Session<'_, G> {
     }
 }
 
-fn excise_rules_of(agent: &Agent, files: &[PathBuf]) -> Result {
-    for rule in agent.rule_names()? {
-        if agent.rule_location(&rule).is_some_and(|at| files.contains(&at.file)) {
-            agent.execute(&format!("production excise {}", quote(&rule)))?;
-        }
+/// Says what a reload of these files has done.
+fn account_of(reloaded: &Reloaded, files: &[PathBuf]) -> String {
+    if files.is_empty() {
+        return "It has no files to reload.".to_owned();
     }
-    Ok(())
+    let mut lines = vec![match reloaded.loaded {
+        0 => "Reloaded its files, which have no new or changed rule.".to_owned(),
+        count => format!("Reloaded {}.", counted(count, "rule")),
+    }];
+    if reloaded.excised > 0 {
+        lines.push(format!("Excised {} that left its files.", counted(reloaded.excised, "rule")));
+    }
+    if reloaded.commands > 0 {
+        lines.push(format!("Executed {}.", counted(reloaded.commands, "new command")));
+    }
+    if !reloaded.overridden.is_empty() {
+        let rules = list(&reloaded.overridden, "and");
+        lines.push(format!("Kept what was typed or sourced in place of {rules}."));
+    }
+    lines.join("\n")
 }

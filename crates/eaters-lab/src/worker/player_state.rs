@@ -18,6 +18,8 @@ pub(super) struct PlayerState {
     /// The findings that its trace has had.
     pub(super) traced: HashSet<(Problem, Option<u32>)>,
     pub(super) files: Files,
+    /// How many rules it was seated with that came from no file.
+    pub(super) built_in_rules: usize,
     pub(super) timetags: Timetags,
     /// How many input phases it had run when a player last came or went, which rewrote its input.
     pub(super) input_rewritten_after: Option<u64>,
@@ -45,6 +47,13 @@ impl Files {
 
     pub(super) fn as_stamped(loaded: Vec<Stamp>) -> Self {
         Self { last_polled: loaded.clone(), loaded }
+    }
+
+    /// These files as they were when they were loaded, and any others as they are now.
+    pub(super) fn with(&self, paths: Vec<PathBuf>) -> Self {
+        let known: BTreeSet<_> = self.paths().collect();
+        let others = paths.into_iter().filter(|path| !known.contains(path));
+        Self::as_stamped([self.loaded.clone(), Self::new(others).loaded].concat())
     }
 
     pub(super) fn stamps(&self) -> &[Stamp] {

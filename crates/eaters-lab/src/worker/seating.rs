@@ -4,7 +4,7 @@ use eaters_arena::Match;
 use eaters_arena::{PlayError, Player, replay::Entry};
 use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
-use soar_sml::Phase;
+use soar_sml::{Phase, host::ExcisedRules};
 
 use super::{Result, agents, name_of, seat_of, session::Session};
 use crate::{error::WorkerError, journal::OnLoadError, protocol::Update};
@@ -87,13 +87,13 @@ impl<G: LabSupport> Session<'_, G> {
         match self.game.join(player.clone()) {
             Ok(seat) => {
                 self.scheduler.report_join(&player);
-                self.note_load(seat, "Loaded")
+                self.note_load(seat)
             }
             Err(PlayError::Load { .. }) if on_error == OnLoadError::SeatAnyway => {
                 let seat = self.game.join_unloaded(player.clone())?;
                 self.scheduler.report_join(&player);
                 let name = name_of(&self.game, seat).to_owned();
-                self.reload(&name)
+                self.reload(&name, ExcisedRules::Restore)
             }
             Err(error) => Err(WorkerError::NotSeated(vec![error.to_string()])),
         }

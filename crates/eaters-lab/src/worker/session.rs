@@ -132,10 +132,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
     }
 
     pub(super) fn apply(&mut self, change: Change<G>) -> Result {
-        if !matches!(
-            change,
-            Change::Execute(_) | Change::AddBreakpoint(..) | Change::RemoveBreakpoint(..)
-        ) {
+        if let Change::Step | Change::Play | Change::PlayOneTurn = change {
             self.scheduler.leave_breakpoint();
         }
         let applied = match change {
@@ -145,7 +142,8 @@ impl<'p, G: LabSupport> Session<'p, G> {
             Change::Reset(setup, seed) => self.reset(setup, seed),
             Change::Join(player) => self.join(player),
             Change::Leave(name) => self.leave(&name),
-            Change::Reload(name) => self.reload(&name),
+            Change::TryOut(players) => self.try_out(&players),
+            Change::Reload(name, excised) => self.reload(&name, excised),
             Change::Halt(name) => self.halt(&name),
             Change::AddBreakpoint(name, breakpoint) => self.add_breakpoint(&name, breakpoint),
             Change::RemoveBreakpoint(name, breakpoint) => {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::IoLog;
+use super::reload::Trial;
 use crate::error::Result;
 use crate::kernel::{Kernel, run};
 use crate::shell::Shell;
@@ -16,11 +17,16 @@ impl Kernel {
     /// # Errors
     /// If the file does not load, or inside a run.
     pub fn try_source(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.trial(path.as_ref()).map(drop)
+    }
+
+    pub(super) fn trial(&self, path: &Path) -> Result<Trial> {
         // A debugger would open a window for the spare.
         let observer = self.session.observer.take();
         let tried = self.create_agent("host*spare").and_then(|spare| {
             let callback = &mut run::carry_on;
-            Shell::new(&self.session, &spare.state, callback).try_source(path.as_ref())
+            let loaded = Shell::new(&self.session, &spare.state, callback).try_source(path)?;
+            Ok(Trial::of(&spare, loaded))
         });
         self.session.observer.replace(observer);
         tried

@@ -7,7 +7,9 @@ mod agent;
 mod databases;
 mod kernel;
 pub(crate) mod moments;
+mod reload;
 
+pub use self::reload::{ExcisedRules, Reloaded, UnsavedWork};
 pub use crate::shell::confinement::Confinement;
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::paths::folded;

@@ -29,6 +29,7 @@ use crate::shell::io_log::IoLog;
 use crate::shell::listing::split_rules;
 use crate::shell::log::Log;
 use crate::shell::script::{EXCISE_EVENT, ScriptRules};
+use crate::shell::sourced::Sourced;
 use crate::syntax::statement::quote;
 
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
@@ -108,6 +109,8 @@ pub(crate) struct AgentState {
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
     pub(crate) script_rules: RefCell<ScriptRules>,
+    /// The outermost files that it has sourced, if records are kept.
+    pub(crate) sourced: RefCell<Vec<Sourced>>,
     pub(crate) rule_edits: Cell<u64>,
     /// The `trace` commands that it has been given, if there is an I/O log.
     pub(crate) trace_commands: RefCell<Vec<String>>,

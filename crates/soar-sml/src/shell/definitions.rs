@@ -43,6 +43,14 @@ impl Definitions {
         self.comments.remove(rule);
     }
 
+    /// Takes all that is known of a rule from another agent's definitions.
+    pub(crate) fn copy(&mut self, rule: &str, other: &Self) {
+        self.forget(rule);
+        self.written.extend(other.written.get(rule).map(|known| (rule.into(), known.clone())));
+        self.comments.extend(other.comments.get(rule).map(|known| (rule.into(), known.clone())));
+        self.remarks.extend(other.remarks.get(rule).map(|known| (rule.into(), known.clone())));
+    }
+
     pub(crate) fn comment(&self, rule: &str) -> Option<&str> {
         self.comments.get(self.written_name(rule)).map(String::as_str)
     }

@@ -68,9 +68,9 @@ impl Shell<'_, '_> {
     }
 
     /// Loads an outermost file into a spare agent, only to see whether it loads.
-    pub(crate) fn try_source(&mut self, path: &Path) -> Result<()> {
+    pub(crate) fn try_source(&mut self, path: &Path) -> Result<Loaded> {
         self.speaker = Speaker::Trial;
-        self.source_in_place(path).map(drop)
+        self.source_in_place(path)
     }
 
     fn outermost_file(&mut self, path: &Path) -> Result<Loaded> {
@@ -91,6 +91,7 @@ impl Shell<'_, '_> {
         let mut seen = HashSet::new();
         loaded.files.retain(|file| seen.insert(file.clone()));
         let missing = std::mem::take(&mut self.missing);
+        let steps = std::mem::take(&mut self.steps);
         self.agent.definitions.borrow_mut().keep_remarks(&loaded);
         let error = match (result, self.error.take()) {
             (Err(Failure::Host(error)), _) => return Err(error),
@@ -98,6 +99,7 @@ impl Shell<'_, '_> {
             (Err(Failure::Faults(mut faults)), None) => self.first_error(faults.remove(0)),
             (Ok(()), None) => {
                 let rules = self.session.firing_counts(&self.agent.name)?.len();
+                self.remember_file(&loaded, steps)?;
                 return Ok(Loaded { rules, ..loaded });
             }
         };

@@ -21,6 +21,7 @@ mod misread;
 pub(crate) mod paths;
 pub(crate) mod project;
 pub(crate) mod script;
+pub(crate) mod sourced;
 mod unrepeatable;
 
 use std::borrow::Cow;
@@ -74,6 +75,8 @@ pub(crate) struct Shell<'a, 'c> {
     error: Option<SourceError>,
     /// The files and folders that were named and are not there.
     missing: Vec<PathBuf>,
+    /// The commands of the files being read, if records are kept.
+    steps: Vec<sourced::Step>,
     io_log: Option<Rc<IoLog>>,
     speaker: Speaker,
     /// What a rule's commands have caused, which the run that the rule is part of must hear of.
@@ -93,6 +96,7 @@ impl<'a, 'c> Shell<'a, 'c> {
             learnt_files: HashSet::new(),
             error: None,
             missing: Vec::new(),
+            steps: Vec::new(),
             io_log: session.io_log.borrow().clone(),
             speaker: Speaker::User,
             notices: Vec::new(),
@@ -143,6 +147,7 @@ impl<'a, 'c> Shell<'a, 'c> {
 
     fn statement(&mut self, statement: &Statement<'_>) -> Result<String, Failure> {
         let mut command = self.resolve(&statement.words)?;
+        self.note_step(statement, &command);
         if command.changes_rules() {
             // The rule that is firing could be among those that go.
             if self.session.in_function.get() {

@@ -6,7 +6,7 @@ mod memory;
 mod rules;
 
 use eaters_game::{LabSupport, Seat};
-use soar_sml::{Agent, Identifier, inspect};
+use soar_sml::{Agent, Identifier, host::UnsavedWork, inspect};
 
 use self::{
     input::WrittenInput,
@@ -15,7 +15,7 @@ use self::{
 use super::{Result, player_state::PlayerState};
 use crate::{
     error::WorkerError,
-    page::{Goal, Matches, Operators, Proposal, Tree},
+    page::{Goal, Matches, Operators, Proposal, Tree, Work},
     protocol::{MemoryQuery, Query, Response},
 };
 
@@ -35,6 +35,12 @@ pub(super) fn answer<G: LabSupport>(
         Query::Matches { rule } => Response::Matches(matches(agent, rule)?),
         Query::Rules { only, search, rule } => {
             Response::Rules(rules::list(agent, *only, search, rule.as_deref())?)
+        }
+        Query::Work => {
+            let UnsavedWork { chunks, typed_rules, learnt_values } = agent.unsaved_work()?;
+            // A built-in agent's rules come from no file, but it gets them again when it is seated.
+            let typed_rules = typed_rules.saturating_sub(player.built_in_rules);
+            Response::Work(Work { chunks, typed_rules, learnt_values })
         }
         Query::Breakpoints => Response::RuleNames(agent.rule_names()?),
     })

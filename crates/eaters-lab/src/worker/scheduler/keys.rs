@@ -8,13 +8,15 @@ use std::{
 use eaters_arena::{Match, PlayerKind};
 use eaters_game::{LabSupport, Seat};
 
+use crate::protocol::Key;
+
 /// Keys that are pressed faster than they are played are dropped beyond this many.
 const MAX_KEYS: usize = 8;
 /// A key that has waited this long was meant for a position that has gone.
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Keys<G: LabSupport> {
-    waiting: VecDeque<(G::Action, Instant)>,
+    waiting: VecDeque<(Key<G::Action>, Instant)>,
     /// The humans who have chosen their action for the coming turn.
     decided: HashSet<Seat>,
 }
@@ -24,7 +26,7 @@ impl<G: LabSupport> Keys<G> {
         Self { waiting: VecDeque::new(), decided: HashSet::new() }
     }
 
-    pub(super) fn press(&mut self, key: G::Action) {
+    pub(super) fn press(&mut self, key: Key<G::Action>) {
         if self.waiting.len() < MAX_KEYS {
             self.waiting.push_back((key, Instant::now()));
         }
@@ -59,8 +61,14 @@ impl<G: LabSupport> Keys<G> {
         while let Some(seat) = self.undecided(game)
             && let Some((key, _)) = self.waiting.pop_front()
         {
-            game.press(seat, key);
-            self.decided.insert(seat);
+            let action = match key {
+                Key::Action(action) => Some(action),
+                Key::Switch(name) => game.game().switch(seat, &name),
+            };
+            if let Some(action) = action {
+                game.press(seat, action);
+                self.decided.insert(seat);
+            }
         }
         self.decided.len() > before
     }

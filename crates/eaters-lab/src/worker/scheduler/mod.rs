@@ -18,7 +18,7 @@ use std::{
 use eaters_arena::{Match, process::Overseer};
 use eaters_game::{LabSupport, Seat};
 use eaters_sandbox::{Limits, Outbox, Parent, Request};
-use soar_sml::{CommandKind, Relay};
+use soar_sml::{CommandKind, Relay, host::ExcisedRules};
 
 pub(super) use self::recorder::Script;
 use self::{
@@ -108,6 +108,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
     /// Forgets a player who has left. Those after it have moved up, so humans must choose again.
     pub(super) fn forget_player(&mut self, name: &str) {
         self.players.remove(name);
+        self.hit = None;
         self.keys.next_turn();
     }
 
@@ -236,7 +237,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
         self.last_file_poll = Instant::now();
         for (name, player) in &mut self.players {
             if player.files.were_saved() {
-                let command = Command::Change(Change::Reload(name.clone()));
+                let command = Command::Change(Change::Reload(name.clone(), ExcisedRules::Leave));
                 self.queue.push_back(Queued { id: None, command });
             }
         }

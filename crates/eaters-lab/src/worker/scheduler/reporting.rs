@@ -85,6 +85,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         }
         self.recorder.begin_turn();
         self.keys.next_turn();
+        self.hit = None;
         self.stop();
     }
 

@@ -3,6 +3,7 @@
 import { browser } from "../browse.js";
 import { ask } from "../dialog.js";
 import { byId, element } from "../dom.js";
+import { confirmLosses, unsavedWork } from "../losses.js";
 
 /** @import { Lab } from "../lab.js" */
 
@@ -10,8 +11,8 @@ import { byId, element } from "../dom.js";
 const BUTTONS = [
   ["Run 1 -p", "run 1 --phase"],
   ["Init-soar", "init-soar"],
-  ["Excise all", "excise --all; init-soar"],
 ];
+const EXCISE_ALL = "excise --all; init-soar";
 
 /** @type {import("../game/lab.js").Extras} */
 export const extras = { mount };
@@ -30,11 +31,16 @@ function mount(lab) {
       },
     });
   };
+  const exciseAll = async () => {
+    const losses = await unsavedWork(lab, [lab.role?.name ?? ""]);
+    confirmLosses("Excise", losses, () => execute(EXCISE_ALL));
+  };
   const buttons = [
     element("button", { title: "Add a file's rules to these", onclick: source }, "Source…"),
     ...BUTTONS.map(([label, title]) =>
       element("button", { title, onclick: () => execute(title) }, label),
     ),
+    element("button", { title: EXCISE_ALL, onclick: exciseAll }, "Excise all"),
   ];
   const status = element("span", { id: "status", className: "name", role: "status" });
   byId("reload").after(...buttons, status);

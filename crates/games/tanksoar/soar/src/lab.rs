@@ -9,6 +9,9 @@ use tanksoar_engine::{Action, Cell, Newcomer, Object, Seed, Side, Tank, View, Wo
 
 use crate::{game::TankSoar, setup::Setup};
 
+/// How much further or less far one key makes a human's radar reach.
+const RADAR_STEP: u8 = 2;
+
 impl LabSupport for TankSoar {
     fn fix_choices(&self, newcomer: &mut Newcomer) {
         if let Ok(color) = self.0.clone().add_tank(newcomer.clone()) {
@@ -37,6 +40,23 @@ impl LabSupport for TankSoar {
             starts: world.tanks().iter().map(|tank| newcomer(tank, world)).collect(),
             left_out: if world.turn() > 0 { vec![history] } else { Vec::new() },
         })
+    }
+
+    fn switch(&self, seat: Seat, name: &str) -> Option<Action> {
+        let tank = self.0.tanks().get(seat.0)?;
+        let mut action = Action::WAIT;
+        let power = match name {
+            "shields" => {
+                action.shields = Some(!tank.has_shields_on());
+                return Some(action);
+            }
+            "more-radar" => (tank.radar_setting() + RADAR_STEP).min(Action::MAX_POWER),
+            "less-radar" => tank.radar_setting().saturating_sub(RADAR_STEP),
+            _ => return None,
+        };
+        action.radar_power = Some(power);
+        action.radar = Some(power > 0);
+        Some(action)
     }
 
     fn senses(&self, seat: Seat) -> Option<Value> {
@@ -86,9 +106,9 @@ fn senses(world: &World, view: &View<'_>) -> Value {
         Some(format!("{}, facing {}", me.position(), me.facing())),
         Some(format!("smells {}", smell.as_deref().unwrap_or("nobody"))),
         Some(format!("shields {}", if me.has_shields_on() { "on" } else { "off" })),
-        Some(format!("radar {}", if me.has_radar_on() { "on" } else { "off" })),
+        Some(if me.has_radar_on() { "radar on".to_owned() } else { format!("radar off, set to {}", me.radar_setting()) }),
         view.ground().is_charger().then(|| "on a charger".to_owned()),
-        me.last_turn().respawned.then(|| "resurrected".to_owned()),
+        (me.last_turn().respawned && me.deaths() > 0).then(|| "resurrected".to_owned()),
     ];
     let rules = world.rules();
     json!({
@@ -97,7 +117,7 @@ fn senses(world: &World, view: &View<'_>) -> Value {
             ["health", me.health(), rules.max_health],
             ["energy", me.energy(), rules.max_energy],
             ["missiles", me.missiles(), rules.missiles],
-            ["radar", me.radar_setting(), Action::MAX_POWER],
+            ["radar", if me.has_radar_on() { me.radar_setting() } else { 0 }, Action::MAX_POWER],
         ],
         "sensors": [
             ["blocked", sides(&|side| view.is_blocked(side))],
@@ -106,6 +126,5 @@ fn senses(world: &World, view: &View<'_>) -> Value {
             ["sound", sides(&|side| view.sound() == Some(side))],
         ],
         "radar": {"cells": String::from_iter(cells.as_flattened()), "tanks": tanks},
-        "controls": {"shields": me.has_shields_on(), "radar": me.has_radar_on(), "power": me.radar_setting()},
     })
 }

@@ -6,11 +6,13 @@ import { ink } from "../surface.js";
 /** @import { Pen } from "../shapes.js" */
 
 /** @type {(pen: Pen, points: number[][]) => void} */
-const polygon = (pen, points) => points.forEach(([x, y]) => pen.lineTo(x, y));
+function polygon(pen, points) {
+  for (const [x, y] of points) pen.lineTo(x, y);
+}
 
 /** @type {typeof import("../game/drawing.js").outline} */
 export function outline(pen, { facing, tags = [] }) {
-  if (tags.includes("blip")) return disc(pen, 0.42);
+  if (tags.includes("unturned")) return disc(pen, 0.42);
   if (tags.includes("shielded")) {
     disc(pen, 0.66);
     pen.stroke();

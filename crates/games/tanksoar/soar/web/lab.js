@@ -3,15 +3,12 @@
 import { byId, element } from "../dom.js";
 import { mountMapTools } from "../editor.js";
 import { colorAndName } from "../entrant.js";
-import { mountSenses, sensesOf } from "./senses.js";
-
-/** @import { Lab } from "../lab.js" */
+import { mountSenses } from "./senses.js";
 
 /** @type {Record<string, string | undefined>} */
 const DRIVING = { ArrowUp: "forward", ArrowDown: "backward", f: "fire", ".": "wait" };
 /** @type {Record<string, string | undefined>} */
 const SIDES = { ArrowLeft: "left", ArrowRight: "right" };
-const MAX_POWER = 14;
 
 /** @type {import("../game/lab.js").Extras} */
 export const extras = {
@@ -32,26 +29,13 @@ export const extras = {
       ["+ and -", "Make its radar reach further or less far; at 0 it is off"],
       [".", "Wait"],
     ],
-    actionOf({ key, shiftKey, altKey }, lab) {
+    actionOf({ key, shiftKey, altKey }) {
       const side = SIDES[key] && (shiftKey ? SIDES[key] : `rotate-${SIDES[key]}`);
-      const action = side ?? DRIVING[key] ?? DRIVING[key.toLowerCase()] ?? switchOf(key, lab);
+      const action = side ?? DRIVING[key] ?? DRIVING[key.toLowerCase()];
       return action && altKey && key.startsWith("Arrow") ? `${action} fire` : action;
     },
+    switches: { h: "shields", H: "shields", "+": "more-radar", "=": "more-radar", "-": "less-radar" },
   },
 
   entrantForm: (lab) => colorAndName(lab, "New tank"),
 };
-
-/**
- * These keys go by the chosen tank's switches, so they work only while that is a human's.
- * @type {(key: string, lab: Lab) => string | undefined}
- */
-function switchOf(key, lab) {
-  const controls = lab.condition?.kind === "human" && sensesOf(lab)?.controls;
-  if (!controls) return undefined;
-  if (key.toLowerCase() === "h") return controls.shields ? "shields-off" : "shields-on";
-  const change = { "+": 2, "=": 2, "-": -2 }[key];
-  if (!change) return undefined;
-  const power = Math.max(0, Math.min(MAX_POWER, controls.power + change));
-  return `power-${power} radar-${power ? "on" : "off"}`;
-}

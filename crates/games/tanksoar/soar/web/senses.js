@@ -8,25 +8,24 @@ import { element, refill } from "../dom.js";
 /** @import { Stage } from "../scene.js" */
 
 /**
- * @typedef {object} Senses As `scene.rs` gives them.
+ * @typedef {object} Senses As `lab.rs` gives them.
  * @property {string[]} facts
  * @property {[string, number, number][]} gauges Each name, value and usual most.
  * @property {[string, string[]][]} sensors Each name, and the sides on which it senses something.
  * @property {{cells: string, tanks: {color: string, mark: string, at: Point}[]}} radar
- * @property {{shields: boolean, radar: boolean, power: number}} controls
  */
 
 const SIDES = ["forward", "left", "right", "backward"];
 const UNSEEN = { shape: "fog", color: "fog", label: null };
 
 /** @type {(lab: Lab) => ?Senses} */
-export const sensesOf = (lab) => /** @type {?Senses} */ (lab.view.belief);
+const sensesOf = (lab) => /** @type {?Senses} */ (lab.view.belief);
 
 /** @type {(lab: Lab) => HTMLElement} */
 export function mountSenses(lab) {
-  const [facts, gauges, sensors] = ["facts", "gauges", "sensors"].map((id) =>
-    element("div", { id }),
-  );
+  const facts = element("div", { id: "facts" });
+  const gauges = element("div", { id: "gauges" });
+  const sensors = element("div", { id: "sensors" });
   const canvas = element("canvas", { id: "radar", role: "img", ariaLabel: "Its radar picture" });
   const radar = new Board(canvas);
   const picture = element("figure", {}, canvas, element("figcaption", {}, "radar, ahead →"));
@@ -36,7 +35,7 @@ export function mountSenses(lab) {
     panel.style.visibility = senses ? "" : "hidden";
     if (!senses) return;
     refill(facts, [lab.role?.name, senses.facts], () => [
-      element("b", {}, lab.role?.name),
+      element("b", { className: "name", title: lab.role?.name }, lab.role?.name),
       ...senses.facts.map((fact) => element("span", {}, fact)),
     ]);
     refill(gauges, senses.gauges, () => senses.gauges.flatMap(gauge));
@@ -73,7 +72,7 @@ function showRadar(board, stage, { cells, tanks }) {
     path: [at],
     facing: 0,
     // The radar does not tell which way another tank faces.
-    tags: seat > 0 ? ["blip"] : [],
+    tags: seat > 0 ? ["unturned"] : [],
   }));
   const scene = { turn: 0, cells, players, pieces, counts: [] };
   board.show({ ...stage, looks, width: cells.length / 3, height: 3 }, scene);

@@ -1,0 +1,67 @@
+// Saying what would be lost, before doing something that replaces an agent.
+
+import { call } from "./api.js";
+import { ask } from "./dialog.js";
+import { element } from "./dom.js";
+
+/** @import { Lab } from "./lab.js" */
+/** @import { Work } from "./page.js" */
+
+/** An agent that has not answered in this many milliseconds is busy or has hung. */
+const PATIENCE_MS = 2000;
+
+/** @type {(count: number, thing: string) => string} */
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+/**
+ * What some agents have that is in none of their files, as a phrase for each that has anything.
+ * @type {(lab: Lab, names: string[]) => Promise<string[]>}
+ */
+export async function unsavedWork({ view }, names) {
+  if (view.death) return [];
+  const agents = view.present.players.filter(
+    ({ name, kind }) => kind === "soar" && names.includes(name),
+  );
+  const phrases = await Promise.all(agents.map(({ name }) => workOf(name)));
+  return phrases.filter(Boolean);
+}
+
+/** @type {(name: string) => Promise<string>} */
+async function workOf(name) {
+  const silence = new Promise((resume) => setTimeout(resume, PATIENCE_MS));
+  const answer = call("look", { name, at: { pane: "work" } }).catch(() => undefined);
+  /** @type {Work | undefined} */
+  const work = await Promise.race([answer, silence]);
+  if (!work) return `${name}: any chunks, typed rules and learnt values`;
+  /** @type {[number, string][]} */
+  const counts = [
+    [work.chunks, "chunk"],
+    [work.typedRules, "typed rule"],
+    [work.learntValues, "learnt value"],
+  ];
+  const things = counts.filter(([count]) => count > 0).map((count) => counted(...count));
+  return things.length > 0 ? `${name}: ${things.join(", ")}` : "";
+}
+
+/** @type {(losses: string[]) => HTMLElement} */
+export const lossList = (losses) =>
+  element(
+    "div",
+    { className: "losses" },
+    "This discards:",
+    element("ul", {}, ...losses.map((loss) => element("li", {}, loss))),
+  );
+
+/**
+ * Does something at once if it loses nothing, and otherwise asks first.
+ * @param {string} label What the button that does it says.
+ * @param {string[]} losses
+ * @param {() => unknown} deed
+ * @returns {void}
+ */
+export function confirmLosses(label, losses, deed) {
+  if (losses.length === 0) deed();
+  // The dialog does not wait for the deed, whose failure the page shows as it does any other.
+  else if (!document.querySelector("dialog[open]"))
+    ask(`${label}?`, [lossList(losses)], { [label]: async () => void deed() });
+}
