@@ -40,9 +40,49 @@ export const tests = {
     await lab.press("Rewind to here");
     await lab.reads("#past-last", "of 7");
     assert.ok((await lab.picture("#board")) === board);
-    await lab.reads("#trace", /Went back to turn 7\.[^]*Reloaded 4 rules/);
+    await lab.reads("#trace", /Went back to turn 7\.[^]*Reloaded 1 rule/);
     assert.match(await lab.step(), /New rule/);
     await lab.reads("#count-turn", "8");
+  },
+
+  async "an earlier turn has its own trace, memory, status, banners and findings"(t, browser) {
+    const lab = await counting(t, browser);
+    const { page } = lab;
+    await lab.press("Run");
+    await lab.reads("#alerts", /stalled/);
+    await page.fill("#past-turn", "3");
+    await lab.reads("#status", "a.soar · decision 3");
+    await lab.reads("#trace", /3: +O: O3 \(add\)\s*$/);
+    await lab.reads("#memory", /\^count 2.*\^operator O3/s);
+    await lab.reads("#alerts", "");
+    assert.doesNotMatch(await lab.texts("#findings"), /Stalled/);
+
+    await page.locator("#trace .id", { hasText: "O3" }).click();
+    await lab.reads("#memory", "^name add");
+    assert.equal(await page.inputValue("#past-turn"), "3");
+  },
+
+  async "Why is closed when its timetag comes to mean another element"(t, browser) {
+    const lab = await counting(t, browser);
+    const { page } = lab;
+    const askAboutCount = async () => {
+      await page.locator("#memory [role=treeitem]", { hasText: "^count" }).click();
+      await lab.reads("#why", /\(S1 \^count 1\)/);
+    };
+    lab.write("b.soar", COUNTER.replaceAll("count", "tally"));
+    await lab.command("run 2");
+    await askAboutCount();
+    await lab.command("excise --all; init-soar; source b.soar; run 2");
+    await lab.reads("#memory", /tally/);
+    await lab.reads("#why", "");
+
+    await lab.command("excise --all; init-soar; source a.soar; run 2");
+    await askAboutCount();
+    await lab.press("Open…");
+    await page.getByLabel("File", { exact: true }).fill("b.soar");
+    await lab.press("Create");
+    await lab.reads("#status", "b.soar · decision 0");
+    await lab.reads("#why", "");
   },
 
   async "a past that cannot be rebuilt is not shown"(t, browser) {

@@ -41,6 +41,32 @@ export const tests = {
     }
   },
 
+  async "a drawing outlasts a game on it, another map, and an edit of that"(t, browser) {
+    const lab = await start(t, browser, ["greedy"], ROOM);
+    const { page } = lab;
+    const paint = async () => {
+      await lab.press("Edit map");
+      await page.focus("dialog .frame canvas");
+      for (const key of ["ArrowDown", "b"]) await page.keyboard.press(key);
+    };
+    await paint();
+    await page.getByLabel("Width", { exact: true }).fill("2");
+    await page.keyboard.press("Enter");
+    await lab.reads("dialog [role=status]", /from 3 to 1024/);
+    await lab.press("Play without saving");
+    await eventually(async () => assert.equal(await page.inputValue("#map"), "unsaved drawing"));
+    await page.selectOption("#map", "open");
+    await eventually(async () => assert.equal((await lab.view()).map, "open"));
+    await paint();
+    await lab.press("Cancel");
+
+    await lab.press("Edit map");
+    await lab.press("9 × 4");
+    await page.getByLabel("File", { exact: true }).fill("kept.txt");
+    await save(lab);
+    assert.equal(lab.read("kept.txt"), ROOM.replace("#nnnnnnn#", "#bnnnnnn#"));
+  },
+
   async "a drawing survives Esc, Clear, Enter and a quick hand"(t, browser) {
     const lab = await start(t, browser, ["greedy"], ROOM);
     const { page } = lab;

@@ -5,7 +5,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -31,7 +31,7 @@ export async function eventually(check) {
 
 export class Lab {
   /** `context` is a test's, or anything else with an `after` that takes what tidies up. */
-  static async start(context, flags = [], files = {}) {
+  static async start(context, flags = [], files = {}, { opensBrowser = false } = {}) {
     const lab = new Lab();
     lab.outside = mkdtempSync(join(tmpdir(), "eaters-lab-"));
     mkdirSync((lab.folder = join(lab.outside, "work")));
@@ -40,8 +40,12 @@ export class Lab {
 
     const program = resolve(setting("EATERS_BIN"));
     const seed = flags.includes("--seed") ? [] : ["--seed", "1"];
-    lab.process = spawn(program, ["lab", "--no-open", ...seed, ...flags], {
+    // This stands in for the browser, and only writes down what it is given.
+    writeFileSync(join(lab.outside, "xdg-open"), '#!/bin/sh\necho "$@" > opened\n', { mode: 0o755 });
+    const noOpen = opensBrowser ? [] : ["--no-open"];
+    lab.process = spawn(program, ["lab", ...noOpen, ...seed, ...flags], {
       cwd: lab.folder,
+      env: { ...process.env, PATH: lab.outside + delimiter + process.env.PATH },
     });
     const closed = once(lab.process, "close");
     lab.said = "";

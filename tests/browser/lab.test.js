@@ -19,6 +19,8 @@ const SUBJECTS = [
   "looks",
   "debugging",
   "reloading",
+  "losses",
+  "every-control",
 ];
 const modules = await Promise.all(SUBJECTS.map((subject) => import(`./${subject}.js`)));
 

@@ -6,7 +6,7 @@ import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { Lab } from "./harness.js";
+import { Lab, eventually } from "./harness.js";
 
 async function send(url, headers = {}, body = undefined) {
   const sent = request(url, { method: body ? "POST" : "GET", headers, agent: false });
@@ -23,6 +23,15 @@ const call = (lab, details, headers) =>
   );
 
 export const tests = {
+  async "the address on the browser's command line leads to the page only once"(t) {
+    const lab = await Lab.start(t, [], {}, { opensBrowser: true });
+    const given = await eventually(() => lab.read("opened").match(/http\S+/)[0]);
+    assert.ok(!given.includes(new URL(lab.url).pathname.slice(1, -1)));
+    assert.equal((await send(given)).headers.location, lab.url);
+    assert.equal((await send(given)).status, 403);
+    assert.equal((await send(`${given}/call`, {}, "{}")).status, 403);
+  },
+
   async "only the lab's own page, with its token, is answered"(t) {
     const [lab, other] = await Promise.all([Lab.start(t), Lab.start(t)]);
     const { origin, port, pathname } = new URL(lab.url);

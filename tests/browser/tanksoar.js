@@ -49,9 +49,14 @@ export const tests = {
     await senses(lab, "incoming: forward");
     await senses(lab, "sound: forward");
     await page.focus("#board");
-    await key(".");
+    // The shields are those of the human's tank, whichever is chosen.
+    await key("h");
     await key("ArrowLeft");
     await lab.reads("#gauge-health", "600");
+    await lab.choose("red");
+    await lab.reads("#facts", /shields off/);
+    await lab.reads("#findings", /Only a Soar agent/);
+    await lab.choose("blue");
     await lab.reads("#players .score", "2\n-1");
     await page.getByLabel("Timeline").fill("0");
     await lab.reads("#gauge-health", "1000");

@@ -2,7 +2,10 @@
 
 use eaters_game::{Bot, BotError, BotSpec, Finding, Game, Link, Seat, SeatError, Status};
 use eaters_grid::Seed;
-use soar_sml::{host::{ExcisedRules, Reloaded}, Kernel, Library, Phase};
+use soar_sml::{
+    Kernel, Library, Phase,
+    host::{ExcisedRules, Reloaded},
+};
 
 use super::{
     Match,

@@ -6,7 +6,13 @@
 //! Other users of the machine can read a browser's command line. So a browser that the lab opens is
 //! given a ticket in place of the token, which leads to the page only once.
 
-use std::{io, sync::{Arc, atomic::{AtomicBool, Ordering}}};
+use std::{
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use axum::{
     extract::{Request, State},
@@ -34,7 +40,12 @@ enum Admission {
 
 impl Guard {
     pub(super) fn new(port: u16) -> io::Result<Self> {
-        Ok(Self { port, token: secret()?, ticket: secret()?, is_ticket_used: AtomicBool::new(false) })
+        Ok(Self {
+            port,
+            token: secret()?,
+            ticket: secret()?,
+            is_ticket_used: AtomicBool::new(false),
+        })
     }
 
     pub(super) fn path(&self) -> String {
@@ -66,8 +77,10 @@ impl Guard {
         } else if is_given(&self.ticket) && !self.is_ticket_used.swap(true, Ordering::Relaxed) {
             Ok(Admission::Address)
         } else if is_given(&self.ticket) {
-            Err("This address works only once, and has been used. If that was not by you, end the lab \
-                 and start it with --no-open. Otherwise open the address that `eaters lab` printed.")
+            Err(
+                "This address works only once, and has been used. If that was not by you, end the lab \
+                 and start it with --no-open. Otherwise open the address that `eaters lab` printed.",
+            )
         } else {
             Err("Open the whole address that `eaters lab` printed. It is new at each launch.")
         }

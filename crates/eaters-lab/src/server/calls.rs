@@ -131,7 +131,9 @@ impl<G: LabSupport> Server<G> {
             Call::Press(Key::Action(action)) => {
                 self.command(Command::Press(Key::Action(parse(action)?))).map(done)
             }
-            Call::Press(Key::Switch(name)) => self.command(Command::Press(Key::Switch(name))).map(done),
+            Call::Press(Key::Switch(name)) => {
+                self.command(Command::Press(Key::Switch(name))).map(done)
+            }
             Call::Execute(typed) => self.change(Change::Execute(typed)).map(done),
             Call::Break { name, at, on: true } => {
                 self.change(Change::AddBreakpoint(name, at)).map(done)
@@ -146,7 +148,9 @@ impl<G: LabSupport> Server<G> {
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
             Call::Destroy { name } => self.remove_player(name).map(done),
-            Call::Reload { name } => self.change(Change::Reload(name, ExcisedRules::Restore)).map(done),
+            Call::Reload { name } => {
+                self.change(Change::Reload(name, ExcisedRules::Restore)).map(done)
+            }
             Call::Halt { name } => self.change(Change::Halt(name)).map(done),
             Call::Restart { keep_all } => self.restart(keep_all).map(done),
             Call::Dismiss => {

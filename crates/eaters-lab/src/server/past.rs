@@ -133,8 +133,14 @@ impl<G: LabSupport> Server<G> {
         let journal =
             journal.map_err(|cause| RequestError::CannotRebuild { turn, cause: cause.into() })?;
         let (connection, _) = self.spawn_worker(None)?;
-        let past =
-            Past { game_id: live.number, turn, journal, connection, rebuilt: OnceLock::new(), report: OnceLock::new() };
+        let past = Past {
+            game_id: live.number,
+            turn,
+            journal,
+            connection,
+            rebuilt: OnceLock::new(),
+            report: OnceLock::new(),
+        };
         Ok(Arc::clone(kept.insert(Arc::new(past))))
     }
 

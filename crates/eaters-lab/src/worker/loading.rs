@@ -15,6 +15,7 @@ impl<G: LabSupport> Session<'_, G> {
     pub(super) fn try_out(&mut self, players: &[Player<G>]) -> Result {
         for player in players {
             let Some(Source::File(path)) = player.source() else { continue };
+            // The spare agent has no seat, so that no player is blamed if it hangs or crashes.
             self.scheduler.time(&self.game, Some(Seat(self.game.game().seats())));
             match self.kernel.try_source(path) {
                 Err(soar_sml::Error::Source(error)) => {

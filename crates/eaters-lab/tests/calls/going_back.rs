@@ -34,17 +34,6 @@ fn inside(lab: &TestLab, turn: Option<u64>) -> Value {
     answers.collect()
 }
 
-fn go_back(lab: &TestLab, turn: u64) {
-    lab.call(json!({"call": "go-back", "gameId": lab.view()["gameId"], "turn": turn}));
-}
-
-fn run_a_while(lab: &TestLab) {
-    lab.press("run");
-    lab.wait_for_more_turns();
-    lab.press("stop");
-    lab.wait_until(|view| view["running"] == false);
-}
-
 #[test]
 fn every_pause_of_a_random_session_comes_back_as_it_was() {
     for seed in 1..=3 {
@@ -58,7 +47,7 @@ fn every_pause_of_a_random_session_comes_back_as_it_was() {
                 0 => lab.press("step"),
                 1 => lab.execute("run 7"),
                 2 => lab.execute("run 2 --phase"),
-                3 => run_a_while(&lab),
+                3 => lab.run_a_while(),
                 4 => lab.execute("srand"),
                 5 => {
                     let more = format!("sp {{mark{step} (state <s> ^io) --> (<s> ^mark {step})}}");
@@ -76,7 +65,7 @@ fn every_pause_of_a_random_session_comes_back_as_it_was() {
                 }
                 10 if lab.turn() > 3 => {
                     let turn = lab.turn() - 3;
-                    go_back(&lab, turn);
+                    lab.go_back(turn);
                     pauses.split_off(&turn);
                 }
                 _ => thread::scope(|scope| {
@@ -109,7 +98,7 @@ fn a_turn_in_the_middle_of_a_run_is_as_if_it_had_stopped_there_and_the_game_goes
     let selections = long.trace("(go)");
 
     let stale = long.view()["gameId"].clone();
-    go_back(&long, 17);
+    long.go_back(17);
     assert_eq!((long.turn(), long.trace("(go)")), (17, short.trace("(go)")));
     long.execute("run 23");
     long.call(json!({"call": "go-back", "gameId": stale, "turn": 17}));
@@ -143,7 +132,7 @@ fn playing_on_takes_the_rules_as_they_are_now_and_keeps_the_breakpoints() {
         lab.look(json!({"pane": "breakpoints"}), Some(4)),
         Ok(json!(["apply", "propose", "tidy"]))
     );
-    go_back(&lab, 4);
+    lab.go_back(4);
     lab.wait_until(|_| lab.look(json!({"pane": "breakpoints"}), None) == Ok(json!(["ponder"])));
     assert_eq!((lab.turn(), &lab.condition()["breakpoints"]), (4, &json!([{"rule": "ponder"}])));
 }
@@ -165,7 +154,7 @@ fn a_past_that_cannot_be_repeated_is_refused_from_then_on() {
             "sp {clock (state <s> ^io) --> (<s> ^time (timestamp))}",
             "the rule clock uses `timestamp`",
         ),
-        ("sp {keep (state <s> ^no) --> (cmd save agent x)}", "the rule keep uses `cmd save`"),
+        ("sp {keep (state <s> ^io) --> (cmd save agent x)}", "the rule keep uses `cmd save`"),
         ("smem --set path facts.db; smem --set database file", "`smem` database in a file"),
     ] {
         let lab = TestLab::with(PACER);
@@ -187,6 +176,26 @@ fn a_past_that_cannot_be_repeated_is_refused_from_then_on() {
 }
 
 #[test]
+fn a_rule_that_cannot_be_repeated_costs_only_the_turns_from_its_firing() {
+    for action in ["(write (cmd command-to-file dump.txt print <s>))", "(write (timestamp)) (halt)"]
+    {
+        let rule = format!("sp {{dump (state <s> ^io.input-link.eater.score > 20) --> {action}}}");
+        let lab = TestLab::with(&format!("{PACER}\n{rule}"));
+        lab.add(json!({"named": "greedy"}));
+        lab.run_a_while();
+        while lab.view()["scene"]["players"][0]["score"].as_i64() <= Some(20) {
+            lab.press("step");
+        }
+        for _ in 0..3 {
+            lab.press("step");
+        }
+        lab.look(json!({"pane": "operators"}), Some(1)).unwrap();
+        let refusal = lab.look(json!({"pane": "operators"}), Some(lab.turn() - 1)).unwrap_err();
+        assert!(refusal.contains("the rule dump uses"), "{refusal}");
+    }
+}
+
+#[test]
 fn a_difference_that_nothing_recorded_is_caught_by_the_checksum() {
     let lab = TestLab::with(PACER);
     (0..4).for_each(|_| lab.press("step"));
@@ -203,7 +212,7 @@ fn the_turns_before_a_crash_can_be_played_on_from() {
     let crash =
         "sp {crash (state <s> ^io) --> (<s> ^n (div (- -9223372036854775807 1) -1))}; run 1";
     lab.try_call(json!({"call": "execute", "name": "red", "line": crash})).unwrap_err();
-    go_back(&lab, 3);
+    lab.go_back(3);
     lab.execute("run 10");
     assert_eq!((lab.turn(), &lab.view()["death"]), (13, &Value::Null));
 }
@@ -227,7 +236,7 @@ fn the_trace_has_a_player_who_has_left_but_no_command_that_was_undone() {
     }
     lab.call(json!({"call": "destroy", "name": "red"}));
     lab.press("step");
-    go_back(&lab, 3);
+    lab.go_back(3);
     assert_eq!((lab.trace("(go)").lines().count(), lab.trace("undone")), (4, String::new()));
 }
 
@@ -238,7 +247,7 @@ fn the_trace_is_set_as_it_was() {
         lab.execute(line);
     }
     let settings = lab.trace(" o");
-    go_back(&lab, 3);
+    lab.go_back(3);
     lab.execute("watch");
     let switches = |text: &str| {
         Vec::from_iter(text.lines().filter(|line| line.contains(" on ")).map(str::to_owned))

@@ -2,8 +2,11 @@
 
 mod failures;
 mod going_back;
+mod losses;
+mod moments;
 mod panes;
 mod reloading;
+mod tanks;
 
 use std::{
     fs,
@@ -33,6 +36,11 @@ sp {propose (state <s> ^io.input-link.my-location.<way>.content <> wall)
 sp {apply (state <s> ^operator.way <way> ^io.output-link <out>) --> (<out> ^move.direction <way>)}
 sp {tidy (state <s> ^operator ^io.output-link <out>) (<out> ^move <m>) (<m> ^status)
 --> (<out> ^move <m> -)}";
+const ENDLESS_COUNTER: &str = "
+sp {begin (state <s> ^superstate nil -^count) --> (<s> ^operator.name begin)}
+sp {apply*begin (state <s> ^operator.name begin) --> (<s> ^count 1)}
+sp {add (state <s> ^count <n>) --> (<s> ^operator.name add)}
+sp {apply*add (state <s> ^operator.name add ^count <n>) --> (<s> ^count <n> - (+ <n> 1))}";
 const THINKER: &str = "soar wait-snc on
 sp {ponder (state <s> ^io.input-link.eater.name nobody) --> (<s> ^operator.name ponder)}";
 
@@ -164,6 +172,18 @@ impl TestLab {
     /// The worker says that a run has stopped before it reports why, but both before this answer.
     fn wait_for_report(&self) {
         self.look(json!({"pane": "breakpoints"}), None).unwrap();
+    }
+
+    fn go_back(&self, turn: u64) {
+        self.call(json!({"call": "go-back", "gameId": self.view()["gameId"], "turn": turn}));
+    }
+
+    fn run_a_while(&self) {
+        self.press("run");
+        self.wait_for_more_turns();
+        self.press("stop");
+        self.wait_until(|view| view["running"] == false);
+        self.wait_for_report();
     }
 
     fn wait_for_more_turns(&self) {

@@ -46,10 +46,11 @@ fn a_file_or_folder_that_was_missing_is_loaded_once_it_is_made() {
 }
 
 #[test]
-fn a_reload_adds_facts_once_and_passes_settings_that_are_in_force() {
+fn a_reload_adds_only_new_facts_and_passes_settings_that_are_in_force() {
     let agent =
         format!("smem --enable\nsmem --set cache-size 5000\nsmem --add {{(<a> ^is one)}}{PACER}");
     let lab = TestLab::with(&agent);
+    lab.save("agent.soar", &(agent + "\nsmem -s cache-size 5000\nsmem --add {(<a> ^is two)}"));
     lab.call(json!({"call": "reload", "name": "red"}));
     assert_eq!(lab.condition()["loadError"], Value::Null);
     let facts = lab.look(json!({"pane": "memory", "root": "@", "open": []}), None).unwrap();

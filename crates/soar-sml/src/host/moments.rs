@@ -63,7 +63,12 @@ impl Agent {
     pub fn mark_printed_before(&self, phase: Phase) -> Result<()> {
         self.state.marked_phase.set(Some(phase));
         for (other, event) in PHASES {
-            self.session.subscribe(Subscriber::Moments, Some(self.name()), event, other == phase)?;
+            self.session.subscribe(
+                Subscriber::Moments,
+                Some(self.name()),
+                event,
+                other == phase,
+            )?;
         }
         Ok(())
     }

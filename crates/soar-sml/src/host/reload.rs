@@ -110,7 +110,8 @@ impl Agent {
                 None => dropped.push(sourced),
             }
         }
-        let is_dropped = |sourced: &Sourced| dropped.iter().any(|other| other.is_same_file(sourced));
+        let is_dropped =
+            |sourced: &Sourced| dropped.iter().any(|other| other.is_same_file(sourced));
         self.state.sourced.borrow_mut().retain(|sourced| !is_dropped(sourced));
 
         for trial in trials {
@@ -118,7 +119,11 @@ impl Agent {
             let old = known.iter().find(|old| old.is_same_file(new));
             let directories = self.state.directories.borrow().clone();
             let applied = self.apply(old, new, &trial.definitions, excised, &mut reloaded);
-            self.state.directories.replace(if old.is_some() { directories } else { trial.directories });
+            self.state.directories.replace(if old.is_some() {
+                directories
+            } else {
+                trial.directories
+            });
             applied?;
             self.state.remember(new.clone());
         }
@@ -157,8 +162,8 @@ impl Agent {
         let old_meanings: HashSet<_> = old_steps.iter().map(|step| meaning(&step.text)).collect();
         let new_rules: HashMap<_, _> = new.rules().collect();
         let mut families = self.families()?;
-        let mut restores =
-            excised == ExcisedRules::Restore || !old.is_some_and(|old| has_any_rule(&families, old));
+        let mut restores = excised == ExcisedRules::Restore
+            || !old.is_some_and(|old| has_any_rule(&families, old));
 
         // Soar ignores a rule that duplicates another, so the old ones go before any new one comes.
         for (name, text) in old.into_iter().flat_map(Sourced::rules) {
@@ -186,7 +191,9 @@ impl Agent {
                     }
                 }
                 None => {}
-                Some(name) if families.contains_key(name) && !self.is_defined_as(name, &step.text) => {
+                Some(name)
+                    if families.contains_key(name) && !self.is_defined_as(name, &step.text) =>
+                {
                     reloaded.overridden.push(name.clone());
                 }
                 Some(name) => {

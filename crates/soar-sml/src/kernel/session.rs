@@ -552,7 +552,8 @@ impl Session {
             }
             name if is_memory_event(name) || phase_begun_by(name).is_some() => {
                 let agent = agent()?;
-                if phase_begun_by(name).is_some_and(|phase| agent.marked_phase.get() == Some(phase)) {
+                if phase_begun_by(name).is_some_and(|phase| agent.marked_phase.get() == Some(phase))
+                {
                     agent.printed.borrow_mut().mark_phase();
                 }
                 let is_watched = is_memory_event(name) && agent.watches.get() > 0;

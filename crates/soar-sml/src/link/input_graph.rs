@@ -94,7 +94,11 @@ impl InputGraph {
     pub(crate) fn reset(&mut self, root: CString) {
         let mut queue = std::mem::take(&mut self.queue);
         queue.reset();
-        *self = Self { generation: self.generation + 1, keeps_values: self.keeps_values, ..Self::new(queue, root) };
+        *self = Self {
+            generation: self.generation + 1,
+            keeps_values: self.keeps_values,
+            ..Self::new(queue, root)
+        };
     }
 
     pub(crate) fn generation(&self) -> u64 {

@@ -144,7 +144,8 @@ impl Shell<'_, '_> {
     /// Prepares for what a rule may ask of the host when it fires.
     fn expect_calls(&self, rule: &RuleText<'_>) -> Result<()> {
         let name = rule.name().unwrap_or_default();
-        let note_unrepeatable = |call: &str| self.session.expect_unrepeatable(self.agent, name, call);
+        let note_unrepeatable =
+            |call: &str| self.session.expect_unrepeatable(self.agent, name, call);
         if self.error.is_none() {
             self.agent.unrepeatable_calls.borrow_mut().remove(name);
         }

@@ -75,7 +75,9 @@ impl Shell<'_, '_> {
         }
         let mut rule = None;
         if let ("sp" | "gp", Some(body)) = (command.name, statement.rule_body()) {
-            rule = RuleText::new(&body.text, body.start, command.name == "gp").name().map(String::from);
+            rule = RuleText::new(&body.text, body.start, command.name == "gp")
+                .name()
+                .map(String::from);
         }
         let directories = self.agent.directories.borrow().clone();
         self.steps.push(Step { rule, text: statement.text.to_owned(), directories });

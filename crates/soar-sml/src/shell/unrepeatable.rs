@@ -24,7 +24,8 @@ impl Session {
 
     pub(crate) fn log_firing(&self, agent: &AgentState, rule: &str) {
         let calls = agent.unrepeatable_calls.borrow();
-        let call = calls.get(rule).or_else(|| calls.get(agent.definitions.borrow().written_name(rule)));
+        let call =
+            calls.get(rule).or_else(|| calls.get(agent.definitions.borrow().written_name(rule)));
         if let (Some(call), Some(log)) = (call, &*self.io_log.borrow()) {
             log.note_unrepeatable(format!("the rule {rule} uses `{call}`, and has fired"));
         }

@@ -42,7 +42,8 @@ impl WrittenInput {
         let Some(written) = self.0.get(&id.to_uppercase()) else { return Ok(now) };
         let mut edges = Vec::new();
         for element in written {
-            let is_same = |edge: &Edge| edge.attribute == element.attribute && edge.value == element.value;
+            let is_same =
+                |edge: &Edge| edge.attribute == element.attribute && edge.value == element.value;
             edges.push(match now.iter().position(is_same) {
                 Some(index) => now.remove(index),
                 None => Edge { is_pending: true, ..Edge::from(element.clone()) },

@@ -53,7 +53,13 @@ impl From<Wme> for Edge {
     fn from(wme: Wme) -> Self {
         let attribute = wme.attribute.clone();
         let value = wme.value.to_string();
-        Self { attribute, value, is_object: wme.value.as_id().is_some(), wme: Some(wme), is_pending: false }
+        Self {
+            attribute,
+            value,
+            is_object: wme.value.as_id().is_some(),
+            wme: Some(wme),
+            is_pending: false,
+        }
     }
 }
 
@@ -71,8 +77,13 @@ impl Source<'_> {
             Self::Semantic(agent) if id == SEMANTIC_ROOT => {
                 let mut objects = agent.semantic_memory(None)?;
                 objects.dedup_by(|a, b| a.id == b.id);
-                let edge =
-                    |value| Edge { attribute: String::new(), value, is_object: true, wme: None, is_pending: false };
+                let edge = |value| Edge {
+                    attribute: String::new(),
+                    value,
+                    is_object: true,
+                    wme: None,
+                    is_pending: false,
+                };
                 objects.into_iter().map(|object| edge(object.id)).collect()
             }
             Self::Semantic(agent) => {
@@ -96,7 +107,8 @@ impl Source<'_> {
     }
 
     fn is_new(&self, edge: &Edge) -> bool {
-        edge.is_pending || matches!((self, &edge.wme), (Self::Working { old, .. }, Some(wme)) if wme.timetag > *old)
+        edge.is_pending
+            || matches!((self, &edge.wme), (Self::Working { old, .. }, Some(wme)) if wme.timetag > *old)
     }
 }
 

@@ -106,9 +106,13 @@ fn senses(world: &World, view: &View<'_>) -> Value {
         Some(format!("{}, facing {}", me.position(), me.facing())),
         Some(format!("smells {}", smell.as_deref().unwrap_or("nobody"))),
         Some(format!("shields {}", if me.has_shields_on() { "on" } else { "off" })),
-        Some(if me.has_radar_on() { "radar on".to_owned() } else { format!("radar off, set to {}", me.radar_setting()) }),
+        Some(if me.has_radar_on() {
+            "radar on".to_owned()
+        } else {
+            format!("radar off, set to {}", me.radar_setting())
+        }),
         view.ground().is_charger().then(|| "on a charger".to_owned()),
-        (me.last_turn().respawned && me.deaths() > 0).then(|| "resurrected".to_owned()),
+        (me.last_turn().respawned && me.record().deaths > 0).then(|| "resurrected".to_owned()),
     ];
     let rules = world.rules();
     json!({
