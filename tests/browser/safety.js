@@ -81,8 +81,7 @@ export const tests = {
     const test = {
       call: "save-test",
       name: "x",
-      seat: 0,
-      turn: 0,
+      position: { keys: "", opponents: [], player: null, leftOut: [] },
       turns: 1,
       expect: { min_score: 1 },
     };

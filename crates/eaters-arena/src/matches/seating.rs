@@ -1,6 +1,6 @@
 //! Players coming, going and starting again.
 
-use eaters_game::{Bot, BotError, BotSpec, Finding, Game, Link, Seat, SeatError, Status};
+use eaters_game::{Bot, BotError, BotSpec, Finding, Game, Link, Seat, Status};
 use eaters_grid::Seed;
 use soar_sml::{
     Kernel, Library, Phase,

@@ -74,7 +74,9 @@ impl<G: LabSupport> Server<G> {
         case_names::<G>(&file, &text)?;
         self.folders.save(&path, &text)?;
 
-        let stand_in = self.config.roster.names().first().copied().unwrap_or_default();
+        let roster = &self.config.roster;
+        let stand_in =
+            roster.examples().into_iter().chain(roster.bots()).next().unwrap_or_default();
         let agent = case.position.player.as_deref();
         let command =
             command_line(&["eaters", "test", &file, "--agent", agent.unwrap_or(stand_in)]);

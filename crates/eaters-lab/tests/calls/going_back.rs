@@ -177,20 +177,21 @@ fn a_past_that_cannot_be_repeated_is_refused_from_then_on() {
 
 #[test]
 fn a_rule_that_cannot_be_repeated_costs_only_the_turns_from_its_firing() {
-    for action in ["(write (cmd command-to-file dump.txt print <s>))", "(write (timestamp)) (halt)"]
+    for action in
+        ["(write (cmd command-to-file |dump.txt| print <s>))", "(write (timestamp)) (halt)"]
     {
         let rule = format!("sp {{dump (state <s> ^io.input-link.eater.score > 20) --> {action}}}");
         let lab = TestLab::with(&format!("{PACER}\n{rule}"));
         lab.add(json!({"named": "greedy"}));
-        lab.run_a_while();
-        while lab.view()["scene"]["players"][0]["score"].as_i64() <= Some(20) {
-            lab.press("step");
-        }
-        for _ in 0..3 {
-            lab.press("step");
-        }
-        lab.look(json!({"pane": "operators"}), Some(1)).unwrap();
-        let refusal = lab.look(json!({"pane": "operators"}), Some(lab.turn() - 1)).unwrap_err();
+        lab.execute("run 15");
+        lab.press("step");
+        lab.press("step");
+        let score = |turn| {
+            lab.call(json!({"call": "view", "turn": turn}))["scene"]["players"][0]["score"].as_i64()
+        };
+        let fired = (1..lab.turn()).find(|&turn| score(turn) > Some(20)).unwrap();
+        lab.look(json!({"pane": "operators"}), Some(fired - 1)).unwrap();
+        let refusal = lab.look(json!({"pane": "operators"}), Some(fired)).unwrap_err();
         assert!(refusal.contains("the rule dump uses"), "{refusal}");
     }
 }

@@ -41,7 +41,7 @@ impl Printed {
         // Soar has by now printed the heading of that phase, if phases are traced.
         let text = self.bytes.trim_ascii_end();
         let last_line = text.iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
-        let has_heading = text.ends_with(b" phase ---");
+        let has_heading = text.ends_with(b" Phase ---");
         self.mark.get_or_insert(if has_heading { last_line } else { self.bytes.len() });
     }
 
