@@ -41,7 +41,9 @@ export class Lab {
     const program = resolve(setting("EATERS_BIN"));
     const seed = flags.includes("--seed") ? [] : ["--seed", "1"];
     // This stands in for the browser, and only writes down what it is given.
-    writeFileSync(join(lab.outside, "xdg-open"), '#!/bin/sh\necho "$@" > opened\n', { mode: 0o755 });
+    writeFileSync(join(lab.outside, "xdg-open"), '#!/bin/sh\necho "$@" > opened\n', {
+      mode: 0o755,
+    });
     const noOpen = opensBrowser ? [] : ["--no-open"];
     lab.process = spawn(program, ["lab", ...noOpen, ...seed, ...flags], {
       cwd: lab.folder,

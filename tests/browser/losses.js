@@ -16,7 +16,8 @@ async function decline(lab, deed, losses) {
 
 export const tests = {
   async "Restart, Open and Excise all name an agent's typed rules and chunks"(t, browser) {
-    const chunker = "chunk always\nsp {result (state <s> ^superstate <t>) (<t> ^io) --> (<t> ^a b)}";
+    const chunker =
+      "chunk always\nsp {result (state <s> ^superstate <t>) (<t> ^io) --> (<t> ^a b)}";
     const lab = await Lab.start(t, ["--game", "none", "a.soar"], { "a.soar": chunker });
     await lab.open(browser);
     await lab.reads("#trace", /Loaded/);
@@ -43,7 +44,11 @@ export const tests = {
     await lab.download("as a replay", "game.jsonl");
     await lab.page.setInputFiles("#replay-file", join(lab.folder, "game.jsonl"));
     await lab.reads("#findings", /A replay has no findings/);
-    await decline(lab, () => lab.menu("Restart Soar"), /the game behind this replay, with its 3 turns/);
+    await decline(
+      lab,
+      () => lab.menu("Restart Soar"),
+      /the game behind this replay, with its 3 turns/,
+    );
     await lab.press("Close replay");
     await lab.reads("#count-turn", "3");
   },

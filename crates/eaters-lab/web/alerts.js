@@ -14,7 +14,10 @@ import { confirmLosses, counted, unsavedWork } from "./losses.js";
  */
 export async function restart(lab, keepAll = true) {
   const { present, replay } = lab.view;
-  const losses = await unsavedWork(lab, present.players.map(({ name }) => name));
+  const losses = await unsavedWork(
+    lab,
+    present.players.map(({ name }) => name),
+  );
   if (replay && present.turn > 0)
     losses.push(`the game behind this replay, with its ${counted(present.turn, "turn")}`);
   // It does not queue behind other commands, which may be waiting on an agent that has hung.
@@ -71,7 +74,9 @@ function* alertsOf(lab) {
       actions: [["Close replay", close]],
     };
   }
-  for (const { name, loadError, atDepthLimit, ignoresLinks } of death && !lab.isPast ? [] : conditions) {
+  for (const { name, loadError, atDepthLimit, ignoresLinks } of death && !lab.isPast
+    ? []
+    : conditions) {
     if (loadError) yield { text: loadError, tone: "danger", actions: [] };
     if (ignoresLinks) {
       const open = async () =>
@@ -80,7 +85,8 @@ function* alertsOf(lab) {
       yield { text, tone: "info", actions: [["Open it with no game", () => lab.attempt(open)]] };
     }
     // Its depth limit matters here only if it holds up other players.
-    if (!atDepthLimit || (running && !lab.isPast) || (ignoresLinks && conditions.length === 1)) continue;
+    if (!atDepthLimit || (running && !lab.isPast) || (ignoresLinks && conditions.length === 1))
+      continue;
     const explain = () => {
       lab.choose(name);
       byId("tab-findings").click();

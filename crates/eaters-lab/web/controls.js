@@ -67,7 +67,8 @@ export function mountControls(lab) {
   lab.onChange(() => {
     const { view, facts } = lab;
     const isRunning = view.replay ? lab.player !== 0 : view.running;
-    const canPlay = view.replay || (lab.isLive && !view.present.isOver && view.present.players.length > 0);
+    const canPlay =
+      view.replay || (lab.isLive && !view.present.isOver && view.present.players.length > 0);
     const hadFocus = document.activeElement;
     button("run").disabled = isRunning || !canPlay;
     button("step").disabled = !canPlay;

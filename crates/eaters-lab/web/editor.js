@@ -97,14 +97,10 @@ class Editor {
 
   /** @returns {void} */
   open() {
-    const dialog = ask(
-      "Edit map",
-      [...this.#restoreDrafts(), ...this.#parts()],
-      {
-        "Save and play": () => this.#save(),
-        "Play without saving": () => this.#play(UNSAVED, this.#sketch.text),
-      },
-    );
+    const dialog = ask("Edit map", [...this.#restoreDrafts(), ...this.#parts()], {
+      "Save and play": () => this.#save(),
+      "Play without saving": () => this.#play(UNSAVED, this.#sketch.text),
+    });
     dialog.classList.add("wide");
     dialog.onkeydown = (event) => this.#handleKey(event);
     this.#width.onchange = this.#height.onchange = () => this.#edit(() => this.#resize(true));
@@ -149,15 +145,21 @@ class Editor {
       const text = "This is the drawing that you left unsaved. Undo goes back to the map.";
       notes.push(element("p", { className: "hint" }, text));
     }
-    const others = drafts().filter(({ text }) => text !== this.#sketch.text && text !== this.#opened.map);
+    const others = drafts().filter(
+      ({ text }) => text !== this.#sketch.text && text !== this.#opened.map,
+    );
     const buttons = others.toReversed().map(({ text }) => {
       const { rows } = new Sketch(text);
-      const button = this.#tool(`${rows[0].length} × ${rows.length}`, () => this.#sketch.replace(text));
+      const button = this.#tool(`${rows[0].length} × ${rows.length}`, () =>
+        this.#sketch.replace(text),
+      );
       button.title = "Bring this drawing back";
       return button;
     });
     if (buttons.length > 0)
-      notes.push(element("div", { className: "strip drafts" }, "Other unsaved drawings:", ...buttons));
+      notes.push(
+        element("div", { className: "strip drafts" }, "Other unsaved drawings:", ...buttons),
+      );
     return notes;
   }
 
@@ -186,8 +188,12 @@ class Editor {
     const height = this.#height.valueAsNumber;
     const isSame = width === rows[0].length && height === rows.length;
     const most = Number(this.#width.max);
-    const fits = [width, height].every((side) => Number.isInteger(side) && side >= MIN_SIDE && side <= most);
-    this.#limits.textContent = fits ? "" : `The width and height are each from ${MIN_SIDE} to ${most}.`;
+    const fits = [width, height].every(
+      (side) => Number.isInteger(side) && side >= MIN_SIDE && side <= most,
+    );
+    this.#limits.textContent = fits
+      ? ""
+      : `The width and height are each from ${MIN_SIDE} to ${most}.`;
     if (fits && !(keepsCells && isSame)) this.#sketch.resize(width, height, keepsCells);
   }
 

@@ -19,9 +19,7 @@ export function mountHuman(lab) {
     if (performance.now() - pressedAt < MAX_WAIT_MS) {
       // It does not wait for a typed run to end.
       if (lab.view.running) lab.seek(Infinity);
-      await (lab.view.running
-        ? lab.attempt(() => call("press", key))
-        : lab.send("press", key));
+      await (lab.view.running ? lab.attempt(() => call("press", key)) : lab.send("press", key));
     }
     waiting--;
   };

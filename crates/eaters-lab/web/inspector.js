@@ -155,7 +155,8 @@ class Inspector {
 function obstacleTo(lab, isPast) {
   if (lab.view.death && !isPast) return "Soar has stopped. You can still look at an earlier turn.";
   // An agent's past is there even if it has left or crashed since.
-  const hasPast = lab.role && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";
+  const hasPast =
+    lab.role && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";
   return (isPast ? hasPast : lab.hasAgent) ? null : "Choose a Soar agent to look inside it.";
 }
 

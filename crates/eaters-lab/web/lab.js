@@ -72,7 +72,9 @@ export class Lab {
     const { role, view } = this;
     if (view.replay) return undefined;
     // In an earlier turn, another player may have had its name.
-    return view.present.players.find(({ name, label }) => name === role?.name && label === role.label);
+    return view.present.players.find(
+      ({ name, label }) => name === role?.name && label === role.label,
+    );
   }
 
   /** @returns {boolean} */

@@ -16,9 +16,13 @@ import { counted, lossList, unsavedWork } from "./losses.js";
 export async function lostToNewcomer(lab) {
   if (lab.facts.openSeats) return [];
   const { players } = lab.view.present;
-  const losses = await unsavedWork(lab, players.map(({ name }) => name));
+  const losses = await unsavedWork(
+    lab,
+    players.map(({ name }) => name),
+  );
   for (const { name, breakpoints } of players)
-    if (breakpoints.length > 0) losses.push(`${name}: ${counted(breakpoints.length, "breakpoint")}`);
+    if (breakpoints.length > 0)
+      losses.push(`${name}: ${counted(breakpoints.length, "breakpoint")}`);
   return losses;
 }
 
@@ -55,7 +59,12 @@ export async function addPlayer(lab) {
     maxSeats === 1 ? "Open an agent" : `New game, with another player for ${lab.role?.name}`;
   const dialog = ask(
     form?.title ?? usual,
-    [kind.length > 1 && labelled("Player", kind), files.element, form?.fields, losses.length > 0 && lossList(losses)],
+    [
+      kind.length > 1 && labelled("Player", kind),
+      files.element,
+      form?.fields,
+      losses.length > 0 && lossList(losses),
+    ],
     {
       Create: create,
     },

@@ -137,7 +137,8 @@ function item(
       id: `wme-${index}`,
       role: "treeitem",
       className: [branch, pending && "pending"].filter(Boolean).join(" "),
-      title: path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`) + (pending ? PENDING : ""),
+      title:
+        path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`) + (pending ? PENDING : ""),
       ariaLevel: String(depth),
       ariaExpanded: branch && branch !== "cycle" ? String(branch === "open") : null,
     },

@@ -34,7 +34,13 @@ export const extras = {
       const action = side ?? DRIVING[key] ?? DRIVING[key.toLowerCase()];
       return action && altKey && key.startsWith("Arrow") ? `${action} fire` : action;
     },
-    switches: { h: "shields", H: "shields", "+": "more-radar", "=": "more-radar", "-": "less-radar" },
+    switches: {
+      h: "shields",
+      H: "shields",
+      "+": "more-radar",
+      "=": "more-radar",
+      "-": "less-radar",
+    },
   },
 
   entrantForm: (lab) => colorAndName(lab, "New tank"),
