@@ -12,7 +12,15 @@ replay: string | null, stage: Stage, scene: Scene,
 /**
  * What the chosen player senses, or what the game's tracker works out for it.
  */
-belief: unknown, last: number, series: Series[], ending: Ending | null, conditions: Array<PlayerCondition>, running: boolean, awaited: string | null, 
+belief: unknown, last: number, series: Series[], ending: Ending | null, 
+/**
+ * How the players were doing at this turn. For an earlier turn it is empty until that is rebuilt.
+ */
+conditions: Array<PlayerCondition>, 
+/**
+ * What the controls act on, which is the present whatever turn is on show.
+ */
+present: Present, running: boolean, awaited: string | null, 
 /**
  * The port for outside debuggers, and how many are attached.
  */
@@ -49,6 +57,13 @@ loadError: string | null,
  */
 findings: Array<Note>, };
 export type Note = { turn: number | null, message: string, };
+export type Present = { turn: number, isOver: boolean, players: Array<Seated>, 
+/**
+ * The turns on which something went wrong.
+ */
+flags: Array<number>, };
+export type Seated = { name: string, label: string, kind: Controller, watchLevel: number, breakpoints: Record<string, string>[], };
+export type Work = { chunks: number, typedRules: number, learntValues: number, };
 export type Excerpt = { passages: Array<Passage>, 
 /**
  * Whether asking for more lines would give more.
@@ -73,7 +88,11 @@ path: string, depth: number, attribute: string, value: string,
 /**
  * Its timetag, if it is in working memory.
  */
-timetag: number | null, acceptable: boolean, branch: Branch | null, hint: string | null, 
+timetag: number | null, acceptable: boolean, 
+/**
+ * Whether it is input that Soar will take in at its next input phase.
+ */
+pending: boolean, branch: Branch | null, hint: string | null, 
 /**
  * Whether it is new, or has something new directly under it while closed.
  */
