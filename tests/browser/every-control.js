@@ -97,6 +97,10 @@ async function useBoard(lab, click) {
   await click("#now");
   await lab.reads("#count-turn", "3");
   await goToStart();
+  await click('[aria-label="Next turn"]');
+  await lab.reads("#count-turn", "1");
+  await click('[aria-label="Previous turn"]');
+  await lab.reads("#count-turn", "0");
   await click("#past-turn", { clickCount: 3, position: { x: 8, y: 8 } });
   await page.keyboard.type("2");
   await lab.reads("#count-turn", "2");
