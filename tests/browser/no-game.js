@@ -73,5 +73,11 @@ export const tests = {
     await lab.press("Open it with no game");
     await page.waitForSelector("body.no-board");
     await lab.reads("#status", "hello.soar · decision 0");
+
+    await lab.type("sp {typed (state <s> ^io) --> (<s> ^typed yes)}");
+    await lab.reads("#trace .typed", /typed yes/);
+    await page.goto(lab.url);
+    await lab.press("Open it with no game");
+    await lab.reads("#alerts", /typed rules or learnt values that this would discard/);
   },
 };

@@ -54,6 +54,11 @@ pub(crate) enum RequestError {
     WorkerBusy,
     #[error(transparent)]
     SecondLab(#[from] LabError),
+    #[error(
+        "The agent in the lab with no game has chunks, typed rules or learnt values that this would \
+         discard. Go to {0} and press Open there."
+    )]
+    SecondLabInUse(String),
 
     #[error("`{0}` is not a seed: give a whole number.")]
     NotASeed(String),

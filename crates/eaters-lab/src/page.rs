@@ -429,7 +429,7 @@ pub(crate) struct Proposal {
 }
 
 /// What an agent has that is in none of its files.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Work {

@@ -24,6 +24,9 @@ impl SecondLab {
     pub(super) fn open(&self, config: LabConfig<NoGame>) -> Result<String, RequestError> {
         let mut running = lock(&self.0);
         if let Some((url, server)) = &*running {
+            if server.has_unsaved_work() {
+                return Err(RequestError::SecondLabInUse(url.clone()));
+            }
             server.start_worker()?;
             server.start(config.players, OnLoadError::Refuse)?;
             return Ok(url.clone());

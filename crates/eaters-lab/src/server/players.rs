@@ -12,7 +12,8 @@ use crate::{
     config::LabConfig,
     error::{RequestError, WorkerError},
     journal::{Change, OnLoadError},
-    page::PlayerCondition,
+    page::{PlayerCondition, Work},
+    protocol::{Command, Query, Response},
 };
 
 /// A player as the page names it. That is never a command line, so the page cannot start a program.
@@ -72,6 +73,15 @@ impl<G: LabSupport> Server<G> {
             port: 0,
             debugger: None,
             think: 1,
+        })
+    }
+
+    /// Whether any agent has something that is in none of its files.
+    pub(crate) fn has_unsaved_work(&self) -> bool {
+        let players = self.state().report.conditions.clone();
+        players.into_iter().any(|player| {
+            let response = self.ask(Command::Look { name: player.name, at: Query::Work });
+            matches!(response, Ok(Response::Work(work)) if work != Work::default())
         })
     }
 

@@ -20,7 +20,7 @@ impl<G: LabSupport> Session<'_, G> {
             match self.kernel.try_source(path) {
                 Err(soar_sml::Error::Source(error)) => {
                     let error = PlayError::load(&player.label, format!("{error:#}"));
-                    return Err(WorkerError::NotSeated(vec![with_relative_paths(&error)]));
+                    return Err(WorkerError::NotSeated(vec![error.to_string()]));
                 }
                 tried => tried?,
             }

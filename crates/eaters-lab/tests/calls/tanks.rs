@@ -31,3 +31,23 @@ fn each_humans_switches_are_its_own() {
         }
     }
 }
+
+#[test]
+fn a_java_maps_rules_go_with_that_map() {
+    let lab = TestLab::open::<TankSoar>(Default::default(), "soar wait-snc on", 1);
+    let objects = "objects { w { block = true; } g { ground = true; }
+        e { charger = true; energy = 7; } m { missiles = true; apply.missiles = 2; } }";
+    let map = "objects_file = \"objects.txt\"; objects = [w, g, e, m];
+        cells { size = 5; rows { 0 = [w, w, w, w, w]; 1 = [w, e, g, g, w]; 2 = [w, g, g, g, w];
+        3 = [w, g, g, m, w]; 4 = [w, w, w, w, w]; } }";
+    lab.save("objects.txt", objects);
+    lab.save("java.txt", map);
+    let rules_on = |map: &str| {
+        lab.call(json!({"call": "reset", "seed": "1", "map": map}));
+        let replay = lab.request("GET", "replay.jsonl", "").unwrap();
+        Playback::<TankSoar>::open(replay.as_bytes()).unwrap().opening().setup.rules
+    };
+    let usual = rules_on("duel");
+    assert_eq!(rules_on("java.txt").charger_energy, 7);
+    assert_eq!(rules_on("duel"), usual);
+}
