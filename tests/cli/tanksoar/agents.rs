@@ -93,7 +93,14 @@ fn a_tank_that_stops_itself_idles_and_is_diagnosed() {
         let texts = ["Interrupted Soar on turn 6", "look*turn"];
         assert_diagnosis(&monitor(action), "stalled", "interrupt", &texts);
     }
-    assert_diagnosis(&monitor("(halt)"), "halted", "halt", &["Halted on turn 6"]);
+    assert_diagnosis(
+        &monitor("(halt)"),
+        "halted",
+        "halt",
+        &["Halted on turn 6, in the rule stop ("],
+    );
+    let named = ["Interrupted Soar on turn 6, in the rule stop ("];
+    assert_diagnosis(&monitor("(interrupt)"), "stalled", "interrupt", &named);
 }
 
 #[test]

@@ -26,3 +26,12 @@ fn only_a_picture_of_memory_is_said_to_be_in_the_memory_tab() {
     assert_eq!(lab.trace("explain formation").lines().count(), 1);
     assert_eq!(lab.trace("Memory tab"), "");
 }
+
+#[test]
+fn an_interrupt_names_its_agent_and_its_rule() {
+    let lab = TestLab::with("sp {stop (state <s> ^superstate nil) --> (interrupt)}");
+    lab.try_call(json!({"call": "run"})).unwrap();
+    lab.wait_until(|view| !view["notice"].is_null());
+    let notice = lab.view()["notice"].to_string();
+    assert!(notice.contains("red interrupted the run, in the rule stop"), "{notice}");
+}

@@ -223,10 +223,9 @@ fn each_interrupt_is_put_down_to_the_rule_that_has_just_fired() {
     let kernel = kernel();
     let stops = "sp {two (state <s> ^count 2) --> (interrupt)}
                  sp {four :interrupt (state <s> ^count 4) --> (<s> ^seen four)}
-                 sp {six (state <s> ^count 6) --> (<s> ^seen six)}
-                 sp {eight (state <s> ^count 8) --> (halt)}
-                 production break six";
-    let agent = agent(&kernel, "counter", &format!("{COUNTER}\n{stops}"));
+                 sp {six (state <s> ^count 6) --> (<s> ^seen six) (interrupt)}
+                 sp {eight (state <s> ^count 8) --> (halt)}";
+    let agent = sourced(&kernel, &format!("{COUNTER}\n{stops}"));
     let onlooker = crate::support::agent(&kernel, "onlooker", COUNTER);
     let names = |rules: Vec<RuleRef>| Vec::from_iter(rules.into_iter().map(|rule| rule.name));
     let mut interrupts = Interrupts::default();

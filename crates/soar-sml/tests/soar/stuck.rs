@@ -310,7 +310,7 @@ fn a_substate_is_judged_by_its_own_rules_and_its_work_may_be_done() {
 #[test]
 fn a_slip_in_a_rule_that_fired_long_ago_is_pointed_out() {
     for (action, slip) in [
-        ("(<s> ^cusp 2)", "in lay: no rule tests ^cusp. Did you mean ^cups?"),
+        ("(<s> ^cusp 2)", "in lay: no rule tests ^cusp, though one tests ^cups, so one of the two"),
         ("(<s> ^table <tabel>)", "in lay: no condition binds <tabel>"),
         ("", "in lay: it has no actions"),
     ] {
@@ -346,5 +346,25 @@ fn a_stall_is_dated_from_its_impasse_whatever_happens_in_the_substates() {
             assert!(onset.decision.abs_diff(began) <= slack, "{onset:?}, not {began}:\n{rules}");
             assert_eq!(onset.is_exact, slack == 0, "{delay}\n{rules}");
         }
+    }
+}
+
+#[test]
+fn an_agent_that_waits_is_told_what_for_and_that_this_may_be_right() {
+    // Beside the usual rules for waiting is one that would settle a tie in a deeper substate.
+    let rules = "sp {outer (state <s> ^superstate nil) --> (<s> ^operator.name tidy)}
+        sp {inner (state <s> ^superstate.operator.name tidy ^broom) --> (<s> ^operator.name sweep)}
+        sp {wait (state <s> ^attribute state -^operator.name wait) --> (<s> ^operator.name wait)}
+        sp {apply*wait (state <s> ^operator <o>) (<o> ^name wait) --> (<o> ^random elaboration)}
+        sp {give-up (state <s> ^attribute state ^superstate.item <o>) --> (<o> ^hopeless yes)}";
+    let kernel = kernel();
+    for phase in [Phase::Input, Phase::Apply] {
+        let agent = sourced(&kernel, rules);
+        kernel.stop_before(phase).unwrap();
+        run(&kernel, 8);
+        assert_says(
+            agent.stuck().unwrap().unwrap(),
+            &["substate S2", "inner (", "is no fault if the input"],
+        );
     }
 }

@@ -10,7 +10,7 @@ use super::mutation::regex;
 type Check = fn(&Witness<'_>, &Captures<'_>) -> bool;
 
 /// What each kind of claim looks like, and how to tell whether it is true.
-const CLAIMS: [(&str, Check); 29] = [
+const CLAIMS: [(&str, Check); 30] = [
     (r"(?m)(?:^|\. )((?:State|Operator) [a-z-]+)", |soar, claim| {
         soar.stack.contains(&claim[1].to_lowercase())
     }),
@@ -62,6 +62,11 @@ const CLAIMS: [(&str, Check); 29] = [
     }),
     (r"The impasse remains, though (.*) in (S\d+)\.", |soar, claim| {
         rules_in(&claim[1]).all(|rule| soar.matches(rule, &claim[2]))
+    }),
+    (r"(Halted|Interrupted Soar) on turn \d+, in the rules? (.*)", |soar, claim| {
+        let call = if &claim[1] == "Halted" { "(halt)" } else { "(interrupt)" };
+        rules_in(&claim[2])
+            .all(|rule| soar.firings(rule) > 0 && soar.ask(&format!("print {rule}")).contains(call))
     }),
     (r"the constant (\S+),", |soar, claim| {
         soar.preferences(&soar.state).contains(&format!("  {} +", &claim[1]))

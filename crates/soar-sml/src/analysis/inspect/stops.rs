@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::error::Result;
 use crate::kernel::agent::Agent;
 use crate::rule::RuleRef;
+use crate::syntax::lexer::{self, Token};
 
 /// Tells which of an agent's rules are behind each interrupt.
 ///
@@ -19,11 +20,13 @@ pub struct Interrupts {
 impl Interrupts {
     /// The rules that interrupt Soar, and that have fired since this was last called.
     ///
+    /// Those marked by `production break` are left out. Soar names them in its trace, and its list
+    /// of them has others in it by chance.
+    ///
     /// # Errors
     /// If Soar has failed.
     pub fn take_rules(&mut self, agent: &Agent) -> Result<Vec<RuleRef>> {
         let firings = agent.session.firing_counts(agent.name())?;
-        let breaks = agent.host("production break --print")?;
         let mut rules = Vec::new();
         for (name, count) in &firings {
             if *count == 0 || self.firings.get(name) == Some(count) {
@@ -32,7 +35,7 @@ impl Interrupts {
             let Ok(rule) = agent.rule(name) else { continue };
             if rule.calls("interrupt")
                 || rule.interrupts_on_match
-                || breaks.lines().any(|line| line == name)
+                || is_written_with_flag(agent, name)
             {
                 rules.push(rule.to_ref());
             }
@@ -40,6 +43,14 @@ impl Interrupts {
         self.firings = firings.into_iter().collect();
         Ok(rules)
     }
+}
+
+/// Whether a rule has `:interrupt` in its file. By chance, Soar prints some rules without it.
+fn is_written_with_flag(agent: &Agent, rule: &str) -> bool {
+    let definitions = agent.state.definitions.borrow();
+    let text = definitions.text(definitions.written_name(rule)).unwrap_or_default();
+    let mut heading = lexer::tokens(text).take_while(|token| *token != Token::Word("("));
+    heading.any(|token| token == Token::Word(":interrupt"))
 }
 
 impl Agent {

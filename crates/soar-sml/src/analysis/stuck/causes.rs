@@ -111,6 +111,7 @@ impl<'a> Diagnoser<'a> {
             }
         }
         Ok(Cause::NothingToSelect {
+            is_waiting: self.is_waiting()?,
             for_other_states,
             mismatches: self.likeliest_first(misses)?,
             endings: self
@@ -192,17 +193,19 @@ impl<'a> Diagnoser<'a> {
                 Some(miss) => misses.push(miss),
             }
         }
-        // Rules for other states, and those for any operator, matter only for want of closer ones.
-        let is_close = |miss: &Miss<'a>| {
-            self.names_operator(miss.rule, level) && !self.is_for_another_state(miss)
-        };
-        if misses.iter().any(is_close) {
-            misses.retain(|miss| is_close(miss) || self.is_mistaken(miss));
-        }
+        // A rule that names this operator but another state matters only for want of closer ones.
+        let has_close = misses
+            .iter()
+            .any(|miss| self.names_operator(miss.rule, level) && !self.is_for_another_state(miss));
         misses.retain(|miss| {
-            self.names_operator(miss.rule, level)
-                || !(miss.rule.is_default || self.is_for_another_state(miss))
+            let names_operator = self.names_operator(miss.rule, level);
+            if self.is_for_another_state(miss) {
+                names_operator && (!has_close || self.is_mistaken(miss))
+            } else {
+                names_operator || !miss.rule.is_default
+            }
         });
+        misses.sort_by_key(|miss| !self.names_operator(miss.rule, level));
         Ok(Application { matching, misses })
     }
 

@@ -23,6 +23,7 @@ impl Display for Stuck {
             }
             Cause::NothingToSelect {
                 mismatches,
+                is_waiting,
                 for_other_states,
                 endings,
                 rejected,
@@ -37,6 +38,9 @@ impl Display for Stuck {
                     (_, [], _) => "every operator that is proposed is also rejected.",
                     _ => "Soar found no operator to select.",
                 })?;
+                if *is_waiting {
+                    f.write_str(" The agent waits, which is no fault if the input that it needs is yet to come.")?;
+                }
                 write_vain_proposals(f, matching, rejected, unproposed_by)?;
                 write_lines(f, SHOWN, self.describe(mismatches))?;
                 self.write_endings(f, endings)?;

@@ -100,7 +100,7 @@ impl StackHistory {
                 .map_or(1, |round| round.period);
             let rounds = |from: usize| (bottom - from) as f64 / period as f64;
             let hidden_per_round = (hidden as f64 / rounds(middle)).round();
-            decisions += (hidden_per_round * rounds(first)).round() as u64;
+            decisions += (hidden_per_round * rounds(first).floor()) as u64;
             is_exact = hidden == 0;
         }
         let counted = now.saturating_sub(decisions);

@@ -138,7 +138,7 @@ impl Diagnoser<'_> {
         }
         if !waits(self.agent)? {
             let has_waited =
-                outlook == Outlook::HasStopped || self.has_outlasted_handlers(first_idle);
+                outlook == Outlook::HasStopped || self.has_outlasted_handlers(first_idle)?;
             if level >= last_tried || !has_waited {
                 return Ok(None);
             }
@@ -190,11 +190,25 @@ impl Diagnoser<'_> {
 
     /// Whether there are more state no-changes below a level than any rule waits for. Soar's rules
     /// for look-ahead give up on a line of search at the second.
-    fn has_outlasted_handlers(&self, level: usize) -> bool {
+    fn has_outlasted_handlers(&self, level: usize) -> Result<bool> {
         let handlers = self.rules.iter().filter(|rule| !roles::only_marks_time(rule));
         let awaited = handlers.map(roles::state_no_changes_tested).max().unwrap_or(0);
-        let is_marking_time = self.stack[level..].iter().any(|goal| goal.operator.is_some());
-        awaited == 0 || is_marking_time || self.stack.len() - 1 - level > awaited
+        // An agent that waits makes no further substates, in which those rules could match.
+        Ok(awaited == 0 || self.stack.len() - 1 - level > awaited || self.is_waiting()?)
+    }
+
+    /// Whether the agent waits when it has nothing to do, as one that expects input does.
+    pub(super) fn is_waiting(&self) -> Result<bool> {
+        let has_selected_wait =
+            |goal: &Goal| goal.operator.as_ref().is_some_and(|operator| marks_time(goal, operator));
+        let Some(bottom) = self.stack.last() else { return Ok(false) };
+        Ok(waits(self.agent)?
+            || self.stack.iter().any(has_selected_wait)
+            || self
+                .agent
+                .proposals(bottom.state)?
+                .iter()
+                .any(|proposal| marks_time(bottom, &proposal.operator)))
     }
 
     /// The level of an impasse that each substate reaches again, because rules that were not written

@@ -73,6 +73,8 @@ pub enum Cause {
     NothingToSelect {
         /// The proposal rules of this state, none of which matches, the likeliest fault first.
         mismatches: Vec<Mismatch>,
+        /// Whether the agent waits, with a `wait` operator or `soar wait-snc`. It may be doing so on purpose.
+        is_waiting: bool,
         /// How many proposal rules are left out, because they are for other kinds of state.
         for_other_states: usize,
         /// The rules that would halt the agent or end this substate, but do not match.

@@ -75,10 +75,13 @@ pub(super) fn tested_state_names(rule: &Rule) -> impl Iterator<Item = &str> {
 }
 
 /// Whether a rule can do nothing to get an agent out of an impasse: it only prints, or stops Soar,
-/// or proposes to wait.
+/// or proposes to wait, or adds to the operator that does.
 pub(super) fn only_marks_time(rule: &Rule) -> bool {
     let only_reports = rule.makes().next().is_none() && !halts(rule);
-    only_reports || proposed_names(rule).any(|name| name == WAIT)
+    let applies_wait = selected_operator(rule).is_some_and(|selected| !applies(rule, selected))
+        && rule.patterns().flat_map(wanted_words).any(|word| word == WAIT)
+        && !halts(rule);
+    only_reports || applies_wait || proposed_names(rule).any(|name| name == WAIT)
 }
 
 pub(super) fn halts(rule: &Rule) -> bool {

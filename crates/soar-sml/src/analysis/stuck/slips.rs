@@ -20,6 +20,7 @@ const MAX_SEARCHES: usize = 500;
 /// The slips in these rules, the likeliest first.
 pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
     let mut slips = datamap::check(agent, rules, &HashSet::new(), UnusedModes::Reported);
+    let unmade: HashSet<_> = slips.iter().map(|slip| slip.word.clone()).collect();
     let mut spelling = Spelling::of(rules);
     let objects = object_attributes(rules);
     let definitions = agent.state.definitions.borrow();
@@ -54,7 +55,17 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
         ranked.push(((is_repeat, is_vague), slip));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, slip)| slip).collect()
+    ranked.into_iter().map(|(_, slip)| without_guess(slip, &unmade)).collect()
+}
+
+/// Of a word that is only made and a near one that is only tested, either may be the typo. So the
+/// rule that makes the first is not told to change it to the second, which is among `unmade`.
+fn without_guess(mut slip: Finding, unmade: &HashSet<String>) -> Finding {
+    let is_unmade = |meant: &mut String| unmade.contains(meant.trim_start_matches('^'));
+    if let Some(other) = slip.suggestion.take_if(is_unmade) {
+        slip.message += &format!(", though one tests {other}, so one of the two may be misspelt");
+    }
+    slip
 }
 
 fn slip(

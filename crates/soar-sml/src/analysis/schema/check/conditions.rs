@@ -177,9 +177,10 @@ impl<'a> Checker<'a> {
 
     fn values(&self, pattern: &'a Pattern, scope: &Scope<'a>) -> Vec<Fault> {
         let named: Vec<_> = pattern.value.iter().flat_map(Test::named).collect();
-        let Some(attribute) = pattern.attribute_name().filter(|_| !named.is_empty()) else {
+        let Some(attribute) = pattern.attribute_name() else { return Vec::new() };
+        if named.is_empty() {
             return Vec::new();
-        };
+        }
         let elements = self.flow.elements(pattern, scope);
         let possible: Symbols<'a> = elements.iter().map(|(_, _, value)| *value).collect();
 
