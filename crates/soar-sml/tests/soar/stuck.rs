@@ -368,3 +368,26 @@ fn an_agent_that_waits_is_told_what_for_and_that_this_may_be_right() {
         );
     }
 }
+
+#[test]
+fn an_operator_that_waits_on_a_simulated_world_shows_the_rule_that_would_answer() {
+    let stuck = stuck(
+        "sp {setup (state <s> ^superstate nil -^door) --> (<s> ^operator.name setup)}
+         sp {apply*setup (state <s> ^operator.name setup) --> (<s> ^door shut ^locked yes)}
+         sp {open (state <s> ^door shut) --> (<s> ^operator.name open)}
+         sp {apply*open (state <s> ^operator.name open) --> (<s> ^order open)}
+         sp {world :o-support (state <s> ^order open -^locked) --> (<s> ^door shut - ajar)}",
+    );
+    assert_says(stuck, &["would change what it tests, but do not match:\n  world (", "-^locked"]);
+}
+
+#[test]
+fn what_an_operator_would_make_is_followed_back_to_its_proposal() {
+    let stuck = stuck(
+        "sp {shop (state <s> ^superstate nil ^io.input-link.door.colour red) --> (<s> ^operator.name shop)}
+         sp {apply*shop (state <s> ^operator.name shop) --> (<s> ^flour yes)}
+         sp {bake (state <s> ^superstate nil) --> (<s> ^operator.name bake)}
+         sp {apply*bake (state <s> ^operator.name bake ^flour) --> (<s> ^cake yes)}",
+    );
+    assert_says(stuck, &["apply*bake (", "does not match either: shop (", "it finds only green"]);
+}

@@ -43,6 +43,8 @@ pub enum FindingKind {
     UnboundVariable,
     /// A rule that does nothing.
     NoAction,
+    /// An operator that is made, but not proposed.
+    Unproposed,
 }
 
 impl fmt::Display for Finding {

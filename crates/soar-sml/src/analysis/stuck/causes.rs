@@ -9,7 +9,7 @@ use super::{Diagnoser, roles};
 use crate::error::Result;
 use crate::inspect::{Impasse, Object, Proposal};
 use crate::kernel::value::{Identifier, Value};
-use crate::rule::{Rule, RuleRef};
+use crate::rule::{Make, Pattern, PreferenceKind, Rule, RuleRef};
 
 const SHOWN_COMMANDS: usize = 5;
 /// For how many of the operators in a tie the rules that have added to them are sought.
@@ -84,17 +84,13 @@ impl<'a> Diagnoser<'a> {
 
         let mut misses = Vec::new();
         let mut matching = Vec::new();
-        let mut unproposed_by = Vec::new();
         let mut for_other_states = 0;
         for rule in self.rules {
-            let Some(variable) = roles::means_to_propose_in(rule) else { continue };
+            let Some(variable) = roles::proposes_in(rule) else { continue };
             let Some((variable, level)) = self.where_it_runs(rule, variable, level) else {
                 continue;
             };
-            let miss = self.miss(rule, variable, level)?;
-            if roles::forgets_to_propose(rule) {
-                unproposed_by.push(rule.to_ref());
-            } else if let Some(miss) = miss {
+            if let Some(miss) = self.miss(rule, variable, level)? {
                 // Default rules come in sets, most of which are for some substate or other.
                 let is_astray = self.is_for_another_state(&miss)
                     || (rule.is_default
@@ -118,7 +114,6 @@ impl<'a> Diagnoser<'a> {
                 .failing_endings(level)
                 .and_then(|endings| self.likeliest_first(endings))?,
             rejected,
-            unproposed_by,
             matching,
         })
     }
@@ -131,9 +126,16 @@ impl<'a> Diagnoser<'a> {
         misses.extend(
             self.failing_results(level + 1)?.into_iter().filter(|miss| !miss.rule.is_default),
         );
+        let proposed_by = self.proposers(level)?;
+        let retractions = if applied_by.is_empty() {
+            Vec::new()
+        } else {
+            self.failing_retractions(&proposed_by, level)?
+        };
         Ok(Cause::StaysSelected {
             operator: operator.clone(),
-            proposed_by: self.proposers(level)?,
+            proposed_by,
+            retractions: self.likeliest_first(retractions)?,
             applied_by,
             waiting,
             mismatches: self.likeliest_first(misses)?,
@@ -207,6 +209,35 @@ impl<'a> Diagnoser<'a> {
         });
         misses.sort_by_key(|miss| !self.names_operator(miss.rule, level));
         Ok(Application { matching, misses })
+    }
+
+    /// The rules that would remove something which these proposals test, if they matched, and that
+    /// need no operator to do so. An agent that simulates its own world has such rules.
+    fn failing_retractions(
+        &mut self,
+        proposals: &[RuleRef],
+        level: usize,
+    ) -> Result<Vec<Miss<'a>>> {
+        let proposals = self
+            .rules
+            .iter()
+            .filter(|rule| proposals.iter().any(|proposal| proposal.name == rule.name));
+        let tested: HashSet<_> =
+            proposals.flat_map(Rule::patterns).filter_map(Pattern::attribute_name).collect();
+        let removes = |make: &Make| {
+            make.preference == PreferenceKind::Reject
+                && make
+                    .attribute
+                    .as_str()
+                    .is_some_and(|name| name != "operator" && tested.contains(name))
+        };
+        let mut misses = Vec::new();
+        for rule in self.rules {
+            if roles::selected_operator(rule).is_none() && rule.makes().any(removes) {
+                misses.extend(self.nearest_miss(rule, level, None)?);
+            }
+        }
+        Ok(misses)
     }
 
     /// Whether a rule has the name of the operator that is selected at a level among its tests.

@@ -27,7 +27,6 @@ impl Display for Stuck {
                 for_other_states,
                 endings,
                 rejected,
-                unproposed_by,
                 matching,
             } => {
                 self.write_heading(f)?;
@@ -41,13 +40,14 @@ impl Display for Stuck {
                 if *is_waiting {
                     f.write_str(" The agent waits, which is no fault if the input that it needs is yet to come.")?;
                 }
-                write_vain_proposals(f, matching, rejected, unproposed_by)?;
+                write_vain_proposals(f, matching, rejected)?;
                 write_lines(f, SHOWN, self.describe(mismatches))?;
                 self.write_endings(f, endings)?;
             }
             Cause::StaysSelected {
                 operator,
                 proposed_by,
+                retractions,
                 applied_by,
                 waiting,
                 mismatches,
@@ -57,6 +57,10 @@ impl Display for Stuck {
                 write!(f, "the operator {operator} stays selected.")?;
                 write_application(f, self, applied_by, waiting, mismatches, commands.is_empty())?;
                 write_proposers(f, proposed_by, !applied_by.is_empty())?;
+                if !retractions.is_empty() {
+                    f.write_str("\nThese would change what it tests, but do not match:")?;
+                    write_lines(f, SHOWN_BESIDES, self.describe(retractions))?;
+                }
                 write_commands(f, commands)?;
             }
             Cause::Recursion { round, proposed_by, applied_by, mismatches } => {
@@ -242,7 +246,6 @@ fn write_vain_proposals(
     f: &mut Formatter<'_>,
     matching: &[RuleRef],
     rejected: &[Proposal],
-    unproposed_by: &[RuleRef],
 ) -> fmt::Result {
     let matching = matching.iter().map(|rule| format!("{rule} proposes one, and matches now."));
     write_lines(f, SHOWN, matching)?;
@@ -251,11 +254,7 @@ fn write_vain_proposals(
         let proposers = list(proposal.proposed_by(), "and");
         format!("{} is rejected by {against}, and proposed by {proposers}", proposal.operator)
     });
-    write_lines(f, SHOWN, rejected)?;
-    let unproposed = unproposed_by
-        .iter()
-        .map(|rule| format!("{rule} makes an operator, but without the `+` that proposes it."));
-    write_lines(f, SHOWN, unproposed)
+    write_lines(f, SHOWN, rejected)
 }
 
 fn write_application(

@@ -101,7 +101,14 @@ impl<'a> Matcher<'a> {
         let mut lost = HashSet::new();
         for &condition in conditions {
             let variables = || condition.patterns().into_iter().flat_map(Pattern::variables);
-            if !variables().any(|variable| lost.contains(variable)) {
+            // A condition that is not negated can bind a lost variable anew, unless it starts from it.
+            let is_cut_off = match condition.present() {
+                Some(pattern) => pattern
+                    .id_variable()
+                    .is_some_and(|id| lost.contains(id) && !partial[0].contains_key(id)),
+                None => variables().any(|variable| lost.contains(variable)),
+            };
+            if !is_cut_off {
                 let extended = self.extend(&partial, condition)?;
                 if self.effort_left == 0 {
                     return Ok(None);

@@ -119,6 +119,16 @@ impl<'a> Diagnoser<'a> {
             Reason::NoAttribute(_) if wanted.peek().is_some() => {
                 wanted.any(|name| !self.operator_names.contains(name))
             }
+            // To rule out one name leaves all other states.
+            Reason::Forbidden
+                if failure
+                    .condition
+                    .patterns()
+                    .iter()
+                    .any(|pattern| roles::wanted_words(pattern).next().is_some()) =>
+            {
+                true
+            }
             Reason::NoAttribute(_) | Reason::Forbidden => !self.has_fired(miss.rule),
             // A name that no rule knows is as good as none.
             Reason::OtherValues(ref names) => {
@@ -228,7 +238,7 @@ impl<'a> Diagnoser<'a> {
         Ok(makers)
     }
 
-    /// The elaborations that would add what a condition lacks, but do not match either.
+    /// The rules that would lead to what a condition lacks, but do not match either.
     fn failing_suppliers(
         &mut self,
         miss: &Miss<'a>,
@@ -240,7 +250,12 @@ impl<'a> Diagnoser<'a> {
         }
         let is_of_state = failure.object.is_some_and(|object| self.matcher.is_state(object));
         let suits = |rule: &Rule, make: &Make| {
-            if is_of_state { rule.binds(&make.id) } else { roles::state_of(rule) != Some(&make.id) }
+            let is_on_operator = roles::is_operator_made(rule, &make.id);
+            if is_of_state {
+                rule.binds(&make.id)
+            } else {
+                roles::state_of(rule) != Some(&make.id) && !is_on_operator
+            }
         };
         let could_supply = |rule: &&Rule| {
             rule.name != miss.rule.name
@@ -256,6 +271,22 @@ impl<'a> Diagnoser<'a> {
                 nearest.failures.iter().any(|failure| nearest.is_about_selection(failure));
             if !is_dormant || self.suspicion(&nearest) == Suspicion::Misspelt {
                 misses.push(nearest);
+            } else if !self.has_fired(rule) {
+                misses.extend(self.unfired_proposals(rule, miss.level)?);
+            }
+        }
+        Ok(misses)
+    }
+
+    /// The rules that would propose the operator which `applier` is for, but have never fired.
+    fn unfired_proposals(&mut self, applier: &Rule, level: usize) -> Result<Vec<Miss<'a>>> {
+        let names: Vec<_> = applier.patterns().flat_map(roles::wanted_words).collect();
+        let mut misses = Vec::new();
+        for rule in self.rules {
+            if !self.has_fired(rule)
+                && roles::proposed_names(rule).any(|name| names.contains(&name))
+            {
+                misses.extend(self.nearest_miss(rule, level, None)?);
             }
         }
         Ok(misses)
@@ -263,7 +294,7 @@ impl<'a> Diagnoser<'a> {
 
     /// How a rule fails in the state that it best suits, of those that could hold `object`: the one
     /// at `level`, the one above and the top one. Gives `None` if it matches there.
-    fn nearest_miss(
+    pub(super) fn nearest_miss(
         &mut self,
         rule: &'a Rule,
         level: usize,

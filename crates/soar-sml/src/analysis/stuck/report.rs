@@ -61,6 +61,8 @@ pub enum Cause {
         proposed_by: Vec<RuleRef>,
         /// The rules that test for it, change something else, and have fired.
         applied_by: Vec<RuleRef>,
+        /// The rules that would remove what its proposal tests, but do not match.
+        retractions: Vec<Mismatch>,
         /// The rules that match too, but have yet to fire.
         waiting: Vec<RuleRef>,
         /// The rules that could apply it but do not match, the likeliest fault first.
@@ -81,8 +83,6 @@ pub enum Cause {
         endings: Vec<Mismatch>,
         /// The operators that are proposed, but also rejected or prohibited.
         rejected: Vec<Proposal>,
-        /// The rules that make an operator but give it no acceptable preference.
-        unproposed_by: Vec<RuleRef>,
         /// The rules that propose operators and do match, though none has been selected.
         matching: Vec<RuleRef>,
     },

@@ -58,13 +58,16 @@ pub(super) fn chooses_in(rule: &Rule) -> Option<&str> {
     choice.map(|make| make.id.as_str())
 }
 
+/// Whether a variable stands for an operator that the rule's actions state a preference for.
+pub(super) fn is_operator_made(rule: &Rule, variable: &str) -> bool {
+    operator_preferences(rule).any(|make| make.value.as_variable() == Some(variable))
+}
+
 /// The names that a rule gives to the operators which it makes.
 pub(super) fn proposed_names(rule: &Rule) -> impl Iterator<Item = &str> {
-    let is_operator =
-        |id: &str| operator_preferences(rule).any(|make| make.value.as_variable() == Some(id));
     let namings = rule
         .makes()
-        .filter(move |make| make.attribute.as_str() == Some("name") && is_operator(&make.id));
+        .filter(|make| make.attribute.as_str() == Some("name") && is_operator_made(rule, &make.id));
     namings.filter_map(|make| make.value.as_str())
 }
 

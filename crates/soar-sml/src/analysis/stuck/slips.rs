@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use eaters_wording::nearest;
 
+use super::roles;
 use crate::analysis::datamap::{self, UnusedModes};
 use crate::kernel::agent::Agent;
 use crate::kernel::value::Value;
@@ -34,6 +35,10 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
         if rule.actions.is_empty() {
             found.push(slip(FindingKind::NoAction, rule, "", "it has no actions".to_owned(), None));
         }
+        if roles::forgets_to_propose(rule) {
+            let message = "it makes an operator, but without the `+` that proposes it".to_owned();
+            found.push(slip(FindingKind::Unproposed, rule, "", message, None));
+        }
         for make in rule.makes() {
             found.extend(spelling.untested_word(rule, make));
             found.extend(unbound_value(rule, make, &objects));
@@ -48,11 +53,15 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
     slips.dedup();
     // What is missing from one rule is missed by many, so each message comes once before any comes again.
     let mut messages = HashSet::new();
+    let words: HashSet<_> = slips.iter().map(|slip| slip.word.clone()).collect();
     let mut ranked = Vec::new();
     for slip in slips {
         let is_repeat = !messages.insert(slip.message.clone());
-        let is_vague = slip.suggestion.is_none() && slip.kind != FindingKind::NoAction;
-        ranked.push(((is_repeat, is_vague), slip));
+        let meant = slip.suggestion.as_deref().map(|meant| meant.trim_start_matches('^'));
+        // Two slips that point to each other are the surest sign of a typo.
+        let is_sure = matches!(slip.kind, FindingKind::NoAction | FindingKind::Unproposed)
+            || meant.is_some_and(|meant| words.contains(meant));
+        ranked.push(((is_repeat, !is_sure, meant.is_none()), slip));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, slip)| without_guess(slip, &unmade)).collect()
