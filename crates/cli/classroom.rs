@@ -42,9 +42,7 @@ pub(crate) struct PlayFlags {
 
 impl PlayFlags {
     pub(crate) fn conditions(&self) -> Conditions {
-        let mut conditions = Conditions::default();
-        (conditions.seed, conditions.limits) = (self.seed, self.limits.get());
-        conditions
+        Conditions { seed: self.seed, limits: self.limits.get(), ..Conditions::default() }
     }
 }
 
@@ -153,12 +151,11 @@ pub(crate) fn report_grades(
         output::save(&out.join(Worksheet::FILE), filled.csv)?;
         refusals = filled.refusals;
     }
-    for mark in &gradebook.marks {
-        if matches!(mark.outcome, Ambiguous | NoEntry | NotGraded | Unreadable)
-            || !mark.upload_notes.is_empty()
-        {
-            let files = eaters_wording::list(&mark.files, "and");
-            tracing::warn!("{}", printable(&format!("{files}: {}", mark.note)));
+    for grade in &gradebook.grades {
+        let is_unplayed = matches!(grade.outcome, Ambiguous | NoEntry | NotGraded | Unreadable);
+        let note = if is_unplayed { grade.note.clone() } else { grade.upload_notes.join("; ") };
+        if !note.is_empty() {
+            tracing::warn!("{}: {note}", eaters_wording::list(&grade.files, "and"));
         }
     }
     let count = gradebook.graded().count();
@@ -172,7 +169,8 @@ pub(crate) fn report_grades(
     }
     print_files(out, &["gradebook.csv", "class.html", "students"])?;
     print_files(out, &SITE_FILES)?;
-    let count_of = |outcome| gradebook.marks.iter().filter(|mark| mark.outcome == outcome).count();
+    let count_of =
+        |outcome| gradebook.grades.iter().filter(|grade| grade.outcome == outcome).count();
     if count_of(Ambiguous) > 0 {
         tracing::warn!(
             "no grade goes to a course site for {}: remove the files that should not count, and grade again",

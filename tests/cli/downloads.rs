@@ -496,3 +496,62 @@ fn whatever_a_student_supplies_is_cut_short() {
     assert!(!desk.read("out/canvas.csv").contains(&name[..121]));
     assert!(unzipped(&desk, "out/canvas-feedback.zip").keys().all(|file| file.len() < 160));
 }
+
+#[test]
+fn a_helper_under_another_name_is_not_graded_as_the_agent() {
+    let new = NEW.as_bytes();
+    let desk = desk_with_students(&[
+        &[("eater.soar", b"source helpers.soar"), ("moves.soar", new)],
+        &[("eater.soar", b"source {my rules.soar}"), ("my+rules.soar", new)],
+        &[
+            ("test.soar", b"echo 1"),
+            ("e.soar", b"echo 2"),
+            ("test-1.soar", b"echo 3"),
+            ("e-1.soar", new),
+        ],
+    ]);
+    desk.write("in/Zed_9_assignsubmission_file/eater (9).soar", OLD)
+        .write("in/Zed_9_assignsubmission_file/eater (10).soar", NEW);
+    let ran =
+        desk.eaters("grade s.toml in --out out", &[]).exits(0).says("is the helpers.soar that");
+    assert!(!ran.stderr.contains("earlier test.soar") && !ran.stderr.contains("east"), "{ran:?}");
+    assert_eq!(
+        gradebook(&desk, &["status", "score"]),
+        ["ambiguous|0", "failed|2", "failed|2", "failed|2"]
+    );
+}
+
+#[test]
+fn what_was_handed_out_is_not_taken_for_the_students_agent() {
+    let fixture = "sp {fixture (state <s> ^superstate nil) --> (<s> ^tested yes)}\n";
+    let starter = format!("{OLD}\n");
+    let on_windows = starter.replace('\n', "\r\n");
+    let folder = |name: &str, text: &str| {
+        let given =
+            [("lab/starter.soar", on_windows.as_bytes()), ("lab/f.soar", fixture.as_bytes())];
+        let files = given.into_iter().filter(|(given, _)| *given != name);
+        zip(&Vec::from_iter(files.chain([(name, text.as_bytes())])))
+    };
+    let desk = desk_with_students(&[
+        &[("lab.zip", &folder("lab/eater.soar", NEW))],
+        &[("lab.zip", &folder("lab/mine/eater.soar", NEW))],
+        &[("lab.zip", &folder("lab/starter.soar", NEW))],
+        &[("lab.zip", &folder("lab/README.md", ""))],
+        &[("eater.soar", NEW.as_bytes()), ("starter.soar", starter.as_bytes())],
+    ]);
+    desk.write("s.toml", format!("{SCENARIO}source = ['f.soar']\n"))
+        .write("f.soar", fixture)
+        .write("starter.soar", &starter);
+    desk.eaters("grade s.toml in --out out", &[]).exits(0);
+    assert_eq!(
+        gradebook(&desk, &["entry", "score"]),
+        ["eater.soar|2", "mine/eater.soar|2", "starter.soar|2", "starter.soar|1", "eater.soar|2"]
+    );
+    desk.eaters("test s.toml --case west --agent in/s1001_1001_5001_lab.zip", &[]).exits(0);
+
+    // Where the scenario is the student's own copy, the starter beside it is their work.
+    desk.write("home/s.toml", SCENARIO)
+        .write("home/starter.soar", NEW)
+        .write("home/old/a.soar", OLD);
+    desk.eaters("test home/s.toml --case west --agent home", &[]).exits(0);
+}

@@ -1,9 +1,9 @@
 //! `eaters grade`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, slice};
 
 use eaters_arena::with_game;
-use eaters_classroom::{ScenarioFile, ScenarioRun, Submission};
+use eaters_classroom::{Handout, ScenarioFile, ScenarioRun, Submission};
 use eaters_game::Game;
 
 use crate::{
@@ -51,9 +51,11 @@ impl Grade {
         let scenario = file.scenario(&examples::roster::<G>())?;
         let conditions = self.play.conditions();
         let worksheet = self.worksheet.read()?;
+        let entry = self.play.entry.as_deref();
+        let handout = Handout::of(slice::from_ref(&scenario));
         let found = Submission::all_in(&self.submissions, &self.folder.out)?.into_iter();
         let submissions: Vec<_> =
-            found.map(|it| it.with_entry(self.play.entry.as_deref())).collect();
+            found.map(|submission| submission.with_entry(entry).with_handout(&handout)).collect();
         let host = soar.host(true)?;
         let exam = ScenarioRun::new(&host, &scenario, &conditions, None).map_err(Failure::input)?;
         let gradebook = self.folder.run(&self.play.jobs, "submissions", |run, progress| {

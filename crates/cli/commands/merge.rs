@@ -6,7 +6,7 @@ use eaters_classroom::Merged;
 
 use crate::{
     classroom::{WorksheetFlag, print_leaderboard, report_grades},
-    failure::{Result, Verdict},
+    failure::{Failure, Result, Verdict},
     flags::JobsFlag,
 };
 
@@ -34,7 +34,10 @@ pub(crate) struct Merge {
 impl Merge {
     pub(crate) fn run(self) -> Result<Verdict> {
         let worksheet = self.worksheet.read()?;
-        match eaters_classroom::merge(&self.shards, &self.out, self.jobs.get())? {
+        let [first, others @ ..] = &self.shards[..] else {
+            return Err(Failure::input("there is nothing to merge"));
+        };
+        match eaters_classroom::merge(first, others, &self.out, self.jobs.get())? {
             Merged::Gradebook(gradebook) => report_grades(&gradebook, worksheet, &self.out),
             Merged::Leaderboard(board) => {
                 if worksheet.is_some() {

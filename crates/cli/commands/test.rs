@@ -9,7 +9,7 @@ use std::{
 use console::style;
 use eaters_arena::{Roster, Source, with_game};
 use eaters_classroom::{
-    AgentUnderTest, CaseResult, Coverage, FileCoverage, Report, Scenario, ScenarioFile,
+    AgentUnderTest, CaseResult, Coverage, FileCoverage, Handout, Report, Scenario, ScenarioFile,
     ScenarioRun, Verdict as CaseVerdict, printable,
 };
 use eaters_game::Game;
@@ -129,7 +129,8 @@ impl Test {
     fn test_all<G: Game>(&self, soar: &SoarFlag, files: &[ScenarioFile]) -> Result<Vec<Report>> {
         let roster = examples::roster::<G>();
         let scenarios = self.chosen(files, &roster)?;
-        let agent = AgentUnderTest::named(&self.agent, &roster, self.play.entry.as_deref())?;
+        let entry = self.play.entry.as_deref();
+        let agent = AgentUnderTest::named(&self.agent, &roster, entry, &Handout::of(&scenarios))?;
         let player = roster.player(&self.agent, Path::new(""));
         let is_built_in =
             player.is_ok_and(|player| !matches!(player.source(), Some(Source::File(_))));
@@ -191,7 +192,9 @@ impl Test {
             path = self.replays.join(format!("{}-{name}", saved.len() + 1));
             saved.insert(path.clone());
         }
-        match fs::create_dir_all(&self.replays).and_then(|()| fs::write(&path, replay)) {
+        match fs::create_dir_all(&self.replays)
+            .and_then(|()| eaters_files::write_whole(&path, replay))
+        {
             Ok(()) => game.replay_file = Some(path),
             Err(cause) => tracing::warn!("cannot write {}: {cause}", path.display()),
         }

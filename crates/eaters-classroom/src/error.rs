@@ -1,13 +1,15 @@
 //! What can keep a whole run from being done.
 
-use std::{fmt, path::PathBuf};
+use std::{io, path::PathBuf};
 
 use eaters_arena::PlayError;
+use eaters_files::FileError;
 use eaters_game::PlayerError;
+
+use crate::{folder::FolderFault, sites::WorksheetFault, tournament::TournamentError};
 
 /// Why a test, grading or tournament could not be done. A broken agent is a result, not this.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// Soar does not start, or a scenario's opponent does not load.
     #[error(transparent)]
@@ -15,24 +17,45 @@ pub enum Error {
     /// An argument names no player.
     #[error(transparent)]
     Player(#[from] PlayerError),
-    /// A file or folder cannot be read, written or used.
-    #[error("{}: {cause}", .path.display())]
-    File {
-        /// The file or folder.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
+    /// A file is not text.
+    #[error(transparent)]
+    Text(#[from] FileError),
+    /// This file or folder cannot be read or written.
+    #[error("{}: {}", .0.display(), .1)]
+    Io(PathBuf, io::Error),
+    /// This was given as the folder of submissions, but is a file.
+    #[error("{}: give a folder of submissions; unzip a download first", .0.display())]
+    NotAFolder(PathBuf),
+    /// This folder of submissions has none.
+    #[error("{}: there are no submissions in this folder", .0.display())]
+    NoSubmissions(PathBuf),
+    /// This folder of results, or this file in one, cannot be used.
+    #[error("{}: {}", .0.display(), .1)]
+    Folder(PathBuf, FolderFault),
+    /// This worksheet of Moodle's cannot be used.
+    #[error("{}: {}", .0.display(), .1)]
+    Worksheet(PathBuf, WorksheetFault),
+    /// The tournament cannot be played as it was asked for.
+    #[error(transparent)]
+    Tournament(#[from] TournamentError),
+    /// Some of the work is in none of the folders that are to be merged.
+    #[error(
+        "only {found} of the {planned} results are in these folders: a shard is missing or has not \
+         finished"
+    )]
+    MissingShard {
+        /// How many results there are.
+        found: usize,
+        /// How many there should be.
+        planned: usize,
     },
-    /// The request makes no sense.
-    #[error("{0}")]
-    Request(String),
     /// A page could not be made.
     #[error("cannot make a page: {0}")]
-    Page(String),
+    Page(#[from] minijinja::Error),
 }
 
 impl Error {
-    pub(crate) fn file(path: impl Into<PathBuf>, cause: impl fmt::Display) -> Self {
-        Self::File { path: path.into(), cause: cause.to_string() }
+    pub(crate) fn io(path: impl Into<PathBuf>, cause: impl Into<io::Error>) -> Self {
+        Self::Io(path.into(), cause.into())
     }
 }

@@ -13,9 +13,6 @@ use crate::{
 };
 
 /// JUnit XML, with a suite for each report.
-///
-/// # Errors
-/// Only through a fault in this crate.
 pub fn junit(reports: &[Report]) -> Result<String, Error> {
     let case = |case: &CaseResult| {
         let case = cut_short(case);
@@ -58,7 +55,7 @@ fn unique_titles(reports: &[Report]) -> Vec<String> {
     let unique = |Report { title, .. }: &Report| {
         let numbered = (2_usize..).map(|number| format!("{title} ({number})"));
         let mut choices = [title.clone()].into_iter().chain(numbered);
-        choices.find(|it| taken.insert(it.clone())).unwrap_or_default()
+        choices.find(|title| taken.insert(title.clone())).unwrap_or_default()
     };
     reports.iter().map(unique).collect()
 }
@@ -70,7 +67,9 @@ pub fn gradescope(reports: &[Report]) -> String {
         let title = if reports.len() > 1 { format!("{title}: ") } else { String::new() };
         let mut shown = cut_short(case);
         // The file stays behind on Gradescope's machine.
-        shown.game.iter_mut().for_each(|game| game.replay_file = None);
+        if let Some(game) = &mut shown.game {
+            game.replay_file = None;
+        }
         let output = match case.verdict {
             _ if case.hidden => String::new(),
             Verdict::Passed => case.headline(),
@@ -95,7 +94,7 @@ pub fn gradescope(reports: &[Report]) -> String {
     let tests = reports
         .iter()
         .zip(&titles)
-        .flat_map(|(it, title)| it.cases.iter().map(|case| test(title, case)));
+        .flat_map(|(report, title)| report.cases.iter().map(|case| test(title, case)));
     let results = json!({
         "score": total(reports.iter().map(Report::points)),
         "output": remarks(reports),

@@ -51,13 +51,13 @@ mod tournament;
 pub use self::{
     error::Error,
     export::{gradescope, junit},
-    folder::{Done, Run},
-    grading::{Gradebook, Mark, Outcome, grade},
+    folder::{Done, FolderFault, Run},
+    grading::{Grade, Gradebook, Outcome, grade},
     merge::{Merged, merge},
     scenario::{CaseGame, Check, Expectations, Scenario, ScenarioFile},
     shard::{ParseShardError, Shard},
-    sites::{FilledWorksheet, SITE_FILES, Worksheet},
-    submission::{AgentUnderTest, Student, Submission},
+    sites::{FilledWorksheet, SITE_FILES, Worksheet, WorksheetFault},
+    submission::{AgentUnderTest, Handout, Student, Submission},
     testing::{
         CaseError, CaseResult, Conditions, Coverage, FailedGame, FileCoverage, Report, RuleFirings,
         ScenarioError, ScenarioRun, Verdict,
@@ -65,5 +65,6 @@ pub use self::{
     text::{printable, spreadsheet_text},
     tournament::{
         Absentee, Comparison, Contestant, Estimate, Format, Leaderboard, Placing, Tournament,
+        TournamentError,
     },
 };

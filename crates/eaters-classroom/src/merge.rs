@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{
     error::Error,
     folder::{
-        Folder, Manifest, Plan, Record, Version, Work, check_same_settings, dropped, other_class,
+        Folder, FolderFault, Manifest, Plan, Record, Version, Work, check_same_settings, dropped,
         record_path,
     },
     grading::{self, Gradebook},
@@ -32,24 +32,24 @@ type Source<'a> = (&'a Path, Version);
 
 /// Fills `out`, which may be one of the folders, just as one whole run would have. It needs neither
 /// Soar nor the submissions.
-///
-/// # Errors
-/// If the folders are not of one run, some of its work is in none of them or is damaged, or `out`
-/// has results that would be lost.
-pub fn merge(folders: &[PathBuf], out: &Path, jobs: NonZeroUsize) -> Result<Merged, Error> {
-    let first = folders.first().ok_or(Error::Request("there is nothing to merge".to_owned()))?;
+pub fn merge(
+    first: &Path,
+    others: &[PathBuf],
+    out: &Path,
+    jobs: NonZeroUsize,
+) -> Result<Merged, Error> {
     let manifest = Manifest::<Value>::read(first)?;
-    let mut sources = vec![(first.as_path(), manifest.version)];
-    for folder in &folders[1..] {
+    let mut sources = vec![(first, manifest.version)];
+    for folder in others {
         let other = Manifest::<Value>::read(folder)?;
         check_same_settings(folder, &other.settings, &manifest.settings)?;
         if (&other.plan, &other.records) != (&manifest.plan, &manifest.records) {
-            let what = match other.version == manifest.version {
-                true => "it had other submissions",
-                false => "it was played by another release of eaters",
+            let fault = if other.version == manifest.version {
+                FolderFault::OtherSubmissions(first.to_owned())
+            } else {
+                FolderFault::OtherRelease(first.to_owned())
             };
-            let cause = format!("{what} than {}: run both again", first.display());
-            return Err(Error::file(folder, cause));
+            return Err(fault.at(folder));
         }
         sources.push((folder, other.version));
     }
@@ -62,7 +62,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, jobs: NonZeroUsize) -> Result<Merg
     }
 }
 
-/// The result has the latest version among the sources.
+/// Copies every record to `out`, which gets the latest version among the sources.
 fn copy_records<P: Plan>(
     sources: &[Source<'_>],
     out: &Path,
@@ -74,20 +74,16 @@ fn copy_records<P: Plan>(
         chosen.extend(best_source::<P::Work>(sources, name, manifest.version)?);
     }
     if chosen.len() < manifest.records.len() {
-        return Err(Error::Request(format!(
-            "only {} of the {} results are in these folders: a shard is missing or has not finished",
-            chosen.len(),
-            manifest.records.len()
-        )));
+        return Err(Error::MissingShard { found: chosen.len(), planned: manifest.records.len() });
     }
     let loses_nothing = |earlier: &Manifest<P>| {
         let records: HashSet<_> = manifest.records.iter().collect();
         let is_related = earlier.records.iter().any(|name| records.contains(name));
         let is_related = is_related || earlier.records.is_empty();
         if !is_related || !dropped(&earlier.plan.entrants(), &manifest.plan).is_empty() {
-            Err(other_class(out))
+            Err(FolderFault::OtherClass.at(out))
         } else if earlier.version > manifest.version {
-            Err(Error::file(out, "its results come from a newer eaters: use another folder"))
+            Err(FolderFault::NewerResults.at(out))
         } else {
             Ok(())
         }
@@ -105,10 +101,13 @@ fn best_source<'a, W: Work>(
     name: &str,
     wanted: Version,
 ) -> Result<Option<Source<'a>>, Error> {
-    let (mut sound, mut damage) = (Vec::new(), None);
-    for &(folder, version) in sources.iter().filter(|(it, _)| it.join(record_path(name)).exists()) {
+    let mut sound = Vec::new();
+    let mut damage = None;
+    for &(folder, version) in
+        sources.iter().filter(|(folder, _)| folder.join(record_path(name)).exists())
+    {
         match Record::<W>::read(folder, version, name) {
-            Ok(record) if version < wanted && record.result.may_blame_wrongly() => {}
+            Ok(record) if !version.carries_over(&record.result, wanted) => {}
             Ok(record) => sound.push((record.provisional, (folder, version))),
             Err(error) => damage = Some(error),
         }

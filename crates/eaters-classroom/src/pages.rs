@@ -79,7 +79,7 @@ pub(crate) fn page_names<'a>(
 
 pub(crate) fn render(template: &str, context: impl Serialize) -> Result<String, Error> {
     let page = TEMPLATES.get_template(template).and_then(|template| template.render(context));
-    page.map(|page| printable(&page)).map_err(|cause| Error::Page(cause.to_string()))
+    Ok(printable(&page?))
 }
 
 /// A page that plays a replay. The page around it is worth having even without.

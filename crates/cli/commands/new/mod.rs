@@ -149,5 +149,8 @@ fn write_new(folder: &Path, mut files: Vec<File>) -> Result {
     for (path, bytes) in &files {
         save(path, bytes)?;
     }
-    files.iter().try_for_each(|(path, _)| output::print(path.display()))
+    for (path, _) in &files {
+        output::print(path.display())?;
+    }
+    Ok(())
 }

@@ -9,18 +9,16 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::record::Work;
+use super::{FolderFault, record::Work};
 use crate::{digest::digest_of, error::Error};
 
 pub(crate) const MANIFEST: &str = "eaters-results.json";
 
 /// The version of a folder of results. Raise it if the manifest or the records change their meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Version(u32);
+pub(crate) struct Version(pub(super) u32);
 
 impl Version {
-    /// It has no checksums, its time-outs were by the clock, and its agents shared a process.
-    pub(crate) const FIRST: Self = Self(1);
     const CURRENT: Self = Self(2);
 }
 
@@ -54,32 +52,32 @@ impl<P: Serialize + DeserializeOwned> Manifest<P> {
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(MANIFEST);
         let bytes = fs::read(&path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Error::file(folder, "this is not a folder of results"),
-            _ => Error::file(&path, cause),
+            io::ErrorKind::NotFound => FolderFault::NotResults.at(folder),
+            _ => Error::io(&path, cause),
         })?;
-        let damaged = |cause: String| Error::file(&path, format!("the file is damaged: {cause}"));
-        let malformed = |cause: serde_json::Error| damaged(cause.to_string());
-        let json: Value = serde_json::from_slice(&bytes).map_err(malformed)?;
-        let version = Version::deserialize(&json["format"]).map_err(malformed)?;
+        Self::parse(&bytes).map_err(|fault| fault.at(path))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, FolderFault> {
+        let json: Value = serde_json::from_slice(bytes).map_err(FolderFault::Malformed)?;
+        let version = Version::deserialize(&json["format"]).map_err(FolderFault::Malformed)?;
         if version > Version::CURRENT {
-            return Err(Error::file(path, format!("format {} needs a newer eaters", version.0)));
+            return Err(FolderFault::NewerFormat(version.0));
         }
-        if json["checksum"].as_str()
-            != (version != Version::FIRST).then(|| checksum(&json)).as_deref()
-        {
-            let cause = "its checksum is wrong: the file is damaged, or needs a newer eaters";
-            return Err(Error::file(path, cause));
+        let expected = version.has_checksums().then(|| checksum(&json));
+        if json["checksum"].as_str() != expected.as_deref() {
+            return Err(FolderFault::WrongChecksum);
         }
-        let manifest = Self::deserialize(json).map_err(malformed)?;
+        let manifest = Self::deserialize(json).map_err(FolderFault::Malformed)?;
         if manifest.records.iter().any(|name| name.contains(|c: char| !c.is_ascii_hexdigit())) {
-            return Err(damaged("a record's name is not a digest".to_owned()));
+            return Err(FolderFault::PathForName);
         }
         Ok(manifest)
     }
 
     pub(super) fn to_json(&self) -> Value {
         let mut json = json!(self);
-        if self.version != Version::FIRST {
+        if self.version.has_checksums() {
             json["checksum"] = checksum(&json).into();
         }
         json
@@ -96,28 +94,25 @@ pub(crate) fn check_same_settings(
     found: &Settings,
     wanted: &Settings,
 ) -> Result<(), Error> {
-    let differs = |name: &&String| found.get(*name) != wanted.get(*name);
-    let mut names: Vec<_> = wanted.keys().filter(differs).map(String::as_str).collect();
-    if names.contains(&"command") {
-        names = vec!["command"];
-    }
     if found == wanted {
         return Ok(());
     }
-    let cause = format!(
-        "its results come from different settings ({}): use another folder, or delete this one",
-        names.join(", ")
-    );
-    Err(Error::file(folder, cause))
+    let differs = |name: &&String| found.get(*name) != wanted.get(*name);
+    let mut names: Vec<_> = wanted.keys().filter(differs).cloned().collect();
+    // Another command has other settings altogether.
+    if names.iter().any(|name| name == "command") {
+        names.retain(|name| name == "command");
+    }
+    Err(FolderFault::OtherSettings(names).at(folder))
 }
 
-/// Those of the `earlier` entrants that are not in the plan, and so would lose their results.
+/// The `earlier` entrants that are not in the plan, and so would lose their results.
 pub(crate) fn dropped(earlier: &[String], plan: &impl Plan) -> Vec<String> {
     let present: HashSet<_> = plan.entrants().into_iter().collect();
     earlier.iter().filter(|name| !present.contains(*name)).cloned().collect()
 }
 
-/// A student may leave a class, but if most have gone it is another class.
+/// Refuses a folder that most of its students have left. One may leave, but that is another class.
 pub(crate) fn check_same_class(
     folder: &Path,
     earlier: &[String],
@@ -125,15 +120,9 @@ pub(crate) fn check_same_class(
 ) -> Result<(), Error> {
     let dropped = dropped(earlier, plan);
     if 2 * dropped.len() > earlier.len() {
-        return Err(other_class(folder));
+        return Err(FolderFault::OtherClass.at(folder));
     } else if !dropped.is_empty() {
         tracing::warn!("these are gone, and so their results go too: {dropped:?}");
     }
     Ok(())
-}
-
-pub(crate) fn other_class(folder: &Path) -> Error {
-    let cause = "it has the results of other students or players, which would be lost: use \
-                 another folder, or delete this one";
-    Error::file(folder, cause)
 }

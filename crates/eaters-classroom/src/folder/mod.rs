@@ -4,6 +4,8 @@
 //! all that went into it, so whatever has a record is done and whatever has changed has none. The
 //! reports are made from the records alone, however they came to be there.
 
+mod fault;
+mod format1;
 mod manifest;
 mod record;
 
@@ -26,22 +28,19 @@ use serde_json::Value;
 
 use self::record::{RECORDS, read_json, with_checksum};
 
+pub use self::fault::FolderFault;
 pub(crate) use self::{
+    format1::ISOLATED,
     manifest::{
-        MANIFEST, Manifest, Plan, Settings, Version, check_same_class, check_same_settings,
-        dropped, other_class,
+        MANIFEST, Manifest, Plan, Settings, Version, check_same_class, check_same_settings, dropped,
     },
     record::{Record, Work, record_path},
 };
 use crate::{error::Error, shard::Shard};
 
-/// Goes into the name of a record of games between several Soar agents. They shared a process in
-/// the first version, so its records of such games are never found, and never mixed with new ones.
-pub(crate) const ISOLATED: &str = "each agent in its own process";
-
 const LOCK: &str = ".lock";
 const PARTIAL_FILE_PREFIX: &str = ".unfinished-";
-/// Of `gradebook.json` and `leaderboard.json`.
+/// The version of `gradebook.json` and `leaderboard.json`.
 const REPORT_VERSION: u32 = 1;
 
 /// Where results go, and how much of the work to do.
@@ -60,9 +59,9 @@ pub struct Run {
 pub struct Done<T> {
     /// The pieces of work that it did.
     pub played: usize,
-    /// Those that an earlier run had done.
+    /// The pieces that an earlier run had done.
     pub reused: usize,
-    /// Those that a fault of the machine's spoilt. The next run tries them again.
+    /// The pieces that a fault of the machine's spoilt. The next run tries them again.
     pub unfinished: usize,
     /// What they all add up to, unless this was a shard.
     pub results: Option<T>,
@@ -86,15 +85,12 @@ impl Folder {
         may_replace: impl FnOnce(&Manifest<P>) -> Result<(), Error>,
         is_plausible: impl Fn(&P::Work) -> bool,
     ) -> Result<Self, Error> {
-        let failed = |cause| Error::file(path, cause);
+        let failed = |cause: io::Error| Error::io(path, cause);
         fs::create_dir_all(path).map_err(failed)?;
         // In this order, since another shard may be starting too and writes its manifest first.
         let is_used = names_in(path).any(|name| !name.to_string_lossy().starts_with('.'));
         if is_used && !path.join(MANIFEST).exists() {
-            return Err(Error::file(
-                path,
-                "this folder holds other files: name a new or empty one",
-            ));
+            return Err(FolderFault::HoldsOtherFiles.at(path));
         }
         let _lock = lock(path, is_shard).map_err(failed)?;
         let folder = Self { path: path.to_owned(), version: manifest.version, _lock };
@@ -114,20 +110,6 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Gives a checksum to each record that is still good. The rest then count as missing.
-    fn upgrade<P: Plan>(
-        &self,
-        earlier: &Manifest<P>,
-        is_plausible: impl Fn(&P::Work) -> bool,
-    ) -> Result<(), Error> {
-        let is_good = |name: &&String| {
-            let record = Record::<P::Work>::read(&self.path, earlier.version, name);
-            record.is_ok_and(|it| !it.result.may_blame_wrongly() && is_plausible(&it.result))
-        };
-        let mut good = earlier.records.iter().filter(is_good);
-        good.try_for_each(|name| self.copy_record(&self.path, earlier.version, name))
-    }
-
     pub(crate) fn record<W: Work>(&self, name: &str) -> Result<W, Error> {
         Ok(Record::read(&self.path, self.version, name)?.result)
     }
@@ -142,7 +124,7 @@ impl Folder {
     }
 
     fn save_record(&self, name: &str, json: String) -> Result<(), Error> {
-        let text = if self.version == Version::FIRST { json } else { with_checksum(name, &json) };
+        let text = if self.version.has_checksums() { with_checksum(name, &json) } else { json };
         self.save(record_path(name), text)
     }
 
@@ -150,44 +132,54 @@ impl Folder {
     /// `records`.
     pub(crate) fn run_pending<G: Game, W: Work, T>(
         &self,
-        (host, run): (&WorkerPool, &Run),
+        host: &WorkerPool,
+        run: &Run,
         records: &[String],
         work: impl Fn(&mut WorkerHandle<G>, usize) -> Record<W> + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<T>, Error> {
-        let (mut reused, mut pending, mut unusable) = (0, Vec::new(), 0);
-        for (index, name) in records.iter().enumerate() {
-            if run.shard.is_some_and(|shard| !shard.has(index)) {
-                continue;
+        let is_own = |&index: &usize| run.shard.is_none_or(|shard| shard.has(index));
+        let share: Vec<_> = (0..records.len()).filter(is_own).collect();
+        let pending = self.pending::<W>(records, &share);
+        let done = AtomicUsize::new(0);
+        let mut unfinished = 0;
+        progress(0, pending.len());
+        // Saved by the thread that played it, so that no record waits for a slower one before it.
+        let play = |worker: &mut WorkerHandle<G>, &index: &usize| {
+            let name = &records[index];
+            let record = work(worker, index);
+            let json = serde_json::to_string(&record);
+            self.save_record(name, json.map_err(|cause| Error::io(record_path(name), cause))?)?;
+            progress(done.fetch_add(1, Relaxed) + 1, pending.len());
+            Ok(record.provisional)
+        };
+        host.spread(run.jobs, &pending, play, |saved: Result<bool, Error>| {
+            let is_provisional = saved?;
+            unfinished += usize::from(is_provisional);
+            Ok::<_, Error>(())
+        })?;
+        let played = pending.len();
+        Ok(Done { played, reused: share.len() - played, unfinished, results: None })
+    }
+
+    /// Those of these indices into `records` whose record is missing, damaged or provisional.
+    fn pending<W: Work>(&self, records: &[String], share: &[usize]) -> Vec<usize> {
+        let mut pending = Vec::new();
+        let mut unusable = 0;
+        for &index in share {
+            match Record::<W>::read(&self.path, self.version, &records[index]) {
+                Ok(record) if !record.provisional => continue,
+                Err(Error::Folder(..)) => unusable += 1,
+                _ => {}
             }
-            match Record::<W>::read(&self.path, self.version, name) {
-                Ok(record) if !record.provisional => reused += 1,
-                read => {
-                    unusable +=
-                        usize::from(read.is_err() && self.path.join(record_path(name)).exists());
-                    pending.push(index);
-                }
-            }
+            pending.push(index);
         }
         if unusable > 0 {
             tracing::warn!(
                 "results that are damaged, or are an older release's time-outs, and so are played again: {unusable}"
             );
         }
-        let (done, mut unfinished) = (AtomicUsize::new(0), 0);
-        progress(0, pending.len());
-        // Saved by the thread that played it, so that no record waits for a slower one before it.
-        let play = |worker: &mut WorkerHandle<G>, &index: &usize| {
-            let (name, record) = (&records[index], work(worker, index));
-            let json = serde_json::to_string(&record);
-            self.save_record(name, json.map_err(|cause| Error::file(record_path(name), cause))?)?;
-            progress(done.fetch_add(1, Relaxed) + 1, pending.len());
-            Ok(record.provisional)
-        };
-        host.spread(run.jobs, &pending, play, |saved: Result<bool, Error>| {
-            saved.map(|is_provisional| unfinished += usize::from(is_provisional))
-        })?;
-        Ok(Done { played: pending.len(), reused, unfinished, results: None })
+        pending
     }
 
     /// Writes a file whole or not at all.
@@ -205,10 +197,10 @@ impl Folder {
             file.write_all(contents.as_ref())?;
             file.persist(&path).map(drop).map_err(io::Error::from)
         };
-        save().map_err(|cause| Error::file(&path, cause))
+        save().map_err(|cause| Error::io(&path, cause))
     }
 
-    /// For other programs to read.
+    /// Writes a report for other programs to read.
     pub(crate) fn save_report(&self, name: &str, report: &impl Serialize) -> Result<(), Error> {
         #[derive(Serialize)]
         struct Versioned<T> {
@@ -220,7 +212,7 @@ impl Folder {
     }
 
     fn save_json(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
-        let json = serde_json::to_string_pretty(value).map_err(|cause| Error::file(name, cause))?;
+        let json = serde_json::to_string_pretty(value).map_err(|cause| Error::io(name, cause))?;
         self.save(name, json + "\n")
     }
 
@@ -229,15 +221,17 @@ impl Folder {
         name: &str,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Result<(), Error> {
-        self.save(name, csv_bytes(rows).map_err(|cause| Error::file(name, cause))?)
+        self.save(name, csv_bytes(rows).map_err(|cause| Error::io(name, cause))?)
     }
 
     /// Removes the records of work that is no longer planned, and what a kill left half written.
     pub(crate) fn remove_stale(&self, records: &[String]) {
         self.keep_only(RECORDS, "json", records.iter().map(|name| format!("{name}.json")));
-        let names =
-            names_in(&self.path).filter(|it| it.to_string_lossy().starts_with(PARTIAL_FILE_PREFIX));
-        names.for_each(|name| drop(fs::remove_file(self.path.join(name))));
+        for name in names_in(&self.path) {
+            if name.to_string_lossy().starts_with(PARTIAL_FILE_PREFIX) {
+                let _ = fs::remove_file(self.path.join(name));
+            }
+        }
     }
 
     /// Removes the other files with this extension from a subfolder.
@@ -247,19 +241,23 @@ impl Folder {
         extension: &str,
         kept: impl Iterator<Item = String>,
     ) {
-        let (folder, kept) =
-            (self.path.join(folder), kept.map(OsString::from).collect::<HashSet<_>>());
-        let stale = names_in(&folder).filter(|name| !kept.contains(name)).map(|it| folder.join(it));
-        let stale = stale.filter(|path| path.extension().is_some_and(|it| it == extension));
-        stale.for_each(|path| drop(fs::remove_file(path)));
+        let folder = self.path.join(folder);
+        let kept: HashSet<_> = kept.map(OsString::from).collect();
+        for name in names_in(&folder) {
+            if !kept.contains(&name) && Path::new(&name).extension() == Some(extension.as_ref()) {
+                let _ = fs::remove_file(folder.join(name));
+            }
+        }
     }
 }
 
-/// Excel garbles accents unless a byte-order mark comes first. Some programs trip over that mark, so
+/// The rows as a CSV file. Excel garbles accents unless a byte-order mark comes first. Some programs trip over that mark, so
 /// a file that has no need of it goes without.
 pub(crate) fn csv_bytes(rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    for row in rows {
+        writer.write_record(row)?;
+    }
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;
     Ok(if bytes.is_ascii() { bytes } else { ["\u{FEFF}".as_bytes(), &bytes].concat() })
 }

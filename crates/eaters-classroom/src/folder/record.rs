@@ -9,20 +9,16 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::manifest::Version;
+use super::{FolderFault, format1::Unchecked, manifest::Version};
 use crate::{digest::digest, error::Error};
 
 pub(super) const RECORDS: &str = "records";
 const CHECKSUM_KEY: &str = r#"{"checksum":""#;
 
 /// The result of one piece of work: a graded submission, or a batch of games.
-pub(crate) trait Work: Serialize + DeserializeOwned {
-    /// Whether its parts agree, which is all that can be checked of a record with no checksum.
-    fn is_consistent(&self) -> bool;
+pub(crate) trait Work: Serialize + DeserializeOwned + Unchecked {}
 
-    /// Whether, in the first version of a folder, a busy or full machine could have caused it.
-    fn may_blame_wrongly(&self) -> bool;
-}
+impl<W: Serialize + DeserializeOwned + Unchecked> Work for W {}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Record<W> {
@@ -35,7 +31,7 @@ impl<W: Work> Record<W> {
     pub(crate) fn read(folder: &Path, version: Version, name: &str) -> Result<Self, Error> {
         let json = read_json(folder, version, name)?;
         let record = serde_json::from_str::<Self>(&json).ok();
-        record.filter(|it| it.result.is_consistent()).ok_or_else(|| damaged(folder, name))
+        record.filter(|record| record.result.is_consistent()).ok_or_else(|| damaged(folder, name))
     }
 }
 
@@ -46,16 +42,15 @@ pub(crate) fn record_path(name: &str) -> PathBuf {
 /// A record's JSON without its checksum, once that is checked.
 pub(super) fn read_json(folder: &Path, version: Version, name: &str) -> Result<String, Error> {
     let path = folder.join(record_path(name));
-    let bytes = fs::read(&path).map_err(|cause| Error::file(&path, cause))?;
+    let bytes = fs::read(&path).map_err(|cause| Error::io(&path, cause))?;
     let text = String::from_utf8(bytes).map_err(|_| damaged(folder, name))?;
     match text.strip_prefix(CHECKSUM_KEY).and_then(|rest| rest.split_once("\",")) {
-        None if version == Version::FIRST => Some(text),
-        None => None,
-        Some((checksum, fields)) => {
-            Some(format!("{{{fields}")).filter(|json| digest([name, json]) == checksum)
+        Some((checksum, fields)) if digest([name, &format!("{{{fields}")]) == checksum => {
+            Ok(format!("{{{fields}"))
         }
+        None if !version.has_checksums() => Ok(text),
+        _ => Err(damaged(folder, name)),
     }
-    .ok_or_else(|| damaged(folder, name))
 }
 
 pub(super) fn with_checksum(name: &str, json: &str) -> String {
@@ -64,6 +59,5 @@ pub(super) fn with_checksum(name: &str, json: &str) -> String {
 }
 
 fn damaged(folder: &Path, name: &str) -> Error {
-    let cause = "the record is damaged: run the command that made it, which will play it again";
-    Error::file(folder.join(record_path(name)), cause)
+    FolderFault::DamagedRecord.at(folder.join(record_path(name)))
 }

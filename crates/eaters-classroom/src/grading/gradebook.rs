@@ -13,7 +13,6 @@ use crate::{
 
 /// The grades of a class.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Gradebook {
     /// The scenario's title.
     pub title: String,
@@ -21,14 +20,14 @@ pub struct Gradebook {
     pub max_points: f64,
     /// The names of the cases.
     pub cases: Vec<String>,
-    /// One for each submission, by student.
-    pub marks: Vec<Mark>,
+    /// A row for each submission, in the order of the students' names.
+    #[serde(rename = "marks")]
+    pub grades: Vec<Grade>,
 }
 
 /// One row of a [`Gradebook`].
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Mark {
+pub struct Grade {
     /// Whose it is.
     #[serde(flatten)]
     pub student: Student,
@@ -43,7 +42,7 @@ pub struct Mark {
     pub upload_notes: Vec<String>,
     /// The names of the files that were sent.
     pub files: Vec<String>,
-    /// The one that was loaded.
+    /// The file that was loaded.
     pub entry: Option<String>,
     /// The student's page, within the folder of results.
     pub page: String,
@@ -58,18 +57,18 @@ pub struct Mark {
 impl Gradebook {
     /// The mean of the points of those that have a grade.
     pub fn mean(&self) -> f64 {
-        total(self.graded().map(|mark| mark.points)) / self.graded().count().max(1) as f64
+        total(self.graded().map(|grade| grade.points)) / self.graded().count().max(1) as f64
     }
 
     /// The rows whose points are a grade.
-    pub fn graded(&self) -> impl Iterator<Item = &Mark> {
-        self.marks.iter().filter(|mark| mark.outcome.is_final())
+    pub fn graded(&self) -> impl Iterator<Item = &Grade> {
+        self.grades.iter().filter(|grade| grade.outcome.is_final())
     }
 
     /// Each kind of mistake, with how many submissions make it, the commonest first.
     pub fn commonest_mistakes(&self) -> Vec<(&str, usize)> {
         let mut counts = BTreeMap::<&str, usize>::new();
-        for mistake in self.marks.iter().flat_map(|mark| &mark.mistakes) {
+        for mistake in self.grades.iter().flat_map(|grade| &grade.mistakes) {
             *counts.entry(mistake).or_default() += 1;
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
@@ -78,26 +77,26 @@ impl Gradebook {
     }
 
     pub(super) fn median(&self) -> f64 {
-        let mut points: Vec<_> = self.graded().map(|mark| mark.points).collect();
+        let mut points: Vec<_> = self.graded().map(|grade| grade.points).collect();
         points.sort_by(f64::total_cmp);
         let at = |index: usize| points.get(index / 2).copied().unwrap_or(0.0);
         (at(points.len().saturating_sub(1)) + at(points.len())) / 2.0
     }
 
     /// The part of the points on offer that a row has earned, from 0 to 1.
-    pub(crate) fn share(&self, mark: &Mark) -> f64 {
-        if self.max_points > 0.0 { mark.points / self.max_points } else { 0.0 }
+    pub(crate) fn share(&self, grade: &Grade) -> f64 {
+        if self.max_points > 0.0 { grade.points / self.max_points } else { 0.0 }
     }
 
-    fn percent(&self, mark: &Mark) -> f64 {
-        rounded(100.0 * self.share(mark), 6)
+    fn percent(&self, grade: &Grade) -> f64 {
+        rounded(100.0 * self.share(grade), 6)
     }
 
     /// How many have 0 to 9%, 10 to 19%, and so on; and last, how many have full marks.
     pub(super) fn distribution(&self) -> [usize; 11] {
         let mut counts = [0; 11];
-        for mark in self.graded() {
-            counts[(self.percent(mark) as usize / 10).min(10)] += 1;
+        for grade in self.graded() {
+            counts[(self.percent(grade) as usize / 10).min(10)] += 1;
         }
         counts
     }
@@ -106,22 +105,22 @@ impl Gradebook {
         let heading = "student,id,score,max_score,percent,status,late,submission,entry,note,page";
         let cases = self.cases.iter().map(move |name| cell(&format!("case: {name}")));
         let heading = heading.split(',').map(str::to_owned).chain(cases).collect();
-        let row = move |mark: &Mark| {
+        let row = move |grade: &Grade| {
             let cells = [
-                cell(&shortened(&mark.student.name, MAX_NAME)),
-                cell(mark.student.id.as_deref().unwrap_or_default()),
-                mark.points.to_string(),
+                cell(&shortened(&grade.student.name, MAX_NAME)),
+                cell(grade.student.id.as_deref().unwrap_or_default()),
+                grade.points.to_string(),
                 self.max_points.to_string(),
-                rounded(self.percent(mark), 1).to_string(),
-                mark.outcome.to_string(),
-                mark.student.late.to_string(),
-                cell(&mark.files.join("; ")),
-                cell(mark.entry.as_deref().unwrap_or_default()),
-                cell(&mark.note),
-                mark.page.clone(),
+                rounded(self.percent(grade), 1).to_string(),
+                grade.outcome.to_string(),
+                grade.student.late.to_string(),
+                cell(&grade.files.join("; ")),
+                cell(grade.entry.as_deref().unwrap_or_default()),
+                cell(&grade.note),
+                grade.page.clone(),
             ];
-            cells.into_iter().chain(mark.case_points.iter().map(f64::to_string)).collect()
+            cells.into_iter().chain(grade.case_points.iter().map(f64::to_string)).collect()
         };
-        [heading].into_iter().chain(self.marks.iter().map(row))
+        [heading].into_iter().chain(self.grades.iter().map(row))
     }
 }

@@ -7,12 +7,12 @@ mod record;
 use eaters_arena::WorkerHandle;
 use eaters_game::Game;
 
-pub(crate) use self::publish::publish;
-use self::record::{Graded, Plan, PlannedSubmission};
+use self::record::{GradingPlan, PlannedSubmission};
 pub use self::{
-    gradebook::{Gradebook, Mark},
+    gradebook::{Grade, Gradebook},
     record::Outcome,
 };
+pub(crate) use self::{publish::publish, record::Graded};
 use crate::{
     digest::{digest, digest_of},
     error::Error,
@@ -31,22 +31,19 @@ const NEW_MEANING: &str = "exact commands, whole texts and (failed)";
 
 /// Grades each submission that has no result in the run's folder yet, and writes the gradebook and
 /// the pages. `progress` is called with the number done and the total.
-///
-/// # Errors
-/// If Soar does not work, or the folder cannot be written or has results of other settings or
-/// of another class.
 pub fn grade<G: Game>(
-    exam: &ScenarioRun<'_, G>,
+    scenario_run: &ScenarioRun<'_, G>,
     submissions: &[Submission],
     run: &Run,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Done<Gradebook>, Error> {
-    let settings = settings(exam)?;
-    let settings_digest = match exam.scenario.needs_soar() {
-        true => digest_of(&(&settings, ISOLATED)),
-        false => digest_of(&settings),
+    let settings = settings(scenario_run)?;
+    let settings_digest = if scenario_run.scenario.needs_soar() {
+        digest_of(&(&settings, ISOLATED))
+    } else {
+        digest_of(&settings)
     };
-    let has_changed_its_meaning = exam.scenario.has_changed_its_meaning();
+    let has_changed_its_meaning = scenario_run.scenario.has_changed_its_meaning();
     let summaries: Vec<_> = submissions.iter().map(Submission::summary).collect();
     let record = |(submission, summary): (&Submission, &Summary)| {
         let name =
@@ -58,22 +55,22 @@ pub fn grade<G: Game>(
         }
     };
     let records = submissions.iter().zip(&summaries).map(record).collect();
-    let title = exam.scenario.title.clone();
-    let plan = Plan { title, submissions: plan(submissions, &summaries) };
+    let title = scenario_run.scenario.title.clone();
+    let plan = GradingPlan { title, submissions: plan(submissions, &summaries) };
     let manifest = Manifest::new(settings, plan, records);
 
-    let is_same_class = |earlier: &Manifest<Plan>| {
+    let is_same_class = |earlier: &Manifest<GradingPlan>| {
         check_same_class(&run.out, &earlier.plan.entrants_as_in(&manifest.plan), &manifest.plan)
     };
-    let points: Vec<_> = exam.scenario.cases.iter().map(|case| case.points).collect();
+    let points: Vec<_> = scenario_run.scenario.cases.iter().map(|case| case.points).collect();
     let is_plausible = |graded: &Graded| graded.offers(&points);
     let folder =
         Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, is_plausible)?;
     let work = |worker: &mut WorkerHandle<G>, index: usize| {
         let candidate = submissions[index].unpack();
-        Graded::new(&candidate, exam.grade(worker, &candidate)).into()
+        Graded::new(&candidate, scenario_run.grade(worker, &candidate)).into()
     };
-    let mut done = folder.run_pending((exam.host, run), &manifest.records, work, progress)?;
+    let mut done = folder.run_pending(scenario_run.host, run, &manifest.records, work, progress)?;
     if run.shard.is_none() {
         done.results = Some(publish(&folder, &manifest, run.jobs)?);
     }
@@ -81,15 +78,15 @@ pub fn grade<G: Game>(
 }
 
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.
-fn settings<G: Game>(exam: &ScenarioRun<'_, G>) -> Result<Settings, Error> {
-    let (scenario, conditions) = (exam.scenario, exam.conditions);
+fn settings<G: Game>(scenario_run: &ScenarioRun<'_, G>) -> Result<Settings, Error> {
+    let ScenarioRun { scenario, conditions, .. } = scenario_run;
     let settings = [
         ("command", COMMAND.to_owned()),
         ("game", G::INFO.name.to_owned()),
         ("scenario", scenario.digest()),
         ("seed", digest_of(&(conditions.seed, &conditions.game_seeds))),
         ("limits", limits_setting(conditions.limits)),
-        ("soar", exam.host.soar_version()?),
+        ("soar", scenario_run.host.soar_version()?),
     ];
     Ok(settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
 }

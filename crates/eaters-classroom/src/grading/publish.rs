@@ -2,15 +2,19 @@
 
 use std::{num::NonZeroUsize, panic::resume_unwind, thread};
 
+use eaters_arena::{
+    replay::{Entry, Header, Playback},
+    with_game,
+};
 use minijinja::{Value, context};
 
 use super::{
-    gradebook::{Gradebook, Mark},
-    record::{Graded, Outcome, Plan, PlannedSubmission},
+    gradebook::{Grade, Gradebook},
+    record::{Graded, GradingPlan, Outcome, PlannedSubmission},
 };
 use crate::{
     error::Error,
-    folder::{Folder, Manifest, record_path},
+    folder::{Folder, FolderFault, Manifest, record_path},
     pages::{render, replay_page},
     sites,
     submission::name_before_canvas,
@@ -21,42 +25,30 @@ const STUDENTS: &str = "students";
 
 pub(crate) fn publish(
     folder: &Folder,
-    manifest: &Manifest<Plan>,
+    manifest: &Manifest<GradingPlan>,
     jobs: NonZeroUsize,
 ) -> Result<Gradebook, Error> {
-    let Manifest { plan: Plan { title, submissions }, records, .. } = manifest;
+    let Manifest { plan: GradingPlan { title, submissions }, records, .. } = manifest;
     let first = records.first().map(|record| folder.record::<Graded>(record));
     let report = first.transpose()?.map(|graded| graded.report);
     let cases = report.as_ref().map_or(&[][..], |report| &report.cases);
     let points: Vec<_> = cases.iter().map(|case| case.max_points).collect();
-    let mark = |&(submission, record): &(&PlannedSubmission, &String)| {
+    let grade = |&(submission, record): &(&PlannedSubmission, &String)| {
         let graded = folder.record::<Graded>(record)?;
         if !graded.offers(&points) {
-            let cause = format!(
-                "it offers other points than {}, so one of them is damaged: grade again",
-                record_path(&records[0]).display()
-            );
-            return Err(Error::file(folder.path.join(record_path(record)), cause));
+            let fault = FolderFault::OtherPoints(record_path(&records[0]));
+            return Err(fault.at(folder.path.join(record_path(record))));
         }
         write_student_page(folder, submission, &graded)
     };
     let all: Vec<_> = submissions.iter().zip(records).collect();
-    let marks = thread::scope(|scope| {
-        let chunks = all.chunks(all.len().div_ceil(jobs.get()).max(1)).map(|chunk| {
-            let marks = chunk.iter().map(&mark);
-            scope.spawn(|| marks.collect::<Vec<_>>())
-        });
-        let threads: Vec<_> = chunks.collect();
-        let marks =
-            threads.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
-        marks.collect::<Result<Vec<_>, _>>()
-    })?;
+    let grades = in_parallel(&all, jobs, grade).into_iter().collect::<Result<_, _>>()?;
 
     let gradebook = Gradebook {
         title: title.clone(),
         max_points: report.as_ref().map_or(0.0, |report| report.max_points()),
         cases: cases.iter().map(|case| case.name.clone()).collect(),
-        marks,
+        grades,
     };
     folder.save_csv("gradebook.csv", gradebook.rows())?;
     folder.save_report("gradebook.json", &gradebook)?;
@@ -71,19 +63,35 @@ pub(crate) fn publish(
     Ok(gradebook)
 }
 
-/// Writes a student's page, and gives the mark.
+/// Does some work for each item, on up to `jobs` threads, and gives the results in order.
+fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    jobs: NonZeroUsize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let shares = items.chunks(items.len().div_ceil(jobs.get()).max(1));
+    thread::scope(|scope| {
+        let threads: Vec<_> = shares
+            .map(|share| scope.spawn(|| share.iter().map(&work).collect::<Vec<_>>()))
+            .collect();
+        let results = threads.into_iter().map(|thread| thread.join());
+        results.flat_map(|results| results.unwrap_or_else(|panic| resume_unwind(panic))).collect()
+    })
+}
+
+/// Writes a student's page, and gives their grade.
 fn write_student_page(
     folder: &Folder,
     submission: &PlannedSubmission,
     graded: &Graded,
-) -> Result<Mark, Error> {
+) -> Result<Grade, Error> {
     if submission.page.contains(['/', '\\']) {
-        return Err(Error::file(&folder.path, "its manifest is damaged: a page's name is a path"));
+        return Err(FolderFault::PathForName.at(&folder.path));
     }
     let page = format!("{STUDENTS}/{}", submission.page);
     folder.save(&page, student_page(submission, graded)?)?;
     let cases = &graded.report.cases;
-    Ok(Mark {
+    Ok(Grade {
         student: submission.student.clone(),
         points: graded.report.points(),
         outcome: graded.outcome,
@@ -103,7 +111,7 @@ fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<Strin
     let case = |case: &CaseResult| {
         let replay = case.game.as_ref().and_then(|game| game.replay.as_ref());
         let player = replay.and_then(|replay| replay_page(&case.name, replay));
-        let seats = replay.map(|replay| seats_in(replay));
+        let seats = replay.and_then(|replay| seats_in(replay));
         context! { headline => case.headline(), player, seats, ..Value::from_serialize(case) }
     };
     // The template never sees a hidden case, so it cannot show one.
@@ -137,21 +145,27 @@ fn site_name_of_entry(submission: &PlannedSubmission, graded: &Graded) -> Option
 }
 
 /// How many players a replay's page has to list.
-fn seats_in(replay: &str) -> usize {
-    replay.lines().filter(|line| line.starts_with(r#"{"join""#)).count()
+fn seats_in(replay: &str) -> Option<usize> {
+    let header = Header::read(replay.as_bytes()).ok()?;
+    with_game!(header.game().ok()?, G => {
+        let mut playback = Playback::<G>::after(header).ok()?;
+        while let Some(Entry::Join { .. }) = playback.next_entry().ok()? {}
+        Some(playback.players().len())
+    })
 }
 
 fn class_page(gradebook: &Gradebook, cases: &[CaseResult]) -> Result<String, Error> {
-    let marks = &gradebook.marks;
+    let grades = &gradebook.grades;
     let case = |(index, case): (usize, &CaseResult)| {
-        let passed = marks.iter().filter(|it| it.verdicts.get(index) == Some(&Verdict::Passed));
+        let passed =
+            grades.iter().filter(|grade| grade.verdicts.get(index) == Some(&Verdict::Passed));
         context! { name => case.name, hidden => case.hidden, passed => passed.count() }
     };
     let page = context! {
         mean => gradebook.mean(),
         median => gradebook.median(),
-        ungraded => marks.len() - gradebook.graded().count(),
-        unplayed => marks.iter().filter(|mark| mark.outcome >= Outcome::DidNotLoad).count(),
+        ungraded => grades.len() - gradebook.graded().count(),
+        unplayed => grades.iter().filter(|grade| grade.outcome >= Outcome::DidNotLoad).count(),
         distribution => gradebook.distribution(),
         mistakes => gradebook.commonest_mistakes(),
         cases => cases.iter().enumerate().map(case).collect::<Vec<_>>(),

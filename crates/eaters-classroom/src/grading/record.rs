@@ -9,44 +9,44 @@ use eaters_game::{Game, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    folder,
-    folder::{Record, Work},
+    folder::{Plan, Record},
     submission::{AgentUnderTest, Student, SubmissionError},
     testing::{CaseError, CaseResult, Report, Verdict},
     text::{MAX_CELL, shortened},
 };
 
+/// Who is graded.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct GradingPlan {
     pub(super) title: String,
-    /// One for each record.
+    /// There is one for each record.
     #[serde(rename = "senders")]
     pub(super) submissions: Vec<PlannedSubmission>,
 }
 
-impl folder::Plan for Plan {
+impl Plan for GradingPlan {
     type Work = Graded;
 
     fn entrants(&self) -> Vec<String> {
-        self.submissions.iter().map(PlannedSubmission::start_options).collect()
+        self.submissions.iter().map(PlannedSubmission::short_name).collect()
     }
 }
 
-impl Plan {
+impl GradingPlan {
     /// Its entrants, with the names that they have in a later plan. A student keeps their ID when
     /// their name changes.
     pub(super) fn entrants_as_in(&self, later: &Self) -> Vec<String> {
         let by_id: HashMap<_, _> =
             later.submissions.iter().map(|later| (&later.student.id, later)).collect();
-        let start_options = |earlier: &PlannedSubmission| match by_id.get(&earlier.student.id) {
+        let short_name = |earlier: &PlannedSubmission| match by_id.get(&earlier.student.id) {
             Some(later)
                 if earlier.is_from_site() && later.is_from_site() && later.student.id.is_some() =>
             {
-                later.start_options()
+                later.short_name()
             }
-            _ => earlier.start_options(),
+            _ => earlier.short_name(),
         };
-        self.submissions.iter().map(start_options).collect()
+        self.submissions.iter().map(short_name).collect()
     }
 }
 
@@ -58,7 +58,7 @@ pub(super) struct PlannedSubmission {
 }
 
 impl PlannedSubmission {
-    fn start_options(&self) -> String {
+    fn short_name(&self) -> String {
         self.page.trim_end_matches(".html").to_owned()
     }
 
@@ -75,7 +75,6 @@ impl PlannedSubmission {
 /// How a submission came out, in a word. The first case with an error decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Outcome {
     /// It passed every case.
     Passed,
@@ -116,34 +115,16 @@ pub(crate) struct Graded {
     pub(super) outcome: Outcome,
     pub(super) entry: Option<String>,
     pub(super) unused: Vec<String>,
-    /// Which of several uploads were used.
+    /// Which of several uploads were used. The first release stored none.
     #[serde(default)]
     pub(super) notes: Vec<String>,
-    pub(super) report: Report,
-}
-
-impl Work for Graded {
-    /// A case's points follow from its verdict, and that from its checks.
-    fn is_consistent(&self) -> bool {
-        self.report.cases.iter().all(|case| {
-            let (verdict, points) = match (case.error, case.checks.iter().all(|check| check.met)) {
-                (Some(_), _) => (Verdict::Error, 0.0),
-                (None, false) => (Verdict::Failed, 0.0),
-                (None, true) => (Verdict::Passed, case.max_points),
-            };
-            (case.verdict, case.points) == (verdict, points)
-        })
-    }
-
-    fn may_blame_wrongly(&self) -> bool {
-        self.report.cases.iter().any(|case| case.error == Some(CaseError::TimedOut))
-    }
+    pub(crate) report: Report,
 }
 
 impl Graded {
     pub(super) fn new<G: Game>(candidate: &AgentUnderTest<G>, report: Report) -> Self {
         let mut errors = report.cases.iter().filter_map(|case| case.error);
-        let error = errors.clone().find(|&it| it == CaseError::NotPlayed).or(errors.next());
+        let error = errors.clone().find(|&error| error == CaseError::NotPlayed).or(errors.next());
         let outcome = match (&candidate.player, error) {
             (Err(SubmissionError::NoEntry | SubmissionError::TextOrLink), _) => Outcome::NoEntry,
             (Err(SubmissionError::Ambiguous(_)), _) => Outcome::Ambiguous,
@@ -184,7 +165,7 @@ impl Graded {
         if failed_at_start { cases.iter().find(may_be_told)?.diagnosis.as_deref() } else { None }
     }
 
-    /// For the instructor: the first thing that went wrong, in a line.
+    /// A line for the instructor, with the first thing that went wrong and which files were graded.
     pub(super) fn note(&self) -> String {
         let cases = &self.report.cases;
         let unplayed = cases.iter().find(|case| case.error == Some(CaseError::NotPlayed));
@@ -218,7 +199,9 @@ impl Graded {
             (self.outcome == Outcome::Ambiguous, "ambiguous submission"),
             (self.outcome == Outcome::Unreadable, "unreadable submission"),
         ];
-        mistakes.extend(others.into_iter().filter(|(has, _)| *has).map(|(_, it)| it.to_owned()));
+        mistakes.extend(
+            others.into_iter().filter(|(has, _)| *has).map(|(_, mistake)| mistake.to_owned()),
+        );
         if mistakes.is_empty() && self.outcome == Outcome::Failed {
             mistakes.insert("plays, but falls short".to_owned());
         }

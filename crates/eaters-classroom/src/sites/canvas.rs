@@ -1,6 +1,6 @@
 //! What Canvas's gradebook import and its "Re-Upload Submissions" take.
 
-use super::{SiteMark, final_marks_from, save_pages};
+use super::{SiteGrade, final_grades_from, save_pages};
 use crate::{
     error::Error,
     folder::Folder,
@@ -13,12 +13,12 @@ pub(super) const GRADES: &str = "canvas.csv";
 pub(super) const FEEDBACK: &str = "canvas-feedback.zip";
 
 pub(super) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Error> {
-    let marks: Vec<_> = final_marks_from(Site::Canvas, gradebook).collect();
-    let pages = marks.iter().filter_map(|sent| Some((sent.mark, page_name(sent)?)));
+    let grades: Vec<_> = final_grades_from(Site::Canvas, gradebook).collect();
+    let pages = grades.iter().filter_map(|sent| Some((sent.grade, page_name(sent)?)));
     save_pages(folder, FEEDBACK, &pages.collect::<Vec<_>>())?;
 
     let (anonymous, named): (Vec<_>, Vec<_>) =
-        marks.iter().partition(|sent| sent.latest().is_anonymous);
+        grades.iter().partition(|sent| sent.latest().is_anonymous);
     if !anonymous.is_empty() {
         tracing::warn!(
             "Canvas imports no grades while an assignment is anonymous: once it shows names, \
@@ -32,9 +32,9 @@ pub(super) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Erro
     let heading =
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &column(&gradebook.title)];
     let most = row("    Points Possible", "", gradebook.max_points.to_string());
-    let students = named.iter().map(|SiteMark { mark, .. }| {
-        let name = cell(&shortened(&mark.student.name, MAX_NAME));
-        row(&name, mark.student.id.as_deref().unwrap_or_default(), mark.points.to_string())
+    let students = named.iter().map(|SiteGrade { grade, .. }| {
+        let name = cell(&shortened(&grade.student.name, MAX_NAME));
+        row(&name, grade.student.id.as_deref().unwrap_or_default(), grade.points.to_string())
     });
     let rows = [heading.map(str::to_owned), most].into_iter().chain(students);
     folder.save_csv(GRADES, rows.map(Vec::from))
@@ -53,7 +53,7 @@ fn column(title: &str) -> String {
 }
 
 /// Canvas finds the student by the numbers of one of their uploads, so a text or a link gets no page.
-fn page_name(sent: &SiteMark<'_>) -> Option<String> {
+fn page_name(sent: &SiteGrade<'_>) -> Option<String> {
     let latest = sent.latest();
     let id = latest.student.id.as_ref()?;
     let name = if latest.is_anonymous { "anon".to_owned() } else { sent.name_for_file() };

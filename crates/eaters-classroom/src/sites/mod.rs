@@ -11,11 +11,11 @@ use std::{
 
 use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
-pub use self::worksheet::{FilledWorksheet, Worksheet};
+pub use self::worksheet::{FilledWorksheet, Worksheet, WorksheetFault};
 use crate::{
     error::Error,
     folder::Folder,
-    grading::{Gradebook, Mark},
+    grading::{Grade, Gradebook},
     submission::{Site, SiteName},
     text::MAX_NAME,
 };
@@ -30,7 +30,7 @@ pub(crate) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Erro
     for name in SITE_FILES {
         let path = folder.path.join(name);
         if path.exists() {
-            fs::remove_file(&path).map_err(|cause| Error::file(path, cause))?;
+            fs::remove_file(&path).map_err(|cause| Error::io(path, cause))?;
         }
     }
     canvas::publish(folder, gradebook)?;
@@ -38,49 +38,50 @@ pub(crate) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Erro
 }
 
 /// A row of the gradebook whose files came from a course site.
-struct SiteMark<'a> {
-    mark: &'a Mark,
+struct SiteGrade<'a> {
+    grade: &'a Grade,
     /// What the name of each of its uploads says. There is at least one, and the latest is last.
     names: Vec<SiteName>,
 }
 
-impl SiteMark<'_> {
+impl SiteGrade<'_> {
     fn latest(&self) -> &SiteName {
         &self.names[self.names.len() - 1]
     }
 
     /// The start of the student's name, which leaves room for the rest of a file's name.
     fn name_for_file(&self) -> String {
-        let name = self.mark.student.name.replace(char::is_control, " ");
+        let name = self.grade.student.name.replace(char::is_control, " ");
         let fitting = name.char_indices().take_while(|&(start, _)| start < MAX_NAME);
         fitting.map(|(_, letter)| letter).collect()
     }
 }
 
 /// The rows of a site's students, with or without a grade.
-fn marks_from(site: Site, gradebook: &Gradebook) -> impl Iterator<Item = SiteMark<'_>> {
-    let marks = gradebook.marks.iter();
-    let marks = marks.map(|mark| SiteMark { mark, names: mark.student.site_names(&mark.files) });
-    marks.filter(move |mark| mark.names.last().is_some_and(|name| name.site == site))
+fn grades_from(site: Site, gradebook: &Gradebook) -> impl Iterator<Item = SiteGrade<'_>> {
+    let grades = gradebook.grades.iter();
+    let grades =
+        grades.map(|grade| SiteGrade { grade, names: grade.student.site_names(&grade.files) });
+    grades.filter(move |grade| grade.names.last().is_some_and(|name| name.site == site))
 }
 
 /// The rows that go back to a site. One without a grade is left out, since it would count as a 0.
-fn final_marks_from(site: Site, gradebook: &Gradebook) -> impl Iterator<Item = SiteMark<'_>> {
-    marks_from(site, gradebook).filter(|sent| sent.mark.outcome.is_final())
+fn final_grades_from(site: Site, gradebook: &Gradebook) -> impl Iterator<Item = SiteGrade<'_>> {
+    grades_from(site, gradebook).filter(|sent| sent.grade.outcome.is_final())
 }
 
 /// Saves a zip of the students' pages under these names, unless there are none.
-fn save_pages(folder: &Folder, zip_name: &str, pages: &[(&Mark, String)]) -> Result<(), Error> {
+fn save_pages(folder: &Folder, zip_name: &str, pages: &[(&Grade, String)]) -> Result<(), Error> {
     let pack = || -> ZipResult<_> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (mark, name) in pages {
+        for (grade, name) in pages {
             zip.start_file(name, SimpleFileOptions::default())?;
-            zip.write_all(&fs::read(folder.path.join(&mark.page))?)?;
+            zip.write_all(&fs::read(folder.path.join(&grade.page))?)?;
         }
         Ok(zip.finish()?.into_inner())
     };
     if pages.is_empty() {
         return Ok(());
     }
-    folder.save(zip_name, pack().map_err(|cause| Error::file(folder.path.join(zip_name), cause))?)
+    folder.save(zip_name, pack().map_err(|cause| Error::io(folder.path.join(zip_name), cause))?)
 }

@@ -1,6 +1,6 @@
 //! Moodle's names, and what its "Upload multiple feedback files in a zip" takes.
 
-use super::{final_marks_from, save_pages};
+use super::{final_grades_from, save_pages};
 use crate::{
     error::Error,
     folder::Folder,
@@ -11,13 +11,13 @@ use crate::{
 pub(super) const FEEDBACK: &str = "moodle-feedback.zip";
 
 pub(super) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Error> {
-    let pages = final_marks_from(Site::Moodle, gradebook).filter_map(|sent| {
+    let pages = final_grades_from(Site::Moodle, gradebook).filter_map(|sent| {
         // The importer splits a name at its underscores, and wants the number second. It skips a
         // file that starts with a dot or a tilde.
         let name = sent.name_for_file().replace('_', " ");
         let name = name.trim_start_matches(['.', '~']);
-        let id = sent.mark.student.id.as_ref()?;
-        Some((sent.mark, format!("{name}_{id}_assignsubmission_file_feedback.html")))
+        let id = sent.grade.student.id.as_ref()?;
+        Some((sent.grade, format!("{name}_{id}_assignsubmission_file_feedback.html")))
     });
     save_pages(folder, FEEDBACK, &pages.collect::<Vec<_>>())
 }

@@ -9,7 +9,7 @@ use eaters_files::read_text;
 use eaters_wording::list;
 
 use super::{
-    SiteMark, marks_from,
+    SiteGrade, grades_from,
     moodle::{folder_names, unpacked},
 };
 use crate::{
@@ -30,6 +30,40 @@ pub struct Worksheet {
     heading: Vec<String>,
     rows: Vec<Row>,
     grade_column: usize,
+}
+
+/// Why a worksheet cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum WorksheetFault {
+    /// It is not a CSV file.
+    #[error(transparent)]
+    Csv(#[from] csv::Error),
+    /// It lacks this column.
+    #[error(
+        "there is no column `{0}`: give the grading worksheet of an assignment that is graded in \
+         points, downloaded while Moodle is in English"
+    )]
+    NoColumn(&'static str),
+    /// A row is longer than the heading.
+    #[error("line {line}: there are more cells than columns")]
+    TooManyCells {
+        /// The line, from 1.
+        line: u64,
+    },
+    /// A row's maximum grade is not a number above 0.
+    #[error("line {line}: {cell:?} is no maximum grade")]
+    NoMaximum {
+        /// The line, from 1.
+        line: u64,
+        /// What stands there.
+        cell: String,
+    },
+    /// No submission is anybody's in it.
+    #[error(
+        "none of the graded students is in it: download the submissions and the worksheet from one \
+         assignment"
+    )]
+    OtherAssignment,
 }
 
 /// A worksheet with the grades in it.
@@ -65,38 +99,34 @@ impl Worksheet {
     /// Reads a worksheet, which must be in English and for points rather than a scale.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let text = read_text(path).map_err(|cause| Error::Request(cause.to_string()))?;
-        let text = text.trim_start();
+        let text = read_text(path)?;
+        Self::parse(path, text.trim_start()).map_err(|fault| Error::Worksheet(path.into(), fault))
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, WorksheetFault> {
         // Excel saves with semicolons where numbers have a decimal comma.
         let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(delimiter)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let heading = reader.headers().map_err(|cause| Error::file(path, cause))?;
+        let heading = reader.headers()?;
         let heading: Vec<_> = heading.iter().map(|name| name.trim().to_owned()).collect();
         // Moodle has changed the capitals of its headings between releases.
         let find = |name: &str| heading.iter().position(|title| title.eq_ignore_ascii_case(name));
-        let require = |name: &str| {
-            let cause = format!(
-                "there is no column `{name}`: give the grading worksheet of an assignment that is \
-                 graded in points, downloaded while Moodle is in English"
-            );
-            find(name).ok_or_else(|| Error::file(path, cause))
-        };
+        let require = |name| find(name).ok_or(WorksheetFault::NoColumn(name));
         let id_column = require("Identifier")?;
         let grade_column = require("Grade")?;
         let maximum_column = require("Maximum Grade")?;
         let mut rows = Vec::new();
         for record in reader.records() {
-            let record = record.map_err(|cause| Error::file(path, cause))?;
+            let record = record?;
             let line = record.position().map_or(0, csv::Position::line);
-            let refuse = |cause: String| Error::file(path, format!("line {line}: {cause}"));
             let mut cells: Vec<_> = record.iter().map(str::to_owned).collect();
             if cells.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
             } else if cells.iter().skip(heading.len()).any(|cell| !cell.is_empty()) {
-                return Err(refuse("there are more cells than columns".to_owned()));
+                return Err(WorksheetFault::TooManyCells { line });
             }
             cells.resize(heading.len(), String::new());
             let maximum = &cells[maximum_column];
@@ -108,7 +138,7 @@ impl Worksheet {
                 full_name: text_in("Full name"),
                 group: text_in("Group"),
                 max_grade: max_grade
-                    .ok_or_else(|| refuse(format!("{maximum:?} is no maximum grade")))?,
+                    .ok_or_else(|| WorksheetFault::NoMaximum { line, cell: maximum.clone() })?,
                 has_decimal_comma: maximum.contains(','),
                 cells,
             });
@@ -126,9 +156,7 @@ impl Worksheet {
             owners[submission].insert(owner);
         }
         if owners.iter().all(BTreeSet::is_empty) {
-            let cause = "none of the graded students is in it: download the submissions and the \
-                         worksheet from one assignment";
-            return Err(Error::file(&self.path, cause));
+            return Err(Error::Worksheet(self.path.clone(), WorksheetFault::OtherAssignment));
         }
         let mut rows = vec![self.heading.clone()];
         let mut refusals = BTreeSet::new();
@@ -138,10 +166,10 @@ impl Worksheet {
             match claims[..] {
                 [] => {}
                 [(submission, _)] if owners[submission].len() == 1 => {
-                    let mark = submissions.all[submission].mark;
-                    if mark.outcome.is_final() {
-                        cells[self.grade_column] = row.grade(gradebook.share(mark));
-                        entered.insert(&mark.page);
+                    let grade = submissions.all[submission].grade;
+                    if grade.outcome.is_final() {
+                        cells[self.grade_column] = row.grade(gradebook.share(grade));
+                        entered.insert(&grade.page);
                     }
                 }
                 _ => {
@@ -150,10 +178,10 @@ impl Worksheet {
             }
             rows.push(cells);
         }
-        for mark in gradebook.marks.iter().filter(|mark| !entered.contains(&mark.page)) {
-            tracing::warn!("{} has no grade in the worksheet", printable(&mark.student.name));
+        for grade in gradebook.grades.iter().filter(|grade| !entered.contains(&grade.page)) {
+            tracing::warn!("{} has no grade in the worksheet", printable(&grade.student.name));
         }
-        let csv = csv_bytes(rows).map_err(|cause| Error::file(&self.path, cause))?;
+        let csv = csv_bytes(rows).map_err(|cause| Error::io(&self.path, cause))?;
         Ok(FilledWorksheet { csv, refusals })
     }
 }
@@ -197,18 +225,18 @@ fn may_be_same(name: &str, other: &str) -> bool {
 
 /// The submissions that came from Moodle. Each is known by its index.
 struct Submissions<'a> {
-    all: Vec<SiteMark<'a>>,
+    all: Vec<SiteGrade<'a>>,
     by_number: HashMap<&'a str, usize>,
     by_folder_name: HashMap<String, BTreeSet<usize>>,
 }
 
 impl<'a> Submissions<'a> {
     fn new(gradebook: &'a Gradebook) -> Self {
-        let all: Vec<_> = marks_from(Site::Moodle, gradebook).collect();
+        let all: Vec<_> = grades_from(Site::Moodle, gradebook).collect();
         let mut by_number = HashMap::new();
         let mut by_folder_name = HashMap::<_, BTreeSet<_>>::new();
         for (index, sent) in all.iter().enumerate() {
-            by_number.extend(sent.mark.student.id.as_deref().map(|number| (number, index)));
+            by_number.extend(sent.grade.student.id.as_deref().map(|number| (number, index)));
             for name in &sent.names {
                 by_folder_name.entry(unpacked(&name.student.name)).or_default().insert(index);
             }
@@ -238,7 +266,7 @@ impl<'a> Submissions<'a> {
 
     /// Names the submissions that a row claims, and all who claim them.
     fn refusal(&self, claims: &[(usize, Owner<'_>)], owners: &[BTreeSet<Owner<'_>>]) -> String {
-        let folders = claims.iter().filter_map(|&(index, _)| self.all[index].mark.files.last());
+        let folders = claims.iter().filter_map(|&(index, _)| self.all[index].grade.files.last());
         let owners: BTreeSet<_> = claims.iter().flat_map(|&(index, _)| &owners[index]).collect();
         let owners = owners.into_iter().map(|owner| match owner {
             Owner::Group(name) => format!("the group `{name}`"),

@@ -1,7 +1,7 @@
 //! What a student and their instructor are told of how the graded files were chosen.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::Path,
 };
 
@@ -39,6 +39,11 @@ impl Account {
         let entry = agent.entry_file();
         let graded: HashSet<_> = agent.loaded_files().map(|file| &file.bytes).collect();
         let replaced: HashSet<_> = agent.replacements.iter().map(|&(_, earlier)| earlier).collect();
+        let mut latest_times = HashMap::new();
+        for file in &history.files {
+            let latest = latest_times.entry(&file.name).or_insert(file.time());
+            *latest = file.time().max(*latest);
+        }
         let mut replacements = Vec::new();
         let mut notes = Vec::new();
         let mut unused = Vec::new();
@@ -46,7 +51,8 @@ impl Account {
             let file = &history.files[id];
             let is_rival = roles.roots.contains(&id) || roles.wanted.contains(&id);
             let is_copy = file.bundle != entry.bundle && graded.contains(&file.bytes);
-            if is_copy || !file.has_commands() {
+            let is_outdated = file.name != entry.name && file.time() < latest_times[&file.name];
+            if is_copy || (is_rival && is_outdated) || !file.has_commands() {
                 continue;
             } else if is_rival && file.time() < entry.time() {
                 replacements.push((agent.entry, id));

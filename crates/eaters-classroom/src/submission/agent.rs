@@ -15,6 +15,8 @@ use super::{
 
 /// The name of the folders that are put around an agent which sources `../rules.soar`.
 const PADDING: &str = "agent";
+/// One missing file is enough to keep an agent from loading, so only a few are noted.
+const MAX_MISSING: usize = 8;
 
 /// An entry file, and the latest version of each file that it needs.
 #[derive(Debug)]
@@ -25,6 +27,8 @@ pub(super) struct Agent<'a> {
     pub(super) places: BTreeMap<FileId, PathBuf>,
     /// Each of its files that replaces an earlier version, with that version.
     pub(super) replacements: Vec<(FileId, FileId)>,
+    /// The places of the Soar files that it needs, and that were never sent.
+    pub(super) missing: Vec<PathBuf>,
     /// The first thing that is unclear about its files.
     pub(super) doubt: Option<Doubt>,
 }
@@ -35,7 +39,14 @@ impl<'a> Agent<'a> {
         let entry_place = history.files[entry].path.clone();
         let mut seen = HashSet::from([folded(&entry_place)]);
         let places = BTreeMap::from([(entry, entry_place)]);
-        let mut agent = Self { history, entry, places, replacements: Vec::new(), doubt: None };
+        let mut agent = Self {
+            history,
+            entry,
+            places,
+            replacements: Vec::new(),
+            missing: Vec::new(),
+            doubt: None,
+        };
         let mut due = vec![entry];
         while let Some(id) = due.pop() {
             for place in soar_sml::host::named_files(&agent.places[&id], &history.files[id].bytes) {
@@ -65,7 +76,12 @@ impl<'a> Agent<'a> {
         {
             latest.retain(is_spelt_right);
         }
-        let chosen = *latest.first()?;
+        let Some(&chosen) = latest.first() else {
+            if is_soar(&place) && self.missing.len() < MAX_MISSING {
+                self.missing.push(place);
+            }
+            return None;
+        };
         let differs = |id: &FileId| files[*id].bytes != files[chosen].bytes;
         if latest.iter().any(differs) {
             let (name, versions) = (file_name(&place), self.history.labels(&latest));

@@ -10,7 +10,7 @@ use eaters_game::{Game, PlayerError};
 use eaters_sandbox::ScratchFolder;
 use soar_sml::host::Project;
 
-use super::{Submission, Work, account::Account, error::SubmissionError, paths};
+use super::{Handout, Submission, Work, account::Account, error::SubmissionError, paths};
 use crate::digest::{digest, digest_of};
 
 /// A player to be tested, or the reason that a submission has none.
@@ -27,12 +27,17 @@ pub struct AgentUnderTest<G: Game> {
 
 impl<G: Game> AgentUnderTest<G> {
     /// The player that a command-line argument names, or the one in that folder or zip.
-    pub fn named(word: &str, roster: &Roster<G>, entry: Option<&str>) -> Result<Self, PlayerError> {
+    pub fn named(
+        word: &str,
+        roster: &Roster<G>,
+        entry: Option<&str>,
+        handout: &Handout,
+    ) -> Result<Self, PlayerError> {
         match roster.player(word, Path::new("")) {
             Ok(player) if !is_zip(&player) => Ok(player.into()),
             Ok(_) | Err(PlayerError::Folder(_)) => Ok(Self {
                 argument: word.to_owned(),
-                ..Submission::at(word).with_entry(entry).unpack()
+                ..Submission::at(word).with_entry(entry).with_handout(handout).unpack()
             }),
             Err(error) => Err(error),
         }

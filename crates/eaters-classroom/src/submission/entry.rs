@@ -9,6 +9,7 @@ use std::{
 use super::{
     agent::Agent,
     error::{Doubt, SubmissionError},
+    handout::{Given, Handout},
     history::{FileId, History, SentFile, keep_highest},
     names::{name_before_canvas, without_copy_number},
     paths::{file_name, folded, is_soar, is_zip, stem},
@@ -23,7 +24,7 @@ const SENT_TOGETHER: u64 = 20;
 #[derive(Debug)]
 pub(super) struct Roles<'a> {
     pub(super) history: &'a History,
-    /// The files that no other sources, or means to.
+    /// The files that no other sources or means to, less those of the handout if any are left.
     pub(super) roots: BTreeSet<FileId>,
     /// The files of the name that the instructor asked for.
     pub(super) wanted: BTreeSet<FileId>,
@@ -32,7 +33,7 @@ pub(super) struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    pub(super) fn new(history: &'a History, wanted: Option<&str>) -> Self {
+    pub(super) fn new(history: &'a History, wanted: Option<&str>, handout: &Handout) -> Self {
         let mut by_loose_name = HashMap::<_, Vec<_>>::new();
         for id in history.soar_files() {
             by_loose_name.entry(loose_name(&history.files[id].path)).or_default().push(id);
@@ -60,6 +61,11 @@ impl<'a> Roles<'a> {
                 }
             }
         }
+        let given =
+            |id: &FileId| handout.kind_of(&history.files[*id].name, &history.files[*id].bytes);
+        let with_commands = roots.iter().filter(|&&id| history.files[id].has_commands());
+        let likeliest = with_commands.map(given).max().unwrap_or(Given::Fixture);
+        roots.retain(|id| given(id) >= likeliest);
         let is_wanted =
             |&id: &FileId| wanted.is_some_and(|name| is_called(&history.files[id], name));
         Self { history, roots, wanted: history.soar_files().filter(is_wanted).collect(), slips }
@@ -95,19 +101,33 @@ impl<'a> Roles<'a> {
             self.agents(self.roots.iter().copied())
         };
         let latest = self.take_latest(&mut agents)?;
-        match agents.iter().find(|earlier| self.may_be_a_helper_renamed(&latest, earlier)) {
-            Some(earlier) => Err(self.either(&[earlier.entry, latest.entry])),
-            None => Ok(latest),
+        for earlier in &agents {
+            self.check_is_no_helper(&latest, earlier)?;
         }
+        Ok(latest)
     }
 
-    /// Whether `rules-fixed.soar`, say, follows an agent that sources `rules.soar`.
-    fn may_be_a_helper_renamed(&self, latest: &Agent<'_>, earlier: &Agent<'_>) -> bool {
+    /// Refuses an agent of one file that may be a helper of an earlier agent under another name:
+    /// `rules-fixed.soar` for its `rules.soar`, or a file that came with it for one that it lacks.
+    fn check_is_no_helper(&self, latest: &Agent<'_>, earlier: &Agent<'_>) -> Result<(), Doubt> {
         let name = stem(&latest.entry_file().path);
-        let resembles = |file: &SentFile| name.starts_with(&stem(&file.path));
-        latest.places.len() == 1
-            && !resembles(earlier.entry_file())
-            && earlier.loaded_files().any(resembles)
+        if latest.places.len() > 1 || name.starts_with(&stem(&earlier.entry_file().path)) {
+            return Ok(());
+        }
+        let came_together = !came_apart(latest.entry_file(), earlier.entry_file());
+        let is_meant = |place: &&PathBuf| {
+            let sourced = stem(place);
+            let is_near = eaters_wording::nearest(&name, [sourced.as_str()]).is_some();
+            name.starts_with(&sourced)
+                || (earlier.missing.contains(place) && (came_together || is_near))
+        };
+        match earlier.places.values().chain(&earlier.missing).find(is_meant) {
+            Some(place) => Err(Doubt::Helper {
+                entries: [earlier.entry, latest.entry].map(|id| self.history.label(id)),
+                helper: file_name(place),
+            }),
+            None => Ok(()),
+        }
     }
 
     /// The agent that the instructor asked for by name, unless another has been sent in its place.
@@ -125,9 +145,8 @@ impl<'a> Roles<'a> {
             return Ok(wanted);
         }
         let latest = self.take_latest(&mut others)?;
-        if purpose(latest.entry_file(), wanted.entry_file()) == Purpose::Successor
-            && !self.may_be_a_helper_renamed(&latest, &wanted)
-        {
+        self.check_is_no_helper(&latest, &wanted)?;
+        if purpose(latest.entry_file(), wanted.entry_file()) == Purpose::Successor {
             Ok(latest)
         } else {
             Err(self.either(&[wanted.entry, latest.entry]))
@@ -193,7 +212,10 @@ impl<'a> Roles<'a> {
     }
 
     fn either(&self, entries: &[FileId]) -> SubmissionError {
-        Doubt::Entry(self.history.labels(&entries[..entries.len().min(MAX_LISTED)])).into()
+        let labels = self.history.labels(&entries[..entries.len().min(MAX_LISTED)]);
+        let bundles: BTreeSet<_> =
+            entries.iter().map(|&id| self.history.files[id].bundle).collect();
+        if bundles.len() == 1 { Doubt::Entry(labels) } else { Doubt::Upload(labels) }.into()
     }
 }
 
@@ -208,16 +230,21 @@ enum Purpose {
 }
 
 fn purpose(later: &SentFile, wanted: &SentFile) -> Purpose {
-    let (later_upload, wanted_upload) = (&later.sent.upload, &wanted.sent.upload);
-    let came_apart = later_upload.number.abs_diff(wanted_upload.number) > SENT_TOGETHER;
+    let came_apart = came_apart(later, wanted);
     let is_named_after = stem(&later.path).contains(&stem(&wanted.path));
-    if later_upload.is_late != wanted_upload.is_late || (came_apart && is_named_after) {
+    if later.sent.upload.is_late != wanted.sent.upload.is_late || (came_apart && is_named_after) {
         Purpose::Successor
     } else if came_apart || is_named_after {
         Purpose::Unclear
     } else {
         Purpose::Spare
     }
+}
+
+/// Whether two files cannot have been sent at one visit to Canvas.
+fn came_apart(file: &SentFile, other: &SentFile) -> bool {
+    let [upload, other] = [file, other].map(|file| &file.sent.upload);
+    upload.is_late != other.is_late || upload.number.abs_diff(other.number) > SENT_TOGETHER
 }
 
 fn is_called(file: &SentFile, name: &str) -> bool {

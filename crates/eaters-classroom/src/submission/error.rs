@@ -24,6 +24,14 @@ pub(crate) enum Doubt {
         .0.join(" or ")
     )]
     Entry(Vec<String>),
+    #[error("The latest work is ambiguous: it could be {}. Keep one of them.", .0.join(" or "))]
+    Upload(Vec<String>),
+    #[error(
+        "The entry file is ambiguous: it could be {}. If the second is the {helper} that the first \
+         sources, rename it. If not, remove one of them.",
+        .entries.join(" or ")
+    )]
+    Helper { entries: [String; 2], helper: String },
     #[error(
         "The latest {name} is ambiguous: it could be {}. Keep one of them.",
         .versions.join(" or ")

@@ -13,7 +13,7 @@ use std::{
 
 use super::{
     error::SubmissionError,
-    names::{Site, name_before_canvas, spellings_on_sites},
+    names::{Site, has_number_in_brackets, name_before_canvas, spellings_on_sites},
     paths::{climb, file_name, folded, is_soar, is_zip, with_slashes},
     reader::{Reader, Unpacked},
     upload::Upload,
@@ -318,8 +318,9 @@ impl Names {
             return self.needed[&folded(name)].clone();
         }
         // Canvas numbers a name that the student has used before, even in another course.
-        let is_original =
-            |name: &String| self.site == Some(Site::Canvas) || self.uploaded.contains(name);
+        let is_numbered_by_site = self.site == Some(Site::Canvas)
+            || (self.site.is_some() && has_number_in_brackets(&upload.name));
+        let is_original = |name: &String| is_numbered_by_site || self.uploaded.contains(name);
         upload.earlier_names().map(folded).filter(is_original).last().unwrap_or_default()
     }
 

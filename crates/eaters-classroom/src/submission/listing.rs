@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Submission,
+    Handout, Submission,
     entry::Roles,
     history::History,
     names::{Site, SiteName, Student},
@@ -40,7 +40,7 @@ impl Submission {
         others.retain(|path| !is_instructors(path));
         all.extend(others.into_iter().map(Self::plain));
         if all.is_empty() {
-            return Err(Error::file(folder, "there are no submissions in this folder"));
+            return Err(Error::NoSubmissions(folder.to_owned()));
         }
         all.sort_by_cached_key(|Self { student, uploads, .. }| {
             let (name, id) = (student.name.clone(), student.id.clone());
@@ -76,7 +76,7 @@ impl Submission {
             return false;
         }
         let Ok(history) = History::read(&self.uploads, self.site, None) else { return true };
-        let roles = Roles::new(&history, None);
+        let roles = Roles::new(&history, None, &self.handout);
         let with_agent: BTreeSet<_> =
             roles.roots.iter().map(|&id| history.files[id].bundle).collect();
         history.soar_files().all(|id| with_agent.contains(&history.files[id].bundle))
@@ -85,10 +85,10 @@ impl Submission {
 
 fn list(folder: &Path, results: &Path) -> Result<Vec<PathBuf>, Error> {
     if folder.is_file() {
-        return Err(Error::file(folder, "give a folder of submissions; unzip a download first"));
+        return Err(Error::NotAFolder(folder.to_owned()));
     }
     let files = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let files = files.map_err(|cause| Error::file(folder, cause))?;
+    let files = files.map_err(|cause| Error::io(folder, cause))?;
     let results = results.canonicalize().ok();
     let is_results = |path: &Path| {
         path.is_dir() && (path.join(MANIFEST).exists() || path.canonicalize().ok() == results)
@@ -128,7 +128,13 @@ fn group_by_student(paths: Vec<PathBuf>) -> (Vec<Submission>, Vec<PathBuf>) {
     let submission = |((site, _), mut sent): ((Site, String), Vec<(Upload, Student)>)| {
         sent.sort();
         let (uploads, mut senders): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
-        Some(Submission { student: senders.pop()?, site: Some(site), uploads, wanted_entry: None })
+        Some(Submission {
+            student: senders.pop()?,
+            site: Some(site),
+            uploads,
+            wanted_entry: None,
+            handout: Handout::default(),
+        })
     };
     (students.into_iter().filter_map(submission).collect(), others)
 }

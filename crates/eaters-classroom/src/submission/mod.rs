@@ -10,6 +10,7 @@ mod candidate;
 mod entry;
 mod error;
 mod files;
+mod handout;
 mod history;
 mod listing;
 mod names;
@@ -33,7 +34,7 @@ use self::{
     upload::Upload,
 };
 
-pub use self::{candidate::AgentUnderTest, names::Student};
+pub use self::{candidate::AgentUnderTest, handout::Handout, names::Student};
 pub(crate) use self::{
     candidate::{digest_of_player, is_zip},
     error::SubmissionError,
@@ -50,6 +51,7 @@ pub struct Submission {
     /// There is at least one, and the earliest comes first.
     uploads: Vec<Upload>,
     wanted_entry: Option<String>,
+    handout: Handout,
 }
 
 impl Submission {
@@ -62,12 +64,23 @@ impl Submission {
 
     fn plain(path: PathBuf) -> Self {
         let student = Student::from_plain_name(&file_name(&path), path.is_dir());
-        Self { student, site: None, uploads: vec![Upload::plain(path)], wanted_entry: None }
+        Self {
+            student,
+            site: None,
+            uploads: vec![Upload::plain(path)],
+            wanted_entry: None,
+            handout: Handout::default(),
+        }
     }
 
     /// Makes the file of this name its entry, if it has one.
     pub fn with_entry(self, name: Option<&str>) -> Self {
         Self { wanted_entry: name.map(str::to_owned), ..self }
+    }
+
+    /// Tells it which files its student was given.
+    pub fn with_handout(self, handout: &Handout) -> Self {
+        Self { handout: handout.apart_from(&self.uploads[0].path), ..self }
     }
 
     /// The names of its files and folders, as the instructor sees them.
@@ -100,7 +113,7 @@ impl Submission {
 
     fn open(&self) -> Result<Work, SubmissionError> {
         let wanted = self.wanted_entry.as_deref();
-        Work::latest(&History::read(&self.uploads, self.site, wanted)?, wanted)
+        Work::latest(&History::read(&self.uploads, self.site, wanted)?, wanted, &self.handout)
     }
 }
 
@@ -125,8 +138,12 @@ struct Work {
 }
 
 impl Work {
-    fn latest(history: &History, wanted: Option<&str>) -> Result<Self, SubmissionError> {
-        let roles = Roles::new(history, wanted);
+    fn latest(
+        history: &History,
+        wanted: Option<&str>,
+        handout: &Handout,
+    ) -> Result<Self, SubmissionError> {
+        let roles = Roles::new(history, wanted, handout);
         let agent = roles.choose()?;
         let mut files = agent.folder();
         if cfg!(windows) {

@@ -150,10 +150,15 @@ impl SiteName {
     }
 }
 
-/// `agent.soar` and 2, for `agent-2.soar` or `agent (2).soar`.
+/// Gives `agent.soar` and 2 for `agent-2.soar` or `agent (2).soar`.
 pub(super) fn without_copy_number(name: &str) -> Option<(String, u64)> {
     let parts = CANVAS_COPY.captures(name).or_else(|| OTHER_COPY.captures(name))?;
     Some((format!("{}{}", &parts[1], &parts[3]), parts[2].parse().unwrap_or(u64::MAX)))
+}
+
+/// Whether a name is like `agent (2).soar`, which no student would choose.
+pub(super) fn has_number_in_brackets(name: &str) -> bool {
+    OTHER_COPY.is_match(name)
 }
 
 /// What the student most likely called a file that Canvas calls `name`: `agent.soar` for
@@ -172,9 +177,10 @@ pub(crate) fn cleaned_by_moodle(name: &str) -> String {
     name.replace(|sign: char| sign.is_control() || DROPPED_BY_MOODLE.contains(sign), "")
 }
 
-/// What Moodle and Canvas make of the name of a file.
-pub(super) fn spellings_on_sites(name: &str) -> [String; 2] {
-    [cleaned_by_moodle(name), name.replace(|sign| REPLACED_BY_CANVAS.contains(sign), "_")]
+/// What Moodle and Canvas make of the name of a file. Some ways of uploading also change spaces.
+pub(super) fn spellings_on_sites(name: &str) -> [String; 4] {
+    let on_canvas = name.replace(|sign| REPLACED_BY_CANVAS.contains(sign), "_");
+    [cleaned_by_moodle(name), on_canvas.replace(' ', "_"), on_canvas.replace(' ', "+"), on_canvas]
 }
 
 #[cfg(test)]

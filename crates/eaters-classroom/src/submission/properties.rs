@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{
-    SubmissionError, Work,
+    Handout, SubmissionError, Work,
     history::{History, Opened},
     names::Site,
     paths::{file_name, with_slashes},
@@ -136,7 +136,11 @@ impl Download {
     }
 
     fn graded(&self, site: Site, wanted: Option<&str>) -> Result<Work, SubmissionError> {
-        Work::latest(&History::new(self.opened.clone(), Some(site), wanted), wanted)
+        Work::latest(
+            &History::new(self.opened.clone(), Some(site), wanted),
+            wanted,
+            &Handout::default(),
+        )
     }
 }
 

@@ -285,11 +285,14 @@ fn each_warning_once(printed: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// Gives the last `max_bytes` bytes or so, from the start of a line if there is one.
+/// Gives the last `max_bytes` bytes or so, from the start of a line if that keeps most of them.
 fn tail(text: &str, max_bytes: usize) -> &str {
     let Some(cut) = text.len().checked_sub(max_bytes) else { return text };
     let rest = (cut..).find_map(|at| text.get(at..)).unwrap_or_default();
-    rest.trim_end().split_once('\n').map_or(rest, |(part, _)| &rest[part.len() + 1..])
+    match rest.split_once('\n') {
+        Some((part, lines)) if part.len() < lines.len() => lines,
+        _ => rest,
+    }
 }
 
 fn boards<G: Game>(replay: &[u8]) -> Option<[String; 2]> {

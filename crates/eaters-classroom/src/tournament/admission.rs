@@ -6,22 +6,22 @@ use std::{collections::HashSet, num::NonZeroUsize};
 use eaters_arena::{Job, PlayError, WorkerHandle, WorkerPool};
 use eaters_game::Game;
 
-use super::{contestant::Contestant, record::Absentee};
-use crate::{error::Error, submission::SubmissionError, text::printable};
+use super::{TournamentError, contestant::Contestant, record::Absentee};
+use crate::{error::Error, submission::SubmissionError};
 
 pub(super) fn give_unique_names<G: Game>(contestants: &mut [Contestant<G>]) {
     let mut taken = HashSet::new();
     for contestant in contestants {
         let name = contestant.name.clone();
         let mut others =
-            contestant.id.clone().into_iter().chain((2_u32..).map(|it| it.to_string()));
+            contestant.id.clone().into_iter().chain((2_u32..).map(|number| number.to_string()));
         while !taken.insert(contestant.name.clone()) {
             contestant.name = format!("{name} ({})", others.next().unwrap_or_default());
         }
     }
 }
 
-/// Those that load, and those that do not. Who plays decides everybody's games, so a fault of the
+/// Parts the contestants that load from those that do not. Who plays decides everybody's games, so a fault of the
 /// machine's that a second try does not cure stops the tournament.
 pub(super) fn admit<G: Game>(
     host: &WorkerPool,
@@ -29,20 +29,19 @@ pub(super) fn admit<G: Game>(
     job: &Job<G>,
     contestants: Vec<Contestant<G>>,
 ) -> Result<(Vec<Contestant<G>>, Vec<Absentee>), Error> {
-    let (mut present, mut absentees) = (Vec::new(), Vec::new());
-    let work = |worker: &mut WorkerHandle<G>, it| {
-        (load_error(worker, job, &it).or_else(|_| load_error(worker, job, &it)), it)
+    let mut present = Vec::new();
+    let mut absentees = Vec::new();
+    let try_twice = |worker: &mut WorkerHandle<G>, contestant| {
+        let first = load_error(worker, job, &contestant);
+        (first.or_else(|_| load_error(worker, job, &contestant)), contestant)
     };
-    host.spread(jobs, contestants, work, |(loaded, it): (_, Contestant<G>)| {
+    host.spread(jobs, contestants, try_twice, |(loaded, contestant): (_, Contestant<G>)| {
         match loaded {
-            Ok(None) => present.push(it),
-            Ok(Some(cause)) => absentees.push(Absentee { name: it.name, id: it.id, cause }),
-            Err(cause) => {
-                return Err(Error::Request(printable(&format!(
-                    "nothing was played, since {} could not be tried, through no fault of its own: {cause}",
-                    it.name
-                ))));
+            Ok(None) => present.push(contestant),
+            Ok(Some(cause)) => {
+                absentees.push(Absentee { name: contestant.name, id: contestant.id, cause })
             }
+            Err(cause) => return Err(TournamentError::NotTried { player: contestant.name, cause }),
         }
         Ok(())
     })?;
@@ -54,19 +53,19 @@ fn load_error<G: Game>(
     worker: &mut WorkerHandle<G>,
     job: &Job<G>,
     contestant: &Contestant<G>,
-) -> Result<Option<String>, String> {
+) -> Result<Option<String>, Box<dyn std::error::Error + Send + Sync>> {
     let candidate = contestant.candidate();
     let mut job = job.clone();
     job.players = match &candidate.player {
         Ok(player) if player.source().is_none() => return Ok(None),
         Ok(player) => vec![player.clone()],
-        Err(error @ SubmissionError::Machine(_)) => return Err(error.to_string()),
+        Err(error @ SubmissionError::Machine(_)) => return Err(error.clone().into()),
         Err(error) => return Ok(Some(error.to_string())),
     };
     match worker.check(&job) {
         Ok(_) => Ok(None),
         Err(PlayError::Load { cause, .. }) => Ok(Some(candidate.explain_load_error(&cause))),
         Err(error @ PlayError::Broken(_)) => Ok(Some(error.to_string())),
-        Err(error) => Err(error.to_string()),
+        Err(error) => Err(error.into()),
     }
 }

@@ -18,15 +18,14 @@ pub(super) struct BatchRunner<'a, G: Game> {
     /// The first round's game, without players.
     job: &'a Job<G>,
     contestants: &'a [Contestant<G>],
-    /// There is none for a drawn map.
-    repeat: Option<&'a RepeatCommand>,
+    repeat: &'a RepeatCommand,
     has_timed_out: Vec<AtomicBool>,
 }
 
 /// The players of a game, by seat.
 struct Table<G: Game> {
     job: Job<G>,
-    /// Each one's index among the contestants, and its files.
+    /// Each player's index among the contestants, and its files.
     seats: Vec<(usize, AgentUnderTest<G>)>,
 }
 
@@ -34,7 +33,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
     pub(super) fn new(
         job: &'a Job<G>,
         contestants: &'a [Contestant<G>],
-        repeat: Option<&'a RepeatCommand>,
+        repeat: &'a RepeatCommand,
     ) -> Self {
         let has_timed_out = contestants.iter().map(|_| false.into()).collect();
         Self { job, contestants, repeat, has_timed_out }
@@ -42,7 +41,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 
     pub(super) fn play(&self, worker: &mut WorkerHandle<G>, batch: &Batch) -> Record<BatchResult> {
         let seats: Vec<_> =
-            batch.table.iter().map(|&it| (it, self.contestants[it].candidate())).collect();
+            batch.table.iter().map(|&index| (index, self.contestants[index].candidate())).collect();
         let mut result = BatchResult::default();
         match seats.iter().map(|(_, candidate)| candidate.player.clone()).collect() {
             Ok(players) => {
@@ -114,12 +113,13 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         {
             result.other_replays.insert(game, replay);
         }
-        let argument =
-            |(other, (index, candidate)): (usize, &(usize, AgentUnderTest<G>))| match other == seat
-            {
-                true => candidate.argument.clone(),
-                false => self.contestants[*index].argument_as_opponent(candidate),
-            };
+        let argument = |(other, (index, agent)): (usize, &(usize, AgentUnderTest<G>))| {
+            if other == seat {
+                agent.argument.clone()
+            } else {
+                self.contestants[*index].argument_as_opponent(agent)
+            }
+        };
         let arguments: Vec<_> = table.seats.iter().enumerate().map(argument).collect();
         table.job.reduced_limit.clone_from(reduced_limit);
         let Standing { wall_bumps, idle_turns, .. } = standings[seat];
@@ -129,7 +129,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
             diagnosis: standings[seat].diagnosis(),
             wall_bumps,
             idle_turns,
-            repeat: self.repeat.map(|command| command.of(&table.job, &arguments)),
+            repeat: Some(self.repeat.of(&table.job, &arguments)),
         });
     }
 
@@ -143,15 +143,16 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         let reduced_limit = (0..seats.len()).filter(|&seat| has_timed_out(seat).load(Relaxed));
         job.reduced_limit = reduced_limit.map(Seat).collect();
         let (outcome, replay) = loop {
-            let played = match is_recorded {
-                true => worker
-                    .record(job, drop)
-                    .map(|(it, replay)| (it, String::from_utf8(replay).ok())),
-                false => worker.play(job, drop).map(|outcome| (outcome, None)),
+            let played = if is_recorded {
+                let recorded = worker.record(job, drop);
+                recorded.map(|(outcome, replay)| (outcome, String::from_utf8(replay).ok()))
+            } else {
+                worker.play(job, drop).map(|outcome| (outcome, None))
             };
             let Err(PlayError::Load { player, .. }) = &played else { break played? };
-            let is_it = |it: &Player<G>| it.label == *player && !is_placeholder(it);
-            let Some(seat) = job.players.iter().position(is_it) else { break played? };
+            let has_failed =
+                |seated: &Player<G>| seated.label == *player && !is_placeholder(seated);
+            let Some(seat) = job.players.iter().position(has_failed) else { break played? };
             job.players[seat] = Player::new(player, PlayerKind::Human);
         };
         for (seat, standing) in outcome.standings.iter().enumerate() {
@@ -170,7 +171,7 @@ fn is_placeholder<G: Game>(player: &Player<G>) -> bool {
 fn game_result<G: Game>(round: u32, outcome: &Outcome, players: &[Player<G>]) -> GameResult {
     let seats = outcome.standings.iter().zip(players).map(|(standing, player)| {
         let status = if is_placeholder(player) { Status::Crashed } else { standing.status };
-        let cause = standing.findings.first().filter(|_| status != Status::Playing);
+        let cause = if status == Status::Playing { None } else { standing.findings.first() };
         let problem = cause.map(|finding| finding.problem);
         SeatResult { player: standing.player.clone(), score: standing.score, status, problem }
     });

@@ -7,7 +7,7 @@ use eaters_game::{Game, PlayerError};
 
 use crate::{
     error::Error,
-    submission::{AgentUnderTest, Submission, digest_of_player, is_project, is_zip},
+    submission::{AgentUnderTest, Student, Submission, digest_of_player, is_project, is_zip},
     text::slug,
 };
 
@@ -26,11 +26,8 @@ enum Origin<G: Game> {
 }
 
 impl<G: Game> Contestant<G> {
-    /// Those that a command-line argument names: a player, the agent in a zip or a VisualSoar
+    /// The contestants that a command-line argument names: a player, the agent in a zip or a VisualSoar
     /// project, or every submission in a folder. For `entry` and `results`, see [`Submission`].
-    ///
-    /// # Errors
-    /// If there is no such thing.
     pub fn named(
         word: &str,
         roster: &Roster<G>,
@@ -44,7 +41,7 @@ impl<G: Game> Contestant<G> {
             Err(PlayerError::Folder(folder)) => Submission::all_in(&folder, results)?,
             Err(error) => return Err(error.into()),
         };
-        Ok(submissions.into_iter().map(|it| it.with_entry(entry).into()).collect())
+        Ok(submissions.into_iter().map(|submission| submission.with_entry(entry).into()).collect())
     }
 
     /// Whether it is, or should be, a Soar agent.
@@ -57,18 +54,17 @@ impl<G: Game> Contestant<G> {
     }
 
     pub(super) fn is_built_in(&self) -> bool {
-        matches!(&self.origin, Origin::Player(it) if !matches!(it.source(), Some(Source::File(_))))
+        matches!(&self.origin, Origin::Player(player) if !matches!(player.source(), Some(Source::File(_))))
     }
 
     /// What names it in another student's command. Many files are called `eater.soar`, so one that
     /// is not named for its student is put in a folder that is.
     pub(super) fn argument_as_opponent(&self, candidate: &AgentUnderTest<G>) -> String {
         let argument = &candidate.argument;
-        match self.is_submission()
-            && Path::new(argument).with_extension("") != Path::new(&self.name)
-        {
-            true => format!("{}/{argument}", slug(&self.name)),
-            false => argument.clone(),
+        if self.is_submission() && Path::new(argument).with_extension("") != Path::new(&self.name) {
+            format!("{}/{argument}", slug(&self.name))
+        } else {
+            argument.clone()
         }
     }
 
@@ -85,7 +81,9 @@ impl<G: Game> Contestant<G> {
             Origin::Player(player) => player.clone().into(),
             Origin::Submission(submission) => submission.unpack(),
         };
-        candidate.player.iter_mut().for_each(|player| player.label.clone_from(&self.name));
+        if let Ok(player) = &mut candidate.player {
+            player.label.clone_from(&self.name);
+        }
         candidate
     }
 }
@@ -98,7 +96,7 @@ impl<G: Game> From<Player<G>> for Contestant<G> {
 
 impl<G: Game> From<Submission> for Contestant<G> {
     fn from(submission: Submission) -> Self {
-        let (name, id) = (submission.student.name.clone(), submission.student.id.clone());
+        let Student { name, id, .. } = submission.student.clone();
         Self { name, id, origin: Origin::Submission(submission) }
     }
 }

@@ -11,7 +11,7 @@ use eaters_render::Sample;
 use serde::Serialize;
 
 use super::{
-    record::{Absentee, GameResult, Plan, SeatResult},
+    record::{Absentee, GameResult, SeatResult, TournamentPlan},
     schedule::Format,
     statistics::{ALPHA, Estimate, sign_test, t_test},
 };
@@ -135,7 +135,7 @@ struct Meeting {
 }
 
 pub(super) struct Tally<'p> {
-    plan: &'p Plan,
+    plan: &'p TournamentPlan,
     indices: HashMap<&'p str, usize>,
     totals: Vec<PlayerTotals>,
     /// Each round's tables. Solo, a round is one table of everybody.
@@ -144,7 +144,7 @@ pub(super) struct Tally<'p> {
 }
 
 impl<'p> Tally<'p> {
-    pub(super) fn new(plan: &'p Plan) -> Self {
+    pub(super) fn new(plan: &'p TournamentPlan) -> Self {
         let indices = plan.players.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
         let totals = vec![PlayerTotals::default(); plan.players.len()];
         Self { plan, indices, totals, tables: BTreeMap::new(), games: 0 }

@@ -17,11 +17,10 @@ use eaters_arena::{Job, PlayError, WorkerHandle, WorkerPool, process::Limits};
 use eaters_game::{Game, GameSetup, SetupError};
 use eaters_grid::Seed;
 
-pub(crate) use self::publish::publish;
 use self::{
     admission::{admit, give_unique_names},
     batch_runner::BatchRunner,
-    record::Plan,
+    record::TournamentPlan,
     repeat::RepeatCommand,
     schedule::{Batch, schedule},
 };
@@ -32,6 +31,7 @@ pub use self::{
     schedule::Format,
     statistics::Estimate,
 };
+pub(crate) use self::{publish::publish, record::BatchResult};
 use crate::{
     digest::digest_of,
     error::Error,
@@ -42,9 +42,37 @@ use crate::{
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
 const MAX_GAMES: u64 = 10_000_000;
 
+/// Why a tournament cannot be played.
+#[derive(Debug, thiserror::Error)]
+pub enum TournamentError {
+    /// The game does not seat as many as the format needs.
+    #[error("{game} cannot be played as {format}")]
+    Format {
+        /// The name of the game.
+        game: &'static str,
+        /// The format that was asked for.
+        format: Format,
+    },
+    /// There are fewer players than this.
+    #[error("this needs at least {0} players")]
+    TooFewPlayers(usize),
+    /// It would have this many games.
+    #[error("{0} games is over the limit of {MAX_GAMES}")]
+    TooManyGames(u64),
+    /// The machine failed twice while a player was being loaded.
+    #[error(
+        "nothing was played, since {player} could not be tried, through no fault of its own: {cause}"
+    )]
+    NotTried {
+        /// The player's name.
+        player: String,
+        /// What failed.
+        cause: Box<dyn std::error::Error + Send + Sync>,
+    },
+}
+
 /// The games of a tournament.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Tournament<G: Game> {
     /// Who plays whom.
     pub format: Format,
@@ -56,14 +84,11 @@ pub struct Tournament<G: Game> {
     pub limits: Limits,
     setup: G::Setup,
     turns: u32,
-    repeat: Option<RepeatCommand>,
+    repeat: RepeatCommand,
 }
 
 impl<G: Game> Tournament<G> {
     /// A tournament from seed 1: solo if the game allows that, and otherwise a round robin.
-    ///
-    /// # Errors
-    /// If there can be no such games.
     pub fn new(map: Option<&str>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
         let format = if G::INFO.plays_solo { Format::Solo } else { Format::RoundRobin };
         let mut setup = G::Setup::default();
@@ -71,16 +96,12 @@ impl<G: Game> Tournament<G> {
             setup = setup.with_map(&G::Setup::find_map(Path::new(word), Path::new(""))?)?;
         }
         let setup = setup.with_turns(turns)?;
-        let repeat = Some(RepeatCommand { map: map.map(str::to_owned), turns });
+        let repeat = RepeatCommand { map: map.map(str::to_owned), turns };
         Ok(Self { format, seed: Seed(1), seeds, limits: Limits::default(), setup, turns, repeat })
     }
 
     /// Plays whatever has no result in the run's folder yet, and writes the leaderboard. `progress`
     /// is called with the number of batches of games done and the total.
-    ///
-    /// # Errors
-    /// If the players do not fit the format, Soar or the machine fails while they are tried, or the
-    /// folder cannot be written or has results of other settings or of another class.
     pub fn play(
         &self,
         host: &WorkerPool,
@@ -97,38 +118,40 @@ impl<G: Game> Tournament<G> {
         give_unique_names(&mut contestants);
         // An instructor's own players may meet every class, so they do not show which class it is.
         let has_class = contestants.iter().any(Contestant::is_submission);
-        let extras =
-            contestants.iter().filter(|it| it.is_built_in() || has_class && !it.is_submission());
-        let extras: Vec<_> = extras.map(|it| it.name.clone()).collect();
+        let is_extra = |contestant: &&Contestant<G>| {
+            contestant.is_built_in() || (has_class && !contestant.is_submission())
+        };
+        let extras: Vec<_> =
+            contestants.iter().filter(is_extra).map(|extra| extra.name.clone()).collect();
         let (present, absentees) = admit(host, run.jobs, &job, contestants)?;
 
-        let names: Vec<_> = present.iter().map(|it| it.name.as_str()).collect();
+        let names: Vec<_> = present.iter().map(|player| player.name.as_str()).collect();
         let batches = schedule(self.format, &names, self.seed, self.seeds.get());
         let settings = self.settings(job.limits, soar);
-        let (settings_digest, digests): (_, Vec<_>) =
-            (digest_of(&settings), present.iter().map(Contestant::digest).collect());
-        let record = |Batch { table, rounds }: &Batch| {
-            let agents = table.iter().filter(|&&it| present[it].needs_soar()).count();
-            let table: Vec<_> = table.iter().map(|&it| (names[it], &digests[it])).collect();
-            let name = digest_of(&(&settings_digest, table, rounds));
-            if agents > 1 { digest_of(&(name, ISOLATED)) } else { name }
+        let records = record_names(&settings, &present, &batches);
+        let plan = TournamentPlan {
+            game: G::INFO.name.to_owned(),
+            format: self.format,
+            rounds: self.seeds.get(),
+            players: present
+                .iter()
+                .map(|player| (player.name.clone(), player.id.clone()))
+                .collect(),
+            absentees,
         };
-        let players = present.iter().map(|it| (it.name.clone(), it.id.clone())).collect();
-        let (game, format, rounds) = (G::INFO.name.to_owned(), self.format, self.seeds.get());
-        let plan = Plan { game, format, rounds, players, absentees };
-        let manifest = Manifest::new(settings, plan, batches.iter().map(record).collect());
+        let manifest = Manifest::new(settings, plan, records);
 
-        let is_same_class = |earlier: &Manifest<Plan>| {
+        let is_same_class = |earlier: &Manifest<TournamentPlan>| {
             let mut entrants = earlier.plan.entrants();
             entrants.retain(|name| !extras.contains(name));
             check_same_class(&run.out, &entrants, &manifest.plan)
         };
         let folder =
             Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
-        let runner = BatchRunner::new(&job, &present, self.repeat.as_ref());
+        let runner = BatchRunner::new(&job, &present, &self.repeat);
         let work =
             |worker: &mut WorkerHandle<G>, index: usize| runner.play(worker, &batches[index]);
-        let mut done = folder.run_pending((host, run), &manifest.records, work, progress)?;
+        let mut done = folder.run_pending(host, run, &manifest.records, work, progress)?;
         if run.shard.is_none() {
             done.results = Some(publish(&folder, &manifest)?);
         }
@@ -136,18 +159,18 @@ impl<G: Game> Tournament<G> {
     }
 
     fn check(&self, players: usize) -> Result<(), Error> {
-        let (seats, most) = (self.format.seats(), G::INFO.max_seats.min(Format::MAX_TABLE));
+        let seats = self.format.seats();
+        let most = G::INFO.max_seats.min(Format::MAX_TABLE);
         let least = if self.format == Format::Solo { G::INFO.min_seats } else { 2 };
         let tables_each =
             if self.format == Format::RoundRobin { players.saturating_sub(1) } else { 1 };
         let games = (players as u64 * tables_each as u64).saturating_mul(self.seeds.get().into());
         if !(least..=most).contains(&seats) {
-            let (name, format) = (G::INFO.name, self.format);
-            return Err(Error::Request(format!("{name} cannot be played as {format}")));
+            return Err(TournamentError::Format { game: G::INFO.name, format: self.format }.into());
         } else if players < least {
-            return Err(Error::Request(format!("this needs at least {least} players")));
+            return Err(TournamentError::TooFewPlayers(least).into());
         } else if games > MAX_GAMES {
-            return Err(Error::Request(format!("{games} games is over the limit of {MAX_GAMES}")));
+            return Err(TournamentError::TooManyGames(games).into());
         }
         let mut game = G::start(&self.setup, self.seed).map_err(PlayError::from)?;
         for _ in 0..seats.min(players) {
@@ -169,4 +192,22 @@ impl<G: Game> Tournament<G> {
         ];
         settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }
+}
+
+/// The name of each batch's record, which changes with the settings and with its players.
+fn record_names<G: Game>(
+    settings: &Settings,
+    players: &[Contestant<G>],
+    batches: &[Batch],
+) -> Vec<String> {
+    let settings = digest_of(settings);
+    let digests: Vec<_> = players.iter().map(Contestant::digest).collect();
+    let record_name = |Batch { table, rounds }: &Batch| {
+        let agents = table.iter().filter(|&&player| players[player].needs_soar()).count();
+        let table: Vec<_> =
+            table.iter().map(|&player| (&players[player].name, &digests[player])).collect();
+        let name = digest_of(&(&settings, table, rounds));
+        if agents > 1 { digest_of(&(name, ISOLATED)) } else { name }
+    };
+    batches.iter().map(record_name).collect()
 }

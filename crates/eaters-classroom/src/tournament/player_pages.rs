@@ -6,7 +6,7 @@ use minijinja::{Value, context};
 
 use super::{
     leaderboard::Leaderboard,
-    record::{BatchResult, GameResult, Loss, Plan, SeatResult},
+    record::{BatchResult, GameResult, Loss, SeatResult, TournamentPlan},
     schedule::Format,
 };
 use crate::{
@@ -28,7 +28,7 @@ pub(super) struct KeptLoss<'a> {
 /// Writes the pages, and gives their paths within the folder in the order of the leaderboard.
 pub(super) fn write(
     folder: &Folder,
-    manifest: &Manifest<Plan>,
+    manifest: &Manifest<TournamentPlan>,
     board: &Leaderboard,
     games: &[GameResult],
     losses: &[KeptLoss<'_>],

@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use super::{
     leaderboard::{Leaderboard, Tally},
     player_pages::{self, KeptLoss},
-    record::{BatchResult, GameResult, Plan},
+    record::{BatchResult, GameResult, TournamentPlan},
     schedule::Format,
     statistics::Estimate,
 };
@@ -21,7 +21,10 @@ use crate::{
 /// The page plays the games of this many of the best tables.
 const MAX_REPLAYS: usize = 6;
 
-pub(crate) fn publish(folder: &Folder, manifest: &Manifest<Plan>) -> Result<Leaderboard, Error> {
+pub(crate) fn publish(
+    folder: &Folder,
+    manifest: &Manifest<TournamentPlan>,
+) -> Result<Leaderboard, Error> {
     let mut tally = Tally::new(&manifest.plan);
     let mut games = Vec::new();
     let mut recorded = Vec::new();

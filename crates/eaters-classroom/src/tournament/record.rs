@@ -7,24 +7,26 @@ use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Format;
-use crate::{folder, folder::Work};
+use crate::folder::Plan;
 
+/// Who plays whom.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct TournamentPlan {
     pub(super) game: String,
     pub(super) format: Format,
     pub(super) rounds: u32,
-    /// Each one's name and ID.
+    /// The name and ID of each player.
     pub(super) players: Vec<(String, Option<String>)>,
     pub(super) absentees: Vec<Absentee>,
 }
 
-impl folder::Plan for Plan {
+impl Plan for TournamentPlan {
     type Work = BatchResult;
 
     fn entrants(&self) -> Vec<String> {
         let present = self.players.iter().map(|(name, id)| (name, id));
-        let all = present.chain(self.absentees.iter().map(|it| (&it.name, &it.id)));
+        let all =
+            present.chain(self.absentees.iter().map(|absentee| (&absentee.name, &absentee.id)));
         all.map(|(name, id)| id.as_ref().map_or(name.clone(), |id| format!("{name} {id}")))
             .collect()
     }
@@ -32,7 +34,6 @@ impl folder::Plan for Plan {
 
 /// A contestant that could not be loaded, and so is in nobody's games.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Absentee {
     /// Its name.
     pub name: String,
@@ -45,17 +46,17 @@ pub struct Absentee {
 /// The results of one batch.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BatchResult {
-    pub(super) games: Vec<GameResult>,
+    pub(crate) games: Vec<GameResult>,
     /// Why each game that is missing could not be played.
     pub(super) missing: Vec<String>,
-    /// Of its first game.
+    /// The replay of its first game.
     pub(super) replay: Option<String>,
-    /// Of the other games among the losses, by their indices.
+    /// The replays of the other games among the losses, by their indices. Format 1 has none.
     #[serde(default)]
     pub(super) other_replays: BTreeMap<usize, String>,
-    /// At most one for each player.
+    /// There is at most one for each player. Format 1 has none.
     #[serde(default)]
-    pub(super) losses: Vec<Loss>,
+    pub(crate) losses: Vec<Loss>,
 }
 
 impl BatchResult {
@@ -64,26 +65,12 @@ impl BatchResult {
     }
 }
 
-impl Work for BatchResult {
-    fn is_consistent(&self) -> bool {
-        self.losses.iter().all(|loss| loss.game < self.games.len())
-    }
-
-    /// A crash with no problem is that of a player whose files could not be loaded.
-    fn may_blame_wrongly(&self) -> bool {
-        let mut seats = self.games.iter().flat_map(|game| &game.seats);
-        seats.any(|it| {
-            matches!((it.status, it.problem), (Status::TimedOut, _) | (Status::Crashed, None))
-        })
-    }
-}
-
 /// What a player's page tells of a game that it lost, or of its worst if it played alone.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Loss {
+pub(crate) struct Loss {
     pub(super) player: String,
     /// An index into the batch's games.
-    pub(super) game: usize,
+    pub(crate) game: usize,
     pub(super) diagnosis: Option<String>,
     pub(super) wall_bumps: u32,
     pub(super) idle_turns: u32,
@@ -91,12 +78,12 @@ pub(super) struct Loss {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct GameResult {
+pub(crate) struct GameResult {
     pub(super) round: u32,
     pub(super) seed: Seed,
     pub(super) turns: u32,
     pub(super) end: End,
-    pub(super) seats: Vec<SeatResult>,
+    pub(crate) seats: Vec<SeatResult>,
 }
 
 impl GameResult {
@@ -106,12 +93,12 @@ impl GameResult {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct SeatResult {
+pub(crate) struct SeatResult {
     pub(super) player: String,
     pub(super) score: i64,
-    pub(super) status: Status,
+    pub(crate) status: Status,
     /// What stopped it, if anything did.
-    pub(super) problem: Option<Problem>,
+    pub(crate) problem: Option<Problem>,
 }
 
 impl SeatResult {

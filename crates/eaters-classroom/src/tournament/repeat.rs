@@ -1,8 +1,7 @@
 //! The command that plays one game of a tournament again.
 
-use eaters_arena::{Job, process::Limits};
+use eaters_arena::{GameName, Job, process::Limits};
 use eaters_game::Game;
-
 use eaters_wording::shell::command_line;
 
 /// What every game of a tournament has on its command line.
@@ -17,27 +16,30 @@ impl RepeatCommand {
     pub(super) fn of<G: Game>(&self, job: &Job<G>, players: &[String]) -> String {
         let mut words = vec!["eaters".to_owned(), "run".to_owned(), "--isolate".to_owned()];
         // A file whose name starts with a dash would be taken for a flag.
-        let player = |it: &String| if it.starts_with('-') { format!("./{it}") } else { it.clone() };
-        words.extend(players.iter().map(player));
-        let Limits { game: time, memory_mib, .. } = job.limits;
-        let turn =
-            if job.reduced_limit.is_empty() { job.limits.turn } else { job.limits.reduced_turn() };
-        let is_default_game = G::INFO.name == eaters_arena::GameName::default().as_str();
-        let flags = [
-            ("--game", (!is_default_game).then(|| G::INFO.name.to_owned())),
-            ("--map", self.map.clone()),
-            ("--seed", Some(G::INFO.seed_text(job.seed))),
-            ("--turns", Some(self.turns.to_string())),
-            ("--timeout", time.map(|time| time.as_secs_f64().to_string())),
-            ("--turn-timeout", (Some(turn) < time).then(|| turn.as_secs_f64().to_string())),
-            (
-                "--memory",
-                (memory_mib != Limits::default().memory_mib).then(|| memory_mib.to_string()),
-            ),
-        ];
-        words.extend(
-            flags.into_iter().filter_map(|(flag, it)| Some([flag.to_owned(), it?])).flatten(),
-        );
+        words.extend(players.iter().map(|player| {
+            if player.starts_with('-') { format!("./{player}") } else { player.clone() }
+        }));
+        let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
+        if G::INFO.name != GameName::default().as_str() {
+            add("--game", G::INFO.name.to_owned());
+        }
+        if let Some(map) = &self.map {
+            add("--map", map.clone());
+        }
+        add("--seed", G::INFO.seed_text(job.seed));
+        add("--turns", self.turns.to_string());
+        let limits = job.limits;
+        if let Some(time) = limits.game {
+            add("--timeout", time.as_secs_f64().to_string());
+            let turn =
+                if job.reduced_limit.is_empty() { limits.turn } else { limits.reduced_turn() };
+            if turn < time {
+                add("--turn-timeout", turn.as_secs_f64().to_string());
+            }
+        }
+        if limits.memory_mib != Limits::default().memory_mib {
+            add("--memory", limits.memory_mib.to_string());
+        }
         command_line(&words.iter().map(String::as_str).collect::<Vec<_>>())
     }
 }
