@@ -139,7 +139,7 @@ fn every_student_has_one_row() {
 #[test]
 fn a_source_that_misses_its_file_is_explained() {
     let desk = desk_with(&[
-        ("a/eater.soar", b"source C:/Users/jo/moves.soar"),
+        ("a/eater.soar", b"source lib/moves.soar"),
         ("a/moves.soar", NEW.as_bytes()),
         ("b/eater.soar", b"source moves.soar"),
         ("b/moves.soar.txt", NEW.as_bytes()),
@@ -148,12 +148,13 @@ fn a_source_that_misses_its_file_is_explained() {
     assert_eq!(gradebook(&desk, &["status", "entry"]), ["did-not-load|eater.soar"; 2]);
     let notes = gradebook(&desk, &["note"]);
     let note = notes[0].replace('\\', "/");
-    assert!(
-        note.contains("C:/Users/jo/moves.soar") && note.contains("has it as moves.soar"),
-        "{note}"
-    );
+    assert!(note.contains("lib/moves.soar") && note.contains("has it as moves.soar"), "{note}");
     assert!(notes[1].contains("has moves.soar.txt: rename that to moves.soar"), "{notes:?}");
     desk.eaters("test s.toml --agent in/b", &[]).exits(1).prints("rename that to moves.soar");
+
+    // A full path works on its author's machine, and so it does here.
+    desk.write("in/a/eater.soar", "source C:/Users/jo/moves.soar");
+    desk.eaters("test s.toml --case west --agent in/a", &[]).exits(0);
 }
 
 #[test]
