@@ -59,10 +59,10 @@ impl Distances {
             }
             let jumped = rings[ring(distance.wrapping_sub(self.jump))].spread(2);
             let reached = (rings[ring(distance - 1)].spread(1) | jumped) & left;
-            for spot in reached.spots() {
+            reached.visit(|spot| {
                 row[usize::from(spot)] = distance;
                 furthest = distance;
-            }
+            });
             rings[ring(distance)] = reached;
             left = left - reached;
         }

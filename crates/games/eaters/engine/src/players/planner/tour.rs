@@ -34,15 +34,13 @@ impl Tour {
     /// Starts from `here` and visits whichever of `wanted` can be reached, in the old order if it can.
     pub(super) fn revise(&mut self, here: Spot, wanted: Cells) {
         let mut missing = Cells::NONE;
-        for spot in wanted.spots() {
-            missing.set(spot, self.distances.between(here, spot) != UNREACHABLE);
-        }
+        wanted.visit(|spot| missing.set(spot, self.distances.between(here, spot) != UNREACHABLE));
         self.stops.retain(|&stop| missing.holds(stop));
         self.stops.insert(0, here);
         for &stop in &self.stops {
             missing.set(stop, false);
         }
-        for spot in missing.spots() {
+        missing.visit(|spot| {
             let last = self.stops.len();
             self.stops.push(spot);
             let best = (0..last).min_by_key(|&before| {
@@ -50,7 +48,7 @@ impl Tour {
                 self.leg(before, last) + self.leg(last, after) - self.leg(before, after)
             });
             self.stops[best.unwrap_or(0) + 1..].rotate_right(1);
-        }
+        });
     }
 
     /// Tries random changes, and keeps each that makes the tour no longer.
