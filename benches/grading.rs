@@ -24,9 +24,10 @@ const TRIES: usize = 3;
 const SHORT: &str = "[[case]]\nname = 'a'\nboard = '#@nnb#'\nturns = 3\nexpect.min_score = 20";
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let part = |name: &str, measure: fn(&Path)| {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+        if wanted.is_empty() || wanted.iter().any(|part| part == name) {
             let desk = tempfile::tempdir().unwrap();
             fs::write(desk.path().join("lab.toml"), class::SCENARIO).unwrap();
             measure(desk.path());
@@ -72,7 +73,9 @@ fn side_by_side(desk: &Path, scripts: [&str; 2]) -> [Cost; 2] {
 }
 
 fn working_class(folder: &Path, size: usize) {
-    (0..size).for_each(|n| drop(class::working(folder, n)));
+    for number in 0..size {
+        class::working(folder, number);
+    }
 }
 
 fn whole_class(desk: &Path) {

@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut sensors = Sensors::new(seed.dice(Stream::Player(Color::Red)));
     while !world.is_over() && !agent.is_halted() {
-        world.views().try_for_each(|view| sensors.show(&agent, &view))?;
+        for view in world.views() {
+            sensors.show(&agent, &view)?;
+        }
         // One decision is one turn. For speed, play the turn in this callback and let Soar run on.
         kernel.run(1, |_: Event<'_>| ControlFlow::Continue(()))?;
         world.step(&[Commands::read(&agent)?.action.unwrap_or_default()]);

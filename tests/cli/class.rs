@@ -65,7 +65,7 @@ pub(crate) fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 /// A zip whose directory says that its one file has 3 GB.
 fn bomb() -> Vec<u8> {
     let mut zip = zip(&[("eater.soar", &[b'#'; 1000])]);
-    let entry = zip.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    let entry = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     zip[entry + 24..entry + 28].copy_from_slice(&3_000_000_000_u32.to_le_bytes());
     zip
 }
@@ -163,10 +163,10 @@ pub(crate) fn assert_graded(out: &Path, class: &[Pupil]) {
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut all = BTreeMap::new();
-    for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = PathBuf::from(path.file_name().unwrap());
         if path.is_dir() {
-            all.extend(files(&path).into_iter().map(|(within, it)| (name.join(within), it)));
+            all.extend(files(&path).into_iter().map(|(within, bytes)| (name.join(within), bytes)));
         } else {
             all.insert(name, fs::read(path).unwrap());
         }
@@ -181,7 +181,9 @@ pub(crate) fn assert_same(a: &Path, b: &Path) {
     assert_eq!(a.keys().collect::<Vec<_>>(), b.keys().collect::<Vec<_>>());
     for (name, contents) in &a {
         let [left, right] = [contents, &b[name]].map(|bytes| String::from_utf8_lossy(bytes));
-        left.lines().zip(right.lines()).for_each(|(a, b)| assert_eq!(a, b, "in {name:?}"));
+        for (left, right) in left.lines().zip(right.lines()) {
+            assert_eq!(left, right, "in {name:?}");
+        }
         assert!(*contents == b[name], "{name:?} differs");
     }
 }

@@ -164,7 +164,7 @@ fn the_table_and_the_figure_are_of_the_games() {
     let frozen: Vec<_> =
         games[15..].chunks(5).map(|run| (score(&run[3]) + score(&run[4])) / 2.0).collect();
     let mean = frozen.iter().sum::<f64>() / 3.0;
-    let error = (frozen.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / 2.0 / 3.0).sqrt();
+    let error = (frozen.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 2.0 / 3.0).sqrt();
     let row = &rows(&desk.path("t.csv"))[1];
     assert_eq!((&*row["setting"], &*row["runs"]), ("learning-rate=0.5", "3"));
     assert_eq!(

@@ -169,7 +169,7 @@ fn a_submission_reaches_nothing_outside_itself() {
 #[test]
 fn a_zip_that_lies_about_its_size_is_stopped_all_the_same() {
     let mut bomb = zip(&[("a.soar", &vec![0; 65 << 20])]);
-    let entry = bomb.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap();
+    let entry = bomb.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&9_u32.to_le_bytes());
     let desk = desk_with(SHORT, &[]);
     desk.write("a.zip", bomb)
@@ -206,10 +206,12 @@ fn the_first_format_of_results_is_still_read() {
 fn gnu_parallel_spreads_the_work_as_the_manual_says() {
     let manual = fs::read_to_string(repository("docs/teaching.md")).unwrap();
     let lines: Vec<_> =
-        manual.lines().skip_while(|it| !it.starts_with("parallel ")).take(2).collect();
+        manual.lines().skip_while(|line| !line.starts_with("parallel ")).take(2).collect();
     let desk = desk_with(SHORT, &[]);
     desk.write("lab.toml", SHORT);
-    (0..9).for_each(|n| drop(class::working(&desk.path("submissions"), n)));
+    for number in 0..9 {
+        class::working(&desk.path("submissions"), number);
+    }
     let bin = std::path::Path::new(env!("CARGO_BIN_EXE_eaters")).parent().unwrap();
     let mut shell = Command::new("sh");
     shell.args(["-ec", &format!("PATH=$0:$PATH\n{}", lines.join("\n"))]).arg(bin);

@@ -12,7 +12,7 @@ fn the_starter_passes_the_steps_of_its_workflow() {
     desk.eaters("new p", &[]).exits(0);
     let workflow = desk.read(WORKFLOW);
     let steps: Vec<_> =
-        workflow.lines().filter_map(|it| it.trim().strip_prefix("eaters ")).collect();
+        workflow.lines().filter_map(|line| line.trim().strip_prefix("eaters ")).collect();
     assert_eq!(steps.len(), 2);
     for step in steps {
         let output = desk.command(step.split(' ')).current_dir(desk.path("p")).output().unwrap();

@@ -31,7 +31,7 @@ fn a_batch_plays_each_seed_from_both_seats_and_reports_by_argument() {
     let desk = Desk::new();
     let batch = desk.eaters("pacs play greedy random --seed -1 --games 2 --json", &[]).exits(0);
     let games = batch.json_lines();
-    let seats: Vec<_> = games.iter().map(|it| json!([it["seed"], it["swapped"]])).collect();
+    let seats: Vec<_> = games.iter().map(|game| json!([game["seed"], game["swapped"]])).collect();
     assert_eq!(json!(seats), json!([[-1, false], [-1, true], [0, false], [0, true]]));
     for game in &games {
         assert_eq!(game["winner"], 0);

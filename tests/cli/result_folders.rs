@@ -26,8 +26,9 @@ fn record_files(desk: &Desk, folder: &str) -> Vec<PathBuf> {
 
 /// Changes the first record that holds `old`.
 fn edit_record(desk: &Desk, folder: &str, old: &str, new: &str) {
-    let mut texts =
-        record_files(desk, folder).into_iter().map(|it| (fs::read_to_string(&it).unwrap(), it));
+    let mut texts = record_files(desk, folder)
+        .into_iter()
+        .map(|path| (fs::read_to_string(&path).unwrap(), path));
     let (text, path) = texts.find(|(text, _)| text.contains(old)).unwrap();
     fs::write(path, text.replacen(old, new, 1)).unwrap();
 }
@@ -104,7 +105,7 @@ fn the_first_versions_time_outs_are_merged_as_they_were_but_played_again_by_a_re
     let statuses = || {
         rows(&desk.path("out/gradebook.csv"))
             .iter()
-            .map(|it| it["status"].clone())
+            .map(|entry| entry["status"].clone())
             .collect::<Vec<_>>()
     };
     assert_eq!(statuses(), ["passed", "timed-out"]);
@@ -182,7 +183,7 @@ mod signals {
 
     fn workers(desk: &Desk) -> Vec<u32> {
         let is_worker = |id: &u32| {
-            fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|it| it.ends_with(b"worker\0"))
+            fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.ends_with(b"worker\0"))
         };
         desk.process_ids().into_iter().filter(is_worker).collect()
     }

@@ -49,7 +49,8 @@ fn the_seed_fixes_soars_own_choices() {
     desk.write("map.txt", ".......\n.......\n...@...\n.......\n.......");
     desk.write("a.soar", format!("source {{{}}}\ndecide srand 1", fixture("walker")));
     let games = desk.eaters("run a.soar --map map.txt --turns 30 --seed 0 --games 6 --json", &[]);
-    let mut ends: Vec<_> = games.json_lines().iter().map(|it| it["eaters"].to_string()).collect();
+    let mut ends: Vec<_> =
+        games.json_lines().iter().map(|game| game["eaters"].to_string()).collect();
     ends.dedup();
     assert!(ends.len() > 1, "a file's own seed made every game the same");
 }
@@ -69,7 +70,8 @@ fn exactly_the_turns_asked_for_are_played_and_each_has_a_move() {
 fn eaters_are_named_by_colour_unless_named() {
     let line = "run random random random random random random random --seed 1 --turns 1 --json";
     let game = Desk::new().eaters(line, &["--name", "Zoë \"Z\""]).exits(0).json();
-    let names: Vec<_> = game["eaters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    let names: Vec<_> =
+        game["eaters"].as_array().unwrap().iter().map(|eater| &eater["name"]).collect();
     assert_eq!(names, ["Zoë \"Z\"", "blue", "yellow", "green", "purple", "black", "orange"]);
 }
 
@@ -102,7 +104,7 @@ fn the_summary_is_that_of_the_games() {
     let desk = Desk::new();
     let games = desk.eaters("run random --seed 1 --games 9 --turns 50 --json", &[]).json_lines();
     let scores: Vec<_> =
-        games.iter().map(|it| it["eaters"][0]["score"].as_f64().unwrap()).collect();
+        games.iter().map(|game| game["eaters"][0]["score"].as_f64().unwrap()).collect();
     let mean = scores.iter().sum::<f64>() / 9.0;
     let sd = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 8.0).sqrt();
     desk.eaters("run random --seed 1 --games 9 --turns 50", &[])

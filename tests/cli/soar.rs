@@ -29,7 +29,11 @@ fn offline_the_fix_is_given_and_built_in_players_still_play() {
 fn an_index_that_does_not_answer_is_named() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let index = format!("http://{}/simple", listener.local_addr().unwrap());
-    std::thread::spawn(move || listener.incoming().for_each(drop));
+    std::thread::spawn(move || {
+        for connection in listener.incoming() {
+            drop(connection);
+        }
+    });
     let ran = without_soar(&Desk::new(), "run --seed 1", &[("EATERS_SOAR_INDEX", &index)]);
     ran.exits(2).says(&index).says("--from");
 }

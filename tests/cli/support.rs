@@ -119,7 +119,11 @@ impl Desk {
     #[cfg(target_os = "linux")]
     pub(crate) fn workers_at_work(&self) -> usize {
         let folders = fs::read_dir(self.scratch.path()).unwrap().flatten();
-        folders.filter(|it| fs::read_dir(it.path()).is_ok_and(|mut it| it.next().is_some())).count()
+        folders
+            .filter(|folder| {
+                fs::read_dir(folder.path()).is_ok_and(|mut files| files.next().is_some())
+            })
+            .count()
     }
 
     /// How many living processes were started from this desk, or by those that were.
@@ -132,7 +136,7 @@ impl Desk {
     pub(crate) fn process_ids(&self) -> Vec<u32> {
         let mark = format!("TMPDIR={}\0", self.scratch.path().display());
         let ids = fs::read_dir("/proc").unwrap().flatten();
-        let ids = ids.filter_map(|it| it.file_name().to_str()?.parse().ok());
+        let ids = ids.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
         let is_marked = |id: &u32| {
             let environment = fs::read(format!("/proc/{id}/environ")).unwrap_or_default();
             String::from_utf8_lossy(&environment).contains(&mark)

@@ -12,7 +12,12 @@ fn corridors(agents: &[&str], flags: &str) -> Value {
     let line = format!("run --map map.txt --seed 1 --turns 8 --json --record game.jsonl {flags}");
     let game = desk.eaters(&line, agents).exits(0).json();
     desk.eaters("replay game.jsonl --verify", &[]).exits(0);
-    game["eaters"].as_array().unwrap().iter().map(|it| json!([it["x"], it["idle_turns"]])).collect()
+    game["eaters"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|eater| json!([eater["x"], eater["idle_turns"]]))
+        .collect()
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn board(desk: &Desk) -> Value {
 }
 
 fn column(list: &Value, key: &str) -> Value {
-    list.as_array().unwrap().iter().map(|it| it[key].clone()).collect()
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn solo_games_are_those_of_eaters_run() {
         .prints("wanderer is better than random");
     let games = desk.eaters("run wanderer --json", &flags).json_lines();
     let scores: Vec<_> =
-        games.iter().map(|it| it["eaters"][0]["score"].as_f64().unwrap()).collect();
+        games.iter().map(|game| game["eaters"][0]["score"].as_f64().unwrap()).collect();
     let mean = scores.iter().sum::<f64>() / 12.0;
     let variance = scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 11.0;
 
@@ -84,7 +84,7 @@ fn the_one_that_hangs_crashes_or_does_not_load_is_blamed() {
     desk.eaters(&format!("tournament in {flags} out"), &[]).exits(0).says("typo did not load");
     let board = board(&desk);
     let player = |name: &str| {
-        board["players"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()
+        board["players"].as_array().unwrap().iter().find(|player| player["name"] == name).unwrap()
     };
     assert_eq!(player("<b>=good")["troubles"], json!({}));
     assert_eq!(player("<b>=good")["wins"]["mean"], 1.0);
@@ -210,7 +210,7 @@ fn every_player_sees_a_loss_with_its_diagnosis_and_a_command_that_repeats_it() {
             let command = page.split("<pre>eaters ").nth(1).unwrap().split('<').next().unwrap();
             let game = desk.eaters(command, &["--json"]).json();
             let shown = page.split("<p>").nth(1).unwrap().split("<b>").skip(1);
-            let shown = shown.map(|it| it.split('<').next().unwrap().parse::<i64>().unwrap());
+            let shown = shown.map(|text| text.split('<').next().unwrap().parse::<i64>().unwrap());
             let seats = game["eaters"].as_array().unwrap();
             let shown: Vec<_> = shown.take(seats.len()).collect();
             assert_eq!(column(&game["eaters"], "score"), json!(shown), "{command}");
@@ -220,7 +220,7 @@ fn every_player_sees_a_loss_with_its_diagnosis_and_a_command_that_repeats_it() {
             let mut own =
                 games.iter().filter(is_it).map(|row| row["score"].parse::<i64>().unwrap());
             assert!(own.any(|own| shown.contains(&own)
-                && (seats.len() == 1 || shown.iter().any(|&it| it > own))));
+                && (seats.len() == 1 || shown.iter().any(|&score| score > own))));
         }
     }
 }

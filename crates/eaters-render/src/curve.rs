@@ -152,7 +152,8 @@ impl LearningCurve {
             let name = fit(name, 60);
             let width = 64.0 + 7.5 * name.width() as f64;
             if x + width > WIDTH && x > LEFT {
-                (x, y) = (LEFT, y + 22.0);
+                x = LEFT;
+                y += 22.0;
             }
             draw!(svg, r#"<path d="M{x} {}h32" {}/>"#, y - 4.0, stroke(index));
             svg.text(x + 40.0, y, "", &name);

@@ -176,7 +176,7 @@ fn games_of_the_official_referee_come_out_the_same_with_the_same_input() {
     let games: Vec<_> = recorded.split_inclusive(|line| line.contains(r#""kind":"end""#)).collect();
     // With these come a draw, time-outs, both players out, and a player who is out but wins.
     for number in (0..150).step_by(10).chain([3, 5, 31, 76, 78, 141, 148]) {
-        let lines: Vec<Value> = games[number].iter().map(|it| it.parse().unwrap()).collect();
+        let lines: Vec<Value> = games[number].iter().map(|line| line.parse().unwrap()).collect();
         let [start, turns @ .., end] = &lines[..] else { panic!("game {number} is empty") };
         let text = |field: &str, seat: usize, end: &str| -> String {
             let texts = turns.iter().filter_map(|turn| turn[field][seat].as_str());

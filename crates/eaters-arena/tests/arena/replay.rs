@@ -77,8 +77,9 @@ fn no_changed_byte_goes_unnoticed() {
     recorder.record(&Entry::End(game.outcome().unwrap().ending())).unwrap();
 
     let saved = recorder.into_inner();
-    let verifies =
-        |bytes: &[u8]| Playback::<Eaters>::open(bytes).is_ok_and(|mut it| it.verify().is_ok());
+    let verifies = |bytes: &[u8]| {
+        Playback::<Eaters>::open(bytes).is_ok_and(|mut playback| playback.verify().is_ok())
+    };
     assert!(verifies(&saved));
     for index in 0..saved.len() - 1 {
         let mut edited = saved.clone();

@@ -16,7 +16,7 @@ fn a_maze_is_cropped_to_the_terminal_and_keeps_a_pac_in_view() {
         let names = ["a name that is far too long for a caption", "\u{1b}[2J"];
         let text =
             game_text(&Game::from_seed(seed), names, None, Terminal::PLAIN.with_size(40, 12));
-        assert!(text.lines().count() <= 12 && text.lines().all(|it| it.chars().count() <= 40));
+        assert!(text.lines().count() <= 12 && text.lines().all(|line| line.chars().count() <= 40));
         assert!(text.contains("0r") && text.contains("part of") && !text.contains('\u{1b}'));
     }
 }
