@@ -96,7 +96,7 @@ export const tests = {
     const whole = await lab.picture("#board");
     await lab.press("Zoom in");
     await page.keyboard.press("z");
-    const { pieces } = (await lab.view()).scene;
+    const { pieces } = (await lab.view()).frame;
     for (const [seat, name] of ["red", "blue"].entries()) {
       await lab.choose(name);
       const [[left, top], [right, bottom]] = await corners();

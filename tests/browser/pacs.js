@@ -77,12 +77,12 @@ export const tests = {
 
     let nearlySure = 0;
     for (let turn = 0, last = await lab.turn(); turn <= last; turn++) {
-      const { stage, scene, belief } = await lab.call("view", { turn, believer: 0 });
+      const { layout, frame, belief } = await lab.call("view", { turn, believer: 0 });
       const marksOf = (seat) =>
-        scene.pieces.filter((piece) => piece.seat === seat).map((piece) => piece.mark);
+        frame.pieces.filter((piece) => piece.seat === seat).map((piece) => piece.mark);
       assert.deepEqual([0, 1].map(marksOf).join(" "), "0,1 0,1");
       for (const [x, y, percent] of belief.pellets) {
-        const isThere = ".*".includes(scene.cells[y * stage.width + x]);
+        const isThere = ".*".includes(frame.cells[y * layout.width + x]);
         assert.ok(isThere || percent < 100, `(${x}, ${y}) after turn ${turn}`);
         nearlySure += percent === 99;
       }

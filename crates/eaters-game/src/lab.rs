@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use soar_sml::{Agent, Identifier};
 
 use crate::{
-    drawing::{Draw, Stage},
+    drawing::{BoardLayout, Draw},
     game::{Game, Seat},
 };
 
@@ -15,7 +15,7 @@ pub trait LabSupport: Draw {
     fn fix_choices(&self, _options: &mut Self::StartOptions) {}
 
     /// How the letters of a drawn map look, if the page can edit one.
-    fn palette() -> Option<Stage> {
+    fn palette() -> Option<BoardLayout> {
         None
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use eaters_game::{
     Ending, Seat, Status,
-    drawing::{Scene, Series, Stage},
+    drawing::{BoardLayout, Frame, Series},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -45,8 +45,8 @@ pub(crate) struct Facts {
     pub(crate) open_seats: bool,
     pub(crate) max_seats: usize,
     pub(crate) maps: Vec<(&'static str, &'static str)>,
-    #[cfg_attr(test, ts(type = "Stage | null"))]
-    pub(crate) palette: Option<Stage>,
+    #[cfg_attr(test, ts(type = "BoardLayout | null"))]
+    pub(crate) palette: Option<BoardLayout>,
     pub(crate) examples: Vec<&'static str>,
     pub(crate) built_in: Vec<&'static str>,
 }
@@ -60,10 +60,10 @@ pub(crate) struct View {
     pub(crate) game_id: u64,
     /// The name of the replay on show.
     pub(crate) replay: Option<String>,
-    #[cfg_attr(test, ts(type = "Stage"))]
-    pub(crate) stage: Stage,
-    #[cfg_attr(test, ts(type = "Scene"))]
-    pub(crate) scene: Scene,
+    #[cfg_attr(test, ts(type = "BoardLayout"))]
+    pub(crate) layout: BoardLayout,
+    #[cfg_attr(test, ts(type = "Frame"))]
+    pub(crate) frame: Frame,
     /// What the chosen player senses, or what the game's tracker works out for it.
     #[cfg_attr(test, ts(type = "unknown"))]
     pub(crate) belief: Option<Value>,
@@ -456,7 +456,7 @@ pub(crate) struct Matches {
 fn the_page_has_the_current_types() {
     let config = ts_rs::Config::new().with_large_int("number");
     let mut text = "// Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.\n".to_owned();
-    text += "import { Ending, Scene, Series, Stage, Status } from \"./scene.js\";\n";
+    text += "import { Ending, Frame, Series, BoardLayout, Status } from \"./frame.js\";\n";
     let view = [View::decl, Settings::decl, WorkerDeath::decl, PlayerCondition::decl, Note::decl];
     let present = [Present::decl, Seated::decl, Work::decl];
     let trace = [Excerpt::decl, Passage::decl, Origin::decl];

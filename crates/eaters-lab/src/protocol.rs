@@ -133,7 +133,7 @@ impl Fingerprint {
         let labels = vec![String::new(); game.seats()];
         let mut hasher = DefaultHasher::new();
         game.to_string().hash(&mut hasher);
-        serde_json::json!(eaters_game::drawing::scene(game, &labels, &[])).hash(&mut hasher);
+        serde_json::json!(eaters_game::drawing::frame(game, &labels, &[])).hash(&mut hasher);
         Self(hasher.finish())
     }
 }

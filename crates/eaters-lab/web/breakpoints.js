@@ -47,7 +47,7 @@ export const hasBreakpoint = (lab, at) =>
  * @type {(lab: Lab, at: Breakpoint, on: boolean) => Promise<void>}
  */
 export const setBreakpoint = (lab, at, on) =>
-  lab.attempt(() => call("break", { name: lab.role?.name, at, on }));
+  lab.attempt(() => call("break", { name: lab.player?.name, at, on }));
 
 /** @type {(lab: Lab, update: () => void) => Pane<string[]>} */
 export function breakpointsPane(lab, update) {

@@ -23,7 +23,7 @@ export function mountConsole(lab) {
   const execute = (line) => {
     trace.showEnd();
     if (STOP.test(line)) lab.stop();
-    else lab.send("execute", { name: lab.role?.name, line });
+    else lab.send("execute", { name: lab.player?.name, line });
   };
   watch.onchange = () => execute(`watch ${watch.value}`);
   keepHistory(command, execute);

@@ -25,7 +25,7 @@ export function mountControls(lab) {
     lab.pause();
     if (lab.turn === null) lab.seek(0);
     const tick = () => (lab.turn === null ? stop() : lab.seek(lab.turn + 1));
-    lab.player = setInterval(tick, PACES[speed.valueAsNumber]);
+    lab.replayTimer = setInterval(tick, PACES[speed.valueAsNumber]);
   };
   const stop = () => {
     lab.pause();
@@ -49,7 +49,7 @@ export function mountControls(lab) {
     if (key === "Enter") byId("board").focus({ preventScroll: true });
   };
   speed.oninput = watching.onchange = () => {
-    if (lab.player) playReplay();
+    if (lab.replayTimer) playReplay();
     const settings = { pace: PACES[speed.valueAsNumber], reloadOnSave: watching.checked };
     lab.attempt(() => call("set", settings));
   };
@@ -66,7 +66,7 @@ export function mountControls(lab) {
   let shownSettings = "";
   lab.onChange(() => {
     const { view, facts } = lab;
-    const isRunning = view.replay ? lab.player !== 0 : view.running;
+    const isRunning = view.replay ? lab.replayTimer !== 0 : view.running;
     const canPlay =
       view.replay || (lab.isLive && !view.present.isOver && view.present.players.length > 0);
     const hadFocus = document.activeElement;

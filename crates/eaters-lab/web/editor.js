@@ -12,7 +12,7 @@ import { zoomControls } from "./zoom.js";
 
 /** @import { Lab } from "./lab.js" */
 /** @import { Drawings } from "./page.js" */
-/** @import { Piece, Stage } from "./scene.js" */
+/** @import { Piece, BoardLayout } from "./frame.js" */
 /** @import { Point } from "./motion.js" */
 
 /** @typedef {{brushes: string, maxSide: number}} Letters A game's brushes, and its largest map. */
@@ -45,7 +45,7 @@ export function mountMapTools(lab, letters) {
   byId("key").after(save);
   lab.onChange(() => {
     edit.disabled = !lab.isLive;
-    save.disabled = !lab.role;
+    save.disabled = !lab.player;
   });
 }
 
@@ -79,7 +79,7 @@ class Editor {
   /**
    * @param {Lab} lab
    * @param {Letters} letters
-   * @param {Stage} palette
+   * @param {BoardLayout} palette
    * @param {Drawings} opened
    */
   constructor(lab, letters, palette, opened) {
@@ -228,7 +228,7 @@ class Editor {
   }
 }
 
-/** @type {(board: Board, palette: Stage, rows: string[]) => void} */
+/** @type {(board: Board, palette: BoardLayout, rows: string[]) => void} */
 function showSketch(board, palette, rows) {
   const cells = rows.join("");
   const width = rows[0].length;
@@ -241,11 +241,11 @@ function showSketch(board, palette, rows) {
     // A plain start leaves the facing to chance.
     tags: cells[index] === "@" ? ["unturned"] : [],
   }));
-  const stage = { ...palette, width, height: rows.length };
-  board.show(stage, { turn: 0, cells, pieces, players: [START], counts: [] });
+  const layout = { ...palette, width, height: rows.length };
+  board.show(layout, { turn: 0, cells, pieces, players: [START], counts: [] });
 }
 
-/** @type {(palette: Stage, letters: string) => HTMLElement} */
+/** @type {(palette: BoardLayout, letters: string) => HTMLElement} */
 function brushesOf({ looks }, letters) {
   /** @type {Record<string, string | undefined>} */
   const names = { "#": "wall", ".": "empty", "@": "start" };

@@ -7,7 +7,7 @@ const COLORS = ["red", "blue", "yellow", "green", "purple", "black", "orange"];
 
 /** @type {(lab: import("./lab.js").Lab, title: string) => import("./game/lab.js").EntrantForm} */
 export function colorAndName(lab, title) {
-  const taken = lab.view.scene.players.map(({ color }) => color);
+  const taken = lab.view.frame.players.map(({ color }) => color);
   const free = COLORS.filter((color) => !taken.includes(color));
   const color = element("select", {}, ...free.map((color) => new Option(color)));
   const name = element("input", { placeholder: "its colour", maxLength: 100 });

@@ -20,10 +20,10 @@ export function showFindings(lab) {
  * What it means that there are no findings. Only the rules of a live Soar agent have been checked.
  * @type {(lab: Lab) => string}
  */
-function whyNone({ view, role, condition, isPast, pastRefusal }) {
+function whyNone({ view, player, condition, isPast, pastRefusal }) {
   if (view.replay) return "A replay has no findings: it keeps only what the players did.";
-  if (role && !condition && isPast)
-    return pastRefusal ?? `Playing the game again as far as turn ${view.scene.turn}…`;
+  if (player && !condition && isPast)
+    return pastRefusal ?? `Playing the game again as far as turn ${view.frame.turn}…`;
   if (condition?.kind !== "soar") return "Only a Soar agent has rules to check.";
   if (condition.loadError) return "Its files did not load, so they have not been checked.";
   if (view.death && !isPast) return "Nothing had looked wrong before Soar stopped.";

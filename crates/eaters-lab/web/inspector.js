@@ -132,7 +132,7 @@ class Inspector {
    * @type {(at: object, time: string) => Promise<{answer?: unknown, refusal?: string}>}
    */
   async #look(at, time) {
-    const details = { name: this.#lab.role?.name, turn: time ? this.#lab.turn : null, at };
+    const details = { name: this.#lab.player?.name, turn: time ? this.#lab.turn : null, at };
     const question = time + JSON.stringify(details);
     // The past does not change, so a run need not have it asked for again.
     if (!time || this.#lastLook?.question !== question)
@@ -156,7 +156,7 @@ function obstacleTo(lab, isPast) {
   if (lab.view.death && !isPast) return "Soar has stopped. You can still look at an earlier turn.";
   // An agent's past is there even if it has left or crashed since.
   const hasPast =
-    lab.role && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";
+    lab.player && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";
   return (isPast ? hasPast : lab.hasAgent) ? null : "Choose a Soar agent to look inside it.";
 }
 

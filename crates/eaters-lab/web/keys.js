@@ -56,10 +56,10 @@ function handleKey(lab, event) {
 
   const button = BUTTONS[key.toLowerCase()];
   const field = FIELDS[key.toLowerCase()];
-  const player = /^[1-7]$/.test(key) && lab.view.scene.players[Number(key) - 1];
+  const player = /^[1-7]$/.test(key) && lab.view.frame.players[Number(key) - 1];
   const leap = { "[": -1, "]": 1 }[key];
   if (key === " " && !(target instanceof Element && target.matches("button, [type=checkbox]"))) {
-    if (!repeat) byId(lab.view.running || lab.player ? "stop" : "run").click();
+    if (!repeat) byId(lab.view.running || lab.replayTimer ? "stop" : "run").click();
   } else if (button) {
     if (!repeat || button === "step") byId(button).click();
   } else if (key.toLowerCase() === "z") zoomButton(shiftKey ? "out" : "in")?.click();

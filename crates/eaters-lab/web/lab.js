@@ -3,7 +3,7 @@
 import { call, coalesced, messageOf } from "./api.js";
 
 /** @import { Facts, PlayerCondition, Seated, View } from "./page.js" */
-/** @import { Role } from "./scene.js" */
+/** @import { PlayerView } from "./frame.js" */
 /** @import { Point } from "./motion.js" */
 
 /** After this many milliseconds without an answer, the page offers a restart. */
@@ -23,7 +23,7 @@ export class Lab {
   /** Whether Stop is waiting for Soar. */
   isStopping = false;
   /** The timer that plays an opened replay. */
-  player = 0;
+  replayTimer = 0;
   /** @type {(cell: ?Point) => void} */
   light = () => {};
   /** @type {(identifier: string) => void} Shows an object of working memory in the inspector. */
@@ -48,32 +48,32 @@ export class Lab {
   get seat() {
     return Math.max(
       0,
-      this.view.scene.players.findIndex(({ name }) => name === this.#chosen),
+      this.view.frame.players.findIndex(({ name }) => name === this.#chosen),
     );
   }
 
-  /** @returns {Role | undefined} */
-  get role() {
-    return this.view.scene.players[this.seat];
+  /** @returns {PlayerView | undefined} */
+  get player() {
+    return this.view.frame.players[this.seat];
   }
 
   /** @returns {boolean} Whether the view is of an earlier turn than the latest. */
   get isPast() {
-    return this.view.scene.turn < this.view.last;
+    return this.view.frame.turn < this.view.last;
   }
 
   /** @returns {PlayerCondition | undefined} How the chosen player is doing at the turn on show. */
   get condition() {
-    return this.view.conditions.find(({ name }) => name === this.role?.name);
+    return this.view.conditions.find(({ name }) => name === this.player?.name);
   }
 
   /** @returns {Seated | undefined} The chosen player in the live game, if it is still there. */
   get seated() {
-    const { role, view } = this;
+    const { player, view } = this;
     if (view.replay) return undefined;
     // In an earlier turn, another player may have had its name.
     return view.present.players.find(
-      ({ name, label }) => name === role?.name && label === role.label,
+      ({ name, label }) => name === player?.name && label === player.label,
     );
   }
 
@@ -133,8 +133,8 @@ export class Lab {
 
   /** @returns {void} */
   pause() {
-    clearInterval(this.player);
-    this.player = 0;
+    clearInterval(this.replayTimer);
+    this.replayTimer = 0;
   }
 
   /**

@@ -27,7 +27,7 @@ export function mountLayout({ facts, view }) {
     style.setProperty("--board", `${splitter.ariaValueNow}%`);
     sessionStorage.setItem("board", splitter.ariaValueNow);
   };
-  divide(Number(sessionStorage.getItem("board") ?? (view.stage.width > 0 ? 40 : 58)));
+  divide(Number(sessionStorage.getItem("board") ?? (view.layout.width > 0 ? 40 : 58)));
   splitter.onpointerdown = ({ pointerId }) => splitter.setPointerCapture(pointerId);
   splitter.onpointermove = ({ pointerId, clientX }) => {
     if (splitter.hasPointerCapture(pointerId)) divide((100 * clientX) / innerWidth);

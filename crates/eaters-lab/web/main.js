@@ -12,14 +12,14 @@ import { Lab } from "./lab.js";
 import { mountLayout } from "./layout.js";
 import { mountPast } from "./past.js";
 import { mountPlayers } from "./players.js";
-import { mountStage } from "./stage.js";
+import { mountBoardPane } from "./board-pane.js";
 
 const lab = new Lab(await call("facts"), await call("view"));
 for (const mount of [
   mountLayout,
   mountAlerts,
   mountControls,
-  mountStage,
+  mountBoardPane,
 
   mountPlayers,
   mountConsole,

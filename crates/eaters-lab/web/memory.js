@@ -88,8 +88,8 @@ export class MemoryPane {
 
   /** @returns {string} The game and the player whose memory is on show. */
   get #owner() {
-    const { view, role } = this.#lab;
-    return JSON.stringify([view.gameId, role?.name, role?.label]);
+    const { view, player } = this.#lab;
+    return JSON.stringify([view.gameId, player?.name, player?.label]);
   }
 
   /** @type {(row: Row) => void} */

@@ -56,7 +56,7 @@ export async function addPlayer(lab) {
     if (kind.value === "human") dialog.addEventListener("close", () => byId("board").focus());
   };
   const usual =
-    maxSeats === 1 ? "Open an agent" : `New game, with another player for ${lab.role?.name}`;
+    maxSeats === 1 ? "Open an agent" : `New game, with another player for ${lab.player?.name}`;
   const dialog = ask(
     form?.title ?? usual,
     [

@@ -1,5 +1,5 @@
 // Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.
-import { Ending, Scene, Series, Stage, Status } from "./scene.js";
+import { Ending, Frame, Series, BoardLayout, Status } from "./frame.js";
 export type View = { 
 /**
  * A number that differs from one game to the next.
@@ -8,7 +8,7 @@ gameId: number,
 /**
  * The name of the replay on show.
  */
-replay: string | null, stage: Stage, scene: Scene, 
+replay: string | null, layout: BoardLayout, frame: Frame, 
 /**
  * What the chosen player senses, or what the game's tracker works out for it.
  */
@@ -151,7 +151,7 @@ export type Matches = { rules: Array<string>, rule: string, location: string | n
  * The rule's conditions, each with the number of matches that get past it.
  */
 conditions: Array<[string, number]>, firstFailing: number | null, complete: number, };
-export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: Stage | null, examples: Array<string>, builtIn: Array<string>, };
+export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: BoardLayout | null, examples: Array<string>, builtIn: Array<string>, };
 export type Controller = "soar" | "human" | "built-in";
 export type Listing = { folder: string, 
 /**

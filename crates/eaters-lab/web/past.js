@@ -51,12 +51,12 @@ function visitTurnOnShow(lab) {
     await lab.refresh();
   };
   lab.onChange(() => {
-    const { gameId, scene, replay } = lab.view;
-    const time = lab.isPast && !replay ? `${gameId} ${scene.turn}` : "";
+    const { gameId, frame, replay } = lab.view;
+    const time = lab.isPast && !replay ? `${gameId} ${frame.turn}` : "";
     if (time === shown) return;
     shown = time;
     lab.pastRefusal = null;
     clearTimeout(timer);
-    if (time) timer = setTimeout(() => visit(scene.turn, time), REST_MS);
+    if (time) timer = setTimeout(() => visit(frame.turn, time), REST_MS);
   });
 }

@@ -17,13 +17,13 @@ export function mountPlayers(lab) {
   const sensors = new Board(byId("view", HTMLCanvasElement));
   byId("new").onclick = () => addPlayer(lab);
   byId("destroy").hidden = !lab.facts.openSeats;
-  byId("reload").onclick = () => lab.send("reload", { name: lab.role?.name });
+  byId("reload").onclick = () => lab.send("reload", { name: lab.player?.name });
   byId("clone").onclick = async () => {
-    const name = lab.role?.name;
+    const name = lab.player?.name;
     confirmLosses("Clone", await lostToNewcomer(lab), () => lab.send("clone", { name }));
   };
   byId("destroy").onclick = async () => {
-    const name = lab.role?.name ?? "";
+    const name = lab.player?.name ?? "";
     confirmLosses("Destroy", await unsavedWork(lab, [name]), () => lab.send("destroy", { name }));
   };
   for (const id of ["clone", "reload", "destroy"]) ignoreRepeats(byId(id));
@@ -31,12 +31,12 @@ export function mountPlayers(lab) {
     const shift = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!shift) return;
     event.preventDefault();
-    const next = lab.view.scene.players[lab.seat + shift];
+    const next = lab.view.frame.players[lab.seat + shift];
     if (next) lab.choose(next.name);
   };
 
   lab.onChange(() => {
-    const { stage, scene, present, debugger: relay } = lab.view;
+    const { layout, frame, present, debugger: relay } = lab.view;
     const isFull = lab.facts.openSeats && present.players.length === lab.facts.maxSeats;
     const isThere = lab.isLive && lab.seated;
     const usable = {
@@ -47,15 +47,15 @@ export function mountPlayers(lab) {
     };
     for (const [id, can] of Object.entries(usable)) byId(id, HTMLButtonElement).disabled = !can;
     byId("attached").textContent = relay ? `Port ${relay[0]}: ${relay[1]} attached` : "";
-    list.hidden = scene.players.length === 0;
+    list.hidden = frame.players.length === 0;
     byId("nobody").hidden = !list.hidden;
     showRows(lab, list);
 
-    const window = viewOf(stage, scene, lab.seat);
+    const window = viewOf(layout, frame, lab.seat);
     byId("sight").hidden = !window;
     if (!window) return;
-    sensors.show(stage, scene, { window });
-    byId("place").textContent = `view from (${placeOf(scene.pieces[lab.seat]).join(", ")})`;
+    sensors.show(layout, frame, { window });
+    byId("place").textContent = `view from (${placeOf(frame.pieces[lab.seat]).join(", ")})`;
   });
 }
 
@@ -64,7 +64,7 @@ export function mountPlayers(lab) {
  * @type {(lab: Lab, list: HTMLElement) => void}
  */
 function showRows(lab, list) {
-  const { players } = lab.view.scene;
+  const { players } = lab.view.frame;
   const roster = players.map(({ name, label, color }) => [name, label, color]);
   refill(list, roster, () =>
     players.map((player, seat) =>

@@ -70,7 +70,8 @@ export function rulesPane(lab, update) {
           element("button", { onclick }, isOn ? "Clear breakpoint" : "Break on it"),
           element("button", { onclick: () => choose(null) }, "Close"),
         );
-        const record = () => lab.send("execute", { name: lab.role?.name, line: "explain all on" });
+        const record = () =>
+          lab.send("execute", { name: lab.player?.name, line: "explain all on" });
         const learnt = source.learning ? howLearnt(source.learning, choose, record) : [];
         return [header, element("pre", {}, source.text), ...learnt];
       });

@@ -9,18 +9,18 @@ import { element } from "./dom.js";
 
 /** @type {(lab: Lab) => Promise<void>} */
 export async function saveTest(lab) {
-  const { role } = lab;
-  const { scene, seed, gameId } = lab.view;
-  if (!role) return;
+  const { player } = lab;
+  const { frame, seed, gameId } = lab.view;
+  if (!player) return;
   /** @type {Position} */
-  const position = await call("position", { gameId, turn: scene.turn, name: role.name });
+  const position = await call("position", { gameId, turn: frame.turn, name: player.name });
   const file = element("input", {
     value: sessionStorage.getItem("scenario") ?? "tests.toml",
     required: true,
   });
-  const name = element("input", { value: `seed ${seed}, turn ${scene.turn}`, required: true });
+  const name = element("input", { value: `seed ${seed}, turn ${frame.turn}`, required: true });
   const turns = numberField(10, 1);
-  const score = numberField(role.score + 5);
+  const score = numberField(player.score + 5);
   const x = numberField("", 0);
   const y = numberField("", 0);
   const bumps = numberField("", 0);
@@ -51,7 +51,7 @@ export async function saveTest(lab) {
   };
   /** @type {(...fields: HTMLElement[]) => HTMLElement} */
   const row = (...fields) => element("div", { className: "pair" }, ...fields);
-  const about = `An agent will take the place of ${role.name} after turn ${scene.turn}, with its ${role.score} points, on this board and under these rules. Leave blank whatever does not matter.`;
+  const about = `An agent will take the place of ${player.name} after turn ${frame.turn}, with its ${player.score} points, on this board and under these rules. Leave blank whatever does not matter.`;
   const leftOut = `Left out: ${position.leftOut.join("; ")}.`;
   ask(
     "Save position as a test",

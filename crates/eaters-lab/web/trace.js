@@ -67,7 +67,7 @@ export class Trace {
     const lab = this.#lab;
     const { running, settings, replay, gameId } = lab.view;
     const search = this.#search.value;
-    const wanted = { name: replay ? "" : (lab.role?.name ?? ""), turn: lab.turn, search };
+    const wanted = { name: replay ? "" : (lab.player?.name ?? ""), turn: lab.turn, search };
     // At full speed nobody can read more than a screenful, and drawing more would hold up Stop.
     const isBlur = running && settings.pace === 0 && this.#follows;
     const subject = JSON.stringify([wanted, gameId]);
@@ -77,7 +77,7 @@ export class Trace {
       this.#follows = true;
       this.#paragraphs = new Map();
     }
-    fill(byId("traced"), lab.role ? `Trace of ${lab.role.name}` : "Trace");
+    fill(byId("traced"), lab.player ? `Trace of ${lab.player.name}` : "Trace");
     /** @type {Excerpt} */
     const excerpt = await call("trace", { ...wanted, lines: isBlur ? SCREENFUL : this.#lines });
     this.#show(excerpt.passages, search);
@@ -127,7 +127,7 @@ function noteOn(lab, { passages, forgotten }, search) {
   if (forgotten !== null) return `The trace up to turn ${forgotten} is no longer kept.`;
   if (passages.length > 0) return "";
   if (search) return "No line holds that.";
-  if (lab.hasAgent && !lab.role?.label)
+  if (lab.hasAgent && !lab.player?.label)
     return "This agent has no rules yet. Press Open, or type a Soar command below.";
   return lab.view.replay ? "A replay has no traces." : "A Soar agent's trace appears here.";
 }

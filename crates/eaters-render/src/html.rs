@@ -31,7 +31,7 @@ pub enum PageError {
     /// It has more turns than a browser can hold.
     #[error("a page holds at most {MAX_TURNS} turns; open this replay in `eaters lab` instead")]
     TooLong,
-    /// Its scenes could not be packed.
+    /// Its frames could not be packed.
     #[error(transparent)]
     Packing(#[from] io::Error),
 }
@@ -55,7 +55,7 @@ fn page<G: Draw>(title: &str, playback: Playback<'_, G>) -> Result<String, PageE
         title = html_escape::encode_text(title),
         style = styles.collect::<String>(),
         import_map = json!({ "imports": imports }),
-        reel = BASE64_STANDARD.encode(pack_scenes(title, playback)?),
+        reel = BASE64_STANDARD.encode(pack_frames(title, playback)?),
     ))
 }
 
@@ -67,21 +67,21 @@ fn module_url(text: &str) -> String {
     format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED))
 }
 
-/// Packs a replay as gzipped lines of JSON: a scene for each turn, and then what holds for them all.
-fn pack_scenes<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
+/// Packs a replay as gzipped lines of JSON: a frame for each turn, and then what holds for them all.
+fn pack_frames<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
     let mut out = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
-    let stage = playback.game().stage();
-    let mut cells = playback.game().cells(0..stage.area());
+    let layout = playback.game().layout();
+    let mut cells = playback.game().cells(0..layout.area());
     let first: String = cells.iter().collect();
     let mut actions = Vec::new();
     let mut changes = Vec::new();
     let mut left = Vec::new();
     loop {
         if matches!(playback.peek()?, Some(Entry::Turn(_)) | None) {
-            let mut scene = playback.game().pieces(playback.players(), &actions);
-            scene.changes = std::mem::take(&mut changes);
-            scene.left = std::mem::take(&mut left);
-            write_line(&mut out, &scene)?;
+            let mut frame = playback.game().pieces(playback.players(), &actions);
+            frame.changes = std::mem::take(&mut changes);
+            frame.left = std::mem::take(&mut left);
+            write_line(&mut out, &frame)?;
         }
         match playback.next_entry()? {
             Some(Entry::Turn(played)) => actions = played,
@@ -93,7 +93,7 @@ fn pack_scenes<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
         if game.turn() > MAX_TURNS {
             return Err(PageError::TooLong);
         }
-        let touched = game.touched().unwrap_or_else(|| (0..stage.area()).collect());
+        let touched = game.touched().unwrap_or_else(|| (0..layout.area()).collect());
         for (&index, now) in touched.iter().zip(game.cells(touched.iter().copied())) {
             let before = std::mem::replace(&mut cells[index], now);
             if before != now {
@@ -103,7 +103,7 @@ fn pack_scenes<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
     }
     let summary = ReplaySummary {
         title: title.to_owned(),
-        stage,
+        layout,
         cells: first,
         seed: G::INFO.seed_text(playback.opening().seed),
         ending: playback.ending().cloned(),

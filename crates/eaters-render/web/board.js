@@ -1,4 +1,4 @@
-// The board: scenes on a canvas, whole or through a window, with each turn animated.
+// The board: frames on a canvas, whole or through a window, with each turn animated.
 
 import * as game from "./game/drawing.js";
 import { placeOf, poseOf } from "./motion.js";
@@ -7,7 +7,7 @@ import { Surface, ink } from "./surface.js";
 import { SMALL_CELL, Viewport } from "./viewport.js";
 
 /** @import { Pen } from "./shapes.js" */
-/** @import { Piece, Scene, Stage } from "./scene.js" */
+/** @import { Piece, Frame, BoardLayout } from "./frame.js" */
 /** @import { Point } from "./motion.js" */
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Window */
@@ -26,13 +26,13 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * The cells that the player in a seat sees, in a game where they make a square.
- * @param {Stage} stage
- * @param {Scene} scene
+ * @param {BoardLayout} layout
+ * @param {Frame} frame
  * @param {?number | undefined} seat
  * @returns {Window | undefined}
  */
-export function viewOf({ vision }, scene, seat) {
-  const piece = scene.pieces.find((piece) => piece.seat === seat);
+export function viewOf({ vision }, frame, seat) {
+  const piece = frame.pieces.find((piece) => piece.seat === seat);
   if (!piece || vision === null) return undefined;
   const [x, y] = placeOf(piece);
   return { left: x - vision, top: y - vision, width: 2 * vision + 1, height: 2 * vision + 1 };
@@ -40,7 +40,7 @@ export function viewOf({ vision }, scene, seat) {
 
 export class Board {
   viewport = new Viewport();
-  /** @type {?{stage: Stage, scene: Scene, showing: Showing}} */
+  /** @type {?{layout: BoardLayout, frame: Frame, showing: Showing}} */
   #shown = null;
   /** @type {?Point} */
   #lit = null;
@@ -57,25 +57,26 @@ export class Board {
   }
 
   /**
-   * @param {Stage} stage
-   * @param {Scene} scene
+   * @param {BoardLayout} layout
+   * @param {Frame} frame
    * @param {Showing} showing
    * @returns {void}
    */
-  show(stage, scene, showing = {}) {
-    const leap = scene.turn - (this.#shown?.scene.turn ?? NaN);
+  show(layout, frame, showing = {}) {
+    const leap = frame.turn - (this.#shown?.frame.turn ?? NaN);
     if (leap !== 0) {
-      this.#before = this.#shown?.scene.pieces ?? [];
+      this.#before = this.#shown?.frame.pieces ?? [];
       this.#began = performance.now();
       this.#lasts = leap === 1 && !stillness.matches ? (showing.milliseconds ?? 0) : 0;
     }
     const was = this.#shown;
-    if (stage.width !== was?.stage.width || stage.height !== was.stage.height) this.viewport.fit();
-    const own = scene.pieces.find(
+    if (layout.width !== was?.layout.width || layout.height !== was.layout.height)
+      this.viewport.fit();
+    const own = frame.pieces.find(
       (piece) => piece.seat === showing.chosen && !piece.tags?.includes("dead"),
     );
     if (own) this.viewport.follow(placeOf(own), showing.chosen !== was?.showing.chosen);
-    this.#shown = { stage, scene, showing };
+    this.#shown = { layout, frame, showing };
     this.surface.redraw();
   }
 
@@ -104,13 +105,13 @@ export class Board {
   /** @type {(pen: Pen, width: number, height: number) => void} */
   #paint(pen, width, height) {
     if (!this.#shown) return;
-    const { stage, scene, showing } = this.#shown;
-    const frame = showing.window ?? { left: 0, top: 0, ...stage };
-    const { size, x, y } = this.viewport.lay([frame.width, frame.height], [width, height]);
+    const { layout, frame, showing } = this.#shown;
+    const bounds = showing.window ?? { left: 0, top: 0, ...layout };
+    const { size, x, y } = this.viewport.lay([bounds.width, bounds.height], [width, height]);
     this.surface.canvas.classList.toggle("zoomed", this.viewport.zoom > 1);
-    this.#grid = { size, x: x - frame.left * size, y: y - frame.top * size };
+    this.#grid = { size, x: x - bounds.left * size, y: y - bounds.top * size };
 
-    pen.roundRect(x, y, size * frame.width, size * frame.height, size / 4);
+    pen.roundRect(x, y, size * bounds.width, size * bounds.height, size / 4);
     pen.fillStyle = ink("floor");
     pen.fill();
     pen.clip();
@@ -124,23 +125,23 @@ export class Board {
       pen.restore();
     };
 
-    const view = viewOf(stage, scene, showing.chosen);
+    const view = viewOf(layout, frame, showing.chosen);
     if (view) {
       pen.fillStyle = ink("sight");
       pen.fillRect(view.left, view.top, view.width, view.height);
     }
-    const cells = scene.players[showing.fog ?? -1]?.fog ?? scene.cells;
+    const cells = frame.players[showing.fog ?? -1]?.fog ?? frame.cells;
     /** @type {(first: number, count: number, corner: number, pixels: number) => number[]} */
     const inSight = (first, count, corner, pixels) => [
       first + Math.max(0, Math.floor(-corner / size)),
       first + Math.min(count, Math.ceil((pixels - corner) / size)),
     ];
-    const [left, right] = inSight(frame.left, frame.width, x, width);
-    const [top, bottom] = inSight(frame.top, frame.height, y, height);
+    const [left, right] = inSight(bounds.left, bounds.width, x, width);
+    const [top, bottom] = inSight(bounds.top, bounds.height, y, height);
     for (let row = top; row < bottom; row++) {
       for (let column = left; column < right; column++) {
-        const inside = column >= 0 && column < stage.width && row >= 0 && row < stage.height;
-        const look = stage.looks[inside ? cells[row * stage.width + column] : "#"];
+        const inside = column >= 0 && column < layout.width && row >= 0 && row < layout.height;
+        const look = layout.looks[inside ? cells[row * layout.width + column] : "#"];
         if (!look) continue;
         if (look.shape === "wall" || look.shape === "fog" || size < SMALL_CELL) {
           pen.fillStyle = ink(look.color);
@@ -153,12 +154,12 @@ export class Board {
     showing.overlay?.(pen, at);
 
     const time = this.#lasts ? Math.min(1, (performance.now() - this.#began) / this.#lasts) : 1;
-    for (const effect of scene.effects ?? []) {
+    for (const effect of frame.effects ?? []) {
       at(effect.from, () => game.drawEffect?.(pen, effect, time));
     }
-    for (const piece of scene.pieces) {
+    for (const piece of frame.pieces) {
       if (showing.fog != null && piece.unseen === showing.fog) continue;
-      const { color } = scene.players[piece.seat];
+      const { color } = frame.players[piece.seat];
       const { at: place, scale, burst } = poseOf(piece, this.#before, time);
       if (burst) at(burst.at, () => drawBurst(pen, color, burst.spread));
       at(place, () => {

@@ -4,7 +4,7 @@ import { element, refill } from "./dom.js";
 import { drawLook, fillsCell } from "./shapes.js";
 import { Surface } from "./surface.js";
 
-/** @import { Look, Role, Scene, Stage } from "./scene.js" */
+/** @import { Look, PlayerView, Frame, BoardLayout } from "./frame.js" */
 
 /**
  * @param {{color: string, mark: string}} player
@@ -25,14 +25,14 @@ export const briefly = (label) => (label.length > 28 ? label.replace(/^.*(?=[\\/
 
 /**
  * The numbers of its own that a game keeps for a player.
- * @param {Role} player
+ * @param {PlayerView} player
  * @returns {string}
  */
 export const statsOf = ({ stats = [] }) => stats.map((stat) => stat.join(" ")).join(" · ");
 
 /**
  * @param {HTMLElement} parent
- * @param {Scene} scene
+ * @param {Frame} frame
  * @returns {void}
  */
 export function showCounts(parent, { turn, counts }) {
@@ -60,7 +60,7 @@ export function swatch(look) {
 
 /**
  * @param {HTMLElement} parent
- * @param {Stage} stage
+ * @param {BoardLayout} layout
  * @returns {void}
  */
 export function showKey(parent, { looks, legend }) {
@@ -74,7 +74,7 @@ export function showKey(parent, { looks, legend }) {
 /**
  * Why a game ended, and its players from first to last. Equal scores share a place.
  * @param {string} reason
- * @param {Role[]} players
+ * @param {PlayerView[]} players
  * @returns {HTMLElement[]}
  */
 export function ranking(reason, players) {
@@ -100,7 +100,7 @@ export function ranking(reason, players) {
  * Offers the whole board and each player's fog, in a game that has fog. A fog that is on show is
  * always that of the chosen player, like all else on the page.
  * @param {HTMLSelectElement} select
- * @param {Scene} scene
+ * @param {Frame} frame
  * @param {number} chosen
  * @returns {?number} The seat whose fog to draw.
  */

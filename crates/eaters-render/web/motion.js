@@ -1,6 +1,6 @@
 // Where a piece is drawn, part of the way through a turn.
 
-/** @import { Piece } from "./scene.js" */
+/** @import { Piece } from "./frame.js" */
 
 /** @typedef {[number, number]} Point */
 

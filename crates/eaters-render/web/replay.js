@@ -6,7 +6,7 @@ import { byId, element, isTyping, refill, releaseKeys } from "./dom.js";
 import { Timeline } from "./timeline.js";
 import { moveByDragging, zoom, zoomControls } from "./zoom.js";
 
-/** @import { ReplaySummary, Scene, Series } from "./scene.js" */
+/** @import { ReplaySummary, Frame, Series } from "./frame.js" */
 
 const CHART_POINTS = 500;
 
@@ -15,10 +15,10 @@ const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream
 const lines = (await new Response(unpacked).text()).trimEnd().split("\n");
 /** @type {ReplaySummary} */
 const summary = JSON.parse(lines.pop() ?? "");
-/** @type {Scene[]} */
-const scenes = lines.map((line) => JSON.parse(line));
-const { stage, ending } = summary;
-const last = scenes.length - 1;
+/** @type {Frame[]} */
+const frames = lines.map((line) => JSON.parse(line));
+const { layout, ending } = summary;
+const last = frames.length - 1;
 
 const cells = [...summary.cells];
 let position = -1;
@@ -35,13 +35,13 @@ const series = chart();
 
 /**
  * Seats shift when a player leaves, and a later player may take its name.
- * @returns {number[][]} For each scene, the players in its seats, numbered as they joined.
+ * @returns {number[][]} For each frame, the players in its seats, numbered as they joined.
  */
 function numberPlayers() {
   /** @type {number[]} */
   let seating = [];
   let joined = 0;
-  return scenes.map(({ players, left = [] }) => {
+  return frames.map(({ players, left = [] }) => {
     for (const seat of left) seating = seating.toSpliced(seat, 1);
     while (seating.length < players.length) seating = [...seating, joined++];
     return seating;
@@ -52,8 +52,8 @@ function numberPlayers() {
 function chart() {
   /** @type {Series[]} */
   const lines = [];
-  const stride = Math.ceil(scenes.length / CHART_POINTS);
-  for (const [i, { turn, players }] of scenes.entries()) {
+  const stride = Math.ceil(frames.length / CHART_POINTS);
+  for (const [i, { turn, players }] of frames.entries()) {
     const endsALine = seatings[i] !== seatings[i - 1] || seatings[i] !== seatings[i + 1];
     if (i % stride !== 0 && !endsALine) continue;
     for (const [seat, { name, color, mark, score }] of players.entries()) {
@@ -76,31 +76,31 @@ function follow(seat) {
  */
 function showTurn(turn) {
   while (position < turn) {
-    for (const [index, , after] of scenes[++position].changes ?? []) cells[index] = after;
+    for (const [index, , after] of frames[++position].changes ?? []) cells[index] = after;
   }
   while (position > turn) {
-    for (const [index, before] of scenes[position--].changes?.toReversed() ?? []) {
+    for (const [index, before] of frames[position--].changes?.toReversed() ?? []) {
       cells[index] = before;
     }
   }
-  const scene = { ...scenes[turn], cells };
+  const frame = { ...frames[turn], cells };
   const chosenSeat = Math.max(0, seatings[turn].indexOf(followed));
-  const fog = chooseFog(fogChoice, scene, chosenSeat);
+  const fog = chooseFog(fogChoice, frame, chosenSeat);
   const milliseconds = ticker ? 1000 / Number(speed.value) : 160;
-  board.show(stage, scene, { milliseconds, fog, chosen: chosenSeat });
-  const window = viewOf(stage, scene, chosenSeat);
+  board.show(layout, frame, { milliseconds, fog, chosen: chosenSeat });
+  const window = viewOf(layout, frame, chosenSeat);
   byId("sight").hidden = !window;
-  if (window) sensors.show(stage, scene, { window });
-  byId("seer").textContent = `What ${scene.players[chosenSeat]?.name} sees`;
+  if (window) sensors.show(layout, frame, { window });
+  byId("seer").textContent = `What ${frame.players[chosenSeat]?.name} sees`;
   timeline.show({ turn, last, series });
-  showCounts(byId("counts"), scene);
-  showPlayers(scene, chosenSeat);
+  showCounts(byId("counts"), frame);
+  showPlayers(frame, chosenSeat);
   const reason = turn === last && ending?.reason;
-  refill(byId("result"), reason, () => (reason ? ranking(reason, scene.players) : []));
+  refill(byId("result"), reason, () => (reason ? ranking(reason, frame.players) : []));
 }
 
 /**
- * @param {Scene} scene
+ * @param {Frame} frame
  * @param {number} chosenSeat
  * @returns {void}
  */
@@ -170,5 +170,5 @@ byId("about").textContent = [
   ...(ending ? [] : ["unfinished"]),
   ...(summary.edited ? [`edited from line ${summary.edited} on`] : []),
 ].join(" · ");
-showKey(byId("key"), stage);
+showKey(byId("key"), layout);
 showTurn(0);

@@ -3,7 +3,7 @@
 import * as game from "./game/drawing.js";
 import { ink } from "./surface.js";
 
-/** @import { Look, Piece } from "./scene.js" */
+/** @import { Look, Piece } from "./frame.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 export const TURN = 2 * Math.PI;

@@ -5,7 +5,7 @@ import { disc, drawMark } from "./shapes.js";
 import { Surface, ink } from "./surface.js";
 
 /** @import { Pen } from "./shapes.js" */
-/** @import { Series } from "./scene.js" */
+/** @import { Series } from "./frame.js" */
 
 /**
  * @typedef {object} Span

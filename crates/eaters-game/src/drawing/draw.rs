@@ -2,7 +2,7 @@
 
 use eaters_grid::{Color, Seed};
 
-use super::{Look, Piece, Role, Scene, Stage, Terminal, letter};
+use super::{BoardLayout, Frame, Look, Piece, PlayerView, Terminal, letter};
 use crate::{
     game::{BoardError, Game, Seat},
     status::PlayerStatus,
@@ -45,15 +45,15 @@ pub trait Draw: Game {
     }
 
     /// The size and look of the board on a page.
-    fn stage(&self) -> Stage {
+    fn layout(&self) -> BoardLayout {
         let drawing = self.to_string();
         let width = drawing.lines().map(|row| row.chars().count()).max().unwrap_or(0);
-        Stage::new(self, width, drawing.lines().count())
+        BoardLayout::new(self, width, drawing.lines().count())
     }
 
     /// The characters of some cells, which are numbered in reading order.
     fn cells(&self, indices: impl Iterator<Item = usize>) -> Vec<char> {
-        let width = self.stage().width;
+        let width = self.layout().width;
         let drawing = self.to_string();
         let rows = drawing.lines().map(|row| format!("{row:width$}"));
         let cells: Vec<char> = rows.collect::<String>().chars().collect();
@@ -65,32 +65,32 @@ pub trait Draw: Game {
         None
     }
 
-    /// The scene without its cells, given the players' labels and their latest actions.
-    fn pieces(&self, labels: &[String], actions: &[Self::Action]) -> Scene {
-        let mut scene = Scene { turn: self.turn(), ..Scene::default() };
+    /// The frame without its cells, given the players' labels and their latest actions.
+    fn pieces(&self, labels: &[String], actions: &[Self::Action]) -> Frame {
+        let mut frame = Frame { turn: self.turn(), ..Frame::default() };
         let players = Seat::all().map_while(|seat| self.status(seat));
         for (seat, PlayerStatus { name, score, position, .. }) in players.enumerate() {
             let color = Color::ALL[seat % Color::ALL.len()];
-            scene.players.push(Role {
+            frame.players.push(PlayerView {
                 name: name.to_owned(),
                 label: labels.get(seat).cloned().unwrap_or_default(),
                 color: color.name(),
                 mark: letter(color),
                 score,
                 did: actions.get(seat).map(ToString::to_string).unwrap_or_default(),
-                ..Role::default()
+                ..PlayerView::default()
             });
             if let Some(position) = position {
                 let path = vec![position.into()];
-                scene.pieces.push(Piece { seat, mark: letter(color), path, ..Piece::default() });
+                frame.pieces.push(Piece { seat, mark: letter(color), path, ..Piece::default() });
             }
         }
-        scene
+        frame
     }
 }
 
 /// A game as a page shows it, given its players' labels and their latest actions.
-pub fn scene<G: Draw>(game: &G, labels: &[String], actions: &[G::Action]) -> Scene {
-    let cells = game.cells(0..game.stage().area()).into_iter().collect();
-    Scene { cells: Some(cells), ..game.pieces(labels, actions) }
+pub fn frame<G: Draw>(game: &G, labels: &[String], actions: &[G::Action]) -> Frame {
+    let cells = game.cells(0..game.layout().area()).into_iter().collect();
+    Frame { cells: Some(cells), ..game.pieces(labels, actions) }
 }

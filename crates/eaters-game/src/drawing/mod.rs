@@ -1,8 +1,8 @@
-//! What a game draws itself with: text for a terminal, SVG, and scenes for the web page.
+//! What a game draws itself with: text for a terminal, SVG, and frames for the web page.
 
 mod color;
 mod draw;
-mod scene;
+mod frame;
 pub mod svg;
 mod terminal;
 
@@ -10,8 +10,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub use self::{
     color::{Hue, letter, player_style},
-    draw::{Draw, scene},
-    scene::{Effect, Look, Piece, ReplaySummary, Role, Scene, Series, Stage},
+    draw::{Draw, frame},
+    frame::{BoardLayout, Effect, Frame, Look, Piece, PlayerView, ReplaySummary, Series},
     terminal::{Caption, Terminal, window},
 };
 

@@ -63,15 +63,16 @@ impl Chart {
     }
 
     fn add<G: LabSupport>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
-        let scene = game.pieces(labels, actions);
-        for role in scene.players.iter().skip(self.seated().count()) {
-            let name = role.name.clone();
-            let series = Series { name, color: role.color, mark: role.mark, points: Vec::new() };
+        let frame = game.pieces(labels, actions);
+        for player in frame.players.iter().skip(self.seated().count()) {
+            let name = player.name.clone();
+            let series =
+                Series { name, color: player.color, mark: player.mark, points: Vec::new() };
             self.lines.push(Line { series, has_ended: false });
         }
-        for (Line { series, .. }, role) in self.seated().zip(&scene.players) {
+        for (Line { series, .. }, player) in self.seated().zip(&frame.players) {
             series.points.pop_if(|(turn, _)| *turn == game.turn());
-            series.points.push((game.turn(), role.score));
+            series.points.push((game.turn(), player.score));
         }
         if self.lines.len() > MAX_LINES
             && let Some(oldest) = self.lines.iter().position(|line| line.has_ended)

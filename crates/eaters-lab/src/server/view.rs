@@ -33,8 +33,8 @@ impl<G: LabSupport> Server<G> {
         let mut view = View {
             game_id: recording.number,
             replay: None,
-            stage: game.stage(),
-            scene: eaters_game::drawing::scene(&game, &labels, &actions),
+            layout: game.layout(),
+            frame: eaters_game::drawing::frame(&game, &labels, &actions),
             belief: None,
             last,
             series: recording.chart(),

@@ -15,7 +15,7 @@ sp {dice (state <s> ^io.input-link.eater <e>) (<e> ^x <x> ^y <y>) --> (<s> ^dice
 
 /// All that the panes show of every agent.
 fn inside(lab: &TestLab, turn: Option<u64>) -> Value {
-    let players = lab.call(json!({"call": "view", "turn": turn}))["scene"]["players"].clone();
+    let players = lab.call(json!({"call": "view", "turn": turn}))["frame"]["players"].clone();
     let open = [".io", ".io.input-link", ".io.input-link.eater", ".io.output-link", ".operator"];
     let queries = [
         json!({"pane": "memory", "root": "S1", "open": open}),
@@ -187,7 +187,7 @@ fn a_rule_that_cannot_be_repeated_costs_only_the_turns_from_its_firing() {
         lab.press("step");
         lab.press("step");
         let score = |turn| {
-            lab.call(json!({"call": "view", "turn": turn}))["scene"]["players"][0]["score"].as_i64()
+            lab.call(json!({"call": "view", "turn": turn}))["frame"]["players"][0]["score"].as_i64()
         };
         let fired = (1..lab.turn()).find(|&turn| score(turn) > Some(20)).unwrap();
         lab.look(json!({"pane": "operators"}), Some(fired - 1)).unwrap();

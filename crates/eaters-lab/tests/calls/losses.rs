@@ -99,7 +99,7 @@ fn saving_a_comment_costs_no_turn() {
             save(&lab, "agent.soar", &format!("# Only a comment.{PACER}"));
         }
         lab.execute("run 5");
-        lab.view()["scene"].clone()
+        lab.view()["frame"].clone()
     });
     assert_eq!(saved, unsaved);
 }

@@ -98,7 +98,7 @@ impl Screen {
         }
         let view = lab.call(json!({"call": "view", "turn": turn}));
         let conditions = view["conditions"].as_array().unwrap();
-        assert_eq!(conditions.len(), view["scene"]["players"].as_array().unwrap().len());
+        assert_eq!(conditions.len(), view["frame"]["players"].as_array().unwrap().len());
         let seats = (0..conditions.len()).filter(|&seat| conditions[seat]["kind"] == "soar");
         seats.map(|seat| Self::of(lab, seat, turn)).collect()
     }
@@ -120,7 +120,7 @@ impl Screen {
         let printed = passages.filter(|passage| passage["origin"] == "soar");
         let lines = printed.flat_map(|passage| passage["text"].as_str().unwrap().lines());
         Self {
-            board: view["scene"].clone(),
+            board: view["frame"].clone(),
             senses: view["belief"].clone(),
             memory: rows.map(|row| (text(&row["path"]), text(&row["value"]))).collect(),
             goals: look(json!({"pane": "operators"}))["goals"].clone(),

@@ -97,7 +97,7 @@ fn breakpoints_cost_no_agent_a_turn() {
             }
         }
         lab.look(json!({"pane": "operators"}), Some(10)).unwrap();
-        lab.call(json!({"call": "view", "turn": 10}))["scene"].clone()
+        lab.call(json!({"call": "view", "turn": 10}))["frame"].clone()
     };
     let unbroken = play(&[]);
     let kinds = [json!({"rule": "propose"}), json!({"operator": "go"}), json!({"rule": "apply"})];

@@ -35,21 +35,21 @@ fn reel(page: &str) -> Vec<Value> {
 fn the_changes_add_up_to_each_turn_of_the_game() {
     for drawing in ["#n@b1nn#", "#n@b1nd#"] {
         let (replay, worlds) = recorded(drawing, "me", "e eo W w w . . .");
-        let mut scenes = reel(&replay_page("game", &replay).unwrap());
-        let summary = scenes.pop().unwrap();
+        let mut frames = reel(&replay_page("game", &replay).unwrap());
+        let summary = frames.pop().unwrap();
         let mut cells: Vec<char> = summary["cells"].as_str().unwrap().chars().collect();
-        assert_eq!(scenes.len(), 9);
-        for (scene, world) in scenes.iter().zip(worlds) {
-            for change in scene["changes"].as_array().into_iter().flatten() {
+        assert_eq!(frames.len(), 9);
+        for (frame, world) in frames.iter().zip(worlds) {
+            for change in frame["changes"].as_array().into_iter().flatten() {
                 let (index, old, new): (usize, char, char) =
                     serde_json::from_value(change.clone()).unwrap();
                 assert_eq!(std::mem::replace(&mut cells[index], new), old);
             }
-            assert_eq!(String::from_iter(&cells), json!(drawing::scene(&world, &[], &[]))["cells"]);
+            assert_eq!(String::from_iter(&cells), json!(drawing::frame(&world, &[], &[]))["cells"]);
         }
-        assert_eq!(summary["stage"]["looks"][cells[4].to_string()]["shape"], "open-box");
-        assert_eq!(scenes[3]["pieces"][0]["path"], json!([[4, 0], [2, 0]]));
-        assert_eq!(scenes[5]["players"][0]["did"], "move west, hit a wall");
+        assert_eq!(summary["layout"]["looks"][cells[4].to_string()]["shape"], "open-box");
+        assert_eq!(frames[3]["pieces"][0]["path"], json!([[4, 0], [2, 0]]));
+        assert_eq!(frames[5]["players"][0]["did"], "move west, hit a wall");
     }
 }
 

@@ -5,7 +5,7 @@ import { disc } from "../shapes.js";
 /**
  * Adds a piece's outline to the path, and leaves the origin where its mark goes. `phase` goes from
  * 1 to 0 and back while the piece moves.
- * @type {(pen: CanvasRenderingContext2D, piece: import("../scene.js").Piece, phase: number) => void}
+ * @type {(pen: CanvasRenderingContext2D, piece: import("../frame.js").Piece, phase: number) => void}
  */
 export const outline = (pen) => disc(pen, 0.48);
 
@@ -16,7 +16,7 @@ export const outline = (pen) => disc(pen, 0.48);
 export const shapes = undefined;
 
 /**
- * Draws one of a scene's effects, with the origin in its first cell. `time` goes from 0 to 1 in a turn.
- * @type {((pen: CanvasRenderingContext2D, effect: import("../scene.js").Effect, time: number) => void) | undefined}
+ * Draws one of a frame's effects, with the origin in its first cell. `time` goes from 0 to 1 in a turn.
+ * @type {((pen: CanvasRenderingContext2D, effect: import("../frame.js").Effect, time: number) => void) | undefined}
  */
 export const drawEffect = undefined;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use eaters_engine::{Board, Direction, Eater, Kind, Map, Newcomer, Position, Rules, Seed, World};
 use eaters_formats::draw_map;
-use eaters_game::{Draw, LabSupport, SavedPosition, Seat, drawing::Stage};
+use eaters_game::{Draw, LabSupport, SavedPosition, Seat, drawing::BoardLayout};
 use soar_sml::{Agent, Identifier};
 
 use crate::{game::Eaters, setup::Setup};
@@ -19,9 +19,9 @@ impl LabSupport for Eaters {
         }
     }
 
-    fn palette() -> Option<Stage> {
+    fn palette() -> Option<BoardLayout> {
         let every_kind = Kind::GLYPHS.parse().ok()?;
-        Some(Self(World::new(&every_kind, Rules::default(), Seed(0))).stage())
+        Some(Self(World::new(&every_kind, Rules::default(), Seed(0))).layout())
     }
 
     fn drawn_map(setup: &Setup) -> Option<String> {

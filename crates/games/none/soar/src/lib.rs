@@ -9,7 +9,7 @@ use std::fmt;
 use eaters_game::{
     Advice, BoardError, Draw, End, Game, GameInfo, GameSetup, LabSupport, Link, NoBots, NoOptions,
     PlayerStatus, Problem, Seat, SeatError, TurnLength,
-    drawing::{Look, Role, Scene, Terminal},
+    drawing::{Frame, Look, PlayerView, Terminal},
     spread_seed,
 };
 use eaters_grid::Seed;
@@ -132,15 +132,15 @@ impl Draw for NoGame {
         Vec::new()
     }
 
-    fn pieces(&self, labels: &[String], _: &[NoAction]) -> Scene {
-        let role = |label: &String| Role {
+    fn pieces(&self, labels: &[String], _: &[NoAction]) -> Frame {
+        let player = |label: &String| PlayerView {
             name: AGENT_NAME.to_owned(),
             label: label.clone(),
             color: "blue",
             mark: 'A',
-            ..Role::default()
+            ..PlayerView::default()
         };
-        Scene { turn: self.turn, players: labels.iter().map(role).collect(), ..Scene::default() }
+        Frame { turn: self.turn, players: labels.iter().map(player).collect(), ..Frame::default() }
     }
 }
 

@@ -20,7 +20,7 @@ export const extras = { mount };
 /** @type {(lab: Lab) => void} */
 function mount(lab) {
   /** @type {(line: string) => Promise<void>} */
-  const execute = (line) => lab.send("execute", { name: lab.role?.name, line });
+  const execute = (line) => lab.send("execute", { name: lab.player?.name, line });
   const source = () => {
     const files = browser("agent", ["soar"]);
     const path = () => files.field.value.trim().replace(/[\\"]/g, "\\$&");
@@ -32,7 +32,7 @@ function mount(lab) {
     });
   };
   const exciseAll = async () => {
-    const losses = await unsavedWork(lab, [lab.role?.name ?? ""]);
+    const losses = await unsavedWork(lab, [lab.player?.name ?? ""]);
     confirmLosses("Excise", losses, () => execute(EXCISE_ALL));
   };
   const buttons = [
@@ -52,9 +52,9 @@ function mount(lab) {
 
   lab.onChange(() => {
     for (const button of buttons) button.disabled = !lab.hasAgent;
-    const { role, condition, view } = lab;
+    const { player, condition, view } = lab;
     const state = condition?.status === "playing" ? view.ending?.reason : condition?.status;
-    const facts = [role?.label, condition && `decision ${condition.decisions}`, state];
+    const facts = [player?.label, condition && `decision ${condition.decisions}`, state];
     if (state === "halted" && !lab.isPast) facts.push("Init-soar starts it again");
     status.textContent = facts.filter(Boolean).join(" · ");
   });

@@ -3,7 +3,7 @@
 import { Board } from "../board.js";
 import { byId, element, refill } from "../dom.js";
 import { disc, drawMark, tile } from "../shapes.js";
-import { animationOf } from "../stage.js";
+import { animationOf } from "../board-pane.js";
 import { Surface, ink } from "../surface.js";
 
 /** @import { Picture, Suspect } from "./belief.js" */
@@ -35,15 +35,15 @@ function mount(lab) {
     if (belief) canvas.title = chancesAt(belief, board.cellAt(event));
   };
   lab.onChange(() => {
-    const { stage, scene } = lab.view;
+    const { layout, frame } = lab.view;
     const belief = beliefOf();
     if (!belief) return;
     const { seat, enemies } = belief;
     // The belief has its own pellets, and knows more than what is in sight.
-    const bare = { ...stage, looks: { "#": stage.looks["#"], "*": stage.looks["*"] } };
+    const bare = { ...layout, looks: { "#": layout.looks["#"], "*": layout.looks["*"] } };
     const overlay = painter(belief);
-    board.show(bare, scene, { milliseconds: animationOf(lab), fog: seat, overlay });
-    heading.textContent = `What ${scene.players[seat].name} can work out`;
+    board.show(bare, frame, { milliseconds: animationOf(lab), fog: seat, overlay });
+    heading.textContent = `What ${frame.players[seat].name} can work out`;
     refill(suspects, enemies, () => enemies.map(whereabouts));
   });
 }

@@ -2,7 +2,7 @@
 
 use eaters_game::{
     Draw, Game, LabSupport, SavedPosition, Seat,
-    drawing::{Stage, letter},
+    drawing::{BoardLayout, letter},
 };
 use serde_json::{Value, json};
 use tanksoar_engine::{Action, Cell, Newcomer, Object, Seed, Side, Tank, View, World};
@@ -19,8 +19,8 @@ impl LabSupport for TankSoar {
         }
     }
 
-    fn palette() -> Option<Stage> {
-        Some(Self::start(&Setup::default(), Seed(0)).ok()?.stage())
+    fn palette() -> Option<BoardLayout> {
+        Some(Self::start(&Setup::default(), Seed(0)).ok()?.layout())
     }
 
     fn drawn_map(setup: &Setup) -> Option<String> {

@@ -5,7 +5,7 @@ import { element, refill } from "../dom.js";
 
 /** @import { Lab } from "../lab.js" */
 /** @import { Point } from "../motion.js" */
-/** @import { Stage } from "../scene.js" */
+/** @import { BoardLayout } from "../frame.js" */
 
 /**
  * @typedef {object} Senses As `lab.rs` gives them.
@@ -34,13 +34,13 @@ export function mountSenses(lab) {
     const senses = sensesOf(lab);
     panel.style.visibility = senses ? "" : "hidden";
     if (!senses) return;
-    refill(facts, [lab.role?.name, senses.facts], () => [
-      element("b", { className: "name", title: lab.role?.name }, lab.role?.name),
+    refill(facts, [lab.player?.name, senses.facts], () => [
+      element("b", { className: "name", title: lab.player?.name }, lab.player?.name),
       ...senses.facts.map((fact) => element("span", {}, fact)),
     ]);
     refill(gauges, senses.gauges, () => senses.gauges.flatMap(gauge));
     refill(sensors, senses.sensors, () => senses.sensors.map(fourWay));
-    showRadar(radar, lab.view.stage, senses.radar);
+    showRadar(radar, lab.view.layout, senses.radar);
   });
   return panel;
 }
@@ -62,9 +62,9 @@ function fourWay([name, sides]) {
   return element("figure", {}, diagram, element("figcaption", {}, name));
 }
 
-/** @type {(board: Board, stage: Stage, radar: Senses["radar"]) => void} */
-function showRadar(board, stage, { cells, tanks }) {
-  const looks = { ...stage.looks, "?": UNSEEN };
+/** @type {(board: Board, layout: BoardLayout, radar: Senses["radar"]) => void} */
+function showRadar(board, layout, { cells, tanks }) {
+  const looks = { ...layout.looks, "?": UNSEEN };
   const players = tanks.map((tank) => ({ ...tank, name: "", label: "", score: 0, did: "" }));
   const pieces = tanks.map(({ mark, at }, seat) => ({
     seat,
@@ -74,6 +74,6 @@ function showRadar(board, stage, { cells, tanks }) {
     // The radar does not tell which way another tank faces.
     tags: seat > 0 ? ["unturned"] : [],
   }));
-  const scene = { turn: 0, cells, players, pieces, counts: [] };
-  board.show({ ...stage, looks, width: cells.length / 3, height: 3 }, scene);
+  const frame = { turn: 0, cells, players, pieces, counts: [] };
+  board.show({ ...layout, looks, width: cells.length / 3, height: 3 }, frame);
 }

@@ -1,15 +1,15 @@
 //! How Eaters looks. Each eater is marked with a letter as well as a colour.
 
+mod frame;
 mod looks;
 mod picture;
-mod scene;
 mod text;
 
 use eaters_engine::{Action, Seed};
 use eaters_formats::draw_map;
 use eaters_game::{
     BoardError, Draw, Seat,
-    drawing::{Look, Scene, Stage, Terminal},
+    drawing::{BoardLayout, Frame, Look, Terminal},
 };
 
 pub use self::{
@@ -54,24 +54,24 @@ impl Draw for Eaters {
     }
 
     fn looks(&self) -> Vec<(char, Look)> {
-        scene::looks(self.0.board())
+        frame::looks(self.0.board())
     }
 
-    fn stage(&self) -> Stage {
+    fn layout(&self) -> BoardLayout {
         let board = self.0.board();
         let vision = Some(self.0.rules().vision.radius());
-        Stage { vision, ..Stage::new(self, board.width(), board.height()) }
+        BoardLayout { vision, ..BoardLayout::new(self, board.width(), board.height()) }
     }
 
     fn cells(&self, indices: impl Iterator<Item = usize>) -> Vec<char> {
-        scene::cells(&self.0, indices)
+        frame::cells(&self.0, indices)
     }
 
     fn touched(&self) -> Option<Vec<usize>> {
-        scene::touched(&self.0)
+        frame::touched(&self.0)
     }
 
-    fn pieces(&self, labels: &[String], _: &[Action]) -> Scene {
-        scene::pieces(&self.0, labels)
+    fn pieces(&self, labels: &[String], _: &[Action]) -> Frame {
+        frame::pieces(&self.0, labels)
     }
 }

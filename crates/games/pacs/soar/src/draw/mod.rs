@@ -1,11 +1,11 @@
 //! How Pacs looks.
 
-mod scene;
+mod frame;
 mod text;
 
 use eaters_game::{
     Draw, Seat,
-    drawing::{Look, Scene, Stage, Terminal},
+    drawing::{BoardLayout, Frame, Look, Terminal},
 };
 
 pub use self::text::game_text;
@@ -22,20 +22,20 @@ impl Draw for Pacs {
     }
 
     fn looks(&self) -> Vec<(char, Look)> {
-        scene::looks()
+        frame::looks()
     }
 
-    fn stage(&self) -> Stage {
+    fn layout(&self) -> BoardLayout {
         let maze = self.maze();
         let legend = Some("● rock ■ paper ▲ scissors ◎ fast · blue's have a rim");
-        Stage { legend, ..Stage::new(self, maze.width().into(), maze.height().into()) }
+        BoardLayout { legend, ..BoardLayout::new(self, maze.width().into(), maze.height().into()) }
     }
 
     fn cells(&self, indices: impl Iterator<Item = usize>) -> Vec<char> {
-        indices.map(|index| scene::key(self, index, None)).collect()
+        indices.map(|index| frame::key(self, index, None)).collect()
     }
 
-    fn pieces(&self, labels: &[String], actions: &[Action]) -> Scene {
-        scene::pieces(self, labels, actions)
+    fn pieces(&self, labels: &[String], actions: &[Action]) -> Frame {
+        frame::pieces(self, labels, actions)
     }
 }

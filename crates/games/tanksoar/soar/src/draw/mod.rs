@@ -1,11 +1,11 @@
 //! How TankSoar looks.
 
-mod scene;
+mod frame;
 mod text;
 
 use eaters_game::{
     Draw, Seat,
-    drawing::{Look, Scene, Stage, Terminal},
+    drawing::{BoardLayout, Frame, Look, Terminal},
 };
 use tanksoar_engine::{Action, Position};
 
@@ -24,13 +24,13 @@ impl Draw for TankSoar {
     }
 
     fn looks(&self) -> Vec<(char, Look)> {
-        scene::looks()
+        frame::looks()
     }
 
-    fn stage(&self) -> Stage {
+    fn layout(&self) -> BoardLayout {
         let board = self.0.board();
         let legend = Some("A ring is a shield");
-        Stage { legend, ..Stage::new(self, board.width(), board.height()) }
+        BoardLayout { legend, ..BoardLayout::new(self, board.width(), board.height()) }
     }
 
     fn cells(&self, indices: impl Iterator<Item = usize>) -> Vec<char> {
@@ -40,7 +40,7 @@ impl Draw for TankSoar {
         indices.map(|index| board.get(at(index)).glyph()).collect()
     }
 
-    fn pieces(&self, labels: &[String], _: &[Action]) -> Scene {
-        scene::pieces(&self.0, labels)
+    fn pieces(&self, labels: &[String], _: &[Action]) -> Frame {
+        frame::pieces(&self.0, labels)
     }
 }

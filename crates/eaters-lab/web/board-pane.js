@@ -17,7 +17,7 @@ export const animationOf = ({ view, player }) =>
   view.running || player ? Math.min(view.settings.pace, 400) : 220;
 
 /** @type {(lab: Lab) => void} */
-export function mountStage(lab) {
+export function mountBoardPane(lab) {
   const canvas = byId("board", HTMLCanvasElement);
   const board = new Board(canvas);
   const timeline = new Timeline(byId("timeline"), (turn) => lab.seek(turn));
@@ -26,13 +26,13 @@ export function mountStage(lab) {
 
   lab.light = (cell) => board.light(cell);
   canvas.onclick = (event) => {
-    const { pieces, players } = lab.view.scene;
+    const { pieces, players } = lab.view.frame;
     const piece = pieces.find((piece) => String(placeOf(piece)) === String(board.cellAt(event)));
     if (piece) lab.choose(players[piece.seat].name);
   };
   canvas.onpointermove = (event) => (canvas.title = `(${board.cellAt(event).join(", ")})`);
   fogChoice.onchange = () => {
-    if (fogChoice.value) lab.choose(lab.view.scene.players[Number(fogChoice.value)].name);
+    if (fogChoice.value) lab.choose(lab.view.frame.players[Number(fogChoice.value)].name);
     lab.render();
   };
   releaseKeys(fogChoice);
@@ -41,24 +41,24 @@ export function mountStage(lab) {
   byId("now").onclick = () => lab.seek(Infinity);
 
   lab.onChange(() => {
-    const { stage, scene, last, series, ending, present, awaited, replay, gameId } = lab.view;
-    const fog = chooseFog(fogChoice, scene, lab.seat);
-    board.show(stage, scene, { milliseconds: animationOf(lab), fog, chosen: lab.seat });
+    const { layout, frame, last, series, ending, present, awaited, replay, gameId } = lab.view;
+    const fog = chooseFog(fogChoice, frame, lab.seat);
+    board.show(layout, frame, { milliseconds: animationOf(lab), fog, chosen: lab.seat });
     const flags = replay ? [] : present.flags;
-    timeline.show({ turn: scene.turn, last, series, flags });
-    showCounts(byId("counts"), scene);
-    showKey(byId("key"), stage);
+    timeline.show({ turn: frame.turn, last, series, flags });
+    showCounts(byId("counts"), frame);
+    showKey(byId("key"), layout);
 
     const { isPast } = lab;
     const waiting = awaited ? `Arrow keys move ${awaited}` : "";
-    byId("when").textContent = isPast ? `${last - scene.turn} back` : waiting;
+    byId("when").textContent = isPast ? `${last - frame.turn} back` : waiting;
     byId("now").hidden = !isPast || replay !== null;
     byId("game").classList.toggle("past", isPast && !replay);
 
     const reason = ending?.reason;
     const close = () => element("button", { onclick: () => fill(result) }, "Close");
     refill(result, [gameId, reason], () =>
-      reason ? [...ranking(reason, scene.players), close()] : [],
+      reason ? [...ranking(reason, frame.players), close()] : [],
     );
   });
 }

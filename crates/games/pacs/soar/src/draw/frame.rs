@@ -2,7 +2,7 @@
 
 use eaters_game::{
     Draw, Game, Seat,
-    drawing::{Look, Piece, Role, Scene},
+    drawing::{Frame, Look, Piece, PlayerView},
 };
 use pacs_engine::{Cell, CellSet, Kind, Pac, PacKey, Point, SUPER_VALUE};
 
@@ -21,12 +21,12 @@ pub(super) fn looks() -> Vec<(char, Look)> {
     ]
 }
 
-pub(super) fn pieces(game: &Pacs, labels: &[String], actions: &[Action]) -> Scene {
-    let area = game.stage().area();
-    let role = |(seat, name): (usize, &'static str)| {
+pub(super) fn pieces(game: &Pacs, labels: &[String], actions: &[Action]) -> Frame {
+    let area = game.layout().area();
+    let player = |(seat, name): (usize, &'static str)| {
         let sight = game.state().sight(game.maze(), Pacs::side(Seat(seat)));
         let did = actions.get(seat).map(ToString::to_string).unwrap_or_default();
-        Role {
+        PlayerView {
             name: name.to_owned(),
             label: labels.get(seat).cloned().unwrap_or_default(),
             color: name,
@@ -37,12 +37,12 @@ pub(super) fn pieces(game: &Pacs, labels: &[String], actions: &[Action]) -> Scen
             fog: Some((0..area).map(|index| key(game, index, Some(&sight))).collect()),
         }
     };
-    Scene {
+    Frame {
         turn: game.turn(),
-        players: Pacs::NAMES.into_iter().enumerate().map(role).collect(),
+        players: Pacs::NAMES.into_iter().enumerate().map(player).collect(),
         pieces: game.state().pacs().map(|(key, pac)| piece(game, key, pac)).collect(),
         counts: vec![("points", game.state().points_left().into())],
-        ..Scene::default()
+        ..Frame::default()
     }
 }
 

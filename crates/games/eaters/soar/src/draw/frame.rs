@@ -1,7 +1,7 @@
 //! Eaters, for the board in a web page.
 
 use eaters_engine::{Board, Color, Eater, Kind, LastTurn, Motion, Position, Shape, World};
-use eaters_game::drawing::{Look, Piece, Role, Scene, letter};
+use eaters_game::drawing::{Frame, Look, Piece, PlayerView, letter};
 
 use super::looks::describe;
 
@@ -18,22 +18,22 @@ pub(super) fn looks(board: &Board) -> Vec<(char, Look)> {
     looks
 }
 
-pub(super) fn pieces(world: &World, labels: &[String]) -> Scene {
-    let role = |(eater, label): (&Eater, &String)| Role {
+pub(super) fn pieces(world: &World, labels: &[String]) -> Frame {
+    let player = |(eater, label): (&Eater, &String)| PlayerView {
         name: eater.name().to_owned(),
         label: label.clone(),
         color: eater.color().name(),
         mark: letter(eater.color()),
         score: eater.score(),
         did: if world.turn() == 0 { String::new() } else { action_text(eater.last_turn()) },
-        ..Role::default()
+        ..PlayerView::default()
     };
-    Scene {
+    Frame {
         turn: world.turn(),
-        players: world.eaters().iter().zip(labels).map(role).collect(),
+        players: world.eaters().iter().zip(labels).map(player).collect(),
         pieces: world.eaters().iter().enumerate().map(piece).collect(),
         counts: vec![("food", world.food_left() as i64), ("points", world.points_left())],
-        ..Scene::default()
+        ..Frame::default()
     }
 }
 

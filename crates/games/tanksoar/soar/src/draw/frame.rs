@@ -1,6 +1,6 @@
 //! TankSoar, for the board in a web page.
 
-use eaters_game::drawing::{Effect, Look, Piece, Role, Scene, letter};
+use eaters_game::drawing::{Effect, Frame, Look, Piece, PlayerView, letter};
 use tanksoar_engine::{Cell, Color, Direction, LastTurn, Side, Tank, World};
 
 pub(super) fn looks() -> Vec<(char, Look)> {
@@ -15,8 +15,8 @@ pub(super) fn looks() -> Vec<(char, Look)> {
     ]
 }
 
-pub(super) fn pieces(world: &World, labels: &[String]) -> Scene {
-    let role = |(tank, label): (&Tank, &String)| Role {
+pub(super) fn pieces(world: &World, labels: &[String]) -> Frame {
+    let player = |(tank, label): (&Tank, &String)| PlayerView {
         name: tank.name().to_owned(),
         label: label.clone(),
         color: tank.color().name(),
@@ -30,12 +30,12 @@ pub(super) fn pieces(world: &World, labels: &[String]) -> Scene {
         ],
         fog: None,
     };
-    Scene {
+    Frame {
         turn: world.turn(),
-        players: world.tanks().iter().zip(labels).map(role).collect(),
+        players: world.tanks().iter().zip(labels).map(player).collect(),
         pieces: world.tanks().iter().enumerate().map(piece).collect(),
         effects: effects(world),
-        ..Scene::default()
+        ..Frame::default()
     }
 }
 
