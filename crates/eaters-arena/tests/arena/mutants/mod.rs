@@ -25,6 +25,7 @@ use eaters_game::{Game, Status};
 use eaters_no_game::NoGame;
 use eaters_soar::Eaters;
 use serde::{Deserialize, Serialize};
+use soar_sml::{Kernel, Library};
 
 use self::mutation::{MUTATIONS, Mutant, mutate};
 
@@ -43,6 +44,11 @@ const MAP: &str = "#######\n#@nn.b#\n#n#n#n#\n#n.nnn#\n#b#n#.#\n#nn.nb#\n#######
 
 /// The mutants that the manual's table counts: each kind of mutation twice in each agent.
 const IN_MANUAL: Range<usize> = 0..2 * MUTATIONS.len() * (EATERS.len() + 1);
+
+/// The version of Soar that the manual's table is for.
+const SOAR_IN_MANUAL: &str = "9.6.5";
+/// The share of stalls in which the manual says that the broken rule is named, with any version.
+const NAMED_PERCENT: usize = 85;
 
 /// A mutant that takes longer is counted as a hang.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -243,7 +249,13 @@ fn what_is_said_of_a_broken_agent_is_true() {
     let table = table(&all);
     println!("All {claims} claims are true.\n{table}");
 
-    if numbers == IN_MANUAL {
+    let stalls: Vec<_> = all.iter().filter(|examined| examined.fate == Fate::Stalls).collect();
+    let named = stalls.iter().filter(|examined| examined.is_named_by_diagnosis).count();
+    assert!(100 * named >= NAMED_PERCENT * stalls.len(), "{named} of {} are named", stalls.len());
+
+    // Another version of Soar makes other random choices, and so has another table.
+    let kernel = Kernel::new(&Library::find().unwrap()).unwrap();
+    if numbers == IN_MANUAL && kernel.version() == SOAR_IN_MANUAL {
         let manual = fs::read_to_string(repository("docs/performance.md")).unwrap();
         assert!(manual.contains(&table), "the manual's table is not:\n{table}");
     }
