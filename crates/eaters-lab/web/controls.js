@@ -60,6 +60,7 @@ export function mountControls(lab) {
     else reset(chosen);
   };
   releaseKeys(map);
+  byId("map-chooser").hidden = lab.facts.maps.length === 0;
   mountMenu(lab);
 
   let shownGameId = NaN;
