@@ -28,9 +28,15 @@ pub(crate) fn list() -> String {
     let games = each_game!(G => (G::INFO.title, roster::<G>().bots(), roster::<G>().examples()));
     let mut lines = Vec::new();
     for (game, bots, agents) in games {
+        let mut kinds = Vec::new();
+        if !bots.is_empty() {
+            kinds.push(bots.join(", "));
+        }
         if !agents.is_empty() {
-            let (bots, agents) = (bots.join(", "), agents.join(", "));
-            lines.push(format!("{game} has {bots}, and the Soar agents {agents}."));
+            kinds.push(format!("the Soar agents {}", agents.join(", ")));
+        }
+        if !kinds.is_empty() {
+            lines.push(format!("{game} has {}.", kinds.join(", and ")));
         }
     }
     lines.join("\n")

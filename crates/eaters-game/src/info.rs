@@ -19,7 +19,8 @@ pub struct GameInfo {
     pub open_seats: bool,
     /// Whether a player's score says anything of it when it plays alone.
     pub plays_solo: bool,
-    /// How many turns a game lasts at most, unless the user says otherwise.
+    /// The turns of a scenario's case or a tournament's game, unless the user says otherwise. A
+    /// plain `run` has the limit of the default [`Setup`](crate::Game::Setup), which may be longer.
     pub turns: u32,
     /// The most turns that a game can be given.
     pub max_turns: u32,

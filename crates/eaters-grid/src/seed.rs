@@ -23,6 +23,8 @@ pub enum Stream {
     Starts,
     /// Where players land after a collision.
     Teleports,
+    /// Whatever else a game's rules leave to chance.
+    Events,
     /// The choices of the player of this colour.
     Player(Color),
 }
@@ -36,6 +38,7 @@ impl Seed {
             Stream::Map => 0,
             Stream::Starts => 1,
             Stream::Teleports => 2,
+            Stream::Events => 3,
             Stream::Player(color) => 16 + color as u64,
         });
         Dice(generator)

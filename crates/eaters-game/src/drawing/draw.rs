@@ -78,6 +78,7 @@ pub trait Draw: Game {
                 mark: letter(color),
                 score,
                 did: actions.get(seat).map(ToString::to_string).unwrap_or_default(),
+                stats: Self::INFO.stats.iter().copied().zip(self.stats(Seat(seat))).collect(),
                 ..PlayerView::default()
             });
             if let Some(position) = position {

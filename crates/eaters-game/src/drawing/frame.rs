@@ -43,9 +43,10 @@ impl BoardLayout {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Look {
-    /// A shape that `shapes.js` or the game's `drawing.js` draws, such as `round` or `square`.
+    /// One of `wall`, `round`, `large`, `square`, `box`, `open-box`, `diamond`, `ring`, `frame` and
+    /// `cross`, or a shape that the game's `drawing.js` adds.
     pub shape: &'static str,
-    /// One of the style sheet's colours.
+    /// One of the players' seven colours, such as `red`, or `teal`, `pellet`, `wall` or `muted`.
     pub color: &'static str,
     /// Its line in the key, if it has one.
     pub label: Option<String>,
