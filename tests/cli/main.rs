@@ -17,6 +17,7 @@ mod new;
 mod no_game;
 mod pacs;
 mod platforms;
+mod players;
 mod projects;
 mod replay;
 mod result_folders;

@@ -50,13 +50,16 @@ impl<G: Game> Roster<G> {
     /// The player that `word` names: a built-in one, one of the game's own kinds such as
     /// `script:FILE` or `cmd:COMMAND`, or else a Soar file. Relative paths start from `folder`.
     pub fn player(&self, word: &str, folder: &Path) -> Result<Player<G>, PlayerError> {
-        if let Some(bot) = G::BotSpec::parse(word, folder)? {
+        let path = folder.join(word);
+        // Somebody else may have chosen a file's name, so it must never start a program.
+        if let Some(bot) = G::BotSpec::parse(word, folder)?
+            && !(bot.starts_processes() && path.symlink_metadata().is_ok())
+        {
             return Ok(Player::new(word, PlayerKind::Bot(bot)));
         }
         if let Some(example) = self.example(word) {
             return Ok(example);
         }
-        let path = folder.join(word);
         if path.is_dir() {
             return Err(PlayerError::Folder(path));
         }

@@ -33,6 +33,20 @@ pub trait Bot<G: Game> {
     /// Chooses the action of the coming turn.
     fn act(&mut self, game: &G, seat: Seat) -> G::Action;
 
+    /// Tells the player that the game has ended.
+    fn finish(&mut self, _game: &G, _seat: Seat) {}
+
+    /// Readies the player for another game with all that it has learnt, and says whether it could.
+    /// Otherwise it is started afresh.
+    fn play_again(&mut self, _game: &G, _seat: Seat) -> bool {
+        false
+    }
+
+    /// The first mistake of each kind that the player has made in this game.
+    fn mistakes(&self) -> &[Finding] {
+        &[]
+    }
+
     /// Whether the player will never do anything again.
     fn is_spent(&self) -> bool {
         false

@@ -21,6 +21,7 @@ mod game;
 mod info;
 mod lab;
 mod link;
+mod program;
 mod setup;
 mod status;
 
@@ -32,6 +33,7 @@ pub use game::{BoardError, Data, Game, NoOptions, Seat, SeatError};
 pub use info::{Example, Feature, GameInfo, TurnLength};
 pub use lab::{LabSupport, SavedPosition, Tracker};
 pub use link::{Advice, Link, Meaning, Understand, spread_seed};
+pub use program::{GivenCommand, JsonCommand, JsonLink, PlayerProgram};
 pub use setup::{
     Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, log_warnings, with_files,
 };

@@ -37,7 +37,7 @@ Examples:
   eaters run learner --games 20 --keep-agent --runs 5 --sweep \"rl --set learning-rate 0.01,0.1\"
   eaters run --game none water-jug.soar --seed 1";
 
-const PLAYERS: &str = "Soar files, built-in players, or script:FILE [default: mapper; in TankSoar, fighter and patrol]";
+const PLAYERS: &str = "Soar files, built-in players, script:FILE or cmd:COMMAND [default: mapper; in TankSoar, fighter and patrol]";
 
 /// Play a game, or a batch of them.
 #[derive(clap::Args)]

@@ -5,7 +5,12 @@ use std::ops::ControlFlow;
 use eaters_game::{Game, Seat};
 use soar_sml::{Event, RunEnd};
 
-use super::{Match, pace::Pace, participant::Participant, soar::SoarPlayer};
+use super::{
+    Match,
+    pace::Pace,
+    participant::{Controller, Participant},
+    soar::SoarPlayer,
+};
 use crate::error::PlayError;
 
 /// An agent may interrupt several runs in one decision, but not this many.
@@ -260,6 +265,11 @@ impl<G: Game> Match<G> {
         for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
             let bumped = self.game.status(seat).is_some_and(|player| player.bumped);
             participant.counts.wall_bumps += u32::from(bumped);
+            if let Controller::Bot(bot) = &mut participant.controller
+                && self.game.end().is_some()
+            {
+                bot.finish(&self.game, seat);
+            }
         }
         self.write_inputs()
     }

@@ -131,7 +131,9 @@ impl<G: Game> Match<G> {
             match (&mut participant.controller, &participant.player.kind) {
                 (Controller::Soar(soar), _) => soar.restart(&self.game, seat)?,
                 (Controller::Bot(bot), PlayerKind::Bot(spec)) => {
-                    *bot = start_bot(spec, &participant.player.label, &self.game, seat)?;
+                    if !bot.play_again(&self.game, seat) {
+                        *bot = start_bot(spec, &participant.player.label, &self.game, seat)?;
+                    }
                 }
                 (Controller::Human(pressed), _) => *pressed = None,
                 _ => {}

@@ -33,7 +33,10 @@ impl<G: Game> Match<G> {
         };
         let fault = match &participant.controller {
             Controller::Disqualified(status, cause) => Some((*status, cause.clone())),
-            Controller::Bot(bot) => bot.fault(),
+            Controller::Bot(bot) => {
+                standing.findings.extend_from_slice(bot.mistakes());
+                bot.fault()
+            }
             Controller::Human(_) | Controller::Remote(_) => None,
             Controller::Soar(soar) => {
                 let counts = &participant.counts;
@@ -43,7 +46,7 @@ impl<G: Game> Match<G> {
         };
         if let Some((status, cause)) = fault {
             standing.status = status;
-            standing.findings.push(cause);
+            standing.findings.insert(0, cause);
         }
         Ok(standing)
     }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use eaters_engine::{Action, Color, Eater, Player, Stream, players::Builtin};
-use eaters_game::{Bot, BotError, BotSpec, PlayerError, Seat};
+use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{game::Eaters, setup::with_loader};
+use crate::{game::Eaters, json_link::EaterJsonLink, setup::with_loader};
 
 /// An eater that is not a Soar agent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub enum EaterBot {
     Builtin(Builtin),
     /// A list of actions, one a turn.
     Script(Vec<Action>),
+    /// A program of the user's.
+    Program(PlayerProgram),
 }
 
 impl BotSpec<Eaters> for EaterBot {
@@ -23,6 +25,9 @@ impl BotSpec<Eaters> for EaterBot {
     }
 
     fn parse(word: &str, folder: &Path) -> Result<Option<Self>, PlayerError> {
+        if let Some(program) = PlayerProgram::parse(word, folder)? {
+            return Ok(Some(Self::Program(program)));
+        }
         let Some(file) = word.strip_prefix("script:") else {
             return Ok(word.parse().ok().map(Self::Builtin));
         };
@@ -37,7 +42,12 @@ impl BotSpec<Eaters> for EaterBot {
                 Box::new(builtin.player(game.0.seed().dice(Stream::Player(color))))
             }
             Self::Script(actions) => Box::new(actions.clone().into_iter()),
+            Self::Program(program) => program.start::<Eaters, EaterJsonLink>(game, seat)?,
         })
+    }
+
+    fn starts_processes(&self) -> bool {
+        matches!(self, Self::Program(_))
     }
 }
 

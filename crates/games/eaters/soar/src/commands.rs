@@ -1,8 +1,8 @@
 //! The output link.
 
 use eaters_engine::{Action, Direction, Motion};
-use eaters_game::Meaning;
-use soar_sml::{Agent, Command, Result, Value};
+use eaters_game::{GivenCommand, Meaning};
+use soar_sml::{Agent, Result, Value};
 
 /// A command that was not carried out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -106,11 +106,11 @@ impl Commands {
         Ok(commands)
     }
 
-    fn obey(&mut self, command: &Command) -> Result<(), Mistake> {
+    pub(crate) fn obey(&mut self, command: &impl GivenCommand) -> Result<(), Mistake> {
         let name = || command.name().to_owned();
         let verb = Verb::of(command.name()).ok_or_else(|| Mistake::Unknown(name()))?;
-        if command.value().as_id().is_none() {
-            return Err(Mistake::Constant { name: name(), value: command.value().to_string() });
+        if let Some(value) = command.constant() {
+            return Err(Mistake::Constant { name: name(), value: value.to_string() });
         }
         let mut action = self.action.unwrap_or_default();
         match verb {
@@ -129,7 +129,7 @@ impl Commands {
     }
 }
 
-fn motion(verb: Verb, command: &Command) -> Result<Option<Motion>, Mistake> {
+fn motion(verb: Verb, command: &impl GivenCommand) -> Result<Option<Motion>, Mistake> {
     let name = || command.name().to_owned();
     let direction = command.parameter("direction").ok_or_else(|| Mistake::NoDirection(name()))?;
     let word = direction.as_str().unwrap_or_default();

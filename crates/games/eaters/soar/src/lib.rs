@@ -39,6 +39,7 @@ mod cell;
 mod commands;
 pub mod draw;
 mod game;
+mod json_link;
 mod lab;
 mod link;
 mod schema;

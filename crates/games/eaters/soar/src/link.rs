@@ -154,7 +154,7 @@ impl EaterLink {
     }
 }
 
-fn problem_of(mistake: &Mistake) -> Problem {
+pub(crate) fn problem_of(mistake: &Mistake) -> Problem {
     match mistake {
         Mistake::Unknown(_) => Problem::UnknownCommand,
         Mistake::Constant { .. } => Problem::ConstantCommand,

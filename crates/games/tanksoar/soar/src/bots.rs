@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use eaters_files::{FileError, Files};
-use eaters_game::{Bot, BotError, BotSpec, PlayerError, Seat, with_files};
+use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat, with_files};
 use eaters_grid::{Dice, Stream};
 use serde::{Deserialize, Serialize};
 use tanksoar_engine::{Action, Color, Column, Object, Rotation, Side, Tank, View};
 
-use crate::game::TankSoar;
+use crate::{game::TankSoar, json_link::TankJsonLink};
 
 pub(crate) const PATROL: &str = "patrol";
 /// This is short enough for its energy to last a whole patrol.
@@ -21,6 +21,8 @@ pub enum TankBot {
     Patrol,
     /// A list of actions, one a turn.
     Script(Vec<Action>),
+    /// A program of the user's.
+    Program(PlayerProgram),
 }
 
 impl BotSpec<TankSoar> for TankBot {
@@ -29,6 +31,9 @@ impl BotSpec<TankSoar> for TankBot {
     }
 
     fn parse(word: &str, folder: &Path) -> Result<Option<Self>, PlayerError> {
+        if let Some(program) = PlayerProgram::parse(word, folder)? {
+            return Ok(Some(Self::Program(program)));
+        }
         let Some(file) = word.strip_prefix("script:") else {
             return Ok(word.eq_ignore_ascii_case(PATROL).then_some(Self::Patrol));
         };
@@ -43,7 +48,12 @@ impl BotSpec<TankSoar> for TankBot {
                 Box::new(Patrol(game.0.seed().dice(Stream::Player(color))))
             }
             Self::Script(actions) => Box::new(actions.clone().into_iter()),
+            Self::Program(program) => program.start::<TankSoar, TankJsonLink>(game, seat)?,
         })
+    }
+
+    fn starts_processes(&self) -> bool {
+        matches!(self, Self::Program(_))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The output link.
 
-use eaters_game::Meaning;
-use soar_sml::{Agent, Command, Result, Value};
+use eaters_game::{GivenCommand, Meaning};
+use soar_sml::{Agent, Result, Value};
 use tanksoar_engine::{Action, Rotation, Side};
 
 /// A command that did not do what its author is likely to have meant.
@@ -114,9 +114,8 @@ impl Commands {
                 Err(mistake) => commands.mistakes.push(mistake),
             }
         }
-        let is_lost = |action: Action| action.movement.is_some() && action.rotation.is_some();
         if let Some(movement) = movement
-            && commands.action.is_some_and(is_lost)
+            && commands.loses_move()
         {
             output.add_status(&movement, "error")?;
             commands.mistakes.push(Mistake::MoveWithRotation);
@@ -124,10 +123,29 @@ impl Commands {
         Ok(commands)
     }
 
-    fn obey(&mut self, command: &Command) -> Result<Verb, Mistake> {
+    /// Reads the commands of a program, which gets no statuses.
+    pub(crate) fn of(given: &[impl GivenCommand]) -> Self {
+        let mut commands = Self::default();
+        for command in given {
+            if let Err(mistake) = commands.obey(command) {
+                commands.mistakes.push(mistake);
+            }
+        }
+        if commands.loses_move() {
+            commands.mistakes.push(Mistake::MoveWithRotation);
+        }
+        commands
+    }
+
+    /// Whether a move is not made because the tank also rotates.
+    fn loses_move(&self) -> bool {
+        self.action.is_some_and(|action| action.movement.is_some() && action.rotation.is_some())
+    }
+
+    fn obey(&mut self, command: &impl GivenCommand) -> Result<Verb, Mistake> {
         let name = || command.name().to_owned();
-        if command.value().as_id().is_none() {
-            return Err(Mistake::Constant { name: name(), value: command.value().to_string() });
+        if let Some(value) = command.constant() {
+            return Err(Mistake::Constant { name: name(), value: value.to_string() });
         }
         let verb = Verb::of(command.name()).ok_or_else(|| Mistake::Unknown(name()))?;
         if self.is_accepted[verb as usize] {

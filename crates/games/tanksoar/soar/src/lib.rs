@@ -39,6 +39,7 @@ mod commands;
 mod config;
 mod draw;
 mod game;
+mod json_link;
 mod lab;
 mod link;
 mod maps;

@@ -132,7 +132,7 @@ impl TankLink {
     }
 }
 
-fn problem_of(mistake: &Mistake) -> Problem {
+pub(crate) fn problem_of(mistake: &Mistake) -> Problem {
     match mistake {
         Mistake::Unknown(_) => Problem::UnknownCommand,
         Mistake::Constant { .. } => Problem::ConstantCommand,

@@ -134,11 +134,7 @@ impl Shown {
         self.blocked.show(link, &blocked, has_tried_to_move || has_turned)?;
         self.incoming.show(link, &by_side(|side| view.has_incoming(side)), false)?;
         self.rwaves.show(link, &by_side(|side| view.has_rwaves(side)), false)?;
-        let (color, distance) = match view.smell() {
-            Some((color, distance)) => (color.name().into(), distance.into()),
-            None => ("none".into(), "none".into()),
-        };
-        self.smell.show(link, &[("color", color), ("distance", distance)], false)?;
+        self.smell.show(link, &smell_values(view), false)?;
         self.scores.show(link, view, is_new_turn)?;
 
         match (&mut self.radar, me.has_radar_on()) {
@@ -161,11 +157,18 @@ fn yes_or_no(holds: bool) -> Constant<'static> {
     Constant::String(if holds { "yes" } else { "no" })
 }
 
-fn by_side(holds: impl Fn(Side) -> bool) -> [(&'static str, Constant<'static>); 4] {
+pub(crate) fn smell_values(view: &View<'_>) -> [(&'static str, Constant<'static>); 2] {
+    match view.smell() {
+        Some((color, distance)) => [("color", color.name().into()), ("distance", distance.into())],
+        None => [("color", "none".into()), ("distance", "none".into())],
+    }
+}
+
+pub(crate) fn by_side(holds: impl Fn(Side) -> bool) -> [(&'static str, Constant<'static>); 4] {
     Side::ALL.map(|side| (side.name(), yes_or_no(holds(side))))
 }
 
-fn own_values(view: &View<'_>) -> [(&'static str, Constant<'static>); 15] {
+pub(crate) fn own_values(view: &View<'_>) -> [(&'static str, Constant<'static>); 15] {
     let me = view.me();
     let on_or_off = |is_on| Constant::String(if is_on { "on" } else { "off" });
     [
