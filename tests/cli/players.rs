@@ -52,6 +52,7 @@ fn a_program_and_a_soar_agent_that_make_the_same_moves_get_the_same_game() {
         let [by_program, by_agent] = [program.as_str(), "a.soar"].map(|first| {
             let line = format!("run --game {game} --seed 5 --turns 25 --record game.jsonl --json");
             let mut result = desk.eaters(&line, &[first, opponent]).exits(0).json();
+            result["soar_version"].take();
             let own = result["eaters"][0].as_object_mut().unwrap();
             own.retain(|key, _| key != "player" && key != "soar");
             // The first two lines of a replay name the player, and every checksum depends on them.

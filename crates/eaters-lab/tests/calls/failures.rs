@@ -1,14 +1,19 @@
 //! What the lab says when Soar cannot do what it was asked.
 
+use eaters_sandbox::Limits;
+use eaters_soar::{Eaters, Setup};
 use serde_json::json;
 
 use crate::TestLab;
 
 #[test]
 fn passing_the_memory_limit_is_called_that_and_leaves_no_log_behind() {
-    let lab = TestLab::with(
+    let lab = TestLab::open_within::<Eaters>(
+        Limits { memory_mib: 100, ..Limits::default() },
+        Setup::default(),
         "sp {start (state <s> ^superstate nil) --> (<s> ^text xx)}
          sp {double (state <s> ^text <t>) --> (<s> ^text (concat <t> <t> <t> <t>))}",
+        1,
     );
     lab.try_call(json!({"call": "execute", "name": "red", "line": "run 1"})).unwrap_err();
     lab.wait_until(|view| !view["death"].is_null());

@@ -61,6 +61,15 @@ impl TestLab {
     }
 
     fn open<G: LabSupport>(setup: G::Setup, rules: &str, think: u32) -> Self {
+        Self::open_within::<G>(Limits::default(), setup, rules, think)
+    }
+
+    fn open_within<G: LabSupport>(
+        limits: Limits,
+        setup: G::Setup,
+        rules: &str,
+        think: u32,
+    ) -> Self {
         // The worker is this test program again, which gets as far as here in one of its tests.
         let arguments = ["--exact", "a_step_is_a_decision", "as-worker"];
         if std::env::args().any(|argument| argument == arguments[2]) {
@@ -80,7 +89,7 @@ impl TestLab {
             roster: Roster::default(),
             folders: vec![folder.path().to_owned()],
             soar: Library::find().unwrap().path().to_owned(),
-            limits: Limits::default(),
+            limits,
             port: 0,
             debugger: None,
             think,
