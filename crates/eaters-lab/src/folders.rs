@@ -1,12 +1,11 @@
 //! The folders that the page may see into, and every file that it reads or writes there.
 
 use std::{
-    fs::OpenOptions,
-    io::{self, Write},
+    io,
     path::{Component, Path, PathBuf},
 };
 
-use tempfile::NamedTempFile;
+use eaters_files::write_whole;
 
 use crate::{
     error::LabError,
@@ -131,7 +130,8 @@ impl Folders {
 
     /// Replaces a file all at once, so that a failure loses nothing.
     pub(crate) fn save(&self, path: &Path, text: &str) -> Result<(), FileError> {
-        replace(path, text).map_err(|cause| FileError::Unwritable { path: self.label(path), cause })
+        write_whole(path, text)
+            .map_err(|cause| FileError::Unwritable { path: self.label(path), cause })
     }
 
     fn item(&self, name: String, path: &Path) -> Item {
@@ -146,15 +146,4 @@ impl Folders {
 /// Whether a path ends in this extension, in any letter case.
 pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // Opening it first gives a new file the usual permissions, and heeds those of an old one.
-    let permissions =
-        OpenOptions::new().append(true).create(true).open(path)?.metadata()?.permissions();
-    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.write_all(text.as_bytes())?;
-    draft.persist(path)?;
-    Ok(())
 }
