@@ -73,8 +73,7 @@ pub(crate) struct LimitFlags {
 
 impl LimitFlags {
     pub(crate) fn get(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.memory_mib = self.memory;
+        let mut limits = Limits { memory_mib: self.memory, ..Limits::default() };
         limits = self.timeout.map_or(limits, |timeout| limits.with_timeout(timeout));
         limits.turn = self.turn_timeout.map_or(limits.turn, |turn| turn.min(limits.turn));
         limits
