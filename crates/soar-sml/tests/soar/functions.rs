@@ -15,8 +15,7 @@ fn unanswered(agent: &Agent) -> Vec<String> {
 #[test]
 fn each_agent_has_its_own_functions() {
     let kernel = kernel();
-    let rule =
-        "sp {ask (state <s> ^superstate nil) --> (<s> ^far (exec far 1 | | b) ^none (exec none))}";
+    let rule = "sp {ask (state <s> ^superstate nil) --> (<s> ^far (exec far 1 | | b) ^none (concat x (exec none) y))}";
     let [first, second, third] = ["a", "b", "c"].map(|name| agent(&kernel, name, rule));
     first.register_function("far", |_| "replaced".to_owned()).unwrap();
     first.register_function("far", |argument| format!("<{argument}>&é")).unwrap();
@@ -24,7 +23,7 @@ fn each_agent_has_its_own_functions() {
     second.register_function("far", |_| "near".to_owned()).unwrap();
     run(&kernel, 1);
 
-    assert_says(first.execute("print s1").unwrap(), &["^far |<1 b>&é|", "^none ||"]);
+    assert_says(first.execute("print s1").unwrap(), &["^far |<1 b>&é|", "^none xy"]);
     assert_says(second.execute("print s1").unwrap(), &["^far near"]);
     assert_eq!(unanswered(&first), [""; 0]);
     assert_eq!(unanswered(&second), ["none in ask"]);
