@@ -279,7 +279,7 @@ fn print_text(report: &Report) -> Result {
         // An agent that does not load fails every case in the same words.
         let details = case.to_string();
         if !details.is_empty() && details != last_details {
-            let lines = details.lines().map(|line| indented(line));
+            let lines = details.lines().map(indented);
             output::print(format_args!("\n{}\n", lines.collect::<Vec<_>>().join("\n")))?;
             last_details = details;
         }

@@ -22,8 +22,7 @@ fn agent(rules: &str) -> Player<Eaters> {
 }
 
 fn debugged(drawing: &str) -> Match<Eaters> {
-    let mut options = Options::default();
-    options.debugging = true;
+    let options = Options { debugging: true, ..Options::default() };
     let mut game = Match::new(&setup(drawing), Seed(0), options).unwrap();
     game.join(agent(EASTWARD)).unwrap();
     game

@@ -93,8 +93,8 @@ impl Agent {
     pub fn reload(&self, main: Option<&Path>, excised: ExcisedRules) -> Result<Reloaded> {
         let kernel = Kernel { session: Rc::clone(&self.session) };
         let mut trials = Vec::from_iter(main.map(|path| kernel.trial(path)).transpose()?);
-        let mut reloaded = Reloaded::default();
-        reloaded.main = trials.first().map(|trial| trial.loaded.clone());
+        let loaded = trials.first().map(|trial| trial.loaded.clone());
+        let mut reloaded = Reloaded { main: loaded, ..Reloaded::default() };
         let main_file = trials.first().and_then(|trial| trial.loaded.files.first().cloned());
 
         let families = self.families()?;
