@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use eaters_game::{End, Game, Seat, Status};
-use soar_sml::{RunEnd, stuck::StackHistory};
+use soar_sml::RunEnd;
 
 use super::{
     Match,
@@ -15,6 +15,7 @@ use crate::error::PlayError;
 
 /// A batch grows while it takes less than this, so that what the agent prints still comes promptly.
 const BATCH_TIME: Duration = Duration::from_millis(5);
+const MAX_BATCH: u32 = 4096;
 
 impl<G: Game> Match<G> {
     /// Plays to the end in batches of decisions, calling `after_batch` after each, since hearing of
@@ -45,7 +46,7 @@ impl<G: Game> Match<G> {
             }
             self.is_interrupted = end == RunEnd::Interrupted;
             let is_quick = started.elapsed() < BATCH_TIME;
-            size = if is_quick { size * 2 } else { size / 2 }.clamp(1, StackHistory::INTERVAL);
+            size = if is_quick { size * 2 } else { size / 2 }.clamp(1, MAX_BATCH);
         }
         Ok(())
     }

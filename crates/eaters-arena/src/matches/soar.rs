@@ -124,7 +124,8 @@ impl<G: Game> SoarPlayer<G> {
 
     /// How many decisions it can take after `turn` before its goal stack should be looked at.
     pub(super) fn decisions_until_look(&self, turn: u32) -> u32 {
-        StackHistory::INTERVAL.saturating_sub(turn.saturating_sub(self.looked_at))
+        StackHistory::interval_after(self.looked_at)
+            .saturating_sub(turn.saturating_sub(self.looked_at))
     }
 
     pub(super) fn is_running(&self) -> bool {

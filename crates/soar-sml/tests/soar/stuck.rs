@@ -339,7 +339,7 @@ fn a_stall_is_dated_from_its_impasse_whatever_happens_in_the_substates() {
             let mut history = StackHistory::default();
             while !agent.is_at_depth_limit().unwrap() {
                 history.look(&agent).unwrap();
-                run(&kernel, StackHistory::INTERVAL.into());
+                run(&kernel, StackHistory::interval_after(0).into());
             }
             let onset = history.onset(&agent, &agent.stuck().unwrap().unwrap()).unwrap();
             let began = 1 + delay + first;

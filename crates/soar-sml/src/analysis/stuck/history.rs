@@ -12,6 +12,12 @@ use crate::inspect::{Goal, Impasse};
 use crate::kernel::agent::Agent;
 use crate::kernel::value::Identifier;
 
+/// Substates that each select an operator of their own take more decisions than this to reach Soar's
+/// usual depth limit, and so are seen on the way.
+const SHORTEST_INTERVAL: u32 = 128;
+/// About how many looks are taken while a long run doubles in length.
+const LOOKS_PER_DOUBLING: u32 = 32;
+
 /// When each of an agent's present states was first seen, by which a stall is dated.
 #[derive(Clone, Debug, Default)]
 pub struct StackHistory {
@@ -40,9 +46,13 @@ pub struct Onset {
 }
 
 impl StackHistory {
-    /// The most decisions that should pass between two calls of [`look`](Self::look). Substates that
-    /// each select an operator of their own take longer than this to reach Soar's usual depth limit.
-    pub const INTERVAL: u32 = 128;
+    /// How many decisions should pass before the next [`look`](Self::look), after one at this decision.
+    ///
+    /// Looks grow rarer in a long run, where they would otherwise slow a simple agent down. A stall
+    /// that begins after some thousands of decisions may then be dated less closely.
+    pub fn interval_after(decision: u32) -> u32 {
+        (decision / LOOKS_PER_DOUBLING).max(SHORTEST_INTERVAL)
+    }
 
     /// Takes note of the agent's goal stack.
     ///
@@ -53,11 +63,7 @@ impl StackHistory {
         if now < self.looked_at {
             *self = Self::default();
         }
-        // Soar lets ties pile up without limit, and a look takes as long as the stack is deep.
-        let depth = self.states.len() as u64;
-        if depth <= Self::INTERVAL.into() || now - self.looked_at >= depth {
-            self.record(agent.states()?, now);
-        }
+        self.record(agent.states()?, now);
         Ok(())
     }
 
