@@ -98,6 +98,9 @@ fn a_verdict_decides_a_case_and_its_rule_is_named() {
         test(&scenario, &bad, "").exits(1).prints("a call from the rule bad (a.soar:1)");
     }
 
+    let fugitive = rule("bad", "failed) (cmd excise bad");
+    test(&case("expect.halts = true"), &fugitive, "").exits(1).prints("the rule bad");
+
     let desk = Desk::new();
     for (agent, said) in [(good, "good (a.soar:1) called (succeeded)"), (bad, "called (failed)")] {
         let ran = desk.write("a.soar", agent).eaters("run --game none a.soar --seed 1", &[]);
@@ -119,6 +122,8 @@ fn functions_answer_calls_and_a_call_that_nothing_answers_is_told() {
     );
     let said = "The rule ask (a.soar:2) called (exec distance ...), which nothing answers";
     test(&case(keys), &agent, "").prints(said);
+    test(&case(keys), &agent.replace("distance", "|far away|"), "").prints("(exec far away ...)");
+    test(&case(keys), &agent.replace("distance", "<s>"), "").prints("a name that it computes");
     Desk::new().write("a.soar", agent).eaters("run --game none a.soar --turns 2", &[]).prints(said);
 }
 

@@ -172,6 +172,7 @@ fn commands_are_compared_as_each_game_understands_them() {
         (eaters, "^move <c>) (<c> ^direction W", "move.direction = 'east'", false, false),
         (eaters, "^move <c>) (<c> ^direction e |East|", "move.direction = 'east'", false, true),
         (eaters, "^move <c>) (<c> ^direction east ^status x", "move = {}", false, false),
+        (eaters, "^move east", "move = {}", false, false),
         (tanks, "^Fire <c>) (<c> ^a b", "fire.weapon = 'missile'", true, true),
         (tanks, "^radar <c>) (<c> ^switch |ON|", "radar.switch = 'on'", true, true),
         (tanks, "^radar-power <c>) (<c> ^setting 99.0", "radar-power.setting = 14", true, true),
@@ -191,4 +192,13 @@ fn commands_are_compared_as_each_game_understands_them() {
         let ran = test(&scenario, &agent, "--json");
         assert_eq!(met(&ran), json!([is_it, !is_obeyed, is_it]), "{command}");
     }
+}
+
+#[test]
+fn a_constant_is_no_command_in_a_game_and_a_misspelt_one_draws_a_warning() {
+    let scenario = "[[case]]\nname = 'a'\nturns = 1\nexpect.commands = ['move']
+        expect.never_commands = ['mvoe', { move.direction = 'esat' }, { jump.direction = 'E' }]";
+    let ran = test(scenario, "sp {a (state <s> ^io.output-link <o>) --> (<o> ^move east)}", "");
+    let ran = ran.exits(1).says("s.toml:5: ^mvoe means nothing").says("^move.direction esat");
+    assert!(!ran.stderr.contains("jump"));
 }

@@ -34,9 +34,6 @@ pub enum PlayError {
         /// What Soar said.
         cause: String,
     },
-    /// The set-up is refused for another reason.
-    #[error("{0}")]
-    Setup(String),
     /// A player could not be loaded or started.
     #[error("{player} did not load: {cause}")]
     Load {

@@ -55,7 +55,11 @@ impl New {
         let (default, mut files, next) = if let Some(number) = self.lab {
             (format!("lab-{number}"), students_lab(lab(&number)?)?, "begin with README.md.")
         } else if let Some(scenario) = &self.students {
-            (String::new(), students_copy(scenario)?, "there is no hidden case. Add your handout.")
+            (
+                String::new(),
+                students_copy(scenario)?,
+                "the hidden cases are gone, but other comments stay. Read them, and add your handout.",
+            )
         } else if self.examples {
             let mut files = files_in(&examples::FILES);
             files.retain(|(path, _)| path.extension().is_none_or(|extension| extension != "rs"));

@@ -7,6 +7,7 @@ mod index;
 mod input;
 mod pairing;
 mod pattern;
+mod texts;
 mod tree;
 
 use std::{cell::RefCell, collections::BTreeMap};
@@ -20,9 +21,9 @@ pub use self::{
     conditions::ConditionResult,
     input::{Change, Trigger},
     pattern::CommandPattern,
+    texts::TextSearch,
     tree::{Attributes, Tree},
 };
-use crate::error::PlayError;
 use eaters_game::Understand;
 
 /// What to feed an agent, and what to observe of it.
@@ -172,7 +173,7 @@ impl Session {
         Ok(())
     }
 
-    /// What has been observed. Until the game is over, asking changes nothing in it. `turns` is given
+    /// What has been observed. Unless `is_over`, asking changes nothing in the game. `turns` is given
     /// where a turn is a decision, since halting a stalled agent adds to Soar's count.
     pub(crate) fn observe(
         &self,
@@ -182,10 +183,11 @@ impl Session {
     ) -> Result<Observed> {
         let decisions = turns.map_or_else(|| agent.decisions(), |turns| Ok(turns.into()))?;
         let Harness { memory, watched, coverage, .. } = &*self.harness;
-        if is_over && !(memory.is_empty() && watched.is_empty()) {
-            if !agent.is_halted() {
-                agent.take_in_input()?;
-            }
+        if is_over && !agent.is_halted() && !(memory.is_empty() && watched.is_empty()) {
+            agent.take_in_input()?;
+        }
+        // The moment before the first input is no moment of the run.
+        if is_over || self.decision > 1 {
             self.look(agent)?;
         }
         let try_condition = if is_over { ConditionResult::at_end } else { ConditionResult::so_far };

@@ -73,11 +73,7 @@ impl CommandPattern {
             Some(Tree::Object(attributes)) => attributes,
             _ => &mut none,
         };
-        let constants = attributes.iter().filter_map(|(name, tree)| {
-            let [only] = tree.values() else { return None };
-            Some((name.clone(), only.as_constant()?))
-        });
-        if let Some(meaning) = understand(&self.name, &Vec::from_iter(constants)) {
+        if let Some(meaning) = understand(&self.name, &self.constants()) {
             for (name, value) in meaning.parameters {
                 if let Some(tree) = attributes.get_mut(name)
                     && tree.values().len() == 1
@@ -87,8 +83,31 @@ impl CommandPattern {
                 }
             }
             pattern.name = meaning.name.to_owned();
+            // A game ignores a constant in place of a command.
+            pattern.value.get_or_insert(Tree::Object(Attributes::default()));
         }
         pattern
+    }
+
+    /// What a game would not read of this pattern, if there is any such thing. It is likely a slip.
+    pub fn unknown_part(&self, understand: Understand) -> Option<String> {
+        let parameters = self.constants();
+        let Some(meaning) = understand(&self.name, &parameters) else {
+            return Some(format!("^{}", self.name));
+        };
+        let is_read = |name: &str| meaning.parameters.iter().any(|(read, _)| *read == name);
+        let (name, value) = parameters.iter().find(|(name, _)| !is_read(name))?;
+        Some(format!("^{}.{name} {value}", self.name))
+    }
+
+    /// The attributes to which it gives one constant.
+    fn constants(&self) -> Vec<(String, Value)> {
+        let Some(Tree::Object(Attributes(attributes))) = &self.value else { return Vec::new() };
+        let constant = |(name, tree): (&String, &Tree)| match tree.values() {
+            [only] => Some((name.clone(), only.as_constant()?)),
+            _ => None,
+        };
+        attributes.iter().filter_map(constant).collect()
     }
 
     pub(super) fn matches(&self, command: &Given<'_>) -> bool {

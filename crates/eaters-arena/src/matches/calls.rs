@@ -16,7 +16,16 @@ pub(super) fn findings(agent: &Agent) -> Vec<Finding> {
         Finding::new(problem, None, format!("The rule {} called {}.", call.rule, call.verdict))
     });
     let unanswered = agent.unanswered_calls().into_iter().map(|call| unanswered(agent, call));
-    verdicts.chain(unanswered).collect()
+    let computed = agent.callers_of_computed_names().unwrap_or_default().into_iter().map(computed);
+    verdicts.chain(unanswered).chain(computed).collect()
+}
+
+fn computed(rule: RuleRef) -> Finding {
+    let cause = format!(
+        "The rule {rule} called `exec` with a name that it computes, so it is not known whether \
+         anything answered. If nothing did, Soar gave it the text of an error as the value."
+    );
+    Finding::new(Problem::UnansweredCall, None, cause)
 }
 
 fn unanswered(agent: &Agent, UnansweredCall { function, rule }: UnansweredCall) -> Finding {

@@ -217,26 +217,3 @@ fn after_matches(matched: usize, failure: &str, seen: &CommandsSeen) -> Actual {
     details.extend(seen.latest.iter().map(|command| format!("\n  {command}")));
     Actual { is_met: false, summary, details }
 }
-
-/// Looks for texts in output that comes in pieces, without keeping all of it.
-pub(crate) struct TextSearch<'a> {
-    missing: Vec<&'a str>,
-    pub(crate) found: Vec<String>,
-    /// The end of the output so far, in which a text may have begun.
-    tail: String,
-}
-
-impl<'a> TextSearch<'a> {
-    pub(crate) fn new(texts: impl Iterator<Item = &'a str>) -> Self {
-        Self { missing: texts.collect(), found: Vec::new(), tail: String::new() }
-    }
-
-    pub(crate) fn push(&mut self, piece: &str) {
-        self.tail += piece;
-        let found = self.missing.extract_if(.., |text| self.tail.contains(*text));
-        self.found.extend(found.map(str::to_owned));
-        let longest = self.missing.iter().map(|text| text.len()).max().unwrap_or(0);
-        let from = self.tail.len().saturating_sub(longest);
-        self.tail.drain(..(from..).find(|&at| self.tail.is_char_boundary(at)).unwrap_or(0));
-    }
-}

@@ -68,10 +68,9 @@ pub struct Expectations {
 
 impl Expectations {
     /// How each stands in a game that may not be over, whose first player is the agent under test.
-    /// `written` is all that its rules have written.
-    pub fn so_far(&self, outcome: Outcome, written: &str) -> Vec<Check> {
-        let found = self.texts().filter(|text| written.contains(text)).map(str::to_owned);
-        let game = self.played(outcome, found.collect());
+    /// `texts_found` are those of its [`texts`](Self::texts) that the agent has written.
+    pub fn so_far(&self, outcome: Outcome, texts_found: Vec<String>) -> Vec<Check> {
+        let game = self.played(outcome, texts_found);
         self.check(&[game]).into_iter().map(|(check, _)| check).collect()
     }
 
@@ -101,8 +100,8 @@ impl Expectations {
     }
 
     /// The texts to look for in what the agent writes.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
-        self.of_agent.iter().filter_map(|each| each.expectation.text())
+    pub fn texts(&self) -> Vec<String> {
+        self.of_agent.iter().filter_map(|each| each.expectation.text()).map(str::to_owned).collect()
     }
 
     /// Whether anything is expected of the Soar agent itself.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use eaters_arena::harness::{Change, CommandPattern, Harness, Tree, Trigger};
 use eaters_files::FileError;
-use eaters_game::Game;
+use eaters_game::{Game, Link};
 use soar_sml::{Excerpt, Location, Script, ScriptError};
 use toml::Spanned;
 
@@ -75,6 +75,7 @@ impl ScenarioFile {
 
     pub(super) fn harness<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<Harness> {
         let expect = &keys.expect;
+        self.warn_of_unknown_commands::<G>(expect);
         let changes = keys.change.iter().map(|change| self.change(change, turns));
         let expects_a_halt = [&expect.halts, &expect.succeeds].map(value).contains(&Some(true));
         Ok(Harness {
@@ -90,6 +91,20 @@ impl ScenarioFile {
             fixtures: self.fixtures(keys)?,
             functions: self.functions(keys)?,
         })
+    }
+
+    /// A misspelt command is never given, and so every agent would pass.
+    fn warn_of_unknown_commands<G: Game>(&self, keys: &ExpectKeys) {
+        let (Some(understand), Some(key)) = (G::Link::UNDERSTAND, &keys.never_commands) else {
+            return;
+        };
+        for part in key.get_ref().iter().filter_map(|pattern| pattern.unknown_part(understand)) {
+            let (file, line) = (self.path.display(), self.line_at(key.span().start));
+            tracing::warn!(
+                "{file}:{line}: {part} means nothing to {}. Is it misspelt?",
+                G::INFO.title
+            );
+        }
     }
 
     /// The files of `source`, and then the commands of `soar`.

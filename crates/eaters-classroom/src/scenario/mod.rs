@@ -19,7 +19,6 @@ use eaters_game::Game;
 use eaters_grid::Seed;
 
 pub(crate) use self::{
-    behaviour::TextSearch,
     case::Case,
     checks::{Played, Unmet},
 };
@@ -84,9 +83,9 @@ impl<G: Game> Scenario<G> {
     /// Whether the same games could get other verdicts now than from the first two releases, which
     /// compared commands loosely and as they were spelt, and dropped some of what an agent wrote.
     pub(crate) fn has_changed_its_meaning(&self) -> bool {
-        self.cases.iter().any(|case| {
-            case.harness.compares_commands() || case.expectations.texts().next().is_some()
-        })
+        self.cases
+            .iter()
+            .any(|case| case.harness.compares_commands() || !case.expectations.texts().is_empty())
     }
 
     /// The folder from which the paths in it start.

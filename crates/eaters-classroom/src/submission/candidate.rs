@@ -20,8 +20,6 @@ pub struct AgentUnderTest<G: Game> {
     pub(crate) argument: String,
     pub(crate) player: Result<Player<G>, SubmissionError>,
     pub(crate) account: Account,
-    /// Where the paths in messages about it start from.
-    base_folder: PathBuf,
     _scratch: Option<ScratchFolder>,
 }
 
@@ -45,7 +43,23 @@ impl<G: Game> AgentUnderTest<G> {
 
     fn new(argument: String, player: Result<Player<G>, SubmissionError>) -> Self {
         let account = Account::default();
-        Self { argument, player, account, base_folder: PathBuf::new(), _scratch: None }
+        Self { argument, player, account, _scratch: None }
+    }
+
+    /// The player as the lab can load it, unless its files are in a zip or have no entry.
+    pub fn into_editable_player(self) -> Result<Player<G>, String> {
+        let player = self.player.map_err(|error| error.to_string())?;
+        let (Some(copy), Some(Source::File(file))) = (&player.folder, player.source()) else {
+            return Ok(player);
+        };
+        let own = Path::new(&self.argument).join(file.strip_prefix(copy).unwrap_or(file));
+        if !own.is_file() {
+            return Err(format!(
+                "unpack {}, and name the Soar file that loads the agent",
+                self.argument
+            ));
+        }
+        Ok(Player::soar(own))
     }
 
     /// Whether it is a Soar agent.
@@ -62,17 +76,16 @@ impl<G: Game> AgentUnderTest<G> {
 
     /// The path of one of its files from the working directory, or from the top of its zip.
     pub(crate) fn own_path(&self, file: &Path) -> PathBuf {
-        let short = file.strip_prefix(&self.base_folder).unwrap_or(file);
         let folder = Path::new(&self.argument);
-        let path = if folder.is_dir() { folder.join(short) } else { short.to_owned() };
+        let path =
+            if folder.is_dir() { folder.join(file) } else { eaters_wording::shown(file).into() };
         path.components().filter(|part| *part != Component::CurDir).collect()
     }
 }
 
 impl<G: Game> From<Player<G>> for AgentUnderTest<G> {
     fn from(player: Player<G>) -> Self {
-        let base_folder = std::env::current_dir().unwrap_or_default();
-        Self { base_folder, ..Self::new(player.label.clone(), Ok(player)) }
+        Self::new(player.label.clone(), Ok(player))
     }
 }
 
@@ -91,13 +104,7 @@ impl Submission {
         let source = Source::File(scratch.path().join(files.entry));
         let mut player = Player::new(&argument, PlayerKind::Soar(source));
         player.folder = Some(scratch.path().to_owned());
-        Ok(AgentUnderTest {
-            player: Ok(player),
-            argument,
-            account,
-            base_folder: scratch.path().to_owned(),
-            _scratch: Some(scratch),
-        })
+        Ok(AgentUnderTest { player: Ok(player), argument, account, _scratch: Some(scratch) })
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use eaters_arena::{
     Event, Job, Outcome, PlayError, Player, Standing, WorkerError, WorkerHandle, WorkerPool,
-    harness::Harness,
+    harness::{Harness, TextSearch},
     process::Limits,
     replay::{Entry, Playback},
 };
@@ -15,7 +15,7 @@ use super::{CaseError, CaseResult, Conditions, FailedGame, Verdict, games::Games
 use crate::{
     digest::game_seed,
     limits::with_default_time,
-    scenario::{Case, Played, TextSearch},
+    scenario::{Case, Played},
 };
 
 /// How many bytes of an agent's output are kept, and how many if a trace was asked for.
@@ -70,7 +70,7 @@ impl<G: Game> CaseRunner<'_, G> {
         job.keep_agents = case.training > 0;
         job.isolated = true;
         job.options.think = case.think;
-        if case.expectations.texts().next().is_some() {
+        if !case.expectations.texts().is_empty() {
             job.reporting.printing = true;
             // A trace that the agent's file turns on is not something that it writes.
             job.options.trace = Some(0);
@@ -143,7 +143,7 @@ impl<G: Game> CaseRunner<'_, G> {
         if self.case.training > 0 {
             require_sound_opponents(&outcome)?;
         }
-        Ok(self.case.expectations.played(outcome, search.found))
+        Ok(self.case.expectations.played(outcome, search.found().to_vec()))
     }
 
     pub(super) fn result(&self, games: &Games) -> CaseResult {
@@ -189,6 +189,7 @@ impl<G: Game> CaseRunner<'_, G> {
             number,
             seed,
             repeat: self.repeat_command(number, games),
+            lab: self.lab_command(seed),
             boards: None,
             printed: String::new(),
             replay: None,

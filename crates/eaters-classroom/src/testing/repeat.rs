@@ -27,6 +27,23 @@ impl<G: Game> CaseRunner<'_, G> {
         }
         command + &flags_for(limits)
     }
+
+    /// The command that opens a game in the lab. The lab plays no training, and its agents share one
+    /// random generator, so a game with either would be another game there.
+    pub(super) fn lab_command(&self, seed: Seed) -> Option<String> {
+        let has_other_agents = self.case.opponents.iter().any(|player| player.source().is_some());
+        if self.case.training > 0 || has_other_agents {
+            return None;
+        }
+        let (scenario, case) = (self.reader.scenario.to_string_lossy(), self.case.argument());
+        let mut words = vec!["eaters", "lab", "--scenario", &scenario, "--case", &case];
+        words.extend(["--agent", self.reader.agent]);
+        let seed_text = G::INFO.seed_text(seed);
+        if seed != self.case.usual_seed() {
+            words.extend(["--seed", &seed_text]);
+        }
+        Some(command_line(&words))
+    }
 }
 
 /// The flags that set these limits, each after a space.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Coverage;
 use crate::{
     scenario::Check,
-    text::{printable, slug, total},
+    text::{MAX_CELL, printable, shortened, slug, total},
 };
 
 /// Two boards are set side by side if neither is wider than this.
@@ -147,6 +147,9 @@ pub struct FailedGame {
     pub seed: Seed,
     /// The command that plays it again.
     pub repeat: String,
+    /// The command that opens it in the lab, if the lab can play the very same game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lab: Option<String>,
     /// The board before the first turn and after the last, if it was recorded and is not huge.
     pub boards: Option<[String; 2]>,
     /// The last that the agent printed.
@@ -163,18 +166,15 @@ impl CaseResult {
     /// A line of text for each place at which it fails, in the form that editors follow.
     pub fn places(&self) -> String {
         let Some(file) = &self.file else { return String::new() };
-        let (file, name) = (file.display(), &self.name);
-        let place = |line| printable(&format!("{file}:{line}: the case {name:?} fails here\n"));
-        self.failing_lines().into_iter().map(place).collect()
-    }
-
-    fn failing_lines(&self) -> BTreeSet<usize> {
-        let unmet = self.checks.iter().filter(|check| !check.met);
-        let mut lines: BTreeSet<_> = unmet.filter_map(|check| check.line).collect();
-        if self.verdict != Verdict::Passed {
-            lines.extend(self.line);
+        let place = |line: Option<usize>, failure: String| {
+            let line = line.or(self.line).unwrap_or(1);
+            printable(&format!("{}:{line}: {}\n", file.display(), shortened(&failure, MAX_CELL)))
+        };
+        if let Some(error) = self.error {
+            return place(None, error.to_string());
         }
-        lines
+        let unmet = self.checks.iter().filter(|check| !check.met);
+        unmet.map(|check| place(check.line, format!("expected {}", check.expected))).collect()
     }
 
     pub(super) fn forget_place(&mut self) {
@@ -254,6 +254,7 @@ impl CaseResult {
                 paragraphs.push(format!("The last that it printed:\n{}", game.printed));
             }
             paragraphs.push(format!("To repeat the game:\n  {}", game.repeat));
+            paragraphs.extend(game.lab.iter().map(|line| format!("To debug it:\n  {line}")));
             let file = game.replay_file.as_ref().map(|file| file.to_string_lossy());
             let watch =
                 file.map(|file| eaters_wording::shell::command_line(&["eaters", "replay", &file]));

@@ -1,21 +1,29 @@
 //! Answering Soar when a rule calls on the host: with `exec`, or with `cmd` if it is confined.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::CString;
-use std::panic::{self, AssertUnwindSafe};
-use std::rc::Rc;
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    ffi::CString,
+    panic,
+    panic::AssertUnwindSafe,
+    rc::Rc,
+};
 
 use serde::{Deserialize, Serialize};
 
-use super::agent::Agent;
-use super::breaking::FIRING_EVENT;
-use super::ffi::{Element, Node};
-use super::session::{AgentState, Notice, Session};
-use super::subscriptions::Subscriber;
-use super::{message, run};
-use crate::error::{Error, Result};
-use crate::shell::Shell;
+use super::{
+    agent::Agent,
+    breaking::FIRING_EVENT,
+    ffi::{Element, Node},
+    message, run,
+    session::{AgentState, Notice, Session},
+    subscriptions::Subscriber,
+};
+use crate::{
+    error::{Error, Result},
+    rule::RuleRef,
+    shell::Shell,
+};
 
 const FUNCTION_EVENT: &str = "rhs-user-function";
 const FILTER_EVENT: &str = "filter";
@@ -41,12 +49,18 @@ pub(crate) struct Functions {
     registered: BTreeMap<String, Function>,
     /// For each function, the rules that were written with a call of it.
     callers: BTreeMap<String, BTreeSet<String>>,
+    /// The rules that were written with a call whose name they compute.
+    computing: BTreeSet<String>,
     /// What the rule that is firing has called in vain. Soar names the rule once it has fired.
     pending: BTreeSet<String>,
     unanswered: BTreeSet<UnansweredCall>,
 }
 
 impl Functions {
+    pub(crate) fn note_computed_name(&mut self, rule: &str) {
+        self.computing.insert(rule.to_owned());
+    }
+
     pub(super) fn note_firing(&mut self, rule: &str) {
         while let Some(function) = self.pending.pop_first() {
             self.unanswered.insert(UnansweredCall { function, rule: Some(rule.to_owned()) });
@@ -95,6 +109,21 @@ impl Agent {
         let function = Rc::new(RefCell::new(function));
         self.state.functions.borrow_mut().registered.insert(name.to_owned(), function);
         Ok(())
+    }
+
+    /// The rules that have fired since its last init, and call `exec` with a name that they compute.
+    /// Soar does not say whether such a call was answered.
+    ///
+    /// # Errors
+    /// If Soar has failed.
+    pub fn callers_of_computed_names(&self) -> Result<Vec<RuleRef>> {
+        if self.state.functions.borrow().computing.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut counts = self.firing_counts()?;
+        let computing = &self.state.functions.borrow().computing;
+        counts.retain(|(rule, count)| *count > 0 && computing.contains(&rule.name));
+        Ok(counts.into_iter().map(|(rule, _)| rule).collect())
     }
 
     /// The calls since its last init that no function answered, once for each function and rule.

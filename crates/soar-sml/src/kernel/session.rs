@@ -108,6 +108,8 @@ pub(crate) struct AgentState {
     pub(crate) file_databases: RefCell<Vec<&'static str>>,
     pub(crate) directories: RefCell<Directories>,
     pub(crate) definitions: RefCell<Definitions>,
+    /// The rules that are known to have given a verdict since its last init.
+    pub(crate) verdicts: RefCell<BTreeMap<String, crate::inspect::Verdict>>,
     pub(crate) script_rules: RefCell<ScriptRules>,
     /// The outermost files that it has sourced, if records are kept.
     pub(crate) sourced: RefCell<Vec<Sourced>>,
@@ -506,6 +508,7 @@ impl Session {
                 agent.input.borrow_mut().reset(root);
                 agent.statuses.borrow_mut().clear();
                 agent.elaborations.take();
+                agent.verdicts.take();
                 agent.functions.borrow_mut().forget_calls();
                 agent.halted.set(false);
                 return Some(Notice::Reinitialized(agent));

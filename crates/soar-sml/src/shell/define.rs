@@ -2,15 +2,16 @@
 
 use eaters_wording::nearest;
 
-use super::command::ResolvedCommand;
-use super::loaded::Replacement;
-use super::{Shell, advice};
-use crate::error::{Error, Result};
-use crate::syntax::characters;
-use crate::syntax::diagnostic::{Failure, Fault};
-use crate::syntax::rule::RuleText;
-use crate::syntax::rule::{cause, one_line};
-use crate::syntax::statement::{Statement, Statements, quote};
+use super::{Shell, advice, command::ResolvedCommand, loaded::Replacement};
+use crate::{
+    error::{Error, Result},
+    syntax::{
+        characters,
+        diagnostic::{Failure, Fault},
+        rule::{RuleText, cause, one_line},
+        statement::{Statement, Statements, quote},
+    },
+};
 
 /// The name under which a rule is tried out and taken away again.
 const TRIAL_NAME: &str = "host*trial";
@@ -164,8 +165,17 @@ impl Shell<'_, '_> {
                     let names = first.unwrap_or_default().trim_matches(['[', ']']);
                     for function in names.split_whitespace() {
                         self.session.expect_calls(self.agent, name, function)?;
+                "timestamp" => note_unrepeatable("timestamp"),
+                "exec" => match first {
+                    None => self.agent.functions.borrow_mut().note_computed_name(name),
+                    // In a `gp` command this is a list of names.
+                    Some(names) if names.starts_with('[') => {
+                        for function in names.trim_matches(['[', ']']).split_whitespace() {
+                            self.session.expect_calls(self.agent, name, function)?;
+                        }
                     }
-                }
+                    Some(function) => self.session.expect_calls(self.agent, name, function)?,
+                },
                 "+" | "-" | "*" | "/" | "failed" | "succeeded" => {}
                 function if FUNCTIONS.contains(&function) => {}
                 // Soar puts `exec` before any function that is not its own.

@@ -154,6 +154,10 @@ impl<'a, 'c> Shell<'a, 'c> {
                 return Err(Error::Running(statement.text.to_owned()).into());
             }
             self.agent.rule_edits.update(|edits| edits + 1);
+            if self.speaker == Speaker::Rule {
+                // A rule that goes takes its firing count with it, and so its verdict.
+                self.session.note_verdicts(self.agent)?;
+            }
         }
         if matches!(command.name, "sp" | "gp") {
             return self.define(statement, &command);

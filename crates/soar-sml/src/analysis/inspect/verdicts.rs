@@ -3,14 +3,18 @@
 //! Soar's parser turns both into `(halt)`. So the rules that call them are noted as they are loaded,
 //! and their firing counts say which was called.
 
-use std::collections::HashSet;
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::kernel::agent::Agent;
-use crate::rule::RuleRef;
+use crate::{
+    error::Result,
+    kernel::{
+        agent::Agent,
+        session::{AgentState, Session},
+    },
+    rule::RuleRef,
+};
 
 /// What a test agent says of itself. It displays as the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,17 +51,28 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn verdicts(&self) -> Result<Vec<VerdictCall>> {
-        if self.state.definitions.borrow().verdicts().is_empty() {
-            return Ok(Vec::new());
+        self.session.note_verdicts(&self.state)?;
+        let call =
+            |(name, &verdict): (&String, _)| VerdictCall { verdict, rule: self.rule_ref(name) };
+        Ok(self.state.verdicts.borrow().iter().map(call).collect())
+    }
+}
+
+impl Session {
+    /// Takes note of the verdicts of the rules that have fired.
+    pub(crate) fn note_verdicts(&self, agent: &AgentState) -> Result<()> {
+        if agent.definitions.borrow().verdicts().is_empty() {
+            return Ok(());
         }
-        let counts = self.firing_counts()?;
+        let counts = self.firing_counts(&agent.name)?;
+        let definitions = agent.definitions.borrow();
         let fired = counts.iter().filter(|(_, count)| *count > 0);
-        let fired: HashSet<_> = fired.map(|(rule, _)| &rule.name).collect();
-        let definitions = self.state.definitions.borrow();
-        let called =
-            definitions.verdicts().iter().filter(|(_, rule)| fired.contains(&rule.fires_as));
-        let calls = called
-            .map(|(name, rule)| VerdictCall { verdict: rule.verdict, rule: self.rule_ref(name) });
-        Ok(calls.collect())
+        let fired: HashSet<_> = fired.map(|(name, _)| definitions.written_name(name)).collect();
+        for (name, rule) in definitions.verdicts() {
+            if fired.contains(rule.fires_as.as_str()) {
+                agent.verdicts.borrow_mut().insert(name.clone(), rule.verdict);
+            }
+        }
+        Ok(())
     }
 }
