@@ -10,6 +10,7 @@ mod grading;
 mod harness;
 mod isolation;
 mod java;
+mod lab_cases;
 mod labs;
 mod learning;
 mod manual;

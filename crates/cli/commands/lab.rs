@@ -1,10 +1,16 @@
 //! `eaters lab`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use eaters_arena::{Player, Source, with_game};
+use eaters_classroom::{
+    AgentUnderTest, Check, Conditions, Expectations, Handout, ScenarioFile, ScenarioRun,
+};
 use eaters_game::{GameSetup, LabSupport};
-use eaters_lab::LabConfig;
+use eaters_lab::{Expected, LabCase, LabConfig};
 
 use crate::{
     examples,
@@ -20,6 +26,7 @@ Examples:
   eaters lab
   eaters lab my.soar greedy --map maze
   eaters lab --game none water-jug.soar
+  eaters lab --scenario tests.toml --case 3 --agent my.soar
   eaters lab my.soar --debugger";
 
 /// Play and debug agents in a browser. Soar's debugger is part of the page.
@@ -31,7 +38,17 @@ pub(crate) struct Lab {
     players: Vec<String>,
     #[command(flatten)]
     world: WorldFlags,
-    /// The seed of the first game [default: drawn at random].
+    /// Open a case of this scenario, as `eaters test` plays it.
+    #[arg(long, value_name = "FILE", requires_all = ["case", "agent"])]
+    #[arg(conflicts_with_all = ["players", "name", "map", "config", "turns", "think"])]
+    scenario: Option<PathBuf>,
+    /// The name or number of that case.
+    #[arg(long, value_name = "NAME", requires = "scenario")]
+    case: Option<String>,
+    /// The agent to test: a Soar file, or a folder that holds one.
+    #[arg(long, value_name = "PLAYER", requires = "scenario")]
+    agent: Option<String>,
+    /// The seed of the first game [default: drawn at random, or that of the case's first game].
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
     /// End a game after this many turns [default: only the game's own ending].
@@ -60,6 +77,12 @@ pub(crate) struct Lab {
 
 impl Lab {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        if let (Some(file), Some(case), Some(agent)) = (&self.scenario, &self.case, &self.agent) {
+            let file = ScenarioFile::read(file)?;
+            return with_game!(file.known_game()?, G => {
+                self.serve(self.config_of_case::<G>(soar, &file, case, agent)?)
+            });
+        }
         with_game!(self.world.game(), G => self.serve(self.config::<G>(soar)?))
     }
 
@@ -94,7 +117,58 @@ impl Lab {
             limits: self.limits.get(),
             port: self.port.unwrap_or(0),
             debugger: self.debugger,
+            case: None,
             think: flags::think::<G>(self.think)?,
+            soar: soar.library()?.path().to_owned(),
+        })
+    }
+
+    /// The config of a lab that plays one game of a case.
+    fn config_of_case<G: LabSupport>(
+        &self,
+        soar: &SoarFlag,
+        file: &ScenarioFile,
+        case: &str,
+        agent: &str,
+    ) -> Result<LabConfig<G>> {
+        let roster = examples::roster::<G>();
+        let mut scenario = file.scenario(&roster)?;
+        let names = Vec::from_iter(scenario.case_names());
+        let no_such_case = Failure::Input(format!("there is no case {case:?} among {names:?}"));
+        let handout = Handout::of(std::slice::from_ref(&scenario));
+        scenario.keep_case(case);
+        let agent = AgentUnderTest::named(agent, &roster, None, &handout)?;
+        // What Soar cannot use of the case is refused here, as `eaters test` refuses it.
+        ScenarioRun::new(&soar.host(true)?, &scenario, &Conditions::default(), Some(&agent))
+            .map_err(Failure::input)?;
+        let player = agent.into_editable_player().map_err(Failure::Input)?;
+        let parse =
+            |text| G::INFO.parse_seed(text).ok_or(format!("--seed: `{text}` is not a seed"));
+        let seed = self.seed.as_deref().map(parse).transpose().map_err(Failure::Input)?;
+        let game = scenario.game(case, &player, seed).ok_or(no_such_case)?;
+        if game.training > 0 {
+            tracing::warn!(
+                "the lab plays no training, so the agent has not learnt what it has in the test"
+            );
+        }
+        if game.players.iter().filter(|player| player.source().is_some()).count() > 1 {
+            tracing::warn!(
+                "agents share one random generator in the lab, so they may choose otherwise than in the test"
+            );
+        }
+        Ok(LabConfig {
+            worker: this_program("lab-worker")?,
+            setup: game.setup,
+            map: "the case's".to_owned(),
+            seed: game.seed,
+            folders: self.folders(&game.players),
+            players: game.players,
+            roster,
+            limits: self.limits.get(),
+            port: self.port.unwrap_or(0),
+            debugger: self.debugger,
+            case: Some(lab_case(game.name, game.expectations)),
+            think: game.think,
             soar: soar.library()?.path().to_owned(),
         })
     }
@@ -135,4 +209,18 @@ impl Lab {
         lab.serve().map_err(Failure::input)?;
         Ok(Verdict::Passed)
     }
+}
+
+fn lab_case(name: String, expectations: Expectations) -> LabCase {
+    let texts = expectations.texts();
+    let judge = move |outcome, texts_found| {
+        let checks = expectations.so_far(outcome, texts_found).into_iter();
+        let expected = |check: Check| Expected {
+            wanted: check.expected,
+            actual: check.actual,
+            is_met: check.met,
+        };
+        checks.map(expected).collect()
+    };
+    LabCase { name, texts, judge: Arc::new(judge) }
 }

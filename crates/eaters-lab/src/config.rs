@@ -1,13 +1,15 @@
 //! What a lab starts with.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf, sync::Arc};
 
 use eaters_arena::{
-    Player, Roster,
+    Outcome, Player, Roster,
     process::{Limits, Program},
 };
 use eaters_game::LabSupport;
 use eaters_grid::Seed;
+
+use crate::page::Expected;
 
 /// What a lab starts with.
 #[derive(Clone, Debug)]
@@ -36,4 +38,26 @@ pub struct LabConfig<G: LabSupport> {
     pub debugger: Option<u16>,
     /// The most decisions that a turn waits for an agent's output.
     pub think: u32,
+    /// The case of a scenario that the first player is tested on, if any.
+    pub case: Option<LabCase>,
+}
+
+/// Says how each expectation stands, given the game so far and the texts that have been written.
+pub type Judge = dyn Fn(Outcome, Vec<String>) -> Vec<Expected> + Send + Sync;
+
+/// A case of a scenario. Its input, fixtures and functions come with the first player's harness.
+#[derive(Clone)]
+pub struct LabCase {
+    /// The case's name.
+    pub name: String,
+    /// The texts to look for in what the agent writes.
+    pub texts: Vec<String>,
+    /// What holds the game against the case's expectations.
+    pub judge: Arc<Judge>,
+}
+
+impl fmt::Debug for LabCase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LabCase").field(&self.name).finish()
+    }
 }

@@ -20,4 +20,10 @@ mod protocol;
 mod server;
 mod worker;
 
-pub use self::{config::LabConfig, error::LabError, http::Lab, worker::serve_worker};
+pub use self::{
+    config::{Judge, LabCase, LabConfig},
+    error::LabError,
+    http::Lab,
+    page::Expected,
+    worker::serve_worker,
+};

@@ -87,6 +87,29 @@ pub(crate) struct View {
     /// The breakpoint that the agents stand at.
     pub(crate) hit: Option<String>,
     pub(crate) death: Option<WorkerDeath>,
+    pub(crate) case: Option<CaseView>,
+}
+
+/// The case of a scenario that the lab was opened on.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct CaseView {
+    pub(crate) name: String,
+    /// It is empty while the agent under test is not there to be examined.
+    pub(crate) expected: Vec<Expected>,
+}
+
+/// How one expectation of a case stands.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Expected {
+    /// What is expected, in words.
+    pub wanted: String,
+    /// What has happened so far, in words.
+    pub actual: String,
+    /// Whether it would be met if the game ended now.
+    pub is_met: bool,
 }
 
 /// The live game as it stands.
@@ -458,7 +481,7 @@ fn the_page_has_the_current_types() {
     let mut text = "// Generated from src/page.rs by `UPDATE_EXPECT=1 cargo test`.\n".to_owned();
     text += "import { Ending, Frame, Series, BoardLayout, Status } from \"./frame.js\";\n";
     let view = [View::decl, Settings::decl, WorkerDeath::decl, PlayerCondition::decl, Note::decl];
-    let present = [Present::decl, Seated::decl, Work::decl];
+    let present = [Present::decl, Seated::decl, Work::decl, CaseView::decl, Expected::decl];
     let trace = [Excerpt::decl, Passage::decl, Origin::decl];
     let panes = [Tree::decl, Row::decl, Branch::decl, Operators::decl, Goal::decl, Proposal::decl];
     let rules =

@@ -31,6 +31,8 @@ pub(crate) struct WorkerConfig {
     pub(crate) debugger: Option<u16>,
     pub(crate) settings: Settings,
     pub(crate) think: u32,
+    /// The texts that a case looks for in what the first player writes.
+    pub(crate) texts: Vec<String>,
 }
 
 /// What the server asks of a worker. It is answered with [`Response::Done`], unless it says otherwise.
@@ -187,4 +189,6 @@ pub(crate) struct Report {
     pub(crate) debuggers: usize,
     /// The breakpoint that the agents stand at.
     pub(crate) hit: Option<String>,
+    /// If the first player is under test, the game so far and the texts that it has written.
+    pub(crate) test: Option<(eaters_arena::Outcome, Vec<String>)>,
 }

@@ -3,6 +3,7 @@
 import { mountAlerts } from "./alerts.js";
 import { call, listen } from "./api.js";
 
+import { mountCase } from "./case.js";
 import { mountConsole } from "./console.js";
 import { mountControls } from "./controls.js";
 import { extras } from "./game/lab.js";
@@ -18,6 +19,7 @@ const lab = new Lab(await call("facts"), await call("view"));
 for (const mount of [
   mountLayout,
   mountAlerts,
+  mountCase,
   mountControls,
   mountBoardPane,
 

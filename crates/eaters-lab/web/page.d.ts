@@ -28,7 +28,7 @@ debugger: [number, number] | null, map: string, seed: string, settings: Settings
 /**
  * The breakpoint that the agents stand at.
  */
-hit: string | null, death: WorkerDeath | null, };
+hit: string | null, death: WorkerDeath | null, case: CaseView | null, };
 export type Settings = { 
 /**
  * The least time that a turn of a run takes, in milliseconds.
@@ -64,6 +64,24 @@ export type Present = { turn: number, isOver: boolean, players: Array<Seated>,
 flags: Array<number>, };
 export type Seated = { name: string, label: string, kind: Controller, watchLevel: number, breakpoints: Record<string, string>[], };
 export type Work = { chunks: number, typedRules: number, learntValues: number, };
+export type CaseView = { name: string, 
+/**
+ * It is empty while the agent under test is not there to be examined.
+ */
+expected: Array<Expected>, };
+export type Expected = { 
+/**
+ * What is expected, in words.
+ */
+wanted: string, 
+/**
+ * What has happened so far, in words.
+ */
+actual: string, 
+/**
+ * Whether it would be met if the game ended now.
+ */
+isMet: boolean, };
 export type Excerpt = { passages: Array<Passage>, 
 /**
  * Whether asking for more lines would give more.

@@ -53,13 +53,9 @@ pub(super) struct Watches {
 }
 
 impl Watches {
-    /// Starts to watch these conditions, unless it has started already.
-    pub(super) fn start(&mut self, agent: &Agent, conditions: &[String]) -> Result<()> {
-        if self.watches.is_empty() {
-            let watches = conditions.iter().map(|condition| agent.watch(condition));
-            *self = Self::of(watches.collect::<Result<_>>()?);
-        }
-        Ok(())
+    pub(super) fn new(agent: &Agent, conditions: &[String]) -> Result<Self> {
+        let watches = conditions.iter().map(|condition| agent.watch(condition));
+        Ok(Self::of(watches.collect::<Result<_>>()?))
     }
 
     fn of(watches: Vec<Watch>) -> Self {

@@ -13,9 +13,10 @@ mod tree;
 use std::{cell::RefCell, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Error, Result, Script, rule::RuleRef};
+use soar_sml::{Agent, Result, Script, rule::RuleRef};
 
 use self::{commands::CommandLog, conditions::Watches, input::ScriptedInput};
+
 pub use self::{
     commands::CommandsSeen,
     conditions::ConditionResult,
@@ -96,6 +97,7 @@ pub(crate) struct Session {
     log: CommandLog,
     /// This is a cell because the last moment is looked at when the results are asked for.
     watches: RefCell<Watches>,
+    is_equipped: bool,
     /// The number of the decision in progress, from 1.
     decision: u64,
     /// Whether the decision in progress was interrupted.
@@ -110,22 +112,26 @@ impl Session {
         Self::start(harness, understand, Watches::default())
     }
 
-    /// Gives the agent its fixtures, functions and watches. This comes after each load of its rules.
-    pub(crate) fn equip(&mut self, agent: &Agent) -> Result<(), PlayError> {
+    /// Gives the agent its fixtures, functions and watches, once its own rules have first loaded.
+    pub(crate) fn equip(&mut self, agent: &Agent) -> Result<()> {
+        if self.is_equipped {
+            return Ok(());
+        }
         if !self.harness.fixtures.is_empty() {
-            agent.source_script(&self.harness.fixtures).map_err(|error| match error {
-                Error::Source(error) => PlayError::Fixture(error),
-                other => other.into(),
-            })?;
+            agent.source_script(&self.harness.fixtures)?;
         }
         for (name, answer) in self.harness.functions.clone() {
             agent.register_function(&name, move |_argument| answer.clone())?;
         }
-        Ok(self.watches.get_mut().start(agent, &self.harness.watched)?)
+        self.watches.replace(Watches::new(agent, &self.harness.watched)?);
+        self.is_equipped = true;
+        Ok(())
     }
 
     pub(crate) fn restart(self) -> Self {
-        Self::start(self.harness, self.understand, self.watches.into_inner().restart())
+        let session =
+            Self::start(self.harness, self.understand, self.watches.into_inner().restart());
+        Self { is_equipped: self.is_equipped, ..session }
     }
 
     fn start(harness: Box<Harness>, understand: Option<Understand>, watches: Watches) -> Self {
@@ -135,6 +141,7 @@ impl Session {
             harness,
             understand,
             watches: RefCell::new(watches),
+            is_equipped: false,
             decision: 1,
             is_interrupted: false,
             is_finished: false,

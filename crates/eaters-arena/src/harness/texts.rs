@@ -24,6 +24,12 @@ impl TextSearch {
         self.tail.drain(..(from..).find(|&at| self.tail.is_char_boundary(at)).unwrap_or(0));
     }
 
+    /// Forgets all output, and looks for every text again.
+    pub fn restart(&mut self) {
+        self.missing.append(&mut self.found);
+        self.tail.clear();
+    }
+
     /// The texts that have been found so far.
     pub fn found(&self) -> &[String] {
         &self.found

@@ -26,7 +26,9 @@ impl<G: Game> Match<G> {
     /// still show the turn before. Before the first turn they are left alone, so that the game is
     /// the same whenever the others join.
     pub fn take_in_input(&self) -> Result<(), PlayError> {
-        if !self.pace.waits_for_output() || self.game.turn() == 0 {
+        // A test's conditions are tried on the game's last input.
+        let is_end_of_test = self.is_test() && self.end().is_some();
+        if !(self.pace.waits_for_output() || is_end_of_test) || self.game.turn() == 0 {
             return Ok(());
         }
         for soar in self.participants.iter().filter_map(Participant::soar) {
@@ -40,6 +42,12 @@ impl<G: Game> Match<G> {
     /// Whether a turn ends as soon as its decision is made, and not with its output. With no world
     /// there is no output to wait for, and a debugger's turns are then Soar's own count.
     pub(super) fn turn_ends_at_decision(&self) -> bool {
-        self.pace == Pace::Plain && self.options.debugging
+        self.pace == Pace::Plain && self.options.debugging && !self.is_test()
+    }
+
+    /// Whether an agent is under test. Its runs then stop between decisions even in a debugger, so
+    /// that it ends where the test did.
+    pub(super) fn is_test(&self) -> bool {
+        self.participants.iter().any(|participant| participant.player.harness.is_some())
     }
 }

@@ -88,6 +88,10 @@ impl<G: Game> Match<G> {
         let generation = agent.input().generation();
         let reloaded = self.working_on(seat, || agent.reload(main, excised));
         let Some(soar) = self.participants[seat.0].soar_mut() else { return reloaded };
+        if let (Ok(_), Some(harness)) = (&reloaded, &mut soar.harness) {
+            harness.equip(&agent)?;
+            harness.write_input(&agent, self.game.turn().saturating_add(1))?;
+        }
         // `excise --all` in a file empties the input link.
         if agent.input().generation() != generation {
             soar.link.write_input(&agent, &self.game, seat)?;
@@ -182,7 +186,7 @@ impl<G: Game> Match<G> {
                 overseer.agent_works_in(&folder);
             }
         }
-        if self.turn_ends_at_decision() {
+        if self.turn_ends_at_decision() && player.harness.is_none() {
             soar.agent.announce_decisions()?;
         }
         if let Some(level) = self.options.trace {
@@ -221,7 +225,7 @@ impl<G: Game> Match<G> {
         if agents == 0 {
             return Ok(());
         }
-        if !self.options.debugging || self.runs_agents_alone() {
+        if !self.options.debugging || self.runs_agents_alone() || self.is_test() {
             // A run then stops between decisions.
             kernel.stop_before(Phase::Input)?;
         }

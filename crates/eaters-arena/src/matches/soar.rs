@@ -90,7 +90,10 @@ impl<G: Game> SoarPlayer<G> {
         self.has_decided = false;
         self.loaded = load(&self.agent, label, source)?;
         if let Some(harness) = &mut self.harness {
-            harness.equip(&self.agent)?;
+            harness.equip(&self.agent).map_err(|error| match error {
+                soar_sml::Error::Source(error) => PlayError::Fixture(error),
+                other => other.into(),
+            })?;
         }
         Ok(())
     }

@@ -77,7 +77,10 @@ impl<G: Game> Match<G> {
         standing.verdicts = soar.agent.verdicts()?;
         if let Some(harness) = &soar.harness {
             let turns = (self.pace == Pace::Plain).then(|| self.game.turn());
-            let observed = harness.observe(&soar.agent, turns, self.end().is_some())?;
+            // A debugger's step does not play the turn of a decision that halts.
+            let turns = if self.options.debugging && !soar.is_running() { None } else { turns };
+            let is_over = self.end().is_some() && !self.options.debugging;
+            let observed = harness.observe(&soar.agent, turns, is_over)?;
             standing.observed = Some(Box::new(observed));
         }
         Ok(())

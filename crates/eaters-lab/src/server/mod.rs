@@ -116,6 +116,7 @@ impl<G: LabSupport> Server<G> {
             debugger,
             settings: Settings { reload_on_save: false, ..self.state().settings },
             think: self.config.think,
+            texts: self.config.case.iter().flat_map(|case| case.texts.clone()).collect(),
         };
         Connection::start(&self.config.worker, &config, Arc::clone(&self.shared))
     }

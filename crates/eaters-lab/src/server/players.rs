@@ -73,6 +73,7 @@ impl<G: LabSupport> Server<G> {
             port: 0,
             debugger: None,
             think: 1,
+            case: None,
         })
     }
 

@@ -5,7 +5,7 @@ use eaters_game::{Ending, GameSetup, LabSupport, Seat};
 use super::{Result, Server, state::State, trace::TraceQuery};
 use crate::{
     history::Snapshot,
-    page::{Excerpt, Facts, Present, Seated, View},
+    page::{CaseView, Excerpt, Facts, Present, Seated, View},
     protocol::Report,
 };
 
@@ -50,23 +50,35 @@ impl<G: LabSupport> Server<G> {
             notice: None,
             hit: None,
             death: state.death.clone(),
+            case: self.case_view(None),
         };
         if let Some((name, ending)) = &recording.file {
             view.replay = Some(name.clone());
+            view.case = None;
             view.map = "the replay's".to_owned();
             view.ending = if is_past { None } else { ending.clone() };
         } else if !is_past {
             view.notice.clone_from(&state.notice);
+            view.case = self.case_view(Some(&state.report));
             add_report(&mut view, state.report.clone(), state.running);
         }
         // The rest can be slow, and must not hold up the worker's updates.
         drop(state);
         if is_past && let Some(report) = self.past_report(recording.number, game.turn()) {
+            view.case = self.case_view(Some(&report));
             add_report(&mut view, report, false);
         }
         let Some(seat) = believer else { return Ok(view) };
         let belief = recording.belief(seat, game.turn())?.or_else(|| game.senses(seat));
         Ok(View { belief, ..view })
+    }
+
+    /// The lab's case, with its expectations as they stood when a report was made.
+    fn case_view(&self, report: Option<&Report>) -> Option<CaseView> {
+        let case = self.config.case.as_ref()?;
+        let test = report.and_then(|report| report.test.clone());
+        let expected = test.map(|(outcome, texts)| (case.judge)(outcome, texts));
+        Some(CaseView { name: case.name.clone(), expected: expected.unwrap_or_default() })
     }
 
     pub(super) fn trace(&self, query: &TraceQuery) -> Excerpt {

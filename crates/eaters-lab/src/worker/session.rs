@@ -40,11 +40,12 @@ pub(super) struct Session<'p, G: LabSupport> {
 
 impl<'p, G: LabSupport> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
-        let WorkerConfig { soar, folder, limits, debugger, settings, think } = config;
+        let WorkerConfig { soar, folder, limits, debugger, settings, think, texts } = config;
         std::env::set_current_dir(folder)?;
         eaters_wording::set_user_folder(&std::env::current_dir()?);
         parent.watchdog().limit_memory(limits)?;
-        let scheduler = Scheduler::new(parent, settings, limits);
+        let looks_for_texts = !texts.is_empty();
+        let scheduler = Scheduler::new(parent, settings, limits, texts);
         let kernel = Kernel::new(&Library::at(soar).map_err(eaters_arena::PlayError::from)?)?;
         kernel.set_io_log(scheduler.io_log());
         kernel.keep_records();
@@ -54,6 +55,8 @@ impl<'p, G: LabSupport> Session<'p, G> {
         options.debugging = true;
         options.grace_turns = options.stall_turns;
         options.think = think;
+        // As in a test, the lines of a trace must not come between the words of a text.
+        options.trace = looks_for_texts.then_some(0);
         let game = Match::new(&setup, Seed(0), options)?;
         let game = game.with_kernel(kernel.clone()).overseen_by(parent.watchdog().clone());
         let mut session = Self { parent, kernel, game, setup, options, scheduler };

@@ -92,6 +92,7 @@ impl TestLab {
             limits,
             port: 0,
             debugger: None,
+            case: None,
             think,
         };
         let lab = Lab::open(config).unwrap();

@@ -160,12 +160,6 @@ impl Shell<'_, '_> {
                     }
                 }
                 "timestamp" => note_unrepeatable("timestamp")?,
-                "exec" => {
-                    // In a `gp` command this may be a list of names.
-                    let names = first.unwrap_or_default().trim_matches(['[', ']']);
-                    for function in names.split_whitespace() {
-                        self.session.expect_calls(self.agent, name, function)?;
-                "timestamp" => note_unrepeatable("timestamp"),
                 "exec" => match first {
                     None => self.agent.functions.borrow_mut().note_computed_name(name),
                     // In a `gp` command this is a list of names.

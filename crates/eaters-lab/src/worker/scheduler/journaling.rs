@@ -118,7 +118,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
             self.parent.watchdog().reset(self.limits);
         }
         for (seat, agent) in agents(game) {
-            agent.take_printed();
+            self.search_written(seat, &agent.take_printed());
             if is_last {
                 self.player(name_of(game, seat)).timetags.update(&agent)?;
             }

@@ -15,7 +15,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Match, process::Overseer};
+use eaters_arena::{Match, harness::TextSearch, process::Overseer};
 use eaters_game::{LabSupport, Seat};
 use eaters_sandbox::{Limits, Outbox, Parent, Request};
 use soar_sml::{CommandKind, Relay, host::ExcisedRules};
@@ -63,13 +63,20 @@ pub(super) struct Scheduler<'p, G: LabSupport> {
     marks_rest: bool,
     settings: Settings,
     limits: Limits,
+    /// Looks for the texts of a case in what the first player writes.
+    written: TextSearch,
     last_turn: Instant,
     last_file_poll: Instant,
     last_report: Instant,
 }
 
 impl<'p, G: LabSupport> Scheduler<'p, G> {
-    pub(super) fn new(parent: &'p Parent, settings: Settings, limits: Limits) -> Self {
+    pub(super) fn new(
+        parent: &'p Parent,
+        settings: Settings,
+        limits: Limits,
+        texts: Vec<String>,
+    ) -> Self {
         let now = Instant::now();
         Self {
             parent,
@@ -82,6 +89,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
             relay: None,
             debuggers: 0,
             hit: None,
+            written: TextSearch::new(texts),
             awaits_rest: false,
             marks_rest: false,
             settings,

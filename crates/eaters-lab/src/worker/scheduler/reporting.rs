@@ -6,7 +6,7 @@ use eaters_arena::{
     Match, Player,
     replay::{Entry, Opening},
 };
-use eaters_game::{Finding, LabSupport};
+use eaters_game::{Finding, LabSupport, Seat};
 use soar_sml::{CommandKind, Kernel};
 
 use super::{Scheduler, command_kinds};
@@ -38,7 +38,19 @@ impl<G: LabSupport> Scheduler<'_, G> {
     /// Puts what the agents have printed in their traces.
     pub(in crate::worker) fn trace_printed(&mut self, game: &Match<G>) {
         for (seat, agent) in agents(game) {
-            self.trace(name_of(game, seat), Origin::Soar, &agent.take_printed());
+            self.trace_written(game, seat, &agent.take_printed());
+        }
+    }
+
+    fn trace_written(&mut self, game: &Match<G>, seat: Seat, text: &str) {
+        self.search_written(seat, text);
+        self.trace(name_of(game, seat), Origin::Soar, text);
+    }
+
+    /// Looks for a case's texts, if this is the seat of the agent under test.
+    pub(super) fn search_written(&mut self, seat: Seat, text: &str) {
+        if seat == Seat(0) {
+            self.written.push(text);
         }
     }
 
@@ -83,6 +95,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
             player.traced.clear();
             player.remarks.clear();
         }
+        self.written.restart();
         self.recorder.begin_turn();
         self.keys.next_turn();
         self.hit = None;
@@ -148,7 +161,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     pub(super) fn report_rest(&mut self, game: &Match<G>) {
         if std::mem::take(&mut self.awaits_rest) {
             for (seat, agent) in agents(game) {
-                self.trace(name_of(game, seat), Origin::Soar, &agent.take_printed_to_mark());
+                self.trace_written(game, seat, &agent.take_printed_to_mark());
             }
             self.send(Update::Rested);
         }
@@ -188,12 +201,14 @@ impl<G: LabSupport> Scheduler<'_, G> {
         self.parent.watchdog().reset(self.limits);
         let outcome = game.outcome()?;
         self.debuggers = self.relay.as_ref().map_or(0, |relay| relay.clients());
+        let is_test = outcome.standings.first().is_some_and(|first| first.observed.is_some());
         let mut report = Report {
             conditions: Vec::new(),
             ending: game.end().map(|_| outcome.ending()),
             awaited: self.state.awaited().map(str::to_owned),
             debuggers: self.debuggers,
             hit: self.hit.clone(),
+            test: is_test.then(|| (outcome.clone(), self.written.found().to_vec())),
         };
         for ((seat, player), standing) in game.players().zip(outcome.standings) {
             self.trace_findings(&standing.name, &standing.findings);

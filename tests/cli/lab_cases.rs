@@ -1,0 +1,128 @@
+//! From a red test to the lab, in one command.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::{
+    harness::case,
+    support::{Desk, eventually, repository},
+};
+
+struct OpenLab {
+    program: Child,
+    url: String,
+}
+
+impl OpenLab {
+    /// Runs the test, which must fail, and opens the lab with the command that it gives.
+    fn on_failure(desk: &Desk, agent: &str) -> (Self, Value) {
+        let failure = desk.eaters("test s.toml --json --agent", &[agent]).exits(1).json();
+        let words = failure["game"]["lab"].as_str().unwrap().split(' ').skip(1);
+        let mut command = desk.command(words.chain(["--no-open"]));
+        let mut program = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let url = BufReader::new(program.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let lab = Self { program, url };
+        eventually("the agent is seated", || !lab.met(None).is_empty());
+        lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
+        (lab, failure)
+    }
+
+    fn call(&self, call: Value) -> Value {
+        let (host, path) = self.url["http://".len()..].split_once('/').unwrap();
+        let mut stream = TcpStream::connect(host).unwrap();
+        let body = call.to_string();
+        let headers = format!("Host: {host}\r\nContent-Type: application/json");
+        let length = body.len();
+        write!(
+            stream,
+            "POST /{path}call HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
+        )
+        .unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).expect(&response)
+    }
+
+    fn view(&self, turn: Option<u32>) -> Value {
+        self.call(json!({"call": "view", "turn": turn}))
+    }
+
+    fn met(&self, turn: Option<u32>) -> Vec<Value> {
+        let view = self.view(turn);
+        view["case"]["expected"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|each| each["isMet"].clone())
+            .collect()
+    }
+
+    fn run_to_the_end(&self) {
+        self.call(json!({"call": "run"}));
+        eventually("the game is over", || {
+            let view = self.view(None);
+            view["ending"].is_object() && view["running"] == false
+        });
+    }
+}
+
+impl Drop for OpenLab {
+    fn drop(&mut self) {
+        self.program.kill().unwrap();
+        self.program.wait().unwrap();
+    }
+}
+
+fn met_in(failure: &Value) -> Vec<Value> {
+    failure["checks"].as_array().unwrap().iter().map(|check| check["met"].clone()).collect()
+}
+
+#[test]
+fn the_lab_has_a_cases_input_fixtures_and_functions_and_goes_back_and_reloads() {
+    let keys = "turns = 6\nfunctions.far = 'yes'\nchange = [{ turn = 4, input.word = 'go' }]
+        soar = 'sp {give (state <s> ^superstate nil) --> (<s> ^far (exec far))}'\n[case.expect]
+        max_decisions = 6\nprints = ['heard']\nonly_commands = [{ say = 'yes' }]
+        ever = ['(state <s> ^io.input-link.word go)']";
+    let agent = "soar wait-snc on
+        sp {say (state <s> ^io.input-link.word ^far <far> ^io.output-link <out>) --> (<out> ^say no) (write heard)}";
+    let desk = Desk::new();
+    desk.write("s.toml", case(keys)).write("own/a.soar", agent);
+    let (lab, failure) = OpenLab::on_failure(&desk, "own");
+    assert_eq!(lab.met(None), [true, false, false, false]);
+    lab.run_to_the_end();
+    assert_eq!(lab.met(None), [true, true, false, true]);
+    assert_eq!(lab.met(None), met_in(&failure));
+    for (turn, met) in [(2, [true, false, false, false]), (5, [true, true, false, true])] {
+        lab.call(json!({"call": "visit", "turn": turn}));
+        assert_eq!(lab.met(Some(turn)), met, "turn {turn}");
+    }
+
+    desk.write("own/a.soar", agent.replace("^say no", "^say <far>"));
+    let trace = json!({"call": "trace", "name": "agent", "search": "Reloaded", "lines": 9});
+    eventually("the file is reloaded", || lab.call(trace.clone())["passages"][0].is_object());
+    lab.call(json!({"call": "reset", "seed": lab.view(None)["seed"]}));
+    lab.run_to_the_end();
+    assert_eq!(lab.met(None), [true; 4]);
+}
+
+#[test]
+fn the_lab_plays_the_very_game_that_failed() {
+    let desk = Desk::new();
+    let keys = "turns = 25\nseeds = 4\nopponents = ['random']\nexpect.min_score = 9999";
+    desk.write(
+        "s.toml",
+        format!("[[case]]\nname = 'a'\n{keys}\nexpect.never = ['(state <s> ^no)']"),
+    );
+    desk.write("a.soar", std::fs::read(repository("examples/agents/wanderer.soar")).unwrap());
+    let (lab, failure) = OpenLab::on_failure(&desk, "a.soar");
+    lab.run_to_the_end();
+    let game = failure["game"]["number"].as_u64().unwrap() as usize;
+    assert_eq!(lab.view(None)["ending"]["scores"][0], failure["scores"][game - 1]);
+    assert_eq!(lab.met(None), met_in(&failure));
+    desk.eaters("lab --scenario s.toml --case b --agent a.soar", &[]).exits(2).says("no case");
+}
