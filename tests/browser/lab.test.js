@@ -18,6 +18,7 @@ const SUBJECTS = [
   "saving",
   "looks",
   "debugging",
+  "cases",
   "reloading",
   "losses",
   "every-control",

@@ -1,0 +1,30 @@
+// The lab, opened on a case of a scenario.
+
+import { Lab } from "./harness.js";
+
+const FILES = {
+  "s.toml": `game = "eaters"
+[[case]]
+name = "eats <b>well</b>"
+turns = 5
+expect.min_score = 9999
+expect.never_commands = ["jump"]
+expect.ever = ["(state <s> ^operator.name move)"]`,
+  "north.soar": `
+sp {propose (state <s> ^io.input-link.random) --> (<s> ^operator.name move)}
+sp {apply (state <s> ^operator.name move ^io.output-link <out>) --> (<out> ^move.direction north)}`,
+};
+
+export const tests = {
+  async "a case's expectations are met as its game is played"(t, browser) {
+    const flags = ["--scenario", "s.toml", "--case", "eats <b>well</b>", "--agent", "north.soar"];
+    const lab = await Lab.start(t, flags, FILES);
+    await lab.open(browser);
+    await lab.reads("#case h2", "Case: eats <b>well</b>");
+    await lab.reads("#tally", "1 of 3 met so far");
+    await lab.press("Run");
+    await lab.reads("#tally", "2 of 3 met at the end");
+    await lab.press("Start afresh");
+    await lab.reads("#tally", "1 of 3 met so far");
+  },
+};
