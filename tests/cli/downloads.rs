@@ -80,14 +80,15 @@ fn the_latest_upload_is_graded_under_the_students_own_name() {
     desk.eaters("grade s.toml in --out out", &[])
         .exits(0)
         .says("eater-1.soar replaces the earlier");
-    let expected = students.iter().map(|it| (it.1, it.2)).chain([("eater (1).soar", true)]);
+    let expected =
+        students.iter().map(|student| (student.1, student.2)).chain([("eater (1).soar", true)]);
     let rows = rows(&desk.path("out/gradebook.csv"));
     assert_eq!(rows.len(), students.len() + 1);
     for (row, (entry, is_told)) in rows.iter().zip(expected) {
         assert_eq!((&*row["score"], &*row["entry"]), ("2", entry), "{row:?}");
         let page = desk.read(&format!("out/{}", row["page"]));
         assert_eq!(
-            [&row["note"], &page].map(|it| it.contains("the earlier ")),
+            [&row["note"], &page].map(|text| text.contains("the earlier ")),
             [is_told; 2],
             "{row:?}"
         );
@@ -206,7 +207,7 @@ fn moodles_worksheet_is_filled_in_to_its_own_maximum() {
     desk.eaters("grade s.toml in --out out --worksheet w.csv", &[]).exits(0).prints("moodle.csv");
     assert_eq!(desk.read("out/moodle.csv"), sheet("20", "10"));
     let names = ["Al Roe_59", "Zoë O'Neil_58"]
-        .map(|it| format!("{it}_assignsubmission_file_feedback.html"));
+        .map(|student| format!("{student}_assignsubmission_file_feedback.html"));
     assert!(unzipped(&desk, "out/moodle-feedback.zip").keys().eq(&names));
 
     // A group's number has nothing to do with a participant's.
@@ -217,7 +218,7 @@ fn moodles_worksheet_is_filled_in_to_its_own_maximum() {
         .exits(0)
         .says("Zoë");
     let grades: Vec<_> =
-        rows(&desk.path("out/moodle.csv")).iter().map(|it| it["Grade"].clone()).collect();
+        rows(&desk.path("out/moodle.csv")).iter().map(|row| row["Grade"].clone()).collect();
     assert_eq!(grades, ["0,5", "0,5", ""]);
 
     for (sheet, cause) in [

@@ -15,7 +15,8 @@ use crate::support::{Desk, Ran, repository};
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
     let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    docs.chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| repository(name).into())).collect()
+    docs.chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| repository(name).into()))
+        .collect()
 }
 
 /// The lines of a page's `sh` blocks that start eaters, or prepare for one that does.

@@ -117,7 +117,10 @@ impl Test {
     }
 
     fn print(&self, reports: &[Report], coverage: &Coverage) -> Result {
-        reports.iter().try_for_each(if self.json { print_json } else { print_text })?;
+        let print = if self.json { print_json } else { print_text };
+        for report in &reports {
+            print(report)?;
+        }
         match self.coverage.is_some().then(|| describe_coverage(coverage, reports)) {
             Some(text) if self.json => output::note(text),
             Some(text) => output::print(text)?,
@@ -258,7 +261,10 @@ fn print_json(report: &Report) -> Result {
         tracing::warn!("{}", printable(remark));
     }
     let line = |case| output::print_json(&CaseLine { scenario: &report.title, case });
-    report.cases.iter().try_for_each(line)
+    for case in &report.cases {
+        line(case)?;
+    }
+    Ok(())
 }
 
 fn print_text(report: &Report) -> Result {

@@ -199,7 +199,9 @@ fn a_rule_that_cannot_be_repeated_costs_only_the_turns_from_its_firing() {
 #[test]
 fn a_difference_that_nothing_recorded_is_caught_by_the_checksum() {
     let lab = TestLab::with(PACER);
-    (0..4).for_each(|_| lab.press("step"));
+    for _ in 0..4 {
+        lab.press("step");
+    }
     // Soar reads this into every new agent by itself.
     lab.save("settings.soar", "sp {extra (state <s> ^io) --> (<s> ^extra yes)}\n");
     let refusal = lab.look(json!({"pane": "operators"}), Some(2)).unwrap_err();
