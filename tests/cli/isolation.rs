@@ -309,6 +309,7 @@ fn an_agent_that_resets_soars_counters_still_runs_out_of_time() {
     desk.write("s.toml", "[[case]]\nname = 'a'\nboard = '#@nn#'\nturns = 2\nexpect.min_score = 5");
     desk.eaters("grade s.toml in --out out --timeout 0.3", &[]).exits(0);
     assert_eq!(Vec::from_iter(statuses(&desk, "out").values()), ["timed-out", "passed"]);
+    assert!(desk.read("out/students/a.html").contains("init-soar"));
     for game in ["eaters", "tanksoar"] {
         let line = format!("run in/a.soar --game {game} --turns 2 --timeout 0.3 --json");
         assert_eq!(desk.eaters(&line, &[]).exits(1).json()["eaters"][0]["status"], "timed-out");
@@ -346,8 +347,9 @@ fn an_agent_that_outgrows_its_memory_is_run_at_most_twice() {
 #[cfg(target_os = "linux")]
 fn no_copy_of_a_submission_outlives_the_death_of_both_program_and_worker() {
     let desk = Desk::new();
-    let hang = std::fs::read_to_string(crate::support::fixture("hang")).unwrap();
-    desk.write("s.toml", CASE).write("in/a.soar", format!("ctf loaded.txt echo\n{hang}"));
+    let sleeper =
+        "sp {a (state <s> ^superstate nil) --> (cmd ctf |loaded.txt| echo) (wait 900000)}";
+    desk.write("s.toml", CASE).write("in/a.soar", sleeper);
     let mut grade = desk.command("grade s.toml in --out out --timeout 900".split(' '));
     let mut grade = grade.stderr(std::process::Stdio::null()).spawn().unwrap();
     crate::support::eventually("the agent is loaded", || desk.scratch_has("loaded.txt"));

@@ -149,8 +149,8 @@ impl Death {
                 "if its files are only large, give it longer with --timeout."
             }
             DeathCause::Overrun(Overrun::Turn(_) | Overrun::Game(_)) => {
-                "look for rules whose actions make them match again, or conditions that match in a \
-                 great many ways. If it is only slow, give it longer with --timeout."
+                "look for rules whose actions make them match again or run `init-soar`, or conditions \
+                 that match in a great many ways. If it is only slow, give it longer with --timeout."
             }
             DeathCause::Overrun(Overrun::Memory) => {
                 "the usual cause is a string or structure that grows until it passes the memory \
