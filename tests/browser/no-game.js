@@ -78,6 +78,6 @@ export const tests = {
     await lab.reads("#trace .typed", /typed yes/);
     await page.goto(lab.url);
     await lab.press("Open it with no game");
-    await lab.reads("#alerts", /typed rules or learnt values that this would discard/);
+    await lab.reads("#alerts", /typed rules or learning that this would discard/);
   },
 };

@@ -55,7 +55,7 @@ pub(crate) enum RequestError {
     #[error(transparent)]
     SecondLab(#[from] LabError),
     #[error(
-        "The agent in the lab with no game has chunks, typed rules or learnt values that this would \
+        "The agent in the lab with no game has typed rules or learning that this would \
          discard. Go to {0} and press Open there."
     )]
     SecondLabInUse(String),

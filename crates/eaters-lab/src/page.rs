@@ -459,6 +459,8 @@ pub(crate) struct Work {
     pub(crate) chunks: usize,
     pub(crate) typed_rules: usize,
     pub(crate) learnt_values: usize,
+    pub(crate) semantic_objects: u64,
+    pub(crate) episodes: u64,
 }
 
 /// How far one rule matches.

@@ -15,29 +15,32 @@ export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : 
 
 /**
  * What some agents have that is in none of their files, as a phrase for each that has anything.
- * @type {(lab: Lab, names: string[]) => Promise<string[]>}
+ * `keepsSemanticMemory` is for a deed that leaves that memory as it is.
+ * @type {(lab: Lab, names: string[], keepsSemanticMemory?: boolean) => Promise<string[]>}
  */
-export async function unsavedWork({ view }, names) {
+export async function unsavedWork({ view }, names, keepsSemanticMemory = false) {
   if (view.death) return [];
   const agents = view.present.players.filter(
     ({ name, kind }) => kind === "soar" && names.includes(name),
   );
-  const phrases = await Promise.all(agents.map(({ name }) => workOf(name)));
+  const phrases = await Promise.all(agents.map(({ name }) => workOf(name, keepsSemanticMemory)));
   return phrases.filter(Boolean);
 }
 
-/** @type {(name: string) => Promise<string>} */
-async function workOf(name) {
+/** @type {(name: string, keepsSemanticMemory: boolean) => Promise<string>} */
+async function workOf(name, keepsSemanticMemory) {
   const silence = new Promise((resume) => setTimeout(resume, PATIENCE_MS));
   const answer = call("look", { name, at: { pane: "work" } }).catch(() => undefined);
   /** @type {Work | undefined} */
   const work = await Promise.race([answer, silence]);
-  if (!work) return `${name}: any chunks, typed rules and learnt values`;
+  if (!work) return `${name}: any typed rules, and all that it has learnt`;
   /** @type {[number, string][]} */
   const counts = [
     [work.chunks, "chunk"],
     [work.typedRules, "typed rule"],
     [work.learntValues, "learnt value"],
+    [keepsSemanticMemory ? 0 : work.semanticObjects, "semantic-memory object"],
+    [work.episodes, "episode"],
   ];
   const things = counts.filter(([count]) => count > 0).map((count) => counted(...count));
   return things.length > 0 ? `${name}: ${things.join(", ")}` : "";

@@ -164,5 +164,9 @@ fn account_of(reloaded: &Reloaded, files: &[PathBuf]) -> String {
         let rules = list(&reloaded.overridden, "and");
         lines.push(format!("Kept what was typed or sourced in place of {rules}."));
     }
+    for file in &reloaded.unreadable {
+        let name = file.file_name().unwrap_or_default().display();
+        lines.push(format!("Could not read {name}, so its rules stay as they were."));
+    }
     lines.join("\n")
 }

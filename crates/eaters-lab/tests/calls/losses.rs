@@ -66,7 +66,10 @@ fn a_save_touches_only_the_rules_whose_text_has_changed() {
         "watch 0; sp {greet (state <s> ^count 2) --> (<s> ^says typed)}; excise spare; run 6",
     );
     let work = lab.look(json!({"pane": "work"}), None).unwrap();
-    assert_eq!(work, json!({"chunks": 0, "typedRules": 1, "learntValues": 1}));
+    assert_eq!(
+        work,
+        json!({"chunks": 0, "typedRules": 1, "learntValues": 1, "semanticObjects": 1, "episodes": 0})
+    );
     let before = all_of(&lab);
 
     let commented = format!("# A comment.\n{}", rules.replace("-->", "# Another.\n  -->"));
@@ -81,7 +84,10 @@ fn a_save_touches_only_the_rules_whose_text_has_changed() {
     let names = json!(["add", "apply*add", "apply*begin", "begin", "greet", "pay", "worth"]);
     assert_eq!(rule_names(&lab), names);
     let work = lab.look(json!({"pane": "work"}), None).unwrap();
-    assert_eq!(work, json!({"chunks": 0, "typedRules": 0, "learntValues": 1}));
+    assert_eq!(
+        work,
+        json!({"chunks": 0, "typedRules": 0, "learntValues": 1, "semanticObjects": 1, "episodes": 0})
+    );
 
     // The button also brings back what was excised by hand.
     lab.call(json!({"call": "reload", "name": lab.name()}));
@@ -120,6 +126,14 @@ fn a_file_that_was_sourced_by_hand_is_reloaded_and_never_excised_by_another() {
     lab.call(json!({"call": "reload", "name": "red"}));
     assert_eq!(rule_names(&lab), json!(["more", "ponder"]));
     assert_eq!(lab.condition()["loadError"], Value::Null);
+    assert!(lab.trace("Could not read").contains("extra.soar"));
+}
+
+#[test]
+fn episodes_count_as_work_that_would_be_lost() {
+    let lab = no_game(&format!("epmem --enable; epmem --set trigger dc{ENDLESS_COUNTER}"));
+    lab.execute("run 5");
+    assert_eq!(lab.look(json!({"pane": "work"}), None).unwrap()["episodes"], 4);
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub struct Reloaded {
     pub output: String,
     /// The unchanged rules in whose place the agent keeps others, such as typed ones.
     pub overridden: Vec<String>,
+    /// The files that were sourced by hand and can no longer be read. Their rules stay.
+    pub unreadable: Vec<PathBuf>,
 }
 
 /// What an agent has that is in none of its files, and so is lost with it.
@@ -53,6 +55,10 @@ pub struct UnsavedWork {
     pub typed_rules: usize,
     /// How many of its rules have a value that reinforcement learning has changed.
     pub learnt_values: usize,
+    /// How many objects its semantic memory has, unless that is kept in a file.
+    pub semantic_objects: u64,
+    /// How many episodes it remembers, unless they are kept in a file.
+    pub episodes: u64,
 }
 
 /// What a spare agent made of a file.
@@ -105,7 +111,9 @@ impl Agent {
             match is_in_use.then(|| kernel.trial(&sourced.files[0])) {
                 Some(Ok(trial)) => trials.push(trial),
                 // A file that is gone must not keep the others from being reloaded.
-                Some(Err(Error::Source(error))) if error.location.is_none() => {}
+                Some(Err(Error::Source(error))) if error.location.is_none() => {
+                    reloaded.unreadable.push(sourced.files[0].clone());
+                }
                 Some(Err(error)) => return Err(error),
                 None => dropped.push(sourced),
             }
@@ -145,6 +153,13 @@ impl Agent {
             } else if summary.value.is_some() && summary.value != first_value {
                 work.learnt_values += 1;
             }
+        }
+        let in_files = self.state.file_databases.borrow();
+        if self.state.uses_smem.get() && !in_files.contains(&"smem") {
+            work.semantic_objects = self.host_number("smem --stats nodes")?;
+        }
+        if !in_files.contains(&"epmem") && self.has_setting("epmem --get learning", "on")? {
+            work.episodes = self.latest_episode()?;
         }
         Ok(work)
     }

@@ -37,10 +37,11 @@ pub(super) fn answer<G: LabSupport>(
             Response::Rules(rules::list(agent, *only, search, rule.as_deref())?)
         }
         Query::Work => {
-            let UnsavedWork { chunks, typed_rules, learnt_values } = agent.unsaved_work()?;
+            let UnsavedWork { chunks, typed_rules, learnt_values, semantic_objects, episodes } =
+                agent.unsaved_work()?;
             // A built-in agent's rules come from no file, but it gets them again when it is seated.
             let typed_rules = typed_rules.saturating_sub(player.built_in_rules);
-            Response::Work(Work { chunks, typed_rules, learnt_values })
+            Response::Work(Work { chunks, typed_rules, learnt_values, semantic_objects, episodes })
         }
         Query::Breakpoints => Response::RuleNames(agent.rule_names()?),
     })

@@ -32,7 +32,7 @@ function mount(lab) {
     });
   };
   const exciseAll = async () => {
-    const losses = await unsavedWork(lab, [lab.player?.name ?? ""]);
+    const losses = await unsavedWork(lab, [lab.player?.name ?? ""], true);
     confirmLosses("Excise", losses, () => execute(EXCISE_ALL));
   };
   const buttons = [
