@@ -73,7 +73,12 @@ impl TestLab {
         // The worker is this test program again, which gets as far as here in one of its tests.
         let arguments = ["--exact", "a_step_is_a_decision", "as-worker"];
         if std::env::args().any(|argument| argument == arguments[2]) {
-            std::process::exit(serve_worker().is_err().into());
+            let served = serve_worker();
+            if let Err(error) = &served {
+                // The server reads a worker's last words, and `eprintln!` would be captured here.
+                writeln!(std::io::stderr(), "{error}").unwrap();
+            }
+            std::process::exit(served.is_err().into());
         }
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("agent.soar"), rules).unwrap();
