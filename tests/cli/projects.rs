@@ -198,6 +198,21 @@ opponents = ['script:moves.txt']\nsource = ['f/both.soar']\nexpect.min_score = 0
 }
 
 #[test]
+fn the_students_copy_has_no_hidden_case_that_is_commented_out() {
+    let old = "# [[case]]\n# name = 'secret'\n# hidden = true\n\n# expect.prints = ['secret']\n";
+    let scenario = format!(
+        "# The lab.\ntitle = 'Lab'\n{old}[[case]]\nname = 'a'\n{old}expect.min_score = 0
+# About b.\n[[case]]\nname = 'b'\nexpect.min_score = 0\n{old}"
+    );
+    let desk = Desk::new();
+    desk.write("s.toml", scenario).eaters("new out --students s.toml", &[]).exits(0);
+    let copy = desk.read("out/s.toml");
+    assert!(!copy.contains("secret"), "{copy}");
+    assert!(copy.contains("# The lab.") && copy.contains("# About b."), "{copy}");
+    desk.eaters("test out/s.toml --agent greedy", &[]).exits(0).prints("2 passed");
+}
+
+#[test]
 fn no_lab_reaches_students_with_a_hidden_case_or_a_solution() {
     let desk = Desk::new();
     for number in 1..=8 {

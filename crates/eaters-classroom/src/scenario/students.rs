@@ -9,7 +9,10 @@ use std::{
 use eaters_files::{FileError, Files, java};
 use soar_sml::host::{Project, named_files};
 use toml::Spanned;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString};
+use toml_edit::{
+    Array, ArrayOfTables, Decor, DocumentMut, Item, KeyMut, RawString, Table,
+    visit_mut::{self, VisitMut},
+};
 
 use super::{ScenarioFile, keys::CaseKeys, reader::Result};
 
@@ -45,7 +48,7 @@ impl ScenarioFile {
     /// The text of the file without its hidden cases and their comments.
     fn students_text(&self) -> Result<String> {
         let is_hidden: Vec<_> = self.keys.case.iter().map(|case| case.get_ref().hidden).collect();
-        if !is_hidden.contains(&true) {
+        if !is_hidden.contains(&true) && !says_hidden(&self.text) {
             return Ok(self.text.clone());
         }
         let mut document: DocumentMut =
@@ -55,7 +58,9 @@ impl ScenarioFile {
             Some(Item::Value(toml_edit::Value::Array(list))) => keep_shown_values(list, &is_hidden),
             _ => {}
         }
-        if is_hidden.last() == Some(&true) {
+        CommentedOutCases.visit_document_mut(&mut document);
+        if is_hidden.last() == Some(&true) || document.trailing().as_str().is_some_and(says_hidden)
+        {
             document.set_trailing("");
         }
         Ok(document.to_string().trim_start().to_owned())
@@ -121,6 +126,33 @@ fn map_files(map: &Path) -> Vec<PathBuf> {
 
 fn whole_path(file: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(file).unwrap_or_else(|_| file.to_owned()))
+}
+
+fn says_hidden(text: &str) -> bool {
+    text.replace([' ', '\t'], "").contains("hidden=true")
+}
+
+/// Drops each stretch of comments that holds a hidden case which has been commented out.
+struct CommentedOutCases;
+
+impl CommentedOutCases {
+    fn drop_from(decor: &mut Decor) {
+        if decor.prefix().and_then(RawString::as_str).is_some_and(says_hidden) {
+            decor.clear();
+        }
+    }
+}
+
+impl VisitMut for CommentedOutCases {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        Self::drop_from(table.decor_mut());
+        visit_mut::visit_table_mut(self, table);
+    }
+
+    fn visit_table_like_kv_mut(&mut self, mut key: KeyMut<'_>, item: &mut Item) {
+        Self::drop_from(key.leaf_decor_mut());
+        self.visit_item_mut(item);
+    }
 }
 
 /// A comment belongs to the case that it touches from above. Any other comment next to a hidden
