@@ -93,7 +93,7 @@ export const tests = {
     await keyboard.press("n");
     for (const key of ["Shift+Tab", "y", "Tab", "Tab"]) await keyboard.press(key);
     await keyboard.type("<b>me</b>\n");
-    await lab.reads("#players .name[title]", "<b>me</b> human");
+    await lab.reads("#players span.name", "<b>me</b> human");
     await lab.page.waitForSelector("#board:focus");
 
     await keyboard.press("ArrowRight");

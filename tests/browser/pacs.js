@@ -12,7 +12,7 @@ export const tests = {
   async "the lab shows fog and belief turn by turn, and a replay's page shows fog"(t, browser) {
     const lab = await Lab.start(t, ["--game", "pacs", "forager", "greedy"]);
     const { page } = await lab.open(browser, { reducedMotion: "reduce" });
-    await lab.reads("#players .name[title]", "yellow forager\nblue greedy");
+    await lab.reads("#players span.name", "yellow forager\nblue greedy");
     await lab.reads("#trace", /Loaded/);
     await lab.reads("#believer", "What yellow can work out");
     // Starts are mirrored, so at first each enemy can be in only one cell.
@@ -50,7 +50,7 @@ export const tests = {
     await lab.choose("blue");
     await lab.reads("#fog :checked, #believer", "What blue sees\nWhat blue can work out");
     await lab.add("random");
-    await lab.reads("#players .name[title]", "yellow forager\nblue random");
+    await lab.reads("#players span.name", "yellow forager\nblue random");
     lab.write("small.txt", MAZE);
     await page.selectOption("#map", { label: "From a file…" });
     await lab.press("small.txt");

@@ -24,7 +24,7 @@ export const tests = {
     await lab.press("snacker.soar");
     await page.getByLabel("Colour").selectOption("green");
     await lab.press("Create");
-    await lab.reads("#players .name[title]", "green snacker.soar");
+    await lab.reads("#players span.name", "green snacker.soar");
     await lab.reads("#traced", "Trace of green");
     await lab.press("New…");
     assert.equal(await page.getByLabel("File", { exact: true }).inputValue(), "snacker.soar");
@@ -59,17 +59,14 @@ export const tests = {
     await lab.reads("#traced", "Trace of red");
     const redView = await lab.texts("#place");
     await lab.press("Clone");
-    await lab.reads(
-      "#players .name[title]",
-      "green snacker.soar\nred roamer.soar\nblue roamer.soar",
-    );
+    await lab.reads("#players span.name", "green snacker.soar\nred roamer.soar\nblue roamer.soar");
     await lab.choose("blue");
     assert.notEqual(await lab.texts("#place"), redView);
 
     // 9: Destroy.
     await lab.choose("green");
     await lab.press("Destroy");
-    await lab.reads("#players .name[title]", "red roamer.soar\nblue roamer.soar");
+    await lab.reads("#players span.name", "red roamer.soar\nblue roamer.soar");
 
     // 10: Reload replaces the rules, and keeps the situation.
     await lab.menu("Reload agents when");
