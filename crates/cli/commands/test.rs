@@ -118,7 +118,7 @@ impl Test {
 
     fn print(&self, reports: &[Report], coverage: &Coverage) -> Result {
         let print = if self.json { print_json } else { print_text };
-        for report in &reports {
+        for report in reports {
             print(report)?;
         }
         match self.coverage.is_some().then(|| describe_coverage(coverage, reports)) {
