@@ -135,7 +135,8 @@ impl<G: Game> Match<G> {
             match (&mut participant.controller, &participant.player.kind) {
                 (Controller::Soar(soar), _) => soar.restart(&self.game, seat)?,
                 (Controller::Bot(bot), PlayerKind::Bot(spec)) => {
-                    if !bot.play_again(&self.game, seat) {
+                    let is_kept = bot.play_again(&self.game, seat);
+                    if !is_kept {
                         *bot = start_bot(spec, &participant.player.label, &self.game, seat)?;
                     }
                 }
