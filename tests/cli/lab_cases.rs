@@ -111,6 +111,27 @@ fn the_lab_has_a_cases_input_fixtures_and_functions_and_goes_back_and_reloads() 
 }
 
 #[test]
+fn a_reload_leaves_what_a_fixture_has_replaced_or_excised() {
+    let keys = "turns = 3
+        soar = \'\'\'sp {sense (state <s> ^superstate nil) --> (<s> ^v stub)}\nexcise noise\'\'\'
+        [case.expect]\nmemory = ['(state <s> ^v stub)', '(state <s> ^mended)']
+        never = ['(state <s> ^noise)']";
+    let agent = "soar wait-snc on
+        sp {sense (state <s> ^superstate nil) --> (<s> ^v old)}
+        sp {noise (state <s> ^superstate nil) --> (<s> ^noise old)}";
+    let desk = Desk::new();
+    desk.write("s.toml", case(keys)).write("a.soar", agent);
+    let (lab, _) = OpenLab::on_failure(&desk, "a.soar");
+    let mend = "\nsp {mend (state <s> ^superstate nil) --> (<s> ^mended yes)}";
+    desk.write("a.soar", agent.replace("old", "new") + mend);
+    let trace = json!({"call": "trace", "name": "agent", "search": "fixture", "lines": 9});
+    eventually("the file is reloaded", || lab.call(trace.clone())["passages"][0].is_object());
+    lab.call(json!({"call": "reload", "name": "agent"}));
+    lab.run_to_the_end();
+    assert_eq!(lab.met(None), [true; 3]);
+}
+
+#[test]
 fn the_lab_plays_the_very_game_that_failed() {
     let desk = Desk::new();
     let keys = "turns = 25\nseeds = 4\nopponents = ['random']\nexpect.min_score = 9999";

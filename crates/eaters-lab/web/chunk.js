@@ -40,7 +40,7 @@ export function howLearnt(learning, showRule, record) {
 function unrecorded(isRecording, record) {
   const again = "To see this one, excise it and let the agent learn it again.";
   const text = isRecording
-    ? `Soar now records how chunks are learnt, but it has no record of this one. ${again}`
+    ? `Soar now records how chunks are learnt, but it has no record of this one. Reset and init-soar clear the record. ${again}`
     : `Soar records how a chunk is learnt only after \`explain all on\`. ${again}`;
   return [
     element("p", { className: "hint" }, text),

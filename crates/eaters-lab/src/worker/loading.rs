@@ -164,6 +164,10 @@ fn account_of(reloaded: &Reloaded, files: &[PathBuf]) -> String {
         let rules = list(&reloaded.overridden, "and");
         lines.push(format!("Kept what was typed or sourced in place of {rules}."));
     }
+    if !reloaded.left_to_script.is_empty() {
+        let rules = list(&reloaded.left_to_script, "and");
+        lines.push(format!("Did not load {rules}, which a fixture replaces or excises."));
+    }
     for file in &reloaded.unreadable {
         let name = file.file_name().unwrap_or_default().display();
         lines.push(format!("Could not read {name}, so its rules stay as they were."));

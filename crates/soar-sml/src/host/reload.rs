@@ -42,6 +42,8 @@ pub struct Reloaded {
     pub output: String,
     /// The unchanged rules in whose place the agent keeps others, such as typed ones.
     pub overridden: Vec<String>,
+    /// The changed rules that were not loaded, since a script has replaced or excised them.
+    pub left_to_script: Vec<String>,
     /// The files that were sourced by hand and can no longer be read. Their rules stay.
     pub unreadable: Vec<PathBuf>,
 }
@@ -180,13 +182,15 @@ impl Agent {
         let mut restores = excised == ExcisedRules::Restore
             || !old.is_some_and(|old| has_any_rule(&families, old));
 
+        let is_overridden = |name: &str| self.state.script_rules.borrow().overrides(name);
+
         // Soar ignores a rule that duplicates another, so the old ones go before any new one comes.
         for (name, text) in old.into_iter().flat_map(Sourced::rules) {
             if !new_rules.contains_key(name) && self.is_defined_as(name, text) {
                 reloaded.excised += usize::from(self.excise(&mut families, name)?);
             }
         }
-        for (name, text) in new.rules() {
+        for (name, text) in new.rules().filter(|(name, _)| !is_overridden(name)) {
             if !old_meanings.contains(&meaning(text)) && !self.is_defined_as(name, text) {
                 self.excise(&mut families, name)?;
             }
@@ -206,6 +210,9 @@ impl Agent {
                     }
                 }
                 None => {}
+                Some(name) if is_overridden(name) => {
+                    reloaded.left_to_script.extend(is_new.then(|| name.clone()));
+                }
                 Some(name)
                     if families.contains_key(name) && !self.is_defined_as(name, &step.text) =>
                 {

@@ -29,10 +29,17 @@ pub(crate) const EXCISE_EVENT: &str = "before-production-added";
 #[derive(Default)]
 pub(crate) struct ScriptRules {
     names: HashSet<String>,
+    /// The agent's own rules that the script has excised, by their names as written.
+    excised: HashSet<String>,
     first_lost: Option<String>,
 }
 
 impl ScriptRules {
+    /// Whether the script has defined or excised a rule of this name, which a reload must not undo.
+    pub(crate) fn overrides(&self, rule: &str) -> bool {
+        self.names.contains(rule) || self.excised.contains(rule)
+    }
+
     pub(crate) fn note_excised(&mut self, rule: &str) {
         if self.first_lost.is_none() {
             self.first_lost = self.names.get(rule).cloned();
@@ -176,7 +183,16 @@ impl Agent {
         self.session.restore_aliases()?;
         self.state.script_rules.take();
         self.session.subscribe(Subscriber::Host, Some(self.name()), EXCISE_EVENT, true)?;
-        Shell::new(&self.session, &self.state, &mut run::carry_on).script(script)
+        let before = self.written_rule_names()?;
+        let loaded = Shell::new(&self.session, &self.state, &mut run::carry_on).script(script)?;
+        let excised = &before - &self.written_rule_names()?;
+        self.state.script_rules.borrow_mut().excised = excised;
+        Ok(loaded)
+    }
+
+    fn written_rule_names(&self) -> Result<HashSet<String>> {
+        let names = self.session.written_names(&self.state)?;
+        Ok(names.into_iter().map(|(_, written)| written).collect())
     }
 
     /// Whether its latest script has defined a rule of this name.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::support::ARCHITECTURE;
 use crate::error::{Error, Result};
 use crate::kernel::agent::Agent;
 use crate::rule::RuleRef;
@@ -94,7 +95,10 @@ impl Agent {
             let (number, rule) =
                 line.trim().strip_prefix("i ")?.strip_suffix(')')?.split_once(" (")?;
             let number = number.parse().ok()?;
-            let rule = self.rule_ref(&lexer::unbarred(rule.to_owned()));
+            let name = lexer::unbarred(rule.to_owned());
+            // Soar calls even its work on an impasse a recall.
+            let name = if ARCHITECTURE.contains(&name.as_str()) { ARCHITECTURE[0] } else { &name };
+            let rule = self.rule_ref(name);
             Some(Firing { number, rule, made_result: Some(number) == base })
         });
         let mut firings: Vec<_> = firings.collect();

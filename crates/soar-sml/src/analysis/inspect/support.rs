@@ -12,7 +12,7 @@ use crate::rule::{Condition, Pattern, Rule, RuleRef, Test};
 use crate::syntax::lexer::{self, Token};
 
 /// The names under which Soar prints its own work as if a rule had done it.
-const ARCHITECTURE: [&str; 2] = ["Architecture", "Memory System Recall"];
+pub(super) const ARCHITECTURE: [&str; 2] = ["Architecture", "Memory System Recall"];
 
 /// What put an element in working memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
