@@ -16,6 +16,20 @@ sp {apply (state <s> ^operator.name move ^io.output-link <out>) --> (<out> ^move
 };
 
 export const tests = {
+  async "Init-soar starts a case again"(t, browser) {
+    const files = {
+      "s.toml": `game = "none"\n[[case]]\nname = "a"\nturns = 2\nexpect.prints = ["hello"]`,
+      "a.soar": "sp {say (state <s> ^superstate nil) --> (write hello)}",
+    };
+    const flags = ["--scenario", "s.toml", "--case", "a", "--agent", "a.soar"];
+    const lab = await Lab.start(t, flags, files);
+    await lab.open(browser);
+    await lab.press("Run");
+    await lab.reads("#tally", / at the end/);
+    await lab.press("Init-soar");
+    await lab.reads("#tally", /^0 of 1 met so far/);
+  },
+
   async "a case's expectations are met as its game is played"(t, browser) {
     const flags = ["--scenario", "s.toml", "--case", "eats <b>well</b>", "--agent", "north.soar"];
     const lab = await Lab.start(t, flags, FILES);
@@ -26,5 +40,10 @@ export const tests = {
     await lab.reads("#tally", "2 of 3 met at the end");
     await lab.press("Start afresh");
     await lab.reads("#tally", "1 of 3 met so far");
+
+    await lab.call("reset", { seed: "2", map: "open" });
+    await lab.reads("#case .error", /another map or seed/);
+    await lab.press("Back to the case's game");
+    await lab.page.waitForSelector("#case .error", { state: "detached" });
   },
 };

@@ -95,6 +95,8 @@ pub(crate) struct View {
 #[cfg_attr(test, derive(TS))]
 pub(crate) struct CaseView {
     pub(crate) name: String,
+    pub(crate) map: String,
+    pub(crate) seed: String,
     /// It is empty while the agent under test is not there to be examined.
     pub(crate) expected: Vec<Expected>,
 }

@@ -12,17 +12,25 @@ export function mountCase(lab) {
     const shown = lab.view.case;
     byId("case").hidden = !shown;
     if (!shown) return;
-    const { name, expected } = shown;
+    const { name, map, seed, expected } = shown;
+    const hasStrayed = lab.view.map !== map || lab.view.seed !== seed;
+    const goBack = () => lab.send("reset", { map, seed });
     const met = expected.filter(({ isMet }) => isMet).length;
     const when = lab.view.ending ? "at the end" : "so far";
     const tally = expected.length > 0 ? `${met} of ${expected.length} met ${when}` : "";
     const title = "Load the agent and the fixtures again, and start from the first turn";
-    refill(byId("case"), [shown, tally], () => [
+    refill(byId("case"), [shown, tally, hasStrayed], () => [
       element(
         "div",
         { className: "strip" },
         element("h2", {}, `Case: ${name}`),
         element("span", { id: "tally", className: "hint", role: "status" }, tally),
+        ...(hasStrayed
+          ? [
+              element("b", { className: "error" }, "This game has another map or seed."),
+              element("button", { onclick: goBack }, "Back to the case's game"),
+            ]
+          : []),
         element("button", { title, onclick: () => restart(lab) }, "Start afresh"),
       ),
       element("ul", { tabIndex: 0, ariaLabel: "Expectations" }, ...expected.map(row)),

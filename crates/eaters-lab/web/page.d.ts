@@ -64,7 +64,7 @@ export type Present = { turn: number, isOver: boolean, players: Array<Seated>,
 flags: Array<number>, };
 export type Seated = { name: string, label: string, kind: Controller, watchLevel: number, breakpoints: Record<string, string>[], };
 export type Work = { chunks: number, typedRules: number, learntValues: number, semanticObjects: number, episodes: number, };
-export type CaseView = { name: string, 
+export type CaseView = { name: string, map: string, seed: string, 
 /**
  * It is empty while the agent under test is not there to be examined.
  */

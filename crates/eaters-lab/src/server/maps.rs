@@ -16,6 +16,9 @@ impl<G: LabSupport> Server<G> {
         let setup = self.state().setup.clone();
         let setup = match (&drawing, &map) {
             (Some(drawing), _) => setup.with_drawing(drawing).map_err(RequestError::Drawing)?,
+            (None, Some(map)) if self.config.case.is_some() && *map == self.config.map => {
+                self.config.setup.clone()
+            }
             (None, Some(map)) => self.on_map(&setup, map)?,
             (None, None) => setup,
         };

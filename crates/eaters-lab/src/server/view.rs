@@ -78,7 +78,12 @@ impl<G: LabSupport> Server<G> {
         let case = self.config.case.as_ref()?;
         let test = report.and_then(|report| report.test.clone());
         let expected = test.map(|(outcome, texts)| (case.judge)(outcome, texts));
-        Some(CaseView { name: case.name.clone(), expected: expected.unwrap_or_default() })
+        Some(CaseView {
+            name: case.name.clone(),
+            map: self.config.map.clone(),
+            seed: G::INFO.seed_text(self.config.seed),
+            expected: expected.unwrap_or_default(),
+        })
     }
 
     pub(super) fn trace(&self, query: &TraceQuery) -> Excerpt {

@@ -21,6 +21,12 @@ export const extras = { mount };
 function mount(lab) {
   /** @type {(line: string) => Promise<void>} */
   const execute = (line) => lab.send("execute", { name: lab.player?.name, line });
+  // A case's input and expectations start again only with the game.
+  /** @type {(line: string) => Promise<void>} */
+  const press = (line) =>
+    line === "init-soar" && lab.view.case
+      ? lab.send("reset", { seed: lab.view.seed })
+      : execute(line);
   const source = () => {
     const files = browser("agent", ["soar"]);
     const path = () => files.field.value.trim().replace(/[\\"]/g, "\\$&");
@@ -38,7 +44,7 @@ function mount(lab) {
   const buttons = [
     element("button", { title: "Add a file's rules to these", onclick: source }, "Source…"),
     ...BUTTONS.map(([label, title]) =>
-      element("button", { title, onclick: () => execute(title) }, label),
+      element("button", { title, onclick: () => press(title) }, label),
     ),
     element("button", { title: EXCISE_ALL, onclick: exciseAll }, "Excise all"),
   ];
