@@ -4,7 +4,7 @@ use std::fmt;
 
 use eaters_game::{Finding, Game, Problem, Seat};
 use eaters_wording::list;
-use soar_sml::{RunEnd, rule::RuleRef};
+use soar_sml::{RunEnd, rule::RuleRef, stuck::Cause};
 
 use super::Match;
 use crate::error::PlayError;
@@ -63,8 +63,12 @@ impl<G: Game> Match<G> {
         let finding = self.examining(seat, || {
             let mut cause =
                 format!("{verb} on turn {turn}{}, and idled from then on.", by_rules(&rules));
-            let stuck = soar.agent.stuck_when_stopped()?;
-            if let Some(stuck) = &stuck {
+            let mut stuck = soar.agent.stuck_when_stopped()?;
+            if let Some(stuck) = &mut stuck {
+                // An agent that has stopped itself will not see the input that it might wait for.
+                if let Cause::NothingToSelect { is_waiting, .. } = &mut stuck.cause {
+                    *is_waiting = false;
+                }
                 cause += &format!("\n{stuck}");
             }
             soar.with_advice(

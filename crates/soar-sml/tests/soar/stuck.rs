@@ -323,6 +323,19 @@ fn a_slip_in_a_rule_that_fired_long_ago_is_pointed_out() {
 }
 
 #[test]
+fn a_table_and_a_list_of_new_objects_are_no_slips() {
+    let stuck = stuck(
+        "sp {lay (state <s> ^superstate nil) -->
+             (<s> ^turns <table> ^south-y 1 ^square <cell-1> <cell-2> <cell-3> <cell-4>)
+             (<table> ^south <row>) (<row> ^left east) (<cell-1> ^x 1)}
+         sp {turn (state <s> ^facing <way> ^turns.<way>.left <new> ^south-y) -->
+             (<s> ^operator.name <new>)}",
+    );
+    let said = stuck.to_string();
+    assert!(said.contains("^facing") && !said.contains("in lay:"), "{said}");
+}
+
+#[test]
 fn a_stall_is_dated_from_its_impasse_whatever_happens_in_the_substates() {
     let kernel = kernel();
     let pushes = "sp {push (state <s> ^type state) --> (<s> ^operator.name push)}";

@@ -24,6 +24,7 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
     let unmade: HashSet<_> = slips.iter().map(|slip| slip.word.clone()).collect();
     let mut spelling = Spelling::of(rules);
     let objects = object_attributes(rules);
+    let tables = table_attributes(rules);
     let definitions = agent.state.definitions.borrow();
     let mut places = HashSet::new();
     for rule in rules.iter().filter(|rule| !rule.is_chunk) {
@@ -40,7 +41,9 @@ pub(super) fn find(agent: &Agent, rules: &[Rule]) -> Vec<Finding> {
             found.push(slip(FindingKind::Unproposed, rule, "", message, None));
         }
         for make in rule.makes() {
-            found.extend(spelling.untested_word(rule, make));
+            if !adds_to_table(rule, make, &tables) {
+                found.extend(spelling.untested_word(rule, make));
+            }
             found.extend(unbound_value(rule, make, &objects));
         }
         for mut slip in found {
@@ -138,6 +141,37 @@ impl<'a> Spelling<'a> {
     }
 }
 
+/// The attributes whose values some rule uses as a table, by looking up an attribute that another of
+/// its conditions supplies, as in `^direction-map.<facing>`. No rule need spell out a table's keys.
+fn table_attributes(rules: &[Rule]) -> HashSet<&str> {
+    let mut attributes = HashSet::new();
+    for rule in rules {
+        let holders = |variable| {
+            rule.all_patterns().filter(move |pattern| pattern.value_variable() == Some(variable))
+        };
+        for look_up in rule.all_patterns() {
+            let has_key = Test::variables(&look_up.attribute).any(|key| holders(key).count() > 0);
+            if has_key && let Some(table) = look_up.id_variable() {
+                attributes.extend(holders(table).filter_map(Pattern::attribute_name));
+            }
+        }
+    }
+    attributes
+}
+
+/// Whether an action adds to an object that its rule has as the value of one of the `tables`, or as
+/// a row of such an object.
+fn adds_to_table(rule: &Rule, make: &Make, tables: &HashSet<&str>) -> bool {
+    let is_table = |object: &str| {
+        let makers = rule.makes().filter(|other| other.value.as_variable() == Some(object));
+        let made_as = makers.filter_map(|other| other.attribute.as_str());
+        let holders = rule.patterns().filter(|pattern| pattern.value_variable() == Some(object));
+        made_as.chain(holders.filter_map(Pattern::attribute_name)).any(|name| tables.contains(name))
+    };
+    let mut owners = rule.makes().filter(|other| other.value.as_variable() == Some(&make.id));
+    is_table(&make.id) || owners.any(|owner| is_table(&owner.id))
+}
+
 /// The attributes whose values some rule takes for objects, by looking into them or adding to them.
 fn object_attributes(rules: &[Rule]) -> HashSet<&str> {
     let mut attributes = HashSet::new();
@@ -161,6 +195,11 @@ fn unbound_value(rule: &Rule, make: &Make, objects: &HashSet<&str>) -> Option<Fi
         other.id == variable || (other.value == make.value && other.attribute != make.attribute)
     };
     if rule.binds(variable) || rule.makes().any(is_used_again) {
+        return None;
+    }
+    // A long list of new objects, such as the squares of a map, is made on purpose.
+    let is_in_same_list = |other: &&Make| other.id == make.id && other.attribute == make.attribute;
+    if rule.makes().filter(is_in_same_list).nth(3).is_some() {
         return None;
     }
     let name = |variable: &str| variable.trim_matches(['<', '>']).to_owned();
