@@ -80,7 +80,7 @@ export const tests = {
     await askAboutCount();
     await lab.press("Open…");
     await page.getByLabel("File", { exact: true }).fill("b.soar");
-    await lab.press("Create");
+    await lab.press("Open");
     await lab.reads("#status", "b.soar · decision 0");
     await lab.reads("#why", "");
   },

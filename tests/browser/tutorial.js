@@ -74,7 +74,7 @@ export const tests = {
     await lab.step();
     const turn = await lab.turn();
     lab.edit("roamer.soar", "^name roam", "^name ramble");
-    assert.match(await lab.traced(() => lab.press("Reload")), /Reloaded 3 rules/);
+    assert.match(await lab.traced(() => lab.press("Reload")), /Reloaded 1 rule/);
     assert.equal(await lab.turn(), turn);
     assert.match(await lab.step(), /\(ramble\)/);
 
@@ -227,7 +227,7 @@ export const tests = {
 
     // 30: saving the fix reloads it, and an operator is selected.
     lab.edit("snacker.soar", ".contant", ".content");
-    await lab.reads("#trace", /Reloaded 3 rules/);
+    await lab.reads("#trace", /Reloaded 1 rule/);
     assert.match(await lab.step(), /2: +O: O\d \(snack\)/);
     assert.match(await lab.command("matches"), /walk\*command/);
 
@@ -242,7 +242,7 @@ export const tests = {
 
     // 32: the fix is in a file that the agent sources, and then the eater moves.
     lab.edit("parts/walk.soar", "^moves.", "^move.");
-    await lab.reads("#trace", /Reloaded 3 rules.*Reloaded 3 rules/s);
+    await lab.reads("#trace", /Reloaded 1 rule.*Reloaded 1 rule/s);
     await lab.step();
     await lab.step();
     await eventually(async () => assert.notEqual(await lab.texts("#place"), "view from (2, 6)"));

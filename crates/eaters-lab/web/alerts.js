@@ -10,9 +10,9 @@ import { confirmLosses, counted, unsavedWork } from "./losses.js";
 
 /**
  * Starts Soar and the game again, once the user has agreed to whatever that discards.
- * @type {(lab: Lab, keepAll?: boolean) => Promise<void>}
+ * @type {(lab: Lab, keepAll?: boolean, label?: string) => Promise<void>}
  */
-export async function restart(lab, keepAll = true) {
+export async function restart(lab, keepAll = true, label = "Restart") {
   const { present, replay } = lab.view;
   const losses = await unsavedWork(
     lab,
@@ -21,7 +21,7 @@ export async function restart(lab, keepAll = true) {
   if (replay && present.turn > 0)
     losses.push(`the game behind this replay, with its ${counted(present.turn, "turn")}`);
   // It does not queue behind other commands, which may be waiting on an agent that has hung.
-  confirmLosses("Restart", losses, () => lab.attempt(() => call("restart", { keepAll })));
+  confirmLosses(label, losses, () => lab.attempt(() => call("restart", { keepAll })));
 }
 
 /** @type {(lab: Lab) => void} */

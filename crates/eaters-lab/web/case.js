@@ -31,7 +31,11 @@ export function mountCase(lab) {
               element("button", { onclick: goBack }, "Back to the case's game"),
             ]
           : []),
-        element("button", { title, onclick: () => restart(lab) }, "Start afresh"),
+        element(
+          "button",
+          { title, onclick: () => restart(lab, true, "Start afresh") },
+          "Start afresh",
+        ),
       ),
       element("ul", { tabIndex: 0, ariaLabel: "Expectations" }, ...expected.map(row)),
     ]);

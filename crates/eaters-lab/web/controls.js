@@ -10,6 +10,8 @@ import { byId, element, refill, releaseKeys } from "./dom.js";
 
 /** The milliseconds that a turn takes at each stop of the slider. */
 const PACES = [1000, 500, 200, 100, 40, 10, 0];
+/** The seed's field has room for at least this many digits. */
+const SEED_DIGITS = 9;
 const FROM_FILE = "\0";
 
 /** @type {(lab: Lab) => void} */
@@ -87,6 +89,7 @@ export function mountControls(lab) {
     const { pace } = view.settings;
     speed.ariaValueText = byId("pace").textContent = pace ? `${1000 / pace}/s` : "full";
     if (shownGameId !== view.gameId) seed.value = view.seed;
+    seed.size = Math.max(SEED_DIGITS, view.seed.length);
     shownGameId = view.gameId;
     refill(map, view.map, () => [
       !facts.maps.some(([name]) => name === view.map) && new Option(view.map),

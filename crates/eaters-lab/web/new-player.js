@@ -66,7 +66,7 @@ export async function addPlayer(lab) {
       losses.length > 0 && lossList(losses),
     ],
     {
-      Create: create,
+      [maxSeats === 1 ? "Open" : "Create"]: create,
     },
   );
 }

@@ -49,6 +49,15 @@ impl<G: LabSupport> Session<'_, G> {
             Err(error) => return Err(error.into()),
         };
         let files = agent.sourced_files();
+        if let Some(file) = &reloaded.emptied {
+            let file = file.file_name().unwrap_or_default().display();
+            let error = format!(
+                "was not reloaded: {file} has no rules now, and excising them could discard learnt \
+                 values. Press Reload to excise them."
+            );
+            self.note_load_error(name, &error, files);
+            return Ok(());
+        }
         self.scheduler.trace(name, Origin::Answer, &reloaded.output);
         self.scheduler.trace(name, Origin::Lab, &account_of(&reloaded, &files));
         self.scheduler.watch(name, Files::new(files));

@@ -97,6 +97,25 @@ fn a_save_touches_only_the_rules_whose_text_has_changed() {
 }
 
 #[test]
+fn a_file_that_is_saved_with_no_rules_costs_no_learnt_value_until_reload_is_pressed() {
+    let rules = format!("{ENDLESS_COUNTER}{LEARNER}");
+    let lab = no_game(&rules);
+    lab.execute("run 6");
+    let before = all_of(&lab);
+    let save_empty = || {
+        lab.save("agent.soar", "");
+        lab.wait_until(|view| view["conditions"][0]["loadError"].is_string());
+    };
+    save_empty();
+    save(&lab, "agent.soar", &rules);
+    assert_eq!((all_of(&lab), &lab.condition()["loadError"]), (before, &Value::Null));
+
+    save_empty();
+    lab.call(json!({"call": "reload", "name": lab.name()}));
+    assert_eq!(rule_names(&lab), json!([]));
+}
+
+#[test]
 fn saving_a_comment_costs_no_turn() {
     let [saved, unsaved] = [true, false].map(|saves| {
         let lab = TestLab::with(PACER);

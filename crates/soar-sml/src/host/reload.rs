@@ -23,7 +23,8 @@ use crate::syntax::statement::quote;
 pub enum ExcisedRules {
     /// It is loaded again.
     Restore,
-    /// It stays away, unless every rule of its file has gone.
+    /// It stays away, unless every rule of its file has gone. This is for a reload that nobody has
+    /// asked for, which also spares learnt values from a file that has been saved with no rules.
     Leave,
 }
 
@@ -46,6 +47,8 @@ pub struct Reloaded {
     pub left_to_script: Vec<String>,
     /// The files that were sourced by hand and can no longer be read. Their rules stay.
     pub unreadable: Vec<PathBuf>,
+    /// A file that has lost all its rules, if nothing was reloaded because of that.
+    pub emptied: Option<PathBuf>,
 }
 
 /// What an agent has that is in none of its files, and so is lost with it.
@@ -120,6 +123,12 @@ impl Agent {
                 None => dropped.push(sourced),
             }
         }
+        if excised == ExcisedRules::Leave
+            && let Some(file) = trials.iter().find_map(|trial| self.emptied_file(&known, trial))
+            && self.unsaved_work()?.learnt_values > 0
+        {
+            return Ok(Reloaded { emptied: Some(file), ..Reloaded::default() });
+        }
         let is_dropped =
             |sourced: &Sourced| dropped.iter().any(|other| other.is_same_file(sourced));
         self.state.sourced.borrow_mut().retain(|sourced| !is_dropped(sourced));
@@ -164,6 +173,17 @@ impl Agent {
             work.episodes = self.latest_episode()?;
         }
         Ok(work)
+    }
+
+    /// A file that is still sourced, and has lost all the rules that it had to no other file.
+    fn emptied_file(&self, known: &[Sourced], trial: &Trial) -> Option<PathBuf> {
+        let new = trial.sourced.as_ref()?;
+        let old = known.iter().find(|old| old.is_same_file(new))?;
+        let places = new.rules().filter_map(|(name, _)| trial.definitions.location(name));
+        let with_rules: HashSet<_> = places.map(|place| place.file).collect();
+        let gone = old.rules().filter(|(name, _)| trial.definitions.text(name).is_none());
+        gone.filter_map(|(name, _)| Some(self.rule_location(name)?.file))
+            .find(|file| new.files.contains(file) && !with_rules.contains(file))
     }
 
     /// Makes the changes from one form of a file to another, whose rules have these definitions.
