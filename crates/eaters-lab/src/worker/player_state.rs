@@ -5,6 +5,7 @@ use std::{
     path::PathBuf,
 };
 
+use eaters_arena::Interrupt;
 use eaters_game::Problem;
 use soar_sml::{Agent, inspect::Breakpoint};
 
@@ -28,6 +29,8 @@ pub(super) struct PlayerState {
     pub(super) checked_edits: Option<u64>,
     /// The decisions that it had made when its rules were last edited.
     pub(super) edited_at_decision: Option<u64>,
+    /// Its latest interrupt, with the decisions that it had made by then.
+    pub(super) interrupt: Option<(u64, Interrupt)>,
     /// Whether the lab has halted it, so that the others could play on.
     pub(super) was_halted_by_lab: bool,
 }

@@ -1,7 +1,7 @@
 //! Examining the players, to tell the server how they are doing.
 
 use eaters_arena::{Match, Player, PlayerKind, Standing};
-use eaters_game::{LabSupport, Problem, Seat};
+use eaters_game::{LabSupport, Problem, Seat, Status};
 
 use super::{Result, player_state::PlayerState};
 use crate::page::{Controller, Note, PlayerCondition};
@@ -43,6 +43,15 @@ pub(super) fn condition<G: LabSupport>(
         let has_new_rules = state.edited_at_decision == Some(condition.decisions);
         condition.at_depth_limit =
             !agent.is_halted() && !has_new_rules && agent.is_at_depth_limit()?;
+        // An interrupt is no fault in the lab, but the impasse that prompted it may be one.
+        if let Some((decisions, interrupt)) = &state.interrupt
+            && *decisions == condition.decisions
+            && condition.status == Status::Playing
+            && !has_new_rules
+            && let Some(stuck) = agent.stuck_when_stopped()?
+        {
+            condition.findings.push(Note { turn: None, message: format!("{interrupt}\n{stuck}") });
+        }
     }
     Ok(condition)
 }

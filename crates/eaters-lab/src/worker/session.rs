@@ -228,6 +228,11 @@ impl<'p, G: LabSupport> Session<'p, G> {
             let sentences: Vec<_> = interrupts.iter().map(ToString::to_string).collect();
             self.scheduler.send(Update::Notice(sentences.join(" ")));
         }
+        for interrupt in interrupts {
+            let decisions = agent_named(&self.game, &interrupt.agent)?.1.decisions()?;
+            let player = self.scheduler.player(&interrupt.agent);
+            player.interrupt = Some((decisions, interrupt));
+        }
         Ok(())
     }
 

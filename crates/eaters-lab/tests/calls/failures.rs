@@ -40,3 +40,16 @@ fn an_interrupt_names_its_agent_and_its_rule() {
     let notice = lab.view()["notice"].to_string();
     assert!(notice.contains("red interrupted the run, in the rule stop"), "{notice}");
 }
+
+#[test]
+fn the_impasse_at_which_a_tank_interrupts_is_among_its_findings() {
+    let rules = "
+        sp {propose (state <s> ^superstate nil ^io.input-link.clock)
+            --> (<s> ^operator <a> + ^operator <b> +) (<a> ^name this) (<b> ^name that)}
+        sp {monitor (state <s> ^impasse tie) --> (interrupt)}";
+    let lab = TestLab::open::<tanksoar_soar::TankSoar>(Default::default(), rules, 1);
+    lab.try_call(json!({"call": "run"})).unwrap();
+    lab.wait_until(|view| view["conditions"][0]["findings"].to_string().contains("interrupted"));
+    let findings = lab.view()["conditions"][0]["findings"].to_string();
+    assert!(findings.contains("in the rule monitor") && findings.contains("tie"), "{findings}");
+}
