@@ -76,7 +76,7 @@ impl TestLab {
             let served = serve_worker();
             if let Err(error) = &served {
                 // The server reads a worker's last words, and `eprintln!` would be captured here.
-                writeln!(std::io::stderr(), "{error}").unwrap();
+                std::io::stderr().write_all(format!("{error}\n").as_bytes()).unwrap();
             }
             std::process::exit(served.is_err().into());
         }
