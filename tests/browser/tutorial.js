@@ -192,6 +192,8 @@ export const tests = {
 
     // 15: a run is started from the command line and stopped by the button, and the other way about.
     await lab.press("Destroy");
+    await lab.reads("dialog .losses", /1 typed rule/);
+    await lab.press("Destroy");
     await page.selectOption("#map", "random-walls");
     await lab.reads("#count-turn", "0");
     await lab.add("roamer.soar");
