@@ -4,8 +4,7 @@ import assert from "node:assert/strict";
 import { Lab, eventually } from "./harness.js";
 
 const SHAFT = "#####\n#n.n#\n#nnn#\n#nbn#\n#nnn#\n#nnn#\n#n@n#\n#####\n";
-const count = (text, pattern) =>
-  text.match(new RegExp(pattern, "g"))?.length ?? 0;
+const count = (text, pattern) => text.match(new RegExp(pattern, "g"))?.length ?? 0;
 
 export const tests = {
   async "the game window, actions 1 to 14"(t, browser) {
@@ -28,19 +27,13 @@ export const tests = {
     await lab.reads("#players span.name", "green snacker.soar");
     await lab.reads("#traced", "Trace of green");
     await lab.press("New…");
-    assert.equal(
-      await page.getByLabel("File", { exact: true }).inputValue(),
-      "snacker.soar",
-    );
+    assert.equal(await page.getByLabel("File", { exact: true }).inputValue(), "snacker.soar");
     await lab.press("Cancel");
 
     // 11: Step is one decision. The first only selects an operator.
     assert.match(await lab.step(), /1: +O: O\d+ \(snack\)/);
     assert.equal(await lab.turn(), 0);
-    const [place, view] = [
-      await lab.texts("#place"),
-      await lab.picture("#view"),
-    ];
+    const [place, view] = [await lab.texts("#place"), await lab.picture("#view")];
     assert.match(await lab.step(), /2: +O: O\d+ \(snack\)/);
     await lab.reads("#count-turn", "1");
     assert.notEqual(await lab.texts("#place"), place);
@@ -57,10 +50,7 @@ export const tests = {
     await lab.fullSpeed();
     await lab.press("Run");
     await lab.reads("#alerts", /green has stalled/);
-    await lab.reads(
-      "#trace .finding",
-      /Stalled on turn \d+.*no operator is proposed/is,
-    );
+    await lab.reads("#trace .finding", /Stalled on turn \d+.*no operator is proposed/is);
     await page.click("#tab-operators");
     await lab.reads("#goals", /S1 top state(S\d+ state no-change){99}/);
 
@@ -69,10 +59,7 @@ export const tests = {
     await lab.reads("#traced", "Trace of red");
     const redView = await lab.texts("#place");
     await lab.press("Clone");
-    await lab.reads(
-      "#players span.name",
-      "green snacker.soar\nred roamer.soar\nblue roamer.soar",
-    );
+    await lab.reads("#players span.name", "green snacker.soar\nred roamer.soar\nblue roamer.soar");
     await lab.choose("blue");
     assert.notEqual(await lab.texts("#place"), redView);
 
@@ -87,10 +74,7 @@ export const tests = {
     await lab.step();
     const turn = await lab.turn();
     lab.edit("roamer.soar", "^name roam", "^name ramble");
-    assert.match(
-      await lab.traced(() => lab.press("Reload")),
-      /Reloaded 1 rule/,
-    );
+    assert.match(await lab.traced(() => lab.press("Reload")), /Reloaded 1 rule/);
     assert.equal(await lab.turn(), turn);
     assert.match(await lab.step(), /\(ramble\)/);
 
@@ -100,15 +84,10 @@ export const tests = {
     await lab.reads("#count-food", String(food - 2));
     await lab.reads(".score", "0\n0");
     await page.selectOption("#map", "maze");
-    await eventually(async () =>
-      assert.notEqual(await lab.texts("#count-food"), String(food - 2)),
-    );
+    await eventually(async () => assert.notEqual(await lab.texts("#count-food"), String(food - 2)));
 
     // 13: a syntax error is reported with its place, and makes no eater.
-    lab.write(
-      "parts/mine.soar",
-      "\nsp {mine (state <s> ^superstate nil --> (halt)}\n",
-    );
+    lab.write("parts/mine.soar", "\nsp {mine (state <s> ^superstate nil --> (halt)}\n");
     await lab.press("New…");
     await page.getByLabel("File", { exact: true }).fill("parts/mine.soar");
     await lab.press("Create");
@@ -119,9 +98,7 @@ export const tests = {
     await lab.add("planner");
     await lab.press("Run");
     await lab.reads("#result", /Game over: food gone1\. .*2\. .*3\. /);
-    const scores = (await page.locator("#result b").allTextContents()).map(
-      Number,
-    );
+    const scores = (await page.locator("#result b").allTextContents()).map(Number);
     const listed = (await page.locator(".score").allTextContents()).map(Number);
     assert.deepEqual(
       scores,
@@ -130,25 +107,15 @@ export const tests = {
   },
 
   async "the debugger, actions 15 to 28"(t, browser) {
-    const lab = await Lab.start(t, ["once.soar", "--map", "shaft.txt"], {
-      "shaft.txt": SHAFT,
-    });
+    const lab = await Lab.start(t, ["once.soar", "--map", "shaft.txt"], { "shaft.txt": SHAFT });
     const { page } = await lab.open(browser);
 
     // 17: at watch level 3, the first step selects, and the second moves and ends in an impasse.
     await lab.command("watch 3");
-    await eventually(async () =>
-      assert.equal(await page.inputValue("#watch"), "3"),
-    );
-    assert.match(
-      await lab.command("step"),
-      /Firing once\*propose.*1: +O: O1 \(go-up\)/s,
-    );
+    await eventually(async () => assert.equal(await page.inputValue("#watch"), "3"));
+    assert.match(await lab.command("step"), /Firing once\*propose.*1: +O: O1 \(go-up\)/s);
     await lab.reads("#place", "view from (2, 6)");
-    assert.match(
-      await lab.command("step"),
-      /Firing walk\*command.*S2 \(operator no-change\)/s,
-    );
+    assert.match(await lab.command("step"), /Firing walk\*command.*S2 \(operator no-change\)/s);
     await lab.reads("#place", "view from (2, 5)");
 
     // 22 and 24: the usual identifiers, and printing.
@@ -159,10 +126,7 @@ export const tests = {
     assert.match(await lab.command("print -d 2 i2"), /\^name red/);
     assert.match(await lab.command("print 1"), /\(S1 \^/);
     const rightClick = () =>
-      page
-        .locator("#trace .id", { hasText: /^I3$/ })
-        .last()
-        .click({ button: "right" });
+      page.locator("#trace .id", { hasText: /^I3$/ }).last().click({ button: "right" });
     assert.match(await lab.traced(rightClick), /print I3\n\(I3 \^move M\d\)/);
 
     // 18 and 19: input changes with each move, and old commands pile up.
@@ -176,20 +140,14 @@ export const tests = {
     await lab.reads("#trace", /=>WM: \(\d+: E\d+ \^y 5\)/);
     await lab.command("watch 1");
     await lab.command("step");
-    assert.equal(
-      count(await lab.command("print --depth 2 i3"), "\\^status complete"),
-      2,
-    );
+    assert.equal(count(await lab.command("print --depth 2 i3"), "\\^status complete"), 2);
 
     // 21: stopped before input, the new command has no status yet. A rule removes the old ones.
     await lab.command("source parts/tidy.soar");
     await lab.command("soar stop-phase input");
     await lab.step();
     const link = await lab.command("print --depth 2 i3");
-    assert.deepEqual(
-      [count(link, "\\^direction north"), count(link, "\\^status")],
-      [1, 0],
-    );
+    assert.deepEqual([count(link, "\\^direction north"), count(link, "\\^status")], [1, 0]);
     await lab.reads("#place", "view from (2, 3)");
 
     // 23: one phase at a time. The world moves when the output phase ends.
@@ -205,22 +163,10 @@ export const tests = {
     await lab.step();
     assert.match(await lab.command("wmes o1"), /depth expected/);
     assert.match(await lab.command("matches"), /Assertions.*walk\*command/s);
-    assert.match(
-      await lab.command("matches climb*propose --timetags"),
-      /1 complete matches/,
-    );
-    assert.match(
-      await lab.command("matches climb*propose --wmes"),
-      /\^eater E\d+/,
-    );
-    assert.match(
-      await lab.command("preferences s1 operator"),
-      /acceptables:\s+O\d+ \(go-up\) \+/,
-    );
-    assert.match(
-      await lab.command("preferences I3 move --names"),
-      /From walk\*command/,
-    );
+    assert.match(await lab.command("matches climb*propose --timetags"), /1 complete matches/);
+    assert.match(await lab.command("matches climb*propose --wmes"), /\^eater E\d+/);
+    assert.match(await lab.command("preferences s1 operator"), /acceptables:\s+O\d+ \(go-up\) \+/);
+    assert.match(await lab.command("preferences I3 move --names"), /From walk\*command/);
 
     // 28: a monitor rule's text is in the trace. 20: at the wall, substates appear.
     await lab.command(
@@ -267,9 +213,7 @@ export const tests = {
   },
 
   async "finding mistakes, actions 29 to 32"(t, browser) {
-    const lab = await Lab.start(t, ["--map", "shaft.txt"], {
-      "shaft.txt": SHAFT,
-    });
+    const lab = await Lab.start(t, ["--map", "shaft.txt"], { "shaft.txt": SHAFT });
     const { page } = await lab.open(browser);
     lab.edit("snacker.soar", ".content", ".contant");
     lab.edit("parts/walk.soar", "^move.", "^moves.");
@@ -278,10 +222,7 @@ export const tests = {
     await lab.add("snacker.soar");
     await lab.reads("#trace .finding", /snacker\.soar:\d+: .*contant/);
     assert.match(await lab.step(), /1: +==>S: S2 \(state no-change\)/);
-    assert.match(
-      await lab.command("matches snack*propose"),
-      />>>> .*\^contant/,
-    );
+    assert.match(await lab.command("matches snack*propose"), />>>> .*\^contant/);
     await page.click("#tab-matches");
     await page.selectOption("#rule", "snack*propose");
     await lab.reads(".failing", /\^contant/);
@@ -306,8 +247,6 @@ export const tests = {
     await lab.reads("#trace", /Reloaded 1 rule.*Reloaded 1 rule/s);
     await lab.step();
     await lab.step();
-    await eventually(async () =>
-      assert.notEqual(await lab.texts("#place"), "view from (2, 6)"),
-    );
+    await eventually(async () => assert.notEqual(await lab.texts("#place"), "view from (2, 6)"));
   },
 };
