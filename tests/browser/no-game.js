@@ -52,7 +52,8 @@ export const tests = {
     await lab.command("run 2");
     await lab.press("Init-soar");
     await lab.press("Run");
-    await lab.reads("#findings", /Stalled on turn 3. Operator no-change/);
+    // The two decisions before the init are still turns of the timeline.
+    await lab.reads("#findings", /Stalled on turn 5. Operator no-change/);
     lab.write("a.soar", counter(9));
     await lab.reads("#trace", /Reloaded/);
     await lab.press("Run");
