@@ -10,7 +10,7 @@ import { BROWSERS, Browser } from "./webdriver.js";
 const FILES = {
   "halls.txt": "########\n#n@nnnn#\n########\n#@nnnnb#\n########\n",
   "two.cnf": `general.map = "halls.txt";
-    players { active_players = [me, it]; me.name = me; canvas.productions = "snacker.soar"; }`,
+    players { active_players = [me, it]; me.name = me; it.productions = "snacker.soar"; }`,
 };
 
 /** How many colours a canvas has, and a number that stands for all its pixels. */
