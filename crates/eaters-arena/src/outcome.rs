@@ -34,7 +34,7 @@ pub struct Standing {
     /// The calls of `(succeeded)` and `(failed)` that its rules have made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub verdicts: Vec<VerdictCall>,
-    /// Soar's own counts, if it is an agent whose job [asked for them](crate::Job::report_counts).
+    /// Soar's own counts, if it is an agent whose job [asked for them](crate::Job::reporting).
     #[serde(skip_serializing_if = "Option::is_none", default)]
     pub soar: Option<Counts>,
     /// What its test harness observed, if it had one.
