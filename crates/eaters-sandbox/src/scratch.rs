@@ -88,7 +88,7 @@ impl Cleaner {
 
     fn start(folder: PathBuf) -> Self {
         let prefix = format!("eaters-{:016x}-", RandomState::new().hash_one(()));
-        let mut command = os::cleaner(&folder.join(&prefix));
+        let mut command = os::cleaner(&folder, &prefix);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let _alone = os::spawning();
         Self { folder, prefix, shell: command.spawn().ok() }
@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn once_its_pipe_closes_the_cleaner_removes_its_own_folders_and_no_others() {
-        let temporary = tempfile::Builder::new().prefix("a * b").tempdir().unwrap();
+        let temporary = tempfile::Builder::new().prefix("a [b] c").tempdir().unwrap();
         let mut cleaner = Cleaner::start(temporary.path().to_owned());
         let own = [(); 2].map(|()| create(temporary.path(), &cleaner.prefix).unwrap());
         let other = create(temporary.path(), "eaters-").unwrap();

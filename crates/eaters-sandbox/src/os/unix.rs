@@ -141,11 +141,14 @@ pub(crate) fn exit(status: ExitStatus) -> Exit {
     }
 }
 
-/// A shell that waits for its input to end, and then removes whatever has a path that starts with
-/// `prefix`. It ignores the signals that a terminal or a cluster sends to every process of a job.
-pub(crate) fn cleaner(prefix: &Path) -> Command {
+/// A shell that waits for its input to end, and then removes whatever in `folder` has a name that
+/// starts with `prefix`. It ignores the signals that a terminal or a cluster sends to every process
+/// of a job.
+pub(crate) fn cleaner(folder: &Path, prefix: &str) -> Command {
     let mut shell = Command::new("sh");
-    shell.args(["-c", r#"trap '' HUP INT TERM; read line; rm -rf -- "$0"*"#]).arg(prefix);
+    shell
+        .args(["-c", r#"trap '' HUP INT TERM; read line; rm -rf -- "$0"*"#])
+        .arg(folder.join(prefix));
     // It needs only to find `rm`.
     shell.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     shell.process_group(0);

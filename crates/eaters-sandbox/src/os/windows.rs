@@ -186,14 +186,14 @@ pub(crate) fn exit(exit: ExitStatus) -> Exit {
     }
 }
 
-/// A shell that waits for its input to end, and then removes each folder whose path starts with
-/// `prefix`. It tries many times, since a worker may have a file open for a moment longer.
-pub(crate) fn cleaner(prefix: &Path) -> Command {
+/// A shell that waits for its input to end, and then removes each folder in `folder` whose name
+/// starts with `prefix`. It tries many times, since a worker may have a file open for a moment longer.
+pub(crate) fn cleaner(folder: &Path, prefix: &str) -> Command {
     /// With a console of its own, it hears neither Ctrl-C nor the closing of the window.
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-    let mut cleaner = shell(
-        r#"set /p line= & for /l %i in (1,1,2000) do for /d %d in ("%EATERS_SCRATCH%*") do rd /s /q "%~d""#,
-    );
-    cleaner.env("EATERS_SCRATCH", prefix).creation_flags(CREATE_NO_WINDOW);
+    // Wine's shell expands no pattern in quotes. The prefix needs none, but its folder might.
+    let remove_all = format!(r#"for /d %d in ({prefix}*) do rd /s /q "%d""#);
+    let mut cleaner = shell(&format!("set /p line= & for /l %i in (1,1,2000) do {remove_all}"));
+    cleaner.current_dir(folder).creation_flags(CREATE_NO_WINDOW);
     cleaner
 }
