@@ -36,6 +36,7 @@ fn agent(commands: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_program_and_a_soar_agent_that_make_the_same_moves_get_the_same_game() {
     for (game, opponent, commands, answer) in [
         ("eaters", "wanderer", "^jump.direction east", r#"{"jump": {"direction": "east"}}"#),
@@ -70,6 +71,7 @@ fn a_program_and_a_soar_agent_that_make_the_same_moves_get_the_same_game() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_eater_is_sent_its_view_each_turn_and_then_the_end() {
     let desk = Desk::new();
     let program = player(&desk, r#"'{"move": {"direction": "east"}}'"#);
@@ -88,6 +90,7 @@ fn an_eater_is_sent_its_view_each_turn_and_then_the_end() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_tank_is_sent_each_attribute_of_its_input_link() {
     let desk = Desk::new();
     let program = player(&desk, r#"'{"radar": {"switch": "on"}, "radar-power": {"setting": 9}}'"#);
@@ -107,6 +110,7 @@ fn a_tank_is_sent_each_attribute_of_its_input_link() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_kept_program_plays_every_game() {
     let desk = Desk::new();
     let program = player(&desk, "'{}'");
@@ -116,6 +120,7 @@ fn a_kept_program_plays_every_game() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_program_that_goes_wrong_is_named_with_its_turn_and_the_others_play_on() {
     for (on_turn_3, status, words) in [
         ("'hello'", "invalid", &["Out on turn 3", "not JSON", "It sent: hello"][..]),
@@ -135,6 +140,7 @@ fn a_program_that_goes_wrong_is_named_with_its_turn_and_the_others_play_on() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_program_can_be_tested_and_be_an_opponent() {
     let desk = Desk::new();
     let program = player(&desk, r#"'{"move": {"direction": "east"}}'"#);
@@ -148,6 +154,7 @@ fn a_program_can_be_tested_and_be_an_opponent() {
 
 /// A shell's `*` would put a student's choice of name on the instructor's command line.
 #[test]
+#[ignore = "needs Python"]
 #[cfg(unix)]
 fn a_file_is_never_taken_for_a_command() {
     let desk = Desk::new();
