@@ -154,7 +154,6 @@ fn a_program_can_be_tested_and_be_an_opponent() {
 
 /// A shell's `*` would put a student's choice of name on the instructor's command line.
 #[test]
-#[ignore = "needs Python"]
 #[cfg(unix)]
 fn a_file_is_never_taken_for_a_command() {
     let desk = Desk::new();
