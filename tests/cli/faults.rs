@@ -202,7 +202,7 @@ fn no_process_or_folder_outlives_an_interrupted_or_killed_run() {
         std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
         assert_eq!(run.wait().unwrap().signal(), Some(signal));
         eventually("the workers end", || desk.processes() == 0);
-        assert_eq!(desk.scratch_folders(), 0);
+        eventually("their folders go", || desk.scratch_folders() == 0);
     }
 }
 
@@ -217,7 +217,7 @@ fn no_copy_of_an_isolated_agent_outlives_a_kill() {
         eventually("the agents' processes start", || desk.processes() == 4);
         run.kill().and_then(|()| run.wait()).unwrap();
         eventually("they end", || desk.processes() == 0);
-        assert_eq!(desk.scratch_folders(), 0);
+        eventually("their folders go", || desk.scratch_folders() == 0);
     }
 }
 

@@ -203,7 +203,8 @@ mod signals {
             signal(name, &if is_for_all { desk.process_ids() } else { vec![run.id()] });
             run.wait().unwrap();
             eventually("all have ended", || desk.processes() == 0);
-            assert!(!desk.scratch_has("slow.soar"), "{name}");
+            // The shell that cleans up is not counted among those, and may still be at work.
+            eventually(&format!("{name} leaves no copy"), || !desk.scratch_has("slow.soar"));
         }
     }
 
