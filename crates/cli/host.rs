@@ -1,14 +1,20 @@
 //! Finding Soar, and the processes that host it.
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
-use eaters_arena::{WorkerPool, process::Program};
+use eaters_arena::{
+    WorkerPool,
+    process::{Parent, Program},
+};
 use soar_sml::{Library, Locator, Origin};
 
 use crate::{
     failure::{Failure, Result},
     output,
 };
+
+/// The hidden command that workers are started with.
+pub(crate) const WORKER: &str = "worker";
 
 #[derive(clap::Args, Default)]
 pub(crate) struct SoarFlag {
@@ -39,19 +45,28 @@ impl SoarFlag {
 
     /// A game of built-in players has no need of Soar, and so fetches nothing.
     pub(crate) fn host(&self, needs_soar: bool) -> Result<WorkerPool> {
-        let host = WorkerPool::new(this_program("worker")?);
+        let host = WorkerPool::new(worker_program()?);
         Ok(if needs_soar { host.with_soar(&self.library()?) } else { host })
     }
 }
 
 /// This also shows that the library works here.
 pub(crate) fn version_of(library: &Library) -> Result<String> {
-    Ok(WorkerPool::new(this_program("worker")?).with_soar(library).soar_version()?)
+    Ok(WorkerPool::new(worker_program()?).with_soar(library).soar_version()?)
 }
 
-/// This program, with one of its hidden commands.
-pub(crate) fn this_program(command: &str) -> Result<Program> {
+/// This program, with the hidden command that makes it a worker.
+pub(crate) fn worker_program() -> Result<Program> {
     let path = std::env::current_exe()
         .map_err(|cause| Failure::Input(format!("cannot find this program's own file: {cause}")))?;
-    Ok(Program::new(path, [command]))
+    Ok(Program::new(path, [WORKER]))
+}
+
+/// Makes this process a worker of the kind that its parent asks for.
+pub(crate) fn serve() -> io::Result<()> {
+    let parent = Parent::connect()?;
+    match parent.role() {
+        eaters_lab::ROLE => eaters_lab::serve(&parent),
+        _ => eaters_arena::serve(parent),
+    }
 }

@@ -45,14 +45,12 @@ struct Cli {
 
 fn main() -> ExitCode {
     // Workers start often, and have no use for the whole command line's parser.
-    let workers = [("worker", Command::Worker), ("lab-worker", Command::LabWorker)];
-    let cli = match workers.into_iter().find(|(name, _)| std::env::args_os().skip(1).eq([*name])) {
-        Some((_, command)) => Cli { command, soar: SoarFlag::default(), verbose: 0 },
-        None => {
-            eaters_wording::set_user_folder(&std::env::current_dir().unwrap_or_default());
-            // On Windows, `*.soar` is for the program to expand.
-            Cli::parse_from(wild::args_os())
-        }
+    let cli = if std::env::args_os().skip(1).eq([host::WORKER]) {
+        Cli { command: Command::Worker, soar: SoarFlag::default(), verbose: 0 }
+    } else {
+        eaters_wording::set_user_folder(&std::env::current_dir().unwrap_or_default());
+        // On Windows, `*.soar` is for the program to expand.
+        Cli::parse_from(wild::args_os())
     };
     output::start_logging(cli.verbose);
     match cli.command.run(&cli.soar) {

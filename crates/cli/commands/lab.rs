@@ -17,7 +17,7 @@ use crate::{
     failure::{Failure, Result, Verdict},
     flags,
     flags::{LimitFlags, WorldFlags},
-    host::{SoarFlag, this_program},
+    host::{SoarFlag, worker_program},
     output,
 };
 
@@ -105,7 +105,7 @@ impl Lab {
         };
         let map = self.world.map.as_ref().map(|map| map.display().to_string()).or(world.map_name);
         Ok(LabConfig {
-            worker: this_program("lab-worker")?,
+            worker: worker_program()?,
             setup: world.setup,
             map: map
                 .or(G::Setup::maps().first().map(|map| map.name.to_owned()))
@@ -157,7 +157,7 @@ impl Lab {
             );
         }
         Ok(LabConfig {
-            worker: this_program("lab-worker")?,
+            worker: worker_program()?,
             setup: game.setup,
             map: "the case's".to_owned(),
             seed: game.seed,

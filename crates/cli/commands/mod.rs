@@ -47,9 +47,6 @@ pub(crate) enum Command {
     /// Host Soar agents for another eaters process.
     #[command(hide = true)]
     Worker,
-    /// Host the game of a lab.
-    #[command(hide = true)]
-    LabWorker,
 }
 
 impl Command {
@@ -73,10 +70,7 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "eaters", &mut script);
                 output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Verdict::Passed)
             }
-            Self::LabWorker => {
-                eaters_lab::serve_worker().map_err(Failure::input).map(|()| Verdict::Passed)
-            }
-            Self::Worker => eaters_arena::serve().map_err(Failure::input).map(|()| Verdict::Passed),
+            Self::Worker => crate::host::serve().map_err(Failure::input).map(|()| Verdict::Passed),
         }
     }
 }

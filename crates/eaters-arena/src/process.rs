@@ -3,10 +3,8 @@
 use std::{path::Path, time::Duration};
 
 use eaters_game::{Finding, Problem, Seat, Status};
-use eaters_sandbox::{
-    Activity, Cause, Child, DISK_MIB, Exit, MAX_NEW_FILES, Overrun, Replies, Watchdog,
-};
-pub use eaters_sandbox::{Limits, Program};
+use eaters_sandbox::{Activity, Cause, Child, DISK_MIB, Exit, MAX_NEW_FILES, Overrun, Watchdog};
+pub use eaters_sandbox::{Limits, Parent, Program};
 use serde::{Deserialize, Serialize};
 
 /// Soar writes this where it is working when it gives up, and then crashes in some other way.
@@ -68,14 +66,14 @@ pub(crate) enum DeathCause {
 }
 
 impl Death {
-    /// Finds out how a child died, once its replies have ended.
-    pub fn of(mut child: Child, replies: &Replies) -> Self {
+    /// Finds out how a child died, once its replies have ended with this last line.
+    pub fn of(mut child: Child, last_output: &str) -> Self {
         let remains = child.remains();
         let log = child.take_report(CRASH_LOG).unwrap_or_default();
         let cause = match remains.cause {
             Cause::Overrun(overrun) => DeathCause::Overrun(overrun),
             Cause::Killed(exit) => DeathCause::Killed(exit),
-            Cause::Ended(exit) => crash(exit, replies.last_output(), &log),
+            Cause::Ended(exit) => crash(exit, last_output, &log),
         };
         let turns = remains.activity.and_then(|activity| activity.turns);
         let seat = remains.activity.map(|activity| Seat(activity.agent));

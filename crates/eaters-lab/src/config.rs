@@ -14,7 +14,7 @@ use crate::page::Expected;
 /// What a lab starts with.
 #[derive(Clone, Debug)]
 pub struct LabConfig<G: LabSupport> {
-    /// A program that calls [`serve_worker`](crate::serve_worker).
+    /// A program that calls [`serve`](crate::serve).
     pub worker: Program,
     /// The first game's board and rules.
     pub setup: G::Setup,

@@ -9,6 +9,7 @@ use eaters_arena::{
 use eaters_game::{BoardError, SeatError};
 use eaters_game::{PlayerError, SetupError};
 use eaters_render::PageError;
+use eaters_sandbox::SystemError;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
@@ -133,9 +134,9 @@ pub(crate) enum WorkerError {
     NoSuchPlayer(String),
     #[error("Only a Soar agent can do that, and {0} is not one.")]
     NotAnAgent(String),
-    /// It holds the account of each player that could not be seated.
-    #[error("{}", .0.join("\n"))]
-    NotSeated(Vec<String>),
+    /// It holds the cause for each player that could not be seated.
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))]
+    NotSeated(Vec<WorkerError>),
     #[error("Give an identifier such as S1, or one such as @1 in semantic memory.")]
     NoSuchRoot,
     #[error("It has no state.")]
@@ -146,20 +147,17 @@ pub(crate) enum WorkerError {
     Diverged,
     #[error(transparent)]
     Play(#[from] PlayError),
-    /// It holds what the operating system said, since an `io::Error` cannot be sent.
-    #[error("{0}")]
-    System(String),
+    #[error("cannot work in {}: {cause}", .folder.display())]
+    NoFolder { folder: PathBuf, cause: SystemError },
+    #[error("cannot limit the memory that Soar uses: {0}")]
+    NotLimited(SystemError),
+    #[error("cannot read what the lab has asked: {0}")]
+    BadRequest(SystemError),
 }
 
 impl From<soar_sml::Error> for WorkerError {
     fn from(error: soar_sml::Error) -> Self {
         Self::Play(error.into())
-    }
-}
-
-impl From<io::Error> for WorkerError {
-    fn from(error: io::Error) -> Self {
-        Self::System(error.to_string())
     }
 }
 

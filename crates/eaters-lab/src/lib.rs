@@ -5,7 +5,7 @@
 //!
 //! A [`Lab`] is a web server on 127.0.0.1. The game is played in a worker process, where an agent
 //! may hang or crash, and the server keeps its history, so the page holds nothing but what it
-//! shows. The worker is a program that calls [`serve_worker`].
+//! shows. The worker is a program that calls [`serve`].
 
 #![forbid(unsafe_code)]
 
@@ -25,5 +25,6 @@ pub use self::{
     error::LabError,
     http::Lab,
     page::Expected,
-    worker::serve_worker,
+    protocol::ROLE,
+    worker::serve,
 };

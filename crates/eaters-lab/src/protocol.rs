@@ -20,11 +20,16 @@ use crate::{
     page::{Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree, Work},
 };
 
+/// The role that a lab gives its workers, for which a program calls [`serve`](crate::serve).
+pub const ROLE: &str = "lab";
+
 pub(crate) type Reply<G> = eaters_sandbox::Reply<Update<G>, Result<Response, WorkerError>>;
 
 /// A worker's first request, which is answered with [`Response::Ready`].
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct WorkerConfig {
+    /// The game's name.
+    pub(crate) game: String,
     pub(crate) soar: PathBuf,
     pub(crate) folder: PathBuf,
     pub(crate) limits: Limits,

@@ -1,14 +1,15 @@
 //! Child processes that may hang, crash or misbehave. Nothing here knows of any game.
 //!
-//! A [`Child`] runs a [`Program`] and exchanges lines of JSON with its [`Parent`]. It has a
-//! [`ScratchFolder`], a [`Watchdog`] holds the agents in it to their [`Limits`], and it dies with its
-//! parent, taking whatever it has started with it. [`Pipes`] talk to a program of the user's, and a
-//! [`JsonProgram`] does so in lines of JSON.
+//! A [`Child`] runs a [`Program`] and exchanges lines of JSON with its [`Parent`], through a
+//! [`Connection`]. It has a [`ScratchFolder`], a [`Watchdog`] holds the agents in it to their
+//! [`Limits`], and it dies with its parent, taking whatever it has started with it. [`Pipes`] talk to
+//! a program of the user's, and a [`JsonProgram`] does so in lines of JSON.
 //!
 //! This crate is internal to eaters, and may change in any release.
 
 mod child;
 mod confinement;
+mod connection;
 mod exit;
 mod handshake;
 mod json_program;
@@ -19,11 +20,13 @@ mod pipes;
 mod protocol;
 mod scratch;
 mod stopwatch;
+mod system_error;
 mod watchdog;
 
 pub use crate::{
     child::{Cause, Child, Program, Remains, Replies, SpawnError},
     confinement::confine,
+    connection::Connection,
     exit::Exit,
     json_program::{CommandLine, FaultKind, JsonProgram, ProgramFault},
     limits::{DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
@@ -32,5 +35,6 @@ pub use crate::{
     pipes::{NoAnswer, Pipes},
     protocol::{Outbox, Reply, Request},
     scratch::ScratchFolder,
+    system_error::SystemError,
     watchdog::{Activity, Watchdog},
 };

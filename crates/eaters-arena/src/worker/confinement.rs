@@ -48,7 +48,7 @@ impl Enclosure {
             WorkerError::NotCopied { player: player.label.clone(), cause: cause.to_string() }
         })?;
         let limited = parent.watchdog().limit_disk(&work_folder);
-        limited.map_err(|cause| WorkerError::NotLimited(cause.to_string()))?;
+        limited.map_err(|cause| WorkerError::NotLimited(cause.into()))?;
 
         // A new agent loads the settings that came with a release of Soar.
         let homes = [soar.parent().map(PathBuf::from), env::var_os("SOAR_HOME").map(PathBuf::from)];

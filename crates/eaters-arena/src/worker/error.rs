@@ -1,7 +1,7 @@
 //! What can go wrong with a worker through no player's fault.
 
 use eaters_game::Status;
-use eaters_sandbox::{Exit, SpawnError};
+use eaters_sandbox::{Exit, SpawnError, SystemError};
 use serde::{Deserialize, Serialize};
 
 use crate::{error::PlayError, process::Death};
@@ -14,10 +14,10 @@ pub enum WorkerError {
     NotStarted(String),
     /// The job could not be written as JSON, as when a path in it is not Unicode.
     #[error("cannot pass on the game: {0}")]
-    NotSent(String),
+    NotSent(SystemError),
     /// The system refused to limit its memory or the size of its files.
     #[error("cannot limit what a worker uses: {0}")]
-    NotLimited(String),
+    NotLimited(SystemError),
     /// An isolated agent's files could not be copied.
     #[error("cannot copy the files of {player}: {cause}")]
     NotCopied {

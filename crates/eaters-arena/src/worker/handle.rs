@@ -3,13 +3,13 @@
 use std::{marker::PhantomData, path::PathBuf};
 
 use eaters_game::{Game, Seat, SeatError};
-use eaters_sandbox::{Child, Program};
+use eaters_sandbox::{Child, Connection, Program};
 use soar_sml::Library;
 use soar_sml::rule::Learnt;
 
 use super::{
+    asking::{Failure, ask},
     blame::Blame,
-    connection::{Connection, Failure},
     error::WorkerError,
     job::{Event, Identity, Job},
     task::{Answer, Command, Task},
@@ -80,6 +80,7 @@ impl Transcript {
 impl<G> Drop for WorkerHandle<G> {
     fn drop(&mut self) {
         if let Some((_, connection)) = self.process.take() {
+            // A kept agent may have a database to write.
             connection.shut_down();
         }
     }
@@ -97,7 +98,6 @@ impl<G: Game> WorkerHandle<G> {
         job: &Job<G>,
         mut listener: impl FnMut(Event<G>),
     ) -> Result<Outcome, PlayError> {
-        self.process.take_if(|(_, connection)| connection.is_worn_out() && !job.keep_agents);
         let mut blame = Blame::default();
         let result = self.play_until_it_ends(job.clone(), &mut blame, &mut listener);
         let has_spent_bots = job.starts_processes() && !job.keep_agents;
@@ -204,7 +204,7 @@ impl<G: Game> WorkerHandle<G> {
             }
             None => Connection::new(Child::spawn(&self.program, G::INFO.name)?),
         };
-        let (answer, connection) = connection.ask(Command { soar, task }, listener)?;
+        let (answer, connection) = ask(connection, Command { soar, task }, listener)?;
         self.process = connection.map(|connection| (key, connection));
         Ok(answer)
     }

@@ -3,9 +3,9 @@
 //! A [`WorkerPool`] makes [`WorkerHandle`]s. Each gives [`Job`]s to a child process, in which a
 //! `WorkerProcess` plays them.
 
+mod asking;
 mod blame;
 mod confinement;
-mod connection;
 mod error;
 mod handle;
 mod job;

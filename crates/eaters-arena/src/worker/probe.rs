@@ -18,7 +18,7 @@ const RULES: &str = "
 /// Soar's version, once it has worked in a child process.
 pub(super) fn run(program: &Program, soar: PathBuf) -> Result<String, PlayError> {
     let (mut child, mut replies) = Child::spawn(program, ROLE)?;
-    child.send(&soar).map_err(|cause| WorkerError::NotSent(cause.to_string()))?;
+    child.send(&soar).map_err(|cause| WorkerError::NotSent(cause.into()))?;
     if let Some(result) = replies.receive() {
         return result;
     }

@@ -20,10 +20,13 @@ use crate::{
     process::Death, replay::Entry, with_game,
 };
 
+/// Soar leaks a little with each agent, so a process exits after this many tasks.
+const TASKS_PER_PROCESS: u32 = 500;
+
 /// Makes this process the one behind a [`WorkerHandle`](crate::WorkerHandle). It ends when the handle
-/// or its process does. It fails if no handle started it, or Soar has failed: print the error and exit.
-pub fn serve() -> io::Result<()> {
-    let parent = Box::leak(Box::new(Parent::connect()?));
+/// or its process does. It fails if Soar has failed: print the error and exit.
+pub fn serve(parent: Parent) -> io::Result<()> {
+    let parent = Box::leak(Box::new(parent));
     if parent.role() == probe::ROLE {
         return probe::serve(parent);
     }
@@ -61,6 +64,7 @@ impl<G: Game> WorkerProcess<G> {
     }
 
     fn serve(mut self) -> io::Result<()> {
+        let mut tasks = 0;
         while let Some(Some(Request(id, Command::<G> { soar, task }))) =
             self.parent.receive(Duration::MAX)?
         {
@@ -75,7 +79,8 @@ impl<G: Game> WorkerProcess<G> {
             }
             let keeps_agents = keeps_agents && answer.is_ok();
             self.outbox.answer(id, answer);
-            if !keeps_agents && !self.drop_agents() {
+            tasks += 1;
+            if !keeps_agents && (!self.drop_agents() || tasks >= TASKS_PER_PROCESS) {
                 break;
             }
             self.outbox.answer(id, Ok::<_, PlayError>(Answer::<G>::Idle));
@@ -170,7 +175,7 @@ impl<G: Game> WorkerProcess<G> {
         let spare = if deaths.iter().any(is_due) { allowed / 4 + 16 } else { 0 };
         let limits = Limits { memory_mib: allowed.saturating_add(spare), ..job.limits };
         let limited = self.parent.watchdog().limit_memory(limits);
-        limited.map_err(|cause| WorkerError::NotLimited(cause.to_string()))
+        limited.map_err(|cause| WorkerError::NotLimited(cause.into()))
     }
 
     /// Plays a job. With `replica`, it plays only one seat for a referee: see [`Task::PlaySeat`].

@@ -6,11 +6,11 @@
 use std::{path::Path, time::Duration};
 
 use eaters_game::{Game, Seat};
-use eaters_sandbox::{Child, Outbox, Parent, Request, die};
+use eaters_sandbox::{Child, Connection, Outbox, Parent, Request, die};
 use soar_sml::Kernel;
 
 use super::{
-    connection::{Connection, Failure},
+    asking::{Failure, ask},
     error::WorkerError,
     job::{Event, Identity, Job},
     task::{Answer, Command, Reply, Task},
@@ -96,7 +96,6 @@ impl Referee {
 
     fn connect<G: Game>(&mut self, parent: &Parent, job: &Job<G>) -> Result<Vec<Agent>, PlayError> {
         let mut idle = std::mem::take(&mut self.idle);
-        idle.retain(|(_, connection)| job.keep_agents || !connection.is_worn_out());
         let mut agents = Vec::new();
         for (seat, player) in job.seats() {
             let Some(identity) = Identity::of(player) else { continue };
@@ -137,7 +136,7 @@ impl Agent {
         outbox: &mut Outbox<'_, Event<G>>,
     ) -> Result<(), PlayError> {
         let Some(connection) = self.connection.take() else { return Ok(()) };
-        let answer = match connection.ask(command, &mut |event| outbox.push(event)) {
+        let answer = match ask(connection, command, &mut |event| outbox.push(event)) {
             Ok((answer, connection)) => {
                 self.connection = connection;
                 answer

@@ -3,7 +3,6 @@
 mod beliefs;
 mod calls;
 mod chart;
-mod connection;
 mod maps;
 mod past;
 mod players;
@@ -13,6 +12,7 @@ mod scenario;
 mod state;
 mod trace;
 mod view;
+mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -20,7 +20,7 @@ use eaters_game::LabSupport;
 use tokio::sync::watch;
 
 pub(crate) use self::{calls::Call, scenario::ScenarioError};
-use self::{connection::Connection, past::Past, state::State};
+use self::{past::Past, state::State, worker::Worker};
 use crate::{
     config::LabConfig,
     error::{LabError, RequestError},
@@ -36,7 +36,7 @@ pub(crate) struct Server<G: LabSupport> {
     config: LabConfig<G>,
     folders: Folders,
     shared: Arc<Shared<G>>,
-    connection: Mutex<Option<Arc<Connection<G>>>>,
+    worker: Mutex<Option<Arc<Worker<G>>>>,
     past: Mutex<Option<Arc<Past<G>>>>,
 }
 
@@ -66,7 +66,7 @@ impl<G: LabSupport> Server<G> {
         let state = State::new(&config).map_err(|cause| LabError::Start(cause.into()))?;
         let shared = Arc::new(Shared { state: Mutex::new(state), changes: watch::Sender::new(()) });
         let server =
-            Self { config, folders, shared, connection: Mutex::default(), past: Mutex::default() };
+            Self { config, folders, shared, worker: Mutex::default(), past: Mutex::default() };
         server.start_worker().map_err(|cause| LabError::Start(cause.into()))?;
         Ok(server)
     }
@@ -86,8 +86,8 @@ impl<G: LabSupport> Server<G> {
 
     /// Ends the worker, if there is one, and starts another.
     pub(crate) fn start_worker(&self) -> Result {
-        let mut connection = lock(&self.connection);
-        if let Some(old) = connection.take() {
+        let mut worker = lock(&self.worker);
+        if let Some(old) = worker.take() {
             old.close();
         }
         let debugger = self.shared.change(|state| {
@@ -99,7 +99,7 @@ impl<G: LabSupport> Server<G> {
         new.go_live();
         let settings = self.state().settings;
         new.ask(Command::Set(settings))?;
-        *connection = Some(new);
+        *worker = Some(new);
         self.shared.change(|state| {
             state.debugger = port;
             state.death = None;
@@ -108,8 +108,9 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Starts a worker that reloads no files yet, and gives the port of its relay if it has one.
-    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Connection<G>>, Option<u16>)> {
+    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Worker<G>>, Option<u16>)> {
         let config = WorkerConfig {
+            game: G::INFO.name.to_owned(),
             soar: self.config.soar.clone(),
             folder: self.folders.home().to_owned(),
             limits: self.config.limits,
@@ -118,7 +119,7 @@ impl<G: LabSupport> Server<G> {
             think: self.config.think,
             texts: self.config.case.iter().flat_map(|case| case.texts.clone()).collect(),
         };
-        Connection::start(&self.config.worker, &config, Arc::clone(&self.shared))
+        Worker::start(&self.config.worker, &config, Arc::clone(&self.shared))
     }
 
     /// Has the worker make a change, and waits until it has.
@@ -133,7 +134,7 @@ impl<G: LabSupport> Server<G> {
     }
 
     fn ask(&self, command: Command<G>) -> Result<Response> {
-        let connection = lock(&self.connection).clone();
-        connection.ok_or(RequestError::WorkerGone)?.ask(command)
+        let worker = lock(&self.worker).clone();
+        worker.ok_or(RequestError::WorkerGone)?.ask(command)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use eaters_game::LabSupport;
 
-use super::{Result, Server, connection::Connection, lock, recording::Recording};
+use super::{Result, Server, lock, recording::Recording, worker::Worker};
 use crate::{
     error::{InternalError, RebuildError, RequestError, WorkerError},
     journal::Journal,
@@ -16,7 +16,7 @@ pub(super) struct Past<G: LabSupport> {
     game_id: u64,
     turn: u32,
     journal: Journal<G>,
-    connection: Arc<Connection<G>>,
+    worker: Arc<Worker<G>>,
     /// Whether the worker has come to that turn, once that is known.
     rebuilt: OnceLock<Result<(), RebuildError>>,
     /// How its players are doing, once that has been asked.
@@ -29,7 +29,7 @@ impl<G: LabSupport> Server<G> {
         let last = self.state().live.turn();
         let command = Command::Look { name, at };
         let response = match turn {
-            Some(turn) if turn < last => self.past(turn)?.connection.ask(command)?,
+            Some(turn) if turn < last => self.past(turn)?.worker.ask(command)?,
             _ => self.ask(command)?,
         };
         match response {
@@ -59,7 +59,7 @@ impl<G: LabSupport> Server<G> {
         if past.game_id != game_id || past.turn != turn || !is_there {
             return None;
         }
-        let examine = || match past.connection.ask(Command::Examine) {
+        let examine = || match past.worker.ask(Command::Examine) {
             Ok(Response::Report(report)) => Some(report),
             _ => None,
         };
@@ -75,11 +75,11 @@ impl<G: LabSupport> Server<G> {
         }
         let past = self.past(turn)?;
         let recording = Arc::new(live.up_to(turn)?);
-        let mut connection = lock(&self.connection);
+        let mut worker = lock(&self.worker);
         if lock(&self.past).take_if(|kept| Arc::ptr_eq(kept, &past)).is_none() {
             return Ok(());
         }
-        if let Some(old) = connection.replace(Arc::clone(&past.connection)) {
+        if let Some(old) = worker.replace(Arc::clone(&past.worker)) {
             old.close();
         }
         let (take_over, conditions) = self.shared.change(|state| {
@@ -94,8 +94,8 @@ impl<G: LabSupport> Server<G> {
             state.report.ending = None;
             (Command::TakeOver(state.settings, state.debugger), state.report.conditions.clone())
         });
-        past.connection.go_live();
-        drop(connection);
+        past.worker.go_live();
+        drop(worker);
         self.command(take_over)?;
         self.restore_breakpoints(&conditions)
     }
@@ -103,7 +103,7 @@ impl<G: LabSupport> Server<G> {
     /// Ends the second worker, which holds as much memory as the first.
     pub(super) fn forget_past(&self) {
         if let Some(past) = lock(&self.past).take() {
-            past.connection.close();
+            past.worker.close();
         }
     }
 
@@ -114,7 +114,7 @@ impl<G: LabSupport> Server<G> {
         let past = self.worker_for(&live, turn)?;
         let expected = Fingerprint::of(&live.after(Some(turn))?.game);
         if let Err(cause) = past.rebuilt.get_or_init(|| self.rebuild(&past, expected)) {
-            past.connection.close();
+            past.worker.close();
             return Err(RequestError::CannotRebuild { turn, cause: cause.clone() });
         }
         Ok(past)
@@ -124,7 +124,7 @@ impl<G: LabSupport> Server<G> {
     fn worker_for(&self, live: &Recording<G>, turn: u32) -> Result<Arc<Past<G>>> {
         let mut kept = lock(&self.past);
         if let Some(old) = kept.take_if(|past| past.game_id != live.number || past.turn != turn) {
-            old.connection.close();
+            old.worker.close();
         }
         if let Some(past) = &*kept {
             return Ok(Arc::clone(past));
@@ -132,12 +132,12 @@ impl<G: LabSupport> Server<G> {
         let journal = self.state().journal.up_to(turn);
         let journal =
             journal.map_err(|cause| RequestError::CannotRebuild { turn, cause: cause.into() })?;
-        let (connection, _) = self.spawn_worker(None)?;
+        let (worker, _) = self.spawn_worker(None)?;
         let past = Past {
             game_id: live.number,
             turn,
             journal,
-            connection,
+            worker,
             rebuilt: OnceLock::new(),
             report: OnceLock::new(),
         };
@@ -146,7 +146,7 @@ impl<G: LabSupport> Server<G> {
 
     fn rebuild(&self, past: &Arc<Past<G>>, expected: Fingerprint) -> Result<(), RebuildError> {
         let is_wanted = || lock(&self.past).as_ref().is_some_and(|kept| Arc::ptr_eq(kept, past));
-        match past.connection.ask(Command::Rebuild(past.journal.clone())) {
+        match past.worker.ask(Command::Rebuild(past.journal.clone())) {
             Ok(Response::Rebuilt(found)) if found == expected => Ok(()),
             Ok(_) => Err(WorkerError::Diverged.into()),
             Err(RequestError::Worker(cause)) => Err(cause.into()),

@@ -8,7 +8,7 @@ use eaters_wording::{counted, list};
 use soar_sml::host::{ExcisedRules, Reloaded};
 
 use super::{Result, agent_named, name_of, player_state::Files, session::Session};
-use crate::{error::WorkerError, page::Origin};
+use crate::page::Origin;
 
 impl<G: LabSupport> Session<'_, G> {
     /// Fails unless the files of all these players load.
@@ -19,8 +19,7 @@ impl<G: LabSupport> Session<'_, G> {
             self.scheduler.time(&self.game, Some(Seat(self.game.game().seats())));
             match self.kernel.try_source(path) {
                 Err(soar_sml::Error::Source(error)) => {
-                    let error = PlayError::load(&player.label, format!("{error:#}"));
-                    return Err(WorkerError::NotSeated(vec![error.to_string()]));
+                    return Err(PlayError::load(&player.label, format!("{error:#}")).into());
                 }
                 tried => tried?,
             }

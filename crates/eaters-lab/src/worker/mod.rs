@@ -19,22 +19,21 @@ use soar_sml::Agent;
 use self::session::Session;
 use crate::{
     error::WorkerError,
-    protocol::{Reply, Response},
+    protocol::{Reply, Response, WorkerConfig},
 };
 
 type Result<T = ()> = std::result::Result<T, WorkerError>;
 
 /// Makes this process the worker of a [`Lab`](crate::Lab). It ends when the lab does.
-///
-/// # Errors
-/// If it was not started by a lab, or Soar has failed. Print the error and exit.
-pub fn serve_worker() -> io::Result<()> {
-    let parent = Parent::connect()?;
-    with_game!(parent.role().parse().map_err(io::Error::other)?, G => serve::<G>(&parent))
+/// It fails if Soar has failed: print the error and exit.
+pub fn serve(parent: &Parent) -> io::Result<()> {
+    let request = parent.receive::<Request<WorkerConfig>>(Duration::MAX)?;
+    let Some(Request(id, config)) = request else { return Ok(()) };
+    let game = config.game.parse().map_err(io::Error::other)?;
+    with_game!(game, G => serve_game::<G>(parent, id, config))
 }
 
-fn serve<G: LabSupport>(parent: &Parent) -> io::Result<()> {
-    let Some(Request(id, config)) = parent.receive(Duration::MAX)? else { return Ok(()) };
+fn serve_game<G: LabSupport>(parent: &Parent, id: u64, config: WorkerConfig) -> io::Result<()> {
     match Session::<G>::open(parent, config) {
         Ok(mut session) => {
             let ready = Response::Ready { debugger_port: session.debugger_port() };

@@ -31,7 +31,7 @@ impl<G: LabSupport> Session<'_, G> {
         for player in players {
             let seat = Seat(self.game.game().seats());
             if let Err(error) = self.seat(player, on_error) {
-                causes.push(error.to_string());
+                causes.push(error);
             }
             if self.game.game().seats() == seat.0 {
                 // The next player takes its seat, and may crash before any report.
@@ -95,7 +95,7 @@ impl<G: LabSupport> Session<'_, G> {
                 let name = name_of(&self.game, seat).to_owned();
                 self.reload(&name, ExcisedRules::Restore)
             }
-            Err(error) => Err(WorkerError::NotSeated(vec![error.to_string()])),
+            Err(error) => Err(error.into()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The worker's loop, and the ways in which a game is run.
 
-use std::time::Duration;
+use std::{env, time::Duration};
 
 use eaters_arena::{Match, Options, Pause};
 use eaters_game::{LabSupport, Seat};
@@ -40,10 +40,13 @@ pub(super) struct Session<'p, G: LabSupport> {
 
 impl<'p, G: LabSupport> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
-        let WorkerConfig { soar, folder, limits, debugger, settings, think, texts } = config;
-        std::env::set_current_dir(folder)?;
-        eaters_wording::set_user_folder(&std::env::current_dir()?);
-        parent.watchdog().limit_memory(limits)?;
+        let WorkerConfig { soar, folder, limits, debugger, settings, think, texts, .. } = config;
+        let entered = env::set_current_dir(&folder).and_then(|()| env::current_dir());
+        let folder =
+            entered.map_err(|cause| WorkerError::NoFolder { folder, cause: cause.into() })?;
+        eaters_wording::set_user_folder(&folder);
+        let limited = parent.watchdog().limit_memory(limits);
+        limited.map_err(|cause| WorkerError::NotLimited(cause.into()))?;
         let looks_for_texts = !texts.is_empty();
         let scheduler = Scheduler::new(parent, settings, limits, texts);
         let kernel = Kernel::new(&Library::at(soar).map_err(eaters_arena::PlayError::from)?)?;

@@ -23,7 +23,7 @@ use eaters_arena::{
 };
 use eaters_engine::{Ending, Seed};
 use eaters_game::{Game, LabSupport};
-use eaters_lab::{Lab, LabConfig, serve_worker};
+use eaters_lab::{Lab, LabConfig};
 use eaters_no_game::NoGame;
 use eaters_soar::{Eaters, Setup};
 use serde_json::{Value, json};
@@ -73,7 +73,7 @@ impl TestLab {
         // The worker is this test program again, which gets as far as here in one of its tests.
         let arguments = ["--exact", "a_step_is_a_decision", "as-worker"];
         if std::env::args().any(|argument| argument == arguments[2]) {
-            let served = serve_worker();
+            let served = eaters_lab::serve(&eaters_sandbox::Parent::connect().unwrap());
             if let Err(error) = &served {
                 // The server reads a worker's last words, and `eprintln!` would be captured here.
                 std::io::stderr().write_all(format!("{error}\n").as_bytes()).unwrap();

@@ -28,6 +28,7 @@ use self::{
 };
 use super::{Result, agent_named, panes, player_state::PlayerState};
 use crate::{
+    error::WorkerError,
     journal::{Change, Typed},
     page::Settings,
     protocol::{Command, Query, Response, Update},
@@ -206,7 +207,9 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
             self.outbox.flush();
         }
         self.watch_files();
-        let Some(Request(id, command)) = self.parent.receive(timeout)? else { return Ok(()) };
+        let request = self.parent.receive(timeout);
+        let request = request.map_err(|cause| WorkerError::BadRequest(cause.into()))?;
+        let Some(Request(id, command)) = request else { return Ok(()) };
         let id = Some(id);
         let mut response = Ok(Response::Done);
         match command {

@@ -1,0 +1,88 @@
+//! Giving a task to a child process, and telling why it gave no answer.
+
+use eaters_game::Game;
+use eaters_sandbox::{Connection, Overrun};
+
+use super::{
+    error::WorkerError,
+    job::Event,
+    task::{Answer, Command},
+};
+use crate::{
+    error::PlayError,
+    process::{Death, DeathCause},
+};
+
+/// Why a command gave no answer.
+pub(super) enum Failure {
+    Error(PlayError),
+    /// An agent crashed the process, or overran a limit.
+    Death(Death),
+    /// An operator, or a system short of memory, ended the process.
+    Killed,
+}
+
+impl<E: Into<PlayError>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+impl Failure {
+    /// What to report if the command is not to be tried again.
+    pub(super) fn into_error(self) -> PlayError {
+        match self {
+            Self::Error(error) => error,
+            Self::Death(death) => WorkerError::Died(death).into(),
+            Self::Killed => WorkerError::Killed.into(),
+        }
+    }
+}
+
+/// Gives the answer, with the connection unless the process has no more use.
+pub(super) fn ask<G: Game>(
+    connection: Connection,
+    command: Command<G>,
+    listener: &mut dyn FnMut(Event<G>),
+) -> Result<(Answer<G>, Option<Connection>), Failure> {
+    connection.send(&command).map_err(|cause| WorkerError::NotSent(cause.into()))?;
+    let mut next_answer = || -> Option<Result<Answer<G>, PlayError>> {
+        let (_, answer) = connection.next_answer(&mut |events| {
+            for event in events {
+                listener(event);
+            }
+        })?;
+        Some(answer)
+    };
+    match next_answer() {
+        Some(Ok(answer @ Answer::Moved(_))) => Ok((answer, Some(connection))),
+        Some(Ok(answer)) => {
+            let is_idle = next_answer().is_some();
+            Ok((answer, is_idle.then_some(connection)))
+        }
+        Some(Err(error)) => Err(failure(&connection, Some(error))),
+        None => Err(failure(&connection, None)),
+    }
+}
+
+/// Finds out why a process has answered with an error, or else has died.
+fn failure(connection: &Connection, error: Option<PlayError>) -> Failure {
+    let Some(child) = connection.take_child() else { return Failure::Killed };
+    if !child.has_disk_space() {
+        return WorkerError::DiskFull.into();
+    }
+    if let Some(error) = error {
+        return error.into();
+    }
+    let last_output = connection.last_output();
+    let death = Death::of(child, &last_output);
+    match (&death.cause, death.seat) {
+        (DeathCause::Killed(_), _) => Failure::Killed,
+        (DeathCause::Crash { exit, .. }, None) => {
+            WorkerError::Ended { exit: exit.clone(), last_output }.into()
+        }
+        // A machine that is too busy is no agent's fault.
+        (DeathCause::Overrun(Overrun::Clock(_)), _) | (_, None) => WorkerError::Died(death).into(),
+        (_, Some(_)) => Failure::Death(death),
+    }
+}
