@@ -333,6 +333,7 @@ fn a_late_stall_is_dated_from_its_impasse_though_each_substate_does_some_work() 
 fn an_agent_that_is_busy_but_silent_is_told_which_rules_have_never_fired() {
     let rules = "sp {fidget (state <s> ^io.input-link.random) --> (<s> ^operator.name fidget)}
                  sp {leave (state <s> ^operator.name fidgit) --> (<s> ^left yes)}";
-    let phrases = ["These rules have never fired: leave (", "named fidgit. Did you mean fidget?"];
+    let phrases =
+        ["These rules have never fired: ", "leave (a.soar:", "named fidgit. Did you mean fidget?"];
     assert_told(&play_rules(rules, "--turns 5"), "stalled", "no-command", &phrases);
 }

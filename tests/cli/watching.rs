@@ -63,6 +63,7 @@ fn watching_changes_no_choice_and_no_count_in_any_game() {
     for (game, keys, agent) in [
         ("eaters", "turns = 40\ntrain = 1", "examples/labs/5-learning/solution.soar"),
         ("eaters", "turns = 40", "examples/agents/nibbler.soar"),
+        ("tanksoar", "turns = 20", "examples/agents/tanksoar/wanderer.soar"),
         ("pacs", "turns = 5\nopponents = ['forager']", "examples/agents/pacs/forager.soar"),
         ("none", "", "tests/agents/count-to-five.soar"),
     ] {

@@ -34,7 +34,5 @@ pub use info::{Example, Feature, GameInfo, TurnLength};
 pub use lab::{LabSupport, SavedPosition, Tracker};
 pub use link::{Advice, Link, Meaning, Understand, spread_seed};
 pub use program::{GivenCommand, JsonCommand, JsonLink, PlayerProgram};
-pub use setup::{
-    Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, log_warnings, with_files,
-};
+pub use setup::{Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, with_files};
 pub use status::{PlayerStatus, Status};

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_files::{FileError, Files, MapSource, Warning};
+use eaters_files::{FileError, Files, MapSource};
 use eaters_grid::{Direction, Seed};
 
 use crate::game::{Data, Game};
@@ -177,13 +177,8 @@ impl SetupError {
 pub fn with_files<T>(read: impl FnOnce(&Files) -> T) -> T {
     let files = Files::default();
     let result = read(&files);
-    log_warnings(files.take_warnings());
-    result
-}
-
-/// Passes the warnings about some files on to the user.
-pub fn log_warnings(warnings: Vec<Warning>) {
-    for warning in warnings {
+    for warning in files.take_warnings() {
         tracing::warn!("{warning}");
     }
+    result
 }

@@ -122,6 +122,19 @@ mod tests {
     }
 
     #[test]
+    fn the_cleaner_is_not_started_while_another_child_is() {
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = temporary.path().to_owned();
+        let other_child = os::spawning();
+        let starting = thread::spawn(|| Cleaner::start(folder));
+        thread::sleep(Duration::from_millis(200));
+        assert!(!starting.is_finished());
+
+        drop(other_child);
+        assert!(starting.join().unwrap().shell.is_some());
+    }
+
+    #[test]
     #[cfg(unix)]
     fn a_scratch_folder_is_private() {
         use std::os::unix::fs::PermissionsExt;

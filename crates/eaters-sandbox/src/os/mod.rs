@@ -6,6 +6,8 @@ mod unix;
 #[allow(unsafe_code, reason = "no crate limits the memory of a job object")]
 mod windows;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 #[cfg(unix)]
 pub use self::unix::*;
 #[cfg(windows)]
@@ -33,7 +35,7 @@ pub fn real_path(path: &std::path::Path) -> std::io::Result<std::path::PathBuf> 
 
 /// Every child is started while this is held. macOS makes a pipe and marks it close-on-exec in two
 /// steps, and a child that another thread started between them would hold it open for good.
-pub(crate) fn spawning() -> impl Sized {
-    static SPAWNING: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    cfg!(target_os = "macos").then(|| SPAWNING.lock())
+pub(crate) fn spawning() -> MutexGuard<'static, ()> {
+    static SPAWNING: Mutex<()> = Mutex::new(());
+    SPAWNING.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::kernel::agent::Agent;
-use crate::kernel::session::AgentState;
+use crate::kernel::agent_state::AgentState;
 
 /// A memory that an agent has asked to keep in a file.
 struct Database {

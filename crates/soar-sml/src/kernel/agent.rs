@@ -6,10 +6,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
+use crate::kernel::agent_state::AgentState;
 use crate::kernel::ffi::Node;
 use crate::kernel::message::{self, Request};
 use crate::kernel::run::{self, Event, Pace, RunEnd};
-use crate::kernel::session::{AgentState, HOST, Session};
+use crate::kernel::session::{HOST, Session};
 use crate::link::{InputLink, OutputLink};
 use crate::shell::Shell;
 use crate::shell::loaded::Loaded;

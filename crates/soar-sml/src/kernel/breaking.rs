@@ -6,7 +6,8 @@
 use std::rc::Rc;
 
 use super::Phase;
-use super::session::{AgentState, Session};
+use super::agent_state::AgentState;
+use super::session::Session;
 use super::subscriptions::Subscriber;
 use crate::error::Result;
 

@@ -13,10 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     agent::Agent,
+    agent_state::AgentState,
     breaking::FIRING_EVENT,
+    events::Notice,
     ffi::{Element, Node},
     message, run,
-    session::{AgentState, Notice, Session},
+    session::Session,
     subscriptions::Subscriber,
 };
 use crate::{

@@ -4,8 +4,10 @@
 //! `session` holds what a kernel and its agents share. [`Kernel`] and [`Agent`] are the public handles.
 
 pub(crate) mod agent;
+pub(crate) mod agent_state;
 pub(crate) mod breaking;
 pub(crate) mod elaborations;
+pub(crate) mod events;
 pub(crate) mod ffi;
 pub(crate) mod functions;
 pub(crate) mod message;

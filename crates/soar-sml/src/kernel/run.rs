@@ -7,9 +7,11 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::kernel::Phase;
+use crate::kernel::agent_state::AgentState;
+use crate::kernel::events::Notice;
 use crate::kernel::ffi::Element;
 use crate::kernel::message;
-use crate::kernel::session::{AgentState, HOST, Notice, Session};
+use crate::kernel::session::{HOST, Session};
 use crate::shell::directory::KeepDirectory;
 
 /// What a run tells its callback.

@@ -1,35 +1,23 @@
-//! The state that a kernel and its agents share, and the bookkeeping of what Soar reports.
+//! The state that a kernel and its agents share, and the requests that they make of Soar.
 
-use std::any::Any;
-use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::{CStr, CString};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
-use crate::host::moments::phase_begun_by;
-use crate::kernel::Phase;
-use crate::kernel::breaking::{self, Breaking};
-use crate::kernel::elaborations::Elaborations;
+use crate::kernel::agent_state::AgentState;
+use crate::kernel::events::Notice;
 use crate::kernel::ffi::{AgentHandle, Connection, Element, Node};
-use crate::kernel::functions::Functions;
 use crate::kernel::message::{self, Request};
-use crate::kernel::notices::Stop;
-use crate::kernel::printed::Printed;
 use crate::kernel::subscriptions::{Subscriber, Subscriptions, Topic};
 use crate::library::Library;
 use crate::link::input_graph::InputGraph;
 use crate::link::input_queue::{InputQueue, InputRoute};
-use crate::link::output_mirror::OutputMirror;
 use crate::shell::command::COMMANDS;
-use crate::shell::confinement::Confinement;
-use crate::shell::definitions::Definitions;
-use crate::shell::directory::{Directories, KeepDirectory};
+use crate::shell::directory::KeepDirectory;
 use crate::shell::io_log::IoLog;
 use crate::shell::listing::split_rules;
-use crate::shell::log::Log;
-use crate::shell::script::{EXCISE_EVENT, ScriptRules};
-use crate::shell::sourced::Sourced;
 use crate::syntax::statement::quote;
 
 /// A file can redefine any command with `alias`, but Soar expands aliases only once. So the host
@@ -39,11 +27,6 @@ pub(crate) const HOST: &str = "host:";
 const KERNEL_EVENTS: [&str; 3] =
     ["system-start", "after-all-output-phases", "after-agent-reinitialized"];
 const AGENT_EVENTS: [&str; 4] = ["output-phase", "print", "after-halted", "after-interrupt"];
-
-/// Each change to working memory is followed by one of these events before the next, except those
-/// of the output phase, which are seen together with the input.
-pub(crate) const MEMORY_EVENTS: [&str; 3] =
-    ["before-propose-phase", "before-apply-phase", "after-elaboration-cycle"];
 
 /// The names of the rules behind a [`Watch`](crate::inspect::Watch) start with this. They are left
 /// out of every list of an agent's rules.
@@ -59,98 +42,9 @@ const OUTPUT_DEFAULTS: [&str; 6] = [
     "print-depth 1",
 ];
 
-/// Something that happened in Soar, after the session has recorded it.
-pub(crate) enum Notice {
-    RunStarts,
-    AfterOutput,
-    Printed(Rc<AgentState>),
-    BeforePhase(Rc<AgentState>),
-    AfterPhase(Rc<AgentState>, Phase),
-    MemoryChanged(Rc<AgentState>),
-    Reinitialized(Rc<AgentState>),
-    /// A function that a rule called has panicked.
-    Panicked(Box<dyn Any + Send>),
-}
-
 /// Hears everything that Soar reports, after the host has dealt with it.
 pub(crate) trait Observer {
     fn on_message(&self, session: &Session, message: Node<'_>);
-}
-
-#[derive(Default)]
-pub(crate) struct AgentState {
-    pub(crate) name: String,
-    pub(crate) input: RefCell<InputGraph>,
-    pub(crate) output: RefCell<OutputMirror>,
-    /// `^status` values that wait for the agent's next input phase: the command's time tag, its
-    /// identifier, and the value.
-    pub(crate) statuses: RefCell<Vec<(u64, CString, CString)>>,
-    pub(crate) printed: RefCell<Printed>,
-    pub(crate) log: RefCell<Log>,
-    /// What it prints is dropped.
-    pub(crate) muted: Cell<bool>,
-    /// Soar's notices of halts and interrupts are left out of what it prints.
-    pub(crate) omits_notices: Cell<bool>,
-    /// The stop whose notice Soar is about to print, if notices are left out.
-    unprinted_stop: Cell<Option<Stop>>,
-    /// How many watches it has been given.
-    pub(crate) watches: Cell<u64>,
-    pub(crate) elaborations: RefCell<Elaborations>,
-    pub(crate) halted: Cell<bool>,
-    /// Whether it has been interrupted in the present or latest run.
-    pub(crate) interrupted: Cell<bool>,
-    /// Its handle was dropped during a run, so it is destroyed when that ends.
-    pub(crate) abandoned: Cell<bool>,
-    /// It has named a file that Soar opens only when it needs it, as it does a memory's database.
-    pub(crate) opens_files_later: Cell<bool>,
-    pub(crate) uses_smem: Cell<bool>,
-    /// The memories, `smem` or `epmem`, that it has told to keep their database in a file.
-    pub(crate) file_databases: RefCell<Vec<&'static str>>,
-    pub(crate) directories: RefCell<Directories>,
-    pub(crate) definitions: RefCell<Definitions>,
-    /// The rules that are known to have given a verdict since its last init.
-    pub(crate) verdicts: RefCell<BTreeMap<String, crate::inspect::Verdict>>,
-    pub(crate) script_rules: RefCell<ScriptRules>,
-    /// The outermost files that it has sourced, if records are kept.
-    pub(crate) sourced: RefCell<Vec<Sourced>>,
-    pub(crate) rule_edits: Cell<u64>,
-    /// The `trace` commands that it has been given, if there is an I/O log.
-    pub(crate) trace_commands: RefCell<Vec<String>>,
-    pub(crate) breaking: RefCell<Breaking>,
-    /// The phase at whose start what it prints is marked.
-    pub(crate) marked_phase: Cell<Option<Phase>>,
-    pub(crate) announces_decisions: Cell<bool>,
-    /// Each rule whose firing cannot be repeated, with the call that makes it so.
-    pub(crate) unrepeatable_calls: RefCell<HashMap<String, String>>,
-    pub(crate) functions: RefCell<Functions>,
-    pub(crate) confinement: OnceCell<Confinement>,
-    /// Whether a rule has given a command. That is known only if it is confined.
-    pub(crate) has_run_commands: Cell<bool>,
-    /// The warnings about its rules' commands that nobody has taken yet.
-    pub(crate) skipped_commands: RefCell<BTreeSet<String>>,
-    /// Whether it has been given `soar tcl on`.
-    pub(crate) wants_tcl: Cell<bool>,
-}
-
-impl AgentState {
-    fn note_stop(&self, stop: Stop) {
-        if self.omits_notices.get() {
-            self.printed.borrow_mut().remove_reason_for(stop);
-            self.unprinted_stop.set(Some(stop));
-        }
-    }
-
-    /// Moves the process to the agent's folder until the result is dropped.
-    pub(crate) fn enter_directory(&self) -> Result<KeepDirectory> {
-        let kept = KeepDirectory::new();
-        self.directories.borrow().enter().map_err(|cause| Error::Command(cause.to_string()))?;
-        Ok(kept)
-    }
-
-    /// Moves the process to the agent's folder, if Soar may open a file there without being told to.
-    pub(crate) fn enter_directory_if_needed(&self) -> Result<Option<KeepDirectory>> {
-        self.opens_files_later.get().then(|| self.enter_directory()).transpose()
-    }
 }
 
 /// What agents' commands have changed that would outlive them.
@@ -480,110 +374,9 @@ impl Session {
         Ok(())
     }
 
-    fn input_root(&self, agent: &str) -> Result<CString> {
+    pub(super) fn input_root(&self, agent: &str) -> Result<CString> {
         Ok(CString::new(self.ask(c"get_input_link", &[(c"agent", agent)])?)?)
     }
-
-    fn record(&self, message: Node<'_>) -> Option<Notice> {
-        let command = message.children().next()?;
-        let agent = || self.agent(message::argument(command, "agent"));
-        match command.attribute(c"name") {
-            b"event" => return self.record_event(command),
-            b"output" => agent()?.output.borrow_mut().update(command),
-            b"output_init" => drop(agent()?.output.take()),
-            _ => {}
-        }
-        None
-    }
-
-    fn record_event(&self, event: Node<'_>) -> Option<Notice> {
-        let agent = || self.agent(message::argument(event, "agent"));
-        match message::argument(event, "eventid") {
-            b"after-all-output-phases" => return Some(Notice::AfterOutput),
-            b"before-running" => return agent().map(Notice::BeforePhase),
-            b"system-start" => return Some(Notice::RunStarts),
-            b"after-agent-reinitialized" => {
-                let agent = self.agent(message::argument(event, "name"))?;
-                let root = self.input_root(&agent.name).ok()?;
-                agent.input.borrow_mut().reset(root);
-                agent.statuses.borrow_mut().clear();
-                agent.elaborations.take();
-                agent.verdicts.take();
-                agent.functions.borrow_mut().forget_calls();
-                agent.halted.set(false);
-                return Some(Notice::Reinitialized(agent));
-            }
-            b"print" => {
-                let agent = agent()?;
-                let text = message::argument(event, "message");
-                agent.elaborations.borrow_mut().scan(text);
-                let is_notice =
-                    agent.unprinted_stop.take().is_some_and(|stop| text == stop.notice());
-                // The host's own stop is no news to anybody.
-                let is_our_stop = (self.stopping.get() || self.at_breakpoint.get())
-                    && text.trim_ascii() == b"Interrupt received.";
-                if !is_our_stop {
-                    let text = match text.trim_ascii_end().strip_suffix(breaking::REASON) {
-                        Some(before) if self.at_breakpoint.get() => before,
-                        _ => text,
-                    };
-                    // In Soar 9.6.5, each store in semantic memory ends its decision's text with a `@`.
-                    let marks =
-                        text.iter().rev().take_while(|c| **c == b'@' && agent.uses_smem.get());
-                    let text = &text[..text.len() - marks.count()];
-                    agent.log.borrow_mut().write(text);
-                    if !agent.muted.get() && !is_notice {
-                        agent.printed.borrow_mut().push(text);
-                    }
-                }
-                return Some(Notice::Printed(agent));
-            }
-            b"after-interrupt" => {
-                let agent = agent()?;
-                agent.interrupted.set(true);
-                agent.note_stop(Stop::Interrupt);
-            }
-            b"after-halted" => {
-                let agent = agent()?;
-                agent.halted.set(true);
-                agent.note_stop(Stop::Halt);
-                self.log_last_firings(&agent);
-                agent.input.borrow_mut().queue.discarding = true;
-                // Soar reports no end of the phase in which a rule halts it.
-                let has_breakpoints = agent.breaking.borrow().check.is_some();
-                return has_breakpoints.then_some(Notice::AfterPhase(agent, Phase::Apply));
-            }
-            name if is_memory_event(name) || phase_begun_by(name).is_some() => {
-                let agent = agent()?;
-                if phase_begun_by(name).is_some_and(|phase| agent.marked_phase.get() == Some(phase))
-                {
-                    agent.printed.borrow_mut().mark_phase();
-                }
-                let is_watched = is_memory_event(name) && agent.watches.get() > 0;
-                return is_watched.then_some(Notice::MemoryChanged(agent));
-            }
-            name if name == EXCISE_EVENT.as_bytes() => {
-                let rule = String::from_utf8_lossy(message::argument(event, "name"));
-                agent()?.script_rules.borrow_mut().note_excised(&rule);
-            }
-            name if name == breaking::FIRING_EVENT.as_bytes() => {
-                let rule = String::from_utf8_lossy(message::argument(event, "name")).into_owned();
-                let agent = agent()?;
-                agent.functions.borrow_mut().note_firing(&rule);
-                self.log_firing(&agent, &rule);
-                let mut breaking = agent.breaking.borrow_mut();
-                if breaking.check.is_some() {
-                    breaking.fired.push(rule);
-                }
-            }
-            name => return Some(Notice::AfterPhase(agent()?, breaking::phase_ended_by(name)?)),
-        }
-        None
-    }
-}
-
-fn is_memory_event(name: &[u8]) -> bool {
-    MEMORY_EVENTS.iter().any(|event| event.as_bytes() == name)
 }
 
 /// Since 9.6.4 the kernel adds a zero to its version.

@@ -9,7 +9,8 @@ use std::ffi::CString;
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::kernel::session::{AgentState, Session};
+use crate::kernel::agent_state::AgentState;
+use crate::kernel::session::Session;
 use crate::kernel::value::{Constant, Identifier, Value};
 use crate::link::input_graph::{InputId, InputWme};
 use crate::link::output_mirror::Command;

@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use super::Polled;
 use crate::error::{Error, Result};
+use crate::kernel::agent_state::AgentState;
 use crate::kernel::ffi::{Element, Node};
 use crate::kernel::message::{self, Request};
 use crate::kernel::run::Callback;
-use crate::kernel::session::{AgentState, Session};
+use crate::kernel::session::Session;
 use crate::kernel::subscriptions::Subscriber;
 use crate::shell::Shell;
 use crate::shell::command::ResolvedCommand;

@@ -8,7 +8,7 @@ use crate::{
     syntax::{
         characters,
         diagnostic::{Failure, Fault},
-        rule::{RuleText, cause, one_line},
+        rule::{Call, RuleText, cause, one_line, verdict},
         statement::{Statement, Statements, quote},
     },
 };
@@ -97,9 +97,10 @@ impl Shell<'_, '_> {
         rule: &RuleText<'_>,
     ) -> Result<String> {
         let name = rule.name().unwrap_or_default();
-        self.expect_calls(rule)?;
+        let calls = rule.calls();
+        self.expect_calls(name, &calls)?;
         if self.error.is_none() {
-            self.agent.definitions.borrow_mut().set_verdict(name, rule.verdict());
+            self.agent.definitions.borrow_mut().set_verdict(name, verdict(&calls));
         }
         let line = self.line_for(statement, command);
         let Some(here) = self.stack.last().map(|open| open.location.clone()) else {
@@ -143,16 +144,15 @@ impl Shell<'_, '_> {
     }
 
     /// Prepares for what a rule may ask of the host when it fires.
-    fn expect_calls(&self, rule: &RuleText<'_>) -> Result<()> {
-        let name = rule.name().unwrap_or_default();
+    fn expect_calls(&self, name: &str, calls: &[Call]) -> Result<()> {
         let note_unrepeatable =
             |call: &str| self.session.expect_unrepeatable(self.agent, name, call);
         if self.error.is_none() {
             self.agent.unrepeatable_calls.borrow_mut().remove(name);
         }
-        for call in rule.calls() {
+        for call in calls {
             let first = call.arguments.first().and_then(Option::as_deref);
-            match call.function {
+            match call.function.as_str() {
                 "cmd" => {
                     self.expect_files_later()?;
                     if !first.is_some_and(|command| HARMLESS_COMMANDS.contains(&command)) {
@@ -184,7 +184,8 @@ impl Shell<'_, '_> {
         let printed = self.session.host(&self.agent.name, "print --full --all")?;
         for statement in Statements::new(&printed) {
             if let Some(body) = statement.rule_body() {
-                self.expect_calls(&RuleText::new(&body.text, body.start, false))?;
+                let rule = RuleText::new(&body.text, body.start, false);
+                self.expect_calls(rule.name().unwrap_or_default(), &rule.calls())?;
             }
         }
         Ok(())

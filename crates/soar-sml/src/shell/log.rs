@@ -9,7 +9,7 @@ use std::io::Write;
 use super::command::ResolvedCommand;
 use super::paths::portable;
 use crate::error::{Error, Result};
-use crate::kernel::session::AgentState;
+use crate::kernel::agent_state::AgentState;
 
 /// The file, with its path as it was written.
 #[derive(Default)]

@@ -149,10 +149,6 @@ impl<'a> Scan<'a> {
     }
 
     fn rule(&mut self, statement: &Statement<'_>) {
-        // Most rules are spared being read.
-        if !statement.text.contains("cmd") {
-            return;
-        }
         let Some(body) = statement.rule_body() else { return };
         let rule = RuleText::new(&body.text, body.start, statement.words[0] == "gp");
         for call in rule.calls().iter().filter(|call| call.function == "cmd") {
@@ -221,6 +217,8 @@ mod tests {
             rule("(write ( # why\n cmd |ctf out.txt echo hi|))"),
             rule("(cmd ctf (concat <c> |.txt|) stats)"),
             rule("(cmd <c> x)"),
+            rule(r"(|c\md| ctf out.txt echo hi)"),
+            r#"sp "a (state <s> ^b <c>) --> (c\md ctf out.txt echo hi)""#.to_owned(),
             "ou l a.txt".to_owned(),
             "smem -s pat a.db".to_owned(),
             "epmem --b a.db".to_owned(),

@@ -7,7 +7,8 @@ use super::command::ResolvedCommand;
 use super::directory::Directories;
 use super::loaded::Loaded;
 use crate::error::Result;
-use crate::kernel::session::{AgentState, Session};
+use crate::kernel::agent_state::AgentState;
+use crate::kernel::session::Session;
 use crate::syntax::rule::RuleText;
 use crate::syntax::statement::{Statement, Statements};
 

@@ -3,8 +3,9 @@
 //! Having such a rule does no harm, so the I/O log is told only once one has fired.
 
 use crate::error::Result;
+use crate::kernel::agent_state::AgentState;
 use crate::kernel::breaking::FIRING_EVENT;
-use crate::kernel::session::{AgentState, Session};
+use crate::kernel::session::Session;
 use crate::kernel::subscriptions::Subscriber;
 
 impl Session {

@@ -1,6 +1,9 @@
 //! Reading any of Eaters' files by its path.
 
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Borrow,
+    path::{Path, PathBuf},
+};
 
 use eaters_engine::{Action, Map};
 use eaters_files::{FileError, Files, MapSource, Warning};
@@ -9,7 +12,7 @@ use crate::{catalogue::BuiltinMap, config, config::Config, maps, script};
 
 /// Reads maps, configs and scripts, and gathers the warnings about them.
 #[derive(Debug, Default)]
-pub struct Loader(Files);
+pub struct Loader<F = Files>(F);
 
 impl Loader {
     /// A loader that reads from the disk.
@@ -24,6 +27,13 @@ impl Loader {
         let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
         Self(Files::in_memory(files.collect()))
     }
+}
+
+impl<F: Borrow<Files>> Loader<F> {
+    /// A loader that reads these files, and leaves its warnings with them.
+    pub fn of(files: F) -> Self {
+        Self(files)
+    }
 
     /// A [built-in map](BuiltinMap), such as `open` or `open:31x21`, or else a map file, drawn or
     /// Java's. A file with a built-in map's name is `./open`.
@@ -32,7 +42,12 @@ impl Loader {
     /// If there is no such map, or it or its object file is not valid.
     pub fn map(&mut self, name_or_path: impl AsRef<Path>) -> Result<Map, FileError> {
         let names: Vec<&str> = BuiltinMap::ALL.iter().map(BuiltinMap::name).collect();
-        self.map_from(&MapSource::named(&self.0, name_or_path.as_ref(), Path::new(""), &names)?)
+        self.map_from(&MapSource::named(
+            self.0.borrow(),
+            name_or_path.as_ref(),
+            Path::new(""),
+            &names,
+        )?)
     }
 
     /// The map that comes from `source`.
@@ -46,7 +61,7 @@ impl Loader {
                     .ok_or_else(|| FileError::new(name, "there is no such built-in map"))?;
                 map.map_err(|cause| FileError::new(name, cause))
             }
-            MapSource::File(path) => maps::read(&self.0.read(path)?),
+            MapSource::File(path) => maps::read(&self.0.borrow().read(path)?),
         }
     }
 
@@ -55,7 +70,7 @@ impl Loader {
     /// # Errors
     /// If any of those files is missing or not valid, or the players cannot all join a game.
     pub fn config(&mut self, path: impl AsRef<Path>) -> Result<Config, FileError> {
-        config::read(&self.0.read(path.as_ref())?, None)
+        config::read(&self.0.borrow().read(path.as_ref())?, None)
     }
 
     /// A Java Eaters config, with `map` in place of the one that the file names.
@@ -63,7 +78,7 @@ impl Loader {
     /// # Errors
     /// As for [`config`](Self::config).
     pub fn config_on(&mut self, path: impl AsRef<Path>, map: Map) -> Result<Config, FileError> {
-        config::read(&self.0.read(path.as_ref())?, Some(map))
+        config::read(&self.0.borrow().read(path.as_ref())?, Some(map))
     }
 
     /// A script: one action a turn.
@@ -71,11 +86,11 @@ impl Loader {
     /// # Errors
     /// If the file is missing or not valid.
     pub fn script(&mut self, path: impl AsRef<Path>) -> Result<Vec<Action>, FileError> {
-        script::read(&self.0.read(path.as_ref())?)
+        script::read(&self.0.borrow().read(path.as_ref())?)
     }
 
     /// The warnings since the last call. Show them after an error too, which they may explain.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
-        self.0.take_warnings()
+        self.0.borrow().take_warnings()
     }
 }

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use eaters_engine::{Action, Color, Eater, Player, Stream, players::Builtin};
-use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat};
+use eaters_formats::Loader;
+use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat, with_files};
 use serde::{Deserialize, Serialize};
 
-use crate::{game::Eaters, json_link::EaterJsonLink, setup::with_loader};
+use crate::{game::Eaters, json_link::EaterJsonLink};
 
 /// An eater that is not a Soar agent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +32,7 @@ impl BotSpec<Eaters> for EaterBot {
         let Some(file) = word.strip_prefix("script:") else {
             return Ok(word.parse().ok().map(Self::Builtin));
         };
-        let actions = with_loader(|loader| loader.script(folder.join(file)))?;
+        let actions = with_files(|files| Loader::of(files).script(folder.join(file)))?;
         Ok(Some(Self::Script(actions)))
     }
 

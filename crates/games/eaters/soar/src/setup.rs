@@ -5,7 +5,7 @@ use std::path::Path;
 use eaters_engine::{Direction, DrawingError, Ending, Map, Newcomer, Rules, Seed};
 use eaters_files::MapSource;
 use eaters_formats::{BuiltinMap, Controller, Loader, PlayerConfig};
-use eaters_game::{Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, log_warnings};
+use eaters_game::{Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, with_files};
 use serde::{Deserialize, Serialize};
 
 use crate::{bots::EaterBot, game::Eaters};
@@ -53,7 +53,7 @@ impl GameSetup<Eaters> for Setup {
     }
 
     fn with_map(&self, map: &MapSource) -> Result<Self, SetupError> {
-        Ok(Self::new(with_loader(|loader| loader.map_from(map))?, self.rules))
+        Ok(Self::new(with_files(|files| Loader::of(files).map_from(map))?, self.rules))
     }
 
     fn with_drawing(&self, drawing: &str) -> Result<Self, SetupError> {
@@ -66,9 +66,12 @@ impl GameSetup<Eaters> for Setup {
     }
 
     fn read_config(file: &Path, map: Option<&MapSource>) -> Result<Config<Eaters>, SetupError> {
-        let config = with_loader(|loader| match map {
-            Some(map) => loader.map_from(map).and_then(|map| loader.config_on(file, map)),
-            None => loader.config(file),
+        let config = with_files(|files| {
+            let mut loader = Loader::of(files);
+            match map {
+                Some(map) => loader.map_from(map).and_then(|map| loader.config_on(file, map)),
+                None => loader.config(file),
+            }
         })?;
         Ok(Config {
             setup: Self::new(config.map, config.rules),
@@ -88,14 +91,6 @@ impl GameSetup<Eaters> for Setup {
     fn player_name(newcomer: &mut Newcomer) -> Option<&mut Option<String>> {
         Some(&mut newcomer.name)
     }
-}
-
-/// Loads files from the disk. Their warnings are logged even if that fails, which they may explain.
-pub(crate) fn with_loader<T>(load: impl FnOnce(&mut Loader) -> T) -> T {
-    let mut loader = Loader::new();
-    let result = load(&mut loader);
-    log_warnings(loader.take_warnings());
-    result
 }
 
 fn player(config: PlayerConfig) -> ConfigPlayer<Eaters> {

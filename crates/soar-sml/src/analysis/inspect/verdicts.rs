@@ -9,10 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::Result,
-    kernel::{
-        agent::Agent,
-        session::{AgentState, Session},
-    },
+    kernel::{agent::Agent, agent_state::AgentState, session::Session},
     rule::RuleRef,
 };
 

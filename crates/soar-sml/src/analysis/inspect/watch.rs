@@ -7,7 +7,8 @@
 
 use crate::error::{Error, Result};
 use crate::kernel::agent::Agent;
-use crate::kernel::session::{MEMORY_EVENTS, WATCH_RULES};
+use crate::kernel::events::MEMORY_EVENTS;
+use crate::kernel::session::WATCH_RULES;
 use crate::kernel::subscriptions::Subscriber;
 use crate::rule::{Condition, Pattern, parse};
 use crate::syntax::rule::define_checked;

@@ -17,10 +17,21 @@ use crate::error::{Error, Result};
 use crate::inspect::Verdict;
 
 /// A call of a function, in a rule's actions.
-pub(crate) struct Call<'a> {
-    pub(crate) function: &'a str,
+pub(crate) struct Call {
+    /// The function's name, without any bars.
+    pub(crate) function: String,
     /// Each constant without its bars, and `None` for a variable or another call.
     pub(crate) arguments: Vec<Option<String>>,
+}
+
+/// The verdict of a rule that makes these calls: that of `(failed)`, or else of `(succeeded)`.
+pub(crate) fn verdict(calls: &[Call]) -> Option<Verdict> {
+    let is_called = |function: &str| calls.iter().any(|call| call.function == function);
+    if is_called("failed") {
+        Some(Verdict::Failed)
+    } else {
+        is_called("succeeded").then_some(Verdict::Succeeded)
+    }
 }
 
 /// The body of an `sp` or `gp` command.
@@ -46,11 +57,11 @@ impl<'a> RuleText<'a> {
     }
 
     /// The calls in its actions, each after any that are its arguments.
-    pub(crate) fn calls(&self) -> Vec<Call<'a>> {
+    pub(crate) fn calls(&self) -> Vec<Call> {
         let mut tokens = self.tokens.iter().skip_while(|token| token.text != "-->");
         let mut calls = Vec::new();
         // An action that makes a preference is in brackets too, and is `None` here.
-        let mut open: Vec<Option<Call<'a>>> = Vec::new();
+        let mut open: Vec<Option<Call>> = Vec::new();
         while let Some(token) = tokens.next() {
             if token.text == ")" {
                 calls.extend(open.pop().flatten());
@@ -62,25 +73,11 @@ impl<'a> RuleText<'a> {
             }
             if token.text == "(" {
                 let name = tokens.next().filter(|name| name.kind != Kind::Variable);
-                open.push(name.map(|name| Call { function: name.text, arguments: Vec::new() }));
+                let function = name.map(|name| unbarred(name.text.to_owned()));
+                open.push(function.map(|function| Call { function, arguments: Vec::new() }));
             }
         }
         calls
-    }
-
-    /// The verdict that its actions give, if they call `(failed)` or else `(succeeded)`.
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
-        let calls = |function: &str| {
-            let is_call = |pair: &[Token<'_>]| {
-                pair[0].text == "(" && pair[1].text.trim_matches('|') == function
-            };
-            self.tokens.windows(2).any(is_call)
-        };
-        if calls("failed") {
-            Some(Verdict::Failed)
-        } else {
-            calls("succeeded").then_some(Verdict::Succeeded)
-        }
     }
 
     /// The offset of the first `[` outside bars and comments. In Tcl, that starts a command.
