@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::GameName;
+use eaters_arena::{GameName, GameWord};
 use eaters_classroom::{
     Absentee, Conditions, Done, Gradebook, Leaderboard, Outcome, Run, SITE_FILES, ScenarioFile,
     Shard, Worksheet, printable,
@@ -15,7 +15,7 @@ use indicatif::ProgressBar;
 
 use crate::{
     failure::{Failure, Result, Verdict},
-    flags::{JobsFlag, LimitFlags, game_name},
+    flags::{JobsFlag, LimitFlags},
     output,
     table::table,
 };
@@ -49,13 +49,16 @@ impl PlayFlags {
 #[derive(clap::Args)]
 pub(crate) struct ScenarioGameFlag {
     /// The game, which must be the one that the scenario names.
-    #[arg(long, value_name = "GAME", value_parser = game_name())]
-    game: Option<GameName>,
+    #[arg(long, value_name = "GAME")]
+    game: Option<GameWord>,
 }
 
 impl ScenarioGameFlag {
     pub(crate) fn or_that_of(&self, file: &ScenarioFile) -> Result<GameName> {
-        Ok(self.game.unwrap_or(file.known_game()?))
+        if let Some(game) = &self.game {
+            file.require_game(game)?;
+        }
+        Ok(file.known_game()?.name)
     }
 }
 
@@ -180,6 +183,11 @@ pub(crate) fn report_grades(
     if count_of(NotGraded) > 0 {
         let ungraded = output::counted(count_of(NotGraded), "submission");
         tracing::warn!("{ungraded} could not be graded, and the next `eaters grade` tries again");
+        // A note has only the first line.
+        let mut obstacles = gradebook.grades.iter().filter_map(|grade| grade.obstacle.as_deref());
+        if let Some(obstacle) = obstacles.find(|obstacle| obstacle.contains('\n')) {
+            output::note(printable(obstacle));
+        }
     }
     if !refusals.is_empty() {
         return Err(Failure::Input(printable(&format!(
@@ -203,18 +211,19 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
     let seeds = output::counted(board.seeds, "seed");
     output::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
     let rows = board.players.iter().take(TOP).map(|player| {
-        let within = |interval: Option<[f64; 2]>, factor: f64| {
-            let text =
-                |[low, high]: [f64; 2]| format!("{:.0} to {:.0}", low * factor, high * factor);
+        let within = |interval: Option<[f64; 2]>, factor: f64, decimals: usize| {
+            let text = |[low, high]: [f64; 2]| {
+                format!("{:.decimals$} to {:.decimals$}", low * factor, high * factor)
+            };
             interval.map(text).unwrap_or_default()
         };
         [
             player.rank.to_string(),
             printable(&player.name),
-            format!("{:.1}", player.score.mean),
-            within(player.score.interval, 1.0),
+            format!("{:.*}", board.decimals, player.score.mean),
+            within(player.score.interval, 1.0, board.decimals - 1),
             format!("{:.1}", player.wins.mean * 100.0),
-            within(player.wins.interval, 100.0),
+            within(player.wins.interval, 100.0, 0),
             player.trouble_phrases().join(", "),
         ]
     });

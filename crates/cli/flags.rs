@@ -7,8 +7,7 @@ use std::{
     time::Duration,
 };
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use eaters_arena::{GameName, each_game, process::Limits};
+use eaters_arena::{GameName, GameWord, each_game, process::Limits};
 use eaters_files::MapSource;
 use eaters_game::{Config, Game, GameSetup};
 use eaters_grid::Seed;
@@ -23,20 +22,23 @@ const MAX_JOBS: usize = 1024;
 
 #[derive(clap::Args)]
 pub(crate) struct GameFlag {
-    /// The game, or none for an agent that needs no world [default: eaters].
-    #[arg(long = "game", value_name = "GAME", value_parser = game_name())]
-    name: Option<GameName>,
+    #[arg(long = "game", value_name = "GAME", help = game_help())]
+    name: Option<GameWord>,
 }
 
 impl GameFlag {
-    pub(crate) fn get(&self) -> GameName {
-        self.name.unwrap_or_default()
+    pub(crate) fn get(&self) -> GameWord {
+        self.name.clone().unwrap_or_default()
     }
 }
 
-pub(crate) fn game_name() -> impl TypedValueParser<Value = GameName> {
-    let names = PossibleValuesParser::new(GameName::ALL.iter().map(|game| game.as_str()));
-    names.try_map(|name| name.parse::<GameName>())
+fn game_help() -> String {
+    let named = GameName::ALL.iter().filter(|game| game.info().prefixes.is_empty());
+    format!(
+        "The game: {} (none is for an agent that needs no world), or a world of your own as \
+         \"cmd:COMMAND\" or gym:NAME [default: eaters]",
+        Vec::from_iter(named.map(|game| game.as_str())).join(", ")
+    )
 }
 
 #[derive(clap::Args)]
@@ -101,15 +103,17 @@ pub(crate) struct WorldFlags {
 impl WorldFlags {
     /// The game of the flag, or else of the config.
     pub(crate) fn game(&self) -> GameName {
-        self.game.name.or_else(|| GameName::of_config(self.config.as_ref()?)).unwrap_or_default()
+        let named = self.game.name.as_ref().map(|word| word.name);
+        named.or_else(|| GameName::of_config(self.config.as_ref()?)).unwrap_or_default()
     }
 
     pub(crate) fn load<G: Game>(&self) -> Result<Config<G>> {
         let map = self.map.as_deref().map(find_map::<G>).transpose()?;
+        let usual = self.game.get().setup::<G>(Path::new(""))?;
         let setup = match (&self.config, &map) {
             (Some(file), _) => return Ok(G::Setup::read_config(file, map.as_ref())?),
-            (None, Some(map)) => G::Setup::default().with_map(map)?,
-            (None, None) => G::Setup::default(),
+            (None, Some(map)) => usual.with_map(map)?,
+            (None, None) => usual,
         };
         Ok(Config { setup, map_name: None, seed: None, games: None, players: Vec::new() })
     }

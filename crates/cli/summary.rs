@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use eaters_arena::{Outcome, Standing};
-use eaters_game::{Problem, Status};
+use eaters_game::{Precision, Problem, Score, Status};
 
 use eaters_render::Sample;
 
@@ -22,7 +22,7 @@ struct Totals {
     player: String,
     /// The scores of the games that it got through, since a crash would pass for a poor score.
     scores: Sample,
-    range: Option<(i64, i64)>,
+    range: Option<(Score, Score)>,
     wins: u64,
     statuses: BTreeMap<String, u64>,
     explained: HashSet<Problem>,
@@ -33,6 +33,7 @@ pub(crate) struct Summary {
     pub(crate) games: u64,
     turns: u64,
     has_failure: bool,
+    precision: Precision,
     players: Vec<Totals>,
     /// The first diagnosis of each kind for each player.
     diagnoses: Vec<String>,
@@ -49,6 +50,7 @@ impl Summary {
             self.players.iter_mut().zip(&outcome.standings).enumerate()
         {
             self.has_failure |= standing.status.is_failure();
+            self.precision.add(standing.score.as_f64());
             totals.add(standing, winner == Some(index));
             let is_new = |problem| !totals.explained.contains(&problem);
             let unseen = standing.findings.iter().filter(|finding| is_new(finding.problem));
@@ -70,7 +72,8 @@ impl Summary {
             "{games} games from seed {first_seed}, of {turns:.1} turns each\n"
         ))?;
         let mut heading = vec!["name", "player", "mean", "sd", "min", "max", "wins", "status"];
-        let mut rows: Vec<_> = self.players.iter().map(Totals::row).collect();
+        let mut rows: Vec<_> =
+            self.players.iter().map(|totals| totals.row(self.precision)).collect();
         // Nobody wins alone.
         if let [row] = &mut rows[..] {
             heading.remove(WINS_COLUMN);
@@ -102,7 +105,7 @@ impl Totals {
         self.player.clone_from(&standing.player);
         if !standing.status.is_failure() {
             let score = standing.score;
-            self.scores.add(score as f64);
+            self.scores.add(score.as_f64());
             let (min, max) = self.range.unwrap_or((score, score));
             self.range = Some((min.min(score), max.max(score)));
         }
@@ -112,8 +115,9 @@ impl Totals {
         }
     }
 
-    fn row(&self) -> Vec<String> {
-        let decimal = |number: Option<f64>| number.map(|number| format!("{number:.1}"));
+    fn row(&self, precision: Precision) -> Vec<String> {
+        let decimals = precision.decimals();
+        let decimal = |number: Option<f64>| number.map(|number| format!("{number:.decimals$}"));
         let statuses = self.statuses.iter().map(|(status, count)| format!("{status} in {count}"));
         let statuses = statuses.collect::<Vec<_>>().join(", ");
         vec![

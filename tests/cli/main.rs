@@ -30,3 +30,4 @@ mod tanksoar;
 mod thinking;
 mod tournaments;
 mod watching;
+mod worlds;

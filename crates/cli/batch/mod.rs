@@ -10,7 +10,7 @@ use std::{
     sync::Mutex,
 };
 
-use eaters_arena::{Job, Options, Outcome, Player, Source, WorkerHandle, WorkerPool};
+use eaters_arena::{Job, Options, Outcome, PlayError, Player, Source, WorkerHandle, WorkerPool};
 use eaters_classroom::printable;
 use eaters_game::{Draw, Game};
 use indicatif::ProgressBar;
@@ -158,9 +158,11 @@ impl<'a> Batch<'a> {
             |event| game_output.handle(event).unwrap_or_else(|failure| self.exit_with(failure));
         let outcome = worker.play(&job, handle);
         game_output.end_line();
-        let outcome = outcome?;
-        game_output.finish()?;
-        Ok(outcome)
+        // The replay of a game that its world broke off is whole, and shows how.
+        if let Ok(_) | Err(PlayError::World(_)) = outcome {
+            game_output.finish()?;
+        }
+        Ok(outcome?)
     }
 
     fn is_new(&self, warning: &str) -> bool {

@@ -79,7 +79,7 @@ impl Lab {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         if let (Some(file), Some(case), Some(agent)) = (&self.scenario, &self.case, &self.agent) {
             let file = ScenarioFile::read(file)?;
-            return with_game!(file.known_game()?, G => {
+            return with_game!(file.known_game()?.name, G => {
                 self.serve(self.config_of_case::<G>(soar, &file, case, agent)?)
             });
         }

@@ -39,7 +39,7 @@ pub(crate) struct Maps {
 
 impl Maps {
     pub(crate) fn run(self) -> Result<Verdict> {
-        with_game!(self.game.get(), G => match &self.map {
+        with_game!(self.game.get().name, G => match &self.map {
             Some(word) => draw::<G>(word, self.seed),
             None => list(&<G as Game>::Setup::maps()),
         })?;

@@ -63,7 +63,7 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.game.get(), G => self.play::<G>(soar))
+        with_game!(self.game.get().name, G => self.play::<G>(soar))
     }
 
     fn play<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
@@ -72,8 +72,12 @@ impl Tournament {
         }
         let roster = examples::roster::<G>();
         let turns = self.turns.unwrap_or(G::INFO.turns);
-        let mut tournament =
-            eaters_classroom::Tournament::<G>::new(self.map.as_deref(), turns, self.games)?;
+        let mut tournament = eaters_classroom::Tournament::<G>::new(
+            &self.game.get(),
+            self.map.as_deref(),
+            turns,
+            self.games,
+        )?;
         let conditions = self.play.conditions();
         tournament.seed = conditions.seed;
         tournament.limits = conditions.limits;

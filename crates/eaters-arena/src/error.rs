@@ -1,6 +1,6 @@
 //! What can keep a game from being played.
 
-use eaters_game::{BoardError, End, SeatError};
+use eaters_game::{BoardError, End, SeatError, WorldFailure};
 use serde::{Deserialize, Serialize};
 
 use crate::worker::WorkerError;
@@ -47,6 +47,9 @@ pub enum PlayError {
     /// A test's fixture does not load, which is no fault of the agent's.
     #[error("{0:#}")]
     Fixture(Box<soar_sml::SourceError>),
+    /// The world's program has gone wrong, which is no fault of the agent's.
+    #[error(transparent)]
+    World(#[from] WorldFailure),
     /// Soar could not be found or loaded, or is damaged.
     #[error("{0}")]
     NoSoar(String),

@@ -2,12 +2,13 @@
 
 use std::{fmt, path::Path, str::FromStr};
 
-use eaters_game::{Game, GameInfo};
+use eaters_game::{Game, GameInfo, GameSetup, SetupError};
 
 /// The type of each game, where [`each_game`](crate::each_game) can reach it from another crate.
 pub mod types {
     pub use eaters_no_game::NoGame;
     pub use eaters_soar::Eaters;
+    pub use eaters_world::World;
     pub use pacs_soar::Pacs;
     pub use tanksoar_soar::TankSoar;
 }
@@ -16,7 +17,7 @@ pub mod types {
 #[macro_export]
 macro_rules! each_game {
     ($G:ident => $body:expr) => {
-        $crate::each_game!($G => $body; Eaters, TankSoar, Pacs, NoGame)
+        $crate::each_game!($G => $body; Eaters, TankSoar, Pacs, NoGame, World)
     };
     ($G:ident => $body:expr; $($game:ident),*) => {
         [$({
@@ -99,7 +100,64 @@ impl FromStr for GameName {
     }
 }
 
+/// A game as a user names it: by its name, or by a word such as `cmd:python3 world.py`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameWord {
+    /// The kind of game.
+    pub name: GameName,
+    word: String,
+}
+
+impl GameWord {
+    /// The game's usual set-up. The paths in the word start from `folder`.
+    pub fn setup<G: Game>(&self, folder: &Path) -> Result<G::Setup, SetupError> {
+        G::Setup::named(&self.word, folder)
+    }
+}
+
+impl From<GameName> for GameWord {
+    fn from(name: GameName) -> Self {
+        Self { name, word: name.to_string() }
+    }
+}
+
+impl Default for GameWord {
+    fn default() -> Self {
+        GameName::default().into()
+    }
+}
+
+impl fmt::Display for GameWord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.word)
+    }
+}
+
+impl FromStr for GameWord {
+    type Err = UnknownGame;
+
+    fn from_str(word: &str) -> Result<Self, UnknownGame> {
+        for &name in GameName::ALL {
+            let prefixes = name.info().prefixes;
+            if prefixes.iter().any(|prefix| word.starts_with(prefix)) {
+                return Ok(Self { name, word: word.to_owned() });
+            } else if prefixes.is_empty() && name.0.eq_ignore_ascii_case(word) {
+                return Ok(name.into());
+            }
+        }
+        Err(UnknownGame(word.to_owned()))
+    }
+}
+
 /// A word that names no game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no game `{0}`: give one of {all}", all = each_game!(G => G::INFO.name).join(", "))]
+#[error("there is no game `{0}`: give one of {all}", all = ways_to_name_a_game())]
 pub struct UnknownGame(String);
+
+fn ways_to_name_a_game() -> String {
+    let ways = each_game!(G => G::INFO).map(|game| match game.prefixes {
+        [] => game.name.to_owned(),
+        prefixes => prefixes.join("..., ") + "...",
+    });
+    ways.join(", ")
+}

@@ -44,8 +44,8 @@ mod worker;
 
 pub use check::{CheckFinding, CheckIdentity, CheckKind, CheckReport};
 pub use error::PlayError;
-pub use games::{GameName, UnknownGame, types};
-pub use matches::{Interrupt, Match, Options, Pause};
+pub use games::{GameName, GameWord, UnknownGame, types};
+pub use matches::{Interrupt, Match, Options, Pause, SharedSimulator};
 pub use outcome::{Outcome, Standing};
 pub use player::{Player, PlayerKind, Source};
 pub use roster::Roster;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eaters_game::{End, Ending, Finding, Problem, Status};
+use eaters_game::{End, Ending, Finding, Problem, Score, Status};
 use eaters_grid::{Position, Seed};
 use serde::{Deserialize, Serialize};
 use soar_sml::inspect::{Counts, VerdictCall};
@@ -17,7 +17,7 @@ pub struct Standing {
     /// Its [label](crate::Player::label).
     pub player: String,
     /// Its score.
-    pub score: i64,
+    pub score: Score,
     /// Where it is, in a game that gives each player one place.
     pub position: Option<Position>,
     /// Whether it is still playing.

@@ -17,6 +17,11 @@ pub trait Overseer {
     /// been played, unless the agent is loading.
     fn set_active(&self, seat: Option<Seat>, turns: Option<u32>);
 
+    /// Does work in the middle of an agent's run, whose time is not the agent's.
+    fn untimed(&self, work: &mut dyn FnMut()) {
+        work();
+    }
+
     /// An agent has been loaded whose working directory is this folder.
     fn agent_works_in(&self, _folder: &Path) {}
 
@@ -27,6 +32,10 @@ pub trait Overseer {
 impl Overseer for Watchdog {
     fn set_active(&self, seat: Option<Seat>, turns: Option<u32>) {
         self.set_activity(seat.map(|Seat(agent)| Activity { agent, turns }));
+    }
+
+    fn untimed(&self, work: &mut dyn FnMut()) {
+        Watchdog::untimed(self, work);
     }
 
     fn agent_works_in(&self, folder: &Path) {

@@ -1,5 +1,8 @@
 //! Fingerprints, which are the same on every platform and in every release.
 
+use std::{collections::BTreeSet, fs, path::PathBuf};
+
+use eaters_game::{Game, GameSetup, WorldProgram};
 use eaters_grid::Seed;
 use sha2::{Digest, Sha256};
 
@@ -20,6 +23,34 @@ pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Strin
 /// The digest of data that this program has made, which JSON can always hold.
 pub(crate) fn digest_of(value: &impl serde::Serialize) -> String {
     digest(serde_json::to_vec(value))
+}
+
+/// The digest of a set-up that names a world's program, which is the same wherever its folder is.
+pub(crate) fn digest_of_world<G: Game>(setup: &G::Setup) -> Option<String> {
+    let program = setup.program()?;
+    Some(digest_of(&(setup.resolve(Seed(0)), program.word())))
+}
+
+/// The digest of some settings, and of the source of the world that they are played in, if any. The
+/// names of records are made from it, so that all is played again once the world has been edited.
+pub(crate) fn with_world_source(settings: String, program: Option<&WorldProgram>) -> String {
+    let Some(program) = program else { return settings };
+    digest([settings, digest(sources_of(program).iter().flat_map(fs::read))])
+}
+
+/// The files that a program's command line names, and those beside them that have the same
+/// extension, since it may import them.
+fn sources_of(program: &WorldProgram) -> BTreeSet<PathBuf> {
+    let mut sources = BTreeSet::new();
+    for file in program.files() {
+        if let (Some(extension), Some(folder)) = (file.extension(), file.parent()) {
+            let beside = fs::read_dir(folder).into_iter().flatten().flatten();
+            let beside = beside.map(|entry| entry.path());
+            sources.extend(beside.filter(|other| other.extension() == Some(extension)));
+        }
+        sources.insert(file);
+    }
+    sources
 }
 
 /// The seed of game `k` of a case, which tells nothing of any other. It has 48 bits, so that every

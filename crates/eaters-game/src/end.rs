@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     game::{Game, Seat},
+    score::Score,
     status::Status,
 };
 
@@ -33,6 +34,9 @@ pub enum End {
 }
 
 impl End {
+    /// The end of a game whose world's program has gone wrong.
+    pub const WORLD_FAILED: Self = Self::rule("world-failed");
+
     /// The end that one of a game's own rules brings.
     pub const fn rule(name: &'static str) -> Self {
         Self::Rule(Cow::Borrowed(name))
@@ -55,7 +59,8 @@ pub struct Ending {
     /// The number of turns played.
     pub turns: u32,
     /// The scores, by seat.
-    pub scores: Vec<i64>,
+    #[cfg_attr(test, ts(type = "Array<number>"))]
+    pub scores: Vec<Score>,
     /// The statuses, by seat.
     pub statuses: Vec<Status>,
 }

@@ -125,6 +125,19 @@ impl fmt::Display for Finding {
     }
 }
 
+/// The first mistake of each kind that a player has made in a game.
+#[derive(Debug, Default)]
+pub struct Mistakes(pub Vec<Finding>);
+
+impl Mistakes {
+    /// Adds a mistake, which is a clause that follows "On turn 3, ", unless there is one of its kind.
+    pub fn note(&mut self, problem: Problem, turn: u32, mistake: &dyn fmt::Display) {
+        if self.0.iter().all(|earlier| earlier.problem != problem) {
+            self.0.push(Finding::new(problem, Some(turn), format!("On turn {turn}, {mistake}.")));
+        }
+    }
+}
+
 /// A finding as `--json` prints it, and as result folders and replays store it. One that is read
 /// back has its whole message as its cause.
 #[derive(Serialize, Deserialize)]

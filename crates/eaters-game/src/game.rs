@@ -6,13 +6,21 @@ use eaters_grid::Seed;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    bot::BotSpec, end::End, info::GameInfo, link::Link, setup::GameSetup, status::PlayerStatus,
+    bot::BotSpec,
+    end::End,
+    info::GameInfo,
+    link::Link,
+    setup::GameSetup,
+    simulator::{Protocol, WorldFailure},
+    status::PlayerStatus,
 };
 
 /// A game in progress, which displays as a drawn board.
 pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
     /// The facts that hold for every game of this kind.
     const INFO: GameInfo;
+    /// What the game asks of its set-up's [program](GameSetup::program), if that has its rules.
+    const PROTOCOL: Option<&'static dyn Protocol<Self>> = None;
 
     /// All that fixes a game but its seed and its players.
     type Setup: GameSetup<Self>;
@@ -50,6 +58,11 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + 'static {
 
     /// Why the game has ended, if it has.
     fn end(&self) -> Option<End>;
+
+    /// How the game's program has gone wrong, if that is why the game has ended.
+    fn failure(&self) -> Option<&WorldFailure> {
+        None
+    }
 
     /// The number of players.
     fn seats(&self) -> usize;

@@ -11,6 +11,8 @@ pub struct GameInfo {
     pub name: &'static str,
     /// The game's name in a sentence.
     pub title: &'static str,
+    /// The starts of the words that name the game, such as `cmd:`, if users do not give its name.
+    pub prefixes: &'static [&'static str],
     /// The fewest players in one game.
     pub min_seats: usize,
     /// The most players in one game.
@@ -70,6 +72,8 @@ pub enum Feature {
     StartOptions,
     /// Each player is in one cell, and can bump into walls.
     Positions,
+    /// A scenario can give the game `settings`, which only the game understands.
+    Settings,
 }
 
 /// A Soar agent that is built into the program.
@@ -87,6 +91,7 @@ impl GameInfo {
         Self {
             name,
             title,
+            prefixes: &[],
             min_seats: 1,
             max_seats: 1,
             open_seats: false,

@@ -10,6 +10,7 @@
 //! | [`BotSpec`] and [`Bot`] | The players that are not Soar agents | Matches |
 //! | [`Draw`] | How it looks in a terminal and on a page | Replays and the lab |
 //! | [`LabSupport`] | The editor, saved positions and panes of its own | The lab |
+//! | [`Protocol`] | What it asks of a program that has its rules | Matches |
 
 #![forbid(unsafe_code)]
 
@@ -19,20 +20,30 @@ mod end;
 mod finding;
 mod game;
 mod info;
+mod input;
 mod lab;
 mod link;
 mod program;
+mod score;
 mod setup;
+mod simulator;
 mod status;
+mod tree;
 
 pub use bot::{Bot, BotError, BotSpec, NoBots, PlayerError};
 pub use drawing::Draw;
 pub use end::{End, Ending};
-pub use finding::{Finding, Problem};
+pub use finding::{Finding, Mistakes, Problem};
 pub use game::{BoardError, Data, Game, NoOptions, Seat, SeatError};
 pub use info::{Example, Feature, GameInfo, TurnLength};
+pub use input::InputObject;
 pub use lab::{LabSupport, SavedPosition, Tracker};
 pub use link::{Advice, Link, Meaning, Understand, spread_seed};
 pub use program::{GivenCommand, JsonCommand, JsonLink, PlayerProgram};
+pub use score::{Precision, Score};
 pub use setup::{Config, ConfigPlayer, Control, GameSetup, MapInfo, SetupError, with_files};
+pub use simulator::{
+    Difference, Exchange, Protocol, Refusal, Simulator, WorldFailure, WorldProgram,
+};
 pub use status::{PlayerStatus, Status};
+pub use tree::{Attributes, Tree};

@@ -11,7 +11,7 @@ use soar_sml::Value;
 use crate::{
     bot::{Bot, BotError, PlayerError},
     end::End,
-    finding::{Finding, Problem},
+    finding::{Finding, Mistakes, Problem},
     game::{Game, Seat},
     status::Status,
 };
@@ -160,15 +160,14 @@ impl PlayerProgram {
     ) -> Result<Box<dyn Bot<G>>, BotError> {
         let program = JsonProgram::start(&self.0).map_err(BotError::Spawn)?;
         let link = L::new(game, seat);
-        Ok(Box::new(ProgramPlayer { program, link, mistakes: Vec::new(), fault: None }))
+        Ok(Box::new(ProgramPlayer { program, link, mistakes: Mistakes::default(), fault: None }))
     }
 }
 
 struct ProgramPlayer<L> {
     program: JsonProgram,
     link: L,
-    /// The first mistake of each kind in this game.
-    mistakes: Vec<Finding>,
+    mistakes: Mistakes,
     /// The turn on which the program went wrong and was ended, and how.
     fault: Option<(u32, ProgramFault)>,
 }
@@ -189,10 +188,7 @@ impl<G: Game, L: JsonLink<G>> Bot<G> for ProgramPlayer<L> {
         let message = TurnMessage::new(&mut self.link, game, seat);
         match self.ask(&message) {
             Ok(commands) => L::action(&commands, &mut |problem, mistake| {
-                if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
-                    let cause = format!("On turn {turn}, {mistake}.");
-                    self.mistakes.push(Finding::new(problem, Some(turn), cause));
-                }
+                self.mistakes.note(problem, turn, mistake);
             }),
             Err(fault) => {
                 self.fault = Some((turn, fault));
@@ -207,7 +203,7 @@ impl<G: Game, L: JsonLink<G>> Bot<G> for ProgramPlayer<L> {
 
     fn play_again(&mut self, game: &G, seat: Seat) -> bool {
         self.link = L::new(game, seat);
-        self.mistakes.clear();
+        self.mistakes.0.clear();
         self.fault.is_none()
     }
 
@@ -216,7 +212,7 @@ impl<G: Game, L: JsonLink<G>> Bot<G> for ProgramPlayer<L> {
     }
 
     fn mistakes(&self) -> &[Finding] {
-        &self.mistakes
+        &self.mistakes.0
     }
 
     fn fault(&self) -> Option<(Status, Finding)> {

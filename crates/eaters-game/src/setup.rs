@@ -8,7 +8,10 @@ use std::{
 use eaters_files::{FileError, Files, MapSource};
 use eaters_grid::{Direction, Seed};
 
-use crate::game::{Data, Game};
+use crate::{
+    game::{Data, Game},
+    simulator::WorldProgram,
+};
 
 /// All that fixes a game but its seed and its players. The default is the game's usual set-up.
 ///
@@ -16,6 +19,16 @@ use crate::game::{Data, Game};
 pub trait GameSetup<G: Game<Setup = Self>>: Data + Default {
     /// Ends the game after this many turns, or else only by its other rules.
     fn limit_turns(&mut self, turns: Option<u32>);
+
+    /// The usual set-up of the game that a user's word names. Its paths start from `folder`.
+    fn named(_word: &str, _folder: &Path) -> Result<Self, SetupError> {
+        Ok(Self::default())
+    }
+
+    /// The program that has the game's rules, if one has. A resolved set-up has none.
+    fn program(&self) -> Option<&WorldProgram> {
+        None
+    }
 
     /// Whether anything would end a game that is set up like this.
     fn can_end(&self) -> bool {
@@ -150,6 +163,9 @@ pub enum SetupError {
     /// The game with this title has no config files.
     #[error("--config is not for {0}")]
     NoConfigs(&'static str),
+    /// The word for a world names no program. This is what to write instead.
+    #[error("{0}")]
+    NoProgram(&'static str),
     /// The game cannot last as long as was asked.
     #[error("a game of {game} has at most {most} turns")]
     TooManyTurns {

@@ -5,13 +5,15 @@ use std::fmt;
 use eaters_grid::Position;
 use serde::{Deserialize, Serialize};
 
+use crate::score::Score;
+
 /// What the board itself says of a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PlayerStatus<'g> {
     /// The player's name, which no other player in the game has.
     pub name: &'g str,
     /// The player's score.
-    pub score: i64,
+    pub score: Score,
     /// Where the player is, in a game that gives each player one place.
     pub position: Option<Position>,
     /// Whether a wall stopped the player in the latest turn.

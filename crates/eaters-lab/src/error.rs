@@ -6,7 +6,7 @@ use eaters_arena::{
     PlayError,
     replay::{ReplayError, ReplayFault},
 };
-use eaters_game::{BoardError, SeatError};
+use eaters_game::{BoardError, Difference, SeatError};
 use eaters_game::{PlayerError, SetupError};
 use eaters_render::PageError;
 use eaters_sandbox::SystemError;
@@ -89,6 +89,8 @@ pub(crate) enum RequestError {
 
     #[error("Turn {turn} cannot be rebuilt exactly: {cause}.")]
     CannotRebuild { turn: u32, cause: RebuildError },
+    #[error("The game cannot go back to turn {turn}: {cause}.")]
+    CannotRewind { turn: u32, cause: WorkerError },
     #[error("Another game has begun since.")]
     GameReplaced,
     #[error("A position of {0} cannot be saved as a test.")]
@@ -145,6 +147,8 @@ pub(crate) enum WorkerError {
     NoRules,
     #[error("the agents did something else when it was played again")]
     Diverged,
+    #[error(transparent)]
+    WorldDiverged(Box<Difference>),
     #[error(transparent)]
     Play(#[from] PlayError),
     #[error("cannot work in {}: {cause}", .folder.display())]

@@ -7,7 +7,7 @@
 use std::{path::PathBuf, time::SystemTime};
 
 use eaters_arena::Player;
-use eaters_game::{LabSupport, Seat};
+use eaters_game::{Exchange, LabSupport, Seat};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::{
@@ -86,6 +86,8 @@ pub(crate) enum Unrepeatable {
     OutsideDebugger,
     #[error("over {} MiB of files have been loaded", MAX_BYTES >> 20)]
     TooManyFiles,
+    #[error("the world has said over {} MiB", MAX_BYTES >> 20)]
+    TooMuchSaid,
     /// It holds what an agent did, such as "the rule clock uses `timestamp`, and has fired".
     #[error("{0}")]
     Agent(String),
@@ -160,12 +162,23 @@ pub(crate) struct Journal<G: LabSupport> {
     /// The index of the first entry after the one that began the present game.
     pub(crate) game_start: usize,
     pub(crate) checksums: Vec<Checksum>,
+    /// All that a world has been asked and has answered, in all those games.
+    pub(crate) exchanges: Vec<Exchange>,
     bytes: usize,
+    /// The size of the exchanges, with those for which there was no room.
+    bytes_said: usize,
 }
 
 impl<G: LabSupport> Default for Journal<G> {
     fn default() -> Self {
-        Self { entries: Vec::new(), game_start: 0, checksums: Vec::new(), bytes: 0 }
+        Self {
+            entries: Vec::new(),
+            game_start: 0,
+            checksums: Vec::new(),
+            exchanges: Vec::new(),
+            bytes: 0,
+            bytes_said: 0,
+        }
     }
 }
 
@@ -194,6 +207,22 @@ impl<G: LabSupport> Journal<G> {
         entry.log.append(log);
     }
 
+    /// Adds exchanges with a world to the latest change, after this many turns.
+    pub(crate) fn add_exchanges(&mut self, turn: u32, exchanges: Vec<Exchange>) {
+        self.bytes_said += exchanges.iter().map(Exchange::size).sum::<usize>();
+        if self.bytes_said <= MAX_BYTES {
+            self.exchanges.extend(exchanges);
+        } else if let Some(entry) = self.entries.last_mut() {
+            entry.unrepeatable.get_or_insert((turn, Unrepeatable::TooMuchSaid));
+        }
+    }
+
+    /// Forgets all but the first exchanges, once the game has gone back to the end of those.
+    pub(crate) fn keep_exchanges(&mut self, count: usize) {
+        self.exchanges.truncate(count);
+        self.bytes_said = self.exchanges.iter().map(Exchange::size).sum();
+    }
+
     pub(crate) fn add_checksum(&mut self, checksum: Checksum) {
         if self.checksums.len() == MAX_CHECKSUMS {
             self.checksums = self.checksums.iter().step_by(2).copied().collect();
@@ -208,6 +237,7 @@ impl<G: LabSupport> Journal<G> {
     }
 
     /// The journal as it would be had the game gone no further than `turn`, which is not its latest.
+    /// The later exchanges stay, so that the world can be held to them.
     pub(crate) fn up_to(&self, turn: u32) -> Result<Self, Unrepeatable> {
         let in_game = &self.entries[self.game_start..];
         // The last of these is the one that played the turn after.
@@ -226,6 +256,7 @@ impl<G: LabSupport> Journal<G> {
         let mut checksums = self.checksums.clone();
         checksums.retain(|checksum| checksum.turn <= turn);
         let bytes = entries.iter().map(|entry| entry.log.io.size()).sum();
-        Ok(Self { entries, game_start: self.game_start, checksums, bytes })
+        let exchanges = self.exchanges.clone();
+        Ok(Self { entries, checksums, exchanges, bytes, ..*self })
     }
 }

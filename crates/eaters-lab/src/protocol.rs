@@ -10,7 +10,7 @@ use eaters_arena::{
     process::Limits,
     replay::{Entry, Opening},
 };
-use eaters_game::{Ending, LabSupport, Seat};
+use eaters_game::{Ending, Exchange, LabSupport, Seat};
 use serde::{Deserialize, Serialize};
 use soar_sml::Identifier;
 
@@ -53,6 +53,8 @@ pub(crate) enum Command<G: LabSupport> {
     Rebuild(Journal<G>),
     /// Has a rebuilt worker examine its players. It is answered with [`Response::Report`].
     Examine,
+    /// Has a rebuilt worker bring a world's program to its turn. It is answered with [`Response::CaughtUp`].
+    CatchUp,
     /// Has a rebuilt worker play on, and open this port for outside debuggers.
     TakeOver(Settings, Option<u16>),
     /// Looks into an agent. It is answered with the response that the query names.
@@ -75,8 +77,12 @@ pub(crate) enum Key<A> {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Response {
     Done,
-    Ready { debugger_port: Option<u16> },
+    Ready {
+        debugger_port: Option<u16>,
+    },
     Rebuilt(Fingerprint),
+    /// It holds how many of the journal's exchanges lead up to the turn.
+    CaughtUp(usize),
     Report(Report),
     Memory(Tree),
     Operators(Operators),
@@ -162,6 +168,8 @@ pub(crate) enum Update<G: LabSupport> {
     /// There is more for the log of the latest change.
     Logged(ChangeLog<G>),
     Checksum(Checksum),
+    /// A world has been asked these things, and has answered.
+    Exchanged(Vec<Exchange>),
     GameStarted(Opening<G>),
     /// The game's replay has another line.
     Played(Entry<G>),

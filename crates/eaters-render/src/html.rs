@@ -76,11 +76,17 @@ fn pack_frames<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
     let mut actions = Vec::new();
     let mut changes = Vec::new();
     let mut left = Vec::new();
+    let mut picture = None;
     loop {
         if matches!(playback.peek()?, Some(Entry::Turn(_)) | None) {
             let mut frame = playback.game().pieces(playback.players(), &actions);
             frame.changes = std::mem::take(&mut changes);
             frame.left = std::mem::take(&mut left);
+            if frame.picture == picture {
+                frame.picture = None;
+            } else {
+                picture.clone_from(&frame.picture);
+            }
             write_line(&mut out, &frame)?;
         }
         match playback.next_entry()? {

@@ -2,6 +2,7 @@
 
 import * as game from "./game/drawing.js";
 import { placeOf, poseOf } from "./motion.js";
+import { showPicture } from "./picture.js";
 import { disc, drawLook, drawPiece, tile } from "./shapes.js";
 import { Surface, ink } from "./surface.js";
 import { SMALL_CELL, Viewport } from "./viewport.js";
@@ -63,6 +64,10 @@ export class Board {
    * @returns {void}
    */
   show(layout, frame, showing = {}) {
+    if (frame.picture) {
+      showPicture(this.surface.canvas, frame.picture);
+      return;
+    }
     const leap = frame.turn - (this.#shown?.frame.turn ?? NaN);
     if (leap !== 0) {
       this.#before = this.#shown?.frame.pieces ?? [];

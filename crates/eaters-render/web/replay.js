@@ -17,6 +17,10 @@ const lines = (await new Response(unpacked).text()).trimEnd().split("\n");
 const summary = JSON.parse(lines.pop() ?? "");
 /** @type {Frame[]} */
 const frames = lines.map((line) => JSON.parse(line));
+for (const [index, frame] of frames.entries()) {
+  const picture = frame.picture ?? frames[index - 1]?.picture;
+  if (picture) frame.picture = picture;
+}
 const { layout, ending } = summary;
 const last = frames.length - 1;
 

@@ -65,7 +65,8 @@ export class Timeline {
       this.slider.value = String(span.turn);
     }
     const scores = span.series.flatMap(({ points }) => points.map(([, score]) => score));
-    this.#scale = [Math.min(0, ...scores), Math.max(10, ...scores)];
+    const leastTop = scores.every(Number.isInteger) ? 10 : 1;
+    this.#scale = [Math.min(0, ...scores), Math.max(leastTop, ...scores)];
     this.surface.canvas.ariaLabel = `Scores over time, from ${this.#scale.join(" to ")} points`;
     this.slider.ariaValueText = `turn ${span.turn} of ${span.last}`;
     this.surface.redraw();

@@ -211,9 +211,8 @@ impl Child {
     /// Gives a child that has been asked to exit a little while to close its files.
     pub fn wait_for_exit(&mut self) {
         let deadline = Instant::now() + EXIT_TIMEOUT;
-        while self.status.is_none() && Instant::now() < deadline {
+        while !os::has_exited(&mut self.process) && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(500));
-            self.status = self.process.try_wait().ok().flatten();
         }
     }
 

@@ -108,6 +108,11 @@ impl JsonProgram {
         }
     }
 
+    /// The line of the latest answer.
+    pub fn latest_line(&self) -> &str {
+        self.line.as_deref().unwrap_or_default().trim_start_matches('\u{feff}')
+    }
+
     /// Sends a message that needs no answer.
     pub fn tell(&mut self, message: &impl Serialize) {
         self.pipes.tell(line_of(message));

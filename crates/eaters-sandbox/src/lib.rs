@@ -20,6 +20,7 @@ mod pipes;
 mod protocol;
 mod scratch;
 mod stopwatch;
+mod streams;
 mod system_error;
 mod watchdog;
 

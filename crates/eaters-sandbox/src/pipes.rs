@@ -1,6 +1,6 @@
 //! Talking to a program that may not listen, answer or stop.
 //!
-//! Each of its three streams has a thread, so that nothing it does or fails to do can block a game.
+//! Nothing that it does or fails to do can block a game.
 
 use std::{
     collections::VecDeque,
@@ -9,13 +9,16 @@ use std::{
     process::{Command, Stdio},
     sync::{
         Arc, Mutex, PoisonError,
-        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+        mpsc::{self, Receiver, Sender},
     },
     thread,
     time::{Duration, Instant},
 };
 
-use crate::os;
+use crate::{
+    os,
+    streams::{CHUNK_BYTES, Silence, Streams},
+};
 
 /// As under the official referee, a spare line is the answer to the next turn. But more lines than
 /// a game has turns, or this many bytes, are a flood.
@@ -50,9 +53,7 @@ pub enum NoAnswer {
 #[derive(Debug)]
 pub struct Pipes {
     child: Option<os::ProcessTree>,
-    /// The way to its standard input, until that is closed.
-    input: Option<Sender<String>>,
-    output: Receiver<Vec<u8>>,
+    streams: Streams,
     unread: Vec<u8>,
     /// How many whole lines are in `unread`.
     unread_lines: usize,
@@ -67,18 +68,13 @@ impl Pipes {
     /// Starts a program, and saves its standard error in `log`.
     pub fn open(mut command: Command, mut log: Option<File>) -> io::Result<Self> {
         let _alone = os::spawning();
-        let (input, inputs) = mpsc::channel::<String>();
-        let (outputs, output) = mpsc::sync_channel(1);
         let (errors_open, errors_end) = mpsc::channel();
-        let (stdin, mut to_stdin) = io::pipe()?;
+        let (stdin, to_stdin) = io::pipe()?;
         let (from_stdout, stdout) = io::pipe()?;
         let (from_stderr, stderr) = io::pipe()?;
         let errors = Arc::new(Mutex::new(VecDeque::new()));
 
-        let write = move || inputs.iter().try_for_each(|text| to_stdin.write_all(text.as_bytes()));
-        thread::Builder::new().spawn(write)?;
-        thread::Builder::new()
-            .spawn(move || chunks(from_stdout).try_for_each(|chunk| outputs.send(chunk)))?;
+        let streams = Streams::new(to_stdin, from_stdout)?;
         let tail = Arc::clone(&errors);
         let mut room = MAX_LOG_BYTES;
         thread::Builder::new().spawn(move || {
@@ -96,8 +92,7 @@ impl Pipes {
         let child = Some(os::ProcessTree::spawn(&mut command)?);
         Ok(Self {
             child,
-            input: Some(input),
-            output,
+            streams,
             unread: Vec::new(),
             unread_lines: 0,
             max_unread_bytes: MAX_UNREAD_BYTES,
@@ -114,10 +109,7 @@ impl Pipes {
 
     /// Sends text, and waits for nothing.
     pub(crate) fn tell(&mut self, text: String) {
-        if let Some(input) = &self.input {
-            // A program that has closed its input may still answer.
-            let _ = input.send(text);
-        }
+        self.streams.send(text);
     }
 
     /// A line that came with the latest answer, after it.
@@ -135,21 +127,21 @@ impl Pipes {
                 return Err(NoAnswer::Flood);
             }
             let timeout = if lines > 0 { Duration::ZERO } else { limit };
-            match self.output.recv_timeout(timeout.saturating_sub(start.elapsed())) {
+            match self.streams.receive(timeout.saturating_sub(start.elapsed())) {
                 Ok(chunk) => {
                     self.unread_lines += chunk.iter().filter(|&&byte| byte == b'\n').count();
-                    self.unread.extend(chunk);
+                    self.unread.extend_from_slice(chunk);
                 }
                 Err(_) if lines > 0 => return Ok(self.take_line()),
-                Err(RecvTimeoutError::Disconnected) if !self.unread.is_empty() => {
+                Err(Silence::Closed) if !self.unread.is_empty() => {
                     return Ok(self.take_line());
                 }
-                Err(RecvTimeoutError::Disconnected) => {
+                Err(Silence::Closed) => {
                     let how = self.end_within(GRACE).unwrap_or("closed its output".to_owned());
                     return Err(NoAnswer::Ended(how));
                 }
                 // Something that it started may be keeping its output open.
-                Err(RecvTimeoutError::Timeout) => {
+                Err(Silence::TimedOut) => {
                     let late = NoAnswer::Late { has_begun: !self.unread.is_empty() };
                     return Err(self.end_within(Duration::ZERO).map_or(late, NoAnswer::Ended));
                 }
@@ -167,8 +159,9 @@ impl Pipes {
 
     /// Closes the program's input, and ends the program unless it exits by itself in this time.
     pub(crate) fn close_gently(&mut self, time: Duration) {
-        self.input = None;
-        self.end_within(time);
+        let start = Instant::now();
+        self.streams.close_input(time);
+        self.end_within(time.saturating_sub(start.elapsed()));
         self.close();
     }
 
@@ -236,8 +229,8 @@ fn last_lines(text: &str) -> Vec<String> {
 }
 
 /// Whatever comes down a pipe, as it comes.
-fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
-    let mut buffer = vec![0; 16 << 10];
+pub(crate) fn chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut buffer = vec![0; CHUNK_BYTES];
     std::iter::from_fn(move || {
         let count = pipe.read(&mut buffer).ok().filter(|&count| count > 0)?;
         Some(buffer[..count].to_vec())

@@ -188,6 +188,14 @@ impl Watchdog {
         }
     }
 
+    /// Does work whose time is not that of the agent which is at work.
+    pub fn untimed(&self, work: &mut dyn FnMut()) {
+        let activity = self.now.swap(Activity::NONE, Ordering::Relaxed);
+        self.has_progressed.store(true, Ordering::Relaxed);
+        work();
+        self.now.store(activity, Ordering::Relaxed);
+    }
+
     /// Tells the parent of a folder in which this process may be working if it crashes, and so may
     /// leave [a report](crate::Child::take_report).
     pub fn note_folder(&self, folder: &Path) {

@@ -100,7 +100,7 @@ fn lab(number: &str) -> Result<&'static Dir<'static>> {
 /// The students' copy of a scenario that is known to be usable.
 fn students_copy(scenario: &Path) -> Result<Vec<File>> {
     let file = ScenarioFile::read(scenario)?;
-    with_game!(file.known_game()?, G => drop(file.scenario(&examples::roster::<G>())?));
+    with_game!(file.known_game()?.name, G => drop(file.scenario(&examples::roster::<G>())?));
     Ok(file.students_copy()?)
 }
 

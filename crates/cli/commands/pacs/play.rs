@@ -63,7 +63,7 @@ pub(crate) struct Play {
 struct GameLine<'a> {
     seed: i64,
     turns: u32,
-    scores: Vec<i64>,
+    scores: Vec<eaters_game::Score>,
     winner: Option<usize>,
     status: Vec<Status>,
     end: &'a End,

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, ops::Range, path::Path};
 
 use eaters_arena::{Outcome, Standing};
 use eaters_classroom::{printable, spreadsheet_text};
+use eaters_game::Precision;
 use eaters_render::{LearningCurve, Sample};
 
 use super::{
@@ -164,9 +165,11 @@ impl<'a> Comparison<'a> {
         text: fn(&str) -> String,
         plus_minus: &str,
     ) -> (Vec<String>, Vec<Vec<String>>) {
+        let runs = self.runs.values().flat_map(BTreeMap::values);
+        let decimals = Precision::of(runs.flat_map(|run| &run.values).copied()).decimals();
         let cell = |mean: f64, error: Option<f64>| {
-            let error = error.map(|error| format!(" {plus_minus} {error:.1}")).unwrap_or_default();
-            [format!("{mean:.1}{error}")]
+            let error = error.map(|error| format!(" {plus_minus} {error:.decimals$}"));
+            [format!("{mean:.decimals$}{}", error.unwrap_or_default())]
         };
         self.cells(text, |name| [name.to_owned()], cell)
     }

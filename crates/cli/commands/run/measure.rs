@@ -21,7 +21,7 @@ impl Measure {
     /// Its value in one game. There are no counts of a built-in player, or of an agent that crashed.
     pub(super) fn of(self, standing: &Standing) -> Option<f64> {
         if self == Self::SCORE {
-            return Some(standing.score as f64);
+            return Some(standing.score.as_f64());
         }
         standing.soar?.named().find(|&(name, _)| name == self.0).map(|(_, count)| count as f64)
     }

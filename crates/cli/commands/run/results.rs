@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use eaters_arena::{Job, Outcome, Standing};
 use eaters_game::GameInfo;
-use eaters_game::{End, Finding, Game, Status};
+use eaters_game::{End, Finding, Game, Score, Status};
 use serde::Serialize;
 use serde_json::Number;
 use soar_sml::inspect::Counts;
@@ -59,7 +59,7 @@ struct GameLine<'a> {
 struct PlayerLine<'a> {
     name: &'a str,
     player: &'a str,
-    score: i64,
+    score: Score,
     x: Option<i32>,
     y: Option<i32>,
     status: Status,

@@ -1,11 +1,12 @@
 //! Input that follows a script.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
+use eaters_game::InputObject;
 use serde::{Deserialize, Serialize};
-use soar_sml::{Agent, Command, InputId, InputLink, InputWme, Result};
+use soar_sml::{Agent, Command, Result};
 
-use super::{Attributes, CommandPattern, Harness, Tree, index::PatternIndex, pattern::Given};
+use super::{Attributes, CommandPattern, Harness, index::PatternIndex, pattern::Given};
 
 /// A change to the input link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub enum Trigger {
 
 pub(super) struct ScriptedInput {
     /// The link as it has been built, unless it has not.
-    root: Option<Object>,
+    root: Option<InputObject>,
     /// The turns and indices of the timed changes still to come, the next one last.
     timed: Vec<(u32, usize)>,
     /// The changes that can still answer a command.
@@ -96,51 +97,12 @@ impl ScriptedInput {
     }
 
     /// An init empties the link, which then starts again from the first input.
-    fn root(&mut self, agent: &Agent, harness: &Harness) -> Result<&mut Object> {
+    fn root(&mut self, agent: &Agent, harness: &Harness) -> Result<&mut InputObject> {
         let link = agent.input();
-        let root = match self.root.take().filter(|root| root.id == link.root()) {
+        let root = match self.root.take().filter(|root| root.id() == link.root()) {
             Some(root) => root,
-            None => Object::new(link, link.root(), &harness.input)?,
+            None => InputObject::new(link, link.root(), &harness.input)?,
         };
         Ok(self.root.insert(root))
-    }
-}
-
-/// An identifier on the input link, with its elements and the objects that they lead to.
-struct Object {
-    id: InputId,
-    elements: BTreeMap<String, Vec<(InputWme, Option<Self>)>>,
-}
-
-impl Object {
-    fn new(link: InputLink<'_>, id: InputId, attributes: &Attributes) -> Result<Self> {
-        let mut object = Self { id, elements: BTreeMap::new() };
-        object.set(link, attributes).map(|()| object)
-    }
-
-    fn set(&mut self, link: InputLink<'_>, attributes: &Attributes) -> Result<()> {
-        for (name, tree) in &attributes.0 {
-            let elements = self.elements.entry(name.clone()).or_default();
-            if let (Tree::Object(changes), [(_, Some(object))]) = (tree, &mut elements[..]) {
-                object.set(link, changes)?;
-                continue;
-            }
-            for (element, _) in elements.drain(..) {
-                link.remove(element)?;
-            }
-            for value in tree.values() {
-                elements.push(match value {
-                    Tree::Int(number) => (link.add(self.id, name, *number)?, None),
-                    Tree::Float(number) => (link.add(self.id, name, *number)?, None),
-                    Tree::Text(text) => (link.add(self.id, name, text.as_str())?, None),
-                    Tree::Object(inner) => {
-                        let (id, element) = link.add_id(self.id, name)?;
-                        (element, Some(Self::new(link, id, inner)?))
-                    }
-                    Tree::List(_) => continue,
-                });
-            }
-        }
-        Ok(())
     }
 }

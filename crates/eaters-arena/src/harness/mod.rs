@@ -8,7 +8,6 @@ mod input;
 mod pairing;
 mod pattern;
 mod texts;
-mod tree;
 
 use std::{cell::RefCell, collections::BTreeMap};
 
@@ -23,9 +22,9 @@ pub use self::{
     input::{Change, Trigger},
     pattern::CommandPattern,
     texts::TextSearch,
-    tree::{Attributes, Tree},
 };
 use eaters_game::Understand;
+pub use eaters_game::{Attributes, Tree};
 
 /// What to feed an agent, and what to observe of it.
 ///

@@ -9,6 +9,7 @@ mod plain;
 mod remote;
 mod run;
 mod seating;
+mod simulation;
 mod soar;
 mod stall;
 mod standing;
@@ -21,7 +22,7 @@ use eaters_grid::Seed;
 use soar_sml::{Agent, Kernel, Loaded, host::Confinement};
 
 pub(crate) use self::remote::{Exchange, Move};
-pub use self::{options::Options, run::Pause, stops::Interrupt};
+pub use self::{options::Options, run::Pause, simulation::SharedSimulator, stops::Interrupt};
 use self::{
     pace::Pace,
     participant::{Controller, Participant},
@@ -46,7 +47,7 @@ use crate::{
 /// let mut game = Match::<Eaters>::new(&Setup::default(), Seed(7), Options::default())?;
 /// game.join(Roster::default().player("greedy", Path::new("."))?)?;
 /// game.play(50)?;
-/// assert!(game.outcome()?.standings[0].score > 100);
+/// assert!(game.outcome()?.standings[0].score > 100.into());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Match<G: Game> {
@@ -66,6 +67,10 @@ pub struct Match<G: Game> {
     overseer: Option<Arc<dyn Overseer>>,
     confinement: Option<Confinement>,
     replica: Option<Replica<G>>,
+    /// The program that has the game's rules, if one has.
+    simulator: Option<SharedSimulator>,
+    /// The set-up with what that program said when the game began.
+    simulated_setup: Option<G::Setup>,
 }
 
 impl<G: Game> Match<G> {
@@ -86,6 +91,8 @@ impl<G: Game> Match<G> {
             overseer: None,
             confinement: None,
             replica: None,
+            simulator: None,
+            simulated_setup: None,
         })
     }
 

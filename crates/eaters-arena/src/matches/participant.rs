@@ -60,9 +60,10 @@ impl<G: Game> Participant<G> {
         }
     }
 
-    pub(super) fn act(&mut self, game: &G, seat: Seat) -> G::Action {
+    /// The player's action in the coming turn, unless no command of its own is carried out.
+    pub(super) fn act(&mut self, game: &G, seat: Seat) -> Option<G::Action> {
         let does_something = |action: &G::Action| *action != G::Action::default();
-        let action = match &mut self.controller {
+        match &mut self.controller {
             Controller::Soar(soar) => {
                 soar.ready = false;
                 soar.decisions = 0;
@@ -70,17 +71,27 @@ impl<G: Game> Participant<G> {
             }
             Controller::Bot(bot) => Some(bot.act(game, seat)).filter(does_something),
             Controller::Human(action) | Controller::Remote(Move { action, .. }) => action.take(),
-            Controller::Disqualified(..) => {
-                self.counts.idle_turns += 1;
-                return G::forfeit();
-            }
-        };
-        if action.is_some() {
-            self.counts.last_active = game.turn() + 1;
-            self.counts.has_acted = true;
-        } else {
-            self.counts.idle_turns += 1;
+            Controller::Disqualified(..) => None,
         }
-        action.unwrap_or_default()
+    }
+
+    /// The action of a turn in which no command of the player's own is carried out.
+    pub(super) fn idle_action(&self) -> G::Action {
+        match self.controller {
+            Controller::Disqualified(..) => G::forfeit(),
+            _ => G::Action::default(),
+        }
+    }
+}
+
+impl Counts {
+    /// Counts the turn with this number, from 1.
+    pub(super) fn add_turn(&mut self, turn: u32, has_acted: bool) {
+        if has_acted {
+            self.last_active = turn;
+            self.has_acted = true;
+        } else {
+            self.idle_turns += 1;
+        }
     }
 }

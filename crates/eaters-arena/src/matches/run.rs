@@ -255,8 +255,15 @@ impl<G: Game> Match<G> {
     pub(super) fn advance(&mut self) -> Result<(), PlayError> {
         self.decisions = 0;
         self.last_actions.clear();
-        for (participant, seat) in self.participants.iter_mut().zip(Seat::all()) {
-            self.last_actions.push(participant.act(&self.game, seat));
+        for seat in Seat::all().take(self.participants.len()) {
+            let participant = &mut self.participants[seat.0];
+            let action = participant.act(&self.game, seat);
+            let has_acted = action.is_some();
+            let mut action = action.unwrap_or_else(|| participant.idle_action());
+            let is_refused = self.simulate(seat, &mut action);
+            let counts = &mut self.participants[seat.0].counts;
+            counts.add_turn(self.game.turn() + 1, has_acted && !is_refused);
+            self.last_actions.push(action);
         }
         if !self.exchange_actions() {
             return Ok(());

@@ -118,7 +118,7 @@ impl<G: Game> Match<G> {
     /// # Errors
     /// If the players do not fit the new game. The match is then as it was.
     pub fn restart(&mut self, setup: &G::Setup, seed: Seed) -> Result<(), PlayError> {
-        let mut game = G::start(setup, seed)?;
+        let mut game = self.start_game(setup, seed)?;
         for participant in &self.participants {
             game.join(&participant.player.start_options)?;
         }
@@ -169,6 +169,7 @@ impl<G: Game> Match<G> {
             kernel.restore_defaults()?;
         }
         let mut soar = SoarPlayer::new(&kernel, game, seat, &self.options)?;
+        self.pass_on_calls(&soar.agent);
         if let Some(confinement) = &self.confinement {
             soar.agent.confine(confinement.clone())?;
         }

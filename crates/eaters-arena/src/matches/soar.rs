@@ -2,7 +2,7 @@
 
 use std::{fmt, rc::Rc};
 
-use eaters_game::{Finding, Game, Link, Problem, Seat};
+use eaters_game::{Finding, Game, Link, Mistakes, Problem, Seat};
 use soar_sml::{Agent, Kernel, Loaded, inspect::Interrupts, stuck::StackHistory};
 
 use crate::{
@@ -42,8 +42,7 @@ pub(super) struct SoarPlayer<G: Game> {
     first_overrun: Option<u32>,
     /// Its diagnosis, once it has reached the goal-depth limit.
     pub(super) stall: Option<Finding>,
-    /// The first mistake of each kind in this game.
-    pub(super) mistakes: Vec<Finding>,
+    pub(super) mistakes: Mistakes,
     /// The turn on which its commands had piled up.
     piled_up: Option<u32>,
 }
@@ -81,7 +80,7 @@ impl<G: Game> SoarPlayer<G> {
             unsettled_decisions: 0,
             first_overrun: None,
             stall: None,
-            mistakes: Vec::new(),
+            mistakes: Mistakes::default(),
             piled_up: None,
         }
     }
@@ -115,7 +114,7 @@ impl<G: Game> SoarPlayer<G> {
         self.first_overrun = None;
         self.overruns = self.agent.elaboration_overruns();
         self.unsettled_decisions = 0;
-        self.mistakes.clear();
+        self.mistakes.0.clear();
     }
 
     /// Starts afresh whatever depends on Soar's counts, which an init has reset.
@@ -160,12 +159,8 @@ impl<G: Game> SoarPlayer<G> {
 
     /// Reads what the agent did in its latest decision.
     pub(super) fn read_output(&mut self, turn: u32, pace: Pace) -> Result<(), PlayError> {
-        let mut report = |problem, mistake: &dyn fmt::Display| {
-            if self.mistakes.iter().all(|earlier| earlier.problem != problem) {
-                let cause = format!("On turn {turn}, {mistake}.");
-                self.mistakes.push(Finding::new(problem, Some(turn), cause));
-            }
-        };
+        let mut report =
+            |problem, mistake: &dyn fmt::Display| self.mistakes.note(problem, turn, mistake);
         if let Some(harness) = &mut self.harness {
             harness.read_output(&self.agent)?;
         }
@@ -213,6 +208,7 @@ impl<G: Game> SoarPlayer<G> {
         let lost = lost.chain(contested);
         let lost = lost.map(|cause| Finding::new(Problem::LostDatabase, None, cause));
         self.mistakes
+            .0
             .iter()
             .cloned()
             .chain(super::calls::findings(&self.agent))

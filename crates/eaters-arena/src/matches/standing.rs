@@ -98,6 +98,9 @@ impl<G: Game> Match<G> {
         let stall_turns = self.options.stall_turns.max(1);
         let stalled_since = |turn| soar.diagnose(&self.game, seat, turn).map(Some);
 
+        if self.failure().is_some() {
+            return Ok(None);
+        }
         // Until the game ends, an agent with new rules is given some turns in which to think.
         let is_new = self.end().is_none() && turn - counts.loaded_at < self.options.grace_turns;
         if is_new && !soar.has_decided {

@@ -80,7 +80,7 @@ impl<G: Game> Match<G> {
         })?;
         self.working_on(seat, || soar.agent.park())?;
         match self.participants[seat.0].soar_mut() {
-            Some(soar) if problem == Problem::Halt => soar.mistakes.insert(0, finding),
+            Some(soar) if problem == Problem::Halt => soar.mistakes.0.insert(0, finding),
             Some(soar) => soar.stall = Some(finding),
             None => {}
         }

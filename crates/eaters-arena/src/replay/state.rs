@@ -65,7 +65,8 @@ impl<G: Game> State<G> {
         self.crc.update(line.to_string().as_bytes());
         for player in Seat::all().map_while(|seat| self.game.status(seat)) {
             let at = player.position.unwrap_or_default();
-            for number in [player.score, at.x.into(), at.y.into()] {
+            self.crc.update(&player.score.to_le_bytes());
+            for number in [i64::from(at.x), at.y.into()] {
                 self.crc.update(&number.to_le_bytes());
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, path::PathBuf};
 
-use eaters_game::{Game, Seat, SeatError};
+use eaters_game::{Game, GameSetup, Seat, SeatError, WorldProgram};
 use eaters_sandbox::{Child, Connection, Program};
 use soar_sml::Library;
 use soar_sml::rule::Learnt;
@@ -37,6 +37,8 @@ struct ProcessKey {
     is_isolated: bool,
     is_referee: bool,
     keeps_files: bool,
+    /// A confined process can start no other world than its first.
+    world: Option<WorldProgram>,
 }
 
 impl ProcessKey {
@@ -46,7 +48,8 @@ impl ProcessKey {
         // A referee hosts no agent itself.
         let players = if is_referee && !keeps_files { &[] } else { &job.players[..] };
         let agents = players.iter().map(Identity::of).collect();
-        Self { agents, is_isolated: job.isolated, is_referee, keeps_files }
+        let world = job.setup.program().cloned();
+        Self { agents, is_isolated: job.isolated, is_referee, keeps_files, world }
     }
 
     fn needs_soar(&self) -> bool {
@@ -173,7 +176,9 @@ impl<G: Game> WorkerHandle<G> {
         let mut job = job.clone();
         job.players.truncate(1);
         let player = job.players.first().ok_or(SeatError::Vacant(Seat(0)))?.label.clone();
-        match self.ask(ProcessKey::of(&job), Task::Check(Box::new(job)), &mut drop) {
+        // A check starts no world.
+        let key = ProcessKey { world: None, ..ProcessKey::of(&job) };
+        match self.ask(key, Task::Check(Box::new(job)), &mut drop) {
             Ok(Answer::Checked(report)) => Ok(report),
             Ok(_) => Err(WorkerError::OutOfStep.into()),
             Err(Failure::Death(death)) => Err(PlayError::load(player, death.finding())),

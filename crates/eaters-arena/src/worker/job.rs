@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use eaters_game::{BotSpec, Game, Seat};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
-use soar_sml::Kernel;
 
 use crate::{
     matches::{Match, Options},
@@ -156,8 +155,7 @@ pub enum Event<G: Game> {
 impl<G: Game> Event<G> {
     /// The events that begin a replay, with the players that are seated already.
     pub fn opening(setup: &G::Setup, game: &Match<G>) -> Vec<Self> {
-        let soar = game.kernel().map(Kernel::version);
-        let mut events = vec![Self::Opening(Opening::new(setup, game.seed(), soar))];
+        let mut events = vec![Self::Opening(game.opening(setup))];
         events.extend(game.players().map(|(_, player)| Self::joining(player)));
         events
     }

@@ -16,8 +16,14 @@ use super::{
     task::{Answer, Command, Task},
 };
 use crate::{
-    check::CheckReport, error::PlayError, matches::Match, outcome::Outcome, player::Player,
-    process::Death, replay::Entry, with_game,
+    check::CheckReport,
+    error::PlayError,
+    matches::{Match, SharedSimulator},
+    outcome::Outcome,
+    player::Player,
+    process::Death,
+    replay::Entry,
+    with_game,
 };
 
 /// Soar leaks a little with each agent, so a process exits after this many tasks.
@@ -47,6 +53,8 @@ struct WorkerProcess<G: Game> {
     /// The files of the one isolated agent to which this process has been given over, if it has.
     enclosure: Option<Enclosure>,
     referee: Referee,
+    /// A world's program. It is started before the first agent is confined, and serves every game.
+    simulator: SharedSimulator,
     outbox: Outbox<'static, Event<G>>,
 }
 
@@ -59,6 +67,7 @@ impl<G: Game> WorkerProcess<G> {
             kept: None,
             enclosure: None,
             referee: Referee::default(),
+            simulator: SharedSimulator::default(),
             outbox: Outbox::new(parent),
         }
     }
@@ -137,7 +146,8 @@ impl<G: Game> WorkerProcess<G> {
     fn check(&mut self, job: &Job<G>) -> Result<CheckReport, PlayError> {
         self.impose_limits(job, &[])?;
         self.kept = None;
-        self.seat(job, &[], None)?.check(Seat(0), &job.setup)
+        let game = Match::new(&job.setup, job.seed, job.options)?;
+        self.seat(game, job, &[], None)?.check(Seat(0), &job.setup)
     }
 
     fn learnt(&self, seat: Seat) -> Result<Learnt, PlayError> {
@@ -194,7 +204,8 @@ impl<G: Game> WorkerProcess<G> {
             earlier => {
                 // Its agents' names are needed again.
                 drop(earlier);
-                self.seat(job, deaths, replica)?
+                let game = Match::new(&job.setup, job.seed, job.options)?;
+                self.seat(game.simulated_by(&self.simulator, &job.setup)?, job, deaths, replica)?
             }
         };
         self.start_up(job, &game)?;
@@ -207,8 +218,9 @@ impl<G: Game> WorkerProcess<G> {
         }
         self.play_to_the_end(job, &mut game, deaths)?;
         let outcome = self.finish(job, &game, deaths);
+        let failure = game.failure();
         self.kept = Some(game);
-        outcome
+        failure.map_or(outcome, |failure| Err(failure.into()))
     }
 
     fn start_up(&mut self, job: &Job<G>, game: &Match<G>) -> Result<(), PlayError> {
@@ -255,12 +267,13 @@ impl<G: Game> WorkerProcess<G> {
 
     fn seat(
         &mut self,
+        game: Match<G>,
         job: &Job<G>,
         deaths: &[Death],
         replica: Option<u64>,
     ) -> Result<Match<G>, PlayError> {
         let watchdog = self.parent.watchdog().clone();
-        let mut game = Match::new(&job.setup, job.seed, job.options)?.overseen_by(watchdog);
+        let mut game = game.overseen_by(watchdog);
         if let Some(kernel) = &self.kernel
             && job.has_agents()
         {

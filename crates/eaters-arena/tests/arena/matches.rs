@@ -63,7 +63,7 @@ fn a_hundred_resets_and_reloads_each_give_the_first_game() {
         game.restart(&setup, Seed(0)).unwrap();
         game.reload(seat, soar_sml::host::ExcisedRules::Restore).unwrap();
     }
-    assert_eq!(games[0].0.standings[0].score, 25);
+    assert_eq!(games[0].0.standings[0].score, 25.into());
     assert!(games.iter().all(|game| *game == games[0]), "{:?}\n{:?}", games[0], games[1]);
 }
 

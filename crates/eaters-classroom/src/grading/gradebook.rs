@@ -38,6 +38,9 @@ pub struct Grade {
     pub outcome: Outcome,
     /// The first thing that went wrong, in a line.
     pub note: String,
+    /// The whole account of why a game could not be played, if one could not.
+    #[serde(skip)]
+    pub obstacle: Option<String>,
     /// Which of several uploads were used, if there was a choice. The note repeats this.
     pub upload_notes: Vec<String>,
     /// The names of the files that were sent.
@@ -106,12 +109,16 @@ impl Gradebook {
         let cases = self.cases.iter().map(move |name| cell(&format!("case: {name}")));
         let heading = heading.split(',').map(str::to_owned).chain(cases).collect();
         let row = move |grade: &Grade| {
+            let figure = |number: &f64| match grade.outcome {
+                Outcome::NotGraded => String::new(),
+                _ => number.to_string(),
+            };
             let cells = [
                 cell(&shortened(&grade.student.name, MAX_NAME)),
                 cell(grade.student.id.as_deref().unwrap_or_default()),
-                grade.points.to_string(),
+                figure(&grade.points),
                 self.max_points.to_string(),
-                rounded(self.percent(grade), 1).to_string(),
+                figure(&rounded(self.percent(grade), 1)),
                 grade.outcome.to_string(),
                 grade.student.late.to_string(),
                 cell(&grade.files.join("; ")),
@@ -119,7 +126,7 @@ impl Gradebook {
                 cell(&grade.note),
                 grade.page.clone(),
             ];
-            cells.into_iter().chain(grade.case_points.iter().map(f64::to_string)).collect()
+            cells.into_iter().chain(grade.case_points.iter().map(figure)).collect()
         };
         [heading].into_iter().chain(self.grades.iter().map(row))
     }

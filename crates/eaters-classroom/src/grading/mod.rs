@@ -5,7 +5,7 @@ mod publish;
 mod record;
 
 use eaters_arena::WorkerHandle;
-use eaters_game::Game;
+use eaters_game::{Game, GameSetup};
 
 use self::record::{GradingPlan, PlannedSubmission};
 pub use self::{
@@ -14,7 +14,7 @@ pub use self::{
 };
 pub(crate) use self::{publish::publish, record::Graded};
 use crate::{
-    digest::{digest, digest_of},
+    digest::{digest, digest_of, with_world_source},
     error::Error,
     folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, check_same_class},
     limits::limits_setting,
@@ -43,6 +43,8 @@ pub fn grade<G: Game>(
     } else {
         digest_of(&settings)
     };
+    let world = scenario_run.scenario.cases.first().and_then(|case| case.setup.program());
+    let settings_digest = with_world_source(settings_digest, world);
     let has_changed_its_meaning = scenario_run.scenario.has_changed_its_meaning();
     let summaries: Vec<_> = submissions.iter().map(Submission::summary).collect();
     let record = |(submission, summary): (&Submission, &Summary)| {

@@ -96,6 +96,7 @@ fn write_student_page(
         points: graded.report.points(),
         outcome: graded.outcome,
         note: graded.note(),
+        obstacle: graded.obstacle().map(str::to_owned),
         upload_notes: graded.notes.clone(),
         files: submission.files.clone(),
         entry: graded.entry.clone(),

@@ -165,17 +165,21 @@ impl Graded {
         if failed_at_start { cases.iter().find(may_be_told)?.diagnosis.as_deref() } else { None }
     }
 
+    /// Why a game could not be played, if one could not.
+    pub(super) fn obstacle(&self) -> Option<&str> {
+        let mut cases = self.report.cases.iter();
+        cases.find(|case| case.error == Some(CaseError::NotPlayed))?.diagnosis.as_deref()
+    }
+
     /// A line for the instructor, with the first thing that went wrong and which files were graded.
     pub(super) fn note(&self) -> String {
         let cases = &self.report.cases;
-        let unplayed = cases.iter().find(|case| case.error == Some(CaseError::NotPlayed));
         let worst = cases.iter().find(|case| case.verdict == Verdict::Error);
         let worst = worst.or(cases.iter().find(|case| case.verdict == Verdict::Failed));
-        let failure =
-            match unplayed.and_then(|case| case.diagnosis.as_deref()).or(self.startup_error()) {
-                Some(error) => error.lines().next().map(str::to_owned),
-                None => worst.map(|case| format!("{}: {}", case.name, case.headline())),
-            };
+        let failure = match self.obstacle().or(self.startup_error()) {
+            Some(error) => error.lines().next().map(str::to_owned),
+            None => worst.map(|case| format!("{}: {}", case.name, case.headline())),
+        };
         let unused =
             (!self.unused.is_empty()).then(|| format!("not loaded: {}", self.unused.join(", ")));
         // A long failure must leave room for the rest.

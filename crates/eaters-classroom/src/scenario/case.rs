@@ -12,7 +12,7 @@ use toml::Spanned;
 use super::Expectations;
 use crate::{
     Conditions,
-    digest::{digest, game_seed},
+    digest::{digest, digest_of_world, game_seed},
     submission::digest_of_player,
     text::slug,
 };
@@ -123,7 +123,7 @@ impl<G: Game> Case<G> {
         let mut parts = vec![
             json!(self.name),
             json!(self.number),
-            json!(self.setup),
+            digest_of_world::<G>(&self.setup).map_or(json!(self.setup), Value::from),
             json!(self.start_options),
             json!(Vec::from_iter(opponents)),
             json!(turns),

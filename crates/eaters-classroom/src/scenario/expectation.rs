@@ -1,7 +1,7 @@
 //! Expectations of how a game goes, which any kind of player can meet.
 
 use eaters_arena::Standing;
-use eaters_game::Problem;
+use eaters_game::{Problem, Score};
 use eaters_grid::Position;
 use serde::Serialize;
 
@@ -63,8 +63,9 @@ impl Expectation {
         let successes = games.iter().filter(|game| self.is_met_in(game)).count();
         let (actual, is_met) = match self {
             Self::MinMeanScore(least) => {
-                let sum: i128 = games.iter().map(|game| i128::from(game.standing.score)).sum();
-                (shown_mean(sum, games.len()), sum as f64 / games.len() as f64 >= least)
+                let (mean, shown) =
+                    mean(&Vec::from_iter(games.iter().map(|game| game.standing.score)));
+                (shown, mean >= least)
             }
             Self::WinsAtLeast(share) => {
                 let is_met = successes as f64 / games.len() as f64 >= share;
@@ -123,7 +124,7 @@ impl Expectation {
 
     fn is_met_in(self, Played { standing, has_won, .. }: &Played) -> bool {
         match self {
-            Self::MinScore(least) | Self::MinMeanScore(least) => standing.score as f64 >= least,
+            Self::MinScore(least) | Self::MinMeanScore(least) => standing.score.as_f64() >= least,
             Self::Position(at) => standing.position == Some(at),
             Self::MaxWallBumps(most) => standing.wall_bumps <= most,
             Self::MaxIdleTurns(most) => standing.idle_turns <= most,
@@ -135,14 +136,14 @@ impl Expectation {
     }
 
     /// Orders games from the worst.
-    fn sort_key(self, game: &Played) -> (bool, i64) {
+    fn sort_key(self, game: &Played) -> (bool, Score) {
         let measure = match self {
             Self::MaxWallBumps(_) => -i64::from(game.standing.wall_bumps),
             Self::MaxIdleTurns(_) => -i64::from(game.standing.idle_turns),
             Self::Stat(bound, limit) => bound.margin(limit, &game.standing),
-            _ => game.standing.score,
+            _ => return (self.is_met_in(game), game.standing.score),
         };
-        (self.is_met_in(game), measure)
+        (self.is_met_in(game), measure.into())
     }
 
     fn actual_in(self, standing: &Standing) -> String {
@@ -165,6 +166,20 @@ pub(super) fn fell_short(shortfalls: usize, games: usize) -> String {
     format!(" (it fell short in {shortfalls} of {games} games)")
 }
 
+/// The mean of some scores, and how it is shown.
+fn mean(scores: &[Score]) -> (f64, String) {
+    let count = scores.len();
+    let whole_sum: Option<i128> = scores.iter().map(|score| score.whole().map(i128::from)).sum();
+    if let Some(sum) = whole_sum {
+        return (sum as f64 / count as f64, shown_mean(sum, count));
+    }
+    // Adding floats loses a little, so that ten scores of 0.1 would miss a mean of 0.1. The mean is
+    // therefore taken to 12 digits.
+    let mean: f64 = scores.iter().map(|score| score.as_f64() / count as f64).sum();
+    let mean = format!("{mean:.11e}").parse().unwrap_or(mean);
+    (mean, mean.to_string())
+}
+
 /// A mean to two decimals. It is rounded down, so that a miss never reads as a hit, and in whole
 /// numbers, since a float has no exact -0.55.
 fn shown_mean(sum: i128, count: usize) -> String {
@@ -175,6 +190,16 @@ fn shown_mean(sum: i128, count: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn equal_fractions_have_themselves_as_their_mean() {
+        for text in ["0.1", "0.7", "-0.003"] {
+            for count in 1..200 {
+                let scores = vec![serde_json::from_str(text).unwrap(); count];
+                assert_eq!(mean(&scores), (text.parse().unwrap(), text.to_owned()));
+            }
+        }
+    }
 
     #[test]
     fn a_mean_of_two_decimals_is_shown_exactly_and_any_other_is_rounded_down() {

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::GameName;
+use eaters_arena::GameWord;
 use eaters_files::{FileError, read_text};
 use toml::Spanned;
 
@@ -48,7 +48,8 @@ impl ScenarioFile {
         let after_breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = [0].into_iter().chain(after_breaks).collect();
         let file = Self { path, text, keys, line_starts };
-        for word in file.keys.case.iter().flat_map(|case| case.get_ref().paths()) {
+        let paths = file.keys.case.iter().flat_map(|case| case.get_ref().paths());
+        for word in file.keys.game.iter().chain(paths) {
             if word.get_ref().contains(char::is_control) {
                 return Err(file.error(word, BACKSLASH));
             }
@@ -56,15 +57,9 @@ impl ScenarioFile {
         Ok(file)
     }
 
-    /// The name of its game: `eaters` unless it says otherwise.
-    pub fn game(&self) -> String {
-        let named = self.keys.game.as_ref().map(|game| game.get_ref().to_lowercase());
-        named.unwrap_or_else(|| GameName::default().to_string())
-    }
-
-    /// Its game, for [`with_game`](eaters_arena::with_game), unless there is no such game.
-    pub fn known_game(&self) -> Result<GameName, FileError> {
-        let Some(game) = &self.keys.game else { return Ok(GameName::default()) };
+    /// Its game, which is Eaters unless it says otherwise. It fails if there is no such game.
+    pub fn known_game(&self) -> Result<GameWord, FileError> {
+        let Some(game) = &self.keys.game else { return Ok(GameWord::default()) };
         game.get_ref().parse().map_err(|cause| self.error(game, cause))
     }
 

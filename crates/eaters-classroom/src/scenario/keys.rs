@@ -38,6 +38,7 @@ pub(super) struct CaseKeys {
     pub(super) start: Vec<Spanned<Fields>>,
     pub(super) rules: Key<Fields>,
     pub(super) setup: Key<Fields>,
+    pub(super) settings: Key<Fields>,
     pub(super) think: Key<i64>,
     pub(super) input: Key<Attributes>,
     #[serde(default)]

@@ -1,4 +1,4 @@
-//! The keys with which a case starts in the middle of a game: `start`, `rules` and `setup`.
+//! The keys with which a case changes how its game starts: `start`, `rules`, `setup` and `settings`.
 
 use eaters_arena::{Player, PlayerKind};
 use eaters_game::{Game, GameSetup, Seat};
@@ -30,6 +30,11 @@ impl ScenarioFile {
         }
         if let Some(rules) = &keys.rules {
             self.change_setup(case, rules, |setup| merge(&mut setup["rules"], rules.get_ref()))?;
+        }
+        if let Some(settings) = &keys.settings {
+            self.change_setup(case, settings, |setup| {
+                setup["settings"] = json!(settings.get_ref())
+            })?;
         }
         self.take_starts(keys, case)
     }

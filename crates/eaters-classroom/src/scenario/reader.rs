@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
 
-use eaters_arena::{Player, Roster};
+use eaters_arena::{GameName, GameWord, Player, Roster};
 use eaters_files::FileError;
 use eaters_game::{Feature, Game, GameSetup, SetupError};
 use eaters_grid::Position;
@@ -25,7 +25,13 @@ pub(super) type Result<T> = std::result::Result<T, FileError>;
 impl ScenarioFile {
     /// Its cases, with their opponents taken from `roster`. Each must be playable, and expect something.
     pub fn scenario<G: Game>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
-        self.require_game(G::INFO.name)?;
+        let game = self.known_game()?;
+        if game.name != GameName::of::<G>() {
+            self.require_game(&GameName::of::<G>().into())?;
+        }
+        let game_offset = offset(self.keys.game.as_ref()).unwrap_or(0);
+        let usual = game.setup::<G>(self.folder());
+        let usual = usual.map_err(|cause| self.error_at(game_offset, cause))?;
         if self.keys.case.is_empty() {
             return Err(FileError::new(&self.path, "there are no cases: add a [[case]] table"));
         }
@@ -38,18 +44,20 @@ impl ScenarioFile {
             if name.trim().is_empty() || earlier.insert(name, keys).is_some() {
                 return Err(self.error(&keys.name, "each case needs a name of its own"));
             }
-            cases.push(self.case(table, number, roster)?);
+            cases.push(self.case(table, number, &usual, roster)?);
         }
         let stem = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let title = self.keys.title.clone().unwrap_or_else(stem);
         Ok(Scenario { path: self.path.clone(), text: self.text.clone(), title, cases })
     }
 
-    fn require_game(&self, name: &str) -> Result<()> {
-        if self.game() == name {
+    /// Fails unless the scenario is for this game.
+    pub fn require_game(&self, name: &GameWord) -> Result<()> {
+        let own = self.known_game()?;
+        if own == *name {
             return Ok(());
         }
-        let cause = format!("this is for the game `{}`, not `{name}`", self.game());
+        let cause = format!("this is for the game `{own}`, not `{name}`");
         Err(match &self.keys.game {
             Some(game) => self.error(game, cause),
             None => {
@@ -78,6 +86,7 @@ impl ScenarioFile {
         &self,
         table: &Spanned<CaseKeys>,
         number: usize,
+        usual: &G::Setup,
         roster: &Roster<G>,
     ) -> Result<Case<G>> {
         let keys = table.get_ref();
@@ -88,7 +97,7 @@ impl ScenarioFile {
             name: keys.name.get_ref().clone(),
             number,
             offset: table.span().start,
-            setup: self.setup::<G>(keys, turns)?,
+            setup: self.setup::<G>(keys, usual, turns)?,
             start_options: self.start_options::<G>(keys)?,
             opponents: self.opponents(table, roster)?,
             games: self.count(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1),
@@ -157,6 +166,7 @@ impl ScenarioFile {
             ("start", offset(keys.start.first()), game.has(Feature::StartOptions)),
             ("rules", offset(keys.rules.as_ref()), game.has(Feature::Rules)),
             ("setup", offset(keys.setup.as_ref()), game.has(Feature::Rules)),
+            ("settings", offset(keys.settings.as_ref()), game.has(Feature::Settings)),
             ("think", offset(keys.think.as_ref()), game.allows_thinking()),
             ("min_score", offset(expect.min_score.as_ref()), game.has_world()),
             ("min_mean_score", offset(expect.min_mean_score.as_ref()), game.has_world()),
@@ -182,9 +192,9 @@ impl ScenarioFile {
         Ok(())
     }
 
-    fn setup<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<G::Setup> {
+    fn setup<G: Game>(&self, keys: &CaseKeys, usual: &G::Setup, turns: u32) -> Result<G::Setup> {
         let turns_offset = offset(keys.turns.as_ref()).unwrap_or(keys.name.span().start);
-        let usual = G::Setup::default().with_turns(turns);
+        let usual = usual.clone().with_turns(turns);
         let usual = usual.map_err(|cause| self.error_at(turns_offset, cause))?;
         match (&keys.board, &keys.map) {
             (Some(_), Some(map)) => Err(self.error(map, "give `board` or `map`, not both")),

@@ -30,6 +30,11 @@ impl ScenarioFile {
         for case in shown {
             needed.extend(self.files_of(case)?.iter().map(|file| whole_path(file)));
         }
+        if let Some(game) = self.keys.game.as_ref().filter(|game| game.get_ref().contains(':')) {
+            let named = paths_in(game.get_ref()).into_iter();
+            let files = named.map(|path| whole_path(&self.folder().join(path)));
+            needed.extend(files.filter(|file| file.is_file()));
+        }
         let own_path = whole_path(&self.path);
         // A loader may name the scenario itself, which must not be copied as it is.
         needed.remove(&own_path);

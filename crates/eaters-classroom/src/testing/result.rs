@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt, path::PathBuf};
 
-use eaters_game::{Problem, Status};
+use eaters_game::{Precision, Problem, Score, Status};
 use eaters_grid::Seed;
 use eaters_wording::counted;
 use serde::{Deserialize, Serialize};
@@ -119,7 +119,7 @@ pub struct CaseResult {
     /// The points on offer.
     pub max_points: f64,
     /// The agent's score in each game that was played.
-    pub scores: Vec<i64>,
+    pub scores: Vec<Score>,
     /// With no game, the decisions that it took in each run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub decisions: Vec<u64>,
@@ -210,8 +210,10 @@ impl CaseResult {
         match (&self.decisions[..], &self.scores[..]) {
             ([], [score]) => format!("score {score}"),
             ([], scores) => {
-                let sum: f64 = scores.iter().map(|&score| score as f64).sum();
-                format!("mean score {:.1} in {} games", sum / scores.len() as f64, scores.len())
+                let points = scores.iter().map(|score| score.as_f64());
+                let decimals = Precision::of(points.clone()).decimals();
+                let mean = points.sum::<f64>() / scores.len() as f64;
+                format!("mean score {mean:.decimals$} in {} games", scores.len())
             }
             ([decisions], _) => counted(decisions, "decision"),
             (runs, _) => {

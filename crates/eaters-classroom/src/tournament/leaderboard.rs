@@ -6,7 +6,7 @@ use std::{
     fmt,
 };
 
-use eaters_game::Status;
+use eaters_game::{Precision, Score, Status};
 use eaters_render::Sample;
 use serde::Serialize;
 
@@ -41,6 +41,9 @@ pub struct Leaderboard {
     pub absentees: Vec<Absentee>,
     /// Why each game that is missing could not be played. The next run tries them again.
     pub missing: Vec<String>,
+    /// The decimals to which a mean score is shown. Its interval has one fewer.
+    #[serde(skip)]
+    pub decimals: usize,
 }
 
 /// How one player did.
@@ -83,6 +86,8 @@ pub struct Comparison {
     pub p_value: f64,
     /// Whether that is below 0.05.
     pub significant: bool,
+    #[serde(skip)]
+    decimals: usize,
 }
 
 impl fmt::Display for Comparison {
@@ -98,9 +103,12 @@ impl fmt::Display for Comparison {
         } else {
             write!(f, "The difference between {first} and {second} is not significant ({p}).")?;
         }
-        write!(f, " In points a game it is {:.1}", self.score_difference.mean)?;
+        let decimals = self.decimals;
+        write!(f, " In points a game it is {:.decimals$}", self.score_difference.mean)?;
         match self.score_difference.interval {
-            Some([low, high]) => write!(f, " (95% interval {low:.1} to {high:.1})."),
+            Some([low, high]) => {
+                write!(f, " (95% interval {low:.decimals$} to {high:.decimals$}).")
+            }
             None => f.write_str("."),
         }
     }
@@ -122,7 +130,7 @@ fn by_seed(rounds: &BTreeMap<u32, Sample>) -> Vec<f64> {
 /// How a player did in one game.
 struct Entry {
     player: usize,
-    sort_key: (bool, i64),
+    sort_key: (bool, Score),
 }
 
 /// One time that a player met another.
@@ -141,13 +149,21 @@ pub(super) struct Tally<'p> {
     /// Each round's tables. Solo, a round is one table of everybody.
     tables: BTreeMap<(u32, usize), Vec<Entry>>,
     games: usize,
+    precision: Precision,
 }
 
 impl<'p> Tally<'p> {
     pub(super) fn new(plan: &'p TournamentPlan) -> Self {
         let indices = plan.players.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
         let totals = vec![PlayerTotals::default(); plan.players.len()];
-        Self { plan, indices, totals, tables: BTreeMap::new(), games: 0 }
+        Self {
+            plan,
+            indices,
+            totals,
+            tables: BTreeMap::new(),
+            games: 0,
+            precision: Precision::default(),
+        }
     }
 
     pub(super) fn add(&mut self, game: &GameResult) {
@@ -159,8 +175,9 @@ impl<'p> Tally<'p> {
                 .entry((game.round, table))
                 .or_default()
                 .push(Entry { player, sort_key: seat.sort_key() });
+            self.precision.add(score.as_f64());
             let totals = &mut self.totals[player];
-            totals.scores.entry(game.round).or_default().add(*score as f64);
+            totals.scores.entry(game.round).or_default().add(score.as_f64());
             totals.failures += usize::from(status.is_failure());
             let trouble = match (status, problem) {
                 (Status::Playing | Status::WipedOut, _) => continue,
@@ -201,6 +218,7 @@ impl<'p> Tally<'p> {
             comparison: <[usize; 2]>::try_from(order).ok().map(|pair| self.compare(pair)),
             absentees: self.plan.absentees.clone(),
             missing,
+            decimals: self.precision.decimals(),
         }
     }
 
@@ -248,6 +266,7 @@ impl<'p> Tally<'p> {
         Comparison {
             players: pair.map(|player| self.plan.players[player].0.clone()),
             score_difference: Estimate::of(&scores),
+            decimals: self.precision.decimals(),
             p_value: rounded(p_value, 8),
             significant: p_value < ALPHA,
         }

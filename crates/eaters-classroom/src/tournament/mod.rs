@@ -13,7 +13,7 @@ mod statistics;
 
 use std::{num::NonZeroU32, path::Path};
 
-use eaters_arena::{Job, PlayError, WorkerHandle, WorkerPool, process::Limits};
+use eaters_arena::{GameWord, Job, PlayError, WorkerHandle, WorkerPool, process::Limits};
 use eaters_game::{Game, GameSetup, SetupError};
 use eaters_grid::Seed;
 
@@ -33,7 +33,7 @@ pub use self::{
 };
 pub(crate) use self::{publish::publish, record::BatchResult};
 use crate::{
-    digest::digest_of,
+    digest::{digest_of, digest_of_world, with_world_source},
     error::Error,
     folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
     limits::{default_time, limits_setting, with_default_time},
@@ -89,14 +89,19 @@ pub struct Tournament<G: Game> {
 
 impl<G: Game> Tournament<G> {
     /// A tournament from seed 1: solo if the game allows that, and otherwise a round robin.
-    pub fn new(map: Option<&str>, turns: u32, seeds: NonZeroU32) -> Result<Self, SetupError> {
+    pub fn new(
+        game: &GameWord,
+        map: Option<&str>,
+        turns: u32,
+        seeds: NonZeroU32,
+    ) -> Result<Self, SetupError> {
         let format = if G::INFO.plays_solo { Format::Solo } else { Format::RoundRobin };
-        let mut setup = G::Setup::default();
+        let mut setup = game.setup::<G>(Path::new(""))?;
         if let Some(word) = map {
             setup = setup.with_map(&G::Setup::find_map(Path::new(word), Path::new(""))?)?;
         }
         let setup = setup.with_turns(turns)?;
-        let repeat = RepeatCommand { map: map.map(str::to_owned), turns };
+        let repeat = RepeatCommand { game: game.clone(), map: map.map(str::to_owned), turns };
         Ok(Self { format, seed: Seed(1), seeds, limits: Limits::default(), setup, turns, repeat })
     }
 
@@ -128,7 +133,11 @@ impl<G: Game> Tournament<G> {
         let names: Vec<_> = present.iter().map(|player| player.name.as_str()).collect();
         let batches = schedule(self.format, &names, self.seed, self.seeds.get());
         let settings = self.settings(job.limits, soar);
-        let records = record_names(&settings, &present, &batches);
+        let records = record_names(
+            &with_world_source(digest_of(&settings), self.setup.program()),
+            &present,
+            &batches,
+        );
         let plan = TournamentPlan {
             game: G::INFO.name.to_owned(),
             format: self.format,
@@ -184,7 +193,10 @@ impl<G: Game> Tournament<G> {
             ("command", "tournament".to_owned()),
             ("game", G::INFO.name.to_owned()),
             ("format", self.format.to_string()),
-            ("map or turns", digest_of(&self.setup)),
+            (
+                "map or turns",
+                digest_of_world::<G>(&self.setup).unwrap_or_else(|| digest_of(&self.setup)),
+            ),
             ("seed", digest_of(&self.seed)),
             ("games", self.seeds.to_string()),
             ("limits", limits_setting(limits)),
@@ -196,17 +208,16 @@ impl<G: Game> Tournament<G> {
 
 /// The name of each batch's record, which changes with the settings and with its players.
 fn record_names<G: Game>(
-    settings: &Settings,
+    settings_digest: &str,
     players: &[Contestant<G>],
     batches: &[Batch],
 ) -> Vec<String> {
-    let settings = digest_of(settings);
     let digests: Vec<_> = players.iter().map(Contestant::digest).collect();
     let record_name = |Batch { table, rounds }: &Batch| {
         let agents = table.iter().filter(|&&player| players[player].needs_soar()).count();
         let table: Vec<_> =
             table.iter().map(|&player| (&players[player].name, &digests[player])).collect();
-        let name = digest_of(&(&settings, table, rounds));
+        let name = digest_of(&(settings_digest, table, rounds));
         if agents > 1 { digest_of(&(name, ISOLATED)) } else { name }
     };
     batches.iter().map(record_name).collect()

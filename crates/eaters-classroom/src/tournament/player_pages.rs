@@ -70,7 +70,7 @@ pub(super) fn write(
             let beaten_by = beaten_by(game);
             Ok::<_, Error>(context! { replay, game, beaten_by, ..Value::from_serialize(loss) })
         });
-        let page = context! { player, of => board.players.len(), loss => loss.transpose()? };
+        let page = context! { player, decimals => board.decimals, of => board.players.len(), loss => loss.transpose()? };
         let path = format!("{PLAYERS}/{}", pages[&player.name]);
         folder.save(&path, render("player.html", page)?)?;
         paths.push(path);

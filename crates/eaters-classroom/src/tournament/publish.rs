@@ -134,6 +134,7 @@ fn page(board: &Leaderboard, replays: Vec<Value>, pages: Vec<String>) -> Result<
     let scores = ends.fold([0.0, 1.0], |[low, high]: [f64; 2], end| [low.min(end), high.max(end)]);
     let page = context! {
         is_solo,
+        decimals => board.decimals,
         scale => if is_solo { scores } else { [0.0, 1.0] },
         arrangement => board.format.to_string(),
         finding => board.comparison.as_ref().map(ToString::to_string),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eaters_game::{End, Problem, Status};
+use eaters_game::{End, Problem, Score, Status};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +95,7 @@ impl GameResult {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SeatResult {
     pub(super) player: String,
-    pub(super) score: i64,
+    pub(super) score: Score,
     pub(crate) status: Status,
     /// What stopped it, if anything did.
     pub(crate) problem: Option<Problem>,
@@ -103,7 +103,7 @@ pub(crate) struct SeatResult {
 
 impl SeatResult {
     /// Whoever crashes or hangs loses to all who do not.
-    pub(super) fn sort_key(&self) -> (bool, i64) {
+    pub(super) fn sort_key(&self) -> (bool, Score) {
         (!self.status.is_failure(), self.score)
     }
 }

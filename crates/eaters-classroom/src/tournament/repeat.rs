@@ -1,12 +1,13 @@
 //! The command that plays one game of a tournament again.
 
-use eaters_arena::{GameName, Job, process::Limits};
+use eaters_arena::{GameWord, Job, process::Limits};
 use eaters_game::Game;
 use eaters_wording::shell::command_line;
 
 /// What every game of a tournament has on its command line.
 #[derive(Clone, Debug)]
 pub(super) struct RepeatCommand {
+    pub(super) game: GameWord,
     /// The name or file of the map, unless it is the usual one.
     pub(super) map: Option<String>,
     pub(super) turns: u32,
@@ -20,8 +21,8 @@ impl RepeatCommand {
             if player.starts_with('-') { format!("./{player}") } else { player.clone() }
         }));
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
-        if G::INFO.name != GameName::default().as_str() {
-            add("--game", G::INFO.name.to_owned());
+        if self.game != GameWord::default() {
+            add("--game", self.game.to_string());
         }
         if let Some(map) = &self.map {
             add("--map", map.clone());

@@ -2,7 +2,7 @@
 
 use eaters_grid::{Color, Seed};
 
-use super::{BoardLayout, Frame, Look, Piece, PlayerView, Terminal, letter};
+use super::{BoardLayout, Frame, Look, Picture, Piece, PlayerView, Terminal, letter};
 use crate::{
     game::{BoardError, Game, Seat},
     status::PlayerStatus,
@@ -65,9 +65,14 @@ pub trait Draw: Game {
         None
     }
 
+    /// What a page shows in place of a board, if the game has none.
+    fn picture(&self) -> Option<Picture> {
+        None
+    }
+
     /// The frame without its cells, given the players' labels and their latest actions.
     fn pieces(&self, labels: &[String], actions: &[Self::Action]) -> Frame {
-        let mut frame = Frame { turn: self.turn(), ..Frame::default() };
+        let mut frame = Frame { turn: self.turn(), picture: self.picture(), ..Frame::default() };
         let players = Seat::all().map_while(|seat| self.status(seat));
         for (seat, PlayerStatus { name, score, position, .. }) in players.enumerate() {
             let color = Color::ALL[seat % Color::ALL.len()];

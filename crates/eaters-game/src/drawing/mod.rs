@@ -11,7 +11,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub use self::{
     color::{Hue, letter, player_style},
     draw::{Draw, frame},
-    frame::{BoardLayout, Effect, Frame, Look, Piece, PlayerView, ReplaySummary, Series},
+    frame::{BoardLayout, Effect, Frame, Look, Picture, Piece, PlayerView, ReplaySummary, Series},
     terminal::{Caption, Terminal, window},
 };
 

@@ -22,8 +22,7 @@ use axum::{
 };
 use subtle::ConstantTimeEq;
 
-const POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub(super) struct Guard {
     port: u16,

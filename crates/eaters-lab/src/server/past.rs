@@ -74,6 +74,16 @@ impl<G: LabSupport> Server<G> {
             return Ok(());
         }
         let past = self.past(turn)?;
+        let exchanges = match past.worker.ask(Command::CatchUp) {
+            Ok(Response::CaughtUp(exchanges)) => exchanges,
+            Ok(_) => return Err(InternalError::WrongAnswer.into()),
+            Err(RequestError::Worker(cause)) => {
+                return Err(RequestError::CannotRewind { turn, cause });
+            }
+            // Another click has called this one off, or has already gone back.
+            Err(_) if !self.is_kept(&past) => return Ok(()),
+            Err(error) => return Err(error),
+        };
         let recording = Arc::new(live.up_to(turn)?);
         let mut worker = lock(&self.worker);
         if lock(&self.past).take_if(|kept| Arc::ptr_eq(kept, &past)).is_none() {
@@ -88,6 +98,7 @@ impl<G: LabSupport> Server<G> {
             }
             state.live = recording;
             state.journal = past.journal.clone();
+            state.journal.keep_exchanges(exchanges);
             state.running = false;
             state.notice = None;
             state.death = None;
@@ -144,13 +155,17 @@ impl<G: LabSupport> Server<G> {
         Ok(Arc::clone(kept.insert(Arc::new(past))))
     }
 
+    /// Whether this is still the second worker.
+    fn is_kept(&self, past: &Arc<Past<G>>) -> bool {
+        lock(&self.past).as_ref().is_some_and(|kept| Arc::ptr_eq(kept, past))
+    }
+
     fn rebuild(&self, past: &Arc<Past<G>>, expected: Fingerprint) -> Result<(), RebuildError> {
-        let is_wanted = || lock(&self.past).as_ref().is_some_and(|kept| Arc::ptr_eq(kept, past));
         match past.worker.ask(Command::Rebuild(past.journal.clone())) {
             Ok(Response::Rebuilt(found)) if found == expected => Ok(()),
             Ok(_) => Err(WorkerError::Diverged.into()),
             Err(RequestError::Worker(cause)) => Err(cause.into()),
-            Err(_) if is_wanted() => Err(RebuildError::WorkerDied),
+            Err(_) if self.is_kept(past) => Err(RebuildError::WorkerDied),
             Err(_) => Err(RebuildError::CalledOff),
         }
     }

@@ -81,6 +81,7 @@ impl<G: LabSupport> State<G> {
             Update::BeganOwnChange { change, turn } => self.journal.begin(turn, change),
             Update::Logged(log) => self.journal.log(self.live.turn(), log),
             Update::Checksum(checksum) => self.journal.add_checksum(checksum),
+            Update::Exchanged(exchanges) => self.journal.add_exchanges(self.live.turn(), exchanges),
             Update::GameStarted(opening) => self.begin_game(opening),
             Update::Played(entry) => self.record(entry),
             Update::Seated(players) => self.players = players,

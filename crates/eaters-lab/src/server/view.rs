@@ -62,6 +62,9 @@ impl<G: LabSupport> Server<G> {
             view.case = self.case_view(Some(&state.report));
             add_report(&mut view, state.report.clone(), state.running);
         }
+        if let Some(failure) = game.failure() {
+            view.notice.get_or_insert_with(|| failure.to_string());
+        }
         // The rest can be slow, and must not hold up the worker's updates.
         drop(state);
         if is_past && let Some(report) = self.past_report(recording.number, game.turn()) {

@@ -13,7 +13,8 @@ use crate::{
 impl<G: LabSupport> Session<'_, G> {
     /// Does all that is in a journal, and fails if the agents do anything else than they did then.
     pub(super) fn rebuild(&mut self, journal: Journal<G>) -> Result<Fingerprint> {
-        let Journal { entries, game_start, checksums, .. } = journal;
+        let Journal { entries, game_start, checksums, exchanges, .. } = journal;
+        self.scheduler.simulator().borrow_mut().follow(exchanges);
         let last_turn = entries.last().and_then(|entry| entry.log.stop).map(|stop| stop.turn);
         // A checksum tells of the turns before it too, so only the last of each kind is compared.
         let last_pause = entries.iter().rposition(|entry| entry.log.final_checksum.is_some());

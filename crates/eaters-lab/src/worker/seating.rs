@@ -22,7 +22,8 @@ impl<G: LabSupport> Session<'_, G> {
             self.kernel.stop_before(Phase::Apply)?;
         }
         let game = Match::new(&setup, seed, self.options)?.with_kernel(self.kernel.clone());
-        self.game = game.overseen_by(self.parent.watchdog().clone());
+        let game = game.overseen_by(self.parent.watchdog().clone());
+        self.game = game.simulated_by(self.scheduler.simulator(), &setup)?;
         self.scheduler.forget_players();
         self.scheduler.begin_game(&self.game, &setup);
         self.setup = setup;

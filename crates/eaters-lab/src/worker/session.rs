@@ -94,7 +94,8 @@ impl<'p, G: LabSupport> Session<'p, G> {
             self.scheduler.report_pause(&self.game)?;
         } else if let Some(Queued { id, command }) = self.scheduler.next_command() {
             // A rebuilt game is only looked at, until it takes over.
-            let is_rebuild = matches!(command, Command::Rebuild(_) | Command::Examine);
+            let is_rebuild =
+                matches!(command, Command::Rebuild(_) | Command::Examine | Command::CatchUp);
             let response = self.handle(id, command);
             if !is_rebuild {
                 self.scheduler.report_pause(&self.game)?;
@@ -122,6 +123,11 @@ impl<'p, G: LabSupport> Session<'p, G> {
             Command::Examine => {
                 self.check_all()?;
                 return self.scheduler.examine(&self.game).map(Response::Report);
+            }
+            Command::CatchUp => {
+                let caught_up = self.scheduler.simulator().borrow_mut().catch_up();
+                let diverged = |difference| WorkerError::WorldDiverged(Box::new(difference));
+                return caught_up.map(Response::CaughtUp).map_err(diverged);
             }
             Command::TakeOver(settings, debugger) => self.take_over(settings, debugger)?,
             _ => {}

@@ -7,6 +7,8 @@ mod moments;
 mod panes;
 mod reloading;
 mod tanks;
+#[cfg(unix)]
+mod worlds;
 
 use std::{
     fs,

@@ -11,7 +11,7 @@ use std::{
     process::{Child, Command, ExitStatus},
 };
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
 use crate::exit::Exit;
 
@@ -27,6 +27,12 @@ pub(crate) fn kill_with_descendants(child: &mut Child) {
     // These fail only if it is nested, or dead already.
     let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
     let _ = child.kill();
+}
+
+/// Whether a child has exited. It is not waited for, so its group can still be ended.
+pub(crate) fn has_exited(child: &mut Child) -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
 }
 
 /// On Linux, a descendant whose own parent has gone then becomes this process's child, so that
@@ -112,11 +118,12 @@ impl ProcessTree {
         started.map(Self)
     }
 
-    /// Ends it, with what can be found of its descendants.
+    /// Ends it, with what can be found of its descendants. A confined thread may send no signal, so
+    /// there it ends only with this process.
     pub(crate) fn kill(mut self) {
         if let Ok(None) = self.0.try_wait() {
             kill_tree(Pid::from_child(&self.0));
-            let _ = self.0.wait();
+            let _ = self.0.kill().and_then(|()| self.0.wait());
         }
     }
 }

@@ -99,6 +99,10 @@ pub(crate) fn kill_with_descendants(child: &mut Child) {
     let _ = NESTED.lock().map(|mut nested| nested.retain(|(id, _)| *id != child.id()));
 }
 
+pub(crate) fn has_exited(child: &mut Child) -> bool {
+    !matches!(child.try_wait(), Ok(None))
+}
+
 /// Ends those that have folders inside this process's own. The rest end with this process.
 pub(crate) fn kill_own_descendants() {
     let _ = NESTED.lock().map(|mut nested| nested.clear());

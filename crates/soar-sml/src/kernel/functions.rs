@@ -44,11 +44,13 @@ pub struct UnansweredCall {
 }
 
 type Function = Rc<RefCell<dyn FnMut(&str) -> String>>;
+type Fallback = Rc<dyn Fn(&str, &str) -> Option<String>>;
 
 /// An agent's functions, and its calls of those that it lacks.
 #[derive(Default)]
 pub(crate) struct Functions {
     registered: BTreeMap<String, Function>,
+    fallback: Option<Fallback>,
     /// For each function, the rules that were written with a call of it.
     callers: BTreeMap<String, BTreeSet<String>>,
     /// The rules that were written with a call whose name they compute.
@@ -111,6 +113,13 @@ impl Agent {
         let function = Rc::new(RefCell::new(function));
         self.state.functions.borrow_mut().registered.insert(name.to_owned(), function);
         Ok(())
+    }
+
+    /// Has `fallback` answer the calls for which no function is [registered](Self::register_function).
+    /// It is given the name and the argument, and a call that it gives nothing for is
+    /// [unanswered](Self::unanswered_calls). It hears only of names that some rule spells out.
+    pub fn answer_other_calls(&self, fallback: impl Fn(&str, &str) -> Option<String> + 'static) {
+        self.state.functions.borrow_mut().fallback = Some(Rc::new(fallback));
     }
 
     /// The rules that have fired since its last init, and call `exec` with a name that they compute.
@@ -208,16 +217,20 @@ impl Session {
         notify: &mut dyn FnMut(Notice),
     ) -> Option<String> {
         let function = agent.functions.borrow().registered.get(name).cloned();
-        let Some(function) = function else {
+        let fallback = agent.functions.borrow().fallback.clone();
+        self.in_function.set(true);
+        let result = panic::catch_unwind(AssertUnwindSafe(|| match function {
+            Some(function) => Some(function.borrow_mut()(argument)),
+            None => fallback?(name, argument),
+        }));
+        self.in_function.set(false);
+        let result = result.map_err(|payload| notify(Notice::Panicked(payload))).ok()?;
+        if result.is_none() {
             agent.functions.borrow_mut().pending.insert(name.to_owned());
             // Hearing of every firing is slow, so it starts only when there is a rule to name.
             self.subscribe(Subscriber::Functions, Some(&agent.name), FIRING_EVENT, true).ok()?;
-            return None;
-        };
-        self.in_function.set(true);
-        let result = panic::catch_unwind(AssertUnwindSafe(|| function.borrow_mut()(argument)));
-        self.in_function.set(false);
-        result.map_err(|payload| notify(Notice::Panicked(payload))).ok()
+        }
+        result
     }
 
     /// Executes the command line in a `<filter>`, and gives the `<filter>` that says what it printed.

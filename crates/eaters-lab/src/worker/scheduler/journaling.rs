@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use eaters_arena::Match;
+use eaters_arena::{Match, SharedSimulator};
 use eaters_game::LabSupport;
 use eaters_sandbox::Outbox;
 use soar_sml::host::IoLog;
@@ -27,6 +27,11 @@ impl<G: LabSupport> Scheduler<'_, G> {
     /// The log through which Soar's commands take all that they need from outside.
     pub(in crate::worker) fn io_log(&self) -> Rc<IoLog> {
         self.recorder.io_log()
+    }
+
+    /// The world's program, in a game that has one.
+    pub(in crate::worker) fn simulator(&self) -> &SharedSimulator {
+        &self.simulator
     }
 
     /// Starts a change's entry in the journal. The server has the change already if it sent it.
@@ -98,6 +103,14 @@ impl<G: LabSupport> Scheduler<'_, G> {
         let log = self.recorder.take_log();
         if !log.is_empty() {
             self.send(Update::Logged(log));
+        }
+        let exchanges = self.simulator.borrow_mut().take_exchanges();
+        if !exchanges.is_empty() {
+            self.send(Update::Exchanged(exchanges));
+        }
+        let difference = self.simulator.borrow_mut().take_difference();
+        if let Some(difference) = difference {
+            self.send(Update::Notice(format!("Since the game went back, {difference}.")));
         }
     }
 

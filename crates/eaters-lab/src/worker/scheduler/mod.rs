@@ -10,13 +10,14 @@ mod run_state;
 mod running;
 
 use std::{
+    cell::RefCell,
     collections::{HashMap, VecDeque},
     rc::Rc,
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Match, harness::TextSearch, process::Overseer};
-use eaters_game::{LabSupport, Seat};
+use eaters_arena::{Match, SharedSimulator, harness::TextSearch, process::Overseer};
+use eaters_game::{LabSupport, Seat, Simulator};
 use eaters_sandbox::{Limits, Outbox, Parent, Request};
 use soar_sml::{CommandKind, Relay, host::ExcisedRules};
 
@@ -52,6 +53,7 @@ pub(super) struct Scheduler<'p, G: LabSupport> {
     queue: VecDeque<Queued<G>>,
     keys: Keys<G>,
     recorder: Recorder<G>,
+    simulator: SharedSimulator,
     players: HashMap<String, PlayerState>,
     relay: Option<Rc<Relay>>,
     /// How many outside debuggers were attached at the last report.
@@ -86,6 +88,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
             queue: VecDeque::new(),
             keys: Keys::new(),
             recorder: Recorder::new(),
+            simulator: Rc::new(RefCell::new(Simulator::for_debugging())),
             players: HashMap::new(),
             relay: None,
             debuggers: 0,

@@ -2,12 +2,9 @@
 
 use std::time::Instant;
 
-use eaters_arena::{
-    Match, Player,
-    replay::{Entry, Opening},
-};
+use eaters_arena::{Match, Player, replay::Entry};
 use eaters_game::{Finding, LabSupport, Seat};
-use soar_sml::{CommandKind, Kernel};
+use soar_sml::CommandKind;
 
 use super::{Scheduler, command_kinds};
 use crate::{
@@ -86,8 +83,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
 
     /// Reports that another game has begun, and forgets what was found in the last.
     pub(in crate::worker) fn begin_game(&mut self, game: &Match<G>, setup: &G::Setup) {
-        let soar = game.kernel().map(Kernel::version);
-        self.send(Update::GameStarted(Opening::new(setup, game.seed(), soar)));
+        self.send(Update::GameStarted(game.opening(setup)));
         for (_, player) in game.players() {
             self.report_join(player);
         }

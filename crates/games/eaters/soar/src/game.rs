@@ -94,7 +94,7 @@ impl Game for Eaters {
     fn status(&self, seat: Seat) -> Option<PlayerStatus<'_>> {
         self.eater(seat).map(|eater| PlayerStatus {
             name: eater.name(),
-            score: eater.score(),
+            score: eater.score().into(),
             position: Some(eater.position()),
             bumped: eater.last_turn().bumped,
             out: None,

@@ -185,6 +185,6 @@ impl Game for Pacs {
             pacs_engine::Status::TimedOut => Some(Status::TimedOut),
         };
         let name = Self::NAMES[side.index()];
-        Some(PlayerStatus { name, score: score.into(), out, ..PlayerStatus::default() })
+        Some(PlayerStatus { name, score: i64::from(score).into(), out, ..PlayerStatus::default() })
     }
 }

@@ -102,7 +102,7 @@ impl Game for TankSoar {
     fn status(&self, seat: Seat) -> Option<PlayerStatus<'_>> {
         self.tank(seat).map(|tank| PlayerStatus {
             name: tank.name(),
-            score: tank.score(),
+            score: tank.score().into(),
             position: Some(tank.position()),
             bumped: tank.last_turn().bumped,
             out: None,

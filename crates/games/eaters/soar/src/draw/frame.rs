@@ -24,7 +24,7 @@ pub(super) fn pieces(world: &World, labels: &[String]) -> Frame {
         label: label.clone(),
         color: eater.color().name(),
         mark: letter(eater.color()),
-        score: eater.score(),
+        score: eater.score().into(),
         did: if world.turn() == 0 { String::new() } else { action_text(eater.last_turn()) },
         ..PlayerView::default()
     };

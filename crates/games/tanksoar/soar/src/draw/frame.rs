@@ -21,7 +21,7 @@ pub(super) fn pieces(world: &World, labels: &[String]) -> Frame {
         label: label.clone(),
         color: tank.color().name(),
         mark: letter(tank.color()),
-        score: tank.score(),
+        score: tank.score().into(),
         did: if world.turn() == 0 { String::new() } else { action_text(tank.last_turn()) },
         stats: vec![
             ("health", tank.health().into()),

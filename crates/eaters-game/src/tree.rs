@@ -1,6 +1,10 @@
-//! A piece of working memory, as a scenario writes it.
+//! A piece of working memory, as a scenario or a world writes it.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 use serde::{
     Deserialize, Deserializer, Serialize,
@@ -39,7 +43,8 @@ impl Tree {
         if let Self::List(values) = self { values } else { std::slice::from_ref(self) }
     }
 
-    pub(super) fn as_constant(&self) -> Option<Value> {
+    /// The value, unless it is an object or a list.
+    pub fn as_constant(&self) -> Option<Value> {
         match self {
             Self::Int(number) => Some(Value::Int(*number)),
             Self::Float(number) => Some(Value::Float(*number)),
@@ -48,7 +53,8 @@ impl Tree {
         }
     }
 
-    pub(super) fn from_constant(value: Value) -> Option<Self> {
+    /// The tree of a value that is not an identifier.
+    pub fn from_constant(value: Value) -> Option<Self> {
         match value {
             Value::Int(number) => Some(Self::Int(number)),
             Value::Float(number) => Some(Self::Float(number)),
@@ -57,13 +63,27 @@ impl Tree {
         }
     }
 
-    pub(super) fn depth(&self) -> usize {
+    /// How many objects and lists lie above its deepest value.
+    pub fn depth(&self) -> usize {
         let children = match self {
             Self::Object(attributes) => attributes.0.values().map(Self::depth).max(),
             Self::List(values) => values.iter().map(Self::depth).max(),
             _ => None,
         };
         children.map_or(0, |depth| depth + 1)
+    }
+}
+
+impl Hash for Tree {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Int(number) => number.hash(state),
+            // Adding zero gives the two zeros, which are equal, the same bits.
+            Self::Float(number) => (number + 0.0).to_bits().hash(state),
+            Self::Text(text) => text.hash(state),
+            Self::Object(attributes) => attributes.0.hash(state),
+            Self::List(values) => values.hash(state),
+        }
     }
 }
 

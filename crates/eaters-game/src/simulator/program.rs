@@ -1,0 +1,45 @@
+//! Which program a world is.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use eaters_sandbox::{CommandLine, JsonProgram};
+use serde::{Deserialize, Serialize};
+
+/// The program that a word such as `cmd:python3 world.py` names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorldProgram {
+    word: String,
+    line: String,
+    folder: PathBuf,
+}
+
+impl WorldProgram {
+    /// The program that `word` names, which is started by giving the shell `line` in `folder`.
+    pub fn new(word: &str, line: &str, folder: &Path) -> Self {
+        // A worker does not share the working directory.
+        let folder = std::path::absolute(Path::new(".").join(folder)).unwrap_or(folder.to_owned());
+        Self { word: word.to_owned(), line: line.to_owned(), folder }
+    }
+
+    /// The word that named the program.
+    pub fn word(&self) -> &str {
+        &self.word
+    }
+
+    /// The files that its command line names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        // Every other piece is between quotes, where a space is part of the word.
+        let pieces = self.line.split(['"', '\'']).enumerate();
+        let words = pieces.flat_map(|(index, piece)| {
+            piece.split(move |character: char| index % 2 == 0 && character.is_whitespace())
+        });
+        words.map(|word| self.folder.join(word)).filter(|path| path.is_file()).collect()
+    }
+
+    pub(super) fn start(&self) -> io::Result<JsonProgram> {
+        JsonProgram::start(&CommandLine::new(&self.line, &self.folder)?)
+    }
+}

@@ -1,0 +1,107 @@
+//! A Soar agent's links to a world.
+
+use std::fmt;
+
+use eaters_game::{Advice, Attributes, Game, InputObject, Link, Problem, Seat, drawing::fit};
+use soar_sml::{Agent, Command};
+
+use crate::{
+    answer::Shared,
+    commands::CommandWriter,
+    game::{Turn, World},
+    protocol::ERROR,
+};
+
+/// No more of the input link is shown in a diagnosis.
+const SHOWN_COLUMNS: usize = 400;
+
+/// Shows an agent the world's input, and passes on whatever commands it gives.
+#[derive(Debug, Default)]
+pub struct WorldLink {
+    /// The input link, and the input that it shows.
+    shown: Option<(InputObject, Shared<Attributes>)>,
+    writer: CommandWriter,
+    /// The commands of the turn in progress, each with its JSON.
+    given: Vec<(Command, serde_json::Value)>,
+    /// The commands that await their statuses.
+    sent: Vec<Command>,
+}
+
+impl Link<World> for WorldLink {
+    fn new(_: &World, _: Seat) -> Self {
+        Self::default()
+    }
+
+    fn write_input(&mut self, agent: &Agent, game: &World, _: Seat) -> soar_sml::Result<()> {
+        let link = agent.input();
+        match &mut self.shown {
+            Some((root, shown)) if root.id() == link.root() => {
+                if !shown.is(&game.input) {
+                    root.update(link, shown, &game.input)?;
+                    *shown = game.input.clone();
+                }
+            }
+            // An init empties both links.
+            _ => {
+                let root = InputObject::new(link, link.root(), &game.input)?;
+                *self = Self { shown: Some((root, game.input.clone())), ..Self::default() };
+            }
+        }
+        for (command, status) in self.sent.drain(..).zip(game.statuses()) {
+            if let Some(status) = status {
+                agent.output().add_status(&command, status)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_output(
+        &mut self,
+        agent: &Agent,
+        report: &mut dyn FnMut(Problem, &dyn fmt::Display),
+    ) -> soar_sml::Result<bool> {
+        let output = agent.output();
+        for command in output.take_commands() {
+            match self.writer.write(output, &command) {
+                Ok(json) => self.given.push((command, json)),
+                Err(cause) => {
+                    let name = command.name();
+                    report(
+                        Problem::MalformedCommand,
+                        &format_args!("the command ^{name} was not sent to the world: it {cause}"),
+                    );
+                    output.add_status(&command, ERROR)?;
+                }
+            }
+        }
+        Ok(!self.given.is_empty())
+    }
+
+    fn take_action(&mut self) -> Option<Turn> {
+        self.writer = CommandWriter::default();
+        let (sent, commands): (Vec<_>, Vec<_>) = self.given.drain(..).unzip();
+        self.sent = sent;
+        (!commands.is_empty()).then_some(Turn { commands, world: None })
+    }
+
+    fn explain(&self, problem: Problem, game: &World, _: Seat) -> Advice {
+        let situation = if game.input.0.is_empty() {
+            "Its input link is empty.\n".to_owned()
+        } else {
+            let input = fit(&game.input.to_string(), SHOWN_COLUMNS);
+            format!("Its input link after turn {}: {input}\n", game.turn())
+        };
+        let hint = match problem {
+            Problem::OperatorNoChange => Some(
+                "an operator stays selected until its proposal stops matching. Input that has not \
+                 changed keeps its elements, so the proposal must test something that does change.",
+            ),
+            Problem::StateNoChange => Some(
+                "compare the proposals with the input. If the agent is meant to wait for the world, \
+                 put `soar wait-snc on` in its file.",
+            ),
+            _ => None,
+        };
+        Advice { situation, hint }
+    }
+}

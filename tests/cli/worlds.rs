@@ -1,0 +1,285 @@
+//! Worlds that are programs. Most of these are shell scripts, so that they need no Python.
+
+use crate::support::{Desk, repository};
+
+/// It goes on giving `^go.from N` for the `^count N` that it sees, and removes what is answered.
+const WALKER: &str = "
+soar wait-snc on
+sp {propose (state <s> ^io.input-link.count <n>) --> (<s> ^operator <o> +) (<o> ^from <n>)}
+sp {apply (state <s> ^operator.from <n> ^io.output-link <out>) --> (<out> ^go.from <n>)}
+sp {tidy (state <s> ^operator ^io.output-link <out>) (<out> ^go <g>) (<g> ^status)
+--> (<out> ^go <g> -)}";
+
+#[test]
+fn a_stored_replay_opens_without_its_program() {
+    let desk = Desk::new();
+    let fixture = repository("tests/replays/world-1.jsonl");
+    desk.eaters("replay --verify", &[&fixture]).exits(0).prints("arrived after 3").prints("3.25");
+    desk.eaters("replay --turn 2", &[&fixture]).exits(0).prints("at 2");
+    desk.eaters("replay --html page.html", &[&fixture]).exits(0);
+}
+
+#[test]
+fn a_word_that_names_no_program_is_refused() {
+    let desk = Desk::new();
+    desk.write("a.soar", WALKER);
+    for (word, advice) in [
+        ("world", "cmd:..., gym:..."),
+        ("cmd: ", "cmd:python3 world.py"),
+        ("gym:a;b", "gym:FrozenLake-v1"),
+    ] {
+        desk.eaters("run a.soar --game", &[word]).exits(2).says(advice);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_world_in_a_folder_with_spaces_is_played_and_tested() {
+    let python = if cfg!(windows) { "python" } else { "python3" };
+    let world = "import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    count = 0 if 'reset' in message else count + len(message['commands'])
+    print(json.dumps({'input': {'count': count}, 'score': count / 4}), flush=True)";
+    let scenario = format!(
+        "game = 'cmd:{python} \"my world.py\"'
+        [[case]]\nname = 'a'\nturns = 5\nseeds = 3\nexpect.min_mean_score = 1.25"
+    );
+    let desk = Desk::new();
+    desk.write("a.soar", WALKER).write("a b/my world.py", world).write("a b/t.toml", scenario);
+    let game = format!("cmd:{python} \"a b/my world.py\"");
+    let ran = desk.eaters("run a.soar --turns 5 --json --game", &[&game]).exits(0);
+    assert_eq!(ran.json()["eaters"][0]["score"], 1.25);
+    desk.eaters("test --agent a.soar", &["a b/t.toml"]).exits(0);
+}
+
+#[cfg(unix)]
+mod in_the_shell {
+    use serde_json::{Value, json};
+
+    use super::{Desk, WALKER};
+
+    const GAME: &str = "cmd:sh world.sh";
+
+    /// It counts the turns with a command, and ends at 3. `first` runs before each answer.
+    fn counter(first: &str) -> String {
+        format!(
+            r#"echo started >> starts
+while read -r line; do
+  printf '%s\n' "$line" >> heard
+  status=; end=null
+  case "$line" in
+    *reset*) n=0;;
+    *go*) n=$((n + 1)); status='"complete"';;
+  esac
+  {first}
+  [ $n = 3 ] && end='"arrived"'
+  echo "{{\"input\": {{\"count\": $n}}, \"status\": [$status], \"score\": $n.25, \"end\": $end, \"picture\": \"at $n\"}}"
+done"#
+        )
+    }
+
+    /// It gives these answers in order, and then `{}`.
+    fn canned(answers: &[Value]) -> String {
+        let answer = |answer: &Value| format!("hear; echo '{answer}'\n");
+        let answers: String = answers.iter().map(answer).collect();
+        let hear = r#"hear() { read -r line && printf '%s\n' "$line" >> heard; }"#;
+        format!("{hear}\n{answers}while hear; do echo '{{}}'; done")
+    }
+
+    fn desk(world: &str, agent: &str) -> Desk {
+        let desk = Desk::new();
+        desk.write("world.sh", world).write("a.soar", agent);
+        desk
+    }
+
+    fn heard(desk: &Desk) -> Vec<Value> {
+        desk.read("heard").lines().map(|line| line.parse().unwrap()).collect()
+    }
+
+    fn scenario(keys: &str) -> String {
+        format!("game = '{GAME}'\n[[case]]\nname = 'walk'\n{keys}")
+    }
+
+    #[test]
+    fn a_game_follows_the_protocol_and_its_replay_starts_nothing() {
+        let desk = desk(&counter(""), WALKER);
+        let line = "run a.soar --seed 7 --json --record game.jsonl --game";
+        let result = desk.eaters(line, &[GAME]).exits(0).json();
+        let agent = &result["eaters"][0];
+        assert_eq!((&result["end"], &result["turns"]), (&json!("arrived"), &json!(3)));
+        assert_eq!((&agent["score"], &agent["findings"]), (&json!(3.25), &json!([])));
+        let mut expected = vec![json!({"reset": {"seed": 7, "settings": {}}})];
+        expected.extend((0..3).map(|from| json!({"commands": [{"go": {"from": from}}]})));
+        assert_eq!(heard(&desk), expected);
+
+        let replay = desk.read("game.jsonl");
+        assert!(!replay.contains("world.sh"));
+        let program = json!({"word": GAME, "line": "sh world.sh", "folder": desk.path("")});
+        let named =
+            replay.replacen("\"settings\"", &format!("\"program\":{program},\"settings\""), 1);
+        desk.write("named.jsonl", named);
+        desk.eaters("replay game.jsonl --verify", &[]).exits(0);
+        desk.eaters("replay named.jsonl --turn 1", &[]).exits(0).prints("at 1");
+        assert_eq!(desk.read("starts"), "started\n");
+    }
+
+    #[test]
+    fn only_input_that_has_changed_makes_rules_fire_again() {
+        let inputs = [
+            json!({"room": {"name": "hall", "heat": 1}, "key": ["a", "b"], "box": [{"n": 1}, {"n": 2}]}),
+            json!({"room": {"name": "hall", "heat": 1.5}, "key": ["c", "a"], "box": [{"n": 2}]}),
+            Value::Null,
+            json!({"room": "none", "key": "a", "box": [{"n": 3}, {"n": 2}]}),
+            json!({}),
+            json!({"key": "a"}),
+        ];
+        let rules = ["room.name", "room.heat", "key", "box.n"].map(|path| {
+            let name = path.replace('.', "-");
+            format!("sp {{{name} (state <s> ^io.input-link.{path} <v>) --> (write <v> (crlf))}}\n")
+        });
+        let world = canned(&inputs.map(|input| json!({"input": input})));
+        let desk = desk(&world, &(rules.concat() + "soar wait-snc on"));
+        let ran = desk.eaters("run a.soar --seed 1 --turns 7 --game", &[GAME]).exits(0);
+        let mut written: Vec<_> = ran.stderr.split_whitespace().collect();
+        written.sort_unstable();
+        assert_eq!(written, ["1", "1", "1.500000", "2", "3", "a", "a", "b", "c", "hall"]);
+    }
+
+    #[test]
+    fn commands_keep_their_structure_and_each_gets_its_own_status() {
+        let agent = "soar wait-snc on
+        sp {give (state <s> ^io.output-link <out>)
+        --> (<out> ^put <p> ^loop <l>) (<p> ^thing a b ^at.x 1.5) (<l> ^again <l>)}
+        sp {then (state <s> ^io.output-link <out>) (<out> ^put.status busy ^loop.status error)
+        --> (<out> ^fly.to moon)}";
+        let answers = [json!({}), json!({"status": ["busy"]}), json!({"status": ["error"]})];
+        let desk = desk(&canned(&answers), agent);
+        let ran = desk.eaters("run a.soar --seed 1 --turns 2 --json --game", &[GAME]).exits(0);
+        let mut heard = heard(&desk);
+        heard[1]["commands"][0]["put"]["thing"]
+            .as_array_mut()
+            .unwrap()
+            .sort_by_key(Value::to_string);
+        assert_eq!(
+            heard[1],
+            json!({"commands": [{"put": {"thing": ["a", "b"], "at": {"x": 1.5}}}]})
+        );
+        assert_eq!(heard[2], json!({"commands": [{"fly": {"to": "moon"}}]}));
+        assert_eq!(ran.json()["eaters"][0]["idle_turns"], 1);
+        ran.says("^loop was not sent to the world: it leads back to itself");
+    }
+
+    #[test]
+    fn calls_go_to_the_world_and_its_time_is_not_the_agents() {
+        let agent = "soar wait-snc on
+        sp {ask (state <s> ^io.output-link <out>) --> (<out> ^tell.it (exec distance 3))}
+        sp {vain (state <s> ^io.input-link.later) --> (<s> ^x (exec nobody))}";
+        let answers = [json!({}), json!({"result": "5"}), json!({"input": {"later": true}})];
+        let slow = canned(&answers).replace("hear; echo", "hear; sleep 1.2; echo");
+        let desk = desk(&slow, agent);
+        let ran = desk.eaters("run a.soar --seed 1 --turns 2 --timeout 1 --game", &[GAME]).exits(0);
+        let heard = heard(&desk);
+        assert_eq!(heard[1], json!({"call": "distance", "argument": "3"}));
+        assert_eq!(heard[2], json!({"commands": [{"tell": {"it": "5"}}]}));
+        ran.prints("called (exec nobody ...), which nothing answers");
+    }
+
+    #[test]
+    fn a_failure_is_named_with_its_turn_its_line_and_standard_error() {
+        let too_deep =
+            format!(r#"echo '{{"input": {}1{}}}'"#, r#"{"a":"#.repeat(40), "}".repeat(40));
+        for (deed, account) in [
+            ("echo hello", "not JSON"),
+            (r#"echo '{"score": "high"}'; continue"#, r#"It sent: {"score": "high"}"#),
+            (r#"echo '{"inputs": {}}'; continue"#, "unknown field `inputs`"),
+            (r#"echo '{"input": {"a": [[1]]}}'; continue"#, "cannot hold a list"),
+            (r#"echo '{"status": ["a", "b"]}'; continue"#, "more entries than the commands"),
+            (r#"echo '{"end": ""}'; continue"#, "1 to 100 characters"),
+            (&too_deep, "more than 32 deep"),
+            ("head -c 5000000 /dev/zero", "at most 4 MiB"),
+            ("exit 3", "exit status: 3"),
+        ] {
+            let world = counter(&format!("if [ $n = 2 ]; then echo oops >&2; {deed}; fi"));
+            let desk = desk(&world, WALKER);
+            let ran = desk.eaters("run a.soar --seed 1 --record game.jsonl --game", &[GAME]);
+            ran.exits(2).says("`cmd:sh world.sh` failed on turn 2").says(account).says("  oops");
+            desk.eaters("replay game.jsonl --verify", &[]).exits(0).prints("world-failed");
+        }
+    }
+
+    #[test]
+    fn a_case_starts_the_world_beside_its_scenario_with_its_settings() {
+        let desk = Desk::new();
+        let keys = "seeds = 2\nsettings = { size = 3, door = { open = true } }
+            expect = { min_score = 3.25, clean_output = true, memory = ['(state <s> ^io.input-link.count 3)'] }
+            [[case]]\nname = 'far'\nexpect.min_mean_score = 3.3";
+        desk.write("a.soar", WALKER).write("lab/t.toml", scenario(keys));
+        desk.write("lab/world.sh", counter(""));
+        let ran = desk.eaters("test lab/t.toml --agent a.soar --json", &[]).exits(1);
+        let cases = ran.json_lines();
+        assert_eq!(
+            (&cases[0]["status"], &cases[0]["scores"]),
+            (&json!("passed"), &json!([3.25, 3.25]))
+        );
+        assert_eq!(cases[1]["checks"][0]["actual"], "3.25");
+        assert_eq!(cases[1]["game"]["boards"], json!(["at 0", "at 3"]));
+        assert!(desk.read("lab/heard").contains(r#""settings":{"door":{"open":true},"size":3}"#));
+        desk.eaters("test lab/t.toml --agent a.soar --game cmd:other", &[]).exits(2);
+    }
+
+    #[test]
+    fn a_world_that_fails_leaves_a_submission_ungraded_until_it_is_mended() {
+        let desk = Desk::new();
+        desk.write("t.toml", scenario("expect.min_score = 3"));
+        desk.write("class/ann.soar", WALKER).write("class/bob.soar", "soar wait-snc on");
+        let statuses = |status| {
+            let ran = desk.eaters("grade t.toml class --out out", &[]).exits(status);
+            assert_eq!(ran.stderr.contains("It sent: hello"), status == 1);
+            let grades = desk.read("out/gradebook.csv");
+            let rows = grades.lines().skip(1).map(|row| row.split(',').collect::<Vec<_>>());
+            rows.map(|row| format!("{} {}", row[2], row[5])).collect::<Vec<_>>()
+        };
+        // It goes on running, and the confined agent's process cannot end it.
+        desk.write("world.sh", counter("[ $n = 2 ] && echo hello && sleep 600"));
+        assert_eq!(statuses(1), [" not-graded", "0 failed"]);
+        #[cfg(target_os = "linux")]
+        crate::support::eventually("the world has gone", || desk.processes() == 0);
+        desk.write("world.sh", counter(""));
+        assert_eq!(statuses(0), ["1 passed", "0 failed"]);
+    }
+
+    #[test]
+    fn one_program_serves_an_experiment_and_a_tournament_ranks_fractions() {
+        let desk = desk(&counter(""), WALKER);
+        let line = "run a.soar --seed 1 --games 3 --jobs 1 --csv games.csv --game";
+        desk.eaters(line, &[GAME]).exits(0).prints("3.250");
+        assert_eq!(desk.read("starts"), "started\n");
+        assert!(desk.read("games.csv").contains(",3.25,"));
+        desk.eaters("run a.soar --games 2 --runs 2 --eval 1 --game", &[GAME]).exits(0);
+
+        desk.write("idle.soar", "soar wait-snc on");
+        let line = "tournament idle.soar a.soar --games 2 --turns 5 --out league --game";
+        let ran = desk.eaters(line, &[GAME]).exits(0);
+        assert!(ran.stdout.find("3.250").unwrap() < ran.stdout.find("0.250").unwrap());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn nothing_of_a_world_outlives_the_run_or_ctrl_c() {
+        use crate::support::eventually;
+
+        let desk = desk(&format!("sleep 600 &\n{}", counter("")), WALKER);
+        desk.eaters("run a.soar --seed 1 --game", &[GAME]).exits(0);
+        eventually("its helper has gone", || desk.processes() == 0);
+
+        desk.write("world.sh", "trap '' INT TERM; sleep 600 & : > waiting; sleep 600");
+        let mut run =
+            desk.interruptible(["run", "a.soar", "--seed", "1", "--game", GAME]).spawn().unwrap();
+        eventually("the world has started", || desk.path("waiting").exists());
+        let kill = format!("kill -INT {}", run.id());
+        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        run.wait().unwrap();
+        eventually("all has gone", || desk.processes() == 0);
+    }
+}
