@@ -70,7 +70,11 @@ effects?: Array<Effect>,
 /**
  * The numbers that are shown beside the turn, such as the food that is left.
  */
-counts: Array<[string, number]>, };
+counts: Array<[string, number]>, 
+/**
+ * What is shown in place of the board. A replay's page has it only where it changes.
+ */
+picture?: Picture | null, };
 export type PlayerView = { 
 /**
  * Its name in the game.
@@ -146,6 +150,7 @@ from: [number, number],
  * The cell where it ends.
  */
 to: [number, number], };
+export type Picture = { "text": string } | { "svg": string };
 export type Series = { name: string, color: string, mark: string, 
 /**
  * Each point is a turn and the score after it.
