@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use pacs_engine::{CellSet, Maze, PacId, SeenPac, View};
 
+use super::deadline::Deadline;
 use super::deduction::Deduction;
 use super::evidence::Evidence;
 use super::moves::Moves;
@@ -40,6 +41,7 @@ impl Deduction {
         evidence: &Evidence,
         view: &View,
         budget: Budget,
+        deadline: &mut Deadline,
     ) -> Option<()> {
         let mut movers = self.movers(maze, evidence, view)?;
         self.look_back(evidence)?;
@@ -51,12 +53,17 @@ impl Deduction {
                 .map(|mover| self.enemies[mover.id.index()].group.work(mover.id, &self.table)),
         );
         let strained = needs.iter().sum::<usize>() > budget.alone * 2;
-        self.advance_each(&mut movers, evidence, fair_share(needs, budget.alone))?;
+        self.advance_each(&mut movers, evidence, fair_share(needs, budget.alone), deadline)?;
 
         // Team worlds that stay approximate add little to each pac's own, so they get less work.
         let lost =
             (self.approximate_turns > 0 && strained) || self.approximate_turns > FULL_BUDGET_TURNS;
-        self.advance_team(&mut movers, evidence, budget.together / if lost { 8 } else { 1 })?;
+        self.advance_team(
+            &mut movers,
+            evidence,
+            budget.together / if lost { 8 } else { 1 },
+            deadline,
+        )?;
 
         for mover in &movers {
             self.enemies[mover.id.index()].history.push(mover.moves.hops(mover.able));
@@ -116,6 +123,7 @@ impl Deduction {
         movers: &mut [Mover],
         evidence: &Evidence,
         budget: usize,
+        deadline: &mut Deadline,
     ) -> Option<()> {
         let Self { enemies, table, .. } = self;
         let mays = Vec::from_iter(enemies.iter().map(|pac| (pac.id, pac.group.may())));
@@ -125,7 +133,7 @@ impl Deduction {
         }));
         for (mover, &doubtful) in movers.iter_mut().zip(&doubts) {
             let group = &mut enemies[mover.id.index()].group;
-            group.fit(&[mover.id], budget, table);
+            group.fit(&[mover.id], deadline.allow(budget), table);
             mover.able = group.bound_gain(mover.id, &mut mover.moves, doubtful, table)?;
         }
         for (index, doubtful) in doubts.into_iter().enumerate() {
@@ -133,6 +141,9 @@ impl Deduction {
             let others = movers.iter().filter(|other| other.id != id).map(|other| other.able).sum();
             let owed = Span::new(evidence.gain, evidence.gain) - others;
             let (mover, group) = (&mut movers[index], &mut enemies[id.index()].group);
+            if deadline.has_passed() {
+                group.collapse(table);
+            }
             for world in &mut group.worlds {
                 world.owed = owed;
             }
@@ -147,15 +158,19 @@ impl Deduction {
         movers: &mut [Mover],
         evidence: &Evidence,
         budget: usize,
+        deadline: &mut Deadline,
     ) -> Option<()> {
         let Self { team, table, ledger, .. } = self;
         let order = Vec::from_iter(movers.iter().map(|mover| mover.id));
-        team.fit(&order, budget, table);
+        team.fit(&order, deadline.allow(budget), table);
         for world in &mut team.worlds {
             world.owed = Span::new(evidence.gain, evidence.gain);
         }
         for index in 1..movers.len() {
             let doubtful = evidence.disputed | rivals(movers, order[index]);
+            if deadline.has_passed() {
+                team.collapse(table);
+            }
             team.bound_gain(order[index], &mut movers[index].moves, doubtful, table)?;
         }
         for (index, &id) in order.iter().enumerate() {
@@ -163,7 +178,7 @@ impl Deduction {
                 movers[index + 1..].iter().fold(CellSet::EMPTY, |all, mover| all | mover.reach);
             let due = evidence.missing - later_reach;
             if index > 0 {
-                team.fit(&[id], budget, table);
+                team.fit(&[id], deadline.allow(budget), table);
             }
             let pacs = (id, &order[index + 1..]);
             team.advance(pacs, &mut movers[index].moves, evidence.disputed, table, |world| {

@@ -3,7 +3,7 @@
 use pacs_engine::{CellSet, PacId};
 
 use super::ledger::Ledger;
-use super::merge::merge;
+use super::merge::{merge, unite};
 use super::moves::{Branch, Moves};
 use super::span::Span;
 use super::spots::{SpotTable, Spots};
@@ -62,6 +62,9 @@ impl Group {
 
     /// Merges equal worlds, and then others until moving any one of `pacs` fits the budget.
     pub(super) fn fit(&mut self, pacs: &[PacId], budget: usize, table: &mut SpotTable) {
+        if budget == 0 {
+            return self.collapse(table);
+        }
         let mut lossless = true;
         loop {
             let work = pacs.iter().map(|&id| self.work(id, table)).max().unwrap_or(0);
@@ -75,6 +78,12 @@ impl Group {
             self.approximate |= merge(&mut self.worlds, limit, &self.members, table);
             lossless = false;
         }
+    }
+
+    /// Merges all the worlds into one.
+    pub(super) fn collapse(&mut self, table: &mut SpotTable) {
+        self.approximate |= self.worlds.len() > 1;
+        self.worlds = Vec::from_iter(unite(self.worlds.iter(), &self.members, table));
     }
 
     /// Records in each world what pac `id` can eat, and gives the bounds over all worlds.

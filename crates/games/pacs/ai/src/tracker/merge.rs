@@ -27,24 +27,33 @@ pub(super) fn merge(
     let mut clusters = Vec::new();
     divide(&alike, limit, &mut clusters);
 
-    let (mut names, mut rest) = (Vec::new(), &keys[..]);
+    let mut rest = &keys[..];
     let merged = clusters.into_iter().filter_map(|size| {
         let cluster = rest.split_off(..size)?.iter().map(|&(_, index)| &worlds[index as usize]);
-        let mut world = combine(cluster.clone())?;
-        if size == 1 {
-            return Some(world);
-        }
-        for id in members {
-            names.clear();
-            names.extend(cluster.clone().map(|world| world.spots[id.index()]));
-            names.sort_unstable();
-            names.dedup();
-            world.spots[id.index()] = table.union(&names);
-        }
-        Some(world)
+        unite(cluster, members, table)
     });
     *worlds = merged.collect();
     alike.len() > limit
+}
+
+/// The one world that stands for all of `worlds`, if there are any.
+pub(super) fn unite<'a>(
+    worlds: impl ExactSizeIterator<Item = &'a World> + Clone,
+    members: &[PacId],
+    table: &mut SpotTable,
+) -> Option<World> {
+    let mut united = combine(worlds.clone())?;
+    if worlds.len() > 1 {
+        let mut names = Vec::with_capacity(worlds.len());
+        for id in members {
+            names.clear();
+            names.extend(worlds.clone().map(|world| world.spots[id.index()]));
+            names.sort_unstable();
+            names.dedup();
+            united.spots[id.index()] = table.union(&names);
+        }
+    }
+    Some(united)
 }
 
 /// Cuts sorted runs of equal keys into at most `limit` clusters, and lists their sizes. Each cut is

@@ -2,6 +2,7 @@
 
 mod advance;
 mod contact;
+mod deadline;
 mod deduction;
 mod evidence;
 mod group;
@@ -17,9 +18,12 @@ mod spots;
 mod start;
 mod world;
 
+use std::time::Instant;
+
 use pacs_engine::{CellSet, Maze, Orders, SUPER_VALUE, View};
 
 use self::advance::Budget;
+use self::deadline::Deadline;
 use self::deduction::Deduction;
 use self::evidence::Evidence;
 use self::odds::Odds;
@@ -93,7 +97,29 @@ impl Tracker {
     }
 
     /// Takes in a turn: the orders that the player gave, and the input that it read next.
+    ///
+    /// It reads no clock, so the same turns always give the same belief.
     pub fn update(&mut self, orders: &Orders, view: &View) -> &Belief {
+        self.update_until(orders, view, &mut || false)
+    }
+
+    /// Takes in a turn as [`update`](Self::update) does, but stops deducing at `deadline`.
+    ///
+    /// A tracker that was cut short may know less from then on, but is never wrong. The little
+    /// work that soundness needs is done even if the deadline has passed already.
+    pub fn update_by(&mut self, orders: &Orders, view: &View, deadline: Instant) -> &Belief {
+        self.update_until(orders, view, &mut || Instant::now() >= deadline)
+    }
+
+    /// Takes in a turn as [`update_by`](Self::update_by) does, with the caller's own clock.
+    ///
+    /// The tracker calls `is_late` between the steps of its work, until it first returns true.
+    pub fn update_until(
+        &mut self,
+        orders: &Orders,
+        view: &View,
+        is_late: &mut dyn FnMut() -> bool,
+    ) -> &Belief {
         let open = self.deduction.ledger.open;
         let evidence = Evidence::gather(&self.maze, open, (&self.view, orders, view));
         match self.budget {
@@ -103,7 +129,8 @@ impl Tracker {
                 self.start_over(view, open - gone);
             }
             Some(budget) => {
-                if evidence.and_then(|turn| self.deduce(&turn, view, budget)).is_none() {
+                let deadline = &mut Deadline::new(is_late);
+                if evidence.and_then(|turn| self.deduce(&turn, view, budget, deadline)).is_none() {
                     // One of the premises was false, so nothing deduced from them can be kept.
                     self.restarts += 1;
                     self.stock = None;
@@ -129,10 +156,16 @@ impl Tracker {
     }
 
     /// Gives `None`, and leaves the deduction of no further use, if nothing explains the turn.
-    fn deduce(&mut self, evidence: &Evidence, view: &View, budget: Budget) -> Option<()> {
+    fn deduce(
+        &mut self,
+        evidence: &Evidence,
+        view: &View,
+        budget: Budget,
+        deadline: &mut Deadline,
+    ) -> Option<()> {
         let deduction = &mut self.deduction;
-        deduction.advance(&self.maze, evidence, view, budget)?;
-        deduction.reconcile(&self.maze, budget.together)?;
+        deduction.advance(&self.maze, evidence, view, budget, deadline)?;
+        deduction.reconcile(&self.maze, budget.together, deadline)?;
         deduction.tidy()
     }
 

@@ -2,6 +2,7 @@
 
 use pacs_engine::{Cell, CellSet, Maze, PacId};
 
+use super::deadline::Deadline;
 use super::deduction::Deduction;
 use super::group::Summary;
 use super::spots::Spots;
@@ -13,22 +14,40 @@ const ROUNDS: usize = 3;
 impl Deduction {
     /// Prunes the worlds and the ledger against each other. `room` is the most worlds with which an
     /// approximate team may be started again.
-    pub(super) fn reconcile(&mut self, maze: &Maze, room: usize) -> Option<()> {
+    pub(super) fn reconcile(
+        &mut self,
+        maze: &Maze,
+        room: usize,
+        deadline: &mut Deadline,
+    ) -> Option<()> {
+        if deadline.has_passed() {
+            return self.agree_on_states(maze);
+        }
         let ledger = self.ledger;
         let mut summaries =
             Vec::from_iter(self.enemies.iter().map(|pac| pac.group.summary(&ledger)));
         self.audit(&mut summaries)?;
         self.agree_on_states(maze)?;
-        self.trace_back(maze)?;
-        self.settle(maze, &mut summaries)?;
-        if self.team.approximate && self.rejoin(room) {
-            self.settle(maze, &mut summaries)?;
+        if !deadline.has_passed() {
+            self.trace_back(maze)?;
+        }
+        self.settle(maze, &mut summaries, deadline)?;
+        if self.team.approximate && !deadline.has_passed() && self.rejoin(room) {
+            self.settle(maze, &mut summaries, deadline)?;
         }
         Some(())
     }
 
-    fn settle(&mut self, maze: &Maze, summaries: &mut [Summary]) -> Option<()> {
+    fn settle(
+        &mut self,
+        maze: &Maze,
+        summaries: &mut [Summary],
+        deadline: &mut Deadline,
+    ) -> Option<()> {
         for _ in 0..ROUNDS {
+            if deadline.has_passed() {
+                break;
+            }
             let (ledger, count) = (self.ledger, self.world_count());
             self.audit(summaries)?;
             if self.world_count() < count {

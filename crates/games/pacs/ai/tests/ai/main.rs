@@ -3,6 +3,7 @@
 mod bots;
 mod brute_force;
 mod chaos;
+mod deadline;
 mod evidence;
 mod records;
 mod soundness;

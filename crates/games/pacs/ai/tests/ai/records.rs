@@ -17,7 +17,6 @@ enum Line {
 
 pub(crate) struct Recording {
     /// Whether both players were public contest entries.
-    #[allow(dead_code, reason = "only the benchmark reads it")]
     pub(crate) strong: bool,
     pub(crate) start: Game,
     pub(crate) answers: Vec<[Answer; 2]>,
