@@ -219,3 +219,13 @@ fn under_github_actions_each_finding_is_an_annotation_from_the_repositorys_root(
     check(&["--strict"]).says("::error file=lab%2C1/a.soar,line=2,");
     assert!(!desk.eaters("check lab,1/a.soar", &[]).stderr.contains("::"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_path_that_reaches_the_users_folder_through_a_link_is_shortened() {
+    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    std::os::unix::fs::symlink(desk.path(""), elsewhere.path("é link")).unwrap();
+    desk.write("rules/a.soar", "sp {broken");
+    let agent = elsewhere.path("é link/rules/a.soar");
+    desk.eaters("run --seed 1", &[agent.to_str().unwrap()]).exits(1).says(" rules/a.soar:1:");
+}

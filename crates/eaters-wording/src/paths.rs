@@ -22,10 +22,21 @@ pub fn shown(path: &Path) -> &Path {
 
 fn starting_from<'p>(folder: &Path, path: &'p Path) -> &'p Path {
     let is_root = folder.parent().is_none();
-    match path.strip_prefix(folder) {
-        Ok(within) if !is_root && !within.as_os_str().is_empty() => within,
+    match path.strip_prefix(folder).ok().or_else(|| within_another_name(folder, path)) {
+        Some(within) if !is_root && !within.as_os_str().is_empty() => within,
         _ => path,
     }
+}
+
+/// The rest of a path that reaches `folder` by another name. That can be a link, such as `/tmp` on
+/// macOS, or a short name on Windows.
+fn within_another_name<'p>(folder: &Path, path: &'p Path) -> Option<&'p Path> {
+    if path.is_relative() {
+        return None;
+    }
+    let folder = folder.canonicalize().ok()?;
+    let is_folder = |ancestor: &&Path| ancestor.canonicalize().is_ok_and(|real| real == folder);
+    path.strip_prefix(path.ancestors().find(is_folder)?).ok()
 }
 
 #[cfg(test)]
