@@ -207,13 +207,13 @@ fn a_figure_is_not_saved_under_another_formats_name() {
 fn a_game_that_crashes_is_in_no_mean() {
     let desk = Desk::new();
     let east = "sp {go (state <s> ^io.output-link <out>) --> (<out> ^move.direction east)}";
-    let crash = "sp {crash (state <s> ^io.input-link.eater.score 5)
-        --> (<s> ^z (div -9223372036854775808 -1))}";
+    let crash = "sp {start (state <s> ^io.input-link.eater.score 5) --> (<s> ^text xx)}
+        sp {grow (state <s> ^text <t>) --> (<s> ^text (concat <t> <t> <t> <t>))}";
     desk.write("a.soar", east).write("row.txt", "#@nn#").write("2-2.soar", crash);
     desk.write("1-1.soar", "").write("1-2.soar", "").write("2-1.soar", "");
     let run = |flags: &str, before: &str| {
         let line = format!("run a.soar --map row.txt --seed 1 --turns 3 --games 2 {flags}");
-        desk.eaters(&line, &["--before", before]).exits(1)
+        desk.eaters(&line, &["--memory", "100", "--before", before]).exits(1)
     };
     let table = || rows(&desk.path("t.csv")).remove(0);
     for flags in ["--runs 2 --table t.csv", "--runs 2 --table t.csv --keep-agent"] {

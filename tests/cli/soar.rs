@@ -73,3 +73,15 @@ fn a_damaged_library_in_the_cache_is_named_with_its_repair() {
         ran.says(&format!("{name} is damaged")).says("eaters soar install --version 9.6.5");
     }
 }
+
+/// This is how macOS treats a process whose library does not fit its signature.
+#[test]
+#[cfg(unix)]
+fn a_library_whose_process_is_killed_is_named() {
+    use eaters_arena::{WorkerPool, process::Program};
+
+    let library = soar_sml::Library::find().unwrap();
+    let killed = Program::new("/bin/sh", ["-c", "read hello; read library; kill -9 $$"]);
+    let error = WorkerPool::new(killed).with_soar(&library).soar_version().unwrap_err();
+    assert!(error.to_string().contains(library.path().to_str().unwrap()), "{error}");
+}

@@ -23,7 +23,12 @@ pub(super) fn run(program: &Program, soar: PathBuf) -> Result<String, PlayError>
         return result;
     }
     Err(match child.remains().cause {
-        Cause::Killed(exit) | Cause::Ended(exit @ Exit::Status(_)) => {
+        Cause::Killed(exit) => PlayError::NoSoar(format!(
+            "the process that was trying {} ended with {exit}\n\
+             macOS does that if the file is damaged. If it happens again, get a fresh copy of the file.",
+            soar.display(),
+        )),
+        Cause::Ended(exit @ Exit::Status(_)) => {
             WorkerError::Ended { exit, last_output: replies.last_output().to_owned() }.into()
         }
         Cause::Ended(exit) => PlayError::NoSoar(format!(

@@ -208,26 +208,44 @@ fn a_difference_that_nothing_recorded_is_caught_by_the_checksum() {
     assert!(refusal.contains("did something else"), "{refusal}");
 }
 
+/// Labs whose agents crash once they have `^doomed yes`, each in another way.
+fn labs_that_can_crash(more_rules: &str) -> impl Iterator<Item = TestLab> {
+    let mut crashes = vec![
+        "sp {start (state <s> ^doomed yes) --> (<s> ^text xx)}
+         sp {grow (state <s> ^text <t>) --> (<s> ^text (concat <t> <t> <t> <t>))}",
+    ];
+    // An ARM processor gives this division a result.
+    if cfg!(target_arch = "x86_64") {
+        crashes
+            .push("sp {divide (state <s> ^doomed yes) --> (<s> ^n (div -9223372036854775808 -1))}");
+    }
+    crashes.into_iter().map(move |crash| {
+        let limits = Limits { memory_mib: 100, ..Limits::default() };
+        TestLab::within(limits, &format!("{PACER}\n{crash}\n{more_rules}"))
+    })
+}
+
 #[test]
 fn the_turns_before_a_crash_can_be_played_on_from() {
-    let lab = TestLab::with(PACER);
-    lab.execute("run 6");
-    let crash =
-        "sp {crash (state <s> ^io) --> (<s> ^n (div (- -9223372036854775807 1) -1))}; run 1";
-    lab.try_call(json!({"call": "execute", "name": "red", "line": crash})).unwrap_err();
-    lab.go_back(3);
-    lab.execute("run 10");
-    assert_eq!((lab.turn(), &lab.view()["death"]), (13, &Value::Null));
+    for lab in labs_that_can_crash("") {
+        lab.execute("run 6");
+        let crash = "sp {doom (state <s> ^io) --> (<s> ^doomed yes)}; run 1";
+        lab.try_call(json!({"call": "execute", "name": "red", "line": crash})).unwrap_err();
+        lab.go_back(3);
+        lab.execute("run 10");
+        assert_eq!((lab.turn(), &lab.view()["death"]), (13, &Value::Null));
+    }
 }
 
 #[test]
 fn a_crash_at_full_speed_loses_no_turn() {
-    let crash = "sp {crash (state <s> ^io.input-link.eater.score > 20) --> (<s> ^n (div (- -9223372036854775807 1) -1))}";
-    let lab = TestLab::with(&format!("{PACER}\n{crash}"));
-    let _ = lab.try_call(json!({"call": "run"}));
-    lab.wait_until(|view| !view["death"].is_null());
-    let death = lab.view()["death"]["message"].to_string();
-    assert!(lab.turn() > 1 && death.contains(&format!("turn {}", lab.turn() + 1)), "{death}");
+    let doom = "sp {doom (state <s> ^io.input-link.eater.score > 20) --> (<s> ^doomed yes)}";
+    for lab in labs_that_can_crash(doom) {
+        let _ = lab.try_call(json!({"call": "run"}));
+        lab.wait_until(|view| !view["death"].is_null());
+        let death = lab.view()["death"]["message"].to_string();
+        assert!(lab.turn() > 1 && death.contains(&format!("turn {}", lab.turn() + 1)), "{death}");
+    }
 }
 
 #[test]

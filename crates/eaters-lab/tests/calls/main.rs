@@ -54,11 +54,14 @@ struct TestLab {
 impl TestLab {
     /// A game that never ends, at full speed, with these rules in `agent.soar` playing red.
     fn with(rules: &str) -> Self {
+        Self::within(Limits::default(), rules)
+    }
+
+    fn within(limits: Limits, rules: &str) -> Self {
         let mut setup = Setup::default();
         setup.rules.ending = Ending::NEVER;
-        let lab = Self::open::<Eaters>(setup, rules, 1);
+        let lab = Self::open_within::<Eaters>(limits, setup, rules, 1);
         lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
-
         lab
     }
 
