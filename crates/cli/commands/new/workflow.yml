@@ -16,7 +16,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - name: Install eaters and Soar
         if: env.EATERS_WHEEL != ''
@@ -33,7 +33,7 @@ jobs:
 
       - name: Keep the report and the replays of failures
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results
           path: |

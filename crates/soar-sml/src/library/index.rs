@@ -132,7 +132,8 @@ fn netrc_login(netrc: &str, host: &str) -> Option<String> {
     let words: Vec<_> = lines.flat_map(str::split_whitespace).collect();
     let mut entries = words.split(|word| ["machine", "default"].contains(word));
     let entry = entries.find(|entry| entry.first() == Some(&host))?;
-    let field = |key| entry[1..].chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
+    let (pairs, _) = entry[1..].as_chunks();
+    let field = |key| pairs.iter().find(|[name, _]| *name == key).map(|[_, value]| *value);
     let [user, password] = ["login", "password"].map(|key| field(key).unwrap_or_default());
     Some(format!("{}:{}", user.trim_matches('"'), password.trim_matches('"')))
 }
