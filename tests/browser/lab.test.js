@@ -5,6 +5,7 @@ import { launch } from "./chromium.js";
 
 /** The modules beside this one that export `tests`. */
 const SUBJECTS = [
+  "first-eater",
   "tutorial",
   "features",
   "faults",

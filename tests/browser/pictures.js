@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { launch } from "./chromium.js";
+import { FIRST_EATER, followFirstEater } from "./first-eater.js";
 import { Lab } from "./harness.js";
 
 const [folder, width = 1280, height = 720] = process.argv.slice(2);
@@ -34,6 +35,7 @@ async function take(name, colorScheme, flags, pose, files) {
 }
 
 try {
+  await take("first-eater.png", "light", FIRST_EATER.flags, followFirstEater, FIRST_EATER.files);
   await take("lab.png", "light", ["jumper", "wanderer", "greedy"], async (lab, page) => {
     await lab.type("run 24");
     await lab.type("step");

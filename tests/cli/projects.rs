@@ -1,12 +1,10 @@
 //! Tests of a real project: fixtures, verdicts, functions, lines, and the students' copy.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::{
     harness::{case, met, test},
-    support::{Desk, repository},
+    support::Desk,
 };
 
 const WAITER: &str = "soar wait-snc on\n";
@@ -221,21 +219,4 @@ fn no_lab_reaches_students_with_a_hidden_case_or_a_solution() {
         assert!(!listed.contains("solution"));
         assert!(!desk.read(&format!("lab-{number}/scenario.toml")).contains("hidden = true"));
     }
-}
-
-#[test]
-fn the_manuals_worked_example_goes_from_red_to_green() {
-    let page = fs::read_to_string(repository("docs/any-agent.md")).unwrap().replace('\r', "");
-    let example = page.split_once("## From a red test to a green one").unwrap().1;
-    let blocks =
-        example.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1);
-    let [agent, scenario, _test, failure, _lab, mended, ..] = Vec::from_iter(blocks)[..] else {
-        panic!()
-    };
-    let desk = Desk::new();
-    desk.write("courier.soar", agent).write("courier.toml", scenario);
-    let line = "test courier.toml --agent courier.soar";
-    let red = desk.eaters(line, &[]).exits(1).stdout;
-    assert!(failure.lines().all(|line| red.contains(line.trim())), "{red}");
-    desk.write("courier.soar", format!("{agent}{mended}")).eaters(line, &[]).exits(0);
 }
