@@ -10,6 +10,8 @@
 #include <dlfcn.h>
 #endif
 
+#include "floats.h"
+
 #if defined(RECYCLE) && defined(__GLIBC__)
 #include "recycle.h"
 #include "scanf.h"
@@ -71,6 +73,8 @@ struct {
 } api;
 
 bool has_direct_input = false;
+// How many words of an AgentSML come before its pointer to the kernel's agent.
+int words_before_agent = 0;
 bool has_thrown = false;
 // A fixed buffer, because the likeliest exception is that memory has run out.
 char failure[1024];
@@ -202,6 +206,18 @@ bool resolve_direct_input(void* library) {
            resolve(library, api.remove, DIRECT(15, DirectRemoveWME, "l", "x", "_J@Z"));
 }
 
+// An AgentSML starts with a std::list, whose size depends on the C++ library.
+int words_in_list([[maybe_unused]] void* library) {
+#if defined(_WIN32)
+    return 2;
+#elif defined(__APPLE__)
+    return 3;
+#else
+    // Only with GCC's older ABI, whose lists do not keep their length, is a std::string `Ss`.
+    return find_symbol(library, "_ZN13Soar_Instance15Message_LibraryERSs") ? 2 : 3;
+#endif
+}
+
 // Unwinds Soar's frames as far as the nearest `guarded`.
 void leave_soar() {
 #ifdef __MINGW64__
@@ -234,6 +250,7 @@ bool soar_load(Text path) {
         void* library = open_library(path);
         if (!library || !resolve_messages(library)) return false;
         has_direct_input = resolve_direct_input(library);
+        words_before_agent = words_in_list(library);
         // Soar's own client classes do this; without it the first agent crashes the process.
         api.init_instance(api.instance(), nullptr);
         return true;
@@ -341,3 +358,10 @@ void soar_input_add_id(SoarKernel* kernel, SoarAgent* agent, Text id, Text attri
 void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag) {
     guarded([=] { api.remove(kernel, agent, tag); });
 }
+
+bool soar_floats_begin(SoarAgent* agent, SoarWriteFloat write) {
+    if (has_thrown) return false;
+    return floats::begin(reinterpret_cast<floats::Agent**>(agent)[words_before_agent], write);
+}
+
+bool soar_floats_end() { return floats::end(); }

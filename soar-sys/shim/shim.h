@@ -24,6 +24,9 @@ struct SoarListener {
     void* context;
 };
 
+/// Writes a float as a C string into `text`, which has 32 bytes. It must not unwind.
+typedef void (*SoarWriteFloat)(double value, char* text);
+
 /// Loads a library that Soar needs and the system would not find, for good, if it can be loaded.
 void soar_preload(const char* path);
 /// Loads the library at `path` (UTF-8 on Windows), for good. On failure see `soar_failure`.
@@ -86,4 +89,10 @@ void soar_input_add_id(SoarKernel* kernel, SoarAgent* agent, const char* id,
                        const char* attribute, const char* value, long long tag);
 /// Queues the removal of the element that was added under `tag`.
 void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag);
+
+/// Has Soar print an agent's floats as `write` does, and says whether it will. Soar must be 9.6.3
+/// to 9.6.5. If it will, the agent must live until `soar_floats_end` is called.
+bool soar_floats_begin(SoarAgent* agent, SoarWriteFloat write);
+/// Has Soar print floats as usual again, and says whether there was memory for all their texts.
+bool soar_floats_end();
 }

@@ -34,6 +34,9 @@ pub struct SoarListener {
     #[doc = " Passed to `listen`."]
     pub context: *mut ::core::ffi::c_void,
 }
+#[doc = " Writes a float as a C string into `text`, which has 32 bytes. It must not unwind."]
+pub type SoarWriteFloat =
+    ::core::option::Option<unsafe extern "C" fn(value: f64, text: *mut ::core::ffi::c_char)>;
 unsafe extern "C" {
     #[doc = " Loads a library that Soar needs and the system would not find, for good, if it can be loaded."]
     pub fn soar_preload(path: *const ::core::ffi::c_char);
@@ -132,4 +135,8 @@ unsafe extern "C" {
         agent: *mut SoarAgent,
         tag: ::core::ffi::c_longlong,
     );
+    #[doc = " Has Soar print an agent's floats as `write` does, and says whether it will. Soar must be 9.6.3\n to 9.6.5. If it will, the agent must live until `soar_floats_end` is called."]
+    pub fn soar_floats_begin(agent: *mut SoarAgent, write: SoarWriteFloat) -> bool;
+    #[doc = " Has Soar print floats as usual again, and says whether there was memory for all their texts."]
+    pub fn soar_floats_end() -> bool;
 }

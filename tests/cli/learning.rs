@@ -243,23 +243,21 @@ fn rules_that_were_saved_in_format_1_still_play_and_can_be_saved_over() {
 }
 
 #[test]
-fn small_numbers_are_saved_or_said_to_be_rounded() {
+fn numbers_in_semantic_memory_are_saved_whole() {
     let desk = Desk::new();
     let stop = "sp {stop (state <s> ^superstate nil) --> (halt)}";
-    let fact = "smem --add {(<a> ^big 1.5e30 ^chance 0.000000123 ^text |a (b) 1.50| ^whole 2.0)}";
+    let fact = "smem --add {(<a> ^big 1.5e30 ^chance 0.000000123 ^text |a (b) 1.50| ^whole 2.0)
+        (<b> ^sum 0.30000000000000004 ^tiny -1.0e-300 1.0e-301)}";
     desk.write("a.soar", format!("smem --enable\n{fact}\n{stop}"));
     let ran = desk.eaters("run --game none a.soar --seed 1 --save-rules saved.soar", &[]).exits(0);
     assert!(!ran.stderr.contains("leaves out"), "{}", ran.stderr);
     desk.eaters("run --game none saved.soar --seed 1 --after", &["print @"])
         .exits(0)
         .says("^big 1.5e+30 ^chance 1.23e-07 ^text |a (b) 1.50| ^whole 2 ");
-    assert!(desk.read("saved.soar").contains("^whole 2.0"));
-
-    let value = "sp {v (state <s> ^operator <o> +) --> (<s> ^operator <o> = 0.000000123)}";
-    desk.write("b.soar", format!("{value}\n{stop}"))
-        .eaters("run --game none b.soar --save-rules saved.soar", &[])
-        .exits(0)
-        .says("any decimals after the sixth in its rules");
+    let saved = desk.read("saved.soar");
+    for number in ["^whole 2.0", "^sum 0.30000000000000004", " -1.0e-300", " 1.0e-301"] {
+        assert!(saved.contains(number), "{number} is not in {saved}");
+    }
 }
 
 /// A limit on the size of files stands in for a full disk.

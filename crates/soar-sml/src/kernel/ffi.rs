@@ -114,6 +114,45 @@ impl Connection {
         // SAFETY: the lock is held.
         unsafe { sys::soar_has_direct_input() }
     }
+
+    /// Sends a command while Soar prints an agent's floats with all their digits, and says with the
+    /// reply whether it did. Neither the command nor `listen` may destroy the agent.
+    pub(crate) fn send_with_exact_floats(
+        &self,
+        version: &str,
+        agent: &CStr,
+        command: Element<'_>,
+        listen: Listen<'_, '_>,
+    ) -> Result<(Element<'_>, bool)> {
+        let is_known = Library::VERSIONS.contains(&version) && self.has_direct_input();
+        // SAFETY: the shim knows the layout of this version, and the agent outlives the command.
+        let has_begun = is_known
+            && unsafe {
+                let agent = sys::soar_agent_find(agent.as_ptr());
+                !agent.is_null() && sys::soar_floats_begin(agent, Some(write_float))
+            };
+        let reply = self.send(command, listen);
+        // SAFETY: it ends only what has begun.
+        let is_exact = has_begun && unsafe { sys::soar_floats_end() };
+        Ok((reply?, is_exact))
+    }
+}
+
+unsafe extern "C" fn write_float(value: f64, text: *mut c_char) {
+    // SAFETY: the shim gives 32 bytes.
+    let text = unsafe { &mut *text.cast::<[u8; 32]>() };
+    // The longest literal has 24 bytes.
+    let literal = float_literal(value);
+    text.fill(0);
+    text[..literal.len()].copy_from_slice(literal.as_bytes());
+}
+
+/// The shortest text that Soar reads as this float.
+fn float_literal(number: f64) -> String {
+    // Soar refuses to read a number below 1e-308.
+    let text = format!("{:?}", if number.is_subnormal() { 0.0 } else { number });
+    // It reads a number as a float only if it has a point.
+    if text.contains('.') { text } else { text.replace('e', ".0e") }
 }
 
 impl Drop for Connection {

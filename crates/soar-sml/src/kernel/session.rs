@@ -177,6 +177,17 @@ impl Session {
         message::result_text(self.send(request, &mut drop)?.node())
     }
 
+    /// Executes a command of the host's own that only prints, with all the digits of each float.
+    /// With the answer it says whether that was done, since an untested Soar gives six decimals.
+    pub(crate) fn host_exactly(&self, agent: &str, line: &str) -> Result<(String, bool)> {
+        let request = self.command_line(agent, &format!("{HOST}{line}"))?;
+        let name = CString::new(agent)?;
+        let listen = &mut |message: Node<'_>| self.dispatch(message, &mut drop);
+        let (reply, is_exact) =
+            self.connection.send_with_exact_floats(&self.version, &name, request, listen)?;
+        Ok((message::result_text(reply.node())?, is_exact))
+    }
+
     /// Executes a command of the host's own that acts on the whole kernel.
     pub(crate) fn host_for_all(&self, line: &str) -> Result<()> {
         self.host(&self.any_agent()?.name, line).map(drop)

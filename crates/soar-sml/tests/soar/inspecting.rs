@@ -238,3 +238,33 @@ fn each_interrupt_is_put_down_to_the_rule_that_has_just_fired() {
     run(&kernel, 20);
     assert_eq!(names(agent.halting_rules().unwrap()), ["eight"]);
 }
+
+#[test]
+fn saved_rules_have_every_digit_and_work_the_same_once_loaded() {
+    let top = "sp {start (state <s> ^superstate nil)
+                --> (<s> ^small 1.0e-9 ^long 0.1234567891 ^sum (+ 0.1 0.2) ^operator <o>) (<o> ^name ask)}
+               sp {seen (state <s> ^answer -2.5e-12 ^smallest 0.0) --> (write right) (halt)}";
+    let teaching = "chunk always
+        rl --set learning on
+        sp {answer (state <s> ^superstate <t>)
+            (<t> ^operator.name ask ^small 1.0e-9 ^long { < 0.12345678911 > 0.1234567890 } ^sum 0.30000000000000004)
+            --> (<t> ^answer -2.5e-12 ^smallest 0.0)}
+        sp {values :template (state <s> ^operator <o> + ^long <long>) --> (<s> ^operator <o> = 7.0e-20)}
+        sp {faded (state <s> ^operator <o> + ^never) --> (<s> ^operator <o> = 2.2250738585072014e-308)}";
+    let kernel = kernel();
+    let learnt = {
+        let teacher = agent(&kernel, "a", &format!("{top}\n{teaching}"));
+        run(&kernel, 3);
+        let usual = teacher.execute("print --full --chunks").unwrap();
+        let learnt = teacher.learnt().unwrap();
+        assert_eq!(teacher.execute("print --full --chunks").unwrap(), usual);
+        assert_says(&usual, &["^small 0.000000"]);
+        learnt
+    };
+    assert_eq!(learnt.omissions, []);
+    assert_says(&learnt.text, &["^long 0.1234567891", "= 7.0e-20", "= 2.2250738585072014e-308"]);
+
+    let pupil = agent(&kernel, "b", &format!("{top}\n{}", learnt.text));
+    run(&kernel, 3);
+    assert_says(&pupil.take_printed(), &["right"]);
+}
