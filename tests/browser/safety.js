@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
 import { Lab, eventually } from "./harness.js";
 
 async function send(url, headers = {}, body = undefined) {
@@ -23,13 +24,16 @@ const call = (lab, details, headers) =>
   );
 
 export const tests = {
-  async "the address on the browser's command line leads to the page only once"(t) {
+  async "the browser is given a file that only its user can read, and not the address"(t, browser) {
     const lab = await Lab.start(t, [], {}, { opensBrowser: true });
-    const given = await eventually(() => lab.read("opened").match(/http\S+/)[0]);
-    assert.ok(!given.includes(new URL(lab.url).pathname.slice(1, -1)));
-    assert.equal((await send(given)).headers.location, lab.url);
-    assert.equal((await send(given)).status, 403);
-    assert.equal((await send(`${given}/call`, {}, "{}")).status, 403);
+    const given = await eventually(() => lab.read("opened").match(/^\/.+\.html/)[0]);
+    assert.ok(!lab.read("opened").includes(new URL(lab.url).pathname.slice(1, -1)));
+    assert.equal(statSync(given).mode & 0o777, 0o600);
+    lab.page = await (await browser.newContext()).newPage();
+    await lab.page.goto(pathToFileURL(given).href, { waitUntil: "commit" });
+    await lab.page.waitForURL(lab.url);
+    await lab.reads("#count-turn", "0");
+    assert.ok(!existsSync(given));
   },
 
   async "only the lab's own page, with its token, is answered"(t) {

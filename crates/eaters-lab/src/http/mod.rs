@@ -3,11 +3,13 @@
 mod assets;
 mod guard;
 mod no_game;
+mod redirect;
 mod routes;
 
 use std::{
     fmt, io,
     net::{Ipv4Addr, TcpListener},
+    path::PathBuf,
     sync::Arc,
     thread,
 };
@@ -40,9 +42,10 @@ impl<G: LabSupport> Lab<G> {
         self.guard.url()
     }
 
-    /// An address that leads to the page once, and so can be put on a browser's command line.
-    pub fn one_time_url(&self) -> String {
-        self.guard.ticket_url()
+    /// Writes a file that leads to the page and that no other user can read, so that its name can be
+    /// put on a browser's command line. It is removed once the page has been opened.
+    pub fn redirect_file(&self) -> io::Result<PathBuf> {
+        self.guard.redirect_file()
     }
 
     /// The port for outside SML clients, if the config asked for one.
