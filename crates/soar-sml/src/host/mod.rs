@@ -8,8 +8,10 @@ mod databases;
 mod kernel;
 pub(crate) mod moments;
 mod reload;
+mod work;
 
-pub use self::reload::{ExcisedRules, Reloaded, UnsavedWork};
+pub use self::reload::{ExcisedRules, Reloaded};
+pub use self::work::{Inventory, UnsavedWork};
 pub use crate::shell::confinement::Confinement;
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::paths::folded;

@@ -8,12 +8,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
-use crate::inspect::RuleKind;
 use crate::kernel::Kernel;
 use crate::kernel::agent::Agent;
 use crate::shell::definitions::Definitions;
 use crate::shell::directory::Directories;
-use crate::shell::listing::numeric_preference;
 use crate::shell::loaded::Loaded;
 use crate::shell::sourced::{Sourced, Step, meaning};
 use crate::syntax::statement::quote;
@@ -49,21 +47,6 @@ pub struct Reloaded {
     pub unreadable: Vec<PathBuf>,
     /// A file that has lost all its rules, if nothing was reloaded because of that.
     pub emptied: Option<PathBuf>,
-}
-
-/// What an agent has that is in none of its files, and so is lost with it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct UnsavedWork {
-    /// How many chunks it has learnt.
-    pub chunks: usize,
-    /// How many rules it has that are not from a file.
-    pub typed_rules: usize,
-    /// How many of its rules have a value that reinforcement learning has changed.
-    pub learnt_values: usize,
-    /// How many objects its semantic memory has, unless that is kept in a file.
-    pub semantic_objects: u64,
-    /// How many episodes it remembers, unless they are kept in a file.
-    pub episodes: u64,
 }
 
 /// What a spare agent made of a file.
@@ -147,32 +130,6 @@ impl Agent {
             self.state.remember(new.clone());
         }
         Ok(reloaded)
-    }
-
-    /// What it has that is in none of its files.
-    pub fn unsaved_work(&self) -> Result<UnsavedWork> {
-        let summaries = self.rule_summaries()?;
-        let definitions = self.state.definitions.borrow();
-        let mut work = UnsavedWork::default();
-        for summary in summaries {
-            let text = definitions.text(definitions.written_name(&summary.rule.name));
-            let first_value = text.and_then(|text| numeric_preference(meaning(text).trim_end()));
-            if summary.kind == RuleKind::Chunk {
-                work.chunks += usize::from(text.is_none());
-            } else if text.is_none() {
-                work.typed_rules += 1;
-            } else if summary.value.is_some() && summary.value != first_value {
-                work.learnt_values += 1;
-            }
-        }
-        let in_files = self.state.file_databases.borrow();
-        if self.state.uses_smem.get() && !in_files.contains(&"smem") {
-            work.semantic_objects = self.host_number("smem --stats nodes")?;
-        }
-        if !in_files.contains(&"epmem") && self.has_setting("epmem --get learning", "on")? {
-            work.episodes = self.latest_episode()?;
-        }
-        Ok(work)
     }
 
     /// A file that is still sourced, and has lost all the rules that it had to no other file.

@@ -56,6 +56,8 @@ pub(crate) struct AgentState {
     pub(crate) script_rules: RefCell<ScriptRules>,
     /// The outermost files that it has sourced, if records are kept.
     pub(crate) sourced: RefCell<Vec<Sourced>>,
+    /// The rules that `production break` has marked, of which Soar keeps no true list.
+    pub(crate) marked_rules: RefCell<BTreeSet<String>>,
     pub(crate) rule_edits: Cell<u64>,
     /// The `trace` commands that it has been given, if there is an I/O log.
     pub(crate) trace_commands: RefCell<Vec<String>>,

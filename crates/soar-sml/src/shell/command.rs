@@ -138,6 +138,14 @@ impl ResolvedCommand {
         self.operands().collect::<Vec<_>>().try_into().ok()
     }
 
+    /// The rule that a `production break` names, and whether that is to stop runs from now on.
+    pub(crate) fn rule_break(&self) -> Option<(&str, bool)> {
+        if self.name != "production" || !self.is("break") || self.has_option('p', "print") {
+            return None;
+        }
+        Some((self.operands().nth(1)?, !self.has_option('c', "clear")))
+    }
+
     /// Whether it moves a memory's database into a file.
     pub(crate) fn opens_database(&self) -> bool {
         self.memory_setting() == Some(["database", "file"])

@@ -102,6 +102,7 @@ impl Shell<'_, '_> {
         if self.error.is_none() {
             self.agent.definitions.borrow_mut().set_verdict(name, verdict(&calls));
         }
+        self.agent.marked_rules.borrow_mut().remove(name);
         let line = self.line_for(statement, command);
         let Some(here) = self.stack.last().map(|open| open.location.clone()) else {
             self.agent.definitions.borrow_mut().forget(name);

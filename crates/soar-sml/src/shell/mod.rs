@@ -345,6 +345,11 @@ impl<'a, 'c> Shell<'a, 'c> {
         if command.name == "load" && command.is("rete-network") {
             self.expect_calls_of_all_rules()?;
         }
+        if let Some((rule, is_marked)) = command.rule_break() {
+            let mut marked = self.agent.marked_rules.borrow_mut();
+            marked.remove(rule);
+            marked.extend(is_marked.then(|| rule.to_owned()));
+        }
         if let Some(["database", place]) = command.memory_setting() {
             let mut in_files = self.agent.file_databases.borrow_mut();
             in_files.retain(|memory| *memory != command.name);

@@ -268,3 +268,24 @@ fn saved_rules_have_every_digit_and_work_the_same_once_loaded() {
     run(&kernel, 3);
     assert_says(&pupil.take_printed(), &["right"]);
 }
+
+#[test]
+fn a_rule_that_production_break_has_marked_is_named_whether_or_not_it_has_fired_yet() {
+    let kernel = kernel();
+    let rules = "sp {sees (state <s> ^io.input-link.go) --> (<s> ^seen go)}
+                 sp {two (state <s> ^count 2) --> (<s> ^seen two)}
+                 sp {three (state <s> ^count 3) --> (<s> ^seen three)}
+                 sp {four (state <s> ^count 4) --> (<s> ^seen four)}
+                 sp {five (state <s> ^count 5) --> (interrupt)}";
+    let agent = sourced(&kernel, &format!("{COUNTER}\n{rules}"));
+    agent.input().add(agent.input().root(), "go", 1).unwrap();
+    agent.execute("production break sees; pbreak --set two; pbreak three; pbreak four").unwrap();
+    agent.execute("pbreak --clear three").unwrap();
+    agent.execute("sp {four (state <s> ^count 4) --> (<s> ^seen again)}").unwrap();
+    let mut interrupts = Interrupts::default();
+    for rule in ["sees", "two", "five"] {
+        assert_eq!(run(&kernel, 20), RunEnd::Interrupted);
+        let rules = interrupts.take_rules(&agent).unwrap();
+        assert_eq!(Vec::from_iter(rules.into_iter().map(|rule| rule.name)), [rule]);
+    }
+}

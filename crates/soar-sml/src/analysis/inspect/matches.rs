@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -71,6 +73,21 @@ impl Agent {
         let place = format!("[{state}]");
         let lines = listing.lines().filter(|line| line.contains(&place));
         Ok(lines.filter_map(first_word).collect())
+    }
+
+    /// How many matches of each rule have yet to fire, if it has any.
+    pub(crate) fn unfired_matches(&self) -> Result<HashMap<String, u64>> {
+        let listing = self.host("production matches --assertions")?;
+        let mut counts = HashMap::new();
+        // Such a line is `  name  [S1] (2)`, with no count if that is 1.
+        for line in listing.lines().filter(|line| line.starts_with(' ')) {
+            let count = line.trim_end().strip_suffix(')').and_then(|line| line.rsplit_once('('));
+            let count = count.and_then(|(_, count)| count.parse().ok()).unwrap_or(1);
+            if let Some(name) = first_word(line) {
+                *counts.entry(name).or_default() += count;
+            }
+        }
+        Ok(counts)
     }
 }
 

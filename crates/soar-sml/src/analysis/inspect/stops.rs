@@ -15,32 +15,38 @@ use crate::syntax::lexer::{self, Token};
 pub struct Interrupts {
     /// How often each rule had fired at the latest interrupt.
     firings: HashMap<String, u64>,
+    /// How many matches of each rule had yet to fire then.
+    unfired: HashMap<String, u64>,
 }
 
 impl Interrupts {
-    /// The rules that interrupt Soar, and that have fired since this was last called.
-    ///
-    /// Those marked by `production break` are left out. Soar names them in its trace, and its list
-    /// of them has others in it by chance.
+    /// The rules that have interrupted Soar since this was last called: by firing `(interrupt)`, or by
+    /// coming to match with the flag `:interrupt` or the mark of `production break`.
     ///
     /// # Errors
     /// If Soar has failed.
     pub fn take_rules(&mut self, agent: &Agent) -> Result<Vec<RuleRef>> {
         let firings = agent.session.firing_counts(agent.name())?;
+        let unfired = agent.unfired_matches()?;
+        let count = |counts: &HashMap<_, u64>, name| counts.get(name).copied().unwrap_or(0);
         let mut rules = Vec::new();
-        for (name, count) in &firings {
-            if *count == 0 || self.firings.get(name) == Some(count) {
+        for (name, fired) in &firings {
+            // A rule that has been replaced is counted from zero again.
+            let new_firings = fired.checked_sub(count(&self.firings, name)).unwrap_or(*fired);
+            let has_matched = new_firings + count(&unfired, name) > count(&self.unfired, name);
+            if new_firings == 0 && !has_matched {
                 continue;
             }
             let Ok(rule) = agent.rule(name) else { continue };
-            if rule.calls("interrupt")
-                || rule.interrupts_on_match
-                || is_written_with_flag(agent, name)
-            {
+            let stops_on_match = rule.interrupts_on_match
+                || agent.state.marked_rules.borrow().contains(name)
+                || is_written_with_flag(agent, name);
+            if (new_firings > 0 && rule.calls("interrupt")) || (has_matched && stops_on_match) {
                 rules.push(rule.to_ref());
             }
         }
         self.firings = firings.into_iter().collect();
+        self.unfired = unfired;
         Ok(rules)
     }
 }
