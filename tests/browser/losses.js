@@ -35,6 +35,26 @@ export const tests = {
     assert.doesNotMatch(await lab.command("print --all"), /typed|chunk/);
   },
 
+  async "Rewind names the chunks that were learnt after its turn"(t, browser) {
+    const chunker = `chunk always
+      sp {wait (state <s> ^superstate nil) --> (<s> ^operator.name wait)}
+      sp {result (state <s> ^superstate <t>) (<t> ^operator.name wait) --> (<t> ^a b)}`;
+    const lab = await Lab.start(t, ["--game", "none", "a.soar"], { "a.soar": chunker });
+    await lab.open(browser);
+    await lab.reads("#trace", /Loaded/);
+    await lab.command("run 6");
+    await lab.page.fill("#past-turn", "4");
+    await lab.press("Rewind to here");
+    await lab.reads("#past-last", "of 4");
+
+    await lab.page.fill("#past-turn", "1");
+    await decline(lab, () => lab.press("Rewind to here"), /agent: 1 chunk$/);
+    await lab.reads("#past-last", "of 4");
+    await lab.press("Rewind to here");
+    await lab.press("Rewind");
+    await lab.reads("#past-last", "of 1");
+  },
+
   async "Destroy names typed rules, and Restart the game behind a replay"(t, browser) {
     const lab = await (await Lab.start(t, ["roamer.soar"])).open(browser);
     await lab.reads("#trace", /Loaded/);

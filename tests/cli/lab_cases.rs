@@ -23,6 +23,7 @@ impl OpenLab {
     fn on_failure(desk: &Desk, agent: &str) -> (Self, Value) {
         let failure = desk.eaters("test s.toml --json --agent", &[agent]).exits(1).json();
         let words = failure["game"]["lab"].as_str().unwrap().split(' ').skip(1);
+        let words = words.map(|word| word.trim_matches('"'));
         let mut command = desk.command(words.chain(["--no-open"]));
         let mut program = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let url = BufReader::new(program.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -32,20 +33,24 @@ impl OpenLab {
         (lab, failure)
     }
 
-    fn call(&self, call: Value) -> Value {
+    fn request(&self, method: &str, route: &str, body: &str) -> String {
         let (host, path) = self.url["http://".len()..].split_once('/').unwrap();
         let mut stream = TcpStream::connect(host).unwrap();
-        let body = call.to_string();
         let headers = format!("Host: {host}\r\nContent-Type: application/json");
         let length = body.len();
         write!(
             stream,
-            "POST /{path}call HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
+            "{method} /{path}{route} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
         )
         .unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
-        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).expect(&response)
+        response.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+
+    fn call(&self, call: Value) -> Value {
+        let response = self.request("POST", "call", &call.to_string());
+        serde_json::from_str(&response).expect(&response)
     }
 
     fn view(&self, turn: Option<u32>) -> Value {
@@ -146,4 +151,68 @@ fn the_lab_plays_the_very_game_that_failed() {
     assert_eq!(lab.view(None)["ending"]["scores"][0], failure["scores"][game - 1]);
     assert_eq!(lab.met(None), met_in(&failure));
     desk.eaters("lab --scenario s.toml --case b --agent a.soar", &[]).exits(2).says("no case");
+}
+
+/// Opens the lab on a case's failure, and holds its last board against that of the test's game.
+fn assert_plays_the_same(scenario: &str, agent: &str) -> (OpenLab, Value, Desk) {
+    let desk = Desk::new();
+    desk.write("s.toml", scenario);
+    let (lab, failure) = OpenLab::on_failure(&desk, agent);
+    let repeat = failure["game"]["repeat"].as_str().unwrap().strip_prefix("eaters ").unwrap();
+    desk.eaters(&repeat.replace('"', ""), &["--replays", "replays"]).exits(1);
+    let file = std::fs::read_dir(desk.path("replays")).unwrap().next().unwrap().unwrap();
+    let tested = std::fs::read_to_string(file.path()).unwrap();
+    lab.run_to_the_end();
+    assert_eq!(turns_of(&lab.request("GET", "replay.jsonl", "")), turns_of(&tested));
+    assert_eq!(lab.met(None), met_in(&failure));
+    (lab, failure, desk)
+}
+
+fn turns_of(replay: &str) -> Vec<Value> {
+    let lines = replay.lines().map(|line| line.parse::<Value>().unwrap());
+    let turns: Vec<_> = lines.filter_map(|line| line.get("do").cloned()).collect();
+    assert!(turns.len() > 10, "{replay}");
+    turns
+}
+
+#[test]
+fn the_lab_gives_soar_opponents_the_random_choices_that_they_had_in_the_test() {
+    for (game, agent) in [("eaters", "wanderer"), ("tanksoar", "fighter"), ("pacs", "forager")] {
+        let keys = format!("turns = 15\nopponents = ['{agent}']\nexpect.min_score = 9999");
+        let scenario = format!("game = '{game}'\n[[case]]\nname = 'a'\n{keys}");
+        let (lab, _, _desk) = assert_plays_the_same(&scenario, agent);
+        let first = lab.view(None);
+        lab.call(json!({"call": "go-back", "gameId": first["gameId"], "turn": 5}));
+        lab.run_to_the_end();
+        assert_eq!(lab.view(None)["frame"], first["frame"], "{game}");
+
+        // Soar may order its choices otherwise after an init, so one reset is held against another.
+        let reset = json!({"call": "reset", "seed": first["seed"]});
+        lab.call(reset.clone());
+        lab.run_to_the_end();
+        let second = lab.view(None);
+        lab.call(reset.clone());
+        lab.call(json!({"call": "step"}));
+        lab.call(reset);
+        lab.run_to_the_end();
+        assert_eq!(lab.view(None)["frame"], second["frame"], "{game}");
+    }
+}
+
+#[test]
+fn the_lab_plays_the_training_and_the_earlier_games_first() {
+    for opponents in ["[]", "['learner']"] {
+        let keys = format!("opponents = {opponents}\nturns = 20\ntrain = 3\nseeds = 6");
+        let scenario =
+            |least: &Value| format!("[[case]]\nname = 'a'\n{keys}\nexpect.min_score = {least}");
+        let desk = Desk::new();
+        desk.write("s.toml", scenario(&json!(9999)));
+        let scores = desk.eaters("test s.toml --json --agent learner", &[]).json()["scores"].take();
+        // The first game then passes, and a later one fails.
+        let scenario = scenario(&scores[0]);
+        let (lab, failure, _desk) = assert_plays_the_same(&scenario, "learner");
+        assert_ne!(failure["game"]["number"], 1);
+        lab.call(json!({"call": "visit", "turn": 10}));
+        assert!(lab.view(Some(10))["conditions"][0].is_object());
+    }
 }

@@ -10,6 +10,7 @@ use eaters_classroom::{
     AgentUnderTest, Check, Conditions, Expectations, Handout, ScenarioFile, ScenarioRun,
 };
 use eaters_game::{GameSetup, LabSupport};
+use eaters_grid::Seed;
 use eaters_lab::{Expected, LabCase, LabConfig};
 
 use crate::{
@@ -51,6 +52,10 @@ pub(crate) struct Lab {
     /// The seed of the first game [default: drawn at random, or that of the case's first game].
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
+    /// The seeds of a trained agent's games, up to the one to open, as a failure tells you to.
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(requires = "scenario", conflicts_with = "seed")]
+    game_seed: Vec<Seed>,
     /// End a game after this many turns [default: only the game's own ending].
     #[arg(long, value_name = "N")]
     turns: Option<u32>,
@@ -145,17 +150,8 @@ impl Lab {
         let parse =
             |text| G::INFO.parse_seed(text).ok_or(format!("--seed: `{text}` is not a seed"));
         let seed = self.seed.as_deref().map(parse).transpose().map_err(Failure::Input)?;
-        let game = scenario.game(case, &player, seed).ok_or(no_such_case)?;
-        if game.training > 0 {
-            tracing::warn!(
-                "the lab plays no training, so the agent has not learnt what it has in the test"
-            );
-        }
-        if game.players.iter().filter(|player| player.source().is_some()).count() > 1 {
-            tracing::warn!(
-                "agents share one random generator in the lab, so they may choose otherwise than in the test"
-            );
-        }
+        let seeds = seed.map_or(self.game_seed.clone(), |seed| vec![seed]);
+        let game = scenario.game(case, &player, &seeds).ok_or(no_such_case)?;
         Ok(LabConfig {
             worker: worker_program()?,
             setup: game.setup,
@@ -167,7 +163,7 @@ impl Lab {
             limits: self.limits.get(),
             port: self.port.unwrap_or(0),
             debugger: self.debugger,
-            case: Some(lab_case(game.name, game.expectations)),
+            case: Some(lab_case(game.name, game.earlier_games, game.expectations)),
             think: game.think,
             soar: soar.library()?.path().to_owned(),
         })
@@ -203,7 +199,7 @@ impl Lab {
         }
         output::note("The lab is at this address until you press Ctrl-C:");
         output::print(lab.url())?;
-        if !self.no_open && open::that_detached(lab.one_time_url()).is_err() {
+        if !self.no_open && lab.redirect_file().and_then(open::that_detached).is_err() {
             output::note("No browser opened, so open that address in one yourself.");
         }
         lab.serve().map_err(Failure::input)?;
@@ -211,7 +207,7 @@ impl Lab {
     }
 }
 
-fn lab_case(name: String, expectations: Expectations) -> LabCase {
+fn lab_case(name: String, earlier_games: Vec<Seed>, expectations: Expectations) -> LabCase {
     let texts = expectations.texts();
     let judge = move |outcome, texts_found| {
         let checks = expectations.so_far(outcome, texts_found).into_iter();
@@ -222,5 +218,5 @@ fn lab_case(name: String, expectations: Expectations) -> LabCase {
         };
         checks.map(expected).collect()
     };
-    LabCase { name, texts, judge: Arc::new(judge) }
+    LabCase { name, earlier_games, texts, judge: Arc::new(judge) }
 }

@@ -50,6 +50,8 @@ pub type Judge = dyn Fn(Outcome, Vec<String>) -> Vec<Expected> + Send + Sync;
 pub struct LabCase {
     /// The case's name.
     pub name: String,
+    /// The seeds of the games that the agent plays unseen, and learns from, whenever it is loaded.
+    pub earlier_games: Vec<Seed>,
     /// The texts to look for in what the agent writes.
     pub texts: Vec<String>,
     /// What holds the game against the case's expectations.

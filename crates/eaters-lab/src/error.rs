@@ -139,6 +139,8 @@ pub(crate) enum WorkerError {
     /// It holds the cause for each player that could not be seated.
     #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))]
     NotSeated(Vec<WorkerError>),
+    #[error("No player can come or go in a case that has Soar agents as opponents.")]
+    PlayersAreFixed,
     #[error("Give an identifier such as S1, or one such as @1 in semantic memory.")]
     NoSuchRoot,
     #[error("It has no state.")]

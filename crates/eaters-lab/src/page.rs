@@ -175,6 +175,8 @@ pub(crate) struct PlayerCondition {
     #[cfg_attr(test, ts(type = "Status"))]
     pub(crate) status: Status,
     pub(crate) at_depth_limit: bool,
+    /// Whether it stands at an interrupt in an impasse, which is then among its findings.
+    pub(crate) is_stuck_at_interrupt: bool,
     /// Whether none of its rules uses the links, so that it is better run with no game.
     pub(crate) ignores_links: bool,
     /// The decisions that it has made since its last init.
@@ -477,6 +479,8 @@ pub(crate) struct Matches {
     pub(crate) conditions: Vec<(String, u64)>,
     pub(crate) first_failing: Option<usize>,
     pub(crate) complete: u64,
+    /// Whether the game has written input that Soar has yet to take in, and so to match.
+    pub(crate) lacks_input: bool,
 }
 
 #[test]

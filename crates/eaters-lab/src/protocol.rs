@@ -11,8 +11,9 @@ use eaters_arena::{
     replay::{Entry, Opening},
 };
 use eaters_game::{Ending, Exchange, LabSupport, Seat};
+use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
-use soar_sml::Identifier;
+use soar_sml::{Identifier, host::Inventory};
 
 use crate::{
     error::WorkerError,
@@ -38,6 +39,8 @@ pub(crate) struct WorkerConfig {
     pub(crate) think: u32,
     /// The texts that a case looks for in what the first player writes.
     pub(crate) texts: Vec<String>,
+    /// The seeds of the games that the agent under test plays before the one that is shown.
+    pub(crate) earlier_games: Vec<Seed>,
 }
 
 /// What the server asks of a worker. It is answered with [`Response::Done`], unless it says otherwise.
@@ -90,6 +93,7 @@ pub(crate) enum Response {
     Rules(Rules),
     RuleNames(Vec<String>),
     Work(Work),
+    Inventory(Inventory),
 }
 
 /// What one pane of the debugger wants to know.
@@ -113,6 +117,12 @@ pub(crate) enum Query {
     Breakpoints,
     /// What would be lost with the agent.
     Work,
+    /// All that the agent has, to hold against what it has later.
+    Inventory,
+    /// What would be lost if the agent were as it was when this was taken.
+    WorkSince {
+        earlier: Inventory,
+    },
 }
 
 /// Asks for a memory as a tree.
@@ -190,6 +200,8 @@ pub(crate) enum Update<G: LabSupport> {
     Running(bool),
     /// Something went wrong that no request is waiting to hear.
     Notice(String),
+    /// The latest notice no longer holds.
+    NoNotice,
 }
 
 /// All about a game that its history does not tell.

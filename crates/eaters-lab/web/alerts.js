@@ -37,6 +37,12 @@ export function mountAlerts(lab) {
   });
 }
 
+/** @type {(lab: Lab, name: string) => void} */
+function showFindings(lab, name) {
+  lab.choose(name);
+  byId("tab-findings").click();
+}
+
 /** @type {(lab: Lab) => Generator<Alert>} */
 function* alertsOf(lab) {
   const { death, notice, hit, replay, conditions, running } = lab.view;
@@ -63,8 +69,13 @@ function* alertsOf(lab) {
     const dismiss = () => lab.attempt(async () => {});
     yield { text: lab.refusal, tone: "danger", actions: [["Dismiss", dismiss]] };
   }
-  if (notice)
-    yield { text: notice, tone: "warning", actions: [["Dismiss", () => lab.send("dismiss")]] };
+  if (notice) {
+    const stuck = conditions.find(({ isStuckAtInterrupt }) => isStuckAtInterrupt);
+    /** @type {Alert["actions"]} */
+    const actions = [["Dismiss", () => lab.send("dismiss")]];
+    if (stuck) actions.unshift(["Show why", () => showFindings(lab, stuck.name)]);
+    yield { text: notice, tone: "warning", actions };
+  }
   if (hit && !replay) yield { text: hit, tone: "info", actions: [] };
   if (replay) {
     const close = () => lab.send("close-replay");
@@ -87,13 +98,9 @@ function* alertsOf(lab) {
     // Its depth limit matters here only if it holds up other players.
     if (!atDepthLimit || (running && !lab.isPast) || (ignoresLinks && conditions.length === 1))
       continue;
-    const explain = () => {
-      lab.choose(name);
-      byId("tab-findings").click();
-    };
     const halt = () => lab.send("halt", { name }).then(() => lab.send("run"));
     /** @type {Alert["actions"]} */
-    const actions = [["Show why", explain]];
+    const actions = [["Show why", () => showFindings(lab, name)]];
     if (conditions.length > 1 && !lab.isPast) actions.push(["Halt it and run the others", halt]);
     const text = `${name} has stalled: its substates have reached Soar's limit, which stops every run.`;
     yield { text, tone: "warning", actions };

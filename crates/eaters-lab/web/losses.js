@@ -23,16 +23,30 @@ export async function unsavedWork({ view }, names, keepsSemanticMemory = false) 
   const agents = view.present.players.filter(
     ({ name, kind }) => kind === "soar" && names.includes(name),
   );
-  const phrases = await Promise.all(agents.map(({ name }) => workOf(name, keepsSemanticMemory)));
-  return phrases.filter(Boolean);
+  const phrases = agents.map(({ name }) =>
+    describe(name, call("look", { name, at: { pane: "work" } }), keepsSemanticMemory),
+  );
+  return (await Promise.all(phrases)).filter(Boolean);
 }
 
-/** @type {(name: string, keepsSemanticMemory: boolean) => Promise<string>} */
-async function workOf(name, keepsSemanticMemory) {
+/**
+ * What the agents have learnt or been given since an earlier turn, as a phrase for each that has anything.
+ * @type {(lab: Lab, turn: number) => Promise<string[]>}
+ */
+export async function workSince({ view }, turn) {
+  if (view.death) return [];
+  // This may take long, and is no sign that an agent has hung.
+  await call("visit", { turn });
+  const agents = view.present.players.filter(({ kind }) => kind === "soar");
+  const phrases = agents.map(({ name }) => describe(name, call("work-since", { name, turn })));
+  return (await Promise.all(phrases)).filter(Boolean);
+}
+
+/** @type {(name: string, answer: Promise<Work>, keepsSemanticMemory?: boolean) => Promise<string>} */
+async function describe(name, answer, keepsSemanticMemory = false) {
+  /** @type {Promise<undefined>} */
   const silence = new Promise((resume) => setTimeout(resume, PATIENCE_MS));
-  const answer = call("look", { name, at: { pane: "work" } }).catch(() => undefined);
-  /** @type {Work | undefined} */
-  const work = await Promise.race([answer, silence]);
+  const work = await Promise.race([answer.catch(() => undefined), silence]);
   if (!work) return `${name}: any typed rules, and all that it has learnt`;
   /** @type {[number, string][]} */
   const counts = [

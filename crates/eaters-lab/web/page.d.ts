@@ -41,6 +41,10 @@ export type WorkerDeath = { message: string,
 seat: number | null, player: string | null, };
 export type PlayerCondition = { name: string, label: string, kind: Controller, status: Status, atDepthLimit: boolean, 
 /**
+ * Whether it stands at an interrupt in an impasse, which is then among its findings.
+ */
+isStuckAtInterrupt: boolean, 
+/**
  * Whether none of its rules uses the links, so that it is better run with no game.
  */
 ignoresLinks: boolean, 
@@ -168,7 +172,11 @@ export type Matches = { rules: Array<string>, rule: string, location: string | n
 /**
  * The rule's conditions, each with the number of matches that get past it.
  */
-conditions: Array<[string, number]>, firstFailing: number | null, complete: number, };
+conditions: Array<[string, number]>, firstFailing: number | null, complete: number, 
+/**
+ * Whether the game has written input that Soar has yet to take in, and so to match.
+ */
+lacksInput: boolean, };
 export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: BoardLayout | null, examples: Array<string>, builtIn: Array<string>, };
 export type Controller = "soar" | "human" | "built-in";
 export type Listing = { folder: string, 

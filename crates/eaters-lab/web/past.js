@@ -2,6 +2,7 @@
 
 import { call, messageOf } from "./api.js";
 import { byId } from "./dom.js";
+import { confirmLosses, workSince } from "./losses.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -17,8 +18,7 @@ export function mountPast(lab) {
     field.oninput = () => field.value && lab.seek(Math.floor(field.valueAsNumber));
     field.onblur = () => lab.render();
   }
-  rewind.onclick = () =>
-    lab.attempt(() => call("go-back", { gameId: lab.view.gameId, turn: lab.turn }));
+  rewind.onclick = () => lab.attempt(() => rewindToTurnOnShow(lab));
 
   lab.onChange(() => {
     const { last, replay } = lab.view;
@@ -33,6 +33,18 @@ export function mountPast(lab) {
         field.value = String(lab.turn ?? last);
     }
   });
+}
+
+/**
+ * Makes the turn on show the present, once the user has agreed to whatever that discards.
+ * @type {(lab: Lab) => Promise<void>}
+ */
+async function rewindToTurnOnShow(lab) {
+  const { turn } = lab;
+  const { gameId } = lab.view;
+  if (turn === null) return;
+  const goBack = () => lab.attempt(() => call("go-back", { gameId, turn }));
+  confirmLosses("Rewind", await workSince(lab, turn), goBack);
 }
 
 /**

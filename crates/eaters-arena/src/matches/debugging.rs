@@ -39,6 +39,22 @@ impl<G: Game> Match<G> {
         Ok(())
     }
 
+    /// Plays to the end as if there were no debugger, and drops what the agents print.
+    pub fn play_unattended(&mut self) -> Result<(), PlayError> {
+        let drop_printed = |this: &Self| {
+            for soar in this.participants.iter().filter_map(Participant::soar) {
+                soar.agent.take_printed();
+            }
+            true
+        };
+        let was_debugging = std::mem::replace(&mut self.options.debugging, false);
+        // A worker examines the agents after each game, and these are to be left as its are.
+        let played = self.play_while(drop_printed).and_then(|_| self.outcome());
+        self.options.debugging = was_debugging;
+        drop_printed(self);
+        played.map(drop)
+    }
+
     /// Whether a turn ends as soon as its decision is made, and not with its output. With no world
     /// there is no output to wait for, and a debugger's turns are then Soar's own count.
     pub(super) fn turn_ends_at_decision(&self) -> bool {

@@ -26,7 +26,7 @@ pub use self::{options::Options, run::Pause, simulation::SharedSimulator, stops:
 use self::{
     pace::Pace,
     participant::{Controller, Participant},
-    remote::Replica,
+    remote::{AfterTurn, Replica},
 };
 use crate::{
     check::CheckReport, error::PlayError, outcome::Outcome, player::Player, process::Overseer,
@@ -67,6 +67,7 @@ pub struct Match<G: Game> {
     overseer: Option<Arc<dyn Overseer>>,
     confinement: Option<Confinement>,
     replica: Option<Replica<G>>,
+    after_turn: Option<AfterTurn<G>>,
     /// The program that has the game's rules, if one has.
     simulator: Option<SharedSimulator>,
     /// The set-up with what that program said when the game began.
@@ -91,6 +92,7 @@ impl<G: Game> Match<G> {
             overseer: None,
             confinement: None,
             replica: None,
+            after_turn: None,
             simulator: None,
             simulated_setup: None,
         })
@@ -119,6 +121,10 @@ impl<G: Game> Match<G> {
     /// The seed of the game.
     pub fn seed(&self) -> Seed {
         self.seed
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        self.options
     }
 
     /// The kernel, once there is one.

@@ -1,5 +1,7 @@
 //! Seats whose agents are in other processes, each with its own copy of the match.
 
+use std::rc::Rc;
+
 use eaters_game::{Game, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,9 @@ pub(crate) struct Move<G: Game> {
 /// Sends an agent's move, and gets what every seat did, unless the game is over.
 pub(crate) type Exchange<G> = Box<dyn FnMut(Move<G>) -> Option<Vec<<G as Game>::Action>>>;
 
+/// Gives a match the next moves of its agents in other processes.
+pub(crate) type AfterTurn<G> = Rc<dyn Fn(&mut Match<G>) -> Result<(), PlayError>>;
+
 /// How a copy of a match that plays one seat keeps in step with the referee's.
 pub(super) struct Replica<G: Game> {
     pub(super) exchange: Exchange<G>,
@@ -34,10 +39,14 @@ impl<G: Game> Match<G> {
         Self { replica: Some(Replica { exchange, index, is_dismissed: false }), ..self }
     }
 
-    /// Seats a player whose moves are made elsewhere.
-    pub(crate) fn join_remote(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+    /// Seats a player whose moves are made elsewhere, as those of [`Opponents`](crate::Opponents) are.
+    pub fn join_remote(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
         let game = self.joined_by(&player)?;
         self.add(game, player, Controller::Remote(Move { action: None, is_running: true }))
+    }
+
+    pub(crate) fn after_each_turn(&mut self, ask_moves: AfterTurn<G>) {
+        self.after_turn = Some(ask_moves);
     }
 
     pub(crate) fn set_move(&mut self, seat: Seat, next: Move<G>) {

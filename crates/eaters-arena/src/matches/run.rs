@@ -278,6 +278,9 @@ impl<G: Game> Match<G> {
                 bot.finish(&self.game, seat);
             }
         }
+        if let Some(ask_moves) = self.after_turn.clone() {
+            ask_moves(self)?;
+        }
         self.write_inputs()
     }
 

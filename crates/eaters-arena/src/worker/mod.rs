@@ -9,6 +9,7 @@ mod confinement;
 mod error;
 mod handle;
 mod job;
+mod opponents;
 mod pool;
 mod probe;
 mod process;
@@ -19,6 +20,7 @@ pub use self::{
     error::WorkerError,
     handle::WorkerHandle,
     job::{Event, Job, Reporting},
+    opponents::Opponents,
     pool::WorkerPool,
     process::serve,
 };

@@ -30,13 +30,14 @@ pub(super) struct Referee {
 }
 
 /// A Soar agent during one game.
-struct Agent {
-    seat: Seat,
-    identity: Identity,
+#[derive(Debug)]
+pub(super) struct Agent {
+    pub(super) seat: Seat,
+    pub(super) identity: Identity,
     /// The agent's process, until that has died or is spent.
-    connection: Option<Connection>,
+    pub(super) connection: Option<Connection>,
     /// How it says that it stands, once the game is over.
-    standing: Option<Standing>,
+    pub(super) standing: Option<Standing>,
 }
 
 impl Referee {
@@ -57,7 +58,7 @@ impl Referee {
         for (agent, index) in agents.iter_mut().zip(0..) {
             let task = Task::PlaySeat { job: Box::new(job_for(agent.seat, job)), index };
             let command = Command { soar: Some(soar.to_owned()), task };
-            agent.ask(command, &mut game, outbox)?;
+            agent.ask(command, &mut game, &mut |event| outbox.push(event))?;
         }
         if job.reporting.turns {
             outbox.extend(Event::opening(&job.setup, &game));
@@ -73,7 +74,9 @@ impl Referee {
             }
             for agent in agents.iter_mut().filter(|agent| agent.is_playing()) {
                 let task = Task::Turn((!is_over).then(|| game.last_actions().to_vec()));
-                agent.ask(Command { soar: None, task }, &mut game, outbox)?;
+                agent.ask(Command { soar: None, task }, &mut game, &mut |event| {
+                    outbox.push(event)
+                })?;
             }
             outbox.flush();
         }
@@ -111,7 +114,7 @@ impl Referee {
 
 /// The job as the process of the agent in one seat is given it. That process is told nothing of the
 /// other players: like a person's, their actions come from outside.
-fn job_for<G: Game>(seat: Seat, job: &Job<G>) -> Job<G> {
+pub(super) fn job_for<G: Game>(seat: Seat, job: &Job<G>) -> Job<G> {
     let mut job = job.clone();
     job.reporting.turns = false;
     for (index, player) in job.players.iter_mut().enumerate() {
@@ -124,19 +127,31 @@ fn job_for<G: Game>(seat: Seat, job: &Job<G>) -> Job<G> {
 }
 
 impl Agent {
-    fn is_playing(&self) -> bool {
+    pub(super) fn is_playing(&self) -> bool {
         self.connection.is_some() && self.standing.is_none()
     }
 
+    /// Ends its game early, if it is still playing one. A process that fails to is given up.
+    pub(super) fn leave_game<G: Game>(&mut self) {
+        if self.standing.is_none()
+            && let Some(connection) = self.connection.take()
+        {
+            let command = Command::<G> { soar: None, task: Task::Turn(None) };
+            if let Ok((_, connection)) = ask(connection, command, &mut drop) {
+                self.connection = connection;
+            }
+        }
+    }
+
     /// Waits for its next move, or for its standing if the game is over.
-    fn ask<G: Game>(
+    pub(super) fn ask<G: Game>(
         &mut self,
         command: Command<G>,
         game: &mut Match<G>,
-        outbox: &mut Outbox<'_, Event<G>>,
+        listener: &mut dyn FnMut(Event<G>),
     ) -> Result<(), PlayError> {
         let Some(connection) = self.connection.take() else { return Ok(()) };
-        let answer = match ask(connection, command, &mut |event| outbox.push(event)) {
+        let answer = match ask(connection, command, listener) {
             Ok((answer, connection)) => {
                 self.connection = connection;
                 answer

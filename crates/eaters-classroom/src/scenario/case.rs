@@ -59,21 +59,29 @@ pub struct CaseGame<G: Game> {
     pub players: Vec<Player<G>>,
     /// The most decisions that a turn waits for output.
     pub think: u32,
-    /// How many games of training `eaters test` plays before it.
-    pub training: u32,
+    /// The seeds of the games that the agent plays first, and learns from.
+    pub earlier_games: Vec<Seed>,
     /// What is expected of the agent.
     pub expectations: Expectations,
 }
 
 impl<G: Game> Case<G> {
-    pub(super) fn game(&self, agent: &Player<G>, seed: Option<Seed>, folder: &Path) -> CaseGame<G> {
+    pub(super) fn game(&self, agent: &Player<G>, seeds: &[Seed], folder: &Path) -> CaseGame<G> {
+        let seed = seeds.last().copied().unwrap_or(self.usual_seed());
+        let mut earlier_games = Vec::from_iter(self.training_seeds());
+        if let Some(index) = earlier_games.iter().position(|&training| training == seed) {
+            // An agent can crash in a game of its training.
+            earlier_games.truncate(index);
+        } else if self.training > 0 {
+            earlier_games.extend(&seeds[..seeds.len().saturating_sub(1)]);
+        }
         CaseGame {
             name: self.name.clone(),
             setup: self.setup.clone(),
-            seed: seed.unwrap_or(self.usual_seed()),
+            seed,
             players: self.players(agent, Some(self.harness_in(folder))),
             think: self.think,
-            training: self.training,
+            earlier_games,
             expectations: self.expectations.clone(),
         }
     }
@@ -81,6 +89,11 @@ impl<G: Game> Case<G> {
     /// The seed of its first game, unless the user chooses other seeds.
     pub(crate) fn usual_seed(&self) -> Seed {
         game_seed(Conditions::default().seed, &self.name, 0)
+    }
+
+    /// The seeds of the training do not depend on the secret seed, so that a student can repeat it.
+    pub(crate) fn training_seeds(&self) -> impl Iterator<Item = Seed> {
+        (0..self.training).map(|number| game_seed(Seed(0), &self.name, !number))
     }
 
     /// The agent under test in this harness, and then its opponents.

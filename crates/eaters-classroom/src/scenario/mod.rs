@@ -45,10 +45,11 @@ impl<G: Game> Scenario<G> {
         self.cases.retain(|case| Some(case.number) == number);
     }
 
-    /// One game of the case that a word names, for a debugger to play. Without a seed, it is the
-    /// first game that `eaters test` plays by default.
-    pub fn game(&self, wanted: &str, agent: &Player<G>, seed: Option<Seed>) -> Option<CaseGame<G>> {
-        Some(self.find_case(wanted)?.game(agent, seed, self.folder()))
+    /// One game of the case that a word names, for a debugger to play. It has the last of
+    /// the seeds, which follow any training. Without seeds, it is the first game that `eaters test`
+    /// plays by default.
+    pub fn game(&self, wanted: &str, agent: &Player<G>, seeds: &[Seed]) -> Option<CaseGame<G>> {
+        Some(self.find_case(wanted)?.game(agent, seeds, self.folder()))
     }
 
     /// A case is named by its name, by the word that a failure gives for it, or by its number.

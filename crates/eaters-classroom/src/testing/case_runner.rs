@@ -54,11 +54,6 @@ impl<G: Game> CaseRunner<'_, G> {
         if self.case.training > 0 { seeds } else { seeds.split_off(seeds.len() - 1) }
     }
 
-    /// The seeds of the training do not depend on the secret seed, so that a student can repeat it.
-    fn training_seeds(&self) -> impl Iterator<Item = Seed> {
-        (0..self.case.training).map(|number| game_seed(Seed(0), &self.case.name, !number))
-    }
-
     pub(super) fn limits(&self) -> Limits {
         with_default_time(self.conditions.limits, self.case.time)
     }
@@ -110,7 +105,7 @@ impl<G: Game> CaseRunner<'_, G> {
     fn play_with(&self, worker: &mut WorkerHandle<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
         let had_reduced_limit = !job.reduced_limit.is_empty();
         let mut games = Games { had_reduced_limit, ..Games::default() };
-        let training = self.training_seeds().map(|seed| (seed, false));
+        let training = self.case.training_seeds().map(|seed| (seed, false));
         for (seed, counts) in training.chain(seeds.iter().map(|&seed| (seed, true))) {
             job.seed = seed;
             match self.play_one(worker, &job) {
@@ -189,7 +184,7 @@ impl<G: Game> CaseRunner<'_, G> {
             number,
             seed,
             repeat: self.repeat_command(number, games),
-            lab: self.lab_command(seed),
+            lab: Some(self.lab_command(number, seed)),
             boards: None,
             printed: String::new(),
             replay: None,

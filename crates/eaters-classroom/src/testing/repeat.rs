@@ -28,21 +28,21 @@ impl<G: Game> CaseRunner<'_, G> {
         command + &flags_for(limits)
     }
 
-    /// The command that opens a game in the lab. The lab plays no training, and its agents share one
-    /// random generator, so a game with either would be another game there.
-    pub(super) fn lab_command(&self, seed: Seed) -> Option<String> {
-        let has_other_agents = self.case.opponents.iter().any(|player| player.source().is_some());
-        if self.case.training > 0 || has_other_agents {
-            return None;
-        }
+    /// The command that opens a game in the lab, given its number from 1, or 0 if it was in training.
+    pub(super) fn lab_command(&self, number: usize, seed: Seed) -> String {
         let (scenario, case) = (self.reader.scenario.to_string_lossy(), self.case.argument());
         let mut words = vec!["eaters", "lab", "--scenario", &scenario, "--case", &case];
         words.extend(["--agent", self.reader.agent]);
         let seed_text = G::INFO.seed_text(seed);
-        if seed != self.case.usual_seed() {
+        let seeds = self.seeds_up_to(number);
+        let list = Vec::from_iter(seeds.iter().map(Seed::to_string)).join(",");
+        if seeds.len() > 1 {
+            // An agent that is trained goes on learning from the case's own games.
+            words.extend(["--game-seed", &list]);
+        } else if seed != self.case.usual_seed() {
             words.extend(["--seed", &seed_text]);
         }
-        Some(command_line(&words))
+        command_line(&words)
     }
 }
 

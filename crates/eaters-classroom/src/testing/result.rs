@@ -147,7 +147,7 @@ pub struct FailedGame {
     pub seed: Seed,
     /// The command that plays it again.
     pub repeat: String,
-    /// The command that opens it in the lab, if the lab can play the very same game.
+    /// The command that opens it in the lab. Older results may have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lab: Option<String>,
     /// The board before the first turn and after the last, if it was recorded and is not huge.

@@ -38,6 +38,11 @@ pub(crate) enum Call {
     Visit {
         turn: u32,
     },
+    /// Asks what an agent would lose by a rewind to an earlier turn.
+    WorkSince {
+        name: String,
+        turn: u32,
+    },
     List {
         folder: String,
         extensions: Vec<String>,
@@ -115,6 +120,7 @@ impl<G: LabSupport> Server<G> {
             Call::Trace(query) => Ok(Answer::Trace(self.trace(&query))),
             Call::Look { name, at, turn } => self.look(name, at, turn),
             Call::Visit { turn } => self.visit(turn).map(done),
+            Call::WorkSince { name, turn } => self.work_since(name, turn),
             Call::List { folder, extensions } => {
                 Ok(Answer::Listing(self.folders.list(&folder, &extensions)?))
             }

@@ -118,6 +118,12 @@ impl<G: LabSupport> Server<G> {
             settings: Settings { reload_on_save: false, ..self.state().settings },
             think: self.config.think,
             texts: self.config.case.iter().flat_map(|case| case.texts.clone()).collect(),
+            earlier_games: self
+                .config
+                .case
+                .iter()
+                .flat_map(|case| case.earlier_games.clone())
+                .collect(),
         };
         Worker::start(&self.config.worker, &config, Arc::clone(&self.shared))
     }

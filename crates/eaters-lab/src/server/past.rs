@@ -43,6 +43,21 @@ impl<G: LabSupport> Server<G> {
         }
     }
 
+    /// What an agent would lose if the game went back to an earlier turn.
+    pub(super) fn work_since(&self, name: String, turn: u32) -> Result<Answer> {
+        let take_stock = Command::Look { name: name.clone(), at: Query::Inventory };
+        let query = match self.past(turn)?.worker.ask(take_stock) {
+            Ok(Response::Inventory(earlier)) => Query::WorkSince { earlier },
+            // The agent has joined since.
+            Err(RequestError::Worker(
+                WorkerError::NoSuchPlayer(_) | WorkerError::NotAnAgent(_),
+            )) => Query::Work,
+            Ok(_) => return Err(InternalError::WrongAnswer.into()),
+            Err(error) => return Err(error),
+        };
+        self.look(name, query, None)
+    }
+
     /// Has the second worker come to an earlier turn, so that a view of that turn has its players.
     pub(super) fn visit(&self, turn: u32) -> Result {
         let last = self.state().live.turn();

@@ -102,6 +102,7 @@ impl<G: LabSupport> State<G> {
             Update::Report(report) => self.report = report,
             Update::Running(running) => self.running = running,
             Update::Notice(notice) => self.notice = Some(notice),
+            Update::NoNotice => self.notice = None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The process in which the game is played.
 
+mod case;
 mod loading;
 mod panes;
 mod player_state;

@@ -35,6 +35,16 @@ pub(super) struct PlayerState {
     pub(super) was_halted_by_lab: bool,
 }
 
+impl PlayerState {
+    /// Whether the board shows something that its agent has had no input phase for, although no
+    /// turn has been played. That is so at the start, and after a player has come or gone.
+    pub(super) fn lacks_input(&self, agent: &Agent) -> soar_sml::Result<bool> {
+        let phases = agent.input_phases()?;
+        let is_due = phases == 0 || self.input_rewritten_after == Some(phases);
+        Ok(is_due && !agent.is_halted() && !agent.written_input()?.is_empty())
+    }
+}
+
 /// The files that an agent was loaded from.
 #[derive(Default)]
 pub(super) struct Files {

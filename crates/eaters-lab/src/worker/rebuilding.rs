@@ -84,7 +84,7 @@ impl<G: LabSupport> Session<'_, G> {
         self.scheduler.end_script(&self.game)
     }
 
-    fn suspend_traces(&self, suspend: bool) -> Result {
+    pub(super) fn suspend_traces(&self, suspend: bool) -> Result {
         for (_, agent) in agents(&self.game) {
             agent.suspend_trace(suspend)?;
         }

@@ -24,12 +24,14 @@ pub(super) fn condition<G: LabSupport>(
         name: standing.name,
         label: player.label.clone(),
         kind: match player.kind {
-            PlayerKind::Soar(_) => Controller::Soar,
+            PlayerKind::Soar(_) if game.agent(seat).is_some() => Controller::Soar,
             PlayerKind::Human => Controller::Human,
-            PlayerKind::Bot(_) => Controller::BuiltIn,
+            // A case's opponents are in other processes, where the debugger cannot look.
+            PlayerKind::Bot(_) | PlayerKind::Soar(_) => Controller::BuiltIn,
         },
         status: standing.status,
         at_depth_limit: false,
+        is_stuck_at_interrupt: false,
         ignores_links,
         decisions: 0,
         watch_level: 0,
@@ -51,6 +53,7 @@ pub(super) fn condition<G: LabSupport>(
             && let Some(stuck) = agent.stuck_when_stopped()?
         {
             condition.findings.push(Note { turn: None, message: format!("{interrupt}\n{stuck}") });
+            condition.is_stuck_at_interrupt = true;
         }
     }
     Ok(condition)

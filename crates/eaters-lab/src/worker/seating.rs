@@ -6,7 +6,7 @@ use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
 use soar_sml::{Phase, host::ExcisedRules};
 
-use super::{Result, agents, name_of, seat_of, session::Session};
+use super::{Result, agents, case::is_test, name_of, seat_of, session::Session};
 use crate::{error::WorkerError, journal::OnLoadError, protocol::Update};
 
 impl<G: LabSupport> Session<'_, G> {
@@ -21,7 +21,11 @@ impl<G: LabSupport> Session<'_, G> {
         if agents(&self.game).next().is_some() {
             self.kernel.stop_before(Phase::Apply)?;
         }
-        let game = Match::new(&setup, seed, self.options)?.with_kernel(self.kernel.clone());
+        let is_test = is_test(&players);
+        let first_training = if is_test { self.earlier_games.first().copied() } else { None };
+        self.opponents.dismiss();
+        let game = Match::new(&setup, first_training.unwrap_or(seed), self.options)?
+            .with_kernel(self.kernel.clone());
         let game = game.overseen_by(self.parent.watchdog().clone());
         self.game = game.simulated_by(self.scheduler.simulator(), &setup)?;
         self.scheduler.forget_players();
@@ -31,7 +35,10 @@ impl<G: LabSupport> Session<'_, G> {
         let mut causes = Vec::new();
         for player in players {
             let seat = Seat(self.game.game().seats());
-            if let Err(error) = self.seat(player, on_error) {
+            let is_opponent = is_test && seat != Seat(0) && player.source().is_some();
+            let seated =
+                if is_opponent { self.seat_opponent(player) } else { self.seat(player, on_error) };
+            if let Err(error) = seated {
                 causes.push(error);
             }
             if self.game.game().seats() == seat.0 {
@@ -41,6 +48,10 @@ impl<G: LabSupport> Session<'_, G> {
             }
         }
         self.scheduler.report_players(&self.game);
+        self.opponents.begin(self.parent, &mut self.game, &self.setup)?;
+        if first_training.is_some() {
+            self.train(seed)?;
+        }
         if causes.is_empty() { Ok(()) } else { Err(WorkerError::NotSeated(causes)) }
     }
 
@@ -48,10 +59,12 @@ impl<G: LabSupport> Session<'_, G> {
         self.game.restart(&setup, seed)?;
         self.scheduler.begin_game(&self.game, &setup);
         self.setup = setup;
+        self.opponents.begin(self.parent, &mut self.game, &self.setup)?;
         self.check_all()
     }
 
     pub(super) fn join(&mut self, player: Player<G>) -> Result {
+        self.require_no_opponents()?;
         self.seat(player, OnLoadError::Refuse)?;
         self.note_new_company()
     }
@@ -63,6 +76,7 @@ impl<G: LabSupport> Session<'_, G> {
     }
 
     pub(super) fn leave(&mut self, name: &str) -> Result {
+        self.require_no_opponents()?;
         let seat = seat_of(&self.game, name)?;
         self.game.leave(seat)?;
         self.scheduler.forget_player(name);
@@ -83,11 +97,27 @@ impl<G: LabSupport> Session<'_, G> {
         Ok(())
     }
 
+    /// Each opponent's process has its own copy of the game, which takes no other players.
+    fn require_no_opponents(&self) -> Result {
+        if self.opponents.is_empty() { Ok(()) } else { Err(WorkerError::PlayersAreFixed) }
+    }
+
+    fn seat_opponent(&mut self, mut player: Player<G>) -> Result {
+        self.game.game().fix_choices(&mut player.start_options);
+        self.game.join_remote(player.clone())?;
+        self.scheduler.report_join(&player);
+        Ok(())
+    }
+
     fn seat(&mut self, mut player: Player<G>, on_error: OnLoadError) -> Result {
         self.game.game().fix_choices(&mut player.start_options);
         match self.game.join(player.clone()) {
             Ok(seat) => {
                 self.scheduler.report_join(&player);
+                if let (Some(agent), Some(level)) = (self.game.agent(seat), self.options.trace) {
+                    // Given as a command, the level is put back after the trace has been suspended.
+                    agent.execute(&format!("trace --level {level}"))?;
+                }
                 self.note_load(seat)
             }
             Err(PlayError::Load { .. }) if on_error == OnLoadError::SeatAnyway => {

@@ -2,7 +2,7 @@
 
 use std::{env, time::Duration};
 
-use eaters_arena::{Match, Options, Pause};
+use eaters_arena::{Match, Opponents, Options, Pause};
 use eaters_game::{LabSupport, Seat};
 use eaters_grid::Seed;
 use eaters_sandbox::Parent;
@@ -22,6 +22,8 @@ use crate::{
 /// This is well within an agent's time for a turn, so a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
+const INPUT_IS_PENDING: &str = "This lacks the latest input, which Soar takes in at its next input \
+    phase. The Memory tab shows that input in italics.";
 const INSTEAD_OF_DRAWING_MEMORY: &str = "Soar draws with Graphviz and opens the picture in another \
     program. The Memory tab shows the same here: choose state, semantic or episodes.";
 const INSTEAD_OF_DRAWING_A_CHUNK: &str = "Soar draws with Graphviz and opens the picture in another \
@@ -35,12 +37,26 @@ pub(super) struct Session<'p, G: LabSupport> {
     pub(super) game: Match<G>,
     pub(super) setup: G::Setup,
     pub(super) options: Options,
+    /// The seeds of the games that an agent under test plays before the one that is shown.
+    pub(super) earlier_games: Vec<Seed>,
+    /// The Soar agents that play against an agent under test.
+    pub(super) opponents: Opponents,
     pub(super) scheduler: Scheduler<'p, G>,
 }
 
 impl<'p, G: LabSupport> Session<'p, G> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
-        let WorkerConfig { soar, folder, limits, debugger, settings, think, texts, .. } = config;
+        let WorkerConfig {
+            soar,
+            folder,
+            limits,
+            debugger,
+            settings,
+            think,
+            texts,
+            earlier_games,
+            ..
+        } = config;
         let entered = env::set_current_dir(&folder).and_then(|()| env::current_dir());
         let folder =
             entered.map_err(|cause| WorkerError::NoFolder { folder, cause: cause.into() })?;
@@ -49,6 +65,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         limited.map_err(|cause| WorkerError::NotLimited(cause.into()))?;
         let looks_for_texts = !texts.is_empty();
         let scheduler = Scheduler::new(parent, settings, limits, texts);
+        let opponents = Opponents::new(&soar, limits);
         let kernel = Kernel::new(&Library::at(soar).map_err(eaters_arena::PlayError::from)?)?;
         kernel.set_io_log(scheduler.io_log());
         kernel.keep_records();
@@ -62,7 +79,8 @@ impl<'p, G: LabSupport> Session<'p, G> {
         options.trace = looks_for_texts.then_some(0);
         let game = Match::new(&setup, Seed(0), options)?;
         let game = game.with_kernel(kernel.clone()).overseen_by(parent.watchdog().clone());
-        let mut session = Self { parent, kernel, game, setup, options, scheduler };
+        let mut session =
+            Self { parent, kernel, game, setup, options, earlier_games, opponents, scheduler };
         session.open_relay(debugger)?;
         Ok(session)
     }
@@ -263,10 +281,16 @@ impl<'p, G: LabSupport> Session<'p, G> {
             _ => executed.output,
         });
         self.scheduler.trace_result(&self.game, &typed.name, output);
+        let kinds = agent.command_kinds(&typed.line).unwrap_or_default();
+        if kinds.contains(&CommandKind::ShowsMemory)
+            && self.scheduler.player(&typed.name).lacks_input(&agent)?
+        {
+            self.scheduler.trace(&typed.name, Origin::Lab, INPUT_IS_PENDING);
+        }
         if has_failed {
-            let advice = match agent.command_kinds(&typed.line).as_deref() {
-                Ok([CommandKind::VisualizeMemory]) => INSTEAD_OF_DRAWING_MEMORY,
-                Ok([CommandKind::VisualizeExplanation]) => INSTEAD_OF_DRAWING_A_CHUNK,
+            let advice = match kinds[..] {
+                [CommandKind::VisualizeMemory] => INSTEAD_OF_DRAWING_MEMORY,
+                [CommandKind::VisualizeExplanation] => INSTEAD_OF_DRAWING_A_CHUNK,
                 _ => return Ok(()),
             };
             self.scheduler.trace(&typed.name, Origin::Lab, advice);

@@ -52,4 +52,5 @@ fn the_impasse_at_which_a_tank_interrupts_is_among_its_findings() {
     lab.wait_until(|view| view["conditions"][0]["findings"].to_string().contains("interrupted"));
     let findings = lab.view()["conditions"][0]["findings"].to_string();
     assert!(findings.contains("in the rule monitor") && findings.contains("tie"), "{findings}");
+    assert_eq!(lab.view()["conditions"][0]["isStuckAtInterrupt"], true);
 }

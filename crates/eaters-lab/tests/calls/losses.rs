@@ -167,3 +167,34 @@ fn a_map_that_has_no_room_for_the_players_is_not_saved() {
     lab.try_call(save).unwrap_err();
     assert_eq!(fs::read_to_string(lab.folder.path().join("lane.txt")).unwrap(), "mine");
 }
+
+#[test]
+fn a_rewind_counts_only_what_has_come_or_changed_since_its_turn() {
+    let lab = no_game(&format!("{ENDLESS_COUNTER}{LEARNER}"));
+    let since =
+        |turn: u32| lab.call(json!({"call": "work-since", "name": lab.name(), "turn": turn}));
+    lab.execute("sp {early (state <s> ^count 90) --> (<s> ^early yes)}");
+    lab.execute("run 5");
+    lab.execute("sp {late (state <s> ^count 91) --> (<s> ^late yes)}; smem --add {(<a> ^is two)}");
+    lab.execute("run 3; rl --set learning off; run 4");
+    let lost = json!({"chunks": 0, "typedRules": 1, "learntValues": 1, "semanticObjects": 1, "episodes": 0});
+    assert_eq!(since(4), lost);
+    assert!(since(10).as_object().unwrap().values().all(|count| count == 0), "{}", since(10));
+}
+
+#[test]
+fn input_that_soar_has_yet_to_take_in_is_said_to_be_missing_from_print_and_matches() {
+    let lab = TestLab::with(ENDLESS_COUNTER);
+    let lacks_input =
+        || lab.look(json!({"pane": "matches", "rule": ""}), None).unwrap()["lacksInput"] == true;
+    let notes = || lab.trace("lacks the latest input").lines().count();
+    lab.execute("print --all");
+    lab.execute("print i2");
+    assert_eq!((lacks_input(), notes()), (true, 1));
+    lab.press("step");
+    lab.execute("print i2");
+    assert_eq!((lacks_input(), notes()), (false, 1));
+    lab.add(json!({"named": "greedy"}));
+    lab.execute("matches");
+    assert_eq!((lacks_input(), notes()), (true, 2));
+}

@@ -32,19 +32,25 @@ pub(super) fn answer<G: LabSupport>(
     Ok(match query {
         Query::Memory(query) => Response::Memory(tree(game, seat, agent, player, query)?),
         Query::Operators { state } => Response::Operators(operators(agent, *state)?),
-        Query::Matches { rule } => Response::Matches(matches(agent, rule)?),
+        Query::Matches { rule } => Response::Matches(matches(agent, player, rule)?),
         Query::Rules { only, search, rule } => {
             Response::Rules(rules::list(agent, *only, search, rule.as_deref())?)
         }
         Query::Work => {
-            let UnsavedWork { chunks, typed_rules, learnt_values, semantic_objects, episodes } =
-                agent.unsaved_work()?;
+            let mut work = work(agent.unsaved_work()?);
             // A built-in agent's rules come from no file, but it gets them again when it is seated.
-            let typed_rules = typed_rules.saturating_sub(player.built_in_rules);
-            Response::Work(Work { chunks, typed_rules, learnt_values, semantic_objects, episodes })
+            work.typed_rules = work.typed_rules.saturating_sub(player.built_in_rules);
+            Response::Work(work)
         }
+        Query::Inventory => Response::Inventory(agent.inventory()?),
+        Query::WorkSince { earlier } => Response::Work(work(agent.unsaved_work_since(earlier)?)),
         Query::Breakpoints => Response::RuleNames(agent.rule_names()?),
     })
+}
+
+fn work(unsaved: UnsavedWork) -> Work {
+    let UnsavedWork { chunks, typed_rules, learnt_values, semantic_objects, episodes } = unsaved;
+    Work { chunks, typed_rules, learnt_values, semantic_objects, episodes }
 }
 
 fn tree<G: LabSupport>(
@@ -116,7 +122,7 @@ fn proposal_row(proposal: &inspect::Proposal, selected: Option<Identifier>) -> P
     }
 }
 
-fn matches(agent: &Agent, wanted: &str) -> Result<Matches> {
+fn matches(agent: &Agent, player: &PlayerState, wanted: &str) -> Result<Matches> {
     let mut rules = agent.rule_names()?;
     rules.sort();
     let rule = rules.iter().find(|rule| *rule == wanted).or(rules.first());
@@ -128,5 +134,6 @@ fn matches(agent: &Agent, wanted: &str) -> Result<Matches> {
         rule: matches.rule.name,
         conditions: matches.conditions.into_iter().map(|row| (row.condition, row.count)).collect(),
         first_failing: matches.first_failing,
+        lacks_input: player.lacks_input(agent)?,
     })
 }

@@ -128,7 +128,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     pub(super) fn check_repeated_turn(&mut self, game: &Match<G>) -> Result {
         let is_last = self.recorder.check_turn(game)?;
         if game.game().turn().is_multiple_of(TURNS_PER_TIMEOUT) {
-            self.parent.watchdog().reset(self.limits);
+            self.renew_limits();
         }
         for (seat, agent) in agents(game) {
             self.search_written(seat, &agent.take_printed());

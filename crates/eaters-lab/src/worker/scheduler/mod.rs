@@ -193,9 +193,14 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
     /// Has the watchdog time the agent in a seat, from zero, or else time nobody.
     pub(super) fn time(&self, game: &Match<G>, seat: Option<Seat>) {
         if seat.is_some() {
-            self.parent.watchdog().reset(self.limits);
+            self.renew_limits();
         }
         self.parent.watchdog().set_active(seat, Some(game.game().turn()));
+    }
+
+    /// Starts every agent's time from zero.
+    pub(super) fn renew_limits(&self) {
+        self.parent.watchdog().reset(self.limits);
     }
 
     fn time_to_next_turn(&self) -> Duration {

@@ -194,7 +194,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
 
     /// Examines every player, which takes a while if one has stalled.
     pub(in crate::worker) fn examine(&mut self, game: &Match<G>) -> Result<Report> {
-        self.parent.watchdog().reset(self.limits);
+        self.renew_limits();
         let outcome = game.outcome()?;
         self.debuggers = self.relay.as_ref().map_or(0, |relay| relay.clients());
         let is_test = outcome.standings.first().is_some_and(|first| first.observed.is_some());

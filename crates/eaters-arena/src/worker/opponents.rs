@@ -1,0 +1,97 @@
+//! Soar agents that play against a match in this process, each from a process of its own.
+//!
+//! They play as in an [isolated](Job::isolated) job, with their own random numbers and settings, so
+//! a debugger can open the very game that a test has played.
+
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use eaters_game::Game;
+use eaters_sandbox::{Child, Connection, Limits, Parent};
+
+use super::{
+    job::{Identity, Job},
+    referee::{Agent, job_for},
+    task::{Command, Task},
+};
+use crate::{error::PlayError, matches::Match};
+
+/// The processes of the Soar agents that have [joined a match from elsewhere](Match::join_remote).
+/// Each keeps what it learns from one game to the next.
+#[derive(Debug)]
+pub struct Opponents {
+    library: PathBuf,
+    limits: Limits,
+    agents: Rc<RefCell<Vec<Agent>>>,
+}
+
+impl Opponents {
+    /// Opponents that will use this library of Soar, within these limits. There are none yet.
+    pub fn new(library: &Path, limits: Limits) -> Self {
+        Self { library: library.to_owned(), limits, agents: Rc::default() }
+    }
+
+    /// Whether the latest game has none.
+    pub fn is_empty(&self) -> bool {
+        self.agents.borrow().is_empty()
+    }
+
+    /// Ends their processes, with all that they have learnt.
+    pub fn dismiss(&self) {
+        self.agents.borrow_mut().clear();
+    }
+
+    /// Has them play the game that a match has just begun, whose turns then ask for their moves.
+    pub fn begin<G: Game>(
+        &self,
+        parent: &Parent,
+        game: &mut Match<G>,
+        setup: &G::Setup,
+    ) -> Result<(), PlayError> {
+        let players = game.players().map(|(_, player)| player.clone()).collect();
+        let mut job = Job::new(setup.clone(), game.seed(), players);
+        job.options.think = game.options().think;
+        job.limits = self.limits;
+        job.isolated = true;
+        job.keep_agents = true;
+
+        let mut agents = self.agents.borrow_mut();
+        for agent in agents.iter_mut() {
+            agent.leave_game::<G>();
+        }
+        let mut earlier = std::mem::take(&mut *agents);
+        let soar_seats =
+            job.seats().filter_map(|(seat, player)| Some((seat, Identity::of(player)?)));
+        for (index, (seat, identity)) in (0..).zip(soar_seats) {
+            if game.agent(seat).is_some() {
+                continue;
+            }
+            let kept = earlier.iter_mut().find(|agent| agent.seat == seat);
+            let connection = match kept.and_then(|agent| agent.connection.take()) {
+                Some(connection) => connection,
+                None => Connection::new(Child::spawn_nested(parent, G::INFO.name)?),
+            };
+            let mut agent = Agent { seat, identity, connection: Some(connection), standing: None };
+            let task = Task::PlaySeat { job: Box::new(job_for(seat, &job)), index };
+            agent.ask(Command { soar: Some(self.library.clone()), task }, game, &mut drop)?;
+            agents.push(agent);
+        }
+        if !agents.is_empty() {
+            let agents = Rc::clone(&self.agents);
+            game.after_each_turn(Rc::new(move |game| ask_moves(&mut agents.borrow_mut(), game)));
+        }
+        Ok(())
+    }
+}
+
+/// Tells the agents of the turn that has just been played, and takes their moves for the next.
+fn ask_moves<G: Game>(agents: &mut [Agent], game: &mut Match<G>) -> Result<(), PlayError> {
+    for agent in agents.iter_mut().filter(|agent| agent.is_playing()) {
+        let task = Task::Turn(Some(game.last_actions().to_vec()));
+        agent.ask(Command { soar: None, task }, game, &mut drop)?;
+    }
+    Ok(())
+}
