@@ -102,9 +102,9 @@ pub(crate) struct WorldFlags {
 
 impl WorldFlags {
     /// The game of the flag, or else of the config.
-    pub(crate) fn game(&self) -> GameName {
-        let named = self.game.name.as_ref().map(|word| word.name);
-        named.or_else(|| GameName::of_config(self.config.as_ref()?)).unwrap_or_default()
+    pub(crate) fn game(&self) -> GameWord {
+        let of_config = || Some(GameName::of_config(self.config.as_ref()?)?.into());
+        self.game.name.clone().or_else(of_config).unwrap_or_default()
     }
 
     pub(crate) fn load<G: Game>(&self) -> Result<Config<G>> {

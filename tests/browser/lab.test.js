@@ -13,6 +13,7 @@ const SUBJECTS = [
   "no-game",
   "tanksoar",
   "pacs",
+  "worlds",
   "safety",
   "controls",
   "editor",

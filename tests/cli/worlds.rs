@@ -209,6 +209,24 @@ done"#
     }
 
     #[test]
+    fn a_world_that_leaves_after_one_game_is_told_to_stay() {
+        let desk = desk(r#"read line; echo '{"end": "over"}'"#, WALKER);
+        desk.eaters("run a.soar --seed 1 --game", &[GAME]).exits(0).prints("over after 0 turns");
+        let ran = desk.eaters("run a.soar --seed 1 --games 2 --jobs 1 --game", &[GAME]);
+        ran.exits(2).says("must go on reading after an `end`");
+    }
+
+    #[test]
+    fn the_students_copy_of_a_scenario_has_its_world() {
+        let desk = Desk::new();
+        desk.write("lab/t.toml", scenario("expect.min_score = 3")).write("a.soar", WALKER);
+        desk.write("lab/world.sh", counter("")).write("lab/secret.sh", "");
+        desk.eaters("new copy --students lab/t.toml", &[]).exits(0);
+        desk.eaters("test copy/t.toml --agent a.soar", &[]).exits(0);
+        assert!(!desk.path("copy/secret.sh").exists());
+    }
+
+    #[test]
     fn a_case_starts_the_world_beside_its_scenario_with_its_settings() {
         let desk = Desk::new();
         let keys = "seeds = 2\nsettings = { size = 3, door = { open = true } }

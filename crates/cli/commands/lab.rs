@@ -88,7 +88,7 @@ impl Lab {
                 self.serve(self.config_of_case::<G>(soar, &file, case, agent)?)
             });
         }
-        with_game!(self.world.game(), G => self.serve(self.config::<G>(soar)?))
+        with_game!(self.world.game().name, G => self.serve(self.config::<G>(soar)?))
     }
 
     fn config<G: LabSupport>(&self, soar: &SoarFlag) -> Result<LabConfig<G>> {

@@ -208,6 +208,9 @@ fn print_result<G: Draw>(playback: &Playback<'_, G>) -> Result {
     let seed = G::INFO.seed_text(playback.opening().seed);
     let turns = output::counted(game.turn(), "turn");
     output::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
+    if let Some(failure) = game.failure() {
+        output::print(eaters_classroom::printable(&format!("{failure}\n")))?;
+    }
     let row = |(player, seat): (&String, usize)| {
         let own = game.status(Seat(seat)).unwrap_or_default();
         let status = ending.and_then(|ending| ending.statuses.get(seat)).map(ToString::to_string);

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path, str::FromStr};
 
-use eaters_game::{Game, GameInfo, GameSetup, SetupError};
+use eaters_game::{Game, GameInfo, GameSetup, SetupError, WorldProgram};
 
 /// The type of each game, where [`each_game`](crate::each_game) can reach it from another crate.
 pub mod types {
@@ -112,6 +112,11 @@ impl GameWord {
     /// The game's usual set-up. The paths in the word start from `folder`.
     pub fn setup<G: Game>(&self, folder: &Path) -> Result<G::Setup, SetupError> {
         G::Setup::named(&self.word, folder)
+    }
+
+    /// The program that the word names, if it names one.
+    pub fn program(&self, folder: &Path) -> Option<WorldProgram> {
+        with_game!(self.name, G => self.setup::<G>(folder).ok()?.program().cloned())
     }
 }
 

@@ -84,6 +84,8 @@ pub(crate) struct View {
     pub(crate) seed: String,
     pub(crate) settings: Settings,
     pub(crate) notice: Option<String>,
+    /// How the world's program has gone wrong.
+    pub(crate) failure: Option<String>,
     /// The breakpoint that the agents stand at.
     pub(crate) hit: Option<String>,
     pub(crate) death: Option<WorkerDeath>,

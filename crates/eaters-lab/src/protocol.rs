@@ -10,7 +10,7 @@ use eaters_arena::{
     process::Limits,
     replay::{Entry, Opening},
 };
-use eaters_game::{Ending, Exchange, LabSupport, Seat};
+use eaters_game::{Ending, Exchange, LabSupport, Seat, WorldFailure};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::{Identifier, host::Inventory};
@@ -209,6 +209,8 @@ pub(crate) enum Update<G: LabSupport> {
 pub(crate) struct Report {
     pub(crate) conditions: Vec<PlayerCondition>,
     pub(crate) ending: Option<Ending>,
+    /// How the world has gone wrong. The history learns of a failed call only at the end of its turn.
+    pub(crate) failure: Option<WorldFailure>,
     /// The human whose key the run is waiting for.
     pub(crate) awaited: Option<String>,
     pub(crate) debuggers: usize,

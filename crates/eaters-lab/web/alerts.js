@@ -45,7 +45,7 @@ function showFindings(lab, name) {
 
 /** @type {(lab: Lab) => Generator<Alert>} */
 function* alertsOf(lab) {
-  const { death, notice, hit, replay, conditions, running } = lab.view;
+  const { death, notice, failure, hit, replay, conditions, running } = lab.view;
   if (!lab.isConnected) {
     const text = "The lab has stopped. Start it again, and open the new address that it prints.";
     yield { text, tone: "danger", actions: [] };
@@ -69,6 +69,7 @@ function* alertsOf(lab) {
     const dismiss = () => lab.attempt(async () => {});
     yield { text: lab.refusal, tone: "danger", actions: [["Dismiss", dismiss]] };
   }
+  if (failure) yield { text: failure, tone: "danger tall", actions: [] };
   if (notice) {
     const stuck = conditions.find(({ isStuckAtInterrupt }) => isStuckAtInterrupt);
     /** @type {Alert["actions"]} */

@@ -72,7 +72,7 @@ struct Checked<'a> {
 
 impl Check {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.world.game(), G => self.check_all::<G>(soar))
+        with_game!(self.world.game().name, G => self.check_all::<G>(soar))
     }
 
     fn check_all<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {

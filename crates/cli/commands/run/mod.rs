@@ -80,7 +80,7 @@ impl Run {
             &self.batch.record,
             &self.learning.save_rules,
         ])?;
-        with_game!(self.world.game(), G => self.run_as::<G>(soar))
+        with_game!(self.world.game().name, G => self.run_as::<G>(soar))
     }
 
     fn run_as<G: Draw>(self, soar: &SoarFlag) -> Result<Verdict> {
@@ -125,12 +125,13 @@ impl Run {
         };
         if players.len() < G::INFO.min_seats {
             let needed = output::counted(G::INFO.min_seats, "player");
-            return Err(Failure::Input(format!("--game {} needs {needed}", G::INFO.name)));
+            return Err(Failure::Input(format!("--game {} needs {needed}", self.world.game())));
         } else if self.names.len() > players.len() {
             return Err(Failure::input("there are more names than players"));
         }
         for (player, name) in players.iter_mut().zip(&self.names) {
-            let unnamed = || Failure::Input(format!("--name is not for --game {}", G::INFO.name));
+            let unnamed =
+                || Failure::Input(format!("--name is not for --game {}", self.world.game()));
             *G::Setup::player_name(&mut player.start_options).ok_or_else(unnamed)? =
                 Some(name.clone());
         }

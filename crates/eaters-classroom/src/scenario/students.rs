@@ -30,10 +30,8 @@ impl ScenarioFile {
         for case in shown {
             needed.extend(self.files_of(case)?.iter().map(|file| whole_path(file)));
         }
-        if let Some(game) = self.keys.game.as_ref().filter(|game| game.get_ref().contains(':')) {
-            let named = paths_in(game.get_ref()).into_iter();
-            let files = named.map(|path| whole_path(&self.folder().join(path)));
-            needed.extend(files.filter(|file| file.is_file()));
+        if let Some(world) = self.known_game()?.program(self.folder()) {
+            needed.extend(world.own_files().iter().map(|file| whole_path(file)));
         }
         let own_path = whole_path(&self.path);
         // A loader may name the scenario itself, which must not be copied as it is.

@@ -7,7 +7,7 @@ mod program;
 mod transcript;
 
 use eaters_grid::Seed;
-use eaters_sandbox::{JsonProgram, ProgramFault};
+use eaters_sandbox::{FaultKind, JsonProgram, ProgramFault};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use self::transcript::Transcript;
@@ -16,6 +16,8 @@ pub use self::{
     transcript::{Difference, Exchange},
 };
 use crate::game::Game;
+
+const STAY: &str = "one program plays game after game, so it must go on reading after an `end`.";
 
 /// What a game asks of its program.
 pub trait Protocol<G: Game> {
@@ -52,6 +54,8 @@ pub struct WorldFailure(String);
 pub struct Simulator {
     program: Option<WorldProgram>,
     running: Option<JsonProgram>,
+    /// Whether the program that was running when this game began had played an earlier one.
+    has_served: bool,
     /// The turn in progress, from 1. It is 0 until the game has begun.
     turn: u32,
     /// What has gone wrong in this game. The program is asked nothing more in it.
@@ -75,6 +79,7 @@ impl Simulator {
         if let Some(transcript) = &mut self.transcript {
             transcript.begin_game();
         }
+        self.has_served = self.running.is_some();
         self.turn = 0;
         self.failure = None;
     }
@@ -153,7 +158,9 @@ impl Simulator {
     }
 
     fn faulted(&self, fault: &ProgramFault) -> WorldFailure {
-        match fault.hint() {
+        let has_left_early =
+            matches!(fault.kind, FaultKind::Ended(_)) && self.turn == 0 && self.has_served;
+        match fault.hint().or(has_left_early.then_some(STAY)) {
             Some(hint) => self.failed(format_args!("{fault}\nHint: {hint}")),
             None => self.failed(fault),
         }

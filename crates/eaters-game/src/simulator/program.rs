@@ -39,6 +39,13 @@ impl WorldProgram {
         words.map(|word| self.folder.join(word)).filter(|path| path.is_file()).collect()
     }
 
+    /// Those of its files that it names by their paths from its folder, and not by full ones.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let mut files = self.files();
+        files.retain(|file| file.starts_with(&self.folder));
+        files
+    }
+
     pub(super) fn start(&self) -> io::Result<JsonProgram> {
         JsonProgram::start(&CommandLine::new(&self.line, &self.folder)?)
     }

@@ -48,6 +48,7 @@ impl<G: LabSupport> Server<G> {
             seed: recording.seed(),
             settings: state.settings,
             notice: None,
+            failure: game.failure().map(ToString::to_string),
             hit: None,
             death: state.death.clone(),
             case: self.case_view(None),
@@ -61,9 +62,6 @@ impl<G: LabSupport> Server<G> {
             view.notice.clone_from(&state.notice);
             view.case = self.case_view(Some(&state.report));
             add_report(&mut view, state.report.clone(), state.running);
-        }
-        if let Some(failure) = game.failure() {
-            view.notice.get_or_insert_with(|| failure.to_string());
         }
         // The rest can be slow, and must not hold up the worker's updates.
         drop(state);
@@ -114,6 +112,7 @@ impl<G: LabSupport> Server<G> {
 fn add_report(view: &mut View, report: Report, is_running: bool) {
     view.conditions = report.conditions;
     view.ending = report.ending;
+    view.failure = report.failure.map(|failure| failure.to_string());
     if is_running {
         view.awaited = report.awaited;
     } else {

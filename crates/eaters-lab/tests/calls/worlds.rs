@@ -106,8 +106,8 @@ fn a_failure_ends_the_game_and_reset_starts_the_edited_program() {
     let view = world.lab.view();
     assert_eq!(view["ending"]["reason"], "world-failed");
     assert_eq!(view["conditions"][0]["status"], "playing");
-    let notice = view["notice"].to_string();
-    assert!(notice.contains("failed on turn 6") && notice.contains("broken"), "{notice}");
+    let failure = view["failure"].to_string();
+    assert!(failure.contains("failed on turn 6") && failure.contains("broken"), "{failure}");
 
     world.write("world.sh", &WORLD.replace("trouble", "nothing").replace("at $n", "now $n"));
     world.lab.call(json!({"call": "reset", "seed": "1"}));

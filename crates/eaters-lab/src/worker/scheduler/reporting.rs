@@ -201,6 +201,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         let mut report = Report {
             conditions: Vec::new(),
             ending: game.end().map(|_| outcome.ending()),
+            failure: game.failure(),
             awaited: self.state.awaited().map(str::to_owned),
             debuggers: self.debuggers,
             hit: self.hit.clone(),

@@ -45,6 +45,8 @@ fn outline(input: &Attributes) -> String {
 }
 
 impl Draw for World {
+    const WEB: &[(&str, &str)] = &[("lab.js", include_str!("../web/lab.js"))];
+
     fn looks(&self) -> Vec<(char, Look)> {
         Vec::new()
     }
