@@ -36,6 +36,8 @@ export const tests = {
     const { page } = await lab.open(browser);
     await lab.reads(".picture", "+---+\n|<b>|\n+---+");
     assert.equal(await page.isVisible("#board"), false);
+    const font = (text) => getComputedStyle(text).fontFamily;
+    assert.match(await page.locator(".picture pre").evaluate(font), /monospace/);
 
     await lab.command("run 2");
     await lab.reads("#count-turn", "1");
@@ -46,7 +48,7 @@ export const tests = {
     await lab.reads("#alerts", /failed on turn 4[^]*out of pictures/);
     await lab.reads(".picture", /not well-formed SVG/);
 
-    await lab.download("web page", "game.html");
+    await lab.download("as a web page", "game.html");
     await page.goto(pathToFileURL(join(lab.folder, "game.html")).href);
     await lab.reads(".picture", /<b>/);
     await page.keyboard.press("ArrowRight");

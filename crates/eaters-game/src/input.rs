@@ -1,6 +1,7 @@
 //! Keeping an input link in step with a tree of attributes.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, HashMap},
     hash::{DefaultHasher, Hash, Hasher},
 };
@@ -15,18 +16,22 @@ pub struct InputObject {
     id: InputId,
     /// The elements of each attribute, in the order of its values.
     elements: BTreeMap<String, Vec<Element>>,
+    /// How many elements it has ever been given.
+    additions: u64,
 }
 
 #[derive(Debug)]
 struct Element {
     wme: InputWme,
+    /// Its place among all that its object has been given.
+    number: u64,
     object: Option<InputObject>,
 }
 
 impl InputObject {
     /// Gives an identifier that has no attributes these.
     pub fn new(link: InputLink<'_>, id: InputId, attributes: &Attributes) -> Result<Self> {
-        let mut object = Self { id, elements: BTreeMap::new() };
+        let mut object = Self { id, elements: BTreeMap::new(), additions: 0 };
         object.set(link, attributes)?;
         Ok(object)
     }
@@ -47,10 +52,12 @@ impl InputObject {
                 object.set(link, changes)?;
                 continue;
             }
-            remove_all(link, elements.drain(..))?;
-            for value in tree.values() {
-                elements.push(Element::add(link, self.id, name, value)?);
+            for element in elements.drain(..) {
+                link.remove(element.wme)?;
             }
+            let elements = tree.values().iter().map(|value| self.add(link, name, value));
+            let elements = elements.collect::<Result<_>>()?;
+            self.elements.insert(name.clone(), elements);
         }
         Ok(())
     }
@@ -63,82 +70,82 @@ impl InputObject {
         old: &Attributes,
         new: &Attributes,
     ) -> Result<()> {
+        let mut gone = Vec::new();
+        let mut changed = Vec::new();
         // Both maps are in the order of their names, so one pass finds every pair.
         let mut earlier = old.0.iter().peekable();
         for (name, tree) in &new.0 {
-            while let Some((gone, _)) = earlier.next_if(|(other, _)| *other < name) {
-                self.remove(link, gone)?;
+            while let Some((dropped, _)) = earlier.next_if(|(other, _)| *other < name) {
+                gone.extend(self.elements.remove(dropped).unwrap_or_default());
             }
             let before = earlier.next_if(|(other, _)| *other == name).map(|(_, before)| before);
             if before != Some(tree) {
-                self.update_attribute(link, name, before.map_or(&[], Tree::values), tree.values())?;
+                let before = before.map_or(&[][..], Tree::values);
+                let elements = self.elements.get_mut(name).map(std::mem::take).unwrap_or_default();
+                let kept = keep(link, elements, before, tree.values(), &mut gone)?;
+                changed.push((name, tree.values(), kept));
             }
         }
-        earlier.try_for_each(|(gone, _)| self.remove(link, gone))
-    }
-
-    fn remove(&mut self, link: InputLink<'_>, name: &str) -> Result<()> {
-        remove_all(link, self.elements.remove(name).unwrap_or_default())
-    }
-
-    fn update_attribute(
-        &mut self,
-        link: InputLink<'_>,
-        name: &str,
-        old: &[Tree],
-        new: &[Tree],
-    ) -> Result<()> {
-        let elements = match self.elements.get_mut(name) {
-            Some(elements) => elements,
-            None => self.elements.entry(name.to_owned()).or_default(),
-        };
-        if let ([element], [before], [after]) = (&mut elements[..], old, new)
-            && is_object(before) == is_object(after)
-        {
-            return element.update(link, before, after);
+        for (dropped, _) in earlier {
+            gone.extend(self.elements.remove(dropped).unwrap_or_default());
         }
-        let mut unused: Vec<_> = elements.drain(..).map(Some).collect();
-        for (after, source) in new.iter().zip(sources(old, new)) {
-            let kept = source.and_then(|index| Some((unused[index].take()?, &old[index])));
-            elements.push(match kept {
-                Some((mut element, before)) => {
-                    element.update(link, before, after)?;
-                    element
-                }
-                None => Element::add(link, self.id, name, after)?,
-            });
-        }
-        remove_all(link, unused.into_iter().flatten())
-    }
-}
+        remove_all(link, gone)?;
 
-impl Element {
-    fn add(link: InputLink<'_>, parent: InputId, name: &str, value: &Tree) -> Result<Self> {
+        for (name, values, kept) in changed {
+            let element = |(value, kept): (&Tree, Option<Element>)| match kept {
+                Some(element) => Ok(element),
+                None => self.add(link, name, value),
+            };
+            let elements = values.iter().zip(kept).map(element).collect::<Result<_>>()?;
+            self.elements.insert(name.clone(), elements);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, link: InputLink<'_>, name: &str, value: &Tree) -> Result<Element> {
+        self.additions += 1;
+        let number = self.additions;
         if let Some(constant) = constant(value) {
-            return Ok(Self { wme: link.add(parent, name, constant)?, object: None });
+            return Ok(Element { wme: link.add(self.id, name, constant)?, number, object: None });
         }
-        let (id, wme) = link.add_id(parent, name)?;
-        let mut object = InputObject { id, elements: BTreeMap::new() };
-        if let Tree::Object(attributes) = value {
-            object.set(link, attributes)?;
-        }
-        Ok(Self { wme, object: Some(object) })
-    }
-
-    /// Changes a constant to a constant, or an object to an object.
-    fn update(&mut self, link: InputLink<'_>, before: &Tree, after: &Tree) -> Result<()> {
-        match (&mut self.object, before, after, constant(after)) {
-            _ if before == after => Ok(()),
-            (Some(object), Tree::Object(old), Tree::Object(new), _) => {
-                object.update(link, old, new)
-            }
-            (.., Some(constant)) => link.replace(self.wme, constant),
-            _ => Ok(()),
-        }
+        let (id, wme) = link.add_id(self.id, name)?;
+        let object = match value {
+            Tree::Object(attributes) => Self::new(link, id, attributes)?,
+            _ => Self::new(link, id, &Attributes::default())?,
+        };
+        Ok(Element { wme, number, object: Some(object) })
     }
 }
 
-fn remove_all(link: InputLink<'_>, elements: impl IntoIterator<Item = Element>) -> Result<()> {
+/// For each new value of an attribute, the element that it keeps, if any, with its object brought up
+/// to date. The other `elements`, which show the `old` values, are added to `gone`.
+fn keep(
+    link: InputLink<'_>,
+    elements: Vec<Element>,
+    old: &[Tree],
+    new: &[Tree],
+    gone: &mut Vec<Element>,
+) -> Result<Vec<Option<Element>>> {
+    let mut unused: Vec<_> = elements.into_iter().map(Some).collect();
+    let mut kept = Vec::with_capacity(new.len());
+    for (value, source) in new.iter().zip(sources(old, new)) {
+        let mut element = source.and_then(|index| unused[index].take());
+        if let Some(Element { object: Some(object), .. }) = &mut element
+            && let (Some(Tree::Object(before)), Tree::Object(after)) =
+                (source.map(|index| &old[index]), value)
+        {
+            object.update(link, before, after)?;
+        }
+        kept.push(element);
+    }
+    gone.extend(unused.into_iter().flatten());
+    Ok(kept)
+}
+
+/// Soar finds the element to remove by searching its object's input, from the newest. So these go
+/// newest first and before any is added, or changing a large object would take quadratic time.
+fn remove_all(link: InputLink<'_>, mut elements: Vec<Element>) -> Result<()> {
+    elements.sort_unstable_by_key(|element| Reverse(element.number));
     elements.into_iter().try_for_each(|element| link.remove(element.wme))
 }
 
@@ -159,6 +166,9 @@ fn is_object(value: &Tree) -> bool {
 /// That is an equal one, wherever it stood. The objects that are left are then paired in order, so
 /// that one which has changed in part keeps the rest.
 fn sources(old: &[Tree], new: &[Tree]) -> Vec<Option<usize>> {
+    if let ([before], [after]) = (old, new) {
+        return vec![(is_object(before) && is_object(after) || before == after).then_some(0)];
+    }
     let has_stayed = |index: usize| old.get(index).is_some_and(|old| new.get(index) == Some(old));
     let mut is_taken: Vec<_> = (0..old.len()).map(has_stayed).collect();
     let in_place = |index: usize| (is_taken.get(index) == Some(&true)).then_some(index);

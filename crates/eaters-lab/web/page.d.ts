@@ -26,6 +26,10 @@ present: Present, running: boolean, awaited: string | null,
  */
 debugger: [number, number] | null, map: string, seed: string, settings: Settings, notice: string | null, 
 /**
+ * How the world's program has gone wrong.
+ */
+failure: string | null, 
+/**
  * The breakpoint that the agents stand at.
  */
 hit: string | null, death: WorkerDeath | null, case: CaseView | null, };

@@ -8,5 +8,6 @@ export const extras = { mount };
 /** @returns {void} */
 function mount() {
   document.title = byId("title").textContent = "World lab";
+  byId("clone").hidden = true;
   byId("reset").title = "Start the world's program again, and another game in it (R)";
 }
