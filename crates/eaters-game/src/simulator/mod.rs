@@ -64,15 +64,19 @@ pub struct Simulator {
 }
 
 impl Simulator {
-    /// A simulator for a debugger. It keeps a transcript, and starts the program again for each
-    /// game, since its author may have edited it.
+    /// A simulator for a debugger, which keeps a transcript.
     pub fn for_debugging() -> Self {
         Self { transcript: Some(Transcript::default()), ..Self::default() }
     }
 
+    /// Ends the program, so that the next game starts it again.
+    pub fn end_program(&mut self) {
+        self.running = None;
+    }
+
     /// Gets ready for a game with this program.
     pub fn begin_game(&mut self, program: &WorldProgram) {
-        if self.transcript.is_some() || self.program.as_ref() != Some(program) {
+        if self.program.as_ref() != Some(program) {
             self.running = None;
             self.program = Some(program.clone());
         }

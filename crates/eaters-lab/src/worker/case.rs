@@ -29,10 +29,18 @@ impl<G: LabSupport> Session<'_, G> {
                 self.opponents.begin(self.parent, &mut self.game, &self.setup)?;
             }
             self.game.play_unattended()?;
+            if self.game.failure().is_some() {
+                break;
+            }
         }
+        let failure = self.game.failure();
         self.suspend_traces(false)?;
         self.scheduler.send(Update::NoNotice);
         self.reset(self.setup.clone(), seed)?;
+        if let Some(failure) = failure {
+            self.scheduler.send(Update::Notice(format!("The training was cut short. {failure}")));
+            return Ok(());
+        }
 
         let note = format!(
             "It has played {} first, as in the test. Start afresh trains it again.",

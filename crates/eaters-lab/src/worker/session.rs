@@ -165,6 +165,10 @@ impl<'p, G: LabSupport> Session<'p, G> {
         if let Change::Step | Change::Play | Change::PlayOneTurn = change {
             self.scheduler.leave_breakpoint();
         }
+        if let Change::Start(..) | Change::Reset(..) = change {
+            // A world's author may have edited it.
+            self.scheduler.simulator().borrow_mut().end_program();
+        }
         let applied = match change {
             Change::Start(setup, seed, players, on_error) => {
                 self.start(setup, seed, players, on_error)
