@@ -197,6 +197,8 @@ pub(crate) struct PlayerCondition {
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Controller {
     Soar,
+    /// It is a Soar agent in a case, and is in another process, where the debugger cannot look.
+    Opponent,
     Human,
     BuiltIn,
 }

@@ -24,6 +24,7 @@ function whyNone({ view, player, condition, isPast, pastRefusal }) {
   if (view.replay) return "A replay has no findings: it keeps only what the players did.";
   if (player && !condition && isPast)
     return pastRefusal ?? `Playing the game again as far as turn ${view.frame.turn}…`;
+  if (condition?.kind === "opponent") return "The lab does not check a case's opponents.";
   if (condition?.kind !== "soar") return "Only a Soar agent has rules to check.";
   if (condition.loadError) return "Its files did not load, so they have not been checked.";
   if (view.death && !isPast) return "Nothing had looked wrong before Soar stopped.";

@@ -154,6 +154,8 @@ class Inspector {
  */
 function obstacleTo(lab, isPast) {
   if (lab.view.death && !isPast) return "Soar has stopped. You can still look at an earlier turn.";
+  if (lab.condition?.kind === "opponent")
+    return "A case's opponent plays in a process of its own, where the debugger cannot look.";
   // An agent's past is there even if it has left or crashed since.
   const hasPast =
     lab.player && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";

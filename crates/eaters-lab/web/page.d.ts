@@ -182,7 +182,7 @@ conditions: Array<[string, number]>, firstFailing: number | null, complete: numb
  */
 lacksInput: boolean, };
 export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: BoardLayout | null, examples: Array<string>, builtIn: Array<string>, };
-export type Controller = "soar" | "human" | "built-in";
+export type Controller = "soar" | "opponent" | "human" | "built-in";
 export type Listing = { folder: string, 
 /**
  * Where else one can go: up, and to the lab's other folders.

@@ -49,9 +49,12 @@ impl<G: LabSupport> Session<'_, G> {
         self.scheduler.take_over(&self.game, settings)?;
 
         let note = format!("Went back to turn {}.", self.game.game().turn());
-        for (seat, _) in agents(&self.game) {
+        for (seat, agent) in agents(&self.game) {
             let name = name_of(&self.game, seat);
             self.scheduler.trace(name, Origin::Lab, &note);
+            for error in agent.resume_logs() {
+                self.scheduler.trace(name, Origin::Error, &error.to_string());
+            }
             if !settings.reload_on_save && self.scheduler.player(name).files.have_changed() {
                 let note =
                     "It has the rules that it had then. Reload gives it its files as they are now.";

@@ -26,8 +26,8 @@ pub(super) fn condition<G: LabSupport>(
         kind: match player.kind {
             PlayerKind::Soar(_) if game.agent(seat).is_some() => Controller::Soar,
             PlayerKind::Human => Controller::Human,
-            // A case's opponents are in other processes, where the debugger cannot look.
-            PlayerKind::Bot(_) | PlayerKind::Soar(_) => Controller::BuiltIn,
+            PlayerKind::Soar(_) => Controller::Opponent,
+            PlayerKind::Bot(_) => Controller::BuiltIn,
         },
         status: standing.status,
         at_depth_limit: false,

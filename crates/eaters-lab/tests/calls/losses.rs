@@ -198,3 +198,13 @@ fn input_that_soar_has_yet_to_take_in_is_said_to_be_missing_from_print_and_match
     lab.execute("matches");
     assert_eq!((lacks_input(), notes()), (true, 2));
 }
+
+#[test]
+fn a_log_keeps_what_it_has_and_goes_on_after_a_rewind() {
+    let lab = no_game(ENDLESS_COUNTER);
+    lab.execute("output log kept.txt; run 6; echo before");
+    lab.go_back(3);
+    lab.execute("echo after");
+    let log = fs::read_to_string(lab.folder.path().join("kept.txt")).unwrap();
+    assert_eq!((log.matches("\nbefore").count(), log.matches("\nafter").count()), (1, 1), "{log}");
+}

@@ -71,6 +71,18 @@ impl Agent {
         Ok((taken, end))
     }
 
+    /// Opens the logs that it would have open, had its commands not been repeated from an I/O log.
+    /// They go on from their ends. Gives what went wrong with each that cannot be opened.
+    pub fn resume_logs(&self) -> Vec<Error> {
+        let mut errors = Vec::new();
+        for (directories, line) in self.state.log_commands.take() {
+            let present = self.state.directories.replace(directories);
+            errors.extend(self.execute(&line).err());
+            self.state.directories.replace(present);
+        }
+        errors
+    }
+
     /// Turns its trace off, or puts it back as its commands have left it. This is for a run that is
     /// repeated from an I/O log, most of whose time would go on tracing.
     pub fn suspend_trace(&self, suspend: bool) -> Result<()> {

@@ -61,6 +61,9 @@ pub(crate) struct AgentState {
     pub(crate) rule_edits: Cell<u64>,
     /// The `trace` commands that it has been given, if there is an I/O log.
     pub(crate) trace_commands: RefCell<Vec<String>>,
+    /// The commands that would have opened or closed its logs while an I/O log was played back, each
+    /// with the folders that it was given in.
+    pub(crate) log_commands: RefCell<Vec<(Directories, String)>>,
     pub(crate) breaking: RefCell<Breaking>,
     /// The phase at whose start what it prints is marked.
     pub(crate) marked_phase: Cell<Option<Phase>>,

@@ -10,6 +10,7 @@ use super::command::ResolvedCommand;
 use super::paths::portable;
 use crate::error::{Error, Result};
 use crate::kernel::agent_state::AgentState;
+use crate::syntax::statement::quote;
 
 /// The file, with its path as it was written.
 #[derive(Default)]
@@ -25,6 +26,21 @@ impl Log {
         if let Some((_, file)) = &mut self.0 {
             let _ = file.write_all(text);
         }
+    }
+}
+
+/// The line that opens or closes a log as a command does, but keeps what the file holds.
+pub(super) fn resuming(command: &ResolvedCommand) -> Option<String> {
+    let words = command.arguments.iter().map(|word| format!(" {}", quote(word)));
+    let line = command.name.to_owned() + &String::from_iter(words);
+    match command.name {
+        "output" if command.is("log") && !command.has_option('a', "add") => {
+            let opens = command.operands().count() > 1;
+            Some(line + if opens { " --append" } else { "" })
+        }
+        // Soar always appends to the log of its updates.
+        "rl" => Some(line),
+        _ => None,
     }
 }
 

@@ -292,6 +292,10 @@ impl<'a, 'c> Shell<'a, 'c> {
         let Some(log) = &self.io_log else { return Ok(None) };
         match command.operands().last() {
             _ if log.is_replaying() && command.only_writes_files() => {
+                if let Some(line) = log::resuming(command) {
+                    let directories = self.agent.directories.borrow().clone();
+                    self.agent.log_commands.borrow_mut().push((directories, line));
+                }
                 return Ok(Some(String::new()));
             }
             _ if command.seeds() && command.operands().count() == 1 => {
