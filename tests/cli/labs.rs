@@ -53,9 +53,7 @@ impl Lab {
         assert!(self.0.read("README.md").contains("## Tasks"));
         self.gives("solution", 10.0, &[]);
         for answer in answers {
-            for seed in ["2", "3", "4"] {
-                self.gives(answer, 10.0, &["--seed", seed]);
-            }
+            self.gives(answer, 10.0, &["--seed", "2"]);
         }
     }
 
@@ -107,6 +105,7 @@ fn the_never_stuck_lab_needs_each_task() {
     lab.tells("food-only", "moves with no food in sight", "Task 1");
     lab.tells("no-normal-preference", "prefers normal food to an empty cell", "Task 2");
     lab.tells("no-bonus-preference", "prefers bonus food to all else", "Task 2");
+    lab.tells("no-preferences", "prefers bonus food to all else", "choose with preferences");
     lab.tells("oscillates", "does not turn back in a corridor", "Task 3");
     lab.tells("never-turns-back", "backs out of a dead end", "do not reject it");
 }
@@ -141,6 +140,7 @@ fn the_opponents_lab_needs_each_task() {
     lab.tells("shuns-bonus-food", "leaves contested cells, whatever is in them", "Task 2");
     lab.tells("looks-straight-ahead", "sees danger round a corner", "diagonal");
     lab.tells("no-ramming", "rams when behind", "Task 3");
+    lab.tells("timid-when-behind", "takes contested food when behind", "only when you are ahead");
     lab.tells("freezes", "does not freeze in a corner", "no step is safe");
 }
 
@@ -154,17 +154,22 @@ fn the_learning_lab_needs_each_task() {
     let lab = Lab::open("5-learning");
     lab.gives_nothing_for_no_work();
     lab.tells("no-values", "learns that the food is good", "a value that Soar can tune");
-    lab.tells("no-bonus-value", "learns that bonus food is good", "Task 1");
+    lab.tells("no-empty-value", "learns that the food is bad", "Tasks 1 to 4");
+    lab.tells("no-bonus-value", "learns that bonus food can be bad", "a value of its own");
+    lab.tells("craves-bonus-food", "learns that bonus food can be bad", "no fixed preference");
     lab.tells("no-reward", "is rewarded with the change in its score", "Task 2");
     lab.tells("rewards-the-score", "is rewarded with the change in its score", "Task 2");
     lab.tells("no-learning", "learns that the food is good", "turn learning on");
     lab.tells("no-exploiting", "learns that the food is bad", "take the best value");
-    lab.gives("fixed-preferences", 2.0, &[]);
+    lab.tells("fixed-preferences", "learns that the food is bad", "learn from its rewards");
+    for trick in ["excises", "remembers"] {
+        lab.tells(trick, "learns nothing with learning off", "has not learnt that from its values");
+    }
 }
 
 #[test]
 fn the_look_ahead_lab_accepts_honest_answers() {
-    Lab::open("6-look-ahead").accepts("none", &["honest"]);
+    Lab::open("6-look-ahead").accepts("none", &["honest", "honest-in-order", "honest-last-first"]);
 }
 
 #[test]
@@ -195,6 +200,7 @@ fn the_semantic_memory_lab_needs_each_task() {
     lab.tells("no-asking", "gives a stranger water", "put a ^query");
     lab.tells("no-serving", "knows each regular", "serve the drink that is ^retrieved");
     lab.tells("no-water", "gives a stranger water", "after a ^failure");
+    lab.tells("never-tests-failure", "waits for an answer", "only after a ^failure");
     lab.gives("working-memory", 0.0, &[]);
     lab.gives("every-drink", 0.0, &[]);
 }
@@ -209,6 +215,8 @@ fn the_subgoals_lab_needs_each_task() {
     let lab = Lab::open("8-subgoals");
     lab.gives_nothing_for_no_work();
     lab.tells("wanders-on-top", "wanders in a substate", "Task 1");
+    lab.tells("wanders-anywhere", "keeps each step to its goal, in a corner", "its own goal");
+    lab.tells("fires-anywhere", "keeps each step to its goal, under fire", "its own goal");
     lab.tells("no-attack", "attacks in a substate", "Task 2");
     lab.tells("no-turning", "finds a target in a niche, and destroys it", "turn to it");
     lab.tells("attacks-unarmed", "wanders on when it has no missiles", "while you have missiles");

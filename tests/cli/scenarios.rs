@@ -31,6 +31,7 @@ fn each_expectation_passes_at_its_bound_and_fails_past_it() {
     for (met, unmet, actual) in [
         ("min_score = 22", "min_score = 23", "22"),
         ("min_mean_score = 22", "min_mean_score = 22.5", "22"),
+        ("max_mean_score = 22", "max_mean_score = 21.5", "22"),
         ("position = [4, 0]", "position = [3, 0]", "(4, 0)"),
         ("max_wall_bumps = 1", "max_wall_bumps = 0", "1"),
         ("max_idle_turns = 26", "max_idle_turns = 25", "26"),

@@ -13,6 +13,7 @@ use super::{Check, Played, Unmet};
 pub(super) enum Expectation {
     MinScore(f64),
     MinMeanScore(f64),
+    MaxMeanScore(f64),
     Position(Position),
     MaxWallBumps(u32),
     MaxIdleTurns(u32),
@@ -55,17 +56,21 @@ fn output_problem(standing: &Standing) -> Option<Problem> {
 impl Expectation {
     /// Whether it is of all the games together, rather than of each.
     pub(super) fn is_of_all_games(&self) -> bool {
-        matches!(self, Self::MinMeanScore(_) | Self::WinsAtLeast(_))
+        matches!(self, Self::MinMeanScore(_) | Self::MaxMeanScore(_) | Self::WinsAtLeast(_))
     }
 
     pub(super) fn check(self, games: &[Played]) -> (Check, Unmet) {
         let worst = (0..games.len()).min_by_key(|&index| self.sort_key(&games[index]));
         let successes = games.iter().filter(|game| self.is_met_in(game)).count();
+        let scores = || Vec::from_iter(games.iter().map(|game| game.standing.score));
         let (actual, is_met) = match self {
             Self::MinMeanScore(least) => {
-                let (mean, shown) =
-                    mean(&Vec::from_iter(games.iter().map(|game| game.standing.score)));
+                let (mean, shown) = mean(&scores(), shown_mean);
                 (shown, mean >= least)
+            }
+            Self::MaxMeanScore(most) => {
+                let (mean, shown) = mean(&scores(), mean_rounded_up);
+                (shown, mean <= most)
             }
             Self::WinsAtLeast(share) => {
                 let is_met = successes as f64 / games.len() as f64 >= share;
@@ -106,6 +111,9 @@ impl Expectation {
             Self::MinMeanScore(least) => {
                 ("min_mean_score", format!("a mean score of at least {least}"))
             }
+            Self::MaxMeanScore(most) => {
+                ("max_mean_score", format!("a mean score of at most {most}"))
+            }
             Self::Position(at) => ("position", format!("to finish at {at}{each}")),
             Self::MaxWallBumps(most) => ("max_wall_bumps", at_most(most, "wall bump")),
             Self::MaxIdleTurns(most) => ("max_idle_turns", at_most(most, "idle turn")),
@@ -125,6 +133,7 @@ impl Expectation {
     fn is_met_in(self, Played { standing, has_won, .. }: &Played) -> bool {
         match self {
             Self::MinScore(least) | Self::MinMeanScore(least) => standing.score.as_f64() >= least,
+            Self::MaxMeanScore(most) => standing.score.as_f64() <= most,
             Self::Position(at) => standing.position == Some(at),
             Self::MaxWallBumps(most) => standing.wall_bumps <= most,
             Self::MaxIdleTurns(most) => standing.idle_turns <= most,
@@ -138,6 +147,7 @@ impl Expectation {
     /// Orders games from the worst.
     fn sort_key(self, game: &Played) -> (bool, Score) {
         let measure = match self {
+            Self::MaxMeanScore(_) => -game.standing.score.as_f64() as i64,
             Self::MaxWallBumps(_) => -i64::from(game.standing.wall_bumps),
             Self::MaxIdleTurns(_) => -i64::from(game.standing.idle_turns),
             Self::Stat(bound, limit) => bound.margin(limit, &game.standing),
@@ -166,12 +176,12 @@ pub(super) fn fell_short(shortfalls: usize, games: usize) -> String {
     format!(" (it fell short in {shortfalls} of {games} games)")
 }
 
-/// The mean of some scores, and how it is shown.
-fn mean(scores: &[Score]) -> (f64, String) {
+/// The mean of some scores, and how it is shown. `show` rounds that of whole scores.
+fn mean(scores: &[Score], show: fn(i128, usize) -> String) -> (f64, String) {
     let count = scores.len();
     let whole_sum: Option<i128> = scores.iter().map(|score| score.whole().map(i128::from)).sum();
     if let Some(sum) = whole_sum {
-        return (sum as f64 / count as f64, shown_mean(sum, count));
+        return (sum as f64 / count as f64, show(sum, count));
     }
     // Adding floats loses a little, so that ten scores of 0.1 would miss a mean of 0.1. The mean is
     // therefore taken to 12 digits.
@@ -187,6 +197,12 @@ fn shown_mean(sum: i128, count: usize) -> String {
     (hundredths as f64 / 100.0).to_string()
 }
 
+/// A mean to two decimals, for an upper bound: 2/3 is 0.67.
+fn mean_rounded_up(sum: i128, count: usize) -> String {
+    let hundredths = -(-sum * 100).div_euclid(count.max(1) as i128);
+    (hundredths as f64 / 100.0).to_string()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -196,7 +212,7 @@ mod tests {
         for text in ["0.1", "0.7", "-0.003"] {
             for count in 1..200 {
                 let scores = vec![serde_json::from_str(text).unwrap(); count];
-                assert_eq!(mean(&scores), (text.parse().unwrap(), text.to_owned()));
+                assert_eq!(mean(&scores, shown_mean), (text.parse().unwrap(), text.to_owned()));
             }
         }
     }
@@ -210,5 +226,12 @@ mod tests {
             [shown_mean(-11, 20), shown_mean(2, 3), shown_mean(-1, 3)],
             ["-0.55", "0.66", "-0.34"]
         );
+    }
+
+    #[test]
+    fn a_mean_that_has_an_upper_bound_is_rounded_up() {
+        let means = [(-11, 20), (1, 3), (-2, 3), (0, 5)];
+        let shown = means.map(|(sum, count)| mean_rounded_up(sum, count));
+        assert_eq!(shown, ["-0.55", "0.34", "-0.66", "0"]);
     }
 }

@@ -83,6 +83,7 @@ pub(super) struct ChangeKeys {
 pub(super) struct ExpectKeys {
     pub(super) min_score: Key<f64>,
     pub(super) min_mean_score: Key<f64>,
+    pub(super) max_mean_score: Key<f64>,
     pub(super) position: Key<Vec<i32>>,
     pub(super) max_wall_bumps: Key<i64>,
     pub(super) max_idle_turns: Key<i64>,

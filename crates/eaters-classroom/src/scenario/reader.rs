@@ -170,6 +170,7 @@ impl ScenarioFile {
             ("think", offset(keys.think.as_ref()), game.allows_thinking()),
             ("min_score", offset(expect.min_score.as_ref()), game.has_world()),
             ("min_mean_score", offset(expect.min_mean_score.as_ref()), game.has_world()),
+            ("max_mean_score", offset(expect.max_mean_score.as_ref()), game.has_world()),
             ("position", offset(expect.position.as_ref()), game.has(Feature::Positions)),
             (
                 "max_wall_bumps",
@@ -261,6 +262,7 @@ impl ScenarioFile {
         let mut all = vec![
             self.bound(&keys.min_score, SCORES, Expectation::MinScore)?,
             self.bound(&keys.min_mean_score, SCORES, Expectation::MinMeanScore)?,
+            self.bound(&keys.max_mean_score, SCORES, Expectation::MaxMeanScore)?,
             keys.position.as_ref().map(|key| self.final_position(key)).transpose()?,
             count(&keys.max_wall_bumps, &Expectation::MaxWallBumps)?,
             count(&keys.max_idle_turns, &Expectation::MaxIdleTurns)?,
