@@ -176,7 +176,7 @@ pub(crate) fn report_grades(
         |outcome| gradebook.grades.iter().filter(|grade| grade.outcome == outcome).count();
     if count_of(Ambiguous) > 0 {
         tracing::warn!(
-            "no grade goes to a course site for {}: remove the files that should not count, and grade again",
+            "no grade goes to a course site for {}: remove or unpack the files that the note names, or give --entry, and grade again",
             output::counted(count_of(Ambiguous), "ambiguous submission")
         );
     }

@@ -35,14 +35,22 @@ pub(crate) fn digest_of_world<G: Game>(setup: &G::Setup) -> Option<String> {
 /// names of records are made from it, so that all is played again once the world has been edited.
 pub(crate) fn with_world_source(settings: String, program: Option<&WorldProgram>) -> String {
     let Some(program) = program else { return settings };
-    digest([settings, digest(sources_of(program).iter().flat_map(fs::read))])
+    with_files(settings, sources_of(program.files()))
+}
+
+/// Adds the contents of some files to a digest. With none, it stays what it is in older folders.
+pub(crate) fn with_files(own: String, files: BTreeSet<PathBuf>) -> String {
+    if files.is_empty() {
+        return own;
+    }
+    digest([own, digest(files.iter().flat_map(fs::read))])
 }
 
 /// The files that a program's command line names, and those beside them that have the same
 /// extension, since it may import them.
-fn sources_of(program: &WorldProgram) -> BTreeSet<PathBuf> {
+pub(crate) fn sources_of(named: Vec<PathBuf>) -> BTreeSet<PathBuf> {
     let mut sources = BTreeSet::new();
-    for file in program.files() {
+    for file in named {
         if let (Some(extension), Some(folder)) = (file.extension(), file.parent()) {
             let beside = fs::read_dir(folder).into_iter().flatten().flatten();
             let beside = beside.map(|entry| entry.path());

@@ -26,6 +26,11 @@ pub trait BotSpec<G: Game>: Data {
     fn starts_processes(&self) -> bool {
         false
     }
+
+    /// The files that it runs. A result is not reused once one of them has changed.
+    fn files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 /// A player that is not a Soar agent, during one game.

@@ -1,7 +1,10 @@
 //! A player that is a program of the user's. It is sent its input link as a line of JSON each turn,
 //! and answers with its commands.
 
-use std::{fmt, path::Path};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use eaters_sandbox::{CommandLine, FaultKind, JsonProgram, ProgramFault};
 use serde::{Deserialize, Serialize};
@@ -150,6 +153,11 @@ impl PlayerProgram {
             Ok(command) => Ok(Some(Self(command))),
             Err(cause) => Err(PlayerError::Unreadable { path: folder.to_owned(), cause }),
         }
+    }
+
+    /// The files that its command line names, such as its script.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.0.files()
     }
 
     /// Starts the program for the player that has just taken a seat.

@@ -37,6 +37,18 @@ impl CommandLine {
             folder: std::path::absolute(Path::new(".").join(folder))?,
         })
     }
+
+    /// The files that its words name, such as its script. Those after a `>` are left out, since the
+    /// program writes them.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let before_output = self.line.split('>').next().unwrap_or_default();
+        // Every other piece is between quotes, where a space is part of the word.
+        let pieces = before_output.split(['"', '\'']).enumerate();
+        let words = pieces.flat_map(|(index, piece)| {
+            piece.split(move |character: char| index % 2 == 0 && character.is_whitespace())
+        });
+        words.map(|word| self.folder.join(word)).filter(|path| path.is_file()).collect()
+    }
 }
 
 /// A running program that speaks lines of JSON. Dropping it closes its input, and then ends it.

@@ -11,14 +11,9 @@ use super::{
     agent::Agent,
     entry::{MAX_LISTED, Roles},
     history::{FileId, History, SentFile},
-    paths::{file_name, folded, has_extension, stem, with_slashes},
+    paths::{file_name, folded, is_soar, is_zip, stem, with_slashes},
     upload::Upload,
 };
-
-/// Archives that are not unpacked.
-const OTHER_ARCHIVES: &[&str] = &["7z", "rar", "tar", "gz", "tgz", "bz2", "xz", "zst"];
-/// What an editor may make of an agent, when it is saved in a hurry.
-const MISTAKEN_FOR_AGENTS: &[&str] = &["", "soar", "txt", "rtf", "zip"];
 
 /// What is told of the choice of a student's files.
 #[derive(Debug, Default, Serialize)]
@@ -100,13 +95,13 @@ fn unusable_notes(history: &History, agent: &Agent<'_>) -> Vec<String> {
     let mut notes = Vec::new();
     for sent in &history.uploads {
         let (name, path) = (&sent.upload.name, sent.upload.name_as_path());
-        let is_named_like_entry = has_extension(path, MISTAKEN_FOR_AGENTS)
+        let is_named_like_entry = (is_soar(path) || is_zip(path))
             && sent.upload.earlier_names().any(|name| stem(name.as_ref()) == stem(&entry.path));
         if sent.damage.is_some() && sent.time < entry.time() {
             notes.push(format!("graded the latest upload: the earlier {name} cannot be read"));
         } else if sent.time > entry.time()
             && !useful.contains(&sent.upload.path)
-            && (has_extension(path, OTHER_ARCHIVES) || is_named_like_entry)
+            && is_named_like_entry
         {
             notes.push(format!(
                 "graded an earlier upload: the later {name} is no .soar file with rules, nor a zip \

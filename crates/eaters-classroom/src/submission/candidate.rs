@@ -6,12 +6,17 @@ use std::{
 };
 
 use eaters_arena::{Player, PlayerKind, Roster, Source};
-use eaters_game::{Game, PlayerError};
+use eaters_game::{BotSpec, Game, PlayerError};
 use eaters_sandbox::ScratchFolder;
 use soar_sml::host::Project;
 
-use super::{Handout, Submission, Work, account::Account, error::SubmissionError, paths};
-use crate::digest::{digest, digest_of};
+use super::{
+    Handout, Submission, Work,
+    account::Account,
+    error::{Damage, SubmissionError},
+    paths,
+};
+use crate::digest::{digest, digest_of, sources_of, with_files};
 
 /// A player to be tested, or the reason that a submission has none.
 #[derive(Debug)]
@@ -98,8 +103,7 @@ impl Submission {
 
     fn try_unpack<G: Game>(&self) -> Result<AgentUnderTest<G>, SubmissionError> {
         let Work { files, argument, account, .. } = self.open()?;
-        let scratch = ScratchFolder::new()
-            .map_err(|cause| SubmissionError::Machine(cause.kind().to_string()))?;
+        let scratch = ScratchFolder::new()?;
         files.write_to(scratch.path()).map_err(copy_error)?;
         let source = Source::File(scratch.path().join(files.entry));
         let mut player = Player::new(&argument, PlayerKind::Soar(source));
@@ -108,24 +112,40 @@ impl Submission {
     }
 }
 
-/// Some file systems refuse more names than are known beforehand.
 fn copy_error(cause: io::Error) -> SubmissionError {
     match cause.kind() {
-        io::ErrorKind::InvalidFilename => SubmissionError::Unreadable(
-            "one of its files has a name that cannot be used".to_owned(),
-        ),
-        kind => SubmissionError::Machine(kind.to_string()),
+        io::ErrorKind::InvalidFilename => Damage::RefusedName.into(),
+        kind => SubmissionError::Machine(kind),
     }
 }
 
 /// It changes whenever the player might, and not when its files are moved.
 pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
     match &player.kind {
-        PlayerKind::Soar(Source::File(path)) => {
-            digest(Project::read(path).files.iter().map(|(_, contents)| contents))
-        }
+        PlayerKind::Soar(Source::File(path)) => digest_of_project(path),
+        PlayerKind::Bot(bot) => with_files(digest_of(&player.kind), sources_of(bot.files())),
         kind => digest_of(kind),
     }
+}
+
+fn digest_of_project(entry: &Path) -> String {
+    let Project { files, other_paths, .. } = Project::read(entry);
+    let others = other_paths.into_iter().filter(|path| path.is_file()).collect();
+    with_files(digest(files.iter().map(|(_, contents)| contents)), others)
+}
+
+/// The first file that an agent's commands name and that is not plainly its own. Its own are its entry
+/// file and, as VisualSoar lays a project out, those in the folder of the same name beside that.
+pub(crate) fn first_foreign_file(entry: &Path) -> Option<PathBuf> {
+    let real_entry = entry.canonicalize().ok()?;
+    let is_foreign = |path: &PathBuf| {
+        let Ok(real) = path.canonicalize() else { return false };
+        let within = real_entry.parent().and_then(|folder| real.strip_prefix(folder).ok());
+        let top = within.and_then(|within| within.iter().next());
+        real.is_file() && real != real_entry && top != real_entry.file_stem()
+    };
+    let Project { files, other_paths, .. } = Project::read(entry);
+    files.into_iter().map(|(path, _)| path).chain(other_paths).find(is_foreign)
 }
 
 /// A roster takes any file for a Soar agent.

@@ -3,7 +3,7 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet, HashMap},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use super::{
@@ -11,14 +11,14 @@ use super::{
     error::{Doubt, SubmissionError},
     handout::{Given, Handout},
     history::{FileId, History, SentFile, keep_highest},
-    names::{name_before_canvas, without_copy_number},
-    paths::{file_name, folded, is_soar, is_zip, stem},
+    names::{loose_name, name_before_canvas},
+    paths::{file_name, folded, stem},
+    succession::{is_second_try, is_spare},
+    unopened::{check_nothing_is_unopened, why_there_is_no_agent},
 };
 
 /// No message lists more files than this.
 pub(super) const MAX_LISTED: usize = 8;
-/// Canvas numbers the uploads of a whole school, so files that are sent together are this near.
-const SENT_TOGETHER: u64 = 20;
 
 /// Which Soar files of a history are loaded by others, and which could be the entry.
 #[derive(Debug)]
@@ -78,16 +78,7 @@ impl<'a> Roles<'a> {
         } else {
             self.wanted_or_its_successor()?
         };
-        for sent in &self.history.uploads {
-            let name = sent.upload.name_as_path();
-            if let Some(SubmissionError::Unreadable(cause)) = &sent.damage
-                && (is_zip(name) || is_soar(name))
-                && sent.time >= agent.entry_file().time()
-            {
-                let (readable, cause) = (self.history.label(agent.entry), cause.clone());
-                return Err(Doubt::Damaged { readable, cause }.into());
-            }
-        }
+        check_nothing_is_unopened(self.history, &agent)?;
         match agent.doubt.take() {
             Some(doubt) => Err(doubt.into()),
             None => Ok(agent),
@@ -101,10 +92,30 @@ impl<'a> Roles<'a> {
             self.agents(self.roots.iter().copied())
         };
         let latest = self.take_latest(&mut agents)?;
-        for earlier in &agents {
-            self.check_is_no_helper(&latest, earlier)?;
-        }
+        self.check_replaces(&latest, &agents)?;
         Ok(latest)
+    }
+
+    /// Refuses an agent unless it is known to have been sent in place of each of the earlier ones.
+    fn check_replaces(
+        &self,
+        latest: &Agent<'_>,
+        earlier: &[Agent<'_>],
+    ) -> Result<(), SubmissionError> {
+        let mut rivals = Vec::new();
+        for agent in earlier {
+            self.check_is_no_helper(latest, agent)?;
+            if !latest.is_copy_of(agent) && !is_second_try(latest.entry_file(), agent.entry_file())
+            {
+                rivals.push(agent.entry);
+            }
+        }
+        if rivals.is_empty() {
+            return Ok(());
+        }
+        rivals.truncate(MAX_LISTED - 1);
+        rivals.push(latest.entry);
+        Err(self.either(&rivals))
     }
 
     /// Refuses an agent of one file that may be a helper of an earlier agent under another name:
@@ -114,12 +125,13 @@ impl<'a> Roles<'a> {
         if latest.places.len() > 1 || name.starts_with(&stem(&earlier.entry_file().path)) {
             return Ok(());
         }
-        let came_together = !came_apart(latest.entry_file(), earlier.entry_file());
+        let is_late = |agent: &Agent<'_>| agent.entry_file().sent.upload.is_late;
+        let may_have_come_together = is_late(latest) == is_late(earlier);
         let is_meant = |place: &&PathBuf| {
             let sourced = stem(place);
             let is_near = eaters_wording::nearest(&name, [sourced.as_str()]).is_some();
             name.starts_with(&sourced)
-                || (earlier.missing.contains(place) && (came_together || is_near))
+                || (earlier.missing.contains(place) && (may_have_come_together || is_near))
         };
         match earlier.places.values().chain(&earlier.missing).find(is_meant) {
             Some(place) => Err(Doubt::Helper {
@@ -139,18 +151,16 @@ impl<'a> Roles<'a> {
                 && other.entry_file().time() > wanted.entry_file().time()
                 && other.is_later_than(&wanted)
                 && !other.loads(wanted.entry)
-                && purpose(other.entry_file(), wanted.entry_file()) != Purpose::Spare
+                && !other.is_copy_of(&wanted)
+                && !is_spare(self.history, other.entry_file(), wanted.entry_file())
         });
         if others.is_empty() {
             return Ok(wanted);
         }
         let latest = self.take_latest(&mut others)?;
-        self.check_is_no_helper(&latest, &wanted)?;
-        if purpose(latest.entry_file(), wanted.entry_file()) == Purpose::Successor {
-            Ok(latest)
-        } else {
-            Err(self.either(&[wanted.entry, latest.entry]))
-        }
+        others.insert(0, wanted);
+        self.check_replaces(&latest, &others)?;
+        Ok(latest)
     }
 
     /// The agents that these files are the entries of. Within a bundle, a VisualSoar project's is
@@ -194,20 +204,9 @@ impl<'a> Roles<'a> {
         }
         match latest[..] {
             [index] => Ok(agents.remove(index)),
-            [] if agents.is_empty() => Err(self.why_there_is_no_agent()),
+            [] if agents.is_empty() => Err(why_there_is_no_agent(self.history)),
             [] => Err(self.either(&Vec::from_iter(agents.iter().map(|agent| agent.entry)))),
             _ => Err(self.either(&Vec::from_iter(latest.iter().map(|&index| agents[index].entry)))),
-        }
-    }
-
-    fn why_there_is_no_agent(&self) -> SubmissionError {
-        let uploads = &self.history.uploads;
-        if let Some(damage) = uploads.iter().rev().find_map(|sent| sent.damage.clone()) {
-            damage
-        } else if uploads.iter().any(|sent| sent.upload.is_text_or_link) {
-            SubmissionError::TextOrLink
-        } else {
-            SubmissionError::NoEntry
         }
     }
 
@@ -219,44 +218,8 @@ impl<'a> Roles<'a> {
     }
 }
 
-/// Why a student may have sent an agent after the one of the name that was asked for.
-#[derive(PartialEq)]
-enum Purpose {
-    /// It came along with that one.
-    Spare,
-    /// It is a second try, such as `eater_fixed.soar`.
-    Successor,
-    Unclear,
-}
-
-fn purpose(later: &SentFile, wanted: &SentFile) -> Purpose {
-    let came_apart = came_apart(later, wanted);
-    let is_named_after = stem(&later.path).contains(&stem(&wanted.path));
-    if later.sent.upload.is_late != wanted.sent.upload.is_late || (came_apart && is_named_after) {
-        Purpose::Successor
-    } else if came_apart || is_named_after {
-        Purpose::Unclear
-    } else {
-        Purpose::Spare
-    }
-}
-
-/// Whether two files cannot have been sent at one visit to Canvas.
-fn came_apart(file: &SentFile, other: &SentFile) -> bool {
-    let [upload, other] = [file, other].map(|file| &file.sent.upload);
-    upload.is_late != other.is_late || upload.number.abs_diff(other.number) > SENT_TOGETHER
-}
-
 fn is_called(file: &SentFile, name: &str) -> bool {
     let name = folded(name);
     format!("/{}", folded(&file.own_path)).ends_with(&format!("/{name}"))
         || name_before_canvas(&folded(file_name(&file.path))) == name
-}
-
-/// A file's name without the slips that keep a `source` from finding it.
-fn loose_name(path: &Path) -> String {
-    let name = folded(file_name(path));
-    let name = name.strip_suffix(".txt").unwrap_or(&name);
-    let name = without_copy_number(name).map_or(name.to_owned(), |(name, _)| name);
-    name.strip_suffix(".soar").unwrap_or(&name).to_owned()
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{
-    error::SubmissionError,
+    error::Damage,
     paths::{file_name, fits_windows, folded, is_forbidden_on_windows, is_soar, with_slashes},
 };
 use crate::{digest::digest, text::shortened};
@@ -39,10 +39,7 @@ impl Files {
 
     /// Leaves out the files whose names this machine cannot hold. The submission is refused only if
     /// it needs such a file.
-    pub(super) fn drop_impossible_names(
-        &mut self,
-        is_windows: bool,
-    ) -> Result<(), SubmissionError> {
+    pub(super) fn drop_impossible_names(&mut self, is_windows: bool) -> Result<(), Damage> {
         let folders = self.by_path.keys().flat_map(|path| path.ancestors().skip(1));
         let folders: HashSet<_> = folders.map(folded).collect();
         let name_fits = |name: &OsStr| {
@@ -60,17 +57,10 @@ impl Files {
             soar_files.flat_map(|(path, bytes)| soar_sml::host::sourced_files(path, bytes));
         let mut needed = sourced.chain([self.entry.clone()]);
         if let Some(path) = needed.find(|path| self.by_path.contains_key(path) && !fits(path)) {
-            let name = shortened(&with_slashes(&path), 60);
-            let cause = format!("no file here can have the name {name:?}");
-            return Err(SubmissionError::Unreadable(cause));
+            return Err(Damage::ImpossibleName(shortened(&with_slashes(&path), 60)));
         }
         self.by_path.retain(|path, _| fits(path));
         Ok(())
-    }
-
-    /// Whether any of the files holds this word.
-    pub(super) fn mention(&self, word: &[u8]) -> bool {
-        self.by_path.values().any(|bytes| bytes.windows(word.len()).any(|part| part == word))
     }
 
     pub(super) fn digest(&self) -> String {
@@ -94,7 +84,7 @@ mod tests {
     use super::*;
 
     /// The files that are left on Windows, of these and an entry that sources `sourced`.
-    fn on_windows(entry: &str, sourced: &str, others: &[&str]) -> Result<String, SubmissionError> {
+    fn on_windows(entry: &str, sourced: &str, others: &[&str]) -> Result<String, Damage> {
         let mut files = Files { by_path: BTreeMap::new(), entry: entry.into() };
         files.by_path.insert(entry.into(), format!("source {sourced}").into_bytes().into());
         files.by_path.extend(others.iter().map(|path| (path.into(), Rc::default())));
@@ -109,8 +99,6 @@ mod tests {
         assert_eq!(on_windows("a.soar", "b.soar", &others).unwrap(), "a.soar b.soar lib/x");
         assert_eq!(on_windows("why?.soar", "b.soar", &["b.soar"]).unwrap(), "_why_.soar b.soar");
         let refused = on_windows("a.soar", "con.soar", &["con.soar"]);
-        assert!(
-            matches!(refused, Err(SubmissionError::Unreadable(cause)) if cause.contains("con.soar"))
-        );
+        assert!(matches!(refused, Err(Damage::ImpossibleName(name)) if name == "con.soar"));
     }
 }

@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::{
-    error::SubmissionError,
+    error::{Damage, SubmissionError},
     names::{Site, has_number_in_brackets, name_before_canvas, spellings_on_sites},
     paths::{climb, file_name, folded, is_soar, is_zip, with_slashes},
     reader::{Reader, Unpacked},
@@ -38,7 +38,7 @@ pub(super) struct Sent {
     /// Whether it is a zip or a folder, whose files are where the student put them.
     pub(super) is_packed: bool,
     /// Why it could not be unpacked.
-    pub(super) damage: Option<SubmissionError>,
+    pub(super) damage: Option<Damage>,
 }
 
 /// An index into [`History::files`].
@@ -98,7 +98,7 @@ pub(super) struct History {
 }
 
 /// An upload with its files, or with the reason that it has none.
-pub(super) type Opened = (Upload, Result<Vec<Unpacked>, SubmissionError>);
+pub(super) type Opened = (Upload, Result<Vec<Unpacked>, Damage>);
 
 impl History {
     /// Reads the uploads, which are in order. `entry` is the name that the instructor asked for.
@@ -110,9 +110,7 @@ impl History {
         let mut single_uploads = Vec::new();
         for upload in uploads {
             if site == Some(Site::Moodle) && upload.path.is_dir() {
-                let contents = upload.contents();
-                single_uploads
-                    .extend(contents.map_err(|cause| SubmissionError::Machine(cause.to_string()))?);
+                single_uploads.extend(upload.contents()?);
             } else {
                 single_uploads.push(upload.clone());
             }
@@ -122,8 +120,9 @@ impl History {
         // The latest upload has the first claim on the limits.
         for upload in single_uploads.into_iter().rev() {
             match reader.read(&upload.path, upload.name_as_path()) {
-                Err(error @ SubmissionError::Machine(_)) => return Err(error),
-                files => opened.push((upload, files)),
+                Ok(files) => opened.push((upload, Ok(files))),
+                Err(SubmissionError::Unreadable(damage)) => opened.push((upload, Err(damage))),
+                Err(error) => return Err(error),
             }
         }
         opened.reverse();

@@ -2,7 +2,9 @@
 //!
 //! `listing` finds each student's uploads in a download, and `history` lays out their files over
 //! time. `agent` puts an entry file together with the latest version of each file that it needs,
-//! `entry` chooses the latest such agent, and `account` words what was chosen.
+//! `entry` chooses the latest such agent, and `account` words what was chosen. The choice is refused
+//! if `succession` does not show that the agent replaces the others, or if `unopened` finds an
+//! upload that could hold later work.
 
 mod account;
 mod agent;
@@ -18,11 +20,14 @@ mod paths;
 #[cfg(test)]
 mod properties;
 mod reader;
+mod succession;
+mod unopened;
 mod upload;
 
 use std::{
     fs,
     path::{Path, PathBuf},
+    rc::Rc,
 };
 
 use self::{
@@ -36,7 +41,7 @@ use self::{
 
 pub use self::{candidate::AgentUnderTest, handout::Handout, names::Student};
 pub(crate) use self::{
-    candidate::{digest_of_player, is_zip},
+    candidate::{digest_of_player, first_foreign_file, is_zip},
     error::SubmissionError,
     names::{Site, SiteName, cleaned_by_moodle, name_before_canvas},
     paths::{composed, fits_windows},
@@ -101,14 +106,15 @@ impl Submission {
                 };
             }
         };
-        let Work { files, argument, account, is_late } = work;
+        let Work { files, loaded, argument, account, is_late } = work;
         // A result is also made again if its page would say something else. Where the page says
         // nothing that the files do not, the digest stays what it is in older folders.
         let is_plain =
             self.uploads.len() == 1 && account.notes.is_empty() && argument == account.entry;
         let digest =
             if is_plain { files.digest() } else { digest_of(&(files.digest(), argument, account)) };
-        Summary { digest, is_late, may_call_failed: files.mention(b"failed") }
+        let may_call_failed = loaded.iter().any(|bytes| soar_sml::host::may_call_failed(bytes));
+        Summary { digest, is_late, may_call_failed }
     }
 
     fn open(&self) -> Result<Work, SubmissionError> {
@@ -123,7 +129,7 @@ pub(crate) struct Summary {
     pub(crate) digest: String,
     /// Whether what is graded came late.
     pub(crate) is_late: bool,
-    /// Whether a rule could call `(failed)`. A guess too many costs only a game played again.
+    /// Whether a rule could call `(failed)`.
     pub(crate) may_call_failed: bool,
 }
 
@@ -131,6 +137,8 @@ pub(crate) struct Summary {
 #[derive(Debug)]
 struct Work {
     files: Files,
+    /// The contents of those files that the agent's commands name.
+    loaded: Vec<Rc<[u8]>>,
     /// What the student gives to `--agent` to load it.
     argument: String,
     account: Account,
@@ -152,6 +160,7 @@ impl Work {
         files.drop_impossible_names(cfg!(windows))?;
         Ok(Self {
             files,
+            loaded: agent.loaded_files().map(|file| file.bytes.clone()).collect(),
             argument: argument(history, agent.entry_file()),
             account: Account::new(&roles, &agent),
             is_late: agent.is_late(),

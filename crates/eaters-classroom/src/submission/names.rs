@@ -1,11 +1,11 @@
 //! Whose a file is, going by its name.
 
-use std::sync::LazyLock;
+use std::{path::Path, sync::LazyLock};
 
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::paths::composed;
+use super::paths::{composed, file_name, folded};
 
 /// What Moodle takes out of a name, besides control characters.
 const DROPPED_BY_MOODLE: &str = r#"&<>"`|':\/"#;
@@ -154,6 +154,14 @@ impl SiteName {
 pub(super) fn without_copy_number(name: &str) -> Option<(String, u64)> {
     let parts = CANVAS_COPY.captures(name).or_else(|| OTHER_COPY.captures(name))?;
     Some((format!("{}{}", &parts[1], &parts[3]), parts[2].parse().unwrap_or(u64::MAX)))
+}
+
+/// A file's name without the slips that keep a `source` from finding it.
+pub(super) fn loose_name(path: &Path) -> String {
+    let name = folded(file_name(path));
+    let name = name.strip_suffix(".txt").unwrap_or(&name);
+    let name = without_copy_number(name).map_or(name.to_owned(), |(name, _)| name);
+    name.strip_suffix(".soar").unwrap_or(&name).to_owned()
 }
 
 /// Whether a name is like `agent (2).soar`, which no student would choose.

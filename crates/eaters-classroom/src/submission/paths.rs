@@ -16,6 +16,12 @@ const DOCUMENT_EXTENSIONS: &[&str] = &[
     "dll", "so", "dylib",
 ];
 
+const ARCHIVE_EXTENSIONS: &[&str] = &[
+    "zip", "zipx", "7z", "rar", "tar", "gz", "tgz", "bz2", "tbz", "tbz2", "xz", "txz", "zst",
+    "tzst", "lz", "lz4", "lzma", "z", "cab", "arj", "ace", "alz", "egg", "lzh", "sit", "sitx",
+    "aar", "cpgz", "cpio", "dmg", "iso",
+];
+
 /// Whether this is something that an operating system or an editor has left behind.
 pub(super) fn is_junk(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_lowercase();
@@ -35,6 +41,14 @@ pub(super) fn is_document(path: &Path) -> bool {
 
 pub(super) fn is_zip(path: &Path) -> bool {
     has_extension(path, &["zip"])
+}
+
+/// Whether a file is an archive of any kind, or a piece of one such as `lab.7z.001` or `lab.zip.part`.
+pub(super) fn is_archive(path: &Path) -> bool {
+    let has_ending = |path: &Path| has_extension(path, ARCHIVE_EXTENSIONS);
+    !is_soar(path)
+        && !is_document(path)
+        && (has_ending(path) || has_ending(&path.with_extension("")))
 }
 
 pub(super) fn is_soar(path: &Path) -> bool {

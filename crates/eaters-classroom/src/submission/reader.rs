@@ -1,7 +1,6 @@
 //! Reading files, folders and zips into memory, where no name or link in them can do any harm.
 
 use std::{
-    fmt::Display,
     fs::File,
     io::{self, BufReader, Cursor, Read, Seek},
     path::{Component, Path, PathBuf},
@@ -9,10 +8,10 @@ use std::{
 };
 
 use walkdir::WalkDir;
-use zip::ZipArchive;
+use zip::{ZipArchive, result::ZipError};
 
 use super::{
-    error::SubmissionError,
+    error::{Damage, SubmissionError, ZipFault},
     paths::{is_document, is_drive, is_junk, is_soar, is_zip, with_slashes},
 };
 
@@ -72,11 +71,10 @@ impl Reader {
         source: &Path,
         name: &Path,
     ) -> Result<Vec<Unpacked>, SubmissionError> {
-        let failed = |cause: io::Error| SubmissionError::Machine(cause.to_string());
         let walk = WalkDir::new(source).sort_by_file_name().into_iter();
         let mut files = Vec::new();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_junk(entry.file_name())) {
-            let entry = entry.map_err(|cause| failed(cause.into()))?;
+            let entry = entry.map_err(io::Error::from)?;
             let path = if entry.depth() == 0 && source.is_file() {
                 name.to_owned()
             } else if entry.file_type().is_file() {
@@ -85,11 +83,12 @@ impl Reader {
             } else {
                 continue;
             };
-            let file = File::open(entry.path()).map_err(failed)?;
+            let file = File::open(entry.path())?;
             if is_zip(&path) {
                 files.extend(self.read_zip(BufReader::new(file), &path, 1)?);
             } else if !is_document(&path) {
-                files.push(Unpacked::new(path.clone(), path, self.read_file(file, failed)?));
+                let bytes = self.read_file(file, SubmissionError::from)?;
+                files.push(Unpacked::new(path.clone(), path, bytes));
             }
         }
         Ok(files)
@@ -101,8 +100,7 @@ impl Reader {
         name: &Path,
         depth: usize,
     ) -> Result<Vec<Unpacked>, SubmissionError> {
-        let mut zip = ZipArchive::new(zip)
-            .map_err(|_| unreadable(name, "it is cut short, damaged or not a zip"))?;
+        let mut zip = ZipArchive::new(zip).map_err(|_| unreadable(name, ZipFault::NotAZip))?;
         let mut files = Vec::new();
         for index in 0..zip.len() {
             let written = written_path(&mut zip, index).map_err(|cause| unreadable(name, cause))?;
@@ -116,11 +114,11 @@ impl Reader {
             }
             self.check_size(entry.size())?;
             let path = name.with_extension("").join(&own_path);
-            let bytes = self.read_file(entry, |cause| unreadable(&path, cause))?;
-            if !is_zip(&own_path) {
-                files.push(Unpacked::new(path, own_path, bytes));
-            } else if depth < MAX_NESTING {
+            let bytes = self.read_file(entry, |cause| unreadable(&path, ZipError::Io(cause)))?;
+            if is_zip(&own_path) && depth < MAX_NESTING {
                 files.extend(self.read_zip(Cursor::new(bytes), &path, depth + 1)?);
+            } else {
+                files.push(Unpacked::new(path, own_path, bytes));
             }
         }
         Ok(files)
@@ -142,18 +140,17 @@ impl Reader {
 
     fn check_size(&self, bytes: u64) -> Result<(), SubmissionError> {
         if bytes > MAX_BYTES - self.bytes {
-            let mib = MAX_BYTES >> 20;
-            Err(SubmissionError::Unreadable(format!("it unpacks to more than {mib} MiB")))
+            Err(Damage::TooLarge(MAX_BYTES >> 20).into())
         } else if self.count >= MAX_FILES {
-            Err(SubmissionError::Unreadable(format!("it has more than {MAX_FILES} files")))
+            Err(Damage::TooManyFiles(MAX_FILES).into())
         } else {
             Ok(())
         }
     }
 }
 
-fn unreadable(name: &Path, cause: impl Display) -> SubmissionError {
-    SubmissionError::Unreadable(format!("{}: {cause}", with_slashes(name)))
+fn unreadable(name: &Path, fault: impl Into<ZipFault>) -> SubmissionError {
+    Damage::InZip { file: with_slashes(name), fault: fault.into() }.into()
 }
 
 /// macOS writes names in UTF-8 without saying so, and Windows has written them with backslashes.
@@ -165,25 +162,16 @@ fn written_path(
     Ok(str::from_utf8(entry.name_raw()).unwrap_or(entry.name()).replace('\\', "/"))
 }
 
-/// Why a path in a zip is refused.
-#[derive(Debug, thiserror::Error)]
-enum PathError {
-    #[error("a path in it is too long")]
-    TooLong,
-    #[error("`{0}` leads out of the zip")]
-    LeadsOut(String),
-}
-
-fn checked_path(written: &str) -> Result<PathBuf, PathError> {
+fn checked_path(written: &str) -> Result<PathBuf, ZipFault> {
     if written.len() > MAX_PATH_BYTES {
-        return Err(PathError::TooLong);
+        return Err(ZipFault::PathTooLong);
     }
     let mut path = PathBuf::new();
     for part in Path::new(written).components() {
         match part {
             Component::CurDir => {}
             Component::Normal(part) if !is_drive(part) => path.push(part),
-            _ => return Err(PathError::LeadsOut(written.to_owned())),
+            _ => return Err(ZipFault::LeadsOut(written.to_owned())),
         }
     }
     Ok(path)

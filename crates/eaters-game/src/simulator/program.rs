@@ -31,12 +31,7 @@ impl WorldProgram {
 
     /// The files that its command line names.
     pub fn files(&self) -> Vec<PathBuf> {
-        // Every other piece is between quotes, where a space is part of the word.
-        let pieces = self.line.split(['"', '\'']).enumerate();
-        let words = pieces.flat_map(|(index, piece)| {
-            piece.split(move |character: char| index % 2 == 0 && character.is_whitespace())
-        });
-        words.map(|word| self.folder.join(word)).filter(|path| path.is_file()).collect()
+        CommandLine::new(&self.line, &self.folder).map(|line| line.files()).unwrap_or_default()
     }
 
     /// Those of its files that it names by their paths from its folder, and not by full ones.

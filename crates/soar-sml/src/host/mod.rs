@@ -16,3 +16,4 @@ pub use crate::shell::confinement::Confinement;
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::paths::folded;
 pub use crate::shell::project::{Project, named_files, sourced_files};
+pub use crate::shell::survey::{is_soar_code, may_call_failed};

@@ -172,6 +172,10 @@ impl Shell<'_, '_> {
         if !command.is_listed() {
             return Err(NOT_ALLOWED);
         }
+        // The seed that a file sets is replaced by the game's own anyway.
+        if self.speaker == Speaker::Rule && command.seeds() && command.operands().count() == 1 {
+            return Err(Refusal::Skipped("a seed from the time of day could not be played again"));
+        }
         let access = command.access();
         let names_files = access.is_some() || matches!(command.name, "load" | "save");
         if names_files && !command.has_plain_options() {

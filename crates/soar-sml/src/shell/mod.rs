@@ -22,6 +22,7 @@ pub(crate) mod paths;
 pub(crate) mod project;
 pub(crate) mod script;
 pub(crate) mod sourced;
+pub(crate) mod survey;
 mod unrepeatable;
 
 use std::borrow::Cow;

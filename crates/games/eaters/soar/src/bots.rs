@@ -1,6 +1,6 @@
 //! The eaters that are not Soar agents.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eaters_engine::{Action, Color, Eater, Player, Stream, players::Builtin};
 use eaters_formats::Loader;
@@ -49,6 +49,10 @@ impl BotSpec<Eaters> for EaterBot {
 
     fn starts_processes(&self) -> bool {
         matches!(self, Self::Program(_))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        if let Self::Program(program) = self { program.files() } else { Vec::new() }
     }
 }
 

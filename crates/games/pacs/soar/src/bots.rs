@@ -1,6 +1,6 @@
 //! The players of Pacs that are not Soar agents.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eaters_game::{Bot, BotError, BotSpec, PlayerError, Seat};
 use pacs_ai::{Effort, Heuristic, Search};
@@ -100,6 +100,10 @@ impl BotSpec<Pacs> for PacsBot {
 
     fn starts_processes(&self) -> bool {
         matches!(self, Self::Program(_))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        if let Self::Program(program) = self { program.files() } else { Vec::new() }
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use eaters_game::{Bot, BotError, Finding, Game, PlayerError, Problem, Seat, Status};
-use eaters_sandbox::{NoAnswer, Pipes};
+use eaters_sandbox::{CommandLine, NoAnswer, Pipes};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
@@ -37,6 +37,10 @@ impl Program {
         let folder = std::path::absolute(Path::new(".").join(folder))
             .map_err(|cause| PlayerError::Unreadable { path: folder.to_owned(), cause })?;
         Ok(Self { line: line.to_owned(), folder, turn: Self::TURN, log: None })
+    }
+
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        CommandLine::new(&self.line, &self.folder).map(|line| line.files()).unwrap_or_default()
     }
 
     pub(crate) fn start(&self) -> Result<Running, BotError> {

@@ -1,6 +1,6 @@
 //! The tanks that are not Soar agents.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eaters_files::{FileError, Files};
 use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat, with_files};
@@ -54,6 +54,10 @@ impl BotSpec<TankSoar> for TankBot {
 
     fn starts_processes(&self) -> bool {
         matches!(self, Self::Program(_))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        if let Self::Program(program) = self { program.files() } else { Vec::new() }
     }
 }
 
