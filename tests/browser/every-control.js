@@ -182,7 +182,8 @@ export const tests = {
       await use(lab, click);
 
     // Eaters has no fog, the slider is for no game, and the file's field is behind its menu item.
+    // Only an attached lab has the Links tab.
     const left = await page.evaluate(() => [...window.unclicked].map(({ id }) => id));
-    assert.deepEqual(left, ["replay-file", "fog", "past-slider"]);
+    assert.deepEqual(left, ["replay-file", "fog", "past-slider", "tab-links"]);
   },
 };

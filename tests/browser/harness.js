@@ -31,7 +31,7 @@ export async function eventually(check) {
 
 export class Lab {
   /** `context` is a test's, or anything else with an `after` that takes what tidies up. */
-  static async start(context, flags = [], files = {}, { opensBrowser = false } = {}) {
+  static async start(context, flags = [], files = {}, { opensBrowser = false, env = {} } = {}) {
     const lab = new Lab();
     lab.outside = mkdtempSync(join(tmpdir(), "eaters-lab-"));
     mkdirSync((lab.folder = join(lab.outside, "work")));
@@ -39,7 +39,7 @@ export class Lab {
     for (const [name, text] of Object.entries(files)) lab.write(name, text);
 
     const program = resolve(setting("EATERS_BIN"));
-    const seed = flags.includes("--seed") ? [] : ["--seed", "1"];
+    const seed = flags.includes("--seed") || flags.includes("--attach") ? [] : ["--seed", "1"];
     // This stands in for the browser, and only writes down what it is given.
     writeFileSync(join(lab.outside, "xdg-open"), '#!/bin/sh\necho "$@" > opened\n', {
       mode: 0o755,
@@ -47,7 +47,7 @@ export class Lab {
     const noOpen = opensBrowser ? [] : ["--no-open"];
     lab.process = spawn(program, ["lab", ...noOpen, ...seed, ...flags], {
       cwd: lab.folder,
-      env: { ...process.env, PATH: lab.outside + delimiter + process.env.PATH },
+      env: { ...process.env, ...env, PATH: lab.outside + delimiter + process.env.PATH },
     });
     const closed = once(lab.process, "close");
     lab.said = "";

@@ -10,6 +10,7 @@ const SUBJECTS = [
   "features",
   "faults",
   "debuggers",
+  "attaching",
   "no-game",
   "tanksoar",
   "pacs",

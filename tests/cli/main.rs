@@ -1,5 +1,6 @@
 //! The program, run as its users run it.
 
+mod attach;
 mod check;
 mod class;
 mod diagnoses;

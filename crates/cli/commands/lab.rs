@@ -11,7 +11,7 @@ use eaters_classroom::{
 };
 use eaters_game::{GameSetup, LabSupport};
 use eaters_grid::Seed;
-use eaters_lab::{Expected, LabCase, LabConfig};
+use eaters_lab::{AttachConfig, AttachedLab, Expected, LabCase, LabConfig, PagePort};
 
 use crate::{
     examples,
@@ -28,7 +28,8 @@ Examples:
   eaters lab my.soar greedy --map maze
   eaters lab --game none water-jug.soar
   eaters lab --scenario tests.toml --case 3 --agent my.soar
-  eaters lab my.soar --debugger";
+  eaters lab my.soar --debugger
+  eaters lab --attach";
 
 /// Play and debug agents in a browser. Soar's debugger is part of the page.
 #[derive(clap::Args)]
@@ -76,12 +77,21 @@ pub(crate) struct Lab {
     /// SML has no passwords, so any program on this machine can then use Soar's command line.
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "12121")]
     debugger: Option<u16>,
+    /// Debug the agents of another program on this machine, whose Soar listens on this port [default: 12121].
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "12121")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(conflicts_with_all = ["players", "name", "map", "config", "scenario", "seed", "turns", "think", "debugger"])]
+    #[arg(conflicts_with_all = ["timeout", "memory"])]
+    attach: Option<u16>,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl Lab {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
+        if let Some(host_port) = self.attach {
+            return self.attach_to(host_port);
+        }
         if let (Some(file), Some(case), Some(agent)) = (&self.scenario, &self.case, &self.agent) {
             let file = ScenarioFile::read(file)?;
             return with_game!(file.known_game()?.name, G => {
@@ -197,13 +207,31 @@ impl Lab {
         if let Some(port) = lab.debugger_port() {
             output::note(format_args!("Soar debuggers can attach to 127.0.0.1, port {port}."));
         }
-        output::note("The lab is at this address until you press Ctrl-C:");
-        output::print(lab.url())?;
-        if !self.no_open && lab.redirect_file().and_then(open::that_detached).is_err() {
-            output::note("No browser opened, so open that address in one yourself.");
-        }
+        self.open_page(lab.page())?;
         lab.serve().map_err(Failure::input)?;
         Ok(Verdict::Passed)
+    }
+
+    fn attach_to(&self, host_port: u16) -> Result<Verdict> {
+        let config = AttachConfig {
+            host_port,
+            port: self.port.unwrap_or(0),
+            folders: [&[PathBuf::from(".")], &self.folders[..]].concat(),
+            tell: |news| output::note(news),
+        };
+        let lab = AttachedLab::open(&config).map_err(Failure::input)?;
+        self.open_page(lab.page())?;
+        lab.serve().map_err(Failure::input)?;
+        Ok(Verdict::Passed)
+    }
+
+    fn open_page(&self, page: &PagePort) -> Result<()> {
+        output::note("The lab is at this address until you press Ctrl-C:");
+        output::print(page.url())?;
+        if !self.no_open && page.redirect_file().and_then(open::that_detached).is_err() {
+            output::note("No browser opened, so open that address in one yourself.");
+        }
+        Ok(())
     }
 }
 

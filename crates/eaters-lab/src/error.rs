@@ -54,6 +54,13 @@ pub(crate) enum RequestError {
     #[error("Soar is not answering. Press Restart.")]
     WorkerBusy,
     #[error(transparent)]
+    Host(crate::attach::Trouble),
+    #[error(
+        "That cannot be done while the lab is attached to another program, which keeps its own \
+         agents and world. The lab cannot add, halt or restart them, or play their past again."
+    )]
+    NotWhileAttached,
+    #[error(transparent)]
     SecondLab(#[from] LabError),
     #[error(
         "The agent in the lab with no game has typed rules or learning that this would \
@@ -143,6 +150,11 @@ pub(crate) enum WorkerError {
     PlayersAreFixed,
     #[error("Give an identifier such as S1, or one such as @1 in semantic memory.")]
     NoSuchRoot,
+    #[error(
+        "The host has turned Soar's output off, so there is no trace and Soar answers few questions. \
+         Type `output enabled on; output callbacks on` to turn it on."
+    )]
+    OutputOff,
     #[error("It has no state.")]
     NoState,
     #[error("It has no rules.")]

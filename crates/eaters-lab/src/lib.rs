@@ -9,6 +9,7 @@
 
 #![forbid(unsafe_code)]
 
+mod attach;
 mod config;
 mod error;
 mod folders;
@@ -21,9 +22,10 @@ mod server;
 mod worker;
 
 pub use self::{
+    attach::AttachConfig,
     config::{Judge, LabCase, LabConfig},
     error::LabError,
-    http::Lab,
+    http::{AttachedLab, Lab, PagePort},
     page::Expected,
     protocol::ROLE,
     worker::serve,

@@ -21,6 +21,7 @@ pub(crate) enum Answer {
     Facts(Box<Facts>),
     View(Box<View>),
     Trace(Excerpt),
+    Links(Vec<LinkChanges>),
     Listing(Listing),
     Drawings(Drawings),
     Position(Position),
@@ -90,6 +91,51 @@ pub(crate) struct View {
     pub(crate) hit: Option<String>,
     pub(crate) death: Option<WorkerDeath>,
     pub(crate) case: Option<CaseView>,
+    pub(crate) host: Option<Host>,
+}
+
+/// The other program, in a lab that is attached to one.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct Host {
+    pub(crate) port: u16,
+    pub(crate) runner: Runner,
+    /// Why it cannot be reached, and what to do about that.
+    pub(crate) trouble: Option<String>,
+}
+
+/// Who is running a host's agents.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Runner {
+    Nobody,
+    Lab,
+    Host,
+    /// The host is in the middle of a run, and the lab is holding it there.
+    PausedHost,
+}
+
+/// How an agent's links changed, in one decision or over several.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(TS))]
+pub(crate) struct LinkChanges {
+    /// The first of those decisions, unless this is how the links were when the lab first looked.
+    pub(crate) first: Option<u64>,
+    pub(crate) last: u64,
+    pub(crate) input: Vec<LinkChange>,
+    pub(crate) output: Vec<LinkChange>,
+}
+
+/// An element that came or went, by its path and value, as in `^sensor.range 3`.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(tag = "kind", content = "what", rename_all = "kebab-case")]
+pub(crate) enum LinkChange {
+    Added(String),
+    Removed(String),
+    /// This many more changes are left out.
+    More(usize),
 }
 
 /// The case of a scenario that the lab was opened on.
@@ -139,6 +185,18 @@ pub(crate) struct Seated {
     pub(crate) watch_level: u8,
     #[cfg_attr(test, ts(type = "Record<string, string>[]"))]
     pub(crate) breakpoints: Vec<Breakpoint>,
+}
+
+impl Seated {
+    pub(crate) fn of(player: &PlayerCondition) -> Self {
+        Self {
+            name: player.name.clone(),
+            label: player.label.clone(),
+            kind: player.kind,
+            watch_level: player.watch_level,
+            breakpoints: player.breakpoints.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -501,7 +559,10 @@ fn the_page_has_the_current_types() {
     let chunks = [Learning::decl, LearntCondition::decl, LearntFrom::decl];
     let rest = [Matches::decl, Facts::decl, Controller::decl, Listing::decl, Item::decl];
     let saving = [Drawings::decl, Position::decl, SavedTest::decl];
-    for declare in [&view[..], &present, &trace, &panes, &rules, &chunks, &rest, &saving].concat() {
+    let host = [Host::decl, Runner::decl, LinkChanges::decl, LinkChange::decl];
+    for declare in
+        [&view[..], &host, &present, &trace, &panes, &rules, &chunks, &rest, &saving].concat()
+    {
         text += &format!("export {}\n", declare(&config));
     }
     expect_test::expect_file!["../web/page.d.ts"].assert_eq(&text);

@@ -18,7 +18,7 @@ use soar_sml::{Identifier, host::Inventory};
 use crate::{
     error::WorkerError,
     journal::{Change, ChangeLog, Checksum, Journal},
-    page::{Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree, Work},
+    page::{Answer, Matches, Operators, Origin, PlayerCondition, Rules, Settings, Tree, Work},
 };
 
 /// The role that a lab gives its workers, for which a program calls [`serve`](crate::serve).
@@ -94,6 +94,21 @@ pub(crate) enum Response {
     RuleNames(Vec<String>),
     Work(Work),
     Inventory(Inventory),
+}
+
+impl Response {
+    /// What the page is sent, if this answers a [`Query`].
+    pub(crate) fn into_pane(self) -> Option<Answer> {
+        match self {
+            Self::Memory(tree) => Some(Answer::Memory(tree)),
+            Self::Operators(operators) => Some(Answer::Operators(operators)),
+            Self::Matches(matches) => Some(Answer::Matches(matches)),
+            Self::Rules(rules) => Some(Answer::Rules(rules)),
+            Self::Work(work) => Some(Answer::Work(work)),
+            Self::RuleNames(names) => Some(Answer::RuleNames(names)),
+            _ => None,
+        }
+    }
 }
 
 /// What one pane of the debugger wants to know.

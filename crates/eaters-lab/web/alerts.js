@@ -45,13 +45,17 @@ function showFindings(lab, name) {
 
 /** @type {(lab: Lab) => Generator<Alert>} */
 function* alertsOf(lab) {
-  const { death, notice, failure, hit, replay, conditions, running } = lab.view;
+  const { death, notice, failure, hit, replay, conditions, running, host } = lab.view;
   if (!lab.isConnected) {
     const text = "The lab has stopped. Start it again, and open the new address that it prints.";
     yield { text, tone: "danger", actions: [] };
     return;
   }
-  if (death && !lab.isPast) {
+  if (host?.trouble) {
+    yield { text: host.trouble, tone: "warning", actions: [] };
+  } else if (host && (lab.isStopping || (lab.overdue && !running))) {
+    yield { text: "Waiting for the host…", tone: "warning", actions: [] };
+  } else if (death && !lab.isPast) {
     const { player, message } = death;
     /** @type {Alert["actions"]} */
     const actions = [["Restart", () => restart(lab)]];
@@ -102,7 +106,8 @@ function* alertsOf(lab) {
     const halt = () => lab.send("halt", { name }).then(() => lab.send("run"));
     /** @type {Alert["actions"]} */
     const actions = [["Show why", () => showFindings(lab, name)]];
-    if (conditions.length > 1 && !lab.isPast) actions.push(["Halt it and run the others", halt]);
+    if (conditions.length > 1 && !lab.isPast && !host)
+      actions.push(["Halt it and run the others", halt]);
     const text = `${name} has stalled: its substates have reached Soar's limit, which stops every run.`;
     yield { text, tone: "warning", actions };
   }

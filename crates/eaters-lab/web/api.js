@@ -69,19 +69,20 @@ export function coalesced(job, rest = () => 0) {
  * Listens for changes while the tab can be seen. Browsers allow a server only six connections.
  * @param {() => void} changed
  * @param {(isConnected: boolean) => void} connected
+ * @param {boolean} evenWhenHidden
  * @returns {void}
  */
-export function listen(changed, connected) {
+export function listen(changed, connected, evenWhenHidden) {
   /** @type {?EventSource} */
   let source = null;
   const follow = () => {
     source?.close();
-    if (document.hidden) return;
+    if (document.hidden && !evenWhenHidden) return;
     source = new EventSource("changes");
     source.onmessage = changed;
     source.onopen = () => connected(true);
     source.onerror = () => connected(false);
   };
-  document.addEventListener("visibilitychange", follow);
+  if (!evenWhenHidden) document.addEventListener("visibilitychange", follow);
   follow();
 }

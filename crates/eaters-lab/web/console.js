@@ -22,7 +22,7 @@ export function mountConsole(lab) {
   /** @type {(line: string) => void} */
   const execute = (line) => {
     trace.showEnd();
-    if (STOP.test(line)) lab.stop();
+    if (STOP.test(line)) lab.stop(lab.view.host ? "end-run" : "stop");
     else lab.send("execute", { name: lab.player?.name, line });
   };
   watch.onchange = () => execute(`watch ${watch.value}`);

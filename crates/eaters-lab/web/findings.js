@@ -22,6 +22,8 @@ export function showFindings(lab) {
  */
 function whyNone({ view, player, condition, isPast, pastRefusal }) {
   if (view.replay) return "A replay has no findings: it keeps only what the players did.";
+  if (view.host && (view.running || !condition))
+    return "An agent is examined whenever it is there and stands still.";
   if (player && !condition && isPast)
     return pastRefusal ?? `Playing the game again as far as turn ${view.frame.turn}…`;
   if (condition?.kind === "opponent") return "The lab does not check a case's opponents.";

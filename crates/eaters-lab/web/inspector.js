@@ -24,6 +24,7 @@ const TABS = ["memory", "operators", "matches", "rules", "breakpoints", "finding
 
 /** @type {(lab: Lab) => void} */
 export function mountInspector(lab) {
+  if (lab.view.host) TABS.push("links");
   const inspector = new Inspector(lab);
   for (const tab of TABS) byId(`tab-${tab}`).onclick = () => inspector.open(tab);
   byId("tabs").onkeydown = (event) => {
@@ -42,7 +43,7 @@ export function mountInspector(lab) {
 }
 
 class Inspector {
-  tab = sessionStorage.getItem("tab") ?? TABS[0];
+  tab = TABS.find((tab) => tab === sessionStorage.getItem("tab")) ?? TABS[0];
   #lab;
   /** @type {Record<string, Pane<any> | undefined>} */
   #panes;
@@ -156,6 +157,9 @@ function obstacleTo(lab, isPast) {
   if (lab.view.death && !isPast) return "Soar has stopped. You can still look at an earlier turn.";
   if (lab.condition?.kind === "opponent")
     return "A case's opponent plays in a process of its own, where the debugger cannot look.";
+  if (lab.view.host?.trouble) return "Only the trace and the links can be seen without the host.";
+  if (lab.view.host && !lab.hasAgent)
+    return lab.player ? "This agent has gone." : "The host has no agent yet.";
   // An agent's past is there even if it has left or crashed since.
   const hasPast =
     lab.player && !lab.view.replay && ((lab.condition ?? lab.seated)?.kind ?? "soar") === "soar";

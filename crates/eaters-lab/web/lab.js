@@ -79,7 +79,7 @@ export class Lab {
 
   /** @returns {boolean} */
   get isLive() {
-    return this.isConnected && !this.view.death && !this.view.replay;
+    return this.isConnected && !this.view.death && !this.view.replay && !this.view.host?.trouble;
   }
 
   /** @returns {boolean} Whether the chosen player is an agent that can be given commands. */
@@ -158,14 +158,15 @@ export class Lab {
 
   /**
    * Stop overtakes other commands, since they may be waiting for the run to end.
+   * @param {"stop" | "end-run"} [how] Stop only pauses a run of an attached lab's host.
    * @returns {Promise<void>}
    */
-  async stop() {
+  async stop(how = "stop") {
     const timer = setTimeout(() => {
       this.isStopping = true;
       this.render();
     }, SLOW_STOP_MS);
-    await this.attempt(() => call("stop"));
+    await this.attempt(() => call(how));
     clearTimeout(timer);
     this.isStopping = false;
     this.render();

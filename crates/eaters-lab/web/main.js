@@ -2,6 +2,7 @@
 
 import { mountAlerts } from "./alerts.js";
 import { call, listen } from "./api.js";
+import { mountAttached } from "./attached.js";
 
 import { mountCase } from "./case.js";
 import { mountConsole } from "./console.js";
@@ -32,8 +33,12 @@ for (const mount of [
   mount(lab);
 }
 extras.mount?.(lab);
+mountAttached(lab);
 lab.render();
-listen(lab.refresh, (isConnected) => {
+/** @type {(isConnected: boolean) => void} */
+const connected = (isConnected) => {
   lab.isConnected = isConnected;
   lab.render();
-});
+};
+// An attached lab lets its host run on when no page is listening.
+listen(lab.refresh, connected, lab.view.host !== null);

@@ -32,7 +32,7 @@ failure: string | null,
 /**
  * The breakpoint that the agents stand at.
  */
-hit: string | null, death: WorkerDeath | null, case: CaseView | null, };
+hit: string | null, death: WorkerDeath | null, case: CaseView | null, host: Host | null, };
 export type Settings = { 
 /**
  * The least time that a turn of a run takes, in milliseconds.
@@ -65,6 +65,18 @@ loadError: string | null,
  */
 findings: Array<Note>, };
 export type Note = { turn: number | null, message: string, };
+export type Host = { port: number, runner: Runner, 
+/**
+ * Why it cannot be reached, and what to do about that.
+ */
+trouble: string | null, };
+export type Runner = "nobody" | "lab" | "host" | "paused-host";
+export type LinkChanges = { 
+/**
+ * The first of those decisions, unless this is how the links were when the lab first looked.
+ */
+first: number | null, last: number, input: Array<LinkChange>, output: Array<LinkChange>, };
+export type LinkChange = { "kind": "added", "what": string } | { "kind": "removed", "what": string } | { "kind": "more", "what": number };
 export type Present = { turn: number, isOver: boolean, players: Array<Seated>, 
 /**
  * The turns on which something went wrong.

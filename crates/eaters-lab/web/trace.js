@@ -95,7 +95,10 @@ export class Trace {
     this.#paragraphs = new Map();
     for (const passage of passages) {
       const key = `${passage.id} ${passage.text.length}`;
-      this.#paragraphs.set(key, before.get(key) ?? paragraph(passage, search));
+      this.#paragraphs.set(
+        key,
+        before.get(key) ?? paragraph(passage, search, !this.#lab.view.host),
+      );
     }
     /** @type {Set<Element>} */
     const kept = new Set(this.#paragraphs.values());
@@ -124,6 +127,7 @@ export class Trace {
 
 /** @type {(lab: Lab, excerpt: Excerpt, search: string) => string} */
 function noteOn(lab, { passages, forgotten }, search) {
+  if (forgotten !== null && lab.view.host) return "The start of the trace is no longer kept.";
   if (forgotten !== null) return `The trace up to turn ${forgotten} is no longer kept.`;
   if (passages.length > 0) return "";
   if (search) return "No line holds that.";
@@ -142,13 +146,13 @@ const tightened = (trace) => {
   return trace.replace(/\n\n(?=--- )/g, "\n").replace(tooDeep, `:${" ".repeat(room)}… `);
 };
 
-/** @type {(passage: Passage, search: string) => HTMLElement} */
-function paragraph({ origin, text, turn }, search) {
+/** @type {(passage: Passage, search: string, hasTurns: boolean) => HTMLElement} */
+function paragraph({ origin, text, turn }, search, hasTurns) {
   const escaped = search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const pattern = search ? new RegExp(`(${escaped})`, "i") : new RegExp(`(${IDENTIFIER.source})`);
   const pieces = (origin === "soar" ? tightened(text) : text).split(pattern).map((piece, i) => {
     if (i % 2 === 0) return piece;
     return search ? element("mark", {}, piece) : element("span", { className: "id" }, piece);
   });
-  return element("pre", { className: origin, title: `Turn ${turn}` }, ...pieces);
+  return element("pre", { className: origin, title: hasTurns ? `Turn ${turn}` : "" }, ...pieces);
 }

@@ -64,6 +64,10 @@ pub enum Error {
         cause: std::io::Error,
     },
 
+    /// Another program's kernel cannot be reached, or can no longer be.
+    #[error(transparent)]
+    Remote(#[from] crate::host::RemoteError),
+
     /// Soar's strings end at a NUL character, and this text holds one.
     #[error("Soar cannot take text that holds a NUL character")]
     Nul,

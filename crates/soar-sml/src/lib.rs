@@ -55,6 +55,7 @@ mod kernel;
 mod library;
 mod link;
 mod relay;
+mod remote;
 mod shell;
 mod syntax;
 
@@ -71,7 +72,7 @@ pub use crate::link::input_graph::{InputId, InputWme};
 pub use crate::link::input_queue::InputRoute;
 pub use crate::link::output_mirror::Command;
 pub use crate::link::{InputLink, OutputLink};
-pub use crate::relay::{Polled, Relay};
+pub use crate::relay::{InputRefusal, Polled, Relay};
 pub use crate::schema::{Finding, Schema};
 pub use crate::shell::kind::CommandKind;
 pub use crate::shell::loaded::{Loaded, Replacement, Warning};

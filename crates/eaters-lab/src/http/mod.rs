@@ -1,6 +1,7 @@
 //! The web server.
 
 mod assets;
+mod attached;
 mod guard;
 mod no_game;
 mod redirect;
@@ -17,23 +18,22 @@ use std::{
 use axum::{Router, middleware, serve::ListenerExt};
 use eaters_game::LabSupport;
 
+pub use self::attached::AttachedLab;
 use self::guard::Guard;
 use crate::{config::LabConfig, error::LabError, server::Server};
 
-/// A lab that has its port and its worker, and is ready to serve.
-pub struct Lab<G: LabSupport> {
+/// The port on which a lab's page is served.
+pub struct PagePort {
     listener: TcpListener,
     guard: Arc<Guard>,
-    server: Arc<Server<G>>,
 }
 
-impl<G: LabSupport> Lab<G> {
-    /// Takes the port and starts the worker.
-    pub fn open(config: LabConfig<G>) -> Result<Self, LabError> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, config.port));
-        let listener = listener.map_err(|cause| LabError::Port { port: config.port, cause })?;
+impl PagePort {
+    fn open(port: u16) -> Result<Self, LabError> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = listener.map_err(|cause| LabError::Port { port, cause })?;
         let guard = Arc::new(Guard::new(listener.local_addr()?.port())?);
-        Ok(Self { listener, guard, server: Arc::new(Server::open(config)?) })
+        Ok(Self { listener, guard })
     }
 
     /// The page's address. It holds this launch's token, and whoever has it can use Soar's command
@@ -48,6 +48,35 @@ impl<G: LabSupport> Lab<G> {
         self.guard.redirect_file()
     }
 
+    /// This stands apart from [`Lab`], so that the web server is compiled once and not once for each game.
+    fn serve(self, routes: Router) -> io::Result<()> {
+        let Self { listener, guard } = self;
+        let app = routes.layer(middleware::from_fn_with_state(guard, guard::admit));
+        listener.set_nonblocking(true)?;
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), app).await
+        })
+    }
+}
+
+/// A lab that has its port and its worker, and is ready to serve.
+pub struct Lab<G: LabSupport> {
+    page: PagePort,
+    server: Arc<Server<G>>,
+}
+
+impl<G: LabSupport> Lab<G> {
+    /// Takes the port and starts the worker.
+    pub fn open(config: LabConfig<G>) -> Result<Self, LabError> {
+        Ok(Self { page: PagePort::open(config.port)?, server: Arc::new(Server::open(config)?) })
+    }
+
+    /// Where the page is.
+    pub fn page(&self) -> &PagePort {
+        &self.page
+    }
+
     /// The port for outside SML clients, if the config asked for one.
     pub fn debugger_port(&self) -> Option<u16> {
         self.server.debugger_port()
@@ -55,29 +84,25 @@ impl<G: LabSupport> Lab<G> {
 
     /// Seats the config's players, and serves until the process ends.
     pub fn serve(self) -> Result<(), LabError> {
-        let Self { listener, guard, server } = self;
+        let Self { page, server } = self;
         // An agent may hang while it loads, and the page must be there to say so.
         let host = Arc::clone(&server);
         thread::Builder::new().spawn(move || host.seat_first_players())?;
 
-        let routes = routes::under(&guard.path(), server);
-        Ok(serve(listener, guard, routes)?)
+        let routes = routes::under(&page.guard.path(), server);
+        Ok(page.serve(routes)?)
     }
 }
 
-/// This stands apart from [`Lab`], so that the web server is compiled once and not once for each game.
-fn serve(listener: TcpListener, guard: Arc<Guard>, routes: Router) -> io::Result<()> {
-    let app = routes.layer(middleware::from_fn_with_state(guard, guard::admit));
-    listener.set_nonblocking(true)?;
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let listener = tokio::net::TcpListener::from_std(listener)?;
-        axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), app).await
-    })
+// This is written out, so that the token stays out of logs.
+impl fmt::Debug for PagePort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("PagePort").field(&self.listener).finish()
+    }
 }
 
-// This is written out, so that the token stays out of logs.
 impl<G: LabSupport> fmt::Debug for Lab<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Lab").field("listener", &self.listener).finish_non_exhaustive()
+        f.debug_tuple("Lab").field(&self.page).finish()
     }
 }

@@ -32,7 +32,7 @@ impl SecondLab {
             return Ok(url.clone());
         }
         let lab = Lab::open(config)?;
-        let url = lab.url();
+        let url = lab.page().url();
         let server = Arc::clone(&lab.server);
         thread::Builder::new().spawn(move || lab.serve()).map_err(InternalError::from)?;
         *running = Some((url.clone(), server));

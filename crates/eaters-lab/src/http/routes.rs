@@ -17,6 +17,7 @@ use axum::{
 use eaters_game::LabSupport;
 use eaters_render::replay_page;
 use futures_util::stream;
+use tokio::sync::watch;
 
 use super::{assets, no_game::SecondLab};
 use crate::{
@@ -35,11 +36,7 @@ type Shared<G> = State<Arc<Server<G>>>;
 
 pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router {
     let at = |path: &str| format!("{root}/{path}");
-    let home = Redirect::temporary(&at(""));
-    Router::new()
-        .route(root, get(|| async { home }))
-        .route(&at(""), get(|| asset::<G>(Path("index.html".to_owned()))))
-        .route(&at("{*name}"), get(asset::<G>))
+    page_files::<G, _>(root)
         .route(&at("changes"), get(changes))
         .route(&at("call"), post(call).layer(DefaultBodyLimit::max(MAX_CALL_BYTES)))
         .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
@@ -47,6 +44,15 @@ pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router
         .route(&at("replay.html"), get(page))
         .route(&at("no-game"), post(no_game).layer(Extension(Arc::<SecondLab>::default())))
         .with_state(server)
+}
+
+/// The routes to the page and the files that it loads.
+pub(super) fn page_files<G: LabSupport, S: Clone + Send + Sync + 'static>(root: &str) -> Router<S> {
+    let home = Redirect::temporary(&format!("{root}/"));
+    Router::new()
+        .route(root, get(|| async { home }))
+        .route(&format!("{root}/"), get(|| asset::<G>(Path("index.html".to_owned()))))
+        .route(&format!("{root}/{{*name}}"), get(asset::<G>))
 }
 
 impl IntoResponse for RequestError {
@@ -69,7 +75,11 @@ async fn asset<G: LabSupport>(Path(name): Path<String>) -> Response {
 }
 
 async fn changes<G: LabSupport>(State(server): Shared<G>) -> Response {
-    let mut changes = server.changes();
+    events(server.changes())
+}
+
+/// The stream that tells a page of each change.
+pub(super) fn events(mut changes: watch::Receiver<()>) -> Response {
     changes.mark_changed();
     let events = stream::unfold(changes, |mut changes| async move {
         tokio::time::sleep(PUSH_EVERY).await;
@@ -115,7 +125,7 @@ async fn page<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
     blocking(move || Ok(replay_page(&title, &server.replay()?)?.into_bytes())).await
 }
 
-async fn blocking<T: IntoResponse>(
+pub(super) async fn blocking<T: IntoResponse>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<Response> {
     // The work is boxed, so that Tokio's task is compiled once and not for each route of each game.

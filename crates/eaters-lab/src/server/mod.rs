@@ -19,7 +19,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use eaters_game::LabSupport;
 use tokio::sync::watch;
 
-pub(crate) use self::{calls::Call, scenario::ScenarioError};
+pub(crate) use self::{
+    calls::Call,
+    scenario::ScenarioError,
+    trace::{Trace, TraceQuery},
+};
 use self::{past::Past, state::State, worker::Worker};
 use crate::{
     config::LabConfig,

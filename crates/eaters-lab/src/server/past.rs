@@ -32,15 +32,7 @@ impl<G: LabSupport> Server<G> {
             Some(turn) if turn < last => self.past(turn)?.worker.ask(command)?,
             _ => self.ask(command)?,
         };
-        match response {
-            Response::Memory(tree) => Ok(Answer::Memory(tree)),
-            Response::Operators(operators) => Ok(Answer::Operators(operators)),
-            Response::Matches(matches) => Ok(Answer::Matches(matches)),
-            Response::Rules(rules) => Ok(Answer::Rules(rules)),
-            Response::Work(work) => Ok(Answer::Work(work)),
-            Response::RuleNames(names) => Ok(Answer::RuleNames(names)),
-            _ => Err(InternalError::WrongAnswer.into()),
-        }
+        Ok(response.into_pane().ok_or(InternalError::WrongAnswer)?)
     }
 
     /// What an agent would lose if the game went back to an earlier turn.

@@ -39,7 +39,7 @@ impl Compressed {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Trace {
+pub(crate) struct Trace {
     passages: VecDeque<Compressed>,
     /// The passages after those, whose turn is not known yet.
     recent: Vec<Passage>,
@@ -51,7 +51,7 @@ pub(super) struct Trace {
 /// The part of a trace that the page wants.
 #[derive(Debug, Deserialize)]
 pub(crate) struct TraceQuery {
-    pub(super) name: String,
+    pub(crate) name: String,
     /// The last turn that is wanted, unless it is the latest.
     turn: Option<u32>,
     /// The text that each line must hold, in any letter case.
@@ -62,7 +62,7 @@ pub(crate) struct TraceQuery {
 
 impl Trace {
     /// Adds some text while this is the latest turn.
-    pub(super) fn push(&mut self, turn: u32, origin: Origin, text: &str) {
+    pub(crate) fn push(&mut self, turn: u32, origin: Origin, text: &str) {
         let text = text.trim_matches('\n');
         match self.recent.last_mut() {
             // What Soar prints before and after a turn is played takes less memory as one passage.
@@ -78,7 +78,7 @@ impl Trace {
     }
 
     /// Notes that all that has been added so far belongs to this turn or an earlier one.
-    pub(super) fn end_turn(&mut self, turn: u32) {
+    pub(crate) fn end_turn(&mut self, turn: u32) {
         for Passage { id, origin, text, .. } in self.recent.drain(..) {
             let lz4 = lz4_flex::block::compress(text.as_bytes()).as_slice().into();
             let passage = Compressed { id, turn, origin, length: text.len(), lz4 };
@@ -102,7 +102,7 @@ impl Trace {
         self.forgotten = self.forgotten.map(|forgotten| forgotten.min(turn));
     }
 
-    pub(super) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
+    pub(crate) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
         let last_turn = wanted.turn.unwrap_or(u32::MAX);
         let end = self.passages.partition_point(|passage| passage.turn <= last_turn);
         let recent = if wanted.turn.is_none() { &self.recent[..] } else { &[] };

@@ -52,6 +52,7 @@ impl<G: LabSupport> Server<G> {
             hit: None,
             death: state.death.clone(),
             case: self.case_view(None),
+            host: None,
         };
         if let Some((name, ending)) = &recording.file {
             view.replay = Some(name.clone());
@@ -123,17 +124,10 @@ fn add_report(view: &mut View, report: Report, is_running: bool) {
 fn present<G: LabSupport>(state: &State<G>) -> Present {
     let Report { conditions, ending, .. } = &state.report;
     let findings = conditions.iter().flat_map(|player| &player.findings);
-    let players = conditions.iter().map(|player| Seated {
-        name: player.name.clone(),
-        label: player.label.clone(),
-        kind: player.kind,
-        watch_level: player.watch_level,
-        breakpoints: player.breakpoints.clone(),
-    });
     Present {
         turn: state.live.turn(),
         is_over: ending.is_some(),
-        players: players.collect(),
+        players: conditions.iter().map(Seated::of).collect(),
         flags: findings.filter_map(|finding| finding.turn).collect(),
     }
 }

@@ -154,7 +154,7 @@ impl<G: LabSupport> Session<'_, G> {
 }
 
 /// Says what a reload of these files has done.
-fn account_of(reloaded: &Reloaded, files: &[PathBuf]) -> String {
+pub(crate) fn account_of(reloaded: &Reloaded, files: &[PathBuf]) -> String {
     if files.is_empty() {
         return "It has no files to reload.".to_owned();
     }

@@ -2,7 +2,7 @@
 
 mod case;
 mod loading;
-mod panes;
+pub(crate) mod panes;
 mod player_state;
 mod rebuilding;
 mod report;
@@ -18,6 +18,10 @@ use eaters_sandbox::{Parent, Request};
 use soar_sml::Agent;
 
 use self::session::Session;
+pub(crate) use self::{
+    loading::account_of,
+    player_state::{Files, PlayerState},
+};
 use crate::{
     error::WorkerError,
     protocol::{Reply, Response, WorkerConfig},

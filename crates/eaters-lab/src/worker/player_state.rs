@@ -12,19 +12,19 @@ use soar_sml::{Agent, inspect::Breakpoint};
 use crate::journal::Stamp;
 
 #[derive(Default)]
-pub(super) struct PlayerState {
+pub(crate) struct PlayerState {
     /// What the check of its rules found.
-    pub(super) remarks: Vec<String>,
-    pub(super) load_error: Option<String>,
+    pub(crate) remarks: Vec<String>,
+    pub(crate) load_error: Option<String>,
     /// The findings that its trace has had.
     pub(super) traced: HashSet<(Problem, Option<u32>)>,
-    pub(super) files: Files,
+    pub(crate) files: Files,
     /// How many rules it was seated with that came from no file.
     pub(super) built_in_rules: usize,
-    pub(super) timetags: Timetags,
+    pub(crate) timetags: Timetags,
     /// How many input phases it had run when a player last came or went, which rewrote its input.
     pub(super) input_rewritten_after: Option<u64>,
-    pub(super) breakpoints: Vec<Breakpoint>,
+    pub(crate) breakpoints: Vec<Breakpoint>,
     /// Its count of edits to its rules when they were last checked, unless they need checking anyway.
     pub(super) checked_edits: Option<u64>,
     /// The decisions that it had made when its rules were last edited.
@@ -47,13 +47,13 @@ impl PlayerState {
 
 /// The files that an agent was loaded from.
 #[derive(Default)]
-pub(super) struct Files {
+pub(crate) struct Files {
     loaded: Vec<Stamp>,
     last_polled: Vec<Stamp>,
 }
 
 impl Files {
-    pub(super) fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+    pub(crate) fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let paths = BTreeSet::from_iter(paths);
         Self::as_stamped(paths.into_iter().map(stamp).collect())
     }
@@ -63,7 +63,7 @@ impl Files {
     }
 
     /// These files as they were when they were loaded, and any others as they are now.
-    pub(super) fn with(&self, paths: Vec<PathBuf>) -> Self {
+    pub(crate) fn with(&self, paths: Vec<PathBuf>) -> Self {
         let known: BTreeSet<_> = self.paths().collect();
         let others = paths.into_iter().filter(|path| !known.contains(path));
         Self::as_stamped([self.loaded.clone(), Self::new(others).loaded].concat())
@@ -73,7 +73,7 @@ impl Files {
         &self.loaded
     }
 
-    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.loaded.iter().map(|(path, _)| path.clone())
     }
 
@@ -82,7 +82,7 @@ impl Files {
     }
 
     /// Whether one has been saved. It must look the same twice, since an editor takes time to write.
-    pub(super) fn were_saved(&mut self) -> bool {
+    pub(crate) fn were_saved(&mut self) -> bool {
         let now: Vec<_> = self.paths().map(stamp).collect();
         let were_saved = now == self.last_polled && now != self.loaded;
         if were_saved {
@@ -100,14 +100,14 @@ fn stamp(path: PathBuf) -> Stamp {
 
 /// The highest timetag in working memory, the last two times that it differed.
 #[derive(Default)]
-pub(super) struct Timetags {
+pub(crate) struct Timetags {
     /// Whatever is higher than this is new.
     pub(super) before: u64,
     latest: u64,
 }
 
 impl Timetags {
-    pub(super) fn update(&mut self, agent: &Agent) -> soar_sml::Result<()> {
+    pub(crate) fn update(&mut self, agent: &Agent) -> soar_sml::Result<()> {
         let highest = agent.latest_timetag()?;
         if highest != self.latest {
             // They start again at an init, when nothing is worth marking.

@@ -89,6 +89,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         let Some(port) = port else { return Ok(()) };
         let relay = Relay::open(&self.kernel, port)?;
         relay.set_patience(DEBUGGER_TIMEOUT);
+        relay.accept_input(!G::INFO.has_world());
         self.scheduler.set_relay(relay);
         Ok(())
     }

@@ -106,7 +106,7 @@ impl TestLab {
             think,
         };
         let lab = Lab::open(config).unwrap();
-        let url = lab.url();
+        let url = lab.page().url();
         thread::spawn(move || lab.serve());
         let lab = Self { url, folder };
 

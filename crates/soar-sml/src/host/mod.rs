@@ -12,6 +12,7 @@ mod work;
 
 pub use self::reload::{ExcisedRules, Reloaded};
 pub use self::work::{Inventory, UnsavedWork};
+pub use crate::remote::{Printing, RemoteError, RemoteKernel, RestingPoint};
 pub use crate::shell::confinement::Confinement;
 pub use crate::shell::io_log::{Io, IoLog};
 pub use crate::shell::paths::folded;

@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::kernel::agent_state::AgentState;
-use crate::kernel::ffi::Node;
+use crate::kernel::connection::Node;
 use crate::kernel::message::{self, Request};
 use crate::kernel::run::{self, Event, Pace, RunEnd};
-use crate::kernel::session::{HOST, Session};
+use crate::kernel::session::Session;
 use crate::link::{InputLink, OutputLink};
 use crate::shell::Shell;
 use crate::shell::loaded::Loaded;
@@ -271,7 +271,7 @@ impl Agent {
         read: impl FnMut(Node<'_>) -> Option<T>,
     ) -> Result<Vec<T>> {
         let request = Request::structured(&self.session.connection, c"cmdline")?;
-        let request = self.session.with_line(request, self.name(), &format!("{HOST}{line}"))?;
+        let request = self.session.with_line(request, self.name(), &self.session.own_line(line))?;
         let reply = self.session.send(request, &mut drop)?;
         let elements = message::result(reply.node())?.into_iter().flat_map(Node::children);
         Ok(elements.filter_map(read).collect())

@@ -44,8 +44,22 @@ pub(crate) struct Breaking {
     pub(crate) gives_output: bool,
 }
 
-pub(super) fn phase_ended_by(event: &[u8]) -> Option<Phase> {
+pub(crate) fn phase_ended_by(event: &[u8]) -> Option<Phase> {
     PHASE_EVENTS.iter().find(|(name, _)| name.as_bytes() == event).map(|&(_, phase)| phase)
+}
+
+impl AgentState {
+    /// Tries its breakpoints at the end of a phase, and says whether it has come to one.
+    pub(crate) fn try_breakpoints(&self, phase: Phase) -> Result<bool> {
+        let mut breaking = self.breaking.take();
+        let fired = std::mem::take(&mut breaking.fired);
+        let hit = breaking.check.as_mut().map_or(Ok(None), |check| check(phase, &fired));
+        if let Ok(Some(reason)) = &hit {
+            breaking.hit.get_or_insert_with(|| reason.clone());
+        }
+        self.breaking.replace(breaking);
+        Ok(hit?.is_some())
+    }
 }
 
 impl Session {
@@ -70,13 +84,11 @@ impl Session {
 
     /// Stops an agent here, if this or another has come to a breakpoint.
     pub(super) fn end_phase(&self, agent: &AgentState, phase: Phase) -> Result<()> {
-        let mut breaking = agent.breaking.take();
-        let fired = std::mem::take(&mut breaking.fired);
-        let hit = breaking.check.as_mut().map_or(Ok(None), |check| check(phase, &fired));
-        if let Ok(Some(reason)) = &hit {
-            breaking.hit.get_or_insert_with(|| reason.clone());
+        let hit = agent.try_breakpoints(phase);
+        if let Ok(true) = hit {
             self.at_breakpoint.set(true);
         }
+        let mut breaking = agent.breaking.take();
         // A running agent can be stopped only at the end of its next phase. If that is its output
         // phase, the others must come to the end of theirs too, or its output alone would play the turn.
         let is_ahead =
@@ -86,9 +98,7 @@ impl Session {
         breaking.gives_output = phase == Phase::Output || phase == Phase::Apply && !stops;
         agent.breaking.replace(breaking);
         if stops && !agent.halted.get() {
-            for line in STOP_NOW {
-                self.host(&agent.name, line)?;
-            }
+            self.host_at_once(&agent.name, &STOP_NOW)?;
         }
         hit.map(drop)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::host::moments::phase_begun_by;
 use crate::kernel::agent_state::AgentState;
-use crate::kernel::ffi::Node;
+use crate::kernel::connection::Node;
 use crate::kernel::notices::Stop;
 use crate::kernel::session::Session;
 use crate::kernel::{Phase, breaking, message};

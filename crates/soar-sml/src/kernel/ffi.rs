@@ -1,10 +1,9 @@
 //! Owning types over `soar-sys`. This is the crate's only `unsafe` code.
 //!
-//! A [`Connection`] holds the process-wide lock, and everything else here is made from one and
+//! An [`Embedded`] kernel holds the process-wide lock, and everything else here is made from one and
 //! cannot leave its thread.
 #![allow(unsafe_code)]
 
-use std::borrow::Cow;
 use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::marker::PhantomData;
@@ -16,6 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use soar_sys as sys;
 
+use super::connection::{Connection, Element, Listen, Node};
 use super::message::{self, Request};
 use crate::error::{Error, Result};
 use crate::library::Library;
@@ -29,18 +29,15 @@ thread_local! {
     static HOLDS_SOAR: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Hears the messages that the kernel sends while it handles one of ours, and may respond to them.
-pub(crate) type Listen<'a, 'c> = &'a mut dyn FnMut(Node<'_>) -> Option<Element<'c>>;
-
-/// A kernel.
-pub(crate) struct Connection {
+/// A kernel in this process.
+pub(crate) struct Embedded {
     kernel: NonNull<sys::SoarKernel>,
     /// Its context points to the [`Listen`] of the innermost call in progress, or is null.
     listener: NonNull<sys::SoarListener>,
     _lock: MutexGuard<'static, Option<PathBuf>>,
 }
 
-impl Connection {
+impl Embedded {
     /// Waits for other threads to finish with Soar, loads it if need be, and makes a kernel.
     pub(crate) fn open(library: &Library) -> Result<Self> {
         if HOLDS_SOAR.get() {
@@ -79,9 +76,9 @@ impl Connection {
     /// Sends a message and returns the reply. `listen` may send messages in its turn.
     pub(crate) fn send(
         &self,
-        message: Element<'_>,
+        message: EmbeddedElement<'_>,
         mut listen: Listen<'_, '_>,
-    ) -> Result<Element<'_>> {
+    ) -> Result<EmbeddedElement<'_>> {
         let message = ManuallyDrop::new(message);
         // SAFETY: the kernel consumes the message. `listen` is reachable from the listener only
         // until this call returns, and a nested call hides it, so it is never entered twice.
@@ -95,19 +92,19 @@ impl Connection {
             }
             reply
         };
-        Element::own(reply).ok_or_else(|| Error::Command("Soar did not answer".into()))
+        EmbeddedElement::own(reply).ok_or_else(|| Error::Command("Soar did not answer".into()))
     }
 
-    pub(crate) fn element(&self, tag: &'static CStr) -> Result<Element<'_>> {
+    pub(crate) fn element(&self, tag: &'static CStr) -> Result<EmbeddedElement<'_>> {
         // SAFETY: the tag is static, as the shim requires.
-        Element::own(unsafe { sys::soar_element_new(tag.as_ptr()) })
+        EmbeddedElement::own(unsafe { sys::soar_element_new(tag.as_ptr()) })
             .ok_or_else(|| Error::Exception(failure()))
     }
 
     /// `None` if the text is malformed. Soar's parser recurses, so the caller bounds the nesting.
-    pub(crate) fn parse(&self, xml: &CStr) -> Option<Element<'_>> {
+    pub(crate) fn parse(&self, xml: &CStr) -> Option<EmbeddedElement<'_>> {
         // SAFETY: the lock is held, and the text is copied.
-        Element::own(unsafe { sys::soar_element_parse(xml.as_ptr()) })
+        EmbeddedElement::own(unsafe { sys::soar_element_parse(xml.as_ptr()) })
     }
 
     pub(crate) fn has_direct_input(&self) -> bool {
@@ -121,9 +118,9 @@ impl Connection {
         &self,
         version: &str,
         agent: &CStr,
-        command: Element<'_>,
+        command: EmbeddedElement<'_>,
         listen: Listen<'_, '_>,
-    ) -> Result<(Element<'_>, bool)> {
+    ) -> Result<(EmbeddedElement<'_>, bool)> {
         let is_known = Library::VERSIONS.contains(&version) && self.has_direct_input();
         // SAFETY: the shim knows the layout of this version, and the agent outlives the command.
         let has_begun = is_known
@@ -155,7 +152,7 @@ fn float_literal(number: f64) -> String {
     if text.contains('.') { text } else { text.replace('e', ".0e") }
 }
 
-impl Drop for Connection {
+impl Drop for Embedded {
     fn drop(&mut self) {
         // SAFETY: no call is in progress, since each borrows `self`. The listener came from a box.
         unsafe {
@@ -174,10 +171,11 @@ unsafe extern "C" fn on_message(
 ) -> *mut sys::SoarElement {
     // SAFETY: `send` keeps the context either null or pointing to its live `Listen`.
     let listen = unsafe { context.cast::<Listen<'_, '_>>().as_mut() };
-    match listen.and_then(|listen| listen(Node { raw: message, owner: PhantomData })) {
+    let message = Node::Embedded(EmbeddedNode { raw: message, owner: PhantomData });
+    match listen.and_then(|listen| listen(message)) {
         // The kernel takes over the response's reference.
-        Some(response) => ManuallyDrop::new(response).raw.as_ptr(),
-        None => ptr::null_mut(),
+        Some(Element::Embedded(response)) => ManuallyDrop::new(response).raw.as_ptr(),
+        _ => ptr::null_mut(),
     }
 }
 
@@ -186,58 +184,54 @@ fn failure() -> String {
     unsafe { CStr::from_ptr(sys::soar_failure()) }.to_string_lossy().into_owned()
 }
 
-/// An XML element of our own: a message being built, or a reply.
-pub(crate) struct Element<'c> {
+/// An XML element that Soar's library holds for us.
+pub(crate) struct EmbeddedElement<'c> {
     raw: NonNull<sys::SoarElement>,
-    connection: PhantomData<&'c Connection>,
+    connection: PhantomData<&'c Embedded>,
 }
 
-impl Element<'_> {
+impl EmbeddedElement<'_> {
     fn own(raw: *mut sys::SoarElement) -> Option<Self> {
         Some(Self { raw: NonNull::new(raw)?, connection: PhantomData })
     }
 
-    pub(crate) fn with_attribute(self, name: &'static CStr, value: &CStr) -> Self {
+    pub(crate) fn set_attribute(&mut self, name: &'static CStr, value: &CStr) {
         // SAFETY: the element is live, the name is static and the value is copied.
         unsafe { sys::soar_element_set_attribute(self.raw.as_ptr(), name.as_ptr(), value.as_ptr()) }
-        self
     }
 
-    pub(crate) fn with_text(self, text: &CStr) -> Self {
+    pub(crate) fn set_text(&mut self, text: &CStr) {
         // SAFETY: the element is live and the text is copied.
         unsafe { sys::soar_element_set_text(self.raw.as_ptr(), text.as_ptr()) }
-        self
     }
 
-    pub(crate) fn with_child(self, child: Self) -> Self {
+    pub(crate) fn append(&mut self, child: Self) {
         // SAFETY: both are live, and the parent takes over the child's reference.
         unsafe {
             sys::soar_element_append(self.raw.as_ptr(), ManuallyDrop::new(child).raw.as_ptr())
         }
-        self
     }
 
-    pub(crate) fn node(&self) -> Node<'_> {
-        Node { raw: self.raw.as_ptr(), owner: PhantomData }
+    pub(crate) fn node(&self) -> EmbeddedNode<'_> {
+        EmbeddedNode { raw: self.raw.as_ptr(), owner: PhantomData }
     }
 }
 
-impl Drop for Element<'_> {
+impl Drop for EmbeddedElement<'_> {
     fn drop(&mut self) {
         // SAFETY: this value owns one reference.
         unsafe { sys::soar_element_release(self.raw.as_ptr()) }
     }
 }
 
-/// A borrowed XML element. Its strings are bytes, because Soar's need not be UTF-8, and a missing
-/// one reads as empty.
+/// An XML element that is borrowed from Soar's library. A missing string reads as empty.
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
+pub(crate) struct EmbeddedNode<'a> {
     raw: *const sys::SoarElement,
     owner: PhantomData<&'a sys::SoarElement>,
 }
 
-impl<'a> Node<'a> {
+impl<'a> EmbeddedNode<'a> {
     /// # Safety
     /// `text` is null, or a C string that lives as long as the element.
     unsafe fn bytes(text: *const c_char) -> &'a [u8] {
@@ -258,10 +252,6 @@ impl<'a> Node<'a> {
     pub(crate) fn attribute(self, name: &CStr) -> &'a [u8] {
         // SAFETY: as above.
         unsafe { Self::bytes(sys::soar_element_attribute(self.raw, name.as_ptr())) }
-    }
-
-    pub(crate) fn string(self, attribute: &CStr) -> Cow<'a, str> {
-        String::from_utf8_lossy(self.attribute(attribute))
     }
 
     pub(crate) fn to_xml(self) -> Vec<u8> {
@@ -301,8 +291,8 @@ pub(crate) enum RawValue<'a> {
 pub(crate) struct AgentHandle {
     connection: Rc<Connection>,
     name: CString,
-    /// Known only if its input takes the direct route.
-    raw: Option<NonNull<sys::SoarAgent>>,
+    /// Its kernel and itself, which are known only if its input takes the direct route.
+    raw: Option<(NonNull<sys::SoarKernel>, NonNull<sys::SoarAgent>)>,
 }
 
 impl AgentHandle {
@@ -316,10 +306,15 @@ impl AgentHandle {
         let request = Request::new(connection, c"create_agent")?.argument(c"name", name)?;
         message::result(connection.send(request.finish()?, listen)?.node())?;
         let name = CString::new(name)?;
-        let raw = (direct && connection.has_direct_input())
-            // SAFETY: the function is there, and the name is a C string.
-            .then(|| unsafe { sys::soar_agent_find(name.as_ptr()) });
-        Ok(Self { connection: Rc::clone(connection), name, raw: raw.and_then(NonNull::new) })
+        let raw = match &**connection {
+            Connection::Embedded(embedded) if direct && embedded.has_direct_input() => {
+                // SAFETY: the function is there, and the name is a C string.
+                let agent = unsafe { sys::soar_agent_find(name.as_ptr()) };
+                NonNull::new(agent).map(|agent| (embedded.kernel, agent))
+            }
+            _ => None,
+        };
+        Ok(Self { connection: Rc::clone(connection), name, raw })
     }
 
     pub(crate) fn destroy(self, listen: Listen<'_, '_>) -> Result<()> {
@@ -330,7 +325,8 @@ impl AgentHandle {
 
     #[inline]
     pub(crate) fn direct_input(&self) -> Option<DirectInput<'_>> {
-        Some(DirectInput { kernel: self.connection.kernel, agent: self.raw?, owner: PhantomData })
+        let (kernel, agent) = self.raw?;
+        Some(DirectInput { kernel, agent, owner: PhantomData })
     }
 }
 

@@ -15,8 +15,8 @@ use super::{
     agent::Agent,
     agent_state::AgentState,
     breaking::FIRING_EVENT,
+    connection::{Element, Node},
     events::Notice,
-    ffi::{Element, Node},
     message, run,
     session::Session,
     subscriptions::Subscriber,
@@ -176,7 +176,8 @@ impl Session {
     }
 
     fn listen_for(&self, event: &str, name: &str) -> Result<()> {
-        if !self.function_names.borrow().contains(name) {
+        // The functions of another program's agents are that program's to answer.
+        if !self.connection.is_remote() && !self.function_names.borrow().contains(name) {
             self.ask(c"register_for_event", &[(c"eventid", event), (c"name", name)])?;
             self.function_names.borrow_mut().insert(name.to_owned());
         }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, CString};
 
 use crate::error::{Error, Result};
-use crate::kernel::ffi::{Connection, Element, Node};
+use crate::kernel::connection::{Connection, Element, Node};
 
 /// A call to the kernel, being built.
 pub(crate) struct Request<'c> {

@@ -1,14 +1,16 @@
 //! The kernel, which creates agents and runs them.
 //!
-//! From the bottom up: `ffi` owns Soar's pointers, `message` builds requests and reads replies, and
-//! `session` holds what a kernel and its agents share. [`Kernel`] and [`Agent`] are the public handles.
+//! From the bottom up: `ffi` owns Soar's pointers, `connection` leads to those or to a socket,
+//! `message` builds requests and reads replies, and `session` holds what a kernel and its agents share. [`Kernel`] and [`Agent`] are the public handles.
 
 pub(crate) mod agent;
 pub(crate) mod agent_state;
 pub(crate) mod breaking;
+pub(crate) mod connection;
 pub(crate) mod elaborations;
 pub(crate) mod events;
 pub(crate) mod ffi;
+pub(crate) mod frame;
 pub(crate) mod functions;
 pub(crate) mod message;
 mod notices;

@@ -8,10 +8,10 @@ use std::rc::Rc;
 use crate::error::{Error, Result};
 use crate::kernel::Phase;
 use crate::kernel::agent_state::AgentState;
+use crate::kernel::connection::Element;
 use crate::kernel::events::Notice;
-use crate::kernel::ffi::Element;
 use crate::kernel::message;
-use crate::kernel::session::{HOST, Session};
+use crate::kernel::session::Session;
 use crate::shell::directory::KeepDirectory;
 
 /// What a run tells its callback.
@@ -85,7 +85,7 @@ pub(crate) fn start(
     pace: Pace,
     callback: Callback<'_>,
 ) -> Result<RunEnd> {
-    let request = session.command_line(agent, &format!("{HOST}run {arguments}"))?;
+    let request = session.command_line(agent, &session.own_line(&format!("run {arguments}")))?;
     let _directory = KeepDirectory::new();
     session.has_run.set(false);
     let (reply, end) = drive(session, request, pace, callback)?;

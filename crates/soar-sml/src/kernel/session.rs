@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::kernel::agent_state::AgentState;
+use crate::kernel::connection::{Connection, Element, Node};
 use crate::kernel::events::Notice;
-use crate::kernel::ffi::{AgentHandle, Connection, Element, Node};
+use crate::kernel::ffi::{AgentHandle, Embedded};
 use crate::kernel::message::{self, Request};
 use crate::kernel::subscriptions::{Subscriber, Subscriptions, Topic};
 use crate::library::Library;
@@ -89,7 +90,20 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn open(library: &Library, route: InputRoute) -> Result<Self> {
-        let connection = Connection::open(library)?;
+        let mut session = Self::on(Connection::Embedded(Embedded::open(library)?))?;
+        // The direct functions are Soar's internals, which may keep their names and change their ways.
+        let is_tested = Library::VERSIONS.contains(&session.version.as_str());
+        if is_tested && session.connection.has_direct_input() {
+            session.route = route;
+        }
+        for event in KERNEL_EVENTS {
+            session.subscribe(Subscriber::Host, None, event, true)?;
+        }
+        Ok(session)
+    }
+
+    /// A session that follows no events yet.
+    pub(crate) fn on(connection: Connection) -> Result<Self> {
         let mut session = Self {
             agents: RefCell::default(),
             version: String::new(),
@@ -112,14 +126,6 @@ impl Session {
             connection: Rc::new(connection),
         };
         session.version = release_name(&session.ask(c"version", &[])?).to_owned();
-        // The direct functions are Soar's internals, which may keep their names and change their ways.
-        let is_tested = Library::VERSIONS.contains(&session.version.as_str());
-        if is_tested && session.connection.has_direct_input() {
-            session.route = route;
-        }
-        for event in KERNEL_EVENTS {
-            session.subscribe(Subscriber::Host, None, event, true)?;
-        }
         Ok(session)
     }
 
@@ -140,6 +146,12 @@ impl Session {
         if self.busy.get() { Err(Error::Running(action.to_owned())) } else { Ok(()) }
     }
 
+    /// Fails if the kernel is another program's, and is in the middle of a run.
+    pub(crate) fn require_idle_remote(&self, action: &str) -> Result<()> {
+        let is_running = self.connection.is_remote() && self.ask(c"is_running", &[])? == "true";
+        if is_running { Err(Error::Running(action.to_owned())) } else { Ok(()) }
+    }
+
     /// Sends a message, recording whatever Soar reports meanwhile and then passing it to `notify`.
     pub(crate) fn send(
         &self,
@@ -149,7 +161,11 @@ impl Session {
         self.connection.send(request, &mut |message| self.dispatch(message, notify))
     }
 
-    fn dispatch(&self, message: Node<'_>, notify: &mut dyn FnMut(Notice)) -> Option<Element<'_>> {
+    pub(crate) fn dispatch(
+        &self,
+        message: Node<'_>,
+        notify: &mut dyn FnMut(Notice),
+    ) -> Option<Element<'_>> {
         if let Some(notice) = self.record(message) {
             notify(notice);
         } else if let Some(response) = self.answer(message, notify) {
@@ -173,19 +189,36 @@ impl Session {
 
     /// Executes a command of the host's own that runs no agent.
     pub(crate) fn host(&self, agent: &str, line: &str) -> Result<String> {
-        let request = self.command_line(agent, &format!("{HOST}{line}"))?;
+        self.host_at_once(agent, &[line])
+    }
+
+    /// Executes commands of the host's own, up to the first that fails. They go in one message, so
+    /// another program's kernel executes all of them even if this process is killed.
+    pub(crate) fn host_at_once(&self, agent: &str, lines: &[&str]) -> Result<String> {
+        let lines: Vec<_> = lines.iter().map(|line| self.own_line(line)).collect();
+        let request = self.command_line(agent, &lines.join("\n"))?;
         message::result_text(self.send(request, &mut drop)?.node())
     }
 
+    /// A command of the host's own as Soar is sent it. Another program's kernel is given no aliases.
+    pub(crate) fn own_line(&self, line: &str) -> String {
+        if self.connection.is_remote() { line.to_owned() } else { format!("{HOST}{line}") }
+    }
+
     /// Executes a command of the host's own that only prints, with all the digits of each float.
-    /// With the answer it says whether that was done, since an untested Soar gives six decimals.
+    /// With the answer it says whether that was done, since an untested or remote Soar gives six decimals.
     pub(crate) fn host_exactly(&self, agent: &str, line: &str) -> Result<(String, bool)> {
-        let request = self.command_line(agent, &format!("{HOST}{line}"))?;
+        let request = self.command_line(agent, &self.own_line(line))?;
+        let (Connection::Embedded(kernel), Element::Embedded(request)) =
+            (&*self.connection, request)
+        else {
+            return Ok((self.host(agent, line)?, false));
+        };
         let name = CString::new(agent)?;
         let listen = &mut |message: Node<'_>| self.dispatch(message, &mut drop);
         let (reply, is_exact) =
-            self.connection.send_with_exact_floats(&self.version, &name, request, listen)?;
-        Ok((message::result_text(reply.node())?, is_exact))
+            kernel.send_with_exact_floats(&self.version, &name, request, listen)?;
+        Ok((message::result_text(Node::Embedded(reply.node()))?, is_exact))
     }
 
     /// Executes a command of the host's own that acts on the whole kernel.
@@ -260,9 +293,15 @@ impl Session {
 
     /// Turns off the events that nobody wants any more. Soar must not be sending one meanwhile.
     pub(crate) fn prune_subscriptions(&self) -> Result<()> {
-        if self.busy.get() {
-            return Ok(());
+        // Only a `RemoteKernel` knows when its kernel is sending none.
+        if self.busy.get() || self.connection.is_remote() {
+            Ok(())
+        } else {
+            self.unregister_unwanted()
         }
+    }
+
+    pub(crate) fn unregister_unwanted(&self) -> Result<()> {
         let unwanted = self.subscriptions.borrow_mut().take_unwanted();
         for topic in &unwanted {
             self.register(c"unregister_for_event", topic)?;
@@ -289,26 +328,42 @@ impl Session {
                 self.dispatch(message, &mut drop)
             })?
         };
+        if !self.connection.is_remote() && !self.has_host_aliases.replace(true) {
+            let line = COMMANDS.map(|name| format!("alias {HOST}{name} {name}")).join("\n");
+            message::result(self.send(self.command_line(name, &line)?, &mut drop)?.node())?;
+        }
+        self.add_agent(name, InputQueue::new(handle), &AGENT_EVENTS)
+    }
+
+    /// Starts to follow these events of an agent that the kernel has.
+    pub(crate) fn add_agent(
+        &self,
+        name: &str,
+        queue: InputQueue,
+        events: &[&str],
+    ) -> Result<Rc<AgentState>> {
         let agent = Rc::new(AgentState {
             name: name.to_owned(),
-            input: RefCell::new(InputGraph::new(InputQueue::new(handle), self.input_root(name)?)),
+            input: RefCell::new(InputGraph::new(queue, self.input_root(name)?)),
             ..AgentState::default()
         });
         agent.input.borrow_mut().keeps_values = self.keeps_records.get();
         self.agents.borrow_mut().push(Rc::clone(&agent));
 
-        if !self.has_host_aliases.replace(true) {
-            let line = COMMANDS.map(|name| format!("alias {HOST}{name} {name}")).join("\n");
-            message::result(self.send(self.command_line(name, &line)?, &mut drop)?.node())?;
-        }
         let phases = self.announces_phases.get().then_some("before-running");
-        for event in AGENT_EVENTS.into_iter().chain(phases) {
+        for event in events.iter().copied().chain(phases) {
             self.subscribe(Subscriber::Host, Some(name), event, true)?;
         }
         if self.has_breakpoints() {
             self.follow_phases()?;
         }
         Ok(agent)
+    }
+
+    /// Stops following an agent that somebody else is destroying.
+    pub(crate) fn forget_agent(&self, name: &str) {
+        self.agents.borrow_mut().retain(|agent| agent.name != name);
+        self.subscriptions.borrow_mut().forget_agent(name);
     }
 
     /// Destroys the agents whose handles have been dropped, unless Soar is in the middle of a call.

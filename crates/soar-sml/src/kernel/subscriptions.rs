@@ -13,6 +13,8 @@ pub(crate) enum Subscriber {
     Moments,
     /// The host, to learn that a rule has done what cannot be repeated.
     IoLog,
+    /// We, as a client of another program's kernel, to find where its runs can rest.
+    Remote,
     Client(u64),
 }
 
@@ -58,6 +60,10 @@ impl Subscriptions {
 
     pub(crate) fn forget_agent(&mut self, agent: &str) {
         self.0.retain(|topic, _| topic.agent.as_deref() != Some(agent));
+    }
+
+    pub(crate) fn has_unwanted(&self) -> bool {
+        self.0.values().any(BTreeSet::is_empty)
     }
 
     pub(crate) fn take_unwanted(&mut self) -> Vec<Topic> {

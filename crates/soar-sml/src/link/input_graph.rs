@@ -113,6 +113,10 @@ impl InputGraph {
         Ok(&self.objects[self.object(id)?].name)
     }
 
+    pub(crate) fn holds(&self, wme: InputWme) -> bool {
+        self.entry(wme).is_ok()
+    }
+
     pub(crate) fn written(&self) -> Vec<WrittenObject> {
         let id_of = |slot: usize| InputId { slot, stamp: self.objects[slot].stamp };
         let element = |&slot: &usize| {

@@ -4,7 +4,8 @@ use std::ffi::{CStr, CString};
 use std::mem;
 
 use crate::error::Result;
-use crate::kernel::ffi::{AgentHandle, Connection, Element, RawValue};
+use crate::kernel::connection::{Connection, Element};
+use crate::kernel::ffi::{AgentHandle, RawValue};
 
 /// How input gets to the agents. They see no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::kernel::ffi::Node;
+use crate::kernel::connection::Node;
 use crate::kernel::value::{Identifier, Value};
 use crate::link::input_graph::InputId;
 

@@ -1,18 +1,19 @@
 //! Answering a client's call. None reaches the kernel as it came: each is made afresh from its parts.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use super::Polled;
+use super::client::Client;
+use super::hub::Hub;
+use super::{InputRefusal, Polled};
 use crate::error::{Error, Result};
 use crate::kernel::agent_state::AgentState;
-use crate::kernel::ffi::{Element, Node};
+use crate::kernel::connection::{Element, Node};
 use crate::kernel::message::{self, Request};
 use crate::kernel::run::Callback;
 use crate::kernel::session::Session;
-use crate::kernel::subscriptions::Subscriber;
+use crate::link::InputLink;
 use crate::shell::Shell;
 use crate::shell::command::ResolvedCommand;
 use crate::syntax::statement::Statements;
@@ -26,8 +27,7 @@ const KERNEL_QUESTIONS: [&CStr; 6] = [
     c"version",
 ];
 /// Soar crashes if one of these names no agent.
-const AGENT_QUESTIONS: [&CStr; 8] = [
-    c"convert_identifier",
+const AGENT_QUESTIONS: [&CStr; 7] = [
     c"get_all_input",
     c"get_all_output",
     c"get_input_link",
@@ -50,9 +50,9 @@ pub(super) enum Answer<'s> {
 
 pub(super) struct Call<'s, 'm> {
     pub(super) session: &'s Session,
-    pub(super) from: Subscriber,
+    pub(super) client: &'m Client,
     pub(super) command: Node<'m>,
-    pub(super) polled: &'m Cell<Polled>,
+    pub(super) hub: &'m Hub,
 }
 
 impl<'s, 'm> Call<'s, 'm> {
@@ -67,6 +67,8 @@ impl<'s, 'm> Call<'s, 'm> {
         }
         match &*name {
             "cmdline" => self.command_line(callback),
+            "convert_identifier" => self.convert_identifier(),
+            "input" => self.input(),
             "register_for_event" => self.subscribe(true),
             "unregister_for_event" => self.subscribe(false),
             name if IGNORED_CALLS.contains(&name) => Ok(Answer::Text(String::new())),
@@ -112,8 +114,46 @@ impl<'s, 'm> Call<'s, 'm> {
         if event == "output-phase" && agent.is_none() {
             return Err(Error::Command("output-phase is an event of one agent".into()));
         }
-        self.session.subscribe(self.from, agent.as_deref(), &event, on)?;
+        self.session.subscribe(self.client.subscriber, agent.as_deref(), &event, on)?;
         Ok(Answer::Text(String::new()))
+    }
+
+    /// Soar's own client does not look for an error in the answer to this, so the host is told too.
+    fn input(&self) -> Result<Answer<'s>> {
+        let agent = self.agent()?;
+        let mut polled = self.hub.polled.get();
+        let written = if self.hub.accepts_input.get() {
+            polled.commands += 1;
+            let link = InputLink { session: self.session, agent: &agent };
+            self.client
+                .input
+                .borrow_mut()
+                .entry(agent.name.clone())
+                .or_default()
+                .apply(link, self.command)
+        } else {
+            Err(InputRefusal::LinkIsTheHosts)
+        };
+        polled.refused_input = polled.refused_input.or(written.err());
+        self.hub.polled.set(polled);
+        self.session.flush_input()?;
+        written.map_err(|refusal| Error::Command(format!("input was refused: {refusal}")))?;
+        Ok(Answer::Text(String::new()))
+    }
+
+    /// Gives the kernel's name for an object that the client has put on the input link.
+    fn convert_identifier(&self) -> Result<Answer<'s>> {
+        let agent = self.agent()?;
+        let link = InputLink { session: self.session, agent: &agent };
+        let name = self.argument("name").unwrap_or_default();
+        let object =
+            self.client.input.borrow().get(&agent.name).and_then(|input| input.object(link, &name));
+        match object {
+            Some(object) => Ok(Answer::Text(
+                link.identifier(object)?.map(|id| id.to_string()).unwrap_or_default(),
+            )),
+            None => self.ask(c"convert_identifier", Some(&agent.name)),
+        }
     }
 
     /// Goes through the same shell as the host's own commands wherever that matters.
@@ -134,8 +174,12 @@ impl<'s, 'm> Call<'s, 'm> {
             .or_else(|e| if commands.iter().all(is_for_all) { Ok(any) } else { Err(e) })?;
 
         let stops = commands.iter().any(ResolvedCommand::stops);
-        let before = self.polled.get();
-        self.polled.set(Polled { commands: before.commands + 1, stop: before.stop || stops });
+        let before = self.hub.polled.get();
+        self.hub.polled.set(Polled {
+            commands: before.commands + 1,
+            stop: before.stop || stops,
+            ..before
+        });
         if stops && self.session.busy.get() {
             self.session.stopping.set(true);
         }

@@ -1,24 +1,25 @@
-//! One client's connection. A frame is a four-byte big-endian length, then that much XML.
+//! One client's connection.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
+use super::input::ClientInput;
+use crate::kernel::frame::{self, is_delay};
 use crate::kernel::subscriptions::Subscriber;
 
 /// Room for VisualSoar to send a whole project as one command.
 const MAX_FRAME_BYTES: usize = 16 << 20;
-/// A call has about ten. This bounds the recursion in Soar's parser.
-const MAX_TAGS: usize = 256;
-/// No protocol that a browser can be made to speak has this after its first four bytes.
-const FRAME_START: &[u8] = b"<sml";
 
 pub(super) struct Client {
     pub(super) subscriber: Subscriber,
     /// The events that it has been sent and has not acknowledged.
     pub(super) unanswered: Cell<usize>,
+    /// What it has put on the input link of each agent.
+    pub(super) input: RefCell<HashMap<String, ClientInput>>,
     stream: TcpStream,
     inbox: RefCell<Vec<u8>>,
     /// When it connected, until its first frame.
@@ -32,6 +33,7 @@ impl Client {
         Ok(Self {
             subscriber: Subscriber::Client(number),
             unanswered: Cell::default(),
+            input: RefCell::default(),
             stream,
             inbox: RefCell::default(),
             silent_since: Cell::new(Some(Instant::now())),
@@ -70,7 +72,8 @@ impl Client {
     fn read_frame(&self, deadline: Option<Instant>) -> io::Result<Option<Vec<u8>>> {
         let mut chunk = [0; 16 << 10];
         loop {
-            if let Some(frame) = take_frame(&mut self.inbox.borrow_mut())? {
+            let frame = frame::take(&mut self.inbox.borrow_mut(), MAX_FRAME_BYTES);
+            if let Some(frame) = frame.map_err(io::Error::other)? {
                 self.silent_since.set(None);
                 return Ok(Some(frame));
             }
@@ -92,8 +95,7 @@ impl Client {
     }
 
     fn write_frame(&self, xml: &[u8], deadline: Instant) -> io::Result<()> {
-        let length = u32::try_from(xml.len()).map_err(io::Error::other)?;
-        let frame = [&length.to_be_bytes(), xml].concat();
+        let frame = frame::framed(xml)?;
         let mut rest = &frame[..];
         self.stream.set_nonblocking(false)?;
         while !rest.is_empty() {
@@ -113,26 +115,6 @@ impl Client {
         #[cfg(target_os = "linux")]
         let _ = std::os::linux::net::TcpStreamExt::set_quickack(&self.stream, true);
     }
-}
-
-fn take_frame(inbox: &mut Vec<u8>) -> io::Result<Option<Vec<u8>>> {
-    let Some((length, body)) = inbox.split_first_chunk() else { return Ok(None) };
-    let length = u32::from_be_bytes(*length) as usize;
-    if !(FRAME_START.len()..=MAX_FRAME_BYTES).contains(&length)
-        || body.iter().zip(FRAME_START).any(|(got, wanted)| got != wanted)
-    {
-        return Err(io::Error::other("it sent something other than an SML frame of at most 16 MB"));
-    }
-    let Some(frame) = body.get(..length).map(<[u8]>::to_vec) else { return Ok(None) };
-    inbox.drain(..size_of::<u32>() + length);
-    if frame.iter().filter(|byte| **byte == b'<').count() > MAX_TAGS {
-        return Err(io::Error::other(format!("it sent a frame of more than {MAX_TAGS} tags")));
-    }
-    Ok(Some(frame))
-}
-
-fn is_delay(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
 }
 
 fn time_until(deadline: Instant) -> io::Result<Duration> {

@@ -3,7 +3,6 @@
 //! Each can set off the other, to any depth, so no borrow is held across either.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::CString;
 use std::net::TcpListener;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -11,11 +10,12 @@ use std::time::{Duration, Instant};
 use super::Polled;
 use super::calls::{self, Call};
 use super::client::Client;
-use crate::kernel::ffi::Node;
+use crate::kernel::connection::Node;
 use crate::kernel::message;
 use crate::kernel::run::{self, Callback};
 use crate::kernel::session::{Observer, Session};
 use crate::kernel::subscriptions::Topic;
+use crate::remote::xml::Tree;
 
 const MAX_CLIENTS: usize = 16;
 /// So that a client that never pauses cannot starve the host.
@@ -33,6 +33,7 @@ pub(super) struct Hub {
     nesting: Cell<usize>,
     pub(super) patience: Cell<Duration>,
     pub(super) polled: Cell<Polled>,
+    pub(super) accepts_input: Cell<bool>,
 }
 
 impl Hub {
@@ -45,6 +46,7 @@ impl Hub {
             nesting: Cell::default(),
             patience: Cell::new(Duration::from_secs(10)),
             polled: Cell::default(),
+            accepts_input: Cell::default(),
         }
     }
 
@@ -86,9 +88,9 @@ impl Hub {
         frame: Vec<u8>,
         callback: Callback<'_>,
     ) {
-        let parsed = CString::new(frame).ok().and_then(|xml| session.connection.parse(&xml));
+        let parsed = if frame.contains(&0) { None } else { Tree::parse(&frame) };
         let Some(parsed) = parsed else { return client.close("it sent malformed XML") };
-        let message = parsed.node();
+        let message = Node::Remote(&parsed);
         if message.attribute(c"doctype") == b"response" {
             return client.unanswered.set(client.unanswered.get().saturating_sub(1));
         }
@@ -100,7 +102,7 @@ impl Hub {
         if could_run {
             self.runner.replace(Some(Rc::clone(client)));
         }
-        let call = Call { session, from: client.subscriber, command, polled: &self.polled };
+        let call = Call { session, client, command, hub: self };
         let answer = call.answer(callback);
         if could_run {
             self.runner.take();

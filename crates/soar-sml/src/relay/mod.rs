@@ -5,6 +5,7 @@
 mod calls;
 mod client;
 mod hub;
+mod input;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::ControlFlow;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use self::hub::Hub;
+pub use self::input::InputRefusal;
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 use crate::kernel::run::Event;
@@ -21,7 +23,7 @@ use crate::kernel::session::Session;
 /// A port on 127.0.0.1 for SML clients, such as the Java Soar debugger and VisualSoar.
 ///
 /// Clients can use the command line and hear events, whoever started the run. They cannot create or
-/// destroy agents, or write input. Soar's commands can read and write files, and SML has no
+/// destroy agents, and can write input only [if you allow it](Self::accept_input). Soar's commands can read and write files, and SML has no
 /// authentication, so **any program on this machine** can do that while the relay is open. Web pages
 /// cannot: a connection is closed as soon as it sends anything but an SML frame.
 ///
@@ -56,11 +58,13 @@ pub struct Relay {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Polled {
-    /// How many command lines they gave. If any, what the host shows may be out of date.
+    /// How many command lines and changes of input they gave. If any, what the host shows may be out of date.
     pub commands: usize,
     /// Whether one said `stop`. A run that was under way has ended as
     /// [`Stopped`](crate::RunEnd::Stopped); a host that plays in short runs should pause too.
     pub stop: bool,
+    /// Why input that one wrote was refused. Soar's client library hides that from its user, so say it.
+    pub refused_input: Option<InputRefusal>,
 }
 
 impl Relay {
@@ -101,6 +105,12 @@ impl Relay {
     /// it is disconnected. It starts as ten seconds.
     pub fn set_patience(&self, patience: Duration) {
         self.hub.patience.set(patience.min(Duration::from_secs(86_400)));
+    }
+
+    /// Sets whether clients may write on the input link, beside the host, and answer commands with
+    /// `^status`. At first they may not. What a client has written stays when it leaves.
+    pub fn accept_input(&self, accept: bool) {
+        self.hub.accepts_input.set(accept);
     }
 
     /// Serves whatever clients have sent, without waiting for more.

@@ -181,6 +181,21 @@ impl ResolvedCommand {
         }
     }
 
+    /// Whether it may start a run or reinitialise the agent, which even a run that is held between
+    /// two phases cannot stand. Such a run can stand changes to the rules.
+    pub(crate) fn upsets_a_held_run(&self) -> bool {
+        let resets = [('i', "init"), ('c', "close"), ('x', "clear")];
+        match self.name {
+            // Excising a whole kind of rules ends with an init.
+            "production" => {
+                self.is("excise") && self.arguments.iter().any(|word| word.starts_with('-'))
+            }
+            "load" => !self.is("file"),
+            "epmem" | "smem" => resets.iter().any(|&(letter, name)| self.has_option(letter, name)),
+            _ => !self.is_safe_during_a_run(),
+        }
+    }
+
     /// Whether Soar can be left to execute it, with nothing for the host to guard or keep track of.
     pub(crate) fn needs_no_host(&self) -> bool {
         self.is_safe_during_a_run()

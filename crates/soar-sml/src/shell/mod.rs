@@ -170,6 +170,10 @@ impl<'a, 'c> Shell<'a, 'c> {
             self.require_idle(statement.text)?;
         }
         let in_file = !self.stack.is_empty();
+        // A file's `run` is skipped anyway.
+        if command.upsets_a_held_run() && !(in_file && command.name == "run") {
+            self.session.require_idle_remote(statement.text)?;
+        }
         if command.turns_tcl_on() {
             self.agent.wants_tcl.set(true);
         }
@@ -405,6 +409,10 @@ impl<'a, 'c> Shell<'a, 'c> {
     }
 
     fn expect_files_later(&self) -> Result<()> {
+        // Another program's kernel opens its files in that program's folder.
+        if self.session.connection.is_remote() {
+            return Ok(());
+        }
         self.agent.opens_files_later.set(true);
         self.session.subscribe(
             Subscriber::Directory,

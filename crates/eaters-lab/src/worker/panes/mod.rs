@@ -5,7 +5,8 @@ mod input;
 mod memory;
 mod rules;
 
-use eaters_game::{LabSupport, Seat};
+use std::collections::HashMap;
+
 use soar_sml::{Agent, Identifier, host::UnsavedWork, inspect};
 
 use self::{
@@ -22,15 +23,17 @@ use crate::{
 /// A pane lists no more operators than this.
 const MAX_PROPOSALS: usize = 200;
 
-pub(super) fn answer<G: LabSupport>(
-    game: &G,
-    seat: Seat,
+/// Finds the cell of the board that each object on the input link stands for.
+type LinkedCells<'a> = &'a dyn Fn() -> soar_sml::Result<HashMap<Identifier, [i64; 2]>>;
+
+pub(crate) fn answer(
+    cells: LinkedCells<'_>,
     agent: &Agent,
     player: &mut PlayerState,
     query: &Query,
 ) -> Result<Response> {
     Ok(match query {
-        Query::Memory(query) => Response::Memory(tree(game, seat, agent, player, query)?),
+        Query::Memory(query) => Response::Memory(tree(cells, agent, player, query)?),
         Query::Operators { state } => Response::Operators(operators(agent, *state)?),
         Query::Matches { rule } => Response::Matches(matches(agent, player, rule)?),
         Query::Rules { only, search, rule } => {
@@ -53,9 +56,8 @@ fn work(unsaved: UnsavedWork) -> Work {
     Work { chunks, typed_rules, learnt_values, semantic_objects, episodes }
 }
 
-fn tree<G: LabSupport>(
-    game: &G,
-    seat: Seat,
+fn tree(
+    cells: LinkedCells<'_>,
     agent: &Agent,
     player: &mut PlayerState,
     MemoryQuery { root, open, episode, why }: &MemoryQuery,
@@ -73,7 +75,7 @@ fn tree<G: LabSupport>(
         root => {
             player.timetags.update(agent)?;
             let input = WrittenInput::of(agent, player)?;
-            let cells = game.linked_cells(seat, agent)?;
+            let cells = cells()?;
             let source = Source::Working { agent, cells, old: player.timetags.before, input };
             Walk::new(source, open).rows_under(root)?
         }

@@ -80,7 +80,9 @@ pub(super) fn why(agent: &Agent, timetag: u64) -> Result<Why> {
             ("Soar selected it, on these preferences.", all)
         }
         Maker::Rules(all) => ("", all),
-        Maker::Input => ("It is input: the game put it there, or a `wm add` did.", Vec::new()),
+        Maker::Input => {
+            ("It is input: the environment put it there, or a `wm add` did.", Vec::new())
+        }
         _ => ("Soar itself made it, and no rule did.", Vec::new()),
     };
     let mut reason = reason.to_owned();

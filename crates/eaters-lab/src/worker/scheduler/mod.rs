@@ -243,7 +243,8 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
     fn look(&mut self, game: &Match<G>, name: &str, query: &Query) -> Result<Response> {
         let (seat, agent) = agent_named(game, name)?;
         self.time(game, Some(seat));
-        let response = panes::answer(game.game(), seat, &agent, self.player(name), query);
+        let cells = || game.game().linked_cells(seat, &agent);
+        let response = panes::answer(&cells, &agent, self.player(name), query);
         self.time(game, None);
         response
     }

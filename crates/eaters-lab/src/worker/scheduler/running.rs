@@ -7,7 +7,7 @@ use std::{
 
 use eaters_arena::Match;
 use eaters_game::LabSupport;
-use soar_sml::{Event, Polled};
+use soar_sml::{Event, InputRefusal, Polled};
 
 use super::{Queued, Scheduler, command_kinds, run_state::RunState};
 use crate::{
@@ -152,6 +152,16 @@ impl<G: LabSupport> Scheduler<'_, G> {
         }
         if polled.stop {
             self.stop();
+        }
+        if let Some(refusal) = polled.refused_input {
+            let reason = match refusal {
+                InputRefusal::LinkIsTheHosts => {
+                    "the game writes the input link. With --game none, a client can write it"
+                        .to_owned()
+                }
+                other => other.to_string(),
+            };
+            self.send(Update::Notice(format!("An SML client's input was refused: {reason}.")));
         }
     }
 

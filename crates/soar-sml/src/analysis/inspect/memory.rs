@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::kernel::agent::Agent;
-use crate::kernel::ffi::Node;
+use crate::kernel::connection::Node;
 use crate::kernel::value::{Identifier, Value};
 use crate::rule::Term;
 use crate::syntax::lexer::{barred, unbarred};
@@ -145,7 +145,7 @@ impl Agent {
         Ok([self.print_wmes("--exact (* ^* *)")?, acceptable].concat())
     }
 
-    fn print_wmes(&self, what: &str) -> Result<Vec<Wme>> {
+    pub(crate) fn print_wmes(&self, what: &str) -> Result<Vec<Wme>> {
         self.host_elements(&format!("print --internal {what}"), Wme::of)
     }
 

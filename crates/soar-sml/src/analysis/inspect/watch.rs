@@ -14,11 +14,16 @@ use crate::rule::{Condition, Pattern, parse};
 use crate::syntax::rule::define_checked;
 use crate::syntax::statement::quote;
 
+/// This is echoed between Soar's remarks on a new rule and its account of how far that matches.
+const ACCOUNT_MARK: &str = "host*account";
+
 /// The left-hand side of a rule, which can be tried at any moment of a run.
 #[derive(Debug)]
 pub struct Watch {
     rule: String,
     conditions: String,
+    /// Whether the rule is excised in the very message that defines it and tries it.
+    is_fleeting: bool,
     /// The rule as the kernel holds it, by which one that the agent has put in its place is known.
     compiled: Vec<Condition>,
     /// Soar's latest account of the rule, and what it meant. Most moments give the same again.
@@ -38,7 +43,7 @@ impl Agent {
             self.session.subscribe(Subscriber::Host, Some(self.name()), event, true)?;
         }
         let number = self.state.watches.replace(self.state.watches.get() + 1);
-        Watch::new(self, format!("{WATCH_RULES}{number}"), conditions)
+        Watch::new(self, format!("{WATCH_RULES}{number}"), conditions, false)
     }
 
     /// Whether the left-hand side of a rule matches now. Like a watch, this leaves no trace on the run.
@@ -46,17 +51,15 @@ impl Agent {
     /// # Errors
     /// [`Error::Command`] if they are not valid conditions.
     pub fn matches_now(&self, conditions: &str) -> Result<bool> {
-        let rule = format!("{WATCH_RULES}now");
-        let matches = Watch::new(self, rule.clone(), conditions)?.matches(self);
-        self.host(&format!("production excise {rule}"))?;
-        matches
+        let watch = Watch::new(self, format!("{WATCH_RULES}now"), conditions, true)?;
+        watch.latest.map(|(_, matches)| matches).ok_or_else(no_answer)
     }
 }
 
 impl Watch {
-    fn new(agent: &Agent, rule: String, conditions: &str) -> Result<Self> {
+    fn new(agent: &Agent, rule: String, conditions: &str, is_fleeting: bool) -> Result<Self> {
         let conditions = conditions.to_owned();
-        let mut watch = Self { rule, conditions, compiled: Vec::new(), latest: None };
+        let mut watch = Self { rule, conditions, is_fleeting, compiled: Vec::new(), latest: None };
         watch.define(agent)?;
         if let [_, negation @ Condition::NotAll(inner), _] = &watch.compiled[..]
             // One positive condition is the wrapper's own.
@@ -113,13 +116,26 @@ impl Watch {
              (<host*top> ^{rule} <host*nothing>)
              --> (write {rule})"
         );
-        define_checked(&body, || agent.host(&format!("sp {}", quote(&body))))?;
-        let compiled = parse::matches(&self.account(agent)?);
-        self.compiled = compiled.into_iter().map(|(condition, _)| condition).collect();
-        match self.compiled[..] {
-            [Condition::Present(_), Condition::NotAll(_), Condition::Present(_)] => Ok(()),
-            _ => Err(no_answer()),
-        }
+        let (define, mark) = (format!("sp {}", quote(&body)), format!("echo {ACCOUNT_MARK}"));
+        let (ask, excise) =
+            (format!("production matches {rule}"), format!("production excise {rule}"));
+        let mut lines = vec![&*define, &mark, &ask];
+        lines.extend(self.is_fleeting.then_some(&*excise));
+        let mut printed = String::new();
+        define_checked(&body, || {
+            printed = agent.session.host_at_once(agent.name(), &lines)?;
+            Ok(String::new())
+        })?;
+        let (_, account) = printed.split_once(ACCOUNT_MARK).ok_or_else(no_answer)?;
+        let (compiled, counts): (Vec<_>, Vec<_>) = parse::matches(account).into_iter().unzip();
+        self.compiled = compiled;
+        let [Condition::Present(_), Condition::NotAll(_), Condition::Present(_)] =
+            self.compiled[..]
+        else {
+            return Err(no_answer());
+        };
+        self.latest = Some((account.to_owned(), counts[..2] == [1, 0]));
+        Ok(())
     }
 
     fn account(&self, agent: &Agent) -> Result<String> {
