@@ -88,7 +88,11 @@ export class Timeline {
     pen.fillStyle = ink("muted");
     pen.font = `${Math.max(11, bottom / 8)}px system-ui, sans-serif`;
     pen.textBaseline = "top";
-    pen.fillText(high === 1 ? "1 point" : `${Number(high.toFixed(3))} points`, INSET + 4, INSET + 4);
+    pen.fillText(
+      high === 1 ? "1 point" : `${Number(high.toFixed(3))} points`,
+      INSET + 4,
+      INSET + 4,
+    );
     pen.textBaseline = "bottom";
     if (low < 0) pen.fillText(`${low} points`, INSET + 4, bottom - 2);
     pen.fillStyle = ink("warning");
