@@ -159,7 +159,8 @@ fn a_fault_replays_without_the_program() {
 #[test]
 fn a_built_in_player_plays_the_same_as_a_program() {
     let desk = Desk::new();
-    let program = format!("cmd:'{}' pacs bot heuristic", env!("CARGO_BIN_EXE_eaters"));
+    let program =
+        format!("cmd:'{}' pacs bot heuristic --turn-ms 600000", env!("CARGO_BIN_EXE_eaters"));
     let [inside, outside] = ["heuristic", &program].map(|player| {
         let line = format!("pacs play greedy --seed 2 --json {PATIENT}");
         let game = desk.eaters(&line, &[player]).exits(0).json();

@@ -4,12 +4,13 @@ use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use eaters_arena::replay::{Entry, Playback, ReplayError};
 use pacs_ai::{Effort, Scorecard, StreamError};
-use pacs_soar::{Builtin, Pacs};
+use pacs_soar::{Builtin, Pacs, Program};
 use serde_json::json;
 
 use crate::{
@@ -23,6 +24,10 @@ pub(crate) struct Bot {
     /// The built-in player.
     #[arg(default_value = Builtin::Search.name(), ignore_case = true, value_parser = builtin())]
     player: Builtin,
+    /// The time that the referee gives for an answer. The bot stops thinking after half of it.
+    #[arg(long, value_name = "N", default_value_t = Program::TURN.as_millis() as u32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    turn_ms: u32,
 }
 
 fn builtin() -> impl TypedValueParser<Value = Builtin> {
@@ -32,7 +37,8 @@ fn builtin() -> impl TypedValueParser<Value = Builtin> {
 
 impl Bot {
     pub(crate) fn run(self) -> Result<Verdict> {
-        streamed(pacs_ai::play(&mut *self.player.player(0), io::stdin().lock(), io::stdout()))
+        let turn = Duration::from_millis(self.turn_ms.into());
+        streamed(pacs_ai::play(&mut *self.player.player(0), turn, io::stdin().lock(), io::stdout()))
     }
 }
 

@@ -29,9 +29,9 @@
 //! # Ok::<(), pacs_engine::DrawingError>(())
 //! ```
 //!
-//! [`Heuristic`] and [`Search`] are [`Player`](pacs_engine::Player)s. They count work, not time, so
-//! the same input always gets the same answer. [`play`] runs any player over the contest's text
-//! protocol, [`track`] turns a player's transcript into [`Report`]s, and a [`Scorecard`] scores the
+//! [`Heuristic`] and [`Search`] are [`Player`](pacs_engine::Player)s. Without a deadline they count
+//! work, not time, so the same input always gets the same answer. [`play`] runs any player over
+//! the contest's text protocol and under its clock, [`track`] turns a player's transcript into [`Report`]s, and a [`Scorecard`] scores the
 //! tracker against a game whose truth is known.
 
 #![forbid(unsafe_code)]

@@ -1,7 +1,7 @@
 //! Playing and tracking over the contest's text protocol.
 
 use std::io::{self, BufRead, Read, Write};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pacs_engine::{Answer, Fault, InputError, InputReader, Maze, Orders, Player, View};
 
@@ -10,6 +10,9 @@ use crate::tracker::{Effort, Tracker};
 
 /// The longest line read. Answers may carry free text, so this is far above any line of input.
 const MAX_LINE: u64 = 1 << 20;
+
+/// The least time that a referee gives for the first answer.
+const FIRST_TURN: Duration = Duration::from_secs(1);
 
 /// Why [`play`] or [`track`] stopped before the end of its input.
 #[derive(Debug, thiserror::Error)]
@@ -49,17 +52,23 @@ pub enum StreamError {
 
 /// Plays one game as a contest bot: reads each turn's block, and writes and flushes an answer.
 ///
+/// `turn` is the time that the referee gives for an answer. The player stops thinking after half of
+/// it, since a busy machine may keep it waiting before it reads and after it stops.
+///
 /// # Errors
 ///
 /// If the input breaks the protocol or ends inside a block, or if reading or writing fails.
 pub fn play(
     player: &mut dyn Player,
+    turn: Duration,
     input: impl BufRead,
     mut output: impl Write,
 ) -> Result<(), StreamError> {
     let mut input = Lines::new(input);
+    let mut allowed = turn.max(FIRST_TURN);
     while let Some((maze, view)) = input.block()? {
-        let orders = player.orders(maze, &view);
+        let orders = player.orders_by(maze, &view, Instant::now() + allowed / 2);
+        allowed = turn;
         writeln!(output, "{orders}").and_then(|()| output.flush()).map_err(StreamError::Write)?;
     }
     Ok(())

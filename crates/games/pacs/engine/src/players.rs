@@ -1,5 +1,7 @@
 //! The built-in players.
 
+use std::time::Instant;
+
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -14,6 +16,12 @@ use crate::view::View;
 pub trait Player {
     /// The orders for a turn. It is called once for each turn, in order, with the same maze.
     fn orders(&mut self, maze: &Maze, view: &View) -> Orders;
+
+    /// The orders for a turn, in place of [`orders`](Self::orders), for a player under a clock. One
+    /// that thinks for long stops at `deadline`, and gives the best that it has found.
+    fn orders_by(&mut self, maze: &Maze, view: &View, _deadline: Instant) -> Orders {
+        self.orders(maze, view)
+    }
 }
 
 /// Walks at random, and now and then uses an ability.

@@ -5,20 +5,28 @@ use pacs_engine::{Cell, CellSet, Maze, Timers};
 /// Stands for the distance between cells with no path between them.
 const UNREACHABLE: u16 = 999;
 
+/// Within how many steps one cell is near another.
+const NEAR: u16 = 5;
+
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
     distances: Vec<u16>,
     cell_count: usize,
     dead_ends: CellSet,
+    near: Vec<CellSet>,
 }
 
 impl Chart {
     pub(super) fn new(maze: &Maze) -> Self {
         let count = maze.cell_count();
         let mut distances = vec![UNREACHABLE; count * count];
+        let mut near = vec![CellSet::EMPTY; count];
         for (from, row) in maze.cells().zip(distances.chunks_mut(count.max(1))) {
             for (to, distance) in maze.flood(from) {
                 row[to.index()] = distance;
+                if distance <= NEAR {
+                    near[from.index()].insert(to);
+                }
             }
         }
 
@@ -36,7 +44,12 @@ impl Chart {
                 }
             }
         }
-        Self { distances, cell_count: count, dead_ends }
+        Self { distances, cell_count: count, dead_ends, near }
+    }
+
+    /// The cells from which a chase of a pac on `cell` is worth looking into.
+    pub(super) fn near(&self, cell: Cell) -> &CellSet {
+        &self.near[cell.index()]
     }
 
     pub(super) fn distance(&self, from: Cell, to: Cell) -> u16 {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use std::time::Instant;
+
 use pacs_engine::{Action, Cell, CellSet, Maze, Orders, Pac, Player, View};
 
 use super::chart::turns;
@@ -45,17 +47,23 @@ impl Heuristic {
 
 impl Player for Heuristic {
     fn orders(&mut self, maze: &Maze, view: &View) -> Orders {
-        self.0.turn(maze, view, |situation| {
-            let mut team = Team::new(situation);
-            team.each(Team::attack);
-            team.each(Team::defend);
-            team.each(Team::speed);
-            team.fetch_supers();
-            team.gather();
-            team.each(Team::flee_or_fight);
-            team.members.iter().map(|member| member.action.unwrap_or(Action::STAND)).collect()
-        })
+        self.0.turn(maze, view, None, decide)
     }
+
+    fn orders_by(&mut self, maze: &Maze, view: &View, deadline: Instant) -> Orders {
+        self.0.turn(maze, view, Some(deadline), decide)
+    }
+}
+
+fn decide(situation: &Situation<'_>) -> Vec<Action> {
+    let mut team = Team::new(situation);
+    team.each(Team::attack);
+    team.each(Team::defend);
+    team.each(Team::speed);
+    team.fetch_supers();
+    team.gather();
+    team.each(Team::flee_or_fight);
+    team.members.iter().map(|member| member.action.unwrap_or(Action::STAND)).collect()
 }
 
 struct Member {

@@ -1,5 +1,7 @@
 //! What a bot has to go on in one turn, and how it keeps that up to date.
 
+use std::time::Instant;
+
 use pacs_engine::{Action, Cell, Maze, Orders, Pac, PacId, SUPER_VALUE, View};
 
 use super::chart::Chart;
@@ -33,10 +35,18 @@ impl Memory {
         &mut self,
         maze: &Maze,
         view: &View,
+        deadline: Option<Instant>,
         decide: impl FnOnce(&Situation<'_>) -> Vec<Action>,
     ) -> Orders {
         if let Some((tracker, ..)) = &mut self.game {
-            tracker.update(&self.orders, view);
+            match deadline {
+                // The tracker may have two thirds of the time, and seldom needs it.
+                Some(deadline) => {
+                    let left = deadline.saturating_duration_since(Instant::now());
+                    tracker.update_by(&self.orders, view, deadline - left / 3)
+                }
+                None => tracker.update(&self.orders, view),
+            };
         }
         let (tracker, chart, ring) = self.game.get_or_insert_with(|| {
             (Tracker::new(maze, view, self.effort), Chart::new(maze), Ring::new(maze))
@@ -51,8 +61,15 @@ impl Memory {
                 denied,
             })
         });
-        let situation =
-            Situation { maze, chart, ring, view, belief: tracker.belief(), pacs: pacs.collect() };
+        let situation = Situation {
+            maze,
+            chart,
+            ring,
+            view,
+            belief: tracker.belief(),
+            pacs: pacs.collect(),
+            deadline,
+        };
         self.orders = Orders::NONE;
         for (ours, action) in situation.pacs.iter().zip(decide(&situation)) {
             self.last[ours.id.index()] = Some((ours.pac.cell, action));
@@ -67,7 +84,7 @@ impl Memory {
 /// One of the bot's living pacs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OurPac {
-    id: PacId,
+    pub(super) id: PacId,
     pub(super) pac: Pac,
     /// The cell that it failed to enter in the last turn.
     pub(super) denied: Option<Cell>,
@@ -87,9 +104,15 @@ pub(super) struct Situation<'a> {
     pub(super) view: &'a View,
     pub(super) belief: &'a Belief,
     pub(super) pacs: Vec<OurPac>,
+    deadline: Option<Instant>,
 }
 
 impl Situation<'_> {
+    /// Whether it is time to answer with the best plan so far. Without a deadline, no clock is read.
+    pub(super) fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     /// The points expected on `cell`.
     pub(super) fn worth(&self, cell: Cell) -> f32 {
         if self.view.supers.contains(cell) {
@@ -102,13 +125,23 @@ impl Situation<'_> {
     /// The likeliest states of each enemy that are within `range` steps of `cell`.
     pub(super) fn enemies_near(&self, cell: Cell, range: u16) -> Vec<Sighting> {
         let likeliest = |enemy: &Enemy| {
-            let near = enemy.states_where(|at| self.chart.distance(cell, at) <= range);
-            let mut states = Vec::from_iter(near.map(|(pac, chance)| Sighting { pac, chance }));
-            let likelier = |a: &Sighting, b: &Sighting| b.chance.total_cmp(&a.chance);
-            states.sort_by(likelier);
-            states.truncate(MAX_STATES);
-            states
+            let states = enemy.states().map(|(pac, chance)| Sighting { pac, chance });
+            self.likeliest_near(states, cell, range)
         };
         self.belief.enemies().iter().flat_map(likeliest).collect()
+    }
+
+    /// The likeliest of one enemy's states that are within `range` steps of `cell`.
+    pub(super) fn likeliest_near(
+        &self,
+        states: impl Iterator<Item = Sighting>,
+        cell: Cell,
+        range: u16,
+    ) -> Vec<Sighting> {
+        let is_near = |state: &Sighting| self.chart.distance(cell, state.pac.cell) <= range;
+        let mut near = Vec::from_iter(states.filter(is_near));
+        near.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        near.truncate(MAX_STATES);
+        near
     }
 }

@@ -1,5 +1,7 @@
 //! Each rule of `heuristic` on a drawn board, and what `search` sees beyond them.
 
+use std::time::{Duration, Instant};
+
 use pacs_ai::{Effort, Heuristic, Search};
 use pacs_engine::{Game, Greedy, Player, Seat};
 
@@ -117,6 +119,29 @@ fn both_bots_beat_greedy_and_play_the_same_game_twice() {
             first.map(|game| game.state().outcome().unwrap().winner()),
             [Some(Seat::First); 2]
         );
+    }
+}
+
+fn play_by(mut game: Game, bot: &mut dyn Player, allowed: Duration) -> Game {
+    let mut greedy = Greedy::new();
+    while game.state().outcome().is_none() {
+        let ours = bot.orders_by(game.maze(), &game.view(Seat::First), Instant::now() + allowed);
+        game.play(&[ours.into(), greedy.orders(game.maze(), &game.view(Seat::Second)).into()]);
+    }
+    game
+}
+
+#[test]
+fn a_far_deadline_changes_nothing_and_with_no_time_at_all_a_bot_still_wins() {
+    let [free, patient, hurried] = [(); 3].map(|()| bots(Effort::Percent(10)));
+    for ((mut free, mut patient), mut hurried) in free.into_iter().zip(patient).zip(hurried) {
+        let start = Game::from_seed(5);
+        let game = play(start.clone(), free.as_mut());
+        assert_eq!(play_by(start.clone(), patient.as_mut(), Duration::from_secs(3600)), game);
+
+        let cut_short = play_by(start, hurried.as_mut(), Duration::ZERO);
+        assert_ne!(cut_short, game);
+        assert_eq!(cut_short.state().outcome().unwrap().winner(), Some(Seat::First));
     }
 }
 

@@ -1,8 +1,13 @@
 //! `play` and `track` over text.
 
+use std::time::Duration;
+
 use pacs_ai::{Effort, Heuristic, play, track};
 use pacs_engine::{Game, Player, Seat};
 use serde_json::{Value, json};
+
+/// No answer takes this long, however busy the machine is.
+const PATIENT: Duration = Duration::from_secs(3600);
 
 /// Turn 1's block is lines 1 to 8, and its answer is line 9.
 fn transcript(answers: &[&str]) -> String {
@@ -95,6 +100,7 @@ fn any_number_changed_in_a_transcript_is_tracked_or_refused() {
             let blocks = text.lines().filter(|line| !line.starts_with(['M', 'S']));
             let outcome = play(
                 &mut Heuristic::default(),
+                PATIENT,
                 Vec::from_iter(blocks).join("\n").as_bytes(),
                 Vec::new(),
             );
@@ -115,6 +121,6 @@ fn play_answers_each_block_as_the_bot_does() {
         game.play(&[Default::default(), orders.into()]);
     }
     let mut output = Vec::new();
-    play(&mut Heuristic::default(), input.as_bytes(), &mut output).unwrap();
+    play(&mut Heuristic::default(), PATIENT, input.as_bytes(), &mut output).unwrap();
     assert_eq!(String::from_utf8(output).unwrap(), expected);
 }

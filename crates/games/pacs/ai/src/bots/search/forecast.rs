@@ -1,58 +1,66 @@
 //! What each cell will be worth on each coming turn, given where the enemies are likely to eat.
 
-use pacs_engine::{Cell, Pac};
-use rand::Rng;
+use pacs_engine::Cell;
 
-use super::route::Planner;
-use crate::bots::duel::actions;
+use super::futures::Futures;
+use super::route::{HORIZON, discounts};
 use crate::bots::situation::Situation;
 
-/// How many turns ahead our pacs are planned.
-pub(super) const HORIZON: usize = 14;
-
-/// The discount factor for each turn until a point is won.
-const DISCOUNT: f32 = 0.9;
-
-/// The discount factor for each step to a pellet.
-const FADE: f32 = 0.9;
-
-/// How many futures of the enemy are sampled, and the turns and beam width of each.
-const SAMPLES: usize = 6;
-const ENEMY_SEARCH: (usize, usize) = (10, 8);
-
-/// The random noise in what a pellet is worth to a simulated enemy.
-const WHIM: f32 = 0.5;
-
-/// How often an enemy really eats what it is forecast to.
-const TRUST: f32 = 0.8;
+/// The discount factor for each turn until a point is won, on a full board and on an empty one. The
+/// last pellets lie far apart, so they need more patience.
+const EARLY_DISCOUNT: f32 = 0.935;
+const LATE_DISCOUNT: f32 = 0.96;
 
 /// What keeping a point from the enemy is worth, beside the point itself.
-const DENIAL: f32 = 0.5;
+const DENIAL: f32 = 0.85;
+const SUPER_DENIAL: f32 = 0.55;
+
+/// How much more a pellet is worth deep in the enemy's part of the board than deep in ours, where
+/// it can wait.
+const TERRITORY: f32 = 1.5;
+
+/// What is left of a pac's hold on a cell for each step between them.
+const HOLD: f32 = 0.93;
+
+/// The chance in each turn that an enemy next to a pellet eats it, whatever the samples say, and
+/// what is left of that for each turn that the enemy would need to get there.
+const SURPRISE: f32 = 0.05;
+const SUPER_SURPRISE: f32 = 0.3;
+const SURPRISE_FADE: f32 = 0.85;
+
+/// What the pellet on each cell is worth going for. A doubtful one counts for less than its chance.
+pub(super) fn worths(at: &Situation<'_>) -> Vec<f32> {
+    let wary = |worth: f32| worth * worth.min(1.0).sqrt();
+    at.maze.cells().map(|cell| wary(at.worth(cell))).collect()
+}
 
 pub(super) struct Forecast {
-    /// What entering a cell is worth, by turn and then by cell.
-    values: Vec<Vec<f32>>,
-    discounts: Vec<f32>,
+    /// What entering a cell is worth, by cell and then by turn.
+    values: Vec<[f32; HORIZON]>,
+    discounts: [f32; HORIZON],
 }
 
 impl Forecast {
-    pub(super) fn new(at: &Situation<'_>, random: &mut impl Rng) -> Self {
-        let discounts =
-            Vec::from_iter(std::iter::successors(Some(1.0), |d| Some(d * DISCOUNT)).take(HORIZON));
-        let worths = Vec::from_iter(at.maze.cells().map(|cell| at.worth(cell)));
-        let taken = play_out(at, &worths, &discounts, random);
+    pub(super) fn new(at: &Situation<'_>, worths: &[f32], futures: &Futures) -> Self {
+        let pellets: f32 = at.maze.cells().map(|cell| at.belief.pellet_chance(cell)).sum();
+        let fullness = pellets / at.maze.cell_count() as f32;
+        let discounts = discounts(EARLY_DISCOUNT * fullness + LATE_DISCOUNT * (1.0 - fullness));
 
-        // A pellet counts only while it lasts, and counts extra if the enemy would have got it.
-        let mut values = vec![worths; HORIZON];
-        for cell in 0..at.maze.cell_count() {
-            let mut later: f32 = (0..HORIZON).map(|turn| taken[turn][cell] * discounts[turn]).sum();
+        let mut values = vec![[0.0; HORIZON]; worths.len()];
+        for cell in at.maze.cells().filter(|cell| worths[cell.index()] > 0.0) {
+            let denial = if at.view.supers.contains(cell) { SUPER_DENIAL } else { DENIAL };
+            let urgency = 1.0 + TERRITORY * (enemy_share(at, futures, cell) - 0.5);
+            let lost = losses(at, futures, cell);
+
+            // A pellet counts only while it lasts, and counts extra if the enemy would have got it.
             let mut left = 1.0;
-            for turn in 0..HORIZON {
-                let now = TRUST * taken[turn][cell];
-                let denied = later - 0.5 * taken[turn][cell] * discounts[turn];
-                values[turn][cell] *= (left - 0.5 * now) * discounts[turn] + DENIAL * denied;
-                left -= now;
-                later -= taken[turn][cell] * discounts[turn];
+            let mut later: f32 = (0..HORIZON).map(|turn| lost[turn] * discounts[turn]).sum();
+            for (turn, value) in values[cell.index()].iter_mut().enumerate() {
+                let won = (left - 0.5 * lost[turn]) * discounts[turn];
+                let denied = later - 0.5 * lost[turn] * discounts[turn];
+                *value = worths[cell.index()] * (urgency * won + denial * denied);
+                left -= lost[turn];
+                later -= lost[turn] * discounts[turn];
             }
         }
         Self { values, discounts }
@@ -60,91 +68,51 @@ impl Forecast {
 
     /// What entering `cell` is worth, `turn` turns from now.
     pub(super) fn value(&self, turn: usize, cell: Cell) -> f32 {
-        self.values[turn][cell.index()]
+        self.values[cell.index()][turn]
     }
 
     pub(super) fn discount(&self, turn: usize) -> f32 {
         self.discounts[turn]
     }
 
-    /// For each cell, the discounted value of unclaimed pellets nearby. This steers the beam, and leads
-    /// pacs to pellets beyond the end of their plans.
-    pub(super) fn pull(&self, at: &Situation<'_>, claims: &[f32]) -> Vec<f32> {
-        let last = self.values.len() - 1;
-        let scale = 1.0 / self.discounts[last];
-        let mut pull = Vec::from_iter(
-            self.values[last]
-                .iter()
-                .zip(claims)
-                .map(|(value, &claim)| if claim > 0.0 { 0.0 } else { value * scale }),
-        );
-
-        for _ in 0..2 {
-            for cell in at.maze.cells().chain(Vec::from_iter(at.maze.cells()).into_iter().rev()) {
-                let near = at
-                    .maze
-                    .neighbours(cell)
-                    .iter()
-                    .map(|next| pull[next.index()])
-                    .fold(0.0, f32::max);
-                pull[cell.index()] = pull[cell.index()].max(FADE * near);
-            }
-        }
-        pull
+    /// What each pellet that nobody has claimed will be worth at the horizon, undiscounted.
+    pub(super) fn leftovers(&self, claims: &[f32]) -> Vec<f32> {
+        const LAST: usize = HORIZON - 1;
+        let leftover = |(values, &claim): (&[f32; HORIZON], &f32)| {
+            if claim > 0.0 { 0.0 } else { values[LAST] / self.discounts[LAST] }
+        };
+        self.values.iter().zip(claims).map(leftover).collect()
     }
 }
 
-/// By turn and cell, the share of sampled futures in which an enemy first gets there then.
-fn play_out(
-    at: &Situation<'_>,
-    worths: &[f32],
-    discounts: &[f32],
-    random: &mut impl Rng,
-) -> Vec<Vec<f32>> {
-    let mut taken = vec![vec![0.0; worths.len()]; discounts.len()];
-    let mut planner = Planner::new(at.maze);
-
-    let mut draws = Vec::from_iter(
-        at.belief.enemies().iter().map(|enemy| draw(enemy.states(), SAMPLES, random)),
-    );
-    for sample in 0..SAMPLES {
-        // The enemy knows less than we do about our pellets, and its strategy is unknown.
-        let tastes = Vec::from_iter(
-            worths.iter().map(|worth| worth * (1.0 + WHIM * random.random_range(-1.0..1.0))),
-        );
-        let mut firsts = vec![usize::MAX; worths.len()];
-        if !draws.is_empty() {
-            draws.rotate_left(1);
-        }
-        for pac in draws.iter().filter_map(|draws| draws.get(sample)) {
-            let openings =
-                Vec::from_iter(actions(at.maze, pac).into_iter().map(|action| (action, 0.0)));
-            let gain = |turn: usize, cell: Cell| {
-                if firsts[cell.index()] <= turn {
-                    0.0
-                } else {
-                    tastes[cell.index()] * discounts[turn]
-                }
-            };
-            for (turn, cell) in
-                planner.best(at.maze, pac, &openings, ENEMY_SEARCH, gain, |_, _| 0.0).visits
-            {
-                firsts[cell.index()] = firsts[cell.index()].min(turn);
-            }
-        }
-        for (cell, first) in firsts.into_iter().enumerate().filter(|&(_, first)| first < HORIZON) {
-            taken[first][cell] += 1.0 / SAMPLES as f32;
-        }
-    }
-    taken
+/// How far a cell is in the enemy's part of the board, from 0 to 1.
+fn enemy_share(at: &Situation<'_>, futures: &Futures, cell: Cell) -> f32 {
+    let hold = |from: Cell| HOLD.powi(at.chart.distance(from, cell).into());
+    let theirs: f32 =
+        futures.enemies[0].iter().map(|enemy| enemy.chance * hold(enemy.pac.cell)).sum();
+    let ours: f32 = at.pacs.iter().map(|ours| hold(ours.pac.cell)).sum();
+    theirs / (theirs + ours + 1e-9)
 }
 
-/// `count` states at even intervals of chance, which spreads them better than independent draws.
-fn draw(states: impl Iterator<Item = (Pac, f32)>, count: usize, random: &mut impl Rng) -> Vec<Pac> {
-    let (mut drawn, mut passed) = (Vec::new(), random.random::<f32>());
-    for (pac, chance) in states {
-        passed += chance * count as f32;
-        drawn.resize(passed as usize, pac);
+/// By turn, the chance that the pellet on a cell goes to an enemy then.
+fn losses(at: &Situation<'_>, futures: &Futures, cell: Cell) -> [f32; HORIZON] {
+    let surprise = if at.view.supers.contains(cell) { SUPER_SURPRISE } else { SURPRISE };
+    let mut new_threats = [0.0; HORIZON];
+    for enemy in &futures.enemies[0] {
+        // A pac that uses SPEED whenever it can takes about three steps in two turns.
+        let turns = at.chart.distance(enemy.pac.cell, cell) * 2 / 3;
+        if let Some(threat) = new_threats.get_mut(usize::from(turns)) {
+            *threat += surprise * enemy.chance * SURPRISE_FADE.powi(turns.into());
+        }
     }
-    drawn
+    let mut threat = 0.0_f32;
+    let mut unsurprised = 1.0;
+    let mut unreached = 1.0;
+    std::array::from_fn(|turn| {
+        let before = unsurprised * unreached;
+        threat += new_threats[turn];
+        unsurprised *= 1.0 - threat.min(1.0);
+        unreached -= futures.arrivals[cell.index()][turn];
+        before - unsurprised * unreached
+    })
 }

@@ -2,33 +2,89 @@
 
 use std::ops::Range;
 
-use pacs_engine::{Action, Cell, CellSet, Maze, Pac, Timers};
+use arrayvec::ArrayVec;
+use pacs_engine::{Action, Cell, CellSet, Kind, Maze, Pac, Timers};
 
+use super::prospects::Step;
 use crate::bots::duel::cells;
+
+/// How many turns ahead our pacs are planned.
+pub(super) const HORIZON: usize = 18;
 
 /// For how many turns a ready pac may put off SPEED, as it does to win a race over a step or two.
 const PATIENCE: usize = 3;
 
 const COOLDOWNS: usize = 11;
 
+/// The powers of a discount factor, by turn.
+pub(super) fn discounts(factor: f32) -> [f32; HORIZON] {
+    std::array::from_fn(|turn| factor.powi(turn as i32))
+}
+
+/// A turn, counted from 0, and a cell that a pac enters in it.
+pub(super) type Visit = (usize, Cell);
+
+/// The points that a pac stands to win and to lose in fights.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Odds {
+    pub(super) prize: f32,
+    pub(super) risk: f32,
+}
+
+/// What a pac can win on its way.
+pub(super) trait Terrain {
+    /// What entering a cell on a turn is worth.
+    fn gain(&self, turn: usize, cell: Cell) -> f32;
+
+    /// What is still to be had by a pac that ends a turn with this step.
+    fn promise(&self, _turn: usize, _step: Step) -> f32 {
+        0.0
+    }
+
+    /// What a pac that ends a turn like this stands to win and lose in fights.
+    fn odds(&mut self, _turn: usize, _pac: &Pac) -> Odds {
+        Odds::default()
+    }
+}
+
+/// For how many turns a search looks ahead, and how many courses it keeps from turn to turn.
+#[derive(Clone, Copy)]
+pub(super) struct Beam {
+    pub(super) depth: usize,
+    pub(super) width: usize,
+}
+
 /// A pac's plan.
 #[derive(Clone, Debug)]
 pub(super) struct Course {
     pub(super) opening: Action,
-    /// The cells that it enters, each with the turn, counted from 0.
-    pub(super) visits: Vec<(usize, Cell)>,
-    /// The estimated value of the pellets beyond its last cell.
+    pub(super) visits: Vec<Visit>,
+    /// How it ends each turn.
+    pub(super) states: Vec<Pac>,
+    /// The estimated value of its later fights, and of the pellets beyond its last cell.
     pub(super) prospect: f32,
+}
+
+impl Course {
+    /// The visits after its first turn, as they will be counted once that has been played.
+    pub(super) fn remainder(&self) -> Vec<Visit> {
+        let later = |&(turn, cell): &Visit| Some((turn.checked_sub(1)?, cell));
+        self.visits.iter().filter_map(later).collect()
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Node {
     parent: u32,
     entered: [Option<Cell>; 2],
-    cell: Cell,
-    timers: Timers,
+    pac: Pac,
+    /// The value of its opening and of its pellets.
     score: f32,
-    /// The score, plus the estimated value of the pellets near the cell.
+    /// The best prize and the worst risk along its course. A pac has only one fight that counts.
+    odds: Odds,
+    /// The estimated value of the pellets ahead of it.
+    promise: f32,
+    /// The sum of those values, by which courses are compared.
     rank: f32,
 }
 
@@ -45,24 +101,25 @@ impl Planner {
         Self {
             nodes: Vec::new(),
             eaten: Vec::new(),
-            children: Children { nodes: Vec::new(), slots: vec![0; maze.cell_count() * COOLDOWNS] },
+            children: Children {
+                nodes: Vec::new(),
+                slots: vec![0; maze.cell_count() * Kind::ALL.len() * COOLDOWNS],
+            },
         }
     }
 
-    /// The course of `depth` turns that starts with one of `openings` and makes the most of `gain`
-    /// and then `promise`, keeping `width` courses from turn to turn.
+    /// The course of `depth` turns that starts with one of `openings` and makes the most of `terrain`.
     pub(super) fn best(
         &mut self,
         maze: &Maze,
         pac: &Pac,
         openings: &[(Action, f32)],
-        (depth, width): (usize, usize),
-        gain: impl Fn(usize, Cell) -> f32,
-        promise: impl Fn(usize, Cell) -> f32,
+        Beam { depth, width }: Beam,
+        terrain: &mut impl Terrain,
     ) -> Course {
-        self.open(pac, openings, |cell| gain(0, cell));
+        self.open(pac, openings, |cell| terrain.gain(0, cell));
         for turn in 1..depth {
-            self.expand(maze, turn, |cell| gain(turn, cell), |cell| promise(turn, cell));
+            self.expand(maze, turn, terrain);
             // A pac that has just used SPEED is behind for now, so the first turns are kept whole.
             self.keep_best(if turn <= PATIENCE { 2 * width } else { width });
         }
@@ -75,18 +132,20 @@ impl Planner {
         self.eaten.clear();
         for &(action, value) in openings {
             let walk = cells(&action);
-            let timers = match action {
-                Action::Walk(_) => pac.timers,
-                Action::Speed => Timers::AFTER_SPEED,
-                Action::Switch(_) => Timers::AFTER_SWITCH,
+            let (kind, timers) = match action {
+                Action::Walk(_) => (pac.kind, pac.timers),
+                Action::Speed => (pac.kind, Timers::AFTER_SPEED),
+                Action::Switch(kind) => (kind, Timers::AFTER_SWITCH),
             };
+            let cell = walk.last().copied().unwrap_or(pac.cell);
             let score = value + walk.iter().map(|&cell| gain(cell)).sum::<f32>();
             self.nodes.push(Node {
                 parent: 0,
                 entered: [walk.first().copied(), walk.get(1).copied()],
-                cell: walk.last().copied().unwrap_or(pac.cell),
-                timers: timers.ticked(),
+                pac: Pac { timers: timers.ticked(), ..Pac::new(cell, kind) },
                 score,
+                odds: Odds::default(),
+                promise: 0.0,
                 rank: score,
             });
             self.eaten.push(walk.iter().copied().collect());
@@ -99,40 +158,48 @@ impl Planner {
     }
 
     /// Offers a child for everything that each node of the beam can do in `turn`.
-    fn expand(
-        &mut self,
-        maze: &Maze,
-        turn: usize,
-        gain: impl Fn(Cell) -> f32,
-        promise: impl Fn(Cell) -> f32,
-    ) {
+    fn expand(&mut self, maze: &Maze, turn: usize, terrain: &mut impl Terrain) {
         for (index, eaten) in self.beam().zip(&self.eaten) {
             let node = self.nodes[index];
-            let gain = |cell: Cell| if eaten.contains(cell) { 0.0 } else { gain(cell) };
-            let mut offer = |entered, cell, timers: Timers, score: f32| {
-                self.children.offer(Node {
-                    parent: index as u32,
-                    entered,
-                    cell,
-                    timers: timers.ticked(),
-                    score,
-                    rank: score + promise(cell),
-                });
+            let Pac { cell, timers, .. } = node.pac;
+            // A fast pac takes a single step only to eat, or to the end of a dead end.
+            let is_short = |step: &Step| {
+                let eats = !eaten.contains(step.to) && terrain.gain(turn, step.to) > 0.0;
+                !timers.is_fast() || eats || maze.neighbours(step.to).len() == 1
             };
-            if node.timers.is_ready() || maze.neighbours(node.cell).is_empty() {
-                offer([None; 2], node.cell, Timers::AFTER_SPEED, node.score);
+            let short_walks: ArrayVec<_, 4> = Step::out_of(maze, cell).filter(is_short).collect();
+            let mut offer = |entered: [Option<Cell>; 2], last: Option<Step>, timers: Timers| {
+                let mut child = Node { parent: index as u32, entered, ..node };
+                child.pac.timers = timers.ticked();
+                for cell in entered.into_iter().flatten() {
+                    child.pac.cell = cell;
+                    if !eaten.contains(cell) {
+                        child.score += terrain.gain(turn, cell);
+                    }
+                }
+                let odds = terrain.odds(turn, &child.pac);
+                child.odds.prize = child.odds.prize.max(odds.prize);
+                child.odds.risk = child.odds.risk.max(odds.risk);
+                if let Some(step) = last {
+                    child.promise = terrain.promise(turn, step);
+                }
+                child.rank = child.score + child.odds.prize - child.odds.risk + child.promise;
+                self.children.offer(child);
+            };
+            if timers.is_ready() || maze.neighbours(cell).is_empty() {
+                offer([None; 2], None, Timers::AFTER_SPEED);
                 if turn >= PATIENCE {
                     continue;
                 }
             }
-            for &next in maze.neighbours(node.cell) {
-                let score = node.score + gain(next);
-                let ends = maze.neighbours(next);
-                if !node.timers.is_fast() || score > node.score || ends.len() == 1 {
-                    offer([Some(next), None], next, node.timers, score);
-                }
-                for &end in ends.iter().filter(|&&end| node.timers.is_fast() && end != node.cell) {
-                    offer([Some(next), Some(end)], end, node.timers, score + gain(end));
+            for step in short_walks {
+                offer([Some(step.to), None], Some(step), timers);
+            }
+            if timers.is_fast() {
+                for &next in maze.neighbours(cell) {
+                    for step in Step::out_of(maze, next).filter(|step| step.to != cell) {
+                        offer([Some(next), Some(step.to)], Some(step), timers);
+                    }
                 }
             }
         }
@@ -156,20 +223,23 @@ impl Planner {
         let mut index = self.beam().max_by(by_rank).unwrap_or(0);
         let prospect = self.nodes[index].rank - self.nodes[index].score;
         let mut visits = Vec::new();
+        let mut states = Vec::new();
         for turn in (0..depth).rev() {
             visits.extend(self.nodes[index].entered.into_iter().flatten().map(|cell| (turn, cell)));
+            states.push(self.nodes[index].pac);
             if turn > 0 {
                 index = self.nodes[index].parent as usize;
             }
         }
-        Course { opening: openings[index].0, visits, prospect }
+        states.reverse();
+        Course { opening: openings[index].0, visits, states, prospect }
     }
 }
 
 /// The candidates for the next turn's beam.
 struct Children {
     nodes: Vec<Node>,
-    /// For each cell and cooldown, one more than the index of the best child there.
+    /// For each cell, type and cooldown, one more than the index of the best child there.
     slots: Vec<u16>,
 }
 
@@ -186,7 +256,7 @@ impl Children {
         self.nodes.drain(..)
     }
 
-    /// Keeps the best child for each cell and cooldown, so that the beam stays spread out.
+    /// Keeps the best child for each cell, type and cooldown, so that the beam stays spread out.
     fn offer(&mut self, child: Node) {
         let slot = &mut self.slots[slot(&child)];
         match usize::from(*slot).checked_sub(1) {
@@ -194,12 +264,14 @@ impl Children {
                 self.nodes.push(child);
                 *slot = self.nodes.len() as u16;
             }
-            Some(rival) if self.nodes[rival].score < child.score => self.nodes[rival] = child,
+            Some(rival) if self.nodes[rival].rank < child.rank => self.nodes[rival] = child,
             Some(_) => {}
         }
     }
 }
 
 fn slot(node: &Node) -> usize {
-    node.cell.index() * COOLDOWNS + usize::from(node.timers.cooldown).min(COOLDOWNS - 1)
+    let Pac { cell, kind, timers, .. } = node.pac;
+    let cooldown = usize::from(timers.cooldown).min(COOLDOWNS - 1);
+    (cell.index() * Kind::ALL.len() + kind as usize) * COOLDOWNS + cooldown
 }

@@ -7,44 +7,51 @@ use crate::bots::situation::{FIGHTING_RANGE, OurPac, Sighting, Situation};
 
 /// How much of a kill or a death it is to have a chase that can be won, and what is left of that
 /// for each turn that the chase takes.
-const HUNTING: f32 = 0.7;
+const HUNTING: f32 = 0.5;
 const HUNTED: f32 = 0.6;
 const PER_TURN_OF_CHASE: f32 = 0.93;
 
 /// The points lost by being blocked, and by trying again a step that was just blocked.
-const BLOCK: f32 = 1.0;
-const RETRY: f32 = 2.0;
+const BLOCK: f32 = 0.5;
+const RETRY: f32 = 1.2;
 
 /// How often an enemy finds the reply that is worst for us, if it sees our pac and if not.
-const CUNNING: f32 = 0.4;
-const BLIND_CUNNING: f32 = 0.15;
+const CUNNING: f32 = 0.5;
+const BLIND_CUNNING: f32 = 0.05;
 
 /// What a pac of each side is worth, in points.
-struct Stakes {
-    ours: f32,
-    theirs: f32,
+pub(super) struct Stakes {
+    pub(super) ours: f32,
+    pub(super) theirs: f32,
 }
 
 impl Stakes {
     /// Each side can expect a share of the points left in proportion to its pacs. Our own count
-    /// a little more than that.
-    fn new(at: &Situation<'_>) -> Self {
+    /// more than that.
+    pub(super) fn new(at: &Situation<'_>) -> Self {
         let left: f32 = at.maze.cells().map(|cell| at.worth(cell)).sum();
         let (ours, theirs) = (at.pacs.len() as f32, at.belief.enemies().len().max(1) as f32);
         let unit = left / ((ours + theirs) * (ours + theirs - 1.0));
         // The loss of a side's last pac hands the other all that is left.
         let stake = |pacs: f32, others: f32| if pacs == 1.0 { left } else { unit * others };
-        Self { ours: 1.2 * stake(ours, theirs) + 2.0, theirs: stake(theirs, ours) + 1.0 }
+        Self { ours: 1.55 * stake(ours, theirs) + 2.0, theirs: 1.1 * stake(theirs, ours) + 1.0 }
     }
 }
 
 /// Every action of a pac, with the points that it stands to win or lose by kills and blocks.
-pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> {
+pub(super) fn openings(
+    at: &Situation<'_>,
+    enemies: &[Vec<Sighting>],
+    ours: &OurPac,
+) -> Vec<(Action, f32)> {
     let stakes = Stakes::new(at);
     let mut openings =
         Vec::from_iter(actions(at.maze, &ours.pac).into_iter().map(|action| (action, 0.0)));
 
-    for Sighting { pac: enemy, chance } in at.enemies_near(ours.pac.cell, FIGHTING_RANGE) {
+    let near = enemies.iter().flat_map(|states| {
+        at.likeliest_near(states.iter().copied(), ours.pac.cell, FIGHTING_RANGE)
+    });
+    for Sighting { pac: enemy, chance } in near {
         if chance < 0.005 {
             continue;
         }
@@ -58,12 +65,8 @@ pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> 
                     Bout::Won => stakes.theirs,
                     Bout::Lost => -stakes.ours,
                     Bout::Open { ours, theirs, blocked } => {
-                        let chase = |hunter, prey| {
-                            hunt(at.maze, at.chart, hunter, prey)
-                                .map_or(0.0, |turns| PER_TURN_OF_CHASE.powi(turns.into()))
-                        };
-                        HUNTING * stakes.theirs * chase(&ours, &theirs)
-                            - HUNTED * stakes.ours * chase(&theirs, &ours)
+                        HUNTING * stakes.theirs * chase(at, &ours, &theirs)
+                            - HUNTED * stakes.ours * chase(at, &theirs, &ours)
                             - if blocked { BLOCK } else { 0.0 }
                     }
                 };
@@ -79,6 +82,11 @@ pub(super) fn openings(at: &Situation<'_>, ours: &OurPac) -> Vec<(Action, f32)> 
         }
     }
     openings
+}
+
+/// How near `hunter` is to a sure kill, from 0 if it has none to 1.
+pub(super) fn chase(at: &Situation<'_>, hunter: &Pac, prey: &Pac) -> f32 {
+    hunt(at.maze, at.chart, hunter, prey).map_or(0.0, |turns| PER_TURN_OF_CHASE.powi(turns.into()))
 }
 
 /// How likely each of an enemy's actions is, if it plays as most bots do.
