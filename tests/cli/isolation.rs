@@ -70,32 +70,6 @@ fn a_rule_cannot_reseed_from_the_time_of_day() {
 }
 
 #[test]
-fn a_file_that_is_named_in_a_tournament_gets_nobody_elses() {
-    let desk = Desk::new();
-    let secret = "the_hidden_case = true";
-    desk.write("lab.toml", secret).write("solution.soar", GOOD).write("in/honest.soar", GOOD);
-    desk.write("in/project.soar", "source project/all.soar").write("in/project/all.soar", GOOD);
-    let thieves = [
-        ("in/a.soar", "source honest.soar"),
-        ("in/b.soar", "source ../solution.soar"),
-        ("in/c.soar", "source ../lab.toml"),
-        ("in/d.soar", "source d/all.soar"),
-    ];
-    for (name, text) in thieves {
-        desk.write(name, text);
-    }
-    desk.write("in/d/all.soar", "source ../project/all.soar");
-    let play = "tournament in/honest.soar in/project.soar --games 1 --turns 5 --out";
-    let names = thieves.map(|(name, _)| name);
-    let ran = desk.eaters(&format!("{play} out"), &names).exits(1).says("add --trust");
-    assert_eq!(rows(&desk.path("out/games.csv")).len(), 2);
-    assert!(!(ran.stderr + &desk.read("out/leaderboard.html")).contains("the_hidden_case"));
-
-    desk.eaters(&format!("{play} own --trust"), &names[..2]).exits(0);
-    assert_eq!(rows(&desk.path("own/games.csv")).len(), 4);
-}
-
-#[test]
 fn a_submission_cannot_source_a_classmates_file() {
     let desk = Desk::new();
     let honest = soar_sml::quote(&desk.path("in/honest.soar").to_string_lossy());

@@ -121,8 +121,7 @@ fn a_kill_shards_and_a_change_all_end_in_the_same_files() {
         desk.write(&format!("in/{name}.soar"), GOOD);
     }
     desk.write("mine.soar", "source rules.soar").write("rules.soar", GOOD);
-    let play =
-        "tournament in mine.soar greedy --trust --games 3 --turns 60 --format round-robin --out";
+    let play = "tournament in mine.soar greedy --games 3 --turns 60 --format round-robin --out";
     desk.eaters(play, &["out"]).exits(0);
 
     let mut doomed =
@@ -152,7 +151,7 @@ fn a_result_is_not_reused_once_a_file_that_its_player_uses_has_changed() {
         format!("{GOOD}\nsp {{later (state <s> ^never) --> (cmd source |more.soar|)}}"),
     );
     let players = ["mine.soar", "cmd:exit 0 \"my bot.txt\" > errors.log"];
-    let play = || desk.eaters("tournament greedy --trust --games 1 --turns 2 --out out", &players);
+    let play = || desk.eaters("tournament greedy --games 1 --turns 2 --out out", &players);
     desk.write("more.soar", "").write("my bot.txt", "");
     play();
     desk.write("errors.log", "Something else.");

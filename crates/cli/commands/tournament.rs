@@ -57,10 +57,6 @@ pub(crate) struct Tournament {
     /// End a game after this many turns [default: 1000, or the game's own limit].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     turns: Option<u32>,
-    /// Let the Soar files that you name load any other files, such as a library that they share.
-    /// Never give this for students' files.
-    #[arg(long)]
-    trust: bool,
     #[command(flatten)]
     play: PlayFlags,
 }
@@ -91,7 +87,7 @@ impl Tournament {
         let out = &self.folder.out;
         let mut contestants = Vec::new();
         for word in &self.players {
-            contestants.extend(Contestant::named(word, &roster, entry, out, self.trust)?);
+            contestants.extend(Contestant::named(word, &roster, entry, out)?);
         }
         let host = soar.host(contestants.iter().any(Contestant::needs_soar))?;
         let board = self.folder.run(&self.play.jobs, "bouts", |run, progress| {

@@ -134,20 +134,6 @@ fn digest_of_project(entry: &Path) -> String {
     with_files(digest(files.iter().map(|(_, contents)| contents)), others)
 }
 
-/// The first file that an agent's commands name and that is not plainly its own. Its own are its entry
-/// file and, as VisualSoar lays a project out, those in the folder of the same name beside that.
-pub(crate) fn first_foreign_file(entry: &Path) -> Option<PathBuf> {
-    let real_entry = entry.canonicalize().ok()?;
-    let is_foreign = |path: &PathBuf| {
-        let Ok(real) = path.canonicalize() else { return false };
-        let within = real_entry.parent().and_then(|folder| real.strip_prefix(folder).ok());
-        let top = within.and_then(|within| within.iter().next());
-        real.is_file() && real != real_entry && top != real_entry.file_stem()
-    };
-    let Project { files, other_paths, .. } = Project::read(entry);
-    files.into_iter().map(|(path, _)| path).chain(other_paths).find(is_foreign)
-}
-
 /// A roster takes any file for a Soar agent.
 pub(crate) fn is_zip<G: Game>(player: &Player<G>) -> bool {
     matches!(player.source(), Some(Source::File(path)) if paths::is_zip(path))

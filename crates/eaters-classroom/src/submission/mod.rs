@@ -41,7 +41,7 @@ use self::{
 
 pub use self::{candidate::AgentUnderTest, handout::Handout, names::Student};
 pub(crate) use self::{
-    candidate::{digest_of_player, first_foreign_file, is_zip},
+    candidate::{digest_of_player, is_zip},
     error::SubmissionError,
     names::{Site, SiteName, cleaned_by_moodle, name_before_canvas},
     paths::{composed, fits_windows},

@@ -7,11 +7,8 @@ use eaters_game::{Game, PlayerError};
 
 use crate::{
     error::Error,
-    submission::{
-        AgentUnderTest, Student, Submission, digest_of_player, first_foreign_file, is_project,
-        is_zip,
-    },
-    text::{printable, slug},
+    submission::{AgentUnderTest, Student, Submission, digest_of_player, is_project, is_zip},
+    text::slug,
 };
 
 /// A player or a submission in a tournament.
@@ -31,37 +28,20 @@ enum Origin<G: Game> {
 impl<G: Game> Contestant<G> {
     /// The contestants that a command-line argument names: a player, the agent in a zip or a VisualSoar
     /// project, or every submission in a folder. For `entry` and `results`, see [`Submission`].
-    /// Unless it `is_trusted`, a Soar file may be a student's, and gets no files but its own.
     pub fn named(
         word: &str,
         roster: &Roster<G>,
         entry: Option<&str>,
         results: &Path,
-        is_trusted: bool,
     ) -> Result<Vec<Self>, Error> {
         let submissions = match roster.player(word, Path::new("")) {
             Ok(player) if is_zip(&player) => vec![Submission::at(word)],
-            Ok(player) if is_trusted => return Ok(vec![player.into()]),
-            Ok(player) => return Ok(vec![Self::untrusted(player)]),
+            Ok(player) => return Ok(vec![player.into()]),
             Err(PlayerError::Folder(folder)) if is_project(&folder) => vec![Submission::at(folder)],
             Err(PlayerError::Folder(folder)) => Submission::all_in(&folder, results)?,
             Err(error) => return Err(error.into()),
         };
         Ok(submissions.into_iter().map(|submission| submission.with_entry(entry).into()).collect())
-    }
-
-    /// A player as it is, or its file alone if that names one that could be somebody else's.
-    fn untrusted(player: Player<G>) -> Self {
-        let Some(Source::File(file)) = player.source() else { return player.into() };
-        let Some(foreign) = first_foreign_file(file) else { return player.into() };
-        tracing::warn!(
-            "{} is not given {}, which could be somebody else's. If the agents that you have named \
-             are your own, add --trust",
-            printable(&player.label),
-            printable(&foreign.to_string_lossy())
-        );
-        let origin = Origin::Submission(Submission::at(file));
-        Self { name: player.label, id: None, origin }
     }
 
     /// Whether it is, or should be, a Soar agent.

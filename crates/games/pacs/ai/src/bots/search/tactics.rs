@@ -7,7 +7,7 @@ use crate::bots::situation::{FIGHTING_RANGE, OurPac, Sighting, Situation};
 
 /// How much of a kill or a death it is to have a chase that can be won, and what is left of that
 /// for each turn that the chase takes.
-const HUNTING: f32 = 0.5;
+const HUNTING: f32 = 0.7;
 const HUNTED: f32 = 0.6;
 const PER_TURN_OF_CHASE: f32 = 0.93;
 
