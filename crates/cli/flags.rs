@@ -87,7 +87,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2.5")
 }
 
-/// The game, its map and its rules.
+// A doc comment here would replace the description of each command that has these flags.
 #[derive(clap::Args)]
 pub(crate) struct WorldFlags {
     #[command(flatten)]

@@ -21,7 +21,6 @@ Examples:
 
 A broken submission is a result, so the exit status is 1 only if one could not be graded.";
 
-/// Grade a folder of submissions: a gradebook, a page for each student and one for the class.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Grade {

@@ -31,7 +31,6 @@ Examples:
   eaters lab my.soar --debugger
   eaters lab --attach";
 
-/// Play and debug agents in a browser. Soar's debugger is part of the page.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Lab {

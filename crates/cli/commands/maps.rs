@@ -21,9 +21,6 @@ Examples:
   eaters maps random-walls > mine.txt
   eaters maps --game tanksoar";
 
-/// List the built-in maps, or draw a map.
-///
-/// Anywhere but on a terminal, a map is drawn as a file that --map can read.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Maps {

@@ -15,7 +15,6 @@ Example:
   parallel eaters grade lab.toml submissions --shard {}/3 --out part{} ::: 1 2 3
   eaters merge part1 part2 part3 --out grades";
 
-/// Put the shards of a grading or a tournament together, and write the reports.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("jobs", |arg| arg.hide(true)))]
 pub(crate) struct Merge {

@@ -22,17 +22,35 @@ use crate::{
     output,
 };
 
+// To build every command's flags would take a tenth of a small test's instructions.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
+    /// Play and debug agents in a browser. Soar's debugger is part of the page.
     Lab(Box<lab::Lab>),
+    /// Play a game, or a batch of them.
     Run(Box<run::Run>),
+    /// Load Soar agents, and check their rules against the links and each other.
+    ///
+    /// Reports misspelt attributes and values, paths beyond the view, rules that replace each other and
+    /// Soar's own warnings. A map or config matters only if it has its own objects or vision. The
+    /// comment `# eaters: allow` on the line before a rule silences the check for that rule.
     Check(check::Check),
+    /// Start a project, or write out a lab or the examples.
     New(new::New),
+    /// Test an agent against scenario files.
     Test(test::Test),
+    /// Grade a folder of submissions: a gradebook, a page for each student and one for the class.
     Grade(grade::Grade),
+    /// Rank players, or a folder of submissions, on a leaderboard.
     Tournament(tournament::Tournament),
+    /// Put the shards of a grading or a tournament together, and write the reports.
     Merge(merge::Merge),
+    /// Show, check or export a game that was saved with --record. It needs neither Soar nor the players.
     Replay(replay::Replay),
+    /// List the built-in maps, or draw a map.
+    ///
+    /// Anywhere but on a terminal, a map is drawn as a file that --map can read.
     Maps(maps::Maps),
     #[command(subcommand)]
     Pacs(pacs::Pacs),

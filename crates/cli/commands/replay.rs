@@ -26,7 +26,6 @@ Examples:
   eaters replay game.jsonl --html game.html
   eaters replay game.jsonl --turn 40 --svg turn-40.svg";
 
-/// Show, check or export a game that was saved with --record. It needs neither Soar nor the players.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Replay {

@@ -36,7 +36,6 @@ A scenario:
   turns = 3
   expect = { min_score = 20, position = [4, 0] }"#;
 
-/// Test an agent against scenario files.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Test {

@@ -31,7 +31,6 @@ enum FormatName {
     Tables,
 }
 
-/// Rank players, or a folder of submissions, on a leaderboard.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Tournament {

@@ -28,11 +28,6 @@ Examples:
   eaters check project.soar --save-baseline baseline.json
   eaters check project.soar --strict --baseline baseline.json";
 
-/// Load Soar agents, and check their rules against the links and each other.
-///
-/// Reports misspelt attributes and values, paths beyond the view, rules that replace each other and
-/// Soar's own warnings. A map or config matters only if it has its own objects or vision. The
-/// comment `# eaters: allow` on the line before a rule silences the check for that rule.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Check {

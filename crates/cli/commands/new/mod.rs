@@ -29,7 +29,6 @@ Examples:
 /// A path in the new folder, and what goes there.
 type File = (PathBuf, Vec<u8>);
 
-/// Start a project, or write out a lab or the examples.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct New {

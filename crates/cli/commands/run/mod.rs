@@ -39,7 +39,6 @@ Examples:
 
 const PLAYERS: &str = "Soar files, built-in players, script:FILE or cmd:COMMAND [default: mapper; in TankSoar, fighter and patrol]";
 
-/// Play a game, or a batch of them.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
