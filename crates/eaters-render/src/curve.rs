@@ -107,11 +107,13 @@ impl LearningCurve {
         let scores =
             curves.iter().flat_map(|curve| curve.dots.iter().chain(curve.band.iter().flatten()));
         let (low, high) = scores.fold((0.0, 1.0), |(low, high), &s| (s.min(low), s.max(high)));
-        let step = tick_step(high - low);
+        // Scores of 0 or 1 have their means in between, so this axis is marked in tenths.
+        let step = tick_step(10.0 * (high - low)) / 10.0;
         let plot = Plot {
             games: games.max(2) as f64,
-            low: (low / step).floor() * step,
-            high: (high / step).ceil() * step,
+            // A band's edge can pass a tick by a rounding error alone.
+            low: (low / step + 1e-9).floor() * step,
+            high: (high / step - 1e-9).ceil() * step,
         };
 
         let mut svg = Svg::default();
@@ -182,7 +184,8 @@ impl Plot {
     fn axes(&self, svg: &mut Svg, score_step: f64, measure: &str) {
         let label = |anchor| format!(r#"fill="{FAINT_INK}" font-size="12" text-anchor="{anchor}""#);
         for tick in 0..=((self.high - self.low) / score_step).round() as u32 {
-            let score = self.low + f64::from(tick) * score_step;
+            // Adding 0 turns -0 into 0.
+            let score = (10.0 * (self.low + f64::from(tick) * score_step)).round() / 10.0 + 0.0;
             let (y, color) = (self.y(score), if score == 0.0 { FAINT_INK } else { RULE });
             draw!(svg, r#"<path d="M{LEFT} {y:.1}H{RIGHT}" stroke="{color}"/>"#);
             svg.text(LEFT - 10.0, y + 4.0, &label("end"), &score.to_string());

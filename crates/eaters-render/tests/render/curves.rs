@@ -36,3 +36,10 @@ fn a_curve_puts_its_points_on_its_axes() {
     assert!(svg.contains(r#"points="76.0,380.0 400.0,226.0 724.0,72.0""#), "{svg}");
     assert_eq!(words(&svg)[2..11], ["0", "20", "40", "60", "80", "100", "1", "2", "3"]);
 }
+
+#[test]
+fn scores_of_0_or_1_get_an_axis_of_fractions() {
+    let runs = [1.0, 0.0, 0.0, 0.0, 0.0].map(|first| vec![first / 3.0, 1.0 - first / 3.0]);
+    let svg = LearningCurve::new("Wins").runs("agent", runs).svg();
+    assert_eq!(words(&svg)[2..8], ["0", "0.2", "0.4", "0.6", "0.8", "1"]);
+}
