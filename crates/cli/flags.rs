@@ -120,7 +120,7 @@ impl WorldFlags {
 }
 
 /// The map that a word names. If there is none, the error says which other game has one.
-fn find_map<G: Game>(word: &Path) -> Result<MapSource> {
+pub(crate) fn find_map<G: Game>(word: &Path) -> Result<MapSource> {
     G::Setup::find_map(word, Path::new("")).map_err(|cause| {
         let mut message = cause.to_string();
         for (game, maps) in each_game!(Other => (Other::INFO, <Other as Game>::Setup::maps())) {

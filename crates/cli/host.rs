@@ -9,8 +9,9 @@ use eaters_arena::{
 use soar_sml::{Library, Locator, Origin};
 
 use crate::{
+    commands::gym,
     failure::{Failure, Result},
-    output,
+    output, python_launcher,
 };
 
 /// The hidden command that workers are started with.
@@ -65,7 +66,9 @@ pub(crate) fn worker_program() -> Result<Program> {
 /// Makes this process a worker of the kind that its parent asks for.
 pub(crate) fn serve() -> io::Result<()> {
     let parent = Parent::connect()?;
+    python_launcher::install(parent.scratch());
     match parent.role() {
+        gym::ROLE => gym::serve_worker(&parent),
         eaters_lab::ROLE => eaters_lab::serve(&parent),
         _ => eaters_arena::serve(parent),
     }

@@ -11,6 +11,7 @@ mod failure;
 mod flags;
 mod host;
 mod output;
+mod python_launcher;
 mod screen;
 mod summary;
 mod table;

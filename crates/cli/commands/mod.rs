@@ -2,6 +2,7 @@
 
 mod check;
 mod grade;
+pub(crate) mod gym;
 mod lab;
 mod maps;
 mod merge;
@@ -65,6 +66,8 @@ pub(crate) enum Command {
     /// Host Soar agents for another eaters process.
     #[command(hide = true)]
     Worker,
+    #[command(hide = true)]
+    Gym(gym::Gym),
 }
 
 impl Command {
@@ -88,6 +91,7 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "eaters", &mut script);
                 output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Verdict::Passed)
             }
+            Self::Gym(command) => command.run(soar),
             Self::Worker => crate::host::serve().map_err(Failure::input).map(|()| Verdict::Passed),
         }
     }

@@ -3,6 +3,8 @@
 use std::{
     fmt, io,
     path::{Path, PathBuf},
+    process::Command,
+    sync::OnceLock,
     time::Duration,
 };
 
@@ -21,6 +23,17 @@ const MAX_LINE_MIB: usize = 4;
 const EXIT_TIME: Duration = Duration::from_secs(3);
 /// No more of a line is quoted in a message.
 const QUOTED_CHARACTERS: usize = 200;
+
+/// Makes the command for a line that is given in a folder.
+pub type Launcher = Box<dyn Fn(&str, &Path) -> io::Result<Command> + Send + Sync>;
+
+static LAUNCHER: OnceLock<Launcher> = OnceLock::new();
+
+/// Has this process start each [`JsonProgram`] with this function, in place of the plain
+/// [`shell`](crate::shell). Only the first call counts.
+pub fn set_launcher(launcher: Launcher) {
+    LAUNCHER.get_or_init(|| launcher);
+}
 
 /// A command line for the system's shell, and the folder in which it is given.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,7 +103,10 @@ pub enum FaultKind {
 impl JsonProgram {
     /// Starts the program.
     pub fn start(command: &CommandLine) -> io::Result<Self> {
-        let mut shell = os::shell(&command.line);
+        let mut shell = match LAUNCHER.get() {
+            Some(launcher) => launcher(&command.line, &command.folder)?,
+            None => os::shell(&command.line),
+        };
         shell.current_dir(&command.folder);
         let pipes = Pipes::open(shell, None)?.with_max_unread(MAX_LINE_MIB << 20);
         Ok(Self { pipes, line: None })

@@ -29,7 +29,7 @@ pub use crate::{
     confinement::confine,
     connection::Connection,
     exit::Exit,
-    json_program::{CommandLine, FaultKind, JsonProgram, ProgramFault},
+    json_program::{CommandLine, FaultKind, JsonProgram, Launcher, ProgramFault, set_launcher},
     limits::{DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
     os::{real_path, shell},
     parent::{Parent, die, hold_scratch},

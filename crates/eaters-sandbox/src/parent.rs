@@ -59,7 +59,7 @@ impl Parent {
     }
 
     /// The folder that is removed when this process ends.
-    pub(crate) fn scratch(&self) -> &Path {
+    pub fn scratch(&self) -> &Path {
         &self.hello.scratch
     }
 

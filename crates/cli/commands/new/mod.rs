@@ -22,6 +22,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   eaters new my-eater     An agent, a scenario that it passes, and a GitHub Actions workflow
+  eaters new --world      A small world in Python, an agent that solves it, and a scenario
   eaters new --lab 1      The first lab's handout, starter and scenario
   eaters new --examples   The example agents, maps and scenarios, and all the labs with solutions
   eaters new handout --students lab.toml   Your own scenario, as students may have it";
@@ -33,8 +34,11 @@ type File = (PathBuf, Vec<u8>);
 #[command(after_help = EXAMPLES)]
 pub(crate) struct New {
     /// The folder. If it exists, no file in it is replaced.
-    #[arg(value_name = "DIR", required_unless_present_any = ["lab", "examples"])]
+    #[arg(value_name = "DIR", required_unless_present_any = ["lab", "examples", "world"])]
     folder: Option<PathBuf>,
+    /// Write a world of your own to start from. The folder is `world` unless named.
+    #[arg(long, conflicts_with_all = ["lab", "examples", "students", "wheel", "git"])]
+    world: bool,
     /// Write this lab as students get it, without its solution and hidden cases. The folder is lab-N unless named.
     #[arg(long, value_name = "N", conflicts_with = "examples")]
     lab: Option<String>,
@@ -59,6 +63,15 @@ impl New {
                 students_copy(scenario)?,
                 "the hidden cases are gone, but other comments stay. Read them, and add your handout.",
             )
+        } else if self.world {
+            let files = vec![
+                ("world.py".into(), include_str!("world/world.py").into()),
+                ("agent.soar".into(), include_str!("world/agent.soar").into()),
+                ("scenario.toml".into(), include_str!("world/scenario.toml").into()),
+            ];
+            let next = "try:\n  eaters test scenario.toml --agent agent.soar\n  \
+                        eaters lab --game \"cmd:python3 world.py\" agent.soar";
+            ("world".to_owned(), files, next)
         } else if self.examples {
             let mut files = files_in(&examples::FILES);
             files.retain(|(path, _)| path.extension().is_none_or(|extension| extension != "rs"));

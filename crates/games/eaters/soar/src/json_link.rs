@@ -10,7 +10,8 @@ use crate::{commands::Commands, game::Eaters, link::problem_of};
 
 /// The links of an eater that a program plays. The cells that a Soar agent finds linked to each
 /// other are rows here, from the north.
-pub(crate) struct EaterJsonLink {
+#[derive(Debug)]
+pub struct EaterJsonLink {
     /// The source of `random`.
     dice: Dice,
 }

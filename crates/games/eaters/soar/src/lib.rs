@@ -49,6 +49,7 @@ mod setup;
 pub use bots::EaterBot;
 pub use commands::{Commands, Mistake};
 pub use game::Eaters;
+pub use json_link::EaterJsonLink;
 pub use link::EaterLink;
 pub use schema::schema;
 pub use sensors::Sensors;
