@@ -258,6 +258,9 @@ fn numbers_in_semantic_memory_are_saved_whole() {
     for number in ["^whole 2.0", "^sum 0.30000000000000004", " -1.0e-300", " 1.0e-301"] {
         assert!(saved.contains(number), "{number} is not in {saved}");
     }
+    desk.eaters("run --game none a.soar --seed 1 --isolate --save-rules isolated.soar", &[])
+        .exits(0);
+    assert_eq!(desk.read("isolated.soar"), saved);
 }
 
 /// A limit on the size of files stands in for a full disk.

@@ -93,7 +93,12 @@ impl Agent {
     fn exported_smem(&self) -> Result<String> {
         let failed =
             |cause: io::Error| Error::Command(format!("cannot save semantic memory: {cause}"));
-        let folder = tempfile::tempdir().map_err(failed)?;
+        let folder = match self.state.confinement.get() {
+            // The system may let this process write nowhere else.
+            Some(confinement) => tempfile::tempdir_in(&confinement.folder),
+            None => tempfile::tempdir(),
+        };
+        let folder = folder.map_err(failed)?;
         let file = folder.path().join("smem.soar");
         let export = format!("smem --export {}", quote(&file.to_string_lossy()));
         self.session.host_exactly(self.name(), &export)?;
