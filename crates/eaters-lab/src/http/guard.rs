@@ -16,9 +16,8 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use subtle::ConstantTimeEq;
-use tempfile::TempPath;
 
-use super::redirect;
+use super::redirect::Redirect;
 use crate::server::lock;
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -27,7 +26,7 @@ pub(super) struct Guard {
     port: u16,
     token: String,
     /// The file that leads a browser here, until one has come.
-    redirect: Mutex<Option<TempPath>>,
+    redirect: Mutex<Option<Redirect>>,
 }
 
 impl Guard {
@@ -44,8 +43,8 @@ impl Guard {
     }
 
     pub(super) fn redirect_file(&self) -> io::Result<PathBuf> {
-        let file = redirect::write(&self.url())?;
-        Ok(lock(&self.redirect).insert(file).to_path_buf())
+        let redirect = Redirect::to(&self.url())?;
+        Ok(lock(&self.redirect).insert(redirect).path().to_owned())
     }
 
     fn check(&self, request: &Request) -> Result<(), &'static str> {

@@ -6,27 +6,39 @@
 use std::{
     env,
     io::{self, Write},
-    path::PathBuf,
+    path::Path,
 };
 
+use eaters_sandbox::ScratchFolder;
 use tempfile::TempPath;
 
-/// Writes a page that goes on to `url`. The file is removed when the result is dropped.
-pub(super) fn write(url: &str) -> io::Result<TempPath> {
-    let mut file =
-        tempfile::Builder::new().prefix("eaters-lab-").suffix(".html").tempfile_in(folder())?;
-    write!(
-        file,
-        "<!doctype html>\n<title>Eaters lab</title>\n\
-         <meta http-equiv=\"refresh\" content=\"0; url={url}\">\n<a href=\"{url}\">Open the lab</a>\n"
-    )?;
-    Ok(file.into_temp_path())
+/// A page that goes on to the lab. Dropping it removes its file.
+pub(super) struct Redirect {
+    file: TempPath,
+    /// This folder goes even if the lab is ended before any browser has come.
+    _scratch: ScratchFolder,
 }
 
-/// A browser that is a snap, as Ubuntu's is, can read the home folder but not the temporary one.
-fn folder() -> PathBuf {
-    match env::home_dir() {
-        Some(home) if home.join("snap").is_dir() => home,
-        _ => env::temp_dir(),
+impl Redirect {
+    pub(super) fn to(url: &str) -> io::Result<Self> {
+        let scratch = ScratchFolder::new()?;
+        let folder = match env::home_dir() {
+            // A browser that is a snap, as Ubuntu's is, cannot read the temporary folder.
+            Some(home) if home.join("snap").is_dir() => home,
+            _ => scratch.path().to_owned(),
+        };
+        let mut file =
+            tempfile::Builder::new().prefix("eaters-lab-").suffix(".html").tempfile_in(folder)?;
+        write!(
+            file,
+            "<!doctype html>\n<title>Eaters lab</title>\n\
+             <meta http-equiv=\"refresh\" content=\"0; url={url}\">\n\
+             <a href=\"{url}\">Open the lab</a>\n"
+        )?;
+        Ok(Self { file: file.into_temp_path(), _scratch: scratch })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.file
     }
 }
