@@ -266,7 +266,7 @@ fn saved_rules_have_every_digit_and_work_the_same_once_loaded() {
 
     let pupil = agent(&kernel, "b", &format!("{top}\n{}", learnt.text));
     run(&kernel, 3);
-    assert_says(&pupil.take_printed(), &["right"]);
+    assert_says(pupil.take_printed(), &["right"]);
 }
 
 #[test]
