@@ -74,7 +74,9 @@ def own_runs(thread: str) -> None:
     eventually(lambda: "the rule tidy*step fired" in (lab.call("view")["hit"] or ""))
     assert lab.decisions() == 3
     lab.call("break", name="walker", at={"rule": "tidy*step"}, on=False)
-    lab.execute("run 5")
+    lab.execute("run 4; step")
+    lab.execute("run --self")
+    lab.await_trace("Give this run a count")
     assert lab.decisions() == 7
     assert "cannot be done" in lab.refusal("go-back", gameId=0, turn=1)
 

@@ -166,6 +166,14 @@ impl ResolvedCommand {
         self.name == "run" && !others.iter().any(|&(letter, name)| self.has_option(letter, name))
     }
 
+    /// Whether it is a `run` with no count, and no size of step that would make the count 1.
+    pub(crate) fn runs_without_end(&self) -> bool {
+        let steps = [('d', "decision"), ('e', "elaboration"), ('o', "output"), ('p', "phase")];
+        self.name == "run"
+            && !self.operands().any(|word| word.parse::<u64>().is_ok())
+            && !steps.iter().any(|&(letter, name)| self.has_option(letter, name))
+    }
+
     pub(crate) fn stops(&self) -> bool {
         self.name == "soar" && self.is("stop")
     }

@@ -174,6 +174,11 @@ impl<'a, 'c> Shell<'a, 'c> {
         if command.upsets_a_held_run() && !(in_file && command.name == "run") {
             self.session.require_idle_remote(statement.text)?;
         }
+        if self.session.connection.is_remote() && !in_file && command.runs_without_end() {
+            let reason = "Give this run a count. If the debugger ended during a run that has none, the \
+                          host would never get its kernel back.";
+            return Err(Fault::at(0, reason).into());
+        }
         if command.turns_tcl_on() {
             self.agent.wants_tcl.set(true);
         }
