@@ -1,4 +1,6 @@
 //! Checks the tracker against the truth on a million updates of random and chaotic play.
+//!
+//! A number after `--` makes it check that percentage of them.
 
 #[path = "../tests/ai/chaos.rs"]
 mod chaos;
@@ -35,13 +37,14 @@ fn soak(seed: &mut u64, (name, board): Boards, effort: Effort, updates: u64) {
 }
 
 fn main() {
+    let percent: u64 = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(100);
     let seed = &mut 0;
-    soak(seed, CROWDED, Effort::Percent(10), 46_000);
-    soak(seed, OFFICIAL, Effort::Full, 5_000);
+    soak(seed, CROWDED, Effort::Percent(10), 460 * percent);
+    soak(seed, OFFICIAL, Effort::Full, 50 * percent);
 
     // A low effort costs less, and merges worlds far more often.
     let seed = &mut 1_000_000;
-    soak(seed, CROWDED, Effort::Percent(1), 300_000);
-    soak(seed, CROWDED, Effort::Full, 300_000);
-    soak(seed, OFFICIAL, Effort::Percent(3), 350_000);
+    soak(seed, CROWDED, Effort::Percent(1), 3000 * percent);
+    soak(seed, CROWDED, Effort::Full, 3000 * percent);
+    soak(seed, OFFICIAL, Effort::Percent(3), 3500 * percent);
 }

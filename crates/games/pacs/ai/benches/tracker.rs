@@ -13,7 +13,7 @@ use records::Recording;
 fn follow(
     recording: &Recording,
     seat: Seat,
-    effort: Effort,
+    (effort, limit): (Effort, Option<Duration>),
     times: &mut Vec<Duration>,
 ) -> Scorecard {
     let mut game = recording.start.clone();
@@ -23,7 +23,8 @@ fn follow(
     for answers in &recording.answers[..recording.answers.len() - 1] {
         let events = game.play(answers);
         let (view, start) = (game.view(seat), ThreadTime::now());
-        tracker.update(&answers[seat.index()].orders, &view);
+        let is_late = &mut || limit.is_some_and(|limit| start.elapsed() >= limit);
+        tracker.update_until(&answers[seat.index()].orders, &view, is_late);
         times.push(start.elapsed());
         examiner.mark(&game, &events, &tracker);
     }
@@ -38,12 +39,15 @@ fn peak_memory() -> Option<String> {
 
 fn main() {
     let recordings = records::recordings();
-    for effort in [Effort::SightOnly, Effort::Full] {
+    let limits = [None, Some(Duration::from_millis(1)), Some(Duration::ZERO)];
+    let full = limits.map(|limit| (Effort::Full, limit));
+    for (effort, limit) in [(Effort::SightOnly, None)].into_iter().chain(full) {
+        let deadline = limit.map_or(String::new(), |limit| format!(", deadline after {limit:?}"));
         for (name, strong) in [("strong against strong", true), ("others", false)] {
             let (mut card, mut times) = (Scorecard::default(), Vec::new());
             for recording in recordings.iter().filter(|recording| recording.strong == strong) {
                 for seat in Seat::BOTH {
-                    card += &follow(recording, seat, effort, &mut times);
+                    card += &follow(recording, seat, (effort, limit), &mut times);
                 }
             }
             times.sort();
@@ -51,7 +55,7 @@ fn main() {
                 [50, 99, 100].map(|rank| times[(times.len() - 1) * rank / 100]);
             let [error, chance] =
                 [card.pellet_error(), card.true_cell_chance()].map(Option::unwrap);
-            println!("{effort:?}, {name}: {card}");
+            println!("{effort:?}{deadline}, {name}: {card}");
             println!(
                 "  squared error of pellet chances {error:.1}; chance of the true cell {chance:.2}"
             );
@@ -59,8 +63,8 @@ fn main() {
                 "  CPU time: median {median:.1?}, 99th percentile {p99:.1?}, worst {worst:.1?}"
             );
             assert_eq!(card.unsound, 0);
-            if effort == Effort::Full {
-                let least_recall = if strong { 0.87 } else { 0.78 };
+            if effort == Effort::Full && limit.is_none() {
+                let least_recall = if strong { 0.889 } else { 0.788 };
                 assert!(card.recall() >= Some(least_recall) && card.median_cells() <= Some(8));
             }
         }

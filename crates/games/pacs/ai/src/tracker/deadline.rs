@@ -15,9 +15,4 @@ impl<'a> Deadline<'a> {
         self.passed = self.passed || (self.is_late)();
         self.passed
     }
-
-    /// The work to allow the next step: all of `budget` while there is time, and then none.
-    pub(super) fn allow(&mut self, budget: usize) -> usize {
-        if self.has_passed() { 0 } else { budget }
-    }
 }

@@ -2,8 +2,7 @@
 
 use pacs_engine::{Cell, Maze, PacId};
 
-use super::group::Group;
-use super::history::History;
+use super::group::{Group, Summary};
 use super::ledger::Ledger;
 use super::spots::{Spot, SpotTable, Spots};
 use super::start::Start;
@@ -20,7 +19,8 @@ pub(super) struct EnemyPac {
     /// The modes that it may have, indexed by cell.
     pub(super) states: Vec<Modes>,
     pub(super) group: Group,
-    pub(super) history: History,
+    /// What held across its worlds when they were last pruned.
+    pub(super) summary: Summary,
 }
 
 /// All that has been deduced so far. Methods that give an `Option` give `None` when they have ruled
@@ -33,6 +33,8 @@ pub(super) struct Deduction {
     pub(super) team: Group,
     /// For how many turns in a row the team has been approximate.
     pub(super) approximate_turns: u32,
+    /// Whether the team has ever been approximate, so that a replay may know more.
+    pub(super) merged: bool,
     pub(super) table: SpotTable,
 }
 
@@ -48,11 +50,11 @@ impl Deduction {
         for (id, enemy) in PacId::ALL.into_iter().zip(start.enemies) {
             let group = Group::new(vec![id], vec![world]);
             let states = group.states(id, &table, maze.cell_count());
-            let (alive, history) = (enemy.alive, History::new(&states, world.may));
-            enemies.push(EnemyPac { id, alive, buried: !alive, states, group, history });
+            let (alive, summary) = (enemy.alive, group.summary(&start.ledger));
+            enemies.push(EnemyPac { id, alive, buried: !alive, states, group, summary });
         }
         let team = Group::new(enemies.iter().map(|pac| pac.id).collect(), vec![world]);
-        Self { ledger: start.ledger, enemies, team, approximate_turns: 0, table }
+        Self { ledger: start.ledger, enemies, team, approximate_turns: 0, merged: false, table }
     }
 
     pub(super) fn groups(&mut self) -> impl Iterator<Item = &mut Group> {

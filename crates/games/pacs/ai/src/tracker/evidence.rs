@@ -1,15 +1,17 @@
 //! What two successive inputs, and our orders between them, say about the turn.
 
-use pacs_engine::{CellSet, Maze, Orders, SUPER_VALUE, View};
+use pacs_engine::{CellSet, Maze, Orders, PacId, SUPER_VALUE, SeenPac, View};
 
 use super::contact::{Incident, Walk};
 
 /// The facts of one turn. Counts are of pellets, not points, and every set of pellets is part of
 /// those that may have been there when the turn began.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Evidence {
     pub(super) walks: Vec<Walk>,
     pub(super) incidents: Vec<Incident>,
+    /// The enemies that are listed after the turn.
+    pub(super) theirs: Vec<SeenPac>,
     pub(super) sight: CellSet,
     /// Pellets that are still there.
     pub(super) standing: CellSet,
@@ -49,6 +51,7 @@ impl Evidence {
         let mut evidence = Self {
             incidents: Incident::all(&walks),
             walks,
+            theirs: after.theirs.to_vec(),
             sight,
             standing,
             ours: CellSet::EMPTY,
@@ -77,6 +80,21 @@ impl Evidence {
             }
         }
         Some(())
+    }
+
+    /// The same facts, for a deduction that knows that only `open` may have held pellets.
+    pub(super) fn within(&self, open: CellSet) -> Option<Self> {
+        Some(Self {
+            missing: self.missing & open,
+            disputed: self.disputed & open,
+            conceded: self.conceded.checked_sub((self.disputed - open).len())?,
+            ..self.clone()
+        })
+    }
+
+    /// The line of enemy `id`, if it is listed.
+    pub(super) fn line(&self, id: PacId) -> Option<&SeenPac> {
+        self.theirs.iter().find(|line| line.id == id)
     }
 
     /// The cells that no enemy had entered when the turn began.

@@ -2,6 +2,7 @@
 
 use pacs_engine::{CellSet, PacId};
 
+use super::hop::Hop;
 use super::ledger::Ledger;
 use super::merge::{merge, unite};
 use super::moves::{Branch, Moves};
@@ -13,8 +14,8 @@ use crate::modes::Modes;
 /// How readily a pac takes a branch, by the number of uneaten cells that it enters there.
 const APPETITE: [f32; 3] = [0.2, 0.6, 1.0];
 
-/// The work of a world in a turn, beyond one unit for each cell where the moving pac may be.
-const WORLD_WORK: usize = 2;
+/// The size of a world, beyond one for each cell where the moving pac may be.
+const WORLD_SIZE: usize = 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Group {
@@ -55,35 +56,37 @@ impl Group {
         (!self.worlds.is_empty()).then_some(())
     }
 
-    /// What it would take to move pac `id`.
-    pub(super) fn work(&self, id: PacId, table: &SpotTable) -> usize {
-        self.worlds.iter().map(|world| WORLD_WORK + table.get(world.spots[id.index()]).len()).sum()
+    /// How much there is to go over when pac `id` is moved.
+    pub(super) fn size(&self, id: PacId, table: &SpotTable) -> usize {
+        self.worlds.iter().map(|world| WORLD_SIZE + table.get(world.spots[id.index()]).len()).sum()
     }
 
     /// Merges equal worlds, and then others until moving any one of `pacs` fits the budget.
     pub(super) fn fit(&mut self, pacs: &[PacId], budget: usize, table: &mut SpotTable) {
-        if budget == 0 {
-            return self.collapse(table);
-        }
         let mut lossless = true;
         loop {
-            let work = pacs.iter().map(|&id| self.work(id, table)).max().unwrap_or(0);
+            let size = pacs.iter().map(|&id| self.size(id, table)).max().unwrap_or(0);
             let count = self.worlds.len();
-            if count == 1 || (work <= budget && !lossless) {
+            if count == 1 || (size <= budget && !lossless) {
                 return;
             }
             // Merged worlds have more spots each, so a second try aims lower.
             let aim = if lossless { budget } else { budget * 3 / 4 };
-            let limit = (count as u64 * aim as u64 / work.max(1) as u64).min(count as u64) as usize;
+            let limit = (count as u64 * aim as u64 / size.max(1) as u64).min(count as u64) as usize;
             self.approximate |= merge(&mut self.worlds, limit, &self.members, table);
             lossless = false;
         }
     }
 
-    /// Merges all the worlds into one.
-    pub(super) fn collapse(&mut self, table: &mut SpotTable) {
-        self.approximate |= self.worlds.len() > 1;
-        self.worlds = Vec::from_iter(unite(self.worlds.iter(), &self.members, table));
+    /// Plays the turn of pac `id` in the cheapest sound way: it merges all the worlds into one, in
+    /// which the pac has made any of its moves, whatever the scores say.
+    pub(super) fn drift(&mut self, id: PacId, moves: &Moves, table: &mut SpotTable) -> Option<()> {
+        let mut world = unite(self.worlds.iter(), &self.members, table, &mut Vec::new())?;
+        world.spots[id.index()] = table.gather(moves.hops().iter().map(Hop::spot));
+        world.may |= moves.reach();
+        world.spare = (world.spare + 2).min((world.may - world.must).len() as u16);
+        (self.worlds, self.approximate) = (vec![world], true);
+        (world.spots[id.index()] != Spots::NOWHERE).then_some(())
     }
 
     /// Records in each world what pac `id` can eat, and gives the bounds over all worlds.
@@ -116,7 +119,7 @@ impl Group {
         table: &mut SpotTable,
         mut test: impl FnMut(&mut World) -> bool,
     ) -> Option<Span> {
-        let mut children = Vec::with_capacity(2 * self.worlds.len());
+        let mut children = Vec::with_capacity(4 * self.worlds.len());
         let mut meals = None;
         for world in &self.worlds {
             let attainable = later.iter().map(|id| world.able[id.index()]).sum();

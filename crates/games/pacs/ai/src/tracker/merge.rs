@@ -1,10 +1,12 @@
 //! Making fewer worlds out of many. Any worlds may be merged: that loses precision, but is sound.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
 use pacs_engine::{CellSet, PacId};
+use rustc_hash::FxBuildHasher;
 
-use super::spots::SpotTable;
+use super::spots::{SpotTable, Spots};
 use super::world::World;
 
 /// A bit for each of the cells that best tell worlds apart, the best one highest.
@@ -21,18 +23,29 @@ pub(super) fn merge(
     members: &[PacId],
     table: &mut SpotTable,
 ) -> bool {
-    let mut keys = keys(worlds);
+    // If there is room for all, any key that tells different worlds apart will do.
+    let hash = |world: &World| Key::from(FxBuildHasher.hash_one(world.must));
+    let mut keys = if worlds.len() <= limit {
+        worlds.iter().map(hash).zip(0..).collect()
+    } else {
+        keys(worlds)
+    };
     keys.sort_unstable_by_key(|&(key, _)| key);
     let alike = Vec::from_iter(keys.chunk_by(|a, b| a.0 == b.0));
+    if alike.len() == worlds.len() && alike.len() <= limit {
+        return false;
+    }
     let mut clusters = Vec::new();
     divide(&alike, limit, &mut clusters);
 
     let mut rest = &keys[..];
-    let merged = clusters.into_iter().filter_map(|size| {
+    let mut merged = Vec::with_capacity(clusters.len());
+    let mut names = Vec::new();
+    merged.extend(clusters.into_iter().filter_map(|size| {
         let cluster = rest.split_off(..size)?.iter().map(|&(_, index)| &worlds[index as usize]);
-        unite(cluster, members, table)
-    });
-    *worlds = merged.collect();
+        unite(cluster, members, table, &mut names)
+    }));
+    *worlds = merged;
     alike.len() > limit
 }
 
@@ -41,16 +54,16 @@ pub(super) fn unite<'a>(
     worlds: impl ExactSizeIterator<Item = &'a World> + Clone,
     members: &[PacId],
     table: &mut SpotTable,
+    names: &mut Vec<Spots>,
 ) -> Option<World> {
     let mut united = combine(worlds.clone())?;
     if worlds.len() > 1 {
-        let mut names = Vec::with_capacity(worlds.len());
         for id in members {
             names.clear();
             names.extend(worlds.clone().map(|world| world.spots[id.index()]));
             names.sort_unstable();
             names.dedup();
-            united.spots[id.index()] = table.union(&names);
+            united.spots[id.index()] = table.union(names);
         }
     }
     Some(united)
@@ -95,12 +108,13 @@ fn combine<'a>(mut worlds: impl ExactSizeIterator<Item = &'a World>) -> Option<W
     Some(merged)
 }
 
-/// Each world's key and index. A cell tells more the more evenly it splits the worlds.
+/// Each world's key and index. A cell tells more the more worlds entered it: it is proved empty if
+/// the few others are refuted, which they cannot be once they are merged with the rest.
 fn keys(worlds: &[World]) -> Vec<(Key, u32)> {
     let any = worlds.iter().fold(CellSet::EMPTY, |any, world| any | world.must);
     let telling = any - worlds.iter().fold(any, |all, world| all & world.must);
     let sample = worlds.iter().step_by((worlds.len() / SAMPLE) | 1);
-    let (mut counts, sampled) = ([0; CellSet::CAPACITY], sample.len());
+    let mut counts = [0_u32; CellSet::CAPACITY];
     for world in sample {
         for cell in world.must & telling {
             counts[cell.index()] += 1;
@@ -108,7 +122,7 @@ fn keys(worlds: &[World]) -> Vec<(Key, u32)> {
     }
 
     let mut cells = Vec::from_iter(telling);
-    cells.sort_by_key(|cell| Reverse(counts[cell.index()].min(sampled - counts[cell.index()])));
+    cells.sort_by_key(|cell| Reverse(counts[cell.index()]));
     let mut bits: [Key; CellSet::CAPACITY] = [0; CellSet::CAPACITY];
     for (cell, shift) in cells.into_iter().zip((0..Key::BITS).rev()) {
         bits[cell.index()] = 1 << shift;

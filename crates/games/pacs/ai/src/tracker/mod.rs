@@ -1,11 +1,13 @@
 //! Following the opponent through the fog, from one player's input alone.
 
 mod advance;
+mod budget;
 mod contact;
 mod deadline;
 mod deduction;
 mod evidence;
 mod group;
+mod hindsight;
 mod history;
 mod hop;
 mod ledger;
@@ -22,10 +24,11 @@ use std::time::Instant;
 
 use pacs_engine::{CellSet, Maze, Orders, SUPER_VALUE, View};
 
-use self::advance::Budget;
+use self::budget::Budget;
 use self::deadline::Deadline;
 use self::deduction::Deduction;
 use self::evidence::Evidence;
+use self::hindsight::Hindsight;
 use self::odds::Odds;
 use self::start::Start;
 use crate::belief::Belief;
@@ -45,12 +48,11 @@ pub enum Effort {
 
 impl Effort {
     fn budget(self) -> Option<Budget> {
-        let percent = match self {
-            Self::SightOnly => return None,
-            Self::Full => 100,
-            Self::Percent(percent) => usize::from(percent),
-        };
-        Some(Budget { hindsight: 700 * percent, alone: 50 * percent, together: 40 * percent })
+        match self {
+            Self::SightOnly => None,
+            Self::Full => Some(Budget::percent(100)),
+            Self::Percent(percent) => Some(Budget::percent(usize::from(percent))),
+        }
     }
 }
 
@@ -68,6 +70,7 @@ pub struct Tracker {
     /// The number of pellets at the start, and of super pellets among them, if that is known.
     stock: Option<(usize, usize)>,
     deduction: Deduction,
+    hindsight: Hindsight,
     odds: Odds,
     belief: Belief,
     restarts: u32,
@@ -82,12 +85,14 @@ impl Tracker {
             Some(opening) if budget.is_some() => opening,
             _ => Start::anywhere(maze, view, maze.cells().collect()),
         };
+        let deduction = Deduction::new(maze, start);
         let mut tracker = Self {
             maze: maze.clone(),
             budget,
             view: view.clone(),
             stock,
-            deduction: Deduction::new(maze, start),
+            hindsight: Hindsight::new(maze, &deduction),
+            deduction,
             odds: Odds::new(maze),
             belief: Belief::default(),
             restarts: 0,
@@ -130,7 +135,10 @@ impl Tracker {
             }
             Some(budget) => {
                 let deadline = &mut Deadline::new(is_late);
-                if evidence.and_then(|turn| self.deduce(&turn, view, budget, deadline)).is_none() {
+                let Self { maze, deduction, hindsight, .. } = self;
+                let explained = evidence
+                    .and_then(|turn| hindsight.deduce(maze, deduction, turn, budget, deadline));
+                if explained.is_none() {
                     // One of the premises was false, so nothing deduced from them can be kept.
                     self.restarts += 1;
                     self.stock = None;
@@ -155,22 +163,9 @@ impl Tracker {
         self.restarts
     }
 
-    /// Gives `None`, and leaves the deduction of no further use, if nothing explains the turn.
-    fn deduce(
-        &mut self,
-        evidence: &Evidence,
-        view: &View,
-        budget: Budget,
-        deadline: &mut Deadline,
-    ) -> Option<()> {
-        let deduction = &mut self.deduction;
-        deduction.advance(&self.maze, evidence, view, budget, deadline)?;
-        deduction.reconcile(&self.maze, budget.together, deadline)?;
-        deduction.tidy()
-    }
-
     fn start_over(&mut self, view: &View, open: CellSet) {
         self.deduction = Deduction::new(&self.maze, Start::anywhere(&self.maze, view, open));
+        self.hindsight = Hindsight::new(&self.maze, &self.deduction);
         self.odds = Odds::new(&self.maze);
     }
 

@@ -10,8 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::contact::{Incident, Trail};
 use super::evidence::Evidence;
-use super::hop::{Hop, within};
-use super::span::Span;
+use super::hop::Hop;
 use super::spots::{Spot, SpotTable, Spots};
 use crate::modes::Modes;
 
@@ -35,7 +34,10 @@ pub(super) struct Moves {
     reaches: FxHashMap<Spots, CellSet>,
     known: FxHashMap<(Spots, CellSet), Range<usize>>,
     branches: Vec<Branch>,
-    arrivals: Vec<(Route, Spot)>,
+    /// The hops from the list of spots in hand.
+    arrivals: Vec<Hop>,
+    /// The food, the end and the index of each arrival, packed into a number that sorts quickly.
+    order: Vec<u64>,
 }
 
 impl Moves {
@@ -85,24 +87,38 @@ impl Moves {
                 }
             }
         }
+        Self::of(moves, survived, maze.cell_count())
+    }
+
+    /// The moves from `origins` among the `hops` that an earlier pass over the turn has left.
+    pub(super) fn among(hops: &[Hop], origins: &[Modes], food: &CellSet) -> Self {
+        let mut kept = hops.to_vec();
+        kept.retain_mut(|hop| {
+            *hop = hop.within(food);
+            hop.ending = hop.arrival(origins[hop.start().index()]);
+            !hop.ending.is_empty()
+        });
+        let mut moves = Self::of(kept, true, origins.len());
+        moves.index();
+        moves
+    }
+
+    fn of(moves: Vec<Hop>, survived: bool, cell_count: usize) -> Self {
         Self {
             moves,
             survived,
-            from_cell: vec![0..0; maze.cell_count()],
+            from_cell: vec![0..0; cell_count],
             reaches: FxHashMap::default(),
             known: FxHashMap::default(),
             branches: Vec::new(),
             arrivals: Vec::new(),
+            order: Vec::new(),
         }
     }
 
     /// Narrows the enemies' moves by what they say about each other. Gives `None` if that leaves
     /// a block or a death that no enemy can have caused.
-    pub(super) fn constrain(
-        maze: &Maze,
-        team: &mut [&mut Self],
-        incidents: &[Incident],
-    ) -> Option<()> {
+    pub(super) fn constrain(maze: &Maze, team: &mut [Self], incidents: &[Incident]) -> Option<()> {
         for incident in incidents {
             let guilt = |hop: &Hop| hop.ending & incident.culprits(maze, hop.trail);
             let mut enemies =
@@ -145,18 +161,13 @@ impl Moves {
         }
     }
 
-    /// The moves that can yield `meal`.
-    pub(super) fn hops(&self, meal: Span) -> Vec<Hop> {
-        self.moves
-            .iter()
-            .filter(|hop| hop.food.cells().len() as i8 >= meal.least)
-            .copied()
-            .collect()
+    pub(super) fn hops(&self) -> &[Hop] {
+        &self.moves
     }
 
     /// The cells where the pac may have eaten.
     pub(super) fn reach(&self) -> CellSet {
-        self.moves.iter().flat_map(|hop| hop.food.cells()).copied().collect()
+        food_of(&self.moves)
     }
 
     /// The branches from `spots`, where the cells of `visited` are empty already.
@@ -167,40 +178,49 @@ impl Moves {
         visited: &CellSet,
     ) -> &[Branch] {
         let from = |spot: &Spot| &self.moves[self.from_cell[spot.cell.index()].clone()];
-        let reach = self.reaches.entry(spots).or_insert_with(|| {
-            table
-                .get(spots)
-                .iter()
-                .flat_map(from)
-                .flat_map(|hop| hop.food.cells())
-                .copied()
-                .collect()
-        });
+        let reach = self
+            .reaches
+            .entry(spots)
+            .or_insert_with(|| food_of(table.get(spots).iter().flat_map(from)));
         let food = *reach - *visited;
         let known = self.known.entry((spots, food)).or_insert_with(|| {
             self.arrivals.clear();
+            self.order.clear();
             for spot in table.get(spots) {
                 for hop in from(spot) {
-                    let modes = hop.arrival(spot.modes);
-                    if !modes.is_empty() {
-                        let spot = Spot { cell: hop.trail.0[2], modes };
-
-                        self.arrivals.push((within(hop.food, &food), spot));
+                    let mut hop = hop.within(&food);
+                    hop.ending = hop.arrival(spot.modes);
+                    if !hop.ending.is_empty() {
+                        let [a, b] = hop.food_or(CellSet::CAPACITY);
+                        let parts = [a.min(b), a.max(b), hop.end().index(), self.arrivals.len()];
+                        self.order.push(parts.iter().fold(0, |key, &part| key << 16 | part as u64));
+                        self.arrivals.push(hop);
                     }
                 }
             }
-            self.arrivals.sort_unstable_by_key(|(route, _)| {
-                route.cells().iter().fold(0, |key, cell| key * 512 + cell.index() + 1)
-            });
+            self.order.sort_unstable();
+            let arrival = |&key: &u64| &self.arrivals[usize::from(key as u16)];
             let first = self.branches.len();
-            for run in self.arrivals.chunk_by(|a, b| a.0 == b.0) {
-                let spots = table.list(run.iter().map(|(_, spot)| *spot));
-                self.branches.push(Branch { entered: run[0].0, spots });
+            for run in self.order.chunk_by(|a, b| a >> 32 == b >> 32) {
+                let ends = run.iter().map(arrival).map(Hop::spot);
+                self.branches
+                    .push(Branch { entered: arrival(&run[0]).food(), spots: table.list(ends) });
             }
             first..self.branches.len()
         });
         &self.branches[known.clone()]
     }
+}
+
+/// The cells where any of `hops` may find a pellet.
+fn food_of<'a>(hops: impl IntoIterator<Item = &'a Hop>) -> CellSet {
+    let mut food = CellSet::EMPTY;
+    for hop in hops {
+        for &cell in hop.food().cells() {
+            food.insert(cell);
+        }
+    }
+    food
 }
 
 /// A pac can stand, go one cell in either step, or go two cells without turning back.

@@ -2,9 +2,10 @@
 
 use pacs_engine::{Cell, CellSet, Maze, PacId};
 
+use super::budget::Room;
 use super::deadline::Deadline;
-use super::deduction::Deduction;
-use super::group::Summary;
+use super::deduction::{Deduction, EnemyPac};
+use super::history::Review;
 use super::spots::Spots;
 use super::world::{Outsiders, World};
 
@@ -12,44 +13,42 @@ use super::world::{Outsiders, World};
 const ROUNDS: usize = 3;
 
 impl Deduction {
-    /// Prunes the worlds and the ledger against each other. `room` is the most worlds with which an
-    /// approximate team may be started again.
-    pub(super) fn reconcile(
+    /// Prunes the worlds and the ledger against each other once, and finds each pac's states.
+    pub(super) fn reconcile(&mut self, maze: &Maze, deadline: &mut Deadline) -> Option<()> {
+        if !deadline.has_passed() {
+            for pac in &mut self.enemies {
+                pac.summary = pac.group.summary(&self.ledger);
+            }
+            self.audit()?;
+        }
+        self.agree_on_states(maze)
+    }
+
+    /// Goes on pruning after [`Deduction::reconcile`]. An approximate team is started again from
+    /// the pacs' own worlds if that fits the `room`.
+    pub(super) fn settle(
         &mut self,
         maze: &Maze,
-        room: usize,
+        room: Room,
         deadline: &mut Deadline,
     ) -> Option<()> {
-        if deadline.has_passed() {
-            return self.agree_on_states(maze);
-        }
-        let ledger = self.ledger;
-        let mut summaries =
-            Vec::from_iter(self.enemies.iter().map(|pac| pac.group.summary(&ledger)));
-        self.audit(&mut summaries)?;
-        self.agree_on_states(maze)?;
-        if !deadline.has_passed() {
-            self.trace_back(maze)?;
-        }
-        self.settle(maze, &mut summaries, deadline)?;
-        if self.team.approximate && !deadline.has_passed() && self.rejoin(room) {
-            self.settle(maze, &mut summaries, deadline)?;
+        self.prune(maze, deadline)?;
+        if self.team.approximate
+            && !deadline.has_passed()
+            && self.rejoin(room.together / self.enemies.len().max(1))
+        {
+            self.prune(maze, deadline)?;
         }
         Some(())
     }
 
-    fn settle(
-        &mut self,
-        maze: &Maze,
-        summaries: &mut [Summary],
-        deadline: &mut Deadline,
-    ) -> Option<()> {
+    fn prune(&mut self, maze: &Maze, deadline: &mut Deadline) -> Option<()> {
         for _ in 0..ROUNDS {
             if deadline.has_passed() {
                 break;
             }
             let (ledger, count) = (self.ledger, self.world_count());
-            self.audit(summaries)?;
+            self.audit()?;
             if self.world_count() < count {
                 self.agree_on_states(maze)?;
             }
@@ -66,28 +65,24 @@ impl Deduction {
     }
 
     /// Prunes worlds by the ledger, and records in it the cells that all or none of them entered.
-    fn audit(&mut self, summaries: &mut [Summary]) -> Option<()> {
+    fn audit(&mut self) -> Option<()> {
         let Self { ledger, enemies, team, .. } = self;
         let together = team.audit(ledger, &Outsiders::default())?;
         ledger.locate(together.must)?;
         ledger.intact |= ledger.open - together.extent.may;
 
-        for (index, pac) in enemies.iter_mut().enumerate() {
-            summaries[index] =
-                pac.group.audit(ledger, &outsiders(summaries, |other| other != index))?;
+        for index in 0..enemies.len() {
+            let others = outsiders(enemies, |other| other != index);
+            enemies[index].summary = enemies[index].group.audit(ledger, &others)?;
         }
-        ledger.locate(summaries.iter().fold(CellSet::EMPTY, |all, summary| all | summary.must))?;
-        ledger.intact |= ledger.open - outsiders(summaries, |_| true).may;
+        ledger.locate(enemies.iter().fold(CellSet::EMPTY, |all, pac| all | pac.summary.must))?;
+        ledger.intact |= ledger.open - outsiders(enemies, |_| true).may;
         Some(())
     }
 
-    /// Records as empty the cells on every path to where a pac may be, and to the pellets found missing.
-    fn trace_back(&mut self, maze: &Maze) -> Option<()> {
-        let mut reviews = Vec::new();
-        for pac in &mut self.enemies {
-            pac.history.avoid(self.ledger.intact);
-            reviews.push(pac.history.review(&pac.states)?);
-        }
+    /// Records as empty the cells on every path to where a pac may be, and to the pellets found
+    /// missing. `reviews` has one review for each pac.
+    pub(super) fn trace_back(&mut self, maze: &Maze, reviews: &[Review]) -> Option<()> {
         let way_to = |cell: Cell| {
             reviews.iter().filter_map(|review| review.way_to(cell)).reduce(|all, way| all & way)
         };
@@ -110,11 +105,11 @@ impl Deduction {
                 uncertain.iter().filter(|cell| reachable - behind[cell.index()] < unlocated),
             );
         }
-        let kept = self.ledger.tracked();
-        for (pac, review) in self.enemies.iter_mut().zip(&reviews) {
+        let open = self.ledger.open;
+        for (pac, review) in self.enemies.iter_mut().zip(reviews) {
             entered |= review.must;
-            let never = maze.cells().filter(|&cell| review.way_to(cell).is_none()).collect();
-            pac.group.retain(|world| world.avoid(never) && world.require(review.must & kept))?;
+            let never = maze.cells().filter(|&cell| !review.may_enter(cell)).collect();
+            pac.group.retain(|world| world.avoid(never) && world.require(review.must & open))?;
         }
         self.ledger.locate(entered)
     }
@@ -164,9 +159,11 @@ impl Deduction {
     }
 }
 
-fn outsiders(summaries: &[Summary], counts: impl Fn(usize) -> bool) -> Outsiders {
-    let extents = summaries.iter().enumerate().filter(|(index, _)| counts(*index));
-    extents.fold(Outsiders::default(), |all, (_, Summary { extent, .. })| Outsiders {
+fn outsiders(enemies: &[EnemyPac], counts: impl Fn(usize) -> bool) -> Outsiders {
+    let extents = (0..enemies.len())
+        .filter(|&index| counts(index))
+        .map(|index| &enemies[index].summary.extent);
+    extents.fold(Outsiders::default(), |all, extent| Outsiders {
         may: all.may | extent.may,
         most_open: all.most_open + extent.most_open,
         most: all.most + extent.most,

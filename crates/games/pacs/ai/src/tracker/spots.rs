@@ -53,8 +53,20 @@ impl SpotTable {
         &self.spots[self.lists[name.index()].clone()]
     }
 
-    /// The list of these spots, which may come in any order and repeat cells.
+    /// The list of these spots, which must be sorted by cell but may repeat cells.
     pub(super) fn list(&mut self, spots: impl IntoIterator<Item = Spot>) -> Spots {
+        let start = self.spots.len();
+        for spot in spots {
+            match self.spots[start..].last_mut() {
+                Some(last) if last.cell == spot.cell => last.modes |= spot.modes,
+                _ => self.spots.push(spot),
+            }
+        }
+        self.file(start)
+    }
+
+    /// The list of these spots, which may come in any order and repeat cells.
+    pub(super) fn gather(&mut self, spots: impl IntoIterator<Item = Spot>) -> Spots {
         for spot in spots {
             self.draft.add(spot);
         }
@@ -100,6 +112,11 @@ impl SpotTable {
             self.spots
                 .push(Spot { cell, modes: std::mem::take(&mut self.draft.modes[cell.index()]) });
         }
+        self.file(start)
+    }
+
+    /// Names the spots from `start` on, which are dropped again if an equal list has a name.
+    fn file(&mut self, start: usize) -> Spots {
         let list = &self.spots[start..];
         if list.is_empty() {
             return Spots::NOWHERE;

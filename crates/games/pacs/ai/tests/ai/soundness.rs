@@ -1,7 +1,7 @@
 //! The truth is never excluded, and the chances are chances.
 
 use pacs_ai::{Effort, Scorecard, Tracker};
-use pacs_engine::{Game, Kind, Seat};
+use pacs_engine::{Game, Kind, Orders, Player, Random, Seat};
 
 use crate::chaos::{chaotic_orders, mark_wild_game, random, small_game};
 use crate::records::recordings;
@@ -15,6 +15,7 @@ fn the_recorded_games_are_followed_soundly_from_both_seats() {
         }
     }
     assert_eq!((total.updates, total.unsound), (14_784, 0));
+    assert!(total.recall() > Some(0.848), "{total}");
 }
 
 #[test]
@@ -28,6 +29,26 @@ fn wild_play_on_crowded_boards_is_followed_at_any_effort() {
         updates += card.updates;
     }
     assert!(updates > 5000, "{updates}");
+}
+
+#[test]
+fn games_that_outlast_what_the_tracker_keeps_are_followed_soundly() {
+    for (seed, percent) in [(1, 0), (2, 2), (3, 5), (4, 20)] {
+        let mut game = Game::from_seed(seed);
+        let (start, mut wanderer) = (game.clone(), Random::new(0));
+        // Both sides wait in most turns, so the pellets last to the end.
+        let answers = (0..200).map(|turn| {
+            let answers = Seat::BOTH.map(|seat| match turn % 4 {
+                0 => wanderer.orders(game.maze(), &game.view(seat)).into(),
+                _ => Orders::NONE.into(),
+            });
+            game.play(&answers);
+            answers
+        });
+        for card in Scorecard::of_game(start, answers, Effort::Percent(percent)) {
+            assert_eq!((card.updates, card.unsound), (199, 0), "seed {seed}");
+        }
+    }
 }
 
 #[test]
