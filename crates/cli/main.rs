@@ -12,6 +12,8 @@ mod flags;
 mod host;
 mod output;
 mod python_launcher;
+#[cfg(test)]
+mod reference;
 mod screen;
 mod summary;
 mod table;

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod following;
 mod help;
+mod names;
 mod page;
 mod trial;
 
