@@ -212,14 +212,24 @@ impl Followed {
         let condition = &mut self.condition;
         let earlier = std::mem::replace(&mut condition.decisions, agent.decisions()?);
         let is_first = !std::mem::replace(&mut self.has_been_seen, true);
-        self.printing = agent.printing()?;
-        condition.watch_level = agent.trace_level()?;
         condition.status = if agent.is_halted() { Status::Halted } else { Status::Playing };
         if earlier != condition.decisions {
             condition.at_depth_limit = false;
             condition.findings = notes(self.player.remarks.iter().cloned());
         }
-        Ok(!is_first && condition.decisions > earlier)
+        let has_run = !is_first && condition.decisions > earlier;
+        if is_first {
+            self.read_settings()?;
+        }
+        Ok(has_run)
+    }
+
+    /// Reads its trace level and where its text goes, which a running host is seldom asked for.
+    pub(super) fn read_settings(&mut self) -> soar_sml::Result<()> {
+        let Some(agent) = &self.agent else { return Ok(()) };
+        self.printing = agent.printing()?;
+        self.condition.watch_level = agent.trace_level()?;
+        Ok(())
     }
 
     /// Checks its rules and diagnoses its impasse, which takes a while if it has many rules.

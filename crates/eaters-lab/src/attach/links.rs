@@ -15,11 +15,11 @@ const DEPTH: usize = 10;
 const MAX_CHANGES: usize = 50;
 
 /// About how long the host waits for a look, and for each element that the look finds.
-const COST_OF_A_LOOK: Duration = Duration::from_micros(150);
-const COST_OF_AN_ELEMENT: Duration = Duration::from_micros(10);
+const COST_OF_A_LOOK: Duration = Duration::from_micros(400);
+const COST_OF_AN_ELEMENT: Duration = Duration::from_micros(20);
 /// Looks may take one part in this many of the host's time.
-const SHARE: u32 = 50;
-const MAX_CREDIT: Duration = Duration::from_millis(40);
+const SHARE: u32 = 300;
+const MAX_CREDIT: Duration = Duration::from_millis(20);
 
 /// The elements on a link, by timetag.
 type Link = BTreeMap<u64, Element>;

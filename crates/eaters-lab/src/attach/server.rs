@@ -34,7 +34,7 @@ type Result<T> = std::result::Result<T, RequestError>;
 /// How often a request that waits for the host checks whether that has fallen silent.
 const CHECK_EVERY: Duration = Duration::from_millis(100);
 /// The panes take at most one part in this many of a running host's time.
-const PANES_SHARE: u32 = 20;
+const PANES_SHARE: u32 = 50;
 const LONGEST_REST: Duration = Duration::from_secs(5);
 
 /// One call of the page's.
@@ -111,6 +111,7 @@ impl Server {
                 return Ok(Answer::Trace(excerpt.unwrap_or_default()));
             }
             Call::Links { name } => {
+                self.shared.note_links_tab();
                 let links = self.shared.histories().get(&name).map(|history| history.links.clone());
                 return Ok(Answer::Links(links.unwrap_or_default().into()));
             }

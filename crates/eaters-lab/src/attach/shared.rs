@@ -16,6 +16,8 @@ use crate::{
 
 /// A page counts as open for this long after it was last heard of, which covers a reload.
 const PAGE_GRACE: Duration = Duration::from_secs(5);
+/// An open Links tab asks again more often than this while anything changes.
+const LINKS_GRACE: Duration = Duration::from_secs(2);
 const MAX_LINK_CHANGES: usize = 100;
 
 pub(super) struct Shared {
@@ -26,6 +28,7 @@ pub(super) struct Shared {
     /// A search of a trace holds this for a while, so the host's thread only ever tries to lock it.
     histories: Mutex<HashMap<String, History>>,
     page_seen: Mutex<Option<Instant>>,
+    links_tab_seen: Mutex<Option<Instant>>,
 }
 
 #[derive(Clone)]
@@ -78,6 +81,7 @@ impl Shared {
             status: Mutex::new(status),
             histories: Mutex::default(),
             page_seen: Mutex::default(),
+            links_tab_seen: Mutex::default(),
         }
     }
 
@@ -143,6 +147,14 @@ impl Shared {
         }
         drop(histories);
         self.changes.send_replace(());
+    }
+
+    pub(super) fn note_links_tab(&self) {
+        *lock(&self.links_tab_seen) = Some(Instant::now());
+    }
+
+    pub(super) fn is_links_tab_open(&self) -> bool {
+        lock(&self.links_tab_seen).is_some_and(|seen| seen.elapsed() < LINKS_GRACE)
     }
 
     pub(super) fn note_page(&self) {

@@ -80,13 +80,13 @@ pub struct RemoteKernel {
     held_by: Cell<HeldBy>,
 }
 
-/// Which event of a run is holding the kernel.
+/// Which point of a run the kernel is held at, if it is held by an event of a run.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum HeldBy {
     #[default]
-    NoRunEvent,
-    StepEvent,
-    OtherRunEvent,
+    NoRun,
+    Step,
+    OtherPoint,
 }
 
 impl RemoteKernel {
@@ -166,7 +166,7 @@ impl RemoteKernel {
     pub fn take_resting_point(&self) -> Result<Option<RestingPoint>> {
         let Some(event) = self.client().take_resting_point() else { return Ok(None) };
         let is_step = event_name(&event) == STEP_EVENT.as_bytes();
-        self.held_by.set(if is_step { HeldBy::StepEvent } else { HeldBy::OtherRunEvent });
+        self.held_by.set(if is_step { HeldBy::Step } else { HeldBy::OtherPoint });
         let mut point = None;
         self.session().dispatch(Node::Remote(&event), &mut |notice| point = Some(notice));
         Ok(Some(match point {
@@ -181,8 +181,7 @@ impl RemoteKernel {
 
     /// Whether a run is in progress. Soar must not be given another meanwhile.
     pub fn is_running(&self) -> Result<bool> {
-        Ok(self.held_by.get() != HeldBy::NoRunEvent
-            || self.session().ask(c"is_running", &[])? == "true")
+        Ok(self.held_by.get() != HeldBy::NoRun || self.session().ask(c"is_running", &[])? == "true")
     }
 
     /// Lets the kernel go on, if it is held.
@@ -194,7 +193,7 @@ impl RemoteKernel {
         session.subscribe(Subscriber::Remote, None, STEP_EVENT, false)?;
         if session.subscriptions.borrow().has_unwanted() {
             // Soar cannot drop a listener of the event that it is sending, unless that is the step event.
-            if self.held_by.get() == HeldBy::StepEvent || !self.is_running()? {
+            if self.held_by.get() == HeldBy::Step || !self.is_running()? {
                 session.unregister_unwanted()?;
             } else {
                 session.subscribe(Subscriber::Remote, None, STEP_EVENT, true)?;

@@ -19,7 +19,7 @@ use soar_sml::{
 use self::orders::OwnRun;
 pub(super) use self::orders::{Order, Request};
 use super::{
-    followed::Roster,
+    followed::{Followed, Roster},
     links::Budget,
     shared::{Record, Shared},
 };
@@ -31,7 +31,7 @@ type Result<T = ()> = soar_sml::Result<T>;
 const CHORES_EVERY: Duration = Duration::from_millis(50);
 /// How often the agents' decisions are counted while anything happens. An idle host is asked
 /// nothing, since a kernel in its own thread spins for a second after each message.
-const GLANCE_EVERY: Duration = Duration::from_millis(200);
+const GLANCE_EVERY: Duration = Duration::from_millis(300);
 /// A host that runs a step at a time counts as running for this long after each.
 const LINGER: Duration = Duration::from_millis(1200);
 
@@ -171,9 +171,8 @@ impl<'a> Session<'a> {
                 self.apply_breakpoints()?;
             }
         }
-        let wants_outputs = self.budget.allows_looks()
-            || self.pause != Pause::Never
-            || self.is_page_open && self.roster.has_breakpoints();
+        // A host that has its trace off sends nothing else to show that it has begun to run.
+        let wants_outputs = self.wants_links() || self.host_ran.is_none();
         if wants_outputs != self.follows_outputs {
             self.follows_outputs = wants_outputs;
             self.staleness = Staleness::All;
@@ -186,6 +185,18 @@ impl<'a> Session<'a> {
             RestingPoint::AfterPhase(agent, phase) => self.after_phase(agent, phase),
             _ => Ok(()),
         }
+    }
+
+    /// Whether to look at the links after each decision, which is rationed unless somebody is debugging.
+    fn wants_links(&mut self) -> bool {
+        self.budget.allows_looks()
+            || self.pause != Pause::Never
+            || self.is_page_open && self.roster.has_breakpoints()
+            || self.shared.is_links_tab_open()
+    }
+
+    fn read_settings(&mut self) -> Result {
+        self.roster.agents.iter_mut().try_for_each(Followed::read_settings)
     }
 
     fn after_phase(&mut self, agent: String, phase: Phase) -> Result {
@@ -310,6 +321,7 @@ impl<'a> Session<'a> {
         if matches!(self.runner(), Runner::Host | Runner::Lab) {
             return Ok(());
         }
+        self.read_settings()?;
         self.look_at_links(false)?;
         if self.is_page_open {
             self.staleness = Staleness::Fresh;

@@ -72,7 +72,7 @@ impl Session<'_> {
         let is_look = matches!(order, Order::Look { .. });
         let answer = held.map_err(WorkerError::from).and_then(|()| self.carry_out(order));
         // The pages are not told of a look. They would look again, and so on for ever.
-        let glanced = if is_look { Ok(()) } else { self.glance() };
+        let glanced = if is_look { Ok(()) } else { self.read_settings().and(self.glance()) };
         // Sending fails only if whoever asked has stopped waiting.
         let _ = reply.send(answer);
         glanced
@@ -218,7 +218,7 @@ impl Session<'_> {
     }
 
     fn follow_own_decision(&mut self) -> Result {
-        if self.budget.allows_looks() || self.roster.has_breakpoints() {
+        if self.wants_links() {
             self.look_at_links(true)?;
         }
         if self.last_glance.elapsed() >= GLANCE_EVERY {
