@@ -218,9 +218,11 @@ fn last_lines(text: &str) -> Vec<String> {
     let mut kept = Vec::new();
     for run in Vec::from_iter(0..lines.len()).chunk_by(|a, b| is_frame(*a) && is_frame(*b)) {
         match run {
-            [first, second, middle @ .., next_to_last, last] if middle.len() > 1 => {
+            // Python ends its trace with the file and line, the code, and a pointer into that code.
+            [first, second, middle @ .., place, code, pointer] if middle.len() > 1 => {
                 let gap = format!("    ({} more lines)", middle.len());
-                kept.extend([shown(first), shown(second), gap, shown(next_to_last), shown(last)]);
+                kept.extend([shown(first), shown(second), gap]);
+                kept.extend([place, code, pointer].map(shown));
             }
             all => kept.extend(all.iter().map(shown)),
         }
@@ -245,5 +247,19 @@ fn save(log: &mut Option<File>, room: &mut usize, chunk: &[u8]) {
     if file.write_all(&chunk[..kept]).is_err() || kept < chunk.len() {
         let _ = writeln!(file, "\n[eaters: the rest was not saved]");
         *log = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_python_trace_keeps_the_line_of_its_error() {
+        let callers = "  File \"loop.py\", line 1\n    serve()\n".repeat(5);
+        let end = ["  File \"world.py\", line 24", "    self.x = y", "             ^", "NameError"];
+        let kept = last_lines(&format!("Traceback:\n{callers}{}", end.join("\n")));
+        assert_eq!(kept[3], "    (8 more lines)");
+        assert_eq!(kept[4..], end);
     }
 }

@@ -215,7 +215,7 @@ fn games_of_the_official_referee_come_out_the_same_with_the_same_input() {
 fn the_error_above_a_long_stack_trace_is_shown() {
     let command =
         "(echo 'Error: no such pac'; seq -f '    at frame%g (bot.js:1:1)' 2000) >&2; exit 1";
-    for phrase in ["Error: no such pac\n      at frame1 ", "(1996 more lines)"] {
+    for phrase in ["Error: no such pac\n      at frame1 ", "(1995 more lines)"] {
         assert_out(PATIENT, command, "crashed", phrase);
     }
 }
