@@ -161,7 +161,7 @@ fn a_submission_reaches_nothing_outside_itself() {
     let twice = zip(&[("inner.zip", &zip(&[("a.soar", GOOD.as_bytes())]))]);
     desk.write("in/g.zip", &twice).write("in/h.zip", zip(&[("thrice.zip", &twice)]));
     desk.eaters("grade s.toml in --out out", &[]).exits(0);
-    let statuses = "did-not-load passed passed no-entry unreadable unreadable passed no-entry";
+    let statuses = "did-not-load passed passed no-entry unreadable unreadable passed ambiguous";
     assert_eq!(column(&desk, "status").join(" "), statuses);
     assert!(!desk.path("escaped.soar").exists() && !desk.path("in/c/notes.txt").exists());
 }

@@ -62,7 +62,9 @@ fn page<G: Draw>(title: &str, playback: Playback<'_, G>) -> Result<String, PageE
 /// Makes a module a `data:` URL. That has no folder, so its imports go by their names in the import map.
 fn module_url(text: &str) -> String {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'<');
-    let text: String = text.split_inclusive('\n').map(str::trim_start).collect();
+    // Every student's page holds a copy, so indentation and the text of comments are left out.
+    let is_code = |line: &&str| !line.starts_with("//") && !line.starts_with("* ");
+    let text: String = text.split_inclusive('\n').map(str::trim_start).filter(is_code).collect();
     let text = text.replace("from \"./", "from \"").replace("from \"../", "from \"");
     format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED))
 }
