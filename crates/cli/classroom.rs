@@ -210,7 +210,7 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
     let games = output::counted(board.games, "game");
     let seeds = output::counted(board.seeds, "seed");
     output::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
-    let rows = board.players.iter().take(TOP).map(|player| {
+    let rows = board.players.iter().map(|player| {
         let within = |interval: Option<[f64; 2]>, factor: f64, decimals: usize| {
             let text = |[low, high]: [f64; 2]| {
                 format!("{:.decimals$} to {:.decimals$}", low * factor, high * factor)
@@ -227,6 +227,11 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
             player.trouble_phrases().join(", "),
         ]
     });
+    let unranked = board
+        .unranked
+        .iter()
+        .map(|Absentee { name, cause, .. }| ["", name, "", "", "", "", cause].map(printable));
+    let rows = rows.chain(unranked).take(TOP);
     output::print(
         table(["rank", "player", "score", "95%", "wins %", "95%", "trouble"], rows) + "\n",
     )?;

@@ -11,10 +11,11 @@ use std::{
 
 use soar_sml::Locator;
 
-const PACKAGE: [(&str, &str); 7] = [
+const PACKAGE: [(&str, &str); 8] = [
     ("__init__.py", include_str!("python/eaters/__init__.py")),
     ("_lines.py", include_str!("python/eaters/_lines.py")),
     ("_registration.py", include_str!("python/eaters/_registration.py")),
+    ("_tracebacks.py", include_str!("python/eaters/_tracebacks.py")),
     ("gym_env.py", include_str!("python/eaters/gym_env.py")),
     ("gym_world.py", include_str!("python/eaters/gym_world.py")),
     ("player.py", include_str!("python/eaters/player.py")),

@@ -20,7 +20,7 @@ export const tests = {
     await lab.reads("#players .badge", "R\nB");
     await lab.press("Run");
     await lab.press("Stop");
-    await lab.reads("#alerts", /Stopping… Soar is in the middle of a decision/);
+    await lab.reads("#alerts", /Stopping… An agent is still deciding/);
     await lab.reads("#alerts", /hang\.soar: Timed out on turn 1/);
     await lab.press("Restart without it");
     await lab.reads("#players .badge", "R");

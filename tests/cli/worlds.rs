@@ -196,6 +196,9 @@ done"#
             (r#"echo '{"input": {"a": [[1]]}}'; continue"#, "cannot hold a list"),
             (r#"echo '{"status": ["a", "b"]}'; continue"#, "more entries than the commands"),
             (r#"echo '{"end": ""}'; continue"#, "1 to 100 characters"),
+            ("echo '[]'; continue", "must be an object"),
+            (r#"echo '{"input": []}'; continue"#, r#"It sent: {"input": []}"#),
+            (r#"echo '{"reasons": ["a", "b"]}'; continue"#, "`reasons` has more entries"),
             (&too_deep, "more than 32 deep"),
             ("head -c 5000000 /dev/zero", "at most 4 MiB"),
             ("exit 3", "exit status: 3"),
@@ -206,6 +209,89 @@ done"#
             ran.exits(2).says("`cmd:sh world.sh` failed on turn 2").says(account).says("  oops");
             desk.eaters("replay game.jsonl --verify", &[]).exits(0).prints("world-failed");
         }
+    }
+
+    #[test]
+    fn a_list_is_no_answer_to_a_call_and_no_answer_of_a_players() {
+        let agent = "sp {ask (state <s> ^superstate nil) --> (<s> ^far (exec distance 3))}";
+        let desk = desk(&canned(&[json!({}), json!(["5"])]), agent);
+        desk.eaters("run a.soar --seed 1 --game", &[GAME]).exits(2).says("must be an object");
+        desk.write("world.sh", canned(&[json!([])]));
+        let ran = desk.eaters("run --seed 1 --turns 1 --json", &[GAME]);
+        assert_eq!(ran.json()["eaters"][0]["status"], "invalid");
+    }
+
+    #[test]
+    fn a_program_that_never_answers_is_told_to_serve() {
+        let desk = desk("exit 0", WALKER);
+        desk.eaters("run a.soar --seed 1 --game", &[GAME]).exits(2).says("`.serve()`");
+        desk.write("world.sh", "exit 1");
+        assert!(!desk.eaters("run a.soar --game", &[GAME]).exits(2).stderr.contains("serve"));
+    }
+
+    #[test]
+    fn a_refusal_has_its_reason_and_a_command_with_no_arguments_is_no_slip() {
+        let agent =
+            "sp {give (state <s> ^superstate nil ^io.output-link <out>) --> (<out> ^open <x>)}";
+        let answers = [json!({}), json!({"status": ["error"], "reasons": ["it is\tlocked."]})];
+        let desk = desk(&canned(&answers).replace("echo", "printf '%s\\n'"), agent);
+        let ran = desk.eaters("run a.soar --seed 1 --turns 25 --json --game", &[GAME]);
+        let findings = ran.json()["eaters"][0]["findings"].to_string();
+        assert!(findings.contains("with ^status error: it is locked.\""), "{findings}");
+        assert!(findings.contains("Stalled") && !findings.contains("binds"), "{findings}");
+    }
+
+    #[test]
+    fn a_short_case_that_ends_in_a_state_no_change_is_diagnosed() {
+        let agent = WALKER.replace("soar wait-snc on", "").replace("count <n>", "count {<n> < 1}")
+            + "\nsp {later (state <s> ^io.input-link.cuont 1) --> (<s> ^operator.from 1)}";
+        let desk = desk(&counter(""), &agent);
+        desk.write("t.toml", scenario("turns = 6\nexpect.min_score = 3"));
+        let ran = desk.eaters("test t.toml --agent a.soar --json", &[]).exits(1);
+        let case = &ran.json_lines()[0];
+        assert_eq!((&case["status"], &case["problems"]), (&json!("failed"), &json!([])));
+        assert!(case["diagnosis"].to_string().contains("Did you mean ^count?"), "{case}");
+    }
+
+    #[test]
+    fn the_noise_of_floats_is_no_part_of_a_score() {
+        for (sent, kept) in [
+            (json!(-0.1 - 0.1 - 0.1), json!(-0.3)),
+            (json!(0.1 + 0.2 - 0.3), json!(0)),
+            (json!(0.7), json!(0.7)),
+            (json!(123_456_789_012_345_i64), json!(123_456_789_012_345_i64)),
+        ] {
+            let desk = desk(r#"while read line; do cat answer; done"#, WALKER);
+            desk.write("answer", format!("{}\n", json!({"score": sent, "end": "over"})));
+            let mean =
+                if kept.is_f64() { format!(", min_mean_score = {kept}") } else { String::new() };
+            desk.write(
+                "t.toml",
+                scenario(&format!("seeds = 3\nexpect = {{ min_score = {kept}{mean} }}")),
+            );
+            let ran = desk.eaters("test t.toml --agent a.soar --json", &[]).exits(0);
+            assert_eq!(ran.json_lines()[0]["scores"][0], kept);
+        }
+    }
+
+    #[test]
+    fn a_world_that_fails_gives_no_grade_on_gradescope_and_no_rank() {
+        let desk = desk("echo oops >&2; exit 1", WALKER);
+        desk.write("t.toml", scenario("expect.min_score = 3")).write("r.json", r#"{"score": 1}"#);
+        desk.eaters("test t.toml --agent a.soar --gradescope r.json", &[]).exits(2).says("oops");
+        assert!(!desk.path("r.json").exists());
+
+        desk.write("b.soar", "soar wait-snc on");
+        let line = "tournament a.soar b.soar --games 2 --out league --game";
+        let ran = desk.eaters(line, &[GAME]).exits(1).prints("played no game");
+        assert!(!ran.stdout.contains("0.0") && !ran.stdout.contains("significant"));
+        let board: Value = desk.read("league/leaderboard.json").parse().unwrap();
+        assert_eq!(
+            (&board["players"], &board["unranked"][1]["name"]),
+            (&json!([]), &json!("b.soar"))
+        );
+        assert!(desk.read("league/leaderboard.csv").contains(",b.soar,,0,,,,,,,played no game"));
+        assert!(desk.read("league/leaderboard.html").contains("played no game"));
     }
 
     #[test]

@@ -110,6 +110,8 @@ def test_a_wrong_argument_is_named():
         env.reset()
         with pytest.raises(ValueError, match="from 0 to 8"):
             env.unwrapped.step(-1)
+        with pytest.raises(TypeError, match=r"an integer, and 1\.5 is not"):
+            env.unwrapped.step(1.5)
 
 
 def test_an_opponent_that_crashes_is_named_and_the_next_game_can_begin(desk):

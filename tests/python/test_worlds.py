@@ -79,11 +79,13 @@ def test_a_world_answers_each_kind_of_message(desk):
             "input": {"seed": 7, "ticks": 1, "room": "世界", "said": "hi"},
             "score": 0.5,
             "status": ["error", "complete"],
+            "reasons": ["^words is not a string", None],
         },
         {
             "input": {"seed": 7, "ticks": 1, "room": "世界", "said": "bye"},
             "score": 1,
             "status": ["complete", "error"],
+            "reasons": [None, "the game was over"],
             "end": "left",
         },
         {"input": {"seed": 7, "ticks": 0}, "score": 0},
@@ -103,6 +105,47 @@ def test_a_world_serves_a_real_agent(desk):
     game = json.loads(ran.stdout)
     assert (game["end"], game["turns"], game["eaters"][0]["score"]) == ("left", 1, 0.5)
     assert "CAFÉ" in ran.stderr
+
+
+@pytest.mark.parametrize("game", [["agent.soar", "--game"], []])
+def test_a_traceback_has_the_users_line_and_none_of_the_packages(desk, game):
+    desk.write("agent.soar", "")
+    desk.write(
+        "faulty.py",
+        f"""
+        import copy
+        from eaters import Player, World
+
+        def helper():
+            return copy.deepcopy([[[[[[[[(x for x in "no copy")]]]]]]]])
+
+        class Faulty({"World" if game else "Player"}):
+            def reset(self, *_):
+                helper()
+
+            sense = obey = act = reset
+
+        Faulty().serve()
+        """,
+    )
+    ran = desk.eaters("run", *game, "cmd:python3 faulty.py", status=2 if game else 1)
+    said = ran.stdout + ran.stderr
+    assert all(part in said for part in ("in reset", "in helper", "no copy", "TypeError"))
+    assert "in serve" not in said
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("self.score = float('inf')", "`score` is inf"),
+        ("self.senses['arm'] = {'angles': np.array([0, np.nan])}", "`input.arm.angles` is nan"),
+    ],
+)
+def test_a_number_that_is_not_finite_is_named(desk, fault, words):
+    desk.write("world.py", ECHO.replace('self.senses["ticks"] += 1', fault))
+    desk.write("agent.soar", "")
+    ran = desk.eaters("run", "--game", "cmd:python3 world.py", "agent.soar", status=2)
+    assert words in ran.stderr
 
 
 def test_a_seed_repeats_a_world_that_takes_no_care_of_chance(desk):
@@ -141,8 +184,8 @@ def test_a_command_of_the_wrong_shape_is_the_agents_mistake(value):
     for read in command.integer, command.number, command.text:
         with pytest.raises(CommandError):
             read("n")
-    with pytest.raises(CommandError):
-        command.choice("n", {1: "one"})
+    with pytest.raises(CommandError, match="n must be one of these: 1, 3"):
+        command.choice("n", {1: "one", 3: "three"})
 
 
 def test_a_command_gives_values_of_the_kind_asked_for():

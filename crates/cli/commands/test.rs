@@ -94,7 +94,8 @@ impl Test {
         if let Some(path) = &self.junit {
             output::save(path, eaters_classroom::junit(&reports)?)?;
         }
-        if let Some(path) = &self.gradescope {
+        let obstacle = self.gradescope.as_ref().and(reports.iter().find_map(Report::obstacle));
+        if let (Some(path), None) = (&self.gradescope, obstacle) {
             output::save(path, eaters_classroom::gradescope(&reports))?;
         }
         let mut coverage = Coverage::default();
@@ -109,7 +110,13 @@ impl Test {
         for case in reports.iter().flat_map(|report| &report.cases) {
             annotate(case);
         }
-        match self.print(&reports, &coverage) {
+        let printed = self.print(&reports, &coverage);
+        if let Some(cause) = obstacle {
+            return Err(Failure::Input(format!(
+                "there is no grade for Gradescope, since a game could not be played.\n{cause}"
+            )));
+        }
+        match printed {
             Ok(()) | Err(Failure::ReaderLeft) => Ok(verdict),
             Err(failure) => Err(failure),
         }
@@ -143,6 +150,10 @@ impl Test {
             let folder = path.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(folder).map_err(|cause| Failure::writing(path, cause))?;
             output::reserve(path)?;
+        }
+        // If this run gives no grade, an earlier one must not be taken for it.
+        if let Some(path) = &self.gradescope {
+            eaters_files::discard(path).map_err(|cause| Failure::writing(path, cause))?;
         }
         let host = soar.host(agent.needs_soar() || scenarios.iter().any(Scenario::needs_soar))?;
         let mut conditions = self.play.conditions();

@@ -16,4 +16,4 @@ pub use error::{FileError, Warning, did_you_mean};
 pub use files::{Files, MAX_FILE_BYTES, read_text};
 pub use map_source::MapSource;
 pub use source::Source;
-pub use whole::{GrowingFile, check_writable, write_whole};
+pub use whole::{GrowingFile, check_writable, discard, write_whole};

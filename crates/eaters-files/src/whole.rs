@@ -21,6 +21,14 @@ pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     Ok(())
 }
 
+/// Removes the file that [`write_whole`] would replace, if there is one. A pipe or a device stays.
+pub fn discard(path: &Path) -> io::Result<()> {
+    match replaceable(path) {
+        Some(target) if target.exists() => fs::remove_file(target),
+        _ => Ok(()),
+    }
+}
+
 /// Makes sure now that a file can be written later, without touching what it holds.
 pub fn check_writable(path: &Path) -> io::Result<()> {
     match replaceable(path) {

@@ -227,7 +227,9 @@ impl<G: Game, L: JsonLink<G>> Bot<G> for ProgramPlayer<L> {
         let (turn, fault) = self.fault.as_ref()?;
         let (status, problem, what) = match fault.kind {
             FaultKind::Late(_) => (Status::TimedOut, Problem::TimeOut, "Timed out"),
-            FaultKind::Ended(_) => (Status::Crashed, Problem::Crash, "Crashed"),
+            FaultKind::Ended(_) | FaultKind::NeverAnswered => {
+                (Status::Crashed, Problem::Crash, "Crashed")
+            }
             _ => (Status::Invalid, Problem::MalformedCommand, "Out"),
         };
         let finding = Finding::new(problem, Some(*turn), format!("{what} on turn {turn}: {fault}"));

@@ -5,6 +5,9 @@ use std::{cmp::Ordering, fmt};
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+const SIGNIFICANT_DIGITS: usize = 12;
+const MAX_DECIMALS: usize = 10;
+
 /// A score, which may have a fraction. A whole one is exact, and is written without a point.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Number", into = "Number")]
@@ -35,6 +38,17 @@ impl Score {
             Points::Whole(points) => points as f64,
             Points::Real(points) => points,
         }
+    }
+
+    /// The score without the error that a sum of floats gathers. Its fraction is rounded to 12
+    /// significant digits, and to at most 10 decimals for the sake of a sum that should be 0.
+    #[must_use]
+    pub fn rounded(self) -> Self {
+        let Points::Real(points) = self.0 else { return self };
+        let whole_digits = format!("{:.0}", points.abs().trunc()).len();
+        let decimals = SIGNIFICANT_DIGITS.saturating_sub(whole_digits).min(MAX_DECIMALS);
+        let rounded = format!("{points:.decimals$}").parse().ok();
+        rounded.and_then(Number::from_f64).map_or(self, Self::from)
     }
 
     /// The score's bytes, for a checksum.

@@ -64,10 +64,10 @@ function* alertsOf(lab) {
     yield { text: player ? `${player}: ${message}` : message, tone: "danger", actions };
   } else if (lab.isStopping) {
     const text =
-      "Stopping… Soar is in the middle of a decision. If that never ends, the agent will be timed out.";
+      "Stopping… An agent is still deciding, or a program has yet to answer. If that goes on, it will be timed out.";
     yield { text, tone: "warning", actions: [["Restart", () => restart(lab)]] };
   } else if (lab.overdue && !running) {
-    const text = "Soar is still at work.";
+    const text = "Soar or a program is still at work.";
     yield { text, tone: "warning", actions: [["Restart", () => restart(lab)]] };
   } else if (lab.refusal) {
     const dismiss = () => lab.attempt(async () => {});

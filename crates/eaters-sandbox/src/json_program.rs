@@ -8,7 +8,10 @@ use std::{
     time::Duration,
 };
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use crate::{
     os,
@@ -98,6 +101,8 @@ pub enum FaultKind {
     WrongAnswer(String),
     /// It has gone. This is what it did, such as `ended with an abort`.
     Ended(String),
+    /// It has exited with the status 0 before its first answer.
+    NeverAnswered,
 }
 
 impl JsonProgram {
@@ -112,7 +117,8 @@ impl JsonProgram {
         Ok(Self { pipes, line: None })
     }
 
-    /// Sends a message, and reads the answer. After a fault the program has been ended.
+    /// Sends a message, and reads the answer, which must be an object. After a fault the program has
+    /// been ended.
     pub fn ask<T: DeserializeOwned>(
         &mut self,
         message: &impl Serialize,
@@ -121,15 +127,24 @@ impl JsonProgram {
             self.line = Some(stray);
             return Err(self.fail(FaultKind::StrayLine));
         }
-        let limit = if self.line.take().is_some() { ANSWER_TIME } else { FIRST_ANSWER_TIME };
+        let is_first = self.line.take().is_none();
+        let limit = if is_first { FIRST_ANSWER_TIME } else { ANSWER_TIME };
         let line = match self.pipes.ask(line_of(message), limit) {
             Ok(line) => self.line.insert(line),
             Err(NoAnswer::Late { .. }) => return Err(self.fail(FaultKind::Late(limit))),
             Err(NoAnswer::Flood) => return Err(self.fail(FaultKind::TooMuch)),
+            Err(NoAnswer::Ended(_)) if is_first && self.pipes.has_succeeded() => {
+                return Err(self.fail(FaultKind::NeverAnswered));
+            }
             Err(NoAnswer::Ended(how)) => return Err(self.fail(FaultKind::Ended(how))),
         };
         // Some of Windows' tools start their output with a byte-order mark.
-        match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
+        let line = line.trim_start_matches('\u{feff}');
+        // Serde would take a list for a struct's fields in order.
+        if !line.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok() {
+            return Err(self.refuse("it must be an object, such as {}"));
+        }
+        match serde_json::from_str(line) {
             Ok(answer) => Ok(answer),
             Err(cause) if cause.is_data() => Err(self.refuse(cause)),
             Err(cause) => Err(self.fail(FaultKind::NotJson(cause.to_string()))),
@@ -183,7 +198,14 @@ impl ProgramFault {
     /// What the program's author should try, if there is a usual cause.
     pub fn hint(&self) -> Option<&'static str> {
         match self.kind {
-            FaultKind::Late(_) => Some("end each answer with a line feed, and flush the output."),
+            FaultKind::Late(_) => Some(
+                "look for a loop that never ends, or a wait for something. If it does write its \
+                 answer, end that with a line feed, and flush the output.",
+            ),
+            FaultKind::NeverAnswered => Some(
+                "it must go on reading lines, and answer each. In Python, end the file with a call \
+                 of `.serve()` on your World or Player.",
+            ),
             FaultKind::TooMuch | FaultKind::StrayLine | FaultKind::NotJson(_) => {
                 Some("write one line of JSON for each answer, and anything else to standard error.")
             }
@@ -203,6 +225,9 @@ impl fmt::Display for ProgramFault {
             FaultKind::NotJson(reason) => write!(f, "it sent a line that is not JSON: {reason}."),
             FaultKind::WrongAnswer(reason) => write!(f, "its answer cannot be used: {reason}."),
             FaultKind::Ended(how) => write!(f, "it {how} before it answered."),
+            FaultKind::NeverAnswered => {
+                write!(f, "it ended with exit status: 0 before it answered.")
+            }
         }?;
         if let Some(line) = &self.line {
             write!(f, "\nIt sent: {line}")?;
@@ -231,7 +256,7 @@ mod tests {
     fn each_fault_is_named_with_its_line_and_the_end_of_standard_error() {
         for (script, parts) in [
             ("echo hello; cat", &["not JSON", "It sent: hello"][..]),
-            ("echo '[1]'; cat", &["expected a map", "It sent: [1]"]),
+            ("echo '[1]'; cat", &["must be an object", "It sent: [1]"]),
             ("printf '{}\\n{\"b\": 2}\\n'; cat", &["nothing had asked", "It sent: {\"b\": 2}"]),
             ("echo oops >&2; exit 3", &["exit status: 3", "standard error:\n  oops"]),
             ("head -c 5000000 /dev/zero; cat", &["at most 4 MiB"]),
@@ -251,7 +276,8 @@ mod tests {
     fn a_program_hears_its_last_message_and_can_save_its_work() {
         let folder = tempfile::tempdir().unwrap();
         let mut program = start("read line; echo $line; cat > last.txt", folder.path());
-        assert_eq!(program.ask::<Vec<u8>>(&[1, 2]).unwrap(), [1, 2]);
+        let message = serde_json::json!({"a": 1});
+        assert_eq!(program.ask::<serde_json::Value>(&message).unwrap(), message);
         program.tell(&"end");
         drop(program);
         assert_eq!(std::fs::read_to_string(folder.path().join("last.txt")).unwrap(), "\"end\"\n");

@@ -29,7 +29,9 @@ const MAX_UNREAD_BYTES: usize = 64 << 10;
 const MAX_LOG_BYTES: usize = 16 << 20;
 /// Enough to reach back over the stack trace of an endless recursion, to the error above it.
 const LAST_BYTES: usize = 256 << 10;
-const LAST_LINES: usize = 14;
+const LAST_LINES: usize = 30;
+/// A stack trace of up to this many lines is shown whole, as any from the Python package is.
+const SHORT_TRACE_LINES: usize = 20;
 const LINE_CHARACTERS: usize = 300;
 
 /// How long a program's end is waited for, once it is under way.
@@ -171,6 +173,12 @@ impl Pipes {
         last_lines(&String::from_utf8_lossy(errors.make_contiguous()))
     }
 
+    /// Whether the program has exited with the status 0.
+    pub(crate) fn has_succeeded(&mut self) -> bool {
+        let status = self.child.as_mut().and_then(|child| child.0.try_wait().ok()?);
+        status.is_some_and(|status| status.success())
+    }
+
     fn take_line(&mut self) -> String {
         self.unread_lines = self.unread_lines.saturating_sub(1);
         let end = self.unread.iter().position(|&byte| byte == b'\n');
@@ -199,7 +207,7 @@ impl Drop for Pipes {
     }
 }
 
-/// The last lines of `text`, without the middle of any stack trace, since most languages put the
+/// The last lines of `text`, without the middle of a long stack trace, since most languages put the
 /// error above its trace. The lines of a trace are indented, or in Go every other one is.
 fn last_lines(text: &str) -> Vec<String> {
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
@@ -219,7 +227,7 @@ fn last_lines(text: &str) -> Vec<String> {
     for run in Vec::from_iter(0..lines.len()).chunk_by(|a, b| is_frame(*a) && is_frame(*b)) {
         match run {
             // Python ends its trace with the file and line, the code, and a pointer into that code.
-            [first, second, middle @ .., place, code, pointer] if middle.len() > 1 => {
+            [first, second, middle @ .., place, code, pointer] if run.len() > SHORT_TRACE_LINES => {
                 let gap = format!("    ({} more lines)", middle.len());
                 kept.extend([shown(first), shown(second), gap]);
                 kept.extend([place, code, pointer].map(shown));
@@ -256,10 +264,10 @@ mod tests {
 
     #[test]
     fn a_long_python_trace_keeps_the_line_of_its_error() {
-        let callers = "  File \"loop.py\", line 1\n    serve()\n".repeat(5);
+        let callers = "  File \"loop.py\", line 1\n    serve()\n".repeat(10);
         let end = ["  File \"world.py\", line 24", "    self.x = y", "             ^", "NameError"];
         let kept = last_lines(&format!("Traceback:\n{callers}{}", end.join("\n")));
-        assert_eq!(kept[3], "    (8 more lines)");
+        assert_eq!(kept[3], "    (18 more lines)");
         assert_eq!(kept[4..], end);
     }
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import math
 import os
 import sys
 from functools import lru_cache
@@ -29,7 +30,16 @@ def pipes() -> tuple[BinaryIO, BinaryIO]:
         # This also flushes what was printed earlier and is still in the buffer.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    if sys.excepthook is sys.__excepthook__:
+        sys.excepthook = _show_traceback
     return incoming, outgoing
+
+
+def _show_traceback(kind: type[BaseException], error: BaseException, _: object) -> None:
+    # A program that works should not spend its time on this import.
+    from . import _tracebacks
+
+    _tracebacks.show(error)
 
 
 def reserve_if_piped() -> None:
@@ -63,8 +73,30 @@ def _plain(value: Any) -> Any:
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain).encode
 
 
+def _require_finite(value: Any, path: tuple[str, ...], holders: tuple[int, ...]) -> None:
+    """Raises an error that names the keys which lead to a NaN or an infinity, if there is one."""
+    if id(value) in holders:
+        return
+    holders = (*holders, id(value))
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _require_finite(item, (*path, str(key)), holders)
+    elif isinstance(value, (list, tuple, set, frozenset)):
+        for item in value:
+            _require_finite(item, path, holders)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"`{'.'.join(path)}` is {value}, and a number must be finite") from None
+
+
 def send(answer: Object) -> None:
     """Sends one answer."""
     _, outgoing = pipes()
-    outgoing.write(_encode(answer).encode() + b"\n")
+    try:
+        line = _encode(answer)
+    except ValueError:
+        _require_finite(answer, (), ())
+        raise
+    outgoing.write(line.encode() + b"\n")
     outgoing.flush()

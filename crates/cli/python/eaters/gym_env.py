@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import operator
 import os
 import shutil
 import subprocess
@@ -176,7 +177,10 @@ class EatersEnv(gymnasium.Env["Observation", SupportsIndex]):
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Object]:
         """Plays a turn. The reward is the change in score, and the turn limit is a truncation."""
-        index = action.__index__()
+        try:
+            index = operator.index(action)
+        except TypeError:
+            raise TypeError(f"an action is an integer, and {action!r} is not") from None
         if not 0 <= index < len(_STEPS):
             raise ValueError(f"an action is from 0 to {len(_STEPS) - 1}, and {index} is not")
         if self._is_over:

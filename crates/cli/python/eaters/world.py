@@ -12,9 +12,16 @@ from ._lines import Object
 
 Choice = TypeVar("Choice")
 
+# An agent may send a great many commands, and the reasons must not make the answer too long.
+_MAX_REASONS = 20
+_REASON_CHARACTERS = 300
+
 
 class CommandError(Exception):
-    """Raise this in `World.obey` to give a command `^status error`. The game goes on."""
+    """Raise this in `World.obey` to give a command `^status error`. The game goes on.
+
+    The agent's author is shown the message.
+    """
 
 
 class Command:
@@ -36,10 +43,13 @@ class Command:
     def choice(self, attribute: str, choices: Iterable[Choice]) -> Choice:
         """The attribute's value, which must be one of `choices`."""
         value = self._get(attribute)
+        others = []
         for choice in choices:
             if choice == value:
                 return choice
-        raise CommandError(f"^{attribute} is none of the choices")
+            others.append(choice)
+        listed = ", ".join(map(str, others))
+        raise CommandError(f"^{attribute} must be one of these: {listed or 'there are none'}")
 
     def integer(self, attribute: str) -> int:
         """The attribute's value, which must be an integer."""
@@ -124,25 +134,29 @@ class World(ABC):
         return self._report()
 
     def _play_turn(self, commands: list[Object]) -> Object:
-        statuses = [
-            self._status_of(Command(name, value))
+        reasons = [
+            self._refusal_of(Command(name, value))
             for command in commands
             for name, value in command.items()
         ]
         if self.end is None:
             self.tick()
         answer = self._report()
+        statuses = ["complete" if reason is None else "error" for reason in reasons]
         answer["status"] = statuses
+        if "error" in statuses:
+            answer["reasons"] = reasons[: statuses.index("error") + _MAX_REASONS]
         return answer
 
-    def _status_of(self, command: Command) -> str:
+    def _refusal_of(self, command: Command) -> str | None:
+        """Carries out a command, or returns the reason why not."""
         if self.end is not None:
-            return "error"
+            return "the game was over"
         try:
             self.obey(command)
-        except CommandError:
-            return "error"
-        return "complete"
+        except CommandError as error:
+            return str(error)[:_REASON_CHARACTERS]
+        return None
 
     def _report(self) -> Object:
         senses = self.sense()

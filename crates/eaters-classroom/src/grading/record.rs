@@ -167,8 +167,7 @@ impl Graded {
 
     /// Why a game could not be played, if one could not.
     pub(super) fn obstacle(&self) -> Option<&str> {
-        let mut cases = self.report.cases.iter();
-        cases.find(|case| case.error == Some(CaseError::NotPlayed))?.diagnosis.as_deref()
+        self.report.obstacle()
     }
 
     /// A line for the instructor, with the first thing that went wrong and which files were graded.

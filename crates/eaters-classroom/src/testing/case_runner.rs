@@ -205,7 +205,30 @@ impl<G: Game> CaseRunner<'_, G> {
         {
             let job = self.job(agent, has_timed_out);
             self.with_worker(worker, |worker| self.record_with(worker, job, game));
+            if result.verdict == Verdict::Failed && result.diagnosis.is_none() {
+                result.diagnosis = self.final_impasse(worker, agent, game.seed);
+            }
         }
+    }
+
+    /// The diagnosis of a state no-change in which an agent ends a game, though it has not been
+    /// silent for long enough to count as stalled. The game is played once more for this, so that
+    /// no status of the case's own games changes.
+    fn final_impasse(
+        &self,
+        worker: &mut WorkerHandle<G>,
+        agent: &Player<G>,
+        seed: Seed,
+    ) -> Option<String> {
+        if !G::INFO.has_world() || self.case.training > 0 || agent.source().is_none() {
+            return None;
+        }
+        let mut job = self.job(agent, false);
+        job.seed = seed;
+        job.options.stall_turns = 1;
+        let outcome = worker.play(&job, |_| {}).ok()?;
+        let finding = outcome.standings.first()?.findings.first()?;
+        (finding.problem == Problem::StateNoChange).then(|| finding.to_string())
     }
 
     fn record_with(&self, worker: &mut WorkerHandle<G>, mut job: Job<G>, game: &mut FailedGame) {

@@ -15,7 +15,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{PlayError, Player, WorkerHandle, WorkerPool, process::Limits};
+use eaters_arena::{PlayError, Player, WorkerError, WorkerHandle, WorkerPool, process::Limits};
 use eaters_game::Game;
 use eaters_grid::Seed;
 
@@ -30,7 +30,7 @@ pub use self::{
 };
 use crate::{
     scenario::{Check, Scenario},
-    submission::AgentUnderTest,
+    submission::{AgentUnderTest, SubmissionError},
 };
 
 /// The settings of a test that are not in the scenario file.
@@ -86,7 +86,8 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
 
     /// Tests one agent, with up to `jobs` games at once, and records a game of each failure.
     /// `progress` is called with the number of games done and the total. It is an error if a fixture
-    /// does not load, or if Soar does not work even with a faultless agent.
+    /// does not load, if the machine could not copy the agent, or if Soar does not work even with a
+    /// faultless agent.
     pub fn test(
         &self,
         agent: &AgentUnderTest<G>,
@@ -96,6 +97,10 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
         let reader = Reader { scenario: &self.scenario.path, agent: &agent.argument };
         let player = match &agent.player {
             Ok(player) => player,
+            Err(SubmissionError::Machine(cause)) => {
+                let (player, cause) = (agent.argument.clone(), cause.to_string());
+                return Err(WorkerError::NotCopied { player, cause }.into());
+            }
             Err(error) => return Ok(self.unplayable_report(reader, &error.to_string())),
         };
         let [shown, hidden] = self.runners(reader);

@@ -41,6 +41,12 @@ impl Report {
         total(self.cases.iter().map(|case| case.max_points))
     }
 
+    /// Why a game could not be played, if one could not. The points are then no grade.
+    pub fn obstacle(&self) -> Option<&str> {
+        let case = self.cases.iter().find(|case| case.error == Some(CaseError::NotPlayed))?;
+        case.diagnosis.as_deref()
+    }
+
     /// How many cases came out like this.
     pub fn count(&self, verdict: Verdict) -> usize {
         self.cases.iter().filter(|case| case.verdict == verdict).count()

@@ -39,6 +39,8 @@ pub struct Leaderboard {
     pub comparison: Option<Comparison>,
     /// Those that did not load.
     pub absentees: Vec<Absentee>,
+    /// Those that loaded, but played no game. They have no rank.
+    pub unranked: Vec<Absentee>,
     /// Why each game that is missing could not be played. The next run tries them again.
     pub missing: Vec<String>,
     /// The decimals to which a mean score is shown. Its interval has one fewer.
@@ -193,7 +195,13 @@ impl<'p> Tally<'p> {
             self.totals[player].wins.entry(round).or_default().add(share);
         }
         let placings = (0..self.totals.len()).map(|player| (player, self.placing(player)));
-        let mut placings: Vec<_> = placings.collect();
+        let (mut placings, idle): (Vec<_>, Vec<_>) =
+            placings.partition(|(_, placing)| placing.games > 0);
+        let unranked = idle.into_iter().map(|(_, Placing { name, id, .. })| Absentee {
+            name,
+            id,
+            cause: "played no game".to_owned(),
+        });
         let is_solo = self.plan.format == Format::Solo;
         let sort_key =
             |placing: &Placing| [if is_solo { 0.0 } else { placing.wins.mean }, placing.score.mean];
@@ -217,6 +225,7 @@ impl<'p> Tally<'p> {
             head_to_head: self.grid(&order[..order.len().min(MAX_GRID_PLAYERS)]),
             comparison: <[usize; 2]>::try_from(order).ok().map(|pair| self.compare(pair)),
             absentees: self.plan.absentees.clone(),
+            unranked: unranked.collect(),
             missing,
             decimals: self.precision.decimals(),
         }

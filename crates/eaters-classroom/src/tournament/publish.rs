@@ -97,11 +97,13 @@ fn standings(board: &Leaderboard) -> Vec<Vec<String>> {
         row.push(player.trouble_phrases().join("; "));
         rows.push(row);
     }
-    for absentee in &board.absentees {
-        let mut row = who(String::new(), &absentee.name, absentee.id.as_deref(), 0);
+    let unranked = board.unranked.iter().map(|player| (player, ""));
+    let absentees = board.absentees.iter().map(|player| (player, "did not load: "));
+    for (player, lead) in unranked.chain(absentees) {
+        let mut row = who(String::new(), &player.name, player.id.as_deref(), 0);
         row.resize(rows[0].len() - 1, String::new());
-        let cause = absentee.cause.lines().next().unwrap_or_default();
-        row.push(cell(&format!("did not load: {cause}")));
+        let cause = player.cause.lines().next().unwrap_or_default();
+        row.push(cell(&format!("{lead}{cause}")));
         rows.push(row);
     }
     rows

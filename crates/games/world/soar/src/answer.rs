@@ -17,6 +17,9 @@ pub(crate) struct Answer {
     /// The `^status` of each of the turn's commands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) status: Option<Vec<Option<String>>>,
+    /// Why each of the turn's commands was refused, if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasons: Option<Vec<Option<String>>>,
     /// The total so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) score: Option<Score>,
@@ -29,6 +32,12 @@ pub(crate) struct Answer {
 impl Answer {
     pub(crate) fn statuses(&self) -> &[Option<String>] {
         self.status.as_deref().unwrap_or_default()
+    }
+
+    /// Why the command with this index was refused, if the world has said, with no full stop.
+    pub(crate) fn reason(&self, command: usize) -> Option<&str> {
+        let reason = self.reasons.as_ref()?.get(command)?.as_ref()?.trim().trim_end_matches('.');
+        (!reason.is_empty()).then_some(reason)
     }
 
     /// Why the game is over, if it is. The word is read as a stored one is, so that a world's own
@@ -47,6 +56,8 @@ impl Answer {
         };
         if statuses.len() > commands {
             Some(format!("`status` has more entries than the commands, which were {commands}"))
+        } else if self.reasons.as_ref().is_some_and(|reasons| reasons.len() > commands) {
+            Some(format!("`reasons` has more entries than the commands, which were {commands}"))
         } else if statuses.iter().flatten().any(|status| status.contains('\0')) {
             Some("Soar's strings cannot hold a NUL".to_owned())
         } else if !self.end.as_deref().is_none_or(is_a_name) {

@@ -1,6 +1,6 @@
 //! What a world is asked.
 
-use eaters_game::{Protocol, Refusal, Simulator, drawing::fit};
+use eaters_game::{Protocol, Refusal, Score, Simulator, drawing::fit};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -13,7 +13,7 @@ use crate::{
 
 /// The `^status` of a command that has not been carried out.
 pub(crate) const ERROR: &str = "error";
-/// No more of a command is shown in a message.
+/// No more of a command, or of the reason for refusing it, is shown in a message.
 const SHOWN_COLUMNS: usize = 200;
 
 #[derive(Serialize)]
@@ -78,14 +78,16 @@ impl Protocol<World> for JsonLines {
     }
 
     fn refusal(&self, turn: &Turn) -> Option<Refusal> {
-        let statuses = turn.world.as_ref()?.answer()?.statuses();
-        let answered = turn.commands.iter().zip(statuses);
+        let answer = turn.world.as_ref()?.answer()?;
+        let answered = turn.commands.iter().enumerate().zip(answer.statuses());
         let mut refused = answered.filter(|(_, status)| status.as_deref() == Some(ERROR));
-        let first = fit(&refused.next()?.0.to_string(), SHOWN_COLUMNS);
-        Some(Refusal {
-            mistake: format!("the world answered the command {first} with ^status {ERROR}"),
-            is_total: refused.count() + 1 == turn.commands.len(),
-        })
+        let ((index, first), _) = refused.next()?;
+        let first = fit(&first.to_string(), SHOWN_COLUMNS);
+        let mut mistake = format!("the world answered the command {first} with ^status {ERROR}");
+        if let Some(reason) = answer.reason(index) {
+            mistake += &format!(": {}", fit(reason, SHOWN_COLUMNS));
+        }
+        Some(Refusal { mistake, is_total: refused.count() + 1 == turn.commands.len() })
     }
 }
 
@@ -94,5 +96,7 @@ fn ask(
     message: &Message<'_>,
     commands: usize,
 ) -> Result<Answer, eaters_game::WorldFailure> {
-    simulator.ask(message, |answer: &Answer| answer.objection(commands))
+    let mut answer = simulator.ask(message, |answer: &Answer| answer.objection(commands))?;
+    answer.score = answer.score.map(Score::rounded);
+    Ok(answer)
 }

@@ -11,7 +11,7 @@ use super::roles;
 use crate::analysis::datamap::{self, UnusedModes};
 use crate::kernel::agent::Agent;
 use crate::kernel::value::Value;
-use crate::rule::{Make, Pattern, Rule, Test};
+use crate::rule::{Make, Pattern, PreferenceKind, Rule, Test};
 use crate::schema::{Finding, FindingKind};
 use crate::syntax::rule::Mention;
 
@@ -195,6 +195,15 @@ fn unbound_value(rule: &Rule, make: &Make, objects: &HashSet<&str>) -> Option<Fi
         other.id == variable || (other.value == make.value && other.attribute != make.attribute)
     };
     if rule.binds(variable) || rule.makes().any(is_used_again) {
+        return None;
+    }
+    // A new, empty object on the output link is a command with no arguments. A game that has no such
+    // command says so itself.
+    let is_link = |pattern: &Pattern| {
+        pattern.attribute_name() == Some("output-link")
+            && pattern.value_variable() == Some(&make.id)
+    };
+    if make.preference == PreferenceKind::Acceptable && rule.patterns().any(is_link) {
         return None;
     }
     // A long list of new objects, such as the squares of a map, is made on purpose.
