@@ -24,7 +24,7 @@ pub enum Merged {
     /// They were shards of [`grade`](crate::grade).
     Gradebook(Gradebook),
     /// They were shards of a [`Tournament`](crate::Tournament).
-    Leaderboard(Leaderboard),
+    Leaderboard(Box<Leaderboard>),
 }
 
 /// A folder to take records from.
@@ -58,7 +58,7 @@ pub fn merge(
         grading::publish(&folder, &manifest, jobs).map(Merged::Gradebook)
     } else {
         let (folder, manifest) = copy_records(&sources, out)?;
-        tournament::publish(&folder, &manifest).map(Merged::Leaderboard)
+        tournament::publish(&folder, &manifest).map(Box::new).map(Merged::Leaderboard)
     }
 }
 
