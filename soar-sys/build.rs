@@ -5,6 +5,8 @@ fn main() {
     let mut build = cc::Build::new();
     if cfg!(feature = "recycle") {
         build.define("RECYCLE", None);
+        // Each `delete` calls into glibc, some 500 times in a decision.
+        build.flag_if_supported("-fno-plt");
     }
     // With MinGW the shim catches exceptions itself, and the program needs no libstdc++-6.dll.
     if std::env::var("TARGET").is_ok_and(|target| target.ends_with("windows-gnu")) {

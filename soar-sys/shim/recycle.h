@@ -11,8 +11,10 @@
 
 namespace {
 
-constexpr std::size_t step = 8;
-constexpr std::size_t largest = 256;
+// glibc's usable sizes are 24, 40, 56 and so on, and there is a list for each up to the largest.
+constexpr std::size_t step = 16;
+constexpr std::size_t smallest = 24;
+constexpr std::size_t largest = 248;
 constexpr std::size_t most_kept = 4096;
 
 struct Block {
@@ -20,32 +22,34 @@ struct Block {
     std::size_t count;  // of this block and those after it
 };
 
-// List n has blocks of at least n steps.
-thread_local Block* lists[largest / step + 1] __attribute__((tls_model("initial-exec")));
-
-// glibc's usable sizes are 24, 40, 56 and so on, so asking for one finds the list that it returns to.
-constexpr std::size_t rounded(std::size_t size) { return size <= 24 ? 24 : ((size + 7) & ~15) + 8; }
+// List n has blocks of at least `smallest` bytes and n steps.
+thread_local Block* lists[(largest - smallest) / step + 1] __attribute__((tls_model("initial-exec")));
 
 [[gnu::noinline]] void* fresh(std::size_t size) {
     if (void* block = std::malloc(size)) return block;
     throw std::bad_alloc();
 }
 
+void* take(std::size_t index) {
+    Block* block = lists[index];
+    if (!block) return fresh(smallest + index * step);
+    lists[index] = block->next;
+    return block;
+}
+
 }  // namespace
 
 void* operator new(std::size_t size) {
-    if (size > largest - step) return fresh(size);
-    Block*& list = lists[rounded(size) / step];
-    Block* block = list;
-    if (!block) return fresh(rounded(size));
-    list = block->next;
-    return block;
+    // For the few tiny sizes this wraps around, so one test sets both them and the large ones aside.
+    std::size_t index = (size - (smallest - step + 1)) / step;
+    if (index > (largest - smallest) / step) return size > largest ? fresh(size) : take(0);
+    return take(index);
 }
 
 void operator delete(void* pointer) noexcept {
     std::size_t size = malloc_usable_size(pointer);
-    if (size < sizeof(Block) || size > largest) return std::free(pointer);
-    Block*& list = lists[size / step];
+    if (size < smallest || size > largest) return std::free(pointer);
+    Block*& list = lists[(size - smallest) / step];
     std::size_t count = list ? list->count : 0;
     if (count == most_kept) return std::free(pointer);
     list = new (pointer) Block{list, count + 1};
