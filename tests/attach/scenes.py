@@ -88,9 +88,13 @@ def own_runs(thread: str) -> None:
     assert lab.decisions() == host.ask("agent.GetDecisionCycleCounter()")
 
     # The host gets its kernel back from a lab that dies in the middle of Run.
-    lab.call("run")
-    lab.kill()
-    eventually(lambda: not host.ask("kernel.IsSoarRunning()"))
+    for _ in range(10):
+        before = lab.decisions()
+        lab.call("run")
+        eventually(lambda: lab.decisions() > before)  # noqa: B023
+        lab.kill()
+        eventually(lambda: not host.ask("kernel.IsSoarRunning()"))
+        lab = Lab().attached()
 
 
 def hosts_runs(thread: str) -> None:

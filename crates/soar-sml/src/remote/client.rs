@@ -6,9 +6,9 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
+use super::is_resting_point;
 use super::wire::{RemoteError, Wire};
 use super::xml::Tree;
-use super::{PAUSE_EVENT, is_resting_point};
 use crate::kernel::connection::{Listen, Node};
 use crate::kernel::message;
 
@@ -74,9 +74,14 @@ impl Client {
         }
     }
 
-    /// Sends a call that has the kernel send us a pause event, and holds the kernel in that. It does
+    /// Sends a call that has the kernel send us `pause_event`, and holds the kernel in that. It does
     /// not if the kernel was caught in the middle of something, such as printing.
-    pub(super) fn try_to_hold(&self, call: Tree, listen: Listen<'_, '_>) -> Result {
+    pub(super) fn try_to_hold(
+        &self,
+        call: Tree,
+        pause_event: &str,
+        listen: Listen<'_, '_>,
+    ) -> Result {
         let id = self.send(call)?;
         let mut earlier_events = Vec::new();
         loop {
@@ -90,7 +95,7 @@ impl Client {
             }
             // Soar waits a second for an acknowledgement that comes out of order, so all must wait.
             self.hold(&message)?;
-            if event_name(&message) == PAUSE_EVENT.as_bytes() {
+            if event_name(&message) == pause_event.as_bytes() {
                 break;
             }
             earlier_events.push(message);

@@ -28,6 +28,8 @@ use crate::link::input_queue::InputQueue;
 
 /// The kernel sends this to whoever has registered for a message that a client gives it.
 const PAUSE_EVENT: &str = "client-message";
+/// The kernel sends this before it executes a line that was given with `echo` set.
+const ECHO_EVENT: &str = "echo";
 /// The kernel sends this before each step of a run. It is then in the middle of nothing.
 const STEP_EVENT: &str = "before-agents-run-step";
 const OUTPUT_EVENT: &str = "after-all-output-phases";
@@ -77,6 +79,7 @@ pub struct RemoteKernel {
     kernel: Kernel,
     /// The name of the message that the kernel sends back to us, and to no other client.
     pause_message: String,
+    is_relay: bool,
     held_by: Cell<HeldBy>,
 }
 
@@ -107,12 +110,14 @@ impl RemoteKernel {
         }
         let pause_message = format!("pause-{}", std::process::id());
         let arguments = [(c"eventid", PAUSE_EVENT), (c"name", pause_message.as_str())];
-        match session.ask(c"register_for_event", &arguments) {
+        let is_relay = match session.ask(c"register_for_event", &arguments) {
+            Ok(_) => false,
             // A relay refuses this, and has no need of it.
-            Ok(_) | Err(Error::Command(_)) => {}
+            Err(Error::Command(_)) => true,
             Err(error) => return Err(error),
-        }
-        let remote = Self { kernel: Kernel { session }, pause_message, held_by: Cell::default() };
+        };
+        let kernel = Kernel { session };
+        let remote = Self { kernel, pause_message, is_relay, held_by: Cell::default() };
         remote.hold()?;
         for name in remote.agent_names()? {
             adopt(remote.session(), &name)?;
@@ -146,13 +151,43 @@ impl RemoteKernel {
     /// Has the kernel serve nobody else until it is [released](Self::release), from a point at
     /// which it is idle or its run can rest.
     pub fn hold(&self) -> Result<()> {
+        self.hold_in(PAUSE_EVENT, || {
+            Request::new(&self.session().connection, c"send_client_message")?
+                .argument(c"name", self.pause_message.as_str())?
+                .argument(c"message", "wait")
+        })
+    }
+
+    /// Holds the kernel in a way that is safe for a run of our own. The host may have begun its own
+    /// meanwhile, so ask whether it [is running](Self::is_running) afterwards.
+    ///
+    /// During a run Soar frees the listeners of a client that has died. It would then crash on its
+    /// way out of a client's message, but not out of an echo. Other clients hear an echo too, so the
+    /// usual hold does without one.
+    pub fn hold_for_run(&self) -> Result<()> {
+        self.hold()?;
+        let session = self.session();
+        let Ok(agent) = session.any_agent() else { return Ok(()) };
+        if self.is_relay || self.is_running()? {
+            return Ok(());
+        }
+        session.subscribe(Subscriber::Remote, Some(&agent.name), ECHO_EVENT, true)?;
+        self.release()?;
+        self.hold_in(ECHO_EVENT, || {
+            Request::new(&session.connection, c"cmdline")?
+                .argument(c"agent", agent.name.as_str())?
+                .argument(c"line", " ")?
+                .argument(c"echo", "true")
+        })
+    }
+
+    /// Holds the kernel in the event that `request` has it send.
+    fn hold_in<'c>(&self, event: &str, request: impl Fn() -> Result<Request<'c>>) -> Result<()> {
         let (session, client) = (self.session(), self.client());
         while !client.is_held() {
-            let request = Request::new(&session.connection, c"send_client_message")?
-                .argument(c"name", self.pause_message.as_str())?
-                .argument(c"message", "wait")?;
-            let Element::Remote(call) = request.finish()? else { break };
-            client.try_to_hold(*call, &mut |message| session.dispatch(message, &mut drop))?;
+            let Element::Remote(call) = request()?.finish()? else { break };
+            client
+                .try_to_hold(*call, event, &mut |message| session.dispatch(message, &mut drop))?;
             if !client.is_held() {
                 // A host that is tracing may be caught in the middle of printing every time.
                 session.subscribe(Subscriber::Remote, None, STEP_EVENT, true)?;

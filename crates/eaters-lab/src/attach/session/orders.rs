@@ -148,7 +148,7 @@ impl Session<'_> {
 
     /// Makes the lab's Step, or the next part of its Run.
     pub(super) fn run_on(&mut self) -> Result {
-        self.hold()?;
+        self.hold_for_run()?;
         if self.remote.is_running()? {
             self.host_ran = Some(Instant::now());
         }
@@ -176,6 +176,12 @@ impl Session<'_> {
             (end, _) => drop(end?),
         }
         Ok(())
+    }
+
+    fn hold_for_run(&mut self) -> Result {
+        self.hold()?;
+        self.remote.hold_for_run()?;
+        self.follow()
     }
 
     fn begin_own_run(&mut self) -> Result {
@@ -237,8 +243,11 @@ impl Session<'_> {
         if kinds == [CommandKind::EndlessRun] {
             return Ok(self.go_on(OwnRun::Endless(1))?);
         }
-        let may_run =
-            kinds.iter().any(|kind| !kind.is_safe_during_a_run()) && !self.remote.is_running()?;
+        let could_run = kinds.iter().any(|kind| !kind.is_safe_during_a_run());
+        if could_run {
+            self.hold_for_run()?;
+        }
+        let may_run = could_run && !self.remote.is_running()?;
         if may_run {
             self.begin_own_run()?;
         }
