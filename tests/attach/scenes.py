@@ -91,7 +91,7 @@ def own_runs(thread: str) -> None:
     for _ in range(10):
         before = lab.decisions()
         lab.call("run")
-        eventually(lambda: lab.decisions() > before)  # noqa: B023
+        eventually(lambda: lab.decisions() > before)
         lab.kill()
         eventually(lambda: not host.ask("kernel.IsSoarRunning()"))
         lab = Lab().attached()

@@ -44,8 +44,12 @@ def drive():
 def watch():
     heard = []
     for event in sml.smlEVENT_AFTER_AGENT_CREATED, sml.smlEVENT_BEFORE_AGENT_DESTROYED:
-        kernel.RegisterForAgentEvent(event, lambda e, d, agent: heard.append(agent.GetAgentName()), None)
-    kernel.RegisterForSystemEvent(sml.smlEVENT_SYSTEM_STOP, lambda *event: heard.append("stop"), None)
+        kernel.RegisterForAgentEvent(
+            event, lambda e, d, agent: heard.append(agent.GetAgentName()), None
+        )
+    kernel.RegisterForSystemEvent(
+        sml.smlEVENT_SYSTEM_STOP, lambda *event: heard.append("stop"), None
+    )
     at_decision(10, kernel.StopAllAgents)
     kernel.StopEventThread()
     red.ExecuteCommandLine("sp {ready (state <s> ^never) --> (halt)}")
