@@ -61,8 +61,9 @@ impl Streams {
         let output = PollFd::new(&self.output, events);
         let timeout = timeout.try_into().ok();
         // A wait that a signal cuts short has no events, and is then repeated.
-        let Some(input) = self.input.as_ref().filter(|_| !self.unsent.is_empty()) else {
-            return poll(&mut [output], timeout.as_ref()).is_ok_and(|ready| ready > 0);
+        let input = match &self.input {
+            Some(input) if !self.unsent.is_empty() => input,
+            _ => return poll(&mut [output], timeout.as_ref()).is_ok_and(|ready| ready > 0),
         };
         let mut both = [output, PollFd::new(input, PollFlags::OUT)];
         let _ = poll(&mut both, timeout.as_ref());

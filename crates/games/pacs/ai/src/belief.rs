@@ -130,14 +130,7 @@ impl Enemy {
     /// Every possible combination of cell, type and timers, with chances that add up to 1.
     /// [`Pac::advanced`] is not tracked, and is given as 0.
     pub fn states(&self) -> impl Iterator<Item = (Pac, f32)> {
-        self.states_where(|_| true)
-    }
-
-    pub(crate) fn states_where(
-        &self,
-        wanted: impl Fn(Cell) -> bool,
-    ) -> impl Iterator<Item = (Pac, f32)> {
-        self.places.iter().filter(move |place| wanted(place.cell)).flat_map(move |place| {
+        self.places.iter().flat_map(move |place| {
             let share = place.chance / self.mass(place.modes);
             place.modes.indices().map(move |index| {
                 let (kind, timers) = Modes::member(index);
