@@ -1,4 +1,4 @@
-// The Eaters chapter of the Soar tutorial, action by action, as docs/lab.md lists them.
+// The Eaters chapter of the Soar tutorial, action by action, as the tutorial has them.
 
 import assert from "node:assert/strict";
 import { Lab, eventually } from "./harness.js";
