@@ -4,30 +4,32 @@
 
 use std::path::Path;
 
-use eaters_arena::{Player, Roster, each_game};
-use eaters_game::{Game, PlayerError};
+use eaters_arena::{GameName, Player, Roster};
+use eaters_game::PlayerError;
 use include_dir::{Dir, include_dir};
 
 pub(crate) static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 /// The built-in players of a game.
-pub(crate) fn roster<G: Game>() -> Roster<G> {
-    Roster::new(|file| FILES.get_file(format!("agents/{file}"))?.contents_utf8())
+pub(crate) fn roster(game: GameName) -> Roster {
+    Roster::new(game)
+        .with_examples(|file| FILES.get_file(format!("agents/{file}"))?.contents_utf8())
 }
 
 /// The players that some words of the command line name.
-pub(crate) fn players<G: Game>(
+pub(crate) fn players(
+    game: GameName,
     words: impl IntoIterator<Item = impl AsRef<str>>,
-) -> Result<Vec<Player<G>>, PlayerError> {
-    let roster = roster();
+) -> Result<Vec<Player>, PlayerError> {
+    let roster = roster(game);
     words.into_iter().map(|word| roster.player(word.as_ref(), Path::new(""))).collect()
 }
 
 /// A line of help for each game that has built-in players.
 pub(crate) fn list() -> String {
-    let games = each_game!(G => (G::INFO.title, roster::<G>().bots(), roster::<G>().examples()));
     let mut lines = Vec::new();
-    for (game, bots, agents) in games {
+    for &game in GameName::ALL {
+        let (bots, agents) = (game.bots(), roster(game).examples());
         let mut kinds = Vec::new();
         if !bots.is_empty() {
             kinds.push(bots.join(", "));
@@ -36,7 +38,7 @@ pub(crate) fn list() -> String {
             kinds.push(format!("the Soar agents {}", agents.join(", ")));
         }
         if !kinds.is_empty() {
-            lines.push(format!("{game} has {}.", kinds.join(", and ")));
+            lines.push(format!("{} has {}.", game.info().title, kinds.join(", and ")));
         }
     }
     lines.join("\n")

@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
-use eaters_arena::{GameName, GameWord, each_game, process::Limits};
+use eaters_arena::{AnyConfig, GameName, GameWord, process::Limits};
 use eaters_files::MapSource;
-use eaters_game::{Config, Game, GameSetup};
+use eaters_game::GameInfo;
 use eaters_grid::Seed;
 
 use crate::{
@@ -107,25 +107,26 @@ impl WorldFlags {
         self.game.name.clone().or_else(of_config).unwrap_or_default()
     }
 
-    pub(crate) fn load<G: Game>(&self) -> Result<Config<G>> {
-        let map = self.map.as_deref().map(find_map::<G>).transpose()?;
-        let usual = self.game.get().setup::<G>(Path::new(""))?;
+    pub(crate) fn load(&self) -> Result<AnyConfig> {
+        let game = self.game();
+        let map = self.map.as_deref().map(|word| find_map(game.name, word)).transpose()?;
+        let usual = game.setup(Path::new(""))?;
         let setup = match (&self.config, &map) {
-            (Some(file), _) => return Ok(G::Setup::read_config(file, map.as_ref())?),
+            (Some(file), _) => return Ok(game.name.read_config(file, map.as_ref())?),
             (None, Some(map)) => usual.with_map(map)?,
             (None, None) => usual,
         };
-        Ok(Config { setup, map_name: None, seed: None, games: None, players: Vec::new() })
+        Ok(AnyConfig { setup, map_name: None, seed: None, games: None, players: Vec::new() })
     }
 }
 
 /// The map that a word names. If there is none, the error says which other game has one.
-pub(crate) fn find_map<G: Game>(word: &Path) -> Result<MapSource> {
-    G::Setup::find_map(word, Path::new("")).map_err(|cause| {
+pub(crate) fn find_map(game: GameName, word: &Path) -> Result<MapSource> {
+    game.find_map(word, Path::new("")).map_err(|cause| {
         let mut message = cause.to_string();
-        for (game, maps) in each_game!(Other => (Other::INFO, <Other as Game>::Setup::maps())) {
-            if maps.iter().any(|map| word == Path::new(map.name)) {
-                message += &format!("\n{} (`--game {}`) has one.", game.title, game.name);
+        for other in GameName::ALL {
+            if other.maps().iter().any(|map| word == Path::new(map.name)) {
+                message += &format!("\n{} (`--game {other}`) has one.", other.info().title);
             }
         }
         Failure::Input(message)
@@ -133,21 +134,25 @@ pub(crate) fn find_map<G: Game>(word: &Path) -> Result<MapSource> {
 }
 
 /// The value of `--think`, in a game that has it.
-pub(crate) fn think<G: Game>(flag: Option<u32>) -> Result<u32> {
-    if flag.is_some() && !G::INFO.allows_thinking() {
-        return Err(Failure::Input(format!("--think is not for {}", G::INFO.title)));
+pub(crate) fn think(flag: Option<u32>, game: &GameInfo) -> Result<u32> {
+    if flag.is_some() && !game.allows_thinking() {
+        return Err(Failure::Input(format!("--think is not for {}", game.title)));
     }
     Ok(flag.unwrap_or(1))
 }
 
 /// The seed of the flag, or else of the config, or else a random one.
-pub(crate) fn seed<G: Game>(flag: Option<&str>, config: &Config<G>) -> Result<Seed> {
-    let Some(text) = flag else {
-        return Ok(config.seed.unwrap_or_else(|| Seed(draw_seed().into())));
-    };
-    G::INFO
-        .parse_seed(text)
-        .ok_or_else(|| Failure::Input(format!("--seed: `{text}` is not a seed")))
+pub(crate) fn seed(flag: Option<&str>, config: &AnyConfig) -> Result<Seed> {
+    match flag {
+        Some(text) => parse_seed(text, config.setup.game()),
+        None => Ok(config.seed.unwrap_or_else(|| Seed(draw_seed().into()))),
+    }
+}
+
+/// The value of `--seed`, as the game's users write it.
+pub(crate) fn parse_seed(text: &str, game: GameName) -> Result<Seed> {
+    let seed = game.info().parse_seed(text);
+    seed.ok_or_else(|| Failure::Input(format!("--seed: `{text}` is not a seed")))
 }
 
 /// A seed that is short enough to type, and for any reader of JSON to hold.

@@ -3,7 +3,8 @@
 use std::{io::Write, thread, time::Duration};
 
 use console::Term;
-use eaters_game::{Draw, Seat, drawing::Terminal};
+use eaters_arena::AnyGame;
+use eaters_game::{Seat, drawing::Terminal};
 
 use crate::failure::{Failure, Result};
 
@@ -55,7 +56,7 @@ impl Screen {
         }
     }
 
-    pub(crate) fn show(&mut self, game: &impl Draw) -> Result {
+    pub(crate) fn show(&mut self, game: &AnyGame) -> Result {
         let frame = game.text(self.fog, self.terminal());
         self.erase()?;
         if self.term.is_term() {

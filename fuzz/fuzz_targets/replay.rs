@@ -1,10 +1,9 @@
 #![no_main]
 
-use eaters_arena::{each_game, replay::Playback};
-use eaters_game::Game;
+use eaters_arena::replay::Playback;
 
-fn play<G: Game>(bytes: &[u8]) {
-    let played = Playback::<G>::open(bytes).and_then(|mut playback| {
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let played = Playback::open(bytes).and_then(|mut playback| {
         while playback.next_entry()?.is_some() {}
         assert_eq!(playback.players().len(), playback.game().seats());
         assert!(!playback.game().to_string().is_empty());
@@ -13,8 +12,4 @@ fn play<G: Game>(bytes: &[u8]) {
     if let Err(error) = played {
         assert!(error.to_string().starts_with(&error.line.to_string()));
     }
-}
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    each_game!(G => play::<G>(bytes));
 });

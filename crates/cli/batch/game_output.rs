@@ -11,7 +11,6 @@ use eaters_arena::{
 };
 use eaters_classroom::printable;
 use eaters_files::GrowingFile;
-use eaters_game::Draw;
 
 use super::Batch;
 use crate::{
@@ -21,7 +20,7 @@ use crate::{
 };
 
 /// Where the events of one game go: the replay, the screen and standard error.
-pub(super) struct GameOutput<'a, G: Draw> {
+pub(super) struct GameOutput<'a> {
     batch: &'a Batch<'a>,
     has_several_agents: bool,
     /// It comes before each line that is printed, if the user's commands print in several games.
@@ -30,7 +29,7 @@ pub(super) struct GameOutput<'a, G: Draw> {
     is_verbatim: bool,
     path: Option<PathBuf>,
     /// It keeps the game for the screen, even with no file to write.
-    recorder: Option<Recorder<G, ReplayFile>>,
+    recorder: Option<Recorder<ReplayFile>>,
     screen: Option<Screen>,
     /// The first turn that is yet to be shown. A game that begins again is not shown again.
     next_frame: u32,
@@ -38,9 +37,9 @@ pub(super) struct GameOutput<'a, G: Draw> {
     is_mid_line: bool,
 }
 
-impl<'a, G: Draw> GameOutput<'a, G> {
+impl<'a> GameOutput<'a> {
     /// The output of the batch's game with this number.
-    pub(super) fn new(batch: &'a Batch<'a>, game: u64, job: &Job<G>) -> Self {
+    pub(super) fn new(batch: &'a Batch<'a>, game: u64, job: &Job) -> Self {
         let flags = batch.flags;
         let screen = if flags.json { Screen::on_stderr } else { Screen::on_stdout };
         let game_name = match batch.name_of {
@@ -52,7 +51,7 @@ impl<'a, G: Draw> GameOutput<'a, G> {
             has_several_agents: job.players.iter().filter_map(Player::source).count() > 1,
             path: flags.record.as_ref().map(|path| output::numbered(path, game, batch.games)),
             game_name,
-            is_verbatim: !G::INFO.has_world() && job.reporting.printing,
+            is_verbatim: !job.setup.game().info().has_world() && job.reporting.printing,
             recorder: None,
             screen: flags.watch.then(|| screen().paced(&flags.pace)),
             next_frame: 0,
@@ -60,7 +59,7 @@ impl<'a, G: Draw> GameOutput<'a, G> {
         }
     }
 
-    pub(super) fn handle(&mut self, event: Event<G>) -> Result {
+    pub(super) fn handle(&mut self, event: Event) -> Result {
         match event {
             Event::Opening(opening) => self.begin(&opening)?,
             Event::Entry(entry) => {
@@ -111,7 +110,7 @@ impl<'a, G: Draw> GameOutput<'a, G> {
     }
 
     /// Begins the replay, or begins it again after a crash.
-    fn begin(&mut self, opening: &Opening<G>) -> Result {
+    fn begin(&mut self, opening: &Opening) -> Result {
         self.recorder = None;
         let file = self.path.as_deref().map(GrowingFile::create).transpose();
         let file = ReplayFile(file.map_err(|cause| self.save_error(cause))?);

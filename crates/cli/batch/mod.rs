@@ -12,7 +12,6 @@ use std::{
 
 use eaters_arena::{Job, Options, Outcome, PlayError, Player, Source, WorkerHandle, WorkerPool};
 use eaters_classroom::printable;
-use eaters_game::{Draw, Game};
 use indicatif::ProgressBar;
 
 use self::game_output::GameOutput;
@@ -86,15 +85,15 @@ impl<'a> Batch<'a> {
     }
 
     /// Plays the games with these numbers, several at once, and gives `take` the outcomes in order.
-    pub(crate) fn play_all<G: Draw>(
+    pub(crate) fn play_all(
         &self,
         host: &WorkerPool,
         games: Range<u64>,
-        job: impl Fn(u64) -> Job<G> + Sync,
+        job: impl Fn(u64) -> Job + Sync,
         mut take: impl FnMut(u64, Outcome) -> Result,
     ) -> Result {
         let jobs = self.jobs(games.end - games.start, &job(games.start));
-        let play = |worker: &mut WorkerHandle<G>, game| (game, self.play(worker, game, job(game)));
+        let play = |worker: &mut WorkerHandle, game| (game, self.play(worker, game, job(game)));
         host.spread(jobs, games, play, |(game, outcome)| {
             // Returning would wait for the games in progress.
             let taken = outcome.and_then(|outcome| self.finish_game(|| take(game, outcome)));
@@ -103,7 +102,7 @@ impl<'a> Batch<'a> {
     }
 
     /// How many games may be played at once, if there are `count` games or series like `job`.
-    pub(crate) fn jobs<G: Game>(&self, count: u64, job: &Job<G>) -> NonZeroUsize {
+    pub(crate) fn jobs(&self, count: u64, job: &Job) -> NonZeroUsize {
         // Two games' frames or traces would be shuffled together.
         let is_shown = self.flags.watch || self.flags.trace.is_some();
         let jobs = if is_shown || count == 1 { NonZeroUsize::MIN } else { self.flags.jobs.get() };
@@ -136,16 +135,16 @@ impl<'a> Batch<'a> {
     }
 
     /// Plays the game with this number, from 0.
-    pub(crate) fn play<G: Draw>(
+    pub(crate) fn play(
         &self,
-        worker: &mut WorkerHandle<G>,
+        worker: &mut WorkerHandle,
         game: u64,
-        mut job: Job<G>,
+        mut job: Job,
     ) -> Result<Outcome> {
         let flags = self.flags;
         job.options.trace = flags.trace;
         job.options.stall_turns = flags.stall_turns;
-        job.options.think = flags::think::<G>(flags.think)?;
+        job.options.think = flags::think(flags.think, job.setup.game().info())?;
         job.limits = flags.limits.get();
         job.isolated = flags.isolate;
         job.reporting.turns = flags.watch || flags.record.is_some();
@@ -175,6 +174,6 @@ impl<'a> Batch<'a> {
     }
 }
 
-pub(crate) fn writes_files<G: Game>(player: &Player<G>) -> bool {
+pub(crate) fn writes_files(player: &Player) -> bool {
     matches!(player.source(), Some(Source::File(path)) if soar_sml::host::Project::read(path).writes_files)
 }

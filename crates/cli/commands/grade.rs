@@ -2,9 +2,7 @@
 
 use std::{path::PathBuf, slice};
 
-use eaters_arena::with_game;
 use eaters_classroom::{Handout, ScenarioFile, ScenarioRun, Submission};
-use eaters_game::Game;
 
 use crate::{
     classroom::{FolderFlags, PlayFlags, ScenarioGameFlag, WorksheetFlag, report_grades},
@@ -43,11 +41,7 @@ pub(crate) struct Grade {
 impl Grade {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         let file = ScenarioFile::read(&self.scenario)?;
-        with_game!(self.game.or_that_of(&file)?, G => self.grade::<G>(soar, &file))
-    }
-
-    fn grade<G: Game>(&self, soar: &SoarFlag, file: &ScenarioFile) -> Result<Verdict> {
-        let scenario = file.scenario(&examples::roster::<G>())?;
+        let scenario = file.scenario(&examples::roster(self.game.or_that_of(&file)?))?;
         let conditions = self.play.conditions();
         let worksheet = self.worksheet.read()?;
         let entry = self.play.entry.as_deref();

@@ -5,11 +5,10 @@ use std::{
     sync::Arc,
 };
 
-use eaters_arena::{Player, Source, with_game};
+use eaters_arena::{GameName, Player, Source};
 use eaters_classroom::{
     AgentUnderTest, Check, Conditions, Expectations, Handout, ScenarioFile, ScenarioRun,
 };
-use eaters_game::{GameSetup, LabSupport};
 use eaters_grid::Seed;
 use eaters_lab::{AttachConfig, AttachedLab, Expected, LabCase, LabConfig, PagePort};
 
@@ -93,59 +92,56 @@ impl Lab {
         }
         if let (Some(file), Some(case), Some(agent)) = (&self.scenario, &self.case, &self.agent) {
             let file = ScenarioFile::read(file)?;
-            return with_game!(file.known_game()?.name, G => {
-                self.serve(self.config_of_case::<G>(soar, &file, case, agent)?)
-            });
+            return self.serve(self.config_of_case(soar, &file, case, agent)?);
         }
-        with_game!(self.world.game().name, G => self.serve(self.config::<G>(soar)?))
+        self.serve(self.config(soar)?)
     }
 
-    fn config<G: LabSupport>(&self, soar: &SoarFlag) -> Result<LabConfig<G>> {
-        if self.players.len() > G::INFO.max_seats {
+    fn config(&self, soar: &SoarFlag) -> Result<LabConfig> {
+        let game = self.world.game().name;
+        if self.players.len() > game.info().max_seats {
             return Err(Failure::Input(format!(
                 "a game has at most {} players",
-                G::INFO.max_seats
+                game.info().max_seats
             )));
         }
-        let mut world = self.world.load::<G>()?;
+        let mut world = self.world.load()?;
         if self.turns.is_some() || self.world.config.is_none() {
             world.setup.limit_turns(self.turns);
         }
         let seed = flags::seed(self.seed.as_deref(), &world)?;
         let players = if self.players.is_empty() && !world.players.is_empty() {
-            world.players.into_iter().map(Player::from).collect()
+            world.players
         } else {
-            self.named_players()?
+            self.named_players(game)?
         };
         let map = self.world.map.as_ref().map(|map| map.display().to_string()).or(world.map_name);
         Ok(LabConfig {
             worker: worker_program()?,
             setup: world.setup,
-            map: map
-                .or(G::Setup::maps().first().map(|map| map.name.to_owned()))
-                .unwrap_or_default(),
+            map: map.or(game.maps().first().map(|map| map.name.to_owned())).unwrap_or_default(),
             seed,
             folders: self.folders(&players),
             players,
-            roster: examples::roster(),
+            roster: examples::roster(game),
             limits: self.limits.get(),
             port: self.port.unwrap_or(0),
             debugger: self.debugger,
             case: None,
-            think: flags::think::<G>(self.think)?,
+            think: flags::think(self.think, game.info())?,
             soar: soar.library()?.path().to_owned(),
         })
     }
 
     /// The config of a lab that plays one game of a case.
-    fn config_of_case<G: LabSupport>(
+    fn config_of_case(
         &self,
         soar: &SoarFlag,
         file: &ScenarioFile,
         case: &str,
         agent: &str,
-    ) -> Result<LabConfig<G>> {
-        let roster = examples::roster::<G>();
+    ) -> Result<LabConfig> {
+        let roster = examples::roster(file.known_game()?.name);
         let mut scenario = file.scenario(&roster)?;
         let names = Vec::from_iter(scenario.case_names());
         let no_such_case = Failure::Input(format!("there is no case {case:?} among {names:?}"));
@@ -156,9 +152,8 @@ impl Lab {
         ScenarioRun::new(&soar.host(true)?, &scenario, &Conditions::default(), Some(&agent))
             .map_err(Failure::input)?;
         let player = agent.into_editable_player().map_err(Failure::Input)?;
-        let parse =
-            |text| G::INFO.parse_seed(text).ok_or(format!("--seed: `{text}` is not a seed"));
-        let seed = self.seed.as_deref().map(parse).transpose().map_err(Failure::Input)?;
+        let seed =
+            self.seed.as_deref().map(|text| flags::parse_seed(text, roster.game())).transpose()?;
         let seeds = seed.map_or(self.game_seed.clone(), |seed| vec![seed]);
         let game = scenario.game(case, &player, &seeds).ok_or(no_such_case)?;
         Ok(LabConfig {
@@ -179,16 +174,16 @@ impl Lab {
     }
 
     /// The players on the command line. Where every seat is always taken, the usual ones fill the rest.
-    fn named_players<G: LabSupport>(&self) -> Result<Vec<Player<G>>> {
+    fn named_players(&self, game: GameName) -> Result<Vec<Player>> {
         let mut words: Vec<_> = self.players.iter().map(String::as_str).collect();
-        if !G::INFO.open_seats {
-            words.extend(G::INFO.default_players.iter().skip(self.players.len()));
+        if !game.info().open_seats {
+            words.extend(game.info().default_players.iter().skip(self.players.len()));
         }
-        Ok(examples::players(words)?)
+        Ok(examples::players(game, words)?)
     }
 
     /// The folders that the page may use: this one, those given, and those of the files that are named.
-    fn folders<G: LabSupport>(&self, players: &[Player<G>]) -> Vec<PathBuf> {
+    fn folders(&self, players: &[Player]) -> Vec<PathBuf> {
         let agents = players.iter().filter_map(|player| match player.source()? {
             Source::File(file) => Some(file),
             _ => None,
@@ -201,7 +196,7 @@ impl Lab {
         folders
     }
 
-    fn serve<G: LabSupport>(&self, config: LabConfig<G>) -> Result<Verdict> {
+    fn serve(&self, config: LabConfig) -> Result<Verdict> {
         let lab = eaters_lab::Lab::open(config).map_err(Failure::input)?;
         if let Some(port) = lab.debugger_port() {
             output::note(format_args!("Soar debuggers can attach to 127.0.0.1, port {port}."));

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::with_game;
-use eaters_game::{Draw, Game, GameSetup, MapInfo, SetupError};
+use eaters_arena::{AnySetup, GameName};
+use eaters_game::{MapInfo, SetupError};
 use eaters_grid::Seed;
 
 use crate::{
@@ -36,18 +36,19 @@ pub(crate) struct Maps {
 
 impl Maps {
     pub(crate) fn run(self) -> Result<Verdict> {
-        with_game!(self.game.get().name, G => match &self.map {
-            Some(word) => draw::<G>(word, self.seed),
-            None => list(&<G as Game>::Setup::maps()),
-        })?;
+        let game = self.game.get().name;
+        match &self.map {
+            Some(word) => draw(game, word, self.seed),
+            None => list(&game.maps()),
+        }?;
         Ok(Verdict::Passed)
     }
 }
 
-fn draw<G: Draw>(word: &Path, seed: Seed) -> Result<()> {
-    let setup = G::Setup::default().with_map(&G::Setup::find_map(word, Path::new(""))?)?;
+fn draw(game: GameName, word: &Path, seed: Seed) -> Result<()> {
+    let setup = AnySetup::usual(game).with_map(&game.find_map(word, Path::new(""))?)?;
     let terminal = console::user_attended().then(|| Screen::on_stdout().terminal());
-    let drawing = G::map_text(&setup, seed, terminal).map_err(SetupError::from)?;
+    let drawing = setup.map_text(seed, terminal).map_err(SetupError::from)?;
     output::print(drawing.trim_end())
 }
 

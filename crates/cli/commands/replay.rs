@@ -6,10 +6,10 @@ use std::{
 };
 
 use eaters_arena::{
-    replay::{Entry, Header, Playback, ReplayError, ReplayFault},
-    with_game,
+    AnyGame, GameName,
+    replay::{Entry, Playback, ReplayError, ReplayFault},
 };
-use eaters_game::{Draw, Seat};
+use eaters_game::Seat;
 use eaters_render::{PageError, replay_page};
 
 use crate::{
@@ -55,8 +55,24 @@ pub(crate) struct Replay {
 impl Replay {
     pub(crate) fn run(self) -> Result<Verdict> {
         self.check_files()?;
-        let game = self.header()?.game().map_err(|error| self.failure(error))?;
-        with_game!(game, G => self.run_as::<G>())
+        let game = self.open()?.game().name();
+        let is_export = self.svg.is_some() || self.html.is_some();
+        if is_export && self.fog.is_some() {
+            tracing::warn!("--fog is only for the terminal, so the export shows the whole board");
+        }
+        if self.verify {
+            self.verify()?;
+        }
+        if let Some(path) = &self.svg {
+            self.export_svg(game, path)?;
+        }
+        if let Some(path) = &self.html {
+            self.export_html(path)?;
+        }
+        if !is_export && (!self.verify || self.turn.is_some()) {
+            self.show()?;
+        }
+        Ok(Verdict::Passed)
     }
 
     fn check_files(&self) -> Result {
@@ -74,28 +90,8 @@ impl Replay {
         output::require_distinct([&self.svg, &self.html])
     }
 
-    fn run_as<G: Draw>(&self) -> Result<Verdict> {
-        let is_export = self.svg.is_some() || self.html.is_some();
-        if is_export && self.fog.is_some() {
-            tracing::warn!("--fog is only for the terminal, so the export shows the whole board");
-        }
-        if self.verify {
-            self.verify::<G>()?;
-        }
-        if let Some(path) = &self.svg {
-            self.export_svg::<G>(path)?;
-        }
-        if let Some(path) = &self.html {
-            self.export_html(path)?;
-        }
-        if !is_export && (!self.verify || self.turn.is_some()) {
-            self.show::<G>()?;
-        }
-        Ok(Verdict::Passed)
-    }
-
-    fn verify<G: Draw>(&self) -> Result {
-        let mut playback = self.open::<G>()?;
+    fn verify(&self) -> Result {
+        let mut playback = self.open()?;
         let turns = playback.verify().map_err(|error| self.failure(error))?.turns;
         let file = self.file.display();
         let all =
@@ -104,26 +100,26 @@ impl Replay {
         print_result(&playback)
     }
 
-    fn show<G: Draw>(&self) -> Result {
+    fn show(&self) -> Result {
         let fog = self.fog.map(|number| Seat(usize::from(number) - 1));
         if let Some(Seat(index)) = fog
-            && self.follow::<G>(|_| Ok(()))?.0.seats() <= index
+            && self.follow(|_| Ok(()))?.0.seats() <= index
         {
             return Err(Failure::Input(format!("this game has no player {}", index + 1)));
         }
         let mut screen = Screen::on_stdout().seen_from(fog);
         if self.turn.is_some() {
-            return screen.show(&self.follow::<G>(|_| Ok(()))?.0);
+            return screen.show(&self.follow(|_| Ok(()))?.0);
         }
         screen = screen.paced(&self.pace);
-        let (last, playback) = self.follow::<G>(|game| screen.show(game))?;
+        let (last, playback) = self.follow(|game| screen.show(game))?;
         screen.show(&last)?;
         print_result(&playback)
     }
 
-    fn export_svg<G: Draw>(&self, path: &Path) -> Result {
-        let svg = G::svg(|visit| {
-            let visit = |game: &G| {
+    fn export_svg(&self, game: GameName, path: &Path) -> Result {
+        let svg = game.svg(|visit| {
+            let visit = |game: &AnyGame| {
                 visit(game);
                 Ok(())
             };
@@ -131,7 +127,7 @@ impl Replay {
         })?;
         output::save(
             path,
-            svg.ok_or(Failure::Input(format!("--svg cannot draw {}", G::INFO.title)))?,
+            svg.ok_or(Failure::Input(format!("--svg cannot draw {}", game.info().title)))?,
         )
     }
 
@@ -147,11 +143,11 @@ impl Replay {
 
     /// Plays to the wanted turn, or else the end, and gives the game there. `each` sees every
     /// earlier turn, from the one before the first.
-    fn follow<G: Draw>(
+    fn follow(
         &self,
-        mut each: impl FnMut(&G) -> Result,
-    ) -> Result<(G, Playback<'static, G>)> {
-        let mut playback = self.open::<G>()?;
+        mut each: impl FnMut(&AnyGame) -> Result,
+    ) -> Result<(AnyGame, Playback<'static>)> {
+        let mut playback = self.open()?;
         while let Some(next) = playback.peek().map_err(|error| self.failure(error))? {
             if let Entry::Turn(_) = next {
                 if self.turn == Some(playback.game().turn()) {
@@ -175,13 +171,9 @@ impl Replay {
         }
     }
 
-    fn header(&self) -> Result<Header<'static>> {
+    fn open(&self) -> Result<Playback<'static>> {
         let file = File::open(&self.file).map_err(|cause| Failure::reading(&self.file, cause))?;
-        Header::read(file).map_err(|error| self.failure(error))
-    }
-
-    fn open<G: Draw>(&self) -> Result<Playback<'static, G>> {
-        Playback::after(self.header()?).map_err(|error| self.failure(error))
+        Playback::open(file).map_err(|error| self.failure(error))
     }
 
     fn failure(&self, error: ReplayError) -> Failure {
@@ -198,13 +190,13 @@ impl Replay {
     }
 }
 
-fn print_result<G: Draw>(playback: &Playback<'_, G>) -> Result {
+fn print_result(playback: &Playback<'_>) -> Result {
     let game = playback.game();
     let ending = playback.ending();
     let end = ending.map_or("unfinished".to_owned(), |ending| {
         ending.reason.to_string().escape_debug().to_string()
     });
-    let seed = G::INFO.seed_text(playback.opening().seed);
+    let seed = game.info().seed_text(playback.opening().seed);
     let turns = output::counted(game.turn(), "turn");
     output::print(format_args!("Seed {seed}: {end} after {turns}\n"))?;
     if let Some(failure) = game.failure() {

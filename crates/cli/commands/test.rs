@@ -7,12 +7,11 @@ use std::{
 };
 
 use console::style;
-use eaters_arena::{Roster, Source, with_game};
+use eaters_arena::{Roster, Source};
 use eaters_classroom::{
     AgentUnderTest, CaseResult, Coverage, FileCoverage, Handout, Report, Scenario, ScenarioFile,
     ScenarioRun, Verdict as CaseVerdict, printable,
 };
-use eaters_game::Game;
 use eaters_grid::Seed;
 use serde::Serialize;
 
@@ -89,8 +88,7 @@ impl Test {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
         output::require_distinct([&self.junit, &self.gradescope, &self.coverage])?;
         let files = self.scenarios.iter().map(ScenarioFile::read).collect::<Result<Vec<_>, _>>()?;
-        let reports =
-            with_game!(self.game.or_that_of(&files[0])?, G => self.test_all::<G>(soar, &files)?);
+        let reports = self.test_all(soar, &files)?;
         if let Some(path) = &self.junit {
             output::save(path, eaters_classroom::junit(&reports)?)?;
         }
@@ -135,8 +133,8 @@ impl Test {
         Ok(())
     }
 
-    fn test_all<G: Game>(&self, soar: &SoarFlag, files: &[ScenarioFile]) -> Result<Vec<Report>> {
-        let roster = examples::roster::<G>();
+    fn test_all(&self, soar: &SoarFlag, files: &[ScenarioFile]) -> Result<Vec<Report>> {
+        let roster = examples::roster(self.game.or_that_of(&files[0])?);
         let scenarios = self.chosen(files, &roster)?;
         let entry = self.play.entry.as_deref();
         let agent = AgentUnderTest::named(&self.agent, &roster, entry, &Handout::of(&scenarios))?;
@@ -166,7 +164,7 @@ impl Test {
             .map(|scenario| ScenarioRun::new(&host, scenario, &conditions, Some(&agent)));
         let runs = runs.collect::<Result<Vec<_>, _>>().map_err(Failure::input)?;
         let mut saved = HashSet::new();
-        let test = |run: &ScenarioRun<'_, G>| {
+        let test = |run: &ScenarioRun<'_>| {
             let progress = Progress::of("games");
             let show = |done, all| progress.show(done, all);
             let mut report = run.test(&agent, self.play.jobs.get(), show)?;
@@ -178,11 +176,7 @@ impl Test {
         runs.iter().map(test).collect()
     }
 
-    fn chosen<G: Game>(
-        &self,
-        files: &[ScenarioFile],
-        roster: &Roster<G>,
-    ) -> Result<Vec<Scenario<G>>> {
+    fn chosen(&self, files: &[ScenarioFile], roster: &Roster) -> Result<Vec<Scenario>> {
         let mut scenarios =
             files.iter().map(|file| file.scenario(roster)).collect::<Result<Vec<_>, _>>()?;
         let Some(wanted) = &self.case else { return Ok(scenarios) };

@@ -2,9 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use eaters_arena::with_game;
 use eaters_classroom::{Contestant, Format};
-use eaters_game::Game;
 
 use crate::{
     classroom::{FolderFlags, PlayFlags, print_leaderboard},
@@ -62,25 +60,19 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.game.get().name, G => self.play::<G>(soar))
-    }
-
-    fn play<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
-        if !G::INFO.has_world() {
+        let game = self.game.get();
+        let info = game.name.info();
+        if !info.has_world() {
             return Err(Failure::input("--game none has no scores to rank: use `eaters grade`"));
         }
-        let roster = examples::roster::<G>();
-        let turns = self.turns.unwrap_or(G::INFO.turns);
-        let mut tournament = eaters_classroom::Tournament::<G>::new(
-            &self.game.get(),
-            self.map.as_deref(),
-            turns,
-            self.games,
-        )?;
+        let roster = examples::roster(game.name);
+        let turns = self.turns.unwrap_or(info.turns);
+        let mut tournament =
+            eaters_classroom::Tournament::new(&game, self.map.as_deref(), turns, self.games)?;
         let conditions = self.play.conditions();
         tournament.seed = conditions.seed;
         tournament.limits = conditions.limits;
-        tournament.format = self.format(G::INFO.max_seats)?.unwrap_or(tournament.format);
+        tournament.format = self.format(info.max_seats)?.unwrap_or(tournament.format);
 
         let entry = self.play.entry.as_deref();
         let out = &self.folder.out;

@@ -9,6 +9,7 @@ use soar_sml::Value;
 
 use crate::{
     error::PlayError,
+    games::AnySetup,
     matches::{Match, Options},
     outcome::Standing,
     player::{Player, PlayerKind, Source},
@@ -22,7 +23,7 @@ const FIRST: Seat = Seat(0);
 /// threads take turns with it, and one thread can have one trial at a time.
 #[derive(Debug)]
 pub struct Trial {
-    game: Match<Eaters>,
+    game: Match,
     /// Whether the agent has had the input phase that follows the latest turn.
     has_looked: bool,
 }
@@ -54,9 +55,10 @@ impl Trial {
     pub fn of(
         setup: &Setup,
         seed: Seed,
-        players: impl IntoIterator<Item = Player<Eaters>>,
+        players: impl IntoIterator<Item = Player>,
     ) -> Result<Self, PlayError> {
-        let mut game = Match::new(setup, seed, Options::default())?;
+        let mut game =
+            Match::new(&AnySetup::new::<Eaters>(setup.clone()), seed, Options::default())?;
         game.start_kernel()?;
         for player in players {
             game.join(player)?;
@@ -93,7 +95,7 @@ impl Trial {
 
     /// The world, which prints as a drawn board.
     pub fn world(&self) -> &World {
-        &self.game.game().0
+        &self.game.game().get::<Eaters>().0
     }
 
     /// The agent's eater.

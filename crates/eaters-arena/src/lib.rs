@@ -27,7 +27,7 @@
 //!   [`WorkerPool`] spreads jobs over several.
 //! - Either gives an [`Outcome`], with findings for the author of a player that went wrong.
 //! - [`replay`] saves games and plays them back.
-//! - [`with_game`] goes from the name of a game to its type.
+//! - An [`AnyGame`] is a game of any kind, which a [`GameName`] names.
 
 mod check;
 pub mod eaters;
@@ -44,7 +44,10 @@ mod worker;
 
 pub use check::{CheckFinding, CheckIdentity, CheckKind, CheckReport};
 pub use error::PlayError;
-pub use games::{GameName, GameWord, UnknownGame, types};
+pub use games::{
+    AnyAction, AnyBotSpec, AnyConfig, AnyGame, AnyPosition, AnySetup, AnyStartOptions, AnyTracker,
+    GameName, GameWord, Stored, UnknownGame,
+};
 pub use matches::{Interrupt, Match, Options, Pause, SharedSimulator};
 pub use outcome::{Outcome, Standing};
 pub use player::{Player, PlayerKind, Source};

@@ -1,45 +1,49 @@
 //! Finding players by name.
 
-use std::{collections::BTreeMap, fs::File, io, marker::PhantomData, path::Path};
+use std::{collections::BTreeMap, fs::File, io, path::Path};
 
-use eaters_game::{BotSpec, Game, PlayerError};
+use eaters_game::PlayerError;
 
 use crate::{
-    each_game,
+    games::{AnyBotSpec, GameName},
     player::{Player, PlayerKind, Source},
 };
 
 /// Gives the text of a file under `examples/agents`, which only the program's own package holds.
 type ExampleFiles = fn(&str) -> Option<&'static str>;
 
-/// Turns the words of a command line or a scenario into players. The default one has no examples.
+/// Turns the words of a command line or a scenario into the players of one game.
 #[derive(Clone, Copy, Debug)]
-pub struct Roster<G> {
+pub struct Roster {
+    game: GameName,
     example_files: ExampleFiles,
-    game: PhantomData<G>,
 }
 
-impl<G: Game> Default for Roster<G> {
-    fn default() -> Self {
-        Self::new(|_| None)
+impl Roster {
+    /// A roster of the game's bots.
+    pub fn new(game: GameName) -> Self {
+        Self { game, example_files: |_| None }
     }
-}
 
-impl<G: Game> Roster<G> {
-    /// A roster of the game's bots, and of those of its examples whose files are at hand.
-    pub const fn new(example_files: ExampleFiles) -> Self {
-        Self { example_files, game: PhantomData }
+    /// This roster with those of the game's examples whose files are at hand.
+    pub fn with_examples(self, example_files: ExampleFiles) -> Self {
+        Self { example_files, ..self }
+    }
+
+    /// The game whose players it has.
+    pub fn game(&self) -> GameName {
+        self.game
     }
 
     /// The names of the Soar agents that need no file.
     pub fn examples(&self) -> Vec<&'static str> {
-        let names = G::INFO.examples.iter().map(|example| example.name);
+        let names = self.game.info().examples.iter().map(|example| example.name);
         names.filter(|name| self.example(name).is_some()).collect()
     }
 
     /// The names of the built-in players that are not Soar agents.
     pub fn bots(&self) -> Vec<&'static str> {
-        G::BotSpec::names()
+        self.game.bots()
     }
 
     /// The names of all the built-in players.
@@ -49,10 +53,10 @@ impl<G: Game> Roster<G> {
 
     /// The player that `word` names: a built-in one, one of the game's own kinds such as
     /// `script:FILE` or `cmd:COMMAND`, or else a Soar file. Relative paths start from `folder`.
-    pub fn player(&self, word: &str, folder: &Path) -> Result<Player<G>, PlayerError> {
+    pub fn player(&self, word: &str, folder: &Path) -> Result<Player, PlayerError> {
         let path = folder.join(word);
         // Somebody else may have chosen a file's name, so it must never start a program.
-        if let Some(bot) = G::BotSpec::parse(word, folder)?
+        if let Some(bot) = AnyBotSpec::parse(self.game, word, folder)?
             && !(bot.starts_processes() && path.symlink_metadata().is_ok())
         {
             return Ok(Player::new(word, PlayerKind::Bot(bot)));
@@ -73,8 +77,8 @@ impl<G: Game> Roster<G> {
         }
     }
 
-    fn example(&self, word: &str) -> Option<Player<G>> {
-        let mut examples = G::INFO.examples.iter();
+    fn example(&self, word: &str) -> Option<Player> {
+        let mut examples = self.game.info().examples.iter();
         let example = examples.find(|example| example.name.eq_ignore_ascii_case(word))?;
         let rules = example.files.iter().copied().map(self.example_files).collect::<Option<_>>()?;
         Some(Player::new(example.name, PlayerKind::Soar(Source::Text(rules))))
@@ -82,10 +86,10 @@ impl<G: Game> Roster<G> {
 
     fn advice(&self, word: &str, path: &Path) -> String {
         let mut advice = suggestion(word, path, &self.names());
-        let games = each_game!(Other => (Other::INFO, Roster::<Other>::default().bots()));
-        for (game, bots) in games {
+        for other in GameName::ALL.iter().filter(|&&other| other != self.game) {
+            let game = other.info();
             let is_example = game.examples.iter().any(|example| example.name == word);
-            if game.name != G::INFO.name && (is_example || bots.contains(&word)) {
+            if is_example || other.bots().contains(&word) {
                 advice += &format!("\n{} (`--game {}`) has one.", game.title, game.name);
                 break;
             }

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
-use eaters_game::{Game, GameSetup, WorldProgram};
+use eaters_arena::AnySetup;
+use eaters_game::WorldProgram;
 use eaters_grid::Seed;
 use sha2::{Digest, Sha256};
 
@@ -26,9 +27,9 @@ pub(crate) fn digest_of(value: &impl serde::Serialize) -> String {
 }
 
 /// The digest of a set-up that names a world's program, which is the same wherever its folder is.
-pub(crate) fn digest_of_world<G: Game>(setup: &G::Setup) -> Option<String> {
+pub(crate) fn digest_of_world(setup: &AnySetup) -> Option<String> {
     let program = setup.program()?;
-    Some(digest_of(&(setup.resolve(Seed(0)), program.word())))
+    Some(digest_of(&(setup.resolve(Seed(0)).stored(), program.word())))
 }
 
 /// The digest of some settings, and of the source of the world that they are played in, if any. The

@@ -13,7 +13,7 @@
 //!     board = '#@nnb#'
 //!     turns = 3
 //!     expect = { min_score = 20, position = [4, 0] }"#;
-//! let scenario = ScenarioFile::parse("first.toml", text)?.scenario(&Roster::<Eaters>::default())?;
+//! let scenario = ScenarioFile::parse("first.toml", text)?.scenario(&Roster::new(GameName::Eaters))?;
 //! assert!(scenario.case_names().eq(["eats its way east"]));
 //!
 //! let slip = ScenarioFile::parse("first.toml", text.replace("turns", "turn")).unwrap_err();

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use eaters_arena::process::Limits;
-use eaters_game::Game;
+use eaters_arena::{GameName, process::Limits};
 
 /// A game has 10 ms for each decision that its turns usually take, and at least this.
 const MIN_GAME_TIME: Duration = Duration::from_secs(10);
 
 /// The time for a game of this many turns, unless somebody says otherwise.
-pub(crate) fn default_time<G: Game>(turns: u32) -> Duration {
-    (Duration::from_millis(10) * G::INFO.usual_decisions * turns).max(MIN_GAME_TIME)
+pub(crate) fn default_time(game: GameName, turns: u32) -> Duration {
+    (Duration::from_millis(10) * game.info().usual_decisions * turns).max(MIN_GAME_TIME)
 }
 
 /// `limits`, with `time` for a game unless they have a time of their own.

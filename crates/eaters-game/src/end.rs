@@ -4,11 +4,7 @@ use std::{borrow::Cow, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    game::{Game, Seat},
-    score::Score,
-    status::Status,
-};
+use crate::{score::Score, status::Status};
 
 /// Why a game ended. It is shown and stored as a word such as `turn-limit`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,25 +59,6 @@ pub struct Ending {
     pub scores: Vec<Score>,
     /// The statuses, by seat.
     pub statuses: Vec<Status>,
-}
-
-impl Ending {
-    /// The ending of a game that goes no further than this. Its own rules have the first word on
-    /// why, and a player whose status is not given is still playing.
-    pub fn here<G: Game>(game: &G, reason: Option<End>, statuses: &[Status]) -> Self {
-        let mut ending = Self {
-            reason: game.end().or(reason).unwrap_or(End::Stopped),
-            turns: game.turn(),
-            scores: Vec::new(),
-            statuses: Vec::new(),
-        };
-        for (index, player) in Seat::all().map_while(|seat| game.status(seat)).enumerate() {
-            let given = statuses.get(index).copied();
-            ending.scores.push(player.score);
-            ending.statuses.push(player.out.or(given).unwrap_or(Status::Playing));
-        }
-        ending
-    }
 }
 
 #[cfg(test)]

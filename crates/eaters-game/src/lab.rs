@@ -6,7 +6,7 @@ use soar_sml::{Agent, Identifier};
 
 use crate::{
     drawing::{BoardLayout, Draw},
-    game::{Game, Seat},
+    game::Seat,
 };
 
 /// What a game can add to the lab. It is playable there with none of this.
@@ -25,7 +25,7 @@ pub trait LabSupport: Draw {
     }
 
     /// This position as the start of a test, if the game can say it.
-    fn saved_position(&self) -> Option<SavedPosition<Self>> {
+    fn saved_position(&self) -> Option<SavedPosition<Self::Setup, Self::StartOptions>> {
         None
     }
 
@@ -60,15 +60,15 @@ pub type Tracker<G> = Box<dyn FnMut(&G) -> serde_json::Value + Send>;
 
 /// All that a scenario's case needs to go on from a position.
 #[derive(Debug)]
-pub struct SavedPosition<G: Game> {
+pub struct SavedPosition<Setup, StartOptions> {
     /// The board as a drawn map with no starts, unless a drawing cannot hold it.
     pub drawing: Option<String>,
     /// The set-up that starts from the position.
-    pub setup: G::Setup,
+    pub setup: Setup,
     /// The fields of the set-up, beside its rules, that the drawing does not give.
     pub undrawn: Vec<&'static str>,
     /// How each player starts, by seat.
-    pub starts: Vec<G::StartOptions>,
+    pub starts: Vec<StartOptions>,
     /// What is lost even so, each as a phrase.
     pub left_out: Vec<&'static str>,
 }

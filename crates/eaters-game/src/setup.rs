@@ -78,15 +78,6 @@ pub trait GameSetup<G: Game<Setup = Self>>: Data + Default {
         }
         Ok(MapSource::named(&Files::default(), word, folder, &names)?)
     }
-
-    /// This set-up with a limit of turns, unless the game cannot last that long.
-    fn with_turns(mut self, turns: u32) -> Result<Self, SetupError> {
-        if turns > G::INFO.max_turns {
-            return Err(SetupError::TooManyTurns { game: G::INFO.title, most: G::INFO.max_turns });
-        }
-        self.limit_turns(Some(turns));
-        Ok(self)
-    }
 }
 
 /// A built-in map, as a list of them shows it.

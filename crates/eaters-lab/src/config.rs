@@ -3,29 +3,28 @@
 use std::{fmt, path::PathBuf, sync::Arc};
 
 use eaters_arena::{
-    Outcome, Player, Roster,
+    AnySetup, Outcome, Player, Roster,
     process::{Limits, Program},
 };
-use eaters_game::LabSupport;
 use eaters_grid::Seed;
 
 use crate::page::Expected;
 
 /// What a lab starts with.
 #[derive(Clone, Debug)]
-pub struct LabConfig<G: LabSupport> {
+pub struct LabConfig {
     /// A program that calls [`serve`](crate::serve).
     pub worker: Program,
     /// The first game's board and rules.
-    pub setup: G::Setup,
+    pub setup: AnySetup,
     /// What the page calls the first game's board.
     pub map: String,
     /// The first game's seed.
     pub seed: Seed,
     /// The players who are seated at the start.
-    pub players: Vec<Player<G>>,
+    pub players: Vec<Player>,
     /// The built-in players and examples that the page offers.
-    pub roster: Roster<G>,
+    pub roster: Roster,
     /// The only folders in which the page may browse and save. Soar starts in the first.
     pub folders: Vec<PathBuf>,
     /// Soar's library.

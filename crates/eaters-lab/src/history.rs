@@ -9,8 +9,11 @@ use std::{
     ops::ControlFlow,
 };
 
-use eaters_arena::replay::{Entry, Opening, Recorder};
-use eaters_game::{Ending, LabSupport};
+use eaters_arena::{
+    AnyAction, AnyGame,
+    replay::{Entry, Opening, Recorder},
+};
+use eaters_game::Ending;
 
 use crate::error::InternalError;
 
@@ -20,14 +23,14 @@ const MAX_CHECKPOINTS: usize = 64;
 
 /// A game after one turn.
 #[derive(Clone, Debug)]
-pub(crate) struct Snapshot<G: LabSupport> {
-    pub(crate) game: G,
+pub(crate) struct Snapshot {
+    pub(crate) game: AnyGame,
     pub(crate) labels: Vec<String>,
-    pub(crate) actions: Vec<G::Action>,
+    pub(crate) actions: Vec<AnyAction>,
 }
 
-impl<G: LabSupport> Snapshot<G> {
-    fn apply(&mut self, entry: Entry<G>) -> Result {
+impl Snapshot {
+    fn apply(&mut self, entry: Entry) -> Result {
         match entry {
             Entry::Join { player, start_options } => {
                 self.game.join(&start_options)?;
@@ -48,34 +51,34 @@ impl<G: LabSupport> Snapshot<G> {
 }
 
 #[derive(Debug)]
-pub(crate) struct History<G: LabSupport> {
-    opening: Opening<G>,
-    now: Snapshot<G>,
+pub(crate) struct History {
+    opening: Opening,
+    now: Snapshot,
     entries: BufWriter<File>,
     length: u64,
     /// The game after every `stride` turns, and where the file goes on from there.
-    checkpoints: Vec<(Snapshot<G>, u64)>,
+    checkpoints: Vec<(Snapshot, u64)>,
     stride: u32,
 }
 
-impl<G: LabSupport> History<G> {
-    pub(crate) fn new(opening: Opening<G>) -> Result<Self> {
-        let game = G::start(&opening.setup, opening.seed)?;
+impl History {
+    pub(crate) fn new(opening: Opening) -> Result<Self> {
+        let game = opening.setup.start(opening.seed)?;
         let now = Snapshot { game, labels: Vec::new(), actions: Vec::new() };
         let entries = BufWriter::new(tempfile::tempfile()?);
         let checkpoints = vec![(now.clone(), 0)];
         Ok(Self { opening, now, entries, length: 0, checkpoints, stride: 8 })
     }
 
-    pub(crate) fn now(&self) -> &Snapshot<G> {
+    pub(crate) fn now(&self) -> &Snapshot {
         &self.now
     }
 
-    pub(crate) fn opening(&self) -> &Opening<G> {
+    pub(crate) fn opening(&self) -> &Opening {
         &self.opening
     }
 
-    pub(crate) fn record(&mut self, entry: Entry<G>) -> Result {
+    pub(crate) fn record(&mut self, entry: Entry) -> Result {
         let line = serde_json::to_vec(&entry)?;
         self.now.apply(entry)?;
         self.entries.write_all(&line)?;
@@ -92,7 +95,7 @@ impl<G: LabSupport> History<G> {
     }
 
     /// The game just before the turn after this one, with whoever had joined by then.
-    pub(crate) fn after(&mut self, turn: u32) -> Result<Snapshot<G>> {
+    pub(crate) fn after(&mut self, turn: u32) -> Result<Snapshot> {
         if turn >= self.now.game.turn() {
             return Ok(self.now.clone());
         }
@@ -125,7 +128,7 @@ impl<G: LabSupport> History<G> {
     pub(crate) fn read(
         &mut self,
         offset: u64,
-        visit: impl FnMut(Entry<G>) -> Result<ControlFlow<()>>,
+        visit: impl FnMut(Entry) -> Result<ControlFlow<()>>,
     ) -> Result {
         self.entries.seek(SeekFrom::Start(offset))?;
         let visited = visit_entries(self.entries.get_ref(), visit);
@@ -134,10 +137,7 @@ impl<G: LabSupport> History<G> {
     }
 }
 
-fn visit_entries<G: LabSupport>(
-    file: &File,
-    mut visit: impl FnMut(Entry<G>) -> Result<ControlFlow<()>>,
-) -> Result {
+fn visit_entries(file: &File, mut visit: impl FnMut(Entry) -> Result<ControlFlow<()>>) -> Result {
     for entry in serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter() {
         if visit(entry?)?.is_break() {
             break;
@@ -148,9 +148,9 @@ fn visit_entries<G: LabSupport>(
 
 #[cfg(test)]
 mod tests {
-    use eaters_arena::replay::Playback;
+    use eaters_arena::{AnySetup, GameName, replay::Playback};
     use eaters_engine::{Action, Direction, Seed, Stream};
-    use eaters_game::{Game, Seat};
+    use eaters_game::Seat;
     use eaters_soar::{Eaters, Setup};
 
     use super::*;
@@ -159,7 +159,8 @@ mod tests {
     fn every_turn_comes_back_as_it_was() {
         let mut setup = Setup::default();
         setup.rules.ending = eaters_engine::Ending::NEVER;
-        let mut history = History::<Eaters>::new(Opening::new(&setup, Seed(3), None)).unwrap();
+        let mut history =
+            History::new(Opening::new(&AnySetup::new::<Eaters>(setup), Seed(3), None)).unwrap();
         let mut dice = Seed(3).dice(Stream::Starts);
         let mut worlds = Vec::new();
         for turn in 0..1500 {
@@ -169,19 +170,27 @@ mod tests {
             } else if turn == 1024 {
                 history.record(Entry::Leave(Seat(1))).unwrap();
             }
-            worlds.push(history.now().game.clone());
-            assert_eq!(history.after(turn / 2).unwrap().game, worlds[turn as usize / 2]);
-            let go = |_| Action::go(dice.pick(&Direction::ALL).unwrap());
+            worlds.push(history.now().game.get::<Eaters>().clone());
+            assert_eq!(
+                history.after(turn / 2).unwrap().game.get::<Eaters>(),
+                &worlds[turn as usize / 2]
+            );
+            let go = |_| {
+                AnyAction::new(GameName::Eaters, Action::go(dice.pick(&Direction::ALL).unwrap()))
+            };
             history.record(Entry::Turn((0..history.now.game.seats()).map(go).collect())).unwrap();
         }
         assert!(history.checkpoints.len() <= MAX_CHECKPOINTS);
         for (turn, world) in (0..).zip(&worlds) {
-            assert_eq!(&history.after(turn).unwrap().game, world, "turn {turn}");
+            assert_eq!(history.after(turn).unwrap().game.get::<Eaters>(), world, "turn {turn}");
         }
 
         let replay = history.replay(None).unwrap();
-        let mut playback = Playback::<Eaters>::open(replay.as_slice()).unwrap();
+        let mut playback = Playback::open(replay.as_slice()).unwrap();
         while playback.next_entry().unwrap().is_some() {}
-        assert_eq!((playback.game(), playback.first_edit()), (&history.now.game, None));
+        assert_eq!(
+            (playback.game().get::<Eaters>(), playback.first_edit()),
+            (history.now.game.get(), None)
+        );
     }
 }

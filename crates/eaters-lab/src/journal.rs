@@ -6,8 +6,8 @@
 
 use std::{path::PathBuf, time::SystemTime};
 
-use eaters_arena::Player;
-use eaters_game::{Exchange, LabSupport, Seat};
+use eaters_arena::{AnyAction, AnySetup, Player};
+use eaters_game::{Exchange, Seat};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::{
@@ -22,16 +22,15 @@ const MAX_CHECKSUMS: usize = 4096;
 
 /// Something that changes the game or an agent. Players go by name, since seats shift.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) enum Change<G: LabSupport> {
+pub(crate) enum Change {
     /// Starts a game with these players, loaded afresh.
-    Start(G::Setup, Seed, Vec<Player<G>>, OnLoadError),
+    Start(AnySetup, Seed, Vec<Player>, OnLoadError),
     /// Starts another game with the players as they are.
-    Reset(G::Setup, Seed),
-    Join(Player<G>),
+    Reset(AnySetup, Seed),
+    Join(Player),
     Leave(String),
     /// Finds out whether these players' files load, and changes nothing.
-    TryOut(Vec<Player<G>>),
+    TryOut(Vec<Player>),
     Reload(String, ExcisedRules),
     /// Halts a stalled agent, so that the others can play on.
     Halt(String),
@@ -94,12 +93,11 @@ pub(crate) enum Unrepeatable {
 }
 
 /// All that a change took from outside, and how it ended. The worker sends it piece by piece.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) struct ChangeLog<G: LabSupport> {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ChangeLog {
     pub(crate) io: Io,
     /// What the humans chose for its first turn.
-    pub(crate) pressed: Vec<(Seat, G::Action)>,
+    pub(crate) pressed: Vec<(Seat, AnyAction)>,
     /// The commands that were executed in the middle of its run.
     pub(crate) typed: Vec<(Moment, Typed)>,
     /// Where its run was told to stop.
@@ -110,20 +108,7 @@ pub(crate) struct ChangeLog<G: LabSupport> {
     pub(crate) final_checksum: Option<u64>,
 }
 
-impl<G: LabSupport> Default for ChangeLog<G> {
-    fn default() -> Self {
-        Self {
-            io: Io::default(),
-            pressed: Vec::new(),
-            typed: Vec::new(),
-            stop: None,
-            loaded: Vec::new(),
-            final_checksum: None,
-        }
-    }
-}
-
-impl<G: LabSupport> ChangeLog<G> {
+impl ChangeLog {
     pub(crate) fn is_empty(&self) -> bool {
         self.io.is_empty()
             && self.pressed.is_empty()
@@ -144,21 +129,19 @@ impl<G: LabSupport> ChangeLog<G> {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) struct Entry<G: LabSupport> {
+pub(crate) struct Entry {
     /// The turns that had been played when the change began.
     pub(crate) turn: u32,
-    pub(crate) change: Change<G>,
-    pub(crate) log: ChangeLog<G>,
+    pub(crate) change: Change,
+    pub(crate) log: ChangeLog,
     /// Why it cannot be repeated beyond a point, with the turns that had been played by then.
     unrepeatable: Option<(u32, Unrepeatable)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) struct Journal<G: LabSupport> {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Journal {
     /// Every change since the agents were made. They keep what they learn, so earlier games count.
-    pub(crate) entries: Vec<Entry<G>>,
+    pub(crate) entries: Vec<Entry>,
     /// The index of the first entry after the one that began the present game.
     pub(crate) game_start: usize,
     pub(crate) checksums: Vec<Checksum>,
@@ -169,22 +152,9 @@ pub(crate) struct Journal<G: LabSupport> {
     bytes_said: usize,
 }
 
-impl<G: LabSupport> Default for Journal<G> {
-    fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            game_start: 0,
-            checksums: Vec::new(),
-            exchanges: Vec::new(),
-            bytes: 0,
-            bytes_said: 0,
-        }
-    }
-}
-
-impl<G: LabSupport> Journal<G> {
+impl Journal {
     /// Adds a change that the worker has begun, after this many turns.
-    pub(crate) fn begin(&mut self, turn: u32, change: Change<G>) {
+    pub(crate) fn begin(&mut self, turn: u32, change: Change) {
         if let Change::Start(..) = change {
             *self = Self::default();
         }
@@ -194,7 +164,7 @@ impl<G: LabSupport> Journal<G> {
     }
 
     /// Adds to the log of the latest change, after this many turns.
-    pub(crate) fn log(&mut self, turn: u32, mut log: ChangeLog<G>) {
+    pub(crate) fn log(&mut self, turn: u32, mut log: ChangeLog) {
         let Some(entry) = self.entries.last_mut() else { return };
         if let Some(deed) = log.io.unrepeatable.take() {
             entry.unrepeatable.get_or_insert((turn, Unrepeatable::Agent(deed)));

@@ -6,11 +6,11 @@ use std::{
 };
 
 use eaters_arena::{
-    Player,
+    AnyAction, AnyGame, GameName, Player,
     process::Limits,
     replay::{Entry, Opening},
 };
-use eaters_game::{Ending, Exchange, LabSupport, Seat, WorldFailure};
+use eaters_game::{Ending, Exchange, Seat, WorldFailure};
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 use soar_sml::{Identifier, host::Inventory};
@@ -24,13 +24,12 @@ use crate::{
 /// The role that a lab gives its workers, for which a program calls [`serve`](crate::serve).
 pub const ROLE: &str = "lab";
 
-pub(crate) type Reply<G> = eaters_sandbox::Reply<Update<G>, Result<Response, WorkerError>>;
+pub(crate) type Reply = eaters_sandbox::Reply<Update, Result<Response, WorkerError>>;
 
 /// A worker's first request, which is answered with [`Response::Ready`].
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct WorkerConfig {
-    /// The game's name.
-    pub(crate) game: String,
+    pub(crate) game: GameName,
     pub(crate) soar: PathBuf,
     pub(crate) folder: PathBuf,
     pub(crate) limits: Limits,
@@ -45,15 +44,14 @@ pub(crate) struct WorkerConfig {
 
 /// What the server asks of a worker. It is answered with [`Response::Done`], unless it says otherwise.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) enum Command<G: LabSupport> {
-    Change(Change<G>),
+pub(crate) enum Command {
+    Change(Change),
     Run,
     Stop,
     Set(Settings),
-    Press(Key<G::Action>),
+    Press(Key<AnyAction>),
     /// Has a new worker do all that is in a journal. It is answered with [`Response::Rebuilt`].
-    Rebuild(Journal<G>),
+    Rebuild(Journal),
     /// Has a rebuilt worker examine its players. It is answered with [`Response::Report`].
     Examine,
     /// Has a rebuilt worker bring a world's program to its turn. It is answered with [`Response::CaughtUp`].
@@ -167,19 +165,18 @@ pub(crate) enum RuleFilter {
 pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {
-    pub(crate) fn of<G: LabSupport>(game: &G) -> Self {
+    pub(crate) fn of(game: &AnyGame) -> Self {
         let labels = vec![String::new(); game.seats()];
         let mut hasher = DefaultHasher::new();
         game.to_string().hash(&mut hasher);
-        serde_json::json!(eaters_game::drawing::frame(game, &labels, &[])).hash(&mut hasher);
+        serde_json::json!(game.frame(&labels, &[])).hash(&mut hasher);
         Self(hasher.finish())
     }
 }
 
 /// What a worker tells the server without being asked.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) enum Update<G: LabSupport> {
+pub(crate) enum Update {
     /// The worker has begun the change that a request asked for, after this many turns.
     BeganRequest {
         id: u64,
@@ -187,19 +184,19 @@ pub(crate) enum Update<G: LabSupport> {
     },
     /// The worker has begun a change that nobody sent it, such as the reload of a saved file.
     BeganOwnChange {
-        change: Change<G>,
+        change: Change,
         turn: u32,
     },
     /// There is more for the log of the latest change.
-    Logged(ChangeLog<G>),
+    Logged(ChangeLog),
     Checksum(Checksum),
     /// A world has been asked these things, and has answered.
     Exchanged(Vec<Exchange>),
-    GameStarted(Opening<G>),
+    GameStarted(Opening),
     /// The game's replay has another line.
-    Played(Entry<G>),
+    Played(Entry),
     /// Somebody has come or gone, and these are the players now.
-    Seated(Vec<Player<G>>),
+    Seated(Vec<Player>),
     /// The player that `Start` meant for this seat was refused.
     JoinFailed(Seat),
     Trace {

@@ -7,11 +7,8 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use eaters_arena::{
-    replay::{Entry, Header, Playback, ReplayError},
-    with_game,
-};
-use eaters_game::{Draw, drawing::ReplaySummary};
+use eaters_arena::replay::{Entry, Playback, ReplayError};
+use eaters_game::drawing::ReplaySummary;
 use flate2::{Compression, write::GzEncoder};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
@@ -42,14 +39,12 @@ pub enum PageError {
 /// # Errors
 /// If the replay cannot be played back, or has more than 100,000 turns.
 pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
-    let header = Header::read(replay)?;
-    with_game!(header.game()?, G => page::<G>(title, Playback::after(header)?))
-}
-
-fn page<G: Draw>(title: &str, playback: Playback<'_, G>) -> Result<String, PageError> {
+    let playback = Playback::open(replay)?;
+    let game = playback.game().name();
     let imports: BTreeMap<_, _> =
-        assets::modules::<G>().map(|(name, text)| (name, module_url(text))).collect();
-    let styles = ["theme.css", "replay.css"].into_iter().filter_map(assets::find::<G>);
+        assets::modules(game).map(|(name, text)| (name, module_url(text))).collect();
+    let styles =
+        ["theme.css", "replay.css"].into_iter().filter_map(|name| assets::find(game, name));
     Ok(format!(
         include_str!("../web/replay.html"),
         title = html_escape::encode_text(title),
@@ -70,10 +65,10 @@ fn module_url(text: &str) -> String {
 }
 
 /// Packs a replay as gzipped lines of JSON: a frame for each turn, and then what holds for them all.
-fn pack_frames<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Vec<u8>, PageError> {
+fn pack_frames(title: &str, mut playback: Playback<'_>) -> Result<Vec<u8>, PageError> {
     let mut out = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     let layout = playback.game().layout();
-    let mut cells = playback.game().cells(0..layout.area());
+    let mut cells = playback.game().cells(&mut (0..layout.area()));
     let first: String = cells.iter().collect();
     let mut actions = Vec::new();
     let mut changes = Vec::new();
@@ -102,7 +97,7 @@ fn pack_frames<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
             return Err(PageError::TooLong);
         }
         let touched = game.touched().unwrap_or_else(|| (0..layout.area()).collect());
-        for (&index, now) in touched.iter().zip(game.cells(touched.iter().copied())) {
+        for (&index, now) in touched.iter().zip(game.cells(&mut touched.iter().copied())) {
             let before = std::mem::replace(&mut cells[index], now);
             if before != now {
                 changes.push((index, before, now));
@@ -113,7 +108,7 @@ fn pack_frames<G: Draw>(title: &str, mut playback: Playback<'_, G>) -> Result<Ve
         title: title.to_owned(),
         layout,
         cells: first,
-        seed: G::INFO.seed_text(playback.opening().seed),
+        seed: playback.game().info().seed_text(playback.opening().seed),
         ending: playback.ending().cloned(),
         edited: playback.first_edit(),
     };

@@ -4,9 +4,8 @@ mod baseline;
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::{CheckFinding, CheckKind, CheckReport, Job, PlayError, each_game, with_game};
+use eaters_arena::{CheckFinding, CheckKind, CheckReport, GameName, Job, PlayError};
 use eaters_classroom::printable;
-use eaters_game::Game;
 use eaters_grid::Seed;
 use serde::Serialize;
 use soar_sml::schema::FindingKind;
@@ -67,12 +66,8 @@ struct Checked<'a> {
 
 impl Check {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        with_game!(self.world.game().name, G => self.check_all::<G>(soar))
-    }
-
-    fn check_all<G: Game>(&self, soar: &SoarFlag) -> Result<Verdict> {
-        let roster = examples::roster::<G>();
-        let setup = self.world.load::<G>()?.setup;
+        let roster = examples::roster(self.world.game().name);
+        let setup = self.world.load()?.setup;
         let agent = |word: &String| match roster.player(word, Path::new(""))? {
             player if player.source().is_some() => Ok(player),
             _ => Err(Failure::Input(format!("`{word}` is not a Soar agent, so has no rules"))),
@@ -183,7 +178,7 @@ impl<'a> Checked<'a> {
             output::print(eaters_classroom::printable(&finding.to_string()))?;
         }
         let agent = printable(self.agent);
-        for game in each_game!(Other => Other::INFO) {
+        for game in GameName::ALL.iter().map(|game| game.info()) {
             if game.typical_input.is_some_and(|input| self.lacks_input(input)) {
                 output::note(format_args!(
                     "If {agent} plays {}, check it with --game {}.",

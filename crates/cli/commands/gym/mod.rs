@@ -8,9 +8,7 @@ mod worker;
 
 use std::{io, path::PathBuf, sync::mpsc, thread};
 
-use eaters_arena::{Player, PlayerKind};
-use eaters_game::{BotSpec, GameSetup};
-use eaters_soar::{Eaters, Setup};
+use eaters_arena::{AnySetup, GameName, Player, PlayerKind};
 use serde_json::json;
 
 pub(crate) use self::worker::{ROLE, serve as serve_worker};
@@ -41,15 +39,15 @@ pub(crate) struct Gym {
 
 impl Gym {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        let mut setup = Setup::default();
+        let mut setup = AnySetup::usual(GameName::Eaters);
         if let Some(word) = &self.map {
-            let map = flags::find_map::<Eaters>(word)?;
+            let map = flags::find_map(GameName::Eaters, word)?;
             setup = setup.with_map(&map)?;
         }
         if self.turns.is_some() {
             setup.limit_turns(self.turns);
         }
-        let opponents = examples::players::<Eaters>(&self.opponents)?;
+        let opponents = examples::players(GameName::Eaters, &self.opponents)?;
         let has_agents = opponents.iter().any(|player| player.source().is_some());
         let soar = if has_agents { Some(soar.library()?.path().to_owned()) } else { None };
         let needs_worker = has_agents || opponents.iter().any(starts_processes);
@@ -67,7 +65,7 @@ impl Gym {
     }
 }
 
-fn starts_processes(player: &Player<Eaters>) -> bool {
+fn starts_processes(player: &Player) -> bool {
     matches!(&player.kind, PlayerKind::Bot(bot) if bot.starts_processes())
 }
 

@@ -2,11 +2,11 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use eaters_arena::{Match, Options, PlayError, Player, PlayerKind};
+use eaters_arena::{AnyAction, AnySetup, GameName, Match, Options, PlayError, Player, PlayerKind};
 use eaters_game::{End, Game, JsonLink, Score, Seat, SeatError, Status};
 use eaters_grid::Seed;
 use eaters_sandbox::Watchdog;
-use eaters_soar::{EaterJsonLink, Eaters, Setup};
+use eaters_soar::{EaterJsonLink, Eaters};
 use serde::{Deserialize, Serialize};
 use soar_sml::{Kernel, Library};
 
@@ -15,8 +15,8 @@ const CALLER: Seat = Seat(0);
 /// What all the games have in common.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
-    pub(super) setup: Setup,
-    pub(super) opponents: Vec<Player<Eaters>>,
+    pub(super) setup: AnySetup,
+    pub(super) opponents: Vec<Player>,
     /// Soar's library, if an opponent needs it.
     pub(super) soar: Option<PathBuf>,
 }
@@ -55,7 +55,7 @@ pub(super) struct FinalStanding {
 pub(super) struct Session {
     plan: Plan,
     watchdog: Option<Arc<Watchdog>>,
-    game: Option<(Match<Eaters>, EaterJsonLink)>,
+    game: Option<(Match, EaterJsonLink)>,
     kernel: Option<Kernel>,
 }
 
@@ -73,11 +73,11 @@ impl Session {
             Request::Reset(_) => {}
             Request::Draw => return Ok(Answer::Board(game.game().to_string())),
             Request::Step(action) => {
-                game.press(CALLER, action);
+                game.press(CALLER, AnyAction::new(GameName::Eaters, action));
                 game.play(1)?;
             }
         }
-        let input = link.input(game.game(), CALLER);
+        let input = link.input(game.game().get(), CALLER);
         let Some(end) = game.end() else { return Ok(Answer::Input(input)) };
         let standings = game.outcome()?.standings.into_iter();
         let eaters = standings.map(|standing| FinalStanding {
@@ -110,7 +110,7 @@ impl Session {
                 agent.mute()?;
             }
         }
-        let link = EaterJsonLink::new(game.game(), CALLER);
+        let link = EaterJsonLink::new(game.game().get(), CALLER);
         self.game = Some((game, link));
         Ok(())
     }

@@ -7,7 +7,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::with_game;
 use eaters_classroom::ScenarioFile;
 use include_dir::Dir;
 use soar_sml::host::Project;
@@ -112,7 +111,7 @@ fn lab(number: &str) -> Result<&'static Dir<'static>> {
 /// The students' copy of a scenario that is known to be usable.
 fn students_copy(scenario: &Path) -> Result<Vec<File>> {
     let file = ScenarioFile::read(scenario)?;
-    with_game!(file.known_game()?.name, G => drop(file.scenario(&examples::roster::<G>())?));
+    file.scenario(&examples::roster(file.known_game()?.name))?;
     Ok(file.students_copy()?)
 }
 

@@ -5,9 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::{Job, Outcome, Standing};
-use eaters_game::{End, GameSetup, Status};
-use pacs_soar::{Pacs, Setup};
+use eaters_arena::{AnySetup, GameName, Job, Outcome, Standing};
+use eaters_game::{End, Status};
 use serde::Serialize;
 
 use super::seating::TurnFlag;
@@ -74,10 +73,10 @@ struct GameLine<'a> {
 
 impl Play {
     pub(crate) fn run(self, soar: &SoarFlag) -> Result<Verdict> {
-        let players = examples::players::<Pacs>([&self.first, &self.second])?;
-        let mut setup = Setup::default();
+        let players = examples::players(GameName::Pacs, [&self.first, &self.second])?;
+        let mut setup = AnySetup::usual(GameName::Pacs);
         if let Some(board) = &self.board {
-            setup = setup.with_map(&Setup::find_map(board, Path::new(""))?)?;
+            setup = setup.with_map(&GameName::Pacs.find_map(board, Path::new(""))?)?;
         }
         let logs = self.logs.as_deref().map(make_folder).transpose()?;
         let seed = self.seed.unwrap_or_else(|| flags::draw_seed().into());

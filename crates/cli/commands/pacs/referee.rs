@@ -5,8 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eaters_arena::{Job, Outcome, Player, PlayerKind};
-use pacs_soar::{PacsBot, Program, Setup};
+use eaters_arena::{AnyBotSpec, AnySetup, GameName, Job, Outcome, Player, PlayerKind};
+use pacs_soar::{Pacs, PacsBot, Program};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -72,11 +72,14 @@ impl Referee {
 
         let player = |(line, seat): (&String, usize)| {
             let command = PacsBot::Program(Program::new(line, Path::new(""))?);
-            Ok(self.turn.configure(Player::new(line, PlayerKind::Bot(command)), stderr(seat)))
+            Ok(self.turn.configure(
+                Player::new(line, PlayerKind::Bot(AnyBotSpec::new::<Pacs>(command))),
+                stderr(seat),
+            ))
         };
         let players = self.commands.iter().zip(0..).map(player).collect::<Result<_>>()?;
         let seed = self.seed.unwrap_or_else(|| flags::random_seed().into());
-        let job = Job::new(Setup::default(), pacs_soar::seed(seed), players);
+        let job = Job::new(AnySetup::usual(GameName::Pacs), pacs_soar::seed(seed), players);
         let outcome = soar.host(false)?.worker().play(&job, drop)?;
 
         if let Some(path) = &self.log {

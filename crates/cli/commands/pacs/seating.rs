@@ -14,10 +14,16 @@ pub(super) struct TurnFlag {
 }
 
 impl TurnFlag {
+    pub(super) fn get(&self) -> Duration {
+        Duration::from_millis(self.turn_ms.into())
+    }
+
     /// The player, with its time limit and a file for its standard error if it is a program.
-    pub(super) fn configure(&self, mut player: Player<Pacs>, log: Option<PathBuf>) -> Player<Pacs> {
-        if let PlayerKind::Bot(PacsBot::Program(command)) = &mut player.kind {
-            command.turn = Duration::from_millis(self.turn_ms.into());
+    pub(super) fn configure(&self, mut player: Player, log: Option<PathBuf>) -> Player {
+        if let PlayerKind::Bot(bot) = &mut player.kind
+            && let PacsBot::Program(command) = bot.get_mut::<Pacs>()
+        {
+            command.turn = self.get();
             command.log = log;
         }
         player

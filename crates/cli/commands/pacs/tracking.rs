@@ -4,30 +4,35 @@ use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use eaters_arena::replay::{Entry, Playback, ReplayError};
+use eaters_arena::{
+    GameName,
+    replay::{Entry, Playback, ReplayError},
+};
 use pacs_ai::{Effort, Scorecard, StreamError};
-use pacs_soar::{Builtin, Pacs, Program};
+use pacs_soar::{Builtin, Pacs};
 use serde_json::json;
 
+use super::seating::TurnFlag;
 use crate::{
     failure::{Failure, Result, Verdict},
     output,
 };
 
+const TURN_HELP: &str =
+    "The time that the referee gives for an answer. The bot stops thinking after half of it";
+
 /// Play one game as a contest bot, over standard input and output, under any referee.
 #[derive(clap::Args)]
+#[command(mut_arg("turn_ms", |arg| arg.help(TURN_HELP)))]
 pub(crate) struct Bot {
     /// The built-in player.
     #[arg(default_value = Builtin::Search.name(), ignore_case = true, value_parser = builtin())]
     player: Builtin,
-    /// The time that the referee gives for an answer. The bot stops thinking after half of it.
-    #[arg(long, value_name = "N", default_value_t = Program::TURN.as_millis() as u32)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    turn_ms: u32,
+    #[command(flatten)]
+    turn: TurnFlag,
 }
 
 fn builtin() -> impl TypedValueParser<Value = Builtin> {
@@ -37,7 +42,7 @@ fn builtin() -> impl TypedValueParser<Value = Builtin> {
 
 impl Bot {
     pub(crate) fn run(self) -> Result<Verdict> {
-        let turn = Duration::from_millis(self.turn_ms.into());
+        let turn = self.turn.get();
         streamed(pacs_ai::play(&mut *self.player.player(0), turn, io::stdin().lock(), io::stdout()))
     }
 }
@@ -132,12 +137,12 @@ impl Score {
 }
 
 fn score(replay: File, effort: Effort) -> Result<[Scorecard; 2], ReplayError> {
-    let mut playback = Playback::<Pacs>::open(replay)?;
-    let start = playback.game().engine().clone();
+    let mut playback = Playback::open_as(GameName::Pacs, replay)?;
+    let start = playback.game().get::<Pacs>().engine().clone();
     let mut answers = Vec::new();
     while let Some(entry) = playback.next_entry()? {
         if let Entry::Turn(_) = entry {
-            answers.push(playback.game().last_answers().clone());
+            answers.push(playback.game().get::<Pacs>().last_answers().clone());
         }
     }
     Ok(Scorecard::of_game(start, answers, effort))

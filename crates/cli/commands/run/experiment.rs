@@ -1,7 +1,6 @@
 //! Which games are played: for each setting some runs, and in each run a series of games.
 
 use eaters_arena::{Job, PlayError, WorkerPool};
-use eaters_game::{Game, GameSetup};
 use eaters_grid::Seed;
 use serde::Serialize;
 
@@ -142,7 +141,7 @@ impl Experiment {
 
     /// The job for a game, given the first. Every setting has the same seeds, and every run the same
     /// ones for evaluation, so that a difference is not the maps'.
-    pub(super) fn job<G: Game>(&self, first: &Job<G>, place: Place) -> Job<G> {
+    pub(super) fn job(&self, first: &Job, place: Place) -> Job {
         let ExperimentFlags { before, after, before_eval, .. } = &self.flags;
         let evaluation_game = place.game.checked_sub(self.training_games);
         let offset = match evaluation_game {
@@ -175,7 +174,7 @@ impl Experiment {
     }
 
     /// Refuses now a command that nobody would execute, or that would fail only hours later.
-    pub(super) fn check<G: Game>(&self, host: &WorkerPool, first: &Job<G>) -> Result {
+    pub(super) fn check(&self, host: &WorkerPool, first: &Job) -> Result {
         let ExperimentFlags { sweep, before, after, before_eval, eval, frozen, .. } = &self.flags;
         let has_commands = !(sweep.is_empty() && before.is_empty() && after.is_empty());
         if (has_commands || eval.is_some() || *frozen) && !first.has_agents() {

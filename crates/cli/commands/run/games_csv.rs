@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use eaters_arena::{Job, Outcome, Standing};
 use eaters_classroom::spreadsheet_text;
 use eaters_files::GrowingFile;
-use eaters_game::Game;
 
 use super::{experiment::Labels, measure::count_names, results::stat_cells};
 use crate::{
@@ -26,9 +25,9 @@ pub(super) struct GamesCsv {
 }
 
 impl GamesCsv {
-    pub(super) fn create<G: Game>(path: PathBuf, job: &Job<G>, has_labels: bool) -> Result<Self> {
+    pub(super) fn create(path: PathBuf, job: &Job, has_labels: bool) -> Result<Self> {
         output::reserve(&path)?;
-        let stats = G::INFO.stats;
+        let stats = job.setup.game().info().stats;
         let has_counts = job.has_agents();
         let mut heading: Vec<_> = COLUMNS.split(' ').chain(stats.iter().copied()).collect();
         if has_labels {

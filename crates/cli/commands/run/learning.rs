@@ -6,7 +6,7 @@ use std::{
 };
 
 use eaters_arena::{Player, Source, WorkerHandle};
-use eaters_game::{Game, Seat};
+use eaters_game::Seat;
 use soar_sml::{host::Project, quote, rule::Learnt};
 
 use crate::{
@@ -27,7 +27,7 @@ pub(super) struct LearningFlags {
     pub(super) save_rules: Option<PathBuf>,
 }
 
-fn first_agent<G: Game>(players: &[Player<G>]) -> Option<(Seat, &Source)> {
+fn first_agent(players: &[Player]) -> Option<(Seat, &Source)> {
     (0..).map(Seat).zip(players).find_map(|(seat, player)| Some((seat, player.source()?)))
 }
 
@@ -45,7 +45,7 @@ impl LearningFlags {
     }
 
     /// Refuses now whatever would lose the training at its end.
-    pub(super) fn check<G: Game>(&self, players: &[Player<G>], series: u64) -> Result {
+    pub(super) fn check(&self, players: &[Player], series: u64) -> Result {
         let Some(path) = &self.save_rules else { return Ok(()) };
         for index in 0..series {
             Self::check_file(&output::numbered(path, index, series), players)?;
@@ -53,8 +53,8 @@ impl LearningFlags {
         Ok(())
     }
 
-    fn check_file<G: Game>(path: &Path, players: &[Player<G>]) -> Result {
-        let is_the_agent = |player: &Player<G>| match (player.source(), path.canonicalize()) {
+    fn check_file(path: &Path, players: &[Player]) -> Result {
+        let is_the_agent = |player: &Player| match (player.source(), path.canonicalize()) {
             (Some(Source::File(own)), Ok(path)) => Project::read(own)
                 .files
                 .iter()
@@ -73,10 +73,10 @@ impl LearningFlags {
     }
 
     /// Saves the first agent that a worker has kept through one of `count` series.
-    pub(super) fn save<G: Game>(
+    pub(super) fn save(
         &self,
-        worker: &mut WorkerHandle<G>,
-        players: &[Player<G>],
+        worker: &mut WorkerHandle,
+        players: &[Player],
         series: u64,
         count: u64,
     ) -> Result {

@@ -9,8 +9,7 @@ mod results;
 mod series;
 mod sweep;
 
-use eaters_arena::{Job, Player, with_game};
-use eaters_game::{ConfigPlayer, Draw, Game, GameSetup};
+use eaters_arena::{Job, Player};
 
 use self::{
     experiment::{Experiment, ExperimentFlags},
@@ -79,11 +78,7 @@ impl Run {
             &self.batch.record,
             &self.learning.save_rules,
         ])?;
-        with_game!(self.world.game().name, G => self.run_as::<G>(soar))
-    }
-
-    fn run_as<G: Draw>(self, soar: &SoarFlag) -> Result<Verdict> {
-        let mut config = self.world.load::<G>()?;
+        let mut config = self.world.load()?;
         if self.turns.is_some() {
             config.setup.limit_turns(self.turns);
         }
@@ -116,14 +111,15 @@ impl Run {
         results.finish()
     }
 
-    fn players<G: Game>(&self, configured: Vec<ConfigPlayer<G>>) -> Result<Vec<Player<G>>> {
+    fn players(&self, configured: Vec<Player>) -> Result<Vec<Player>> {
+        let game = self.world.game().name;
         let mut players = match (&self.players[..], &configured[..]) {
-            ([], []) => examples::players(G::INFO.default_players)?,
-            ([], _) => configured.into_iter().map(Player::from).collect(),
-            (words, _) => examples::players(words)?,
+            ([], []) => examples::players(game, game.info().default_players)?,
+            ([], _) => configured,
+            (words, _) => examples::players(game, words)?,
         };
-        if players.len() < G::INFO.min_seats {
-            let needed = output::counted(G::INFO.min_seats, "player");
+        if players.len() < game.info().min_seats {
+            let needed = output::counted(game.info().min_seats, "player");
             return Err(Failure::Input(format!("--game {} needs {needed}", self.world.game())));
         } else if self.names.len() > players.len() {
             return Err(Failure::input("there are more names than players"));
@@ -131,8 +127,8 @@ impl Run {
         for (player, name) in players.iter_mut().zip(&self.names) {
             let unnamed =
                 || Failure::Input(format!("--name is not for --game {}", self.world.game()));
-            *G::Setup::player_name(&mut player.start_options).ok_or_else(unnamed)? =
-                Some(name.clone());
+            player.start_options =
+                player.start_options.with_name(game, name).ok_or_else(unnamed)?;
         }
         Ok(players)
     }

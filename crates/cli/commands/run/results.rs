@@ -3,8 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use eaters_arena::{Job, Outcome, Standing};
-use eaters_game::GameInfo;
-use eaters_game::{End, Finding, Game, Score, Status};
+use eaters_game::{End, Finding, GameInfo, Score, Status};
 use serde::Serialize;
 use serde_json::Number;
 use soar_sml::inspect::Counts;
@@ -94,7 +93,7 @@ impl<'a> From<&'a Standing> for PlayerLine<'a> {
 
 pub(super) struct Results<'a> {
     experiment: &'a Experiment,
-    game: GameInfo,
+    game: &'static GameInfo,
     json: bool,
     csv: Option<GamesCsv>,
     curve: Option<PathBuf>,
@@ -108,23 +107,21 @@ pub(super) struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub(super) fn new<G: Game>(
+    pub(super) fn new(
         flags: ResultFlags,
         json: bool,
         experiment: &'a Experiment,
-        job: &Job<G>,
+        job: &Job,
     ) -> Result<Self> {
         let ResultFlags { csv, curve, table, measure } = flags;
+        let game = job.setup.game().info();
         let has_labels = experiment.is_more_than_a_batch();
         // The usual table is of scores.
-        let is_unscored_batch = !G::INFO.has_world() && experiment.games_per_series() > 1;
+        let is_unscored_batch = !game.has_world() && experiment.games_per_series() > 1;
         let prints_comparison =
             !json && (has_labels || table.is_some() || measure.is_some() || is_unscored_batch);
-        let measure = measure.unwrap_or(if G::INFO.has_world() {
-            Measure::SCORE
-        } else {
-            Measure::DECISIONS
-        });
+        let measure =
+            measure.unwrap_or(if game.has_world() { Measure::SCORE } else { Measure::DECISIONS });
         if measure != Measure::SCORE && !job.has_agents() {
             return Err(Failure::Input(format!("--measure {} needs a Soar agent", measure.0)));
         }
@@ -138,7 +135,7 @@ impl<'a> Results<'a> {
         let is_compared = prints_comparison || curve.is_some() || table.is_some();
         Ok(Self {
             experiment,
-            game: G::INFO,
+            game,
             json,
             table: table
                 .map(|path| TableFormat::of(&path).map(|format| (path, format)))
@@ -198,7 +195,7 @@ impl<'a> Results<'a> {
                 output::print(format_args!("{games} from seed {seed}. {caption}:\n"))?;
                 output::print(comparison.terminal_table())?;
             }
-            _ if self.summary.games == 1 => print_game(&first, &self.game)?,
+            _ if self.summary.games == 1 => print_game(&first, self.game)?,
             _ => self.summary.print_table(seed)?,
         }
         self.summary.finish(self.json)

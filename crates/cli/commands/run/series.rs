@@ -1,20 +1,19 @@
 //! Playing an experiment's series, several at once, with the results in order.
 
 use eaters_arena::{Job, Outcome, WorkerHandle, WorkerPool};
-use eaters_game::Draw;
 
 use super::{experiment::Experiment, learning::LearningFlags};
 use crate::{batch::Batch, failure::Result};
 
-pub(super) struct SeriesRunner<'a, G: Draw> {
+pub(super) struct SeriesRunner<'a> {
     pub(super) host: &'a WorkerPool,
     pub(super) batch: &'a Batch<'a>,
     pub(super) experiment: &'a Experiment,
     pub(super) learning: &'a LearningFlags,
-    pub(super) first: &'a Job<G>,
+    pub(super) first: &'a Job,
 }
 
-impl<G: Draw> SeriesRunner<'_, G> {
+impl SeriesRunner<'_> {
     /// Gives `take` each game's number and outcome.
     pub(super) fn play_all(&self, mut take: impl FnMut(u64, Outcome) -> Result) -> Result {
         let Self { host, batch, experiment, .. } = self;
@@ -37,7 +36,7 @@ impl<G: Draw> SeriesRunner<'_, G> {
             }
             return Ok(());
         }
-        let play = |_: &mut WorkerHandle<G>, series| {
+        let play = |_: &mut WorkerHandle, series| {
             let mut outcomes = Vec::new();
             let played = self.play_series(series, |number, outcome| {
                 outcomes.push((number, outcome));
@@ -56,7 +55,7 @@ impl<G: Draw> SeriesRunner<'_, G> {
         })
     }
 
-    fn job(&self, number: u64) -> Job<G> {
+    fn job(&self, number: u64) -> Job {
         self.experiment.job(self.first, self.experiment.place(number))
     }
 

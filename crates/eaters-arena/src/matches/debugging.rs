@@ -1,12 +1,11 @@
 //! Where the agents stand after a turn, for a debugger that shows them beside the board.
 
-use eaters_game::Game;
 use soar_sml::Phase;
 
 use super::{Match, pace::Pace, participant::Participant};
 use crate::error::PlayError;
 
-impl<G: Game> Match<G> {
+impl Match {
     /// The phase before which the agents stand when a debugger has stopped them after a turn.
     pub fn resting_phase(&self) -> Result<Phase, PlayError> {
         let soar = self.participants.iter().find_map(Participant::soar);
@@ -41,7 +40,7 @@ impl<G: Game> Match<G> {
 
     /// Plays to the end as if there were no debugger, and drops what the agents print.
     pub fn play_unattended(&mut self) -> Result<(), PlayError> {
-        let drop_printed = |this: &Self| {
+        let mut drop_printed = |this: &Self| {
             for soar in this.participants.iter().filter_map(Participant::soar) {
                 soar.agent.take_printed();
             }
@@ -49,7 +48,7 @@ impl<G: Game> Match<G> {
         };
         let was_debugging = std::mem::replace(&mut self.options.debugging, false);
         // A worker examines the agents after each game, and these are to be left as its are.
-        let played = self.play_while(drop_printed).and_then(|_| self.outcome());
+        let played = self.play_while(&mut drop_printed).and_then(|_| self.outcome());
         self.options.debugging = was_debugging;
         drop_printed(self);
         played.map(drop)

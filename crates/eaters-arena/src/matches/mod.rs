@@ -17,7 +17,7 @@ mod stops;
 
 use std::{fmt, rc::Rc, sync::Arc};
 
-use eaters_game::{End, Finding, Game, Link, Seat, SeatError};
+use eaters_game::{End, Finding, Seat, SeatError};
 use eaters_grid::Seed;
 use soar_sml::{Agent, Kernel, Loaded, host::Confinement};
 
@@ -29,7 +29,12 @@ use self::{
     remote::{AfterTurn, Replica},
 };
 use crate::{
-    check::CheckReport, error::PlayError, outcome::Outcome, player::Player, process::Overseer,
+    check::CheckReport,
+    error::PlayError,
+    games::{AnyAction, AnyGame, AnySetup},
+    outcome::Outcome,
+    player::Player,
+    process::Overseer,
 };
 
 /// A game with its players seated, in this process.
@@ -40,24 +45,23 @@ use crate::{
 ///
 /// ```
 /// use std::path::Path;
-/// use eaters_arena::{Match, Options, Roster};
+/// use eaters_arena::{AnySetup, GameName, Match, Options, Roster};
 /// use eaters_grid::Seed;
-/// use eaters_soar::{Eaters, Setup};
 ///
-/// let mut game = Match::<Eaters>::new(&Setup::default(), Seed(7), Options::default())?;
-/// game.join(Roster::default().player("greedy", Path::new("."))?)?;
+/// let mut game = Match::new(&AnySetup::usual(GameName::Eaters), Seed(7), Options::default())?;
+/// game.join(Roster::new(GameName::Eaters).player("greedy", Path::new("."))?)?;
 /// game.play(50)?;
 /// assert!(game.outcome()?.standings[0].score > 100.into());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Match<G: Game> {
-    game: G,
+pub struct Match {
+    game: AnyGame,
     seed: Seed,
     options: Options,
     pace: Pace,
-    participants: Vec<Participant<G>>,
+    participants: Vec<Participant>,
     kernel: Option<Kernel>,
-    last_actions: Vec<G::Action>,
+    last_actions: Vec<AnyAction>,
     /// The decisions taken in the turn in progress.
     decisions: u32,
     /// The only agent that the run in progress moves, unless it moves them all.
@@ -66,23 +70,23 @@ pub struct Match<G: Game> {
     is_interrupted: bool,
     overseer: Option<Arc<dyn Overseer>>,
     confinement: Option<Confinement>,
-    replica: Option<Replica<G>>,
-    after_turn: Option<AfterTurn<G>>,
+    replica: Option<Replica>,
+    after_turn: Option<AfterTurn>,
     /// The program that has the game's rules, if one has.
     simulator: Option<SharedSimulator>,
     /// The set-up with what that program said when the game began.
-    simulated_setup: Option<G::Setup>,
+    simulated_setup: Option<AnySetup>,
 }
 
-impl<G: Game> Match<G> {
+impl Match {
     /// A game with no players yet.
-    pub fn new(setup: &G::Setup, seed: Seed, options: Options) -> Result<Self, PlayError> {
-        let game = G::start(setup, seed)?;
+    pub fn new(setup: &AnySetup, seed: Seed, options: Options) -> Result<Self, PlayError> {
+        let game = setup.start(seed)?;
         Ok(Self {
             game,
             seed,
             options,
-            pace: Pace::of(G::INFO.turn_length, options.think),
+            pace: Pace::of(setup.game().info().turn_length, options.think),
             participants: Vec::new(),
             kernel: None,
             last_actions: Vec::new(),
@@ -114,7 +118,7 @@ impl<G: Game> Match<G> {
     }
 
     /// The game as it stands.
-    pub fn game(&self) -> &G {
+    pub fn game(&self) -> &AnyGame {
         &self.game
     }
 
@@ -133,7 +137,7 @@ impl<G: Game> Match<G> {
     }
 
     /// The players, with their seats.
-    pub fn players(&self) -> impl Iterator<Item = (Seat, &Player<G>)> {
+    pub fn players(&self) -> impl Iterator<Item = (Seat, &Player)> {
         Seat::all().zip(self.participants.iter().map(|participant| &participant.player))
     }
 
@@ -148,21 +152,21 @@ impl<G: Game> Match<G> {
     }
 
     /// Checks the rules of the Soar agent in a seat against the links of a game set up like this.
-    pub fn check(&self, seat: Seat, setup: &G::Setup) -> Result<CheckReport, PlayError> {
+    pub fn check(&self, seat: Seat, setup: &AnySetup) -> Result<CheckReport, PlayError> {
         let participant = self.participant(seat)?;
         let Some(soar) = participant.soar() else {
             return Err(PlayError::NotAnAgent(participant.player.label.clone()));
         };
-        self.examining(seat, || CheckReport::of(&soar.agent, &soar.loaded, G::Link::schema(setup)))
+        self.examining(seat, || CheckReport::of(&soar.agent, &soar.loaded, setup.schema()))
     }
 
     /// What each seat did in the latest turn.
-    pub fn last_actions(&self) -> &[G::Action] {
+    pub fn last_actions(&self) -> &[AnyAction] {
         &self.last_actions
     }
 
     /// Gives the action of the human in a seat for the coming turn.
-    pub fn press(&mut self, seat: Seat, action: G::Action) {
+    pub fn press(&mut self, seat: Seat, action: AnyAction) {
         if let Some(Controller::Human(pressed)) =
             self.participants.get_mut(seat.0).map(|participant| &mut participant.controller)
         {
@@ -187,7 +191,7 @@ impl<G: Game> Match<G> {
         if somebody_can_act || self.participants.is_empty() {
             None
         } else {
-            G::INFO.nobody_can_act()
+            self.game.info().nobody_can_act()
         }
     }
 
@@ -210,7 +214,7 @@ impl<G: Game> Match<G> {
         })
     }
 
-    fn participant(&self, seat: Seat) -> Result<&Participant<G>, SeatError> {
+    fn participant(&self, seat: Seat) -> Result<&Participant, SeatError> {
         self.participants.get(seat.0).ok_or(SeatError::Vacant(seat))
     }
 
@@ -237,8 +241,8 @@ impl<G: Game> Match<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Match<G> {
+impl fmt::Debug for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Match of {} after turn {}:\n{}", G::INFO.name, self.game.turn(), self.game)
+        write!(f, "Match of {:?}", self.game)
     }
 }

@@ -1,19 +1,20 @@
 //! A player in a seat, and its record in the game so far.
 
-use eaters_game::{Bot, Finding, Game, Link, Seat, Status};
+use eaters_game::{Finding, Seat, Status};
 
 use crate::{
+    games::{AnyAction, AnyBot, AnyGame},
     matches::{remote::Move, soar::SoarPlayer},
     player::Player,
 };
 
-pub(super) enum Controller<G: Game> {
-    Soar(Box<SoarPlayer<G>>),
-    Bot(Box<dyn Bot<G>>),
+pub(super) enum Controller {
+    Soar(Box<SoarPlayer>),
+    Bot(AnyBot),
     /// A person, with the action that was pressed for the coming turn.
-    Human(Option<G::Action>),
+    Human(Option<AnyAction>),
     /// A Soar agent in another process.
-    Remote(Move<G>),
+    Remote(Move),
     /// It has crashed or hung, or did so at this point when the game was last tried.
     Disqualified(Status, Finding),
 }
@@ -29,18 +30,18 @@ pub(super) struct Counts {
     pub(super) wall_bumps: u32,
 }
 
-pub(super) struct Participant<G: Game> {
-    pub(super) player: Player<G>,
-    pub(super) controller: Controller<G>,
+pub(super) struct Participant {
+    pub(super) player: Player,
+    pub(super) controller: Controller,
     pub(super) counts: Counts,
 }
 
-impl<G: Game> Participant<G> {
-    pub(super) fn soar(&self) -> Option<&SoarPlayer<G>> {
+impl Participant {
+    pub(super) fn soar(&self) -> Option<&SoarPlayer> {
         if let Controller::Soar(soar) = &self.controller { Some(soar) } else { None }
     }
 
-    pub(super) fn soar_mut(&mut self) -> Option<&mut SoarPlayer<G>> {
+    pub(super) fn soar_mut(&mut self) -> Option<&mut SoarPlayer> {
         if let Controller::Soar(soar) = &mut self.controller { Some(soar) } else { None }
     }
 
@@ -61,25 +62,24 @@ impl<G: Game> Participant<G> {
     }
 
     /// The player's action in the coming turn, unless no command of its own is carried out.
-    pub(super) fn act(&mut self, game: &G, seat: Seat) -> Option<G::Action> {
-        let does_something = |action: &G::Action| *action != G::Action::default();
+    pub(super) fn act(&mut self, game: &AnyGame, seat: Seat) -> Option<AnyAction> {
         match &mut self.controller {
             Controller::Soar(soar) => {
                 soar.ready = false;
                 soar.decisions = 0;
                 soar.link.take_action()
             }
-            Controller::Bot(bot) => Some(bot.act(game, seat)).filter(does_something),
+            Controller::Bot(bot) => Some(bot.act(game, seat)).filter(|action| !action.is_idle()),
             Controller::Human(action) | Controller::Remote(Move { action, .. }) => action.take(),
             Controller::Disqualified(..) => None,
         }
     }
 
     /// The action of a turn in which no command of the player's own is carried out.
-    pub(super) fn idle_action(&self) -> G::Action {
+    pub(super) fn idle_action(&self, game: &AnyGame) -> AnyAction {
         match self.controller {
-            Controller::Disqualified(..) => G::forfeit(),
-            _ => G::Action::default(),
+            Controller::Disqualified(..) => game.forfeit(),
+            _ => AnyAction::default(),
         }
     }
 }

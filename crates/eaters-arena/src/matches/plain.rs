@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use eaters_game::{End, Game, Seat, Status};
+use eaters_game::{End, Seat, Status};
 use soar_sml::RunEnd;
 
 use super::{
@@ -17,7 +17,7 @@ use crate::error::PlayError;
 const BATCH_TIME: Duration = Duration::from_millis(5);
 const MAX_BATCH: u32 = 4096;
 
-impl<G: Game> Match<G> {
+impl Match {
     /// Plays to the end in batches of decisions, calling `after_batch` after each, since hearing of
     /// every decision would cost as much as a simple agent does. A hang or a crash is then only
     /// known to be somewhere in its batch. It stops early once the agent's rules fail to settle.
@@ -64,7 +64,7 @@ impl<G: Game> Match<G> {
     pub(super) fn end_plain_run(
         &mut self,
         end: RunEnd,
-        go_on: &mut impl FnMut(&Self) -> bool,
+        go_on: &mut dyn FnMut(&Self) -> bool,
     ) -> Result<(), PlayError> {
         let Some(soar) = self.participants.first_mut().and_then(Participant::soar_mut) else {
             return Ok(());
@@ -96,7 +96,7 @@ impl<G: Game> Match<G> {
     /// Why the run has ended, if it has. What the agent did comes before the limit of decisions.
     pub(super) fn plain_end(&self) -> Option<End> {
         let is_finished =
-            |soar: &SoarPlayer<G>| soar.harness.as_ref().is_some_and(|harness| harness.is_finished);
+            |soar: &SoarPlayer| soar.harness.as_ref().is_some_and(|harness| harness.is_finished);
         match self.participants.first().map(|participant| &participant.controller) {
             Some(Controller::Soar(soar)) if soar.stall.is_some() => Some(End::Stalled),
             Some(Controller::Soar(soar)) if !soar.is_running() => Some(End::Halted),

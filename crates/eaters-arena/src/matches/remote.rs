@@ -2,54 +2,53 @@
 
 use std::rc::Rc;
 
-use eaters_game::{Game, Seat};
+use eaters_game::Seat;
 use serde::{Deserialize, Serialize};
 
 use super::{Match, participant::Controller};
-use crate::{error::PlayError, player::Player};
+use crate::{error::PlayError, games::AnyAction, player::Player};
 
 /// What an agent in another process does in the coming turn.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub(crate) struct Move<G: Game> {
+pub(crate) struct Move {
     /// Its action, unless none of its commands was carried out.
-    pub(super) action: Option<G::Action>,
+    pub(super) action: Option<AnyAction>,
     /// Whether it has neither halted nor been halted.
     pub(super) is_running: bool,
 }
 
 /// Sends an agent's move, and gets what every seat did, unless the game is over.
-pub(crate) type Exchange<G> = Box<dyn FnMut(Move<G>) -> Option<Vec<<G as Game>::Action>>>;
+pub(crate) type Exchange = Box<dyn FnMut(Move) -> Option<Vec<AnyAction>>>;
 
 /// Gives a match the next moves of its agents in other processes.
-pub(crate) type AfterTurn<G> = Rc<dyn Fn(&mut Match<G>) -> Result<(), PlayError>>;
+pub(crate) type AfterTurn = Rc<dyn Fn(&mut Match) -> Result<(), PlayError>>;
 
 /// How a copy of a match that plays one seat keeps in step with the referee's.
-pub(super) struct Replica<G: Game> {
-    pub(super) exchange: Exchange<G>,
+pub(super) struct Replica {
+    pub(super) exchange: Exchange,
     /// The number of Soar agents in earlier seats, which gives its own a random stream of its own.
     pub(super) index: u64,
     /// Whether the referee has said that no player can act.
     pub(super) is_dismissed: bool,
 }
 
-impl<G: Game> Match<G> {
+impl Match {
     /// Makes this match the copy that plays the game's Soar agent with this index.
-    pub(crate) fn into_replica(self, index: u64, exchange: Exchange<G>) -> Self {
+    pub(crate) fn into_replica(self, index: u64, exchange: Exchange) -> Self {
         Self { replica: Some(Replica { exchange, index, is_dismissed: false }), ..self }
     }
 
     /// Seats a player whose moves are made elsewhere, as those of [`Opponents`](crate::Opponents) are.
-    pub fn join_remote(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+    pub fn join_remote(&mut self, player: Player) -> Result<Seat, PlayError> {
         let game = self.joined_by(&player)?;
         self.add(game, player, Controller::Remote(Move { action: None, is_running: true }))
     }
 
-    pub(crate) fn after_each_turn(&mut self, ask_moves: AfterTurn<G>) {
+    pub(crate) fn after_each_turn(&mut self, ask_moves: AfterTurn) {
         self.after_turn = Some(ask_moves);
     }
 
-    pub(crate) fn set_move(&mut self, seat: Seat, next: Move<G>) {
+    pub(crate) fn set_move(&mut self, seat: Seat, next: Move) {
         if let Some(participant) = self.participants.get_mut(seat.0) {
             participant.controller = Controller::Remote(next);
         }

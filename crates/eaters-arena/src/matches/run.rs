@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use eaters_game::{Game, Seat};
+use eaters_game::Seat;
 use soar_sml::{Event, RunEnd};
 
 use super::{
@@ -29,32 +29,32 @@ pub enum Pause {
     DepthLimit(Seat),
 }
 
-impl<G: Game> Match<G> {
+impl Match {
     /// Plays this many turns, or to the end of the game.
     pub fn play(&mut self, turns: u32) -> Result<Pause, PlayError> {
         let last = self.game.turn().saturating_add(turns);
         if turns == 0 {
             return Ok(Pause::Asked);
         }
-        self.play_while(|this| this.game.turn() < last)
+        self.play_while(&mut |this| this.game.turn() < last)
     }
 
     /// Plays until `go_on`, which is asked after each turn, says no, or the game ends.
-    pub fn play_while(&mut self, mut go_on: impl FnMut(&Self) -> bool) -> Result<Pause, PlayError> {
+    pub fn play_while(&mut self, go_on: &mut dyn FnMut(&Self) -> bool) -> Result<Pause, PlayError> {
         let mut runs_without_progress = 0;
         while self.end().is_none() {
             let before = (self.game.turn(), self.decisions);
             let end = match self.pace {
                 Pace::Plain => {
-                    let end = self.run_together(&mut go_on)?;
-                    self.end_plain_run(end, &mut go_on)?;
+                    let end = self.run_together(go_on)?;
+                    self.end_plain_run(end, go_on)?;
                     end
                 }
-                Pace::Together(_) => self.run_together(&mut go_on)?,
-                Pace::Thinking(_) => self.run_next_thinker(&mut go_on)?,
+                Pace::Together(_) => self.run_together(go_on)?,
+                Pace::Thinking(_) => self.run_next_thinker(go_on)?,
                 Pace::Alone => {
                     let runner = self.next_thinker().or(self.first_running_agent());
-                    let end = self.run_next_thinker(&mut go_on)?;
+                    let end = self.run_next_thinker(go_on)?;
                     if let Some(seat) = runner {
                         self.diagnose_stop(seat, end)?;
                     }
@@ -83,7 +83,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Runs all the agents in step. If none is running, this plays one turn without them.
-    fn run_together(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
+    fn run_together(&mut self, go_on: &mut dyn FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         if self.first_running_agent().is_some() {
             self.run_agents(go_on)
         } else {
@@ -94,7 +94,7 @@ impl<G: Game> Match<G> {
     /// Runs the first agent that has not finished its turn. If all have, this plays the turn.
     fn run_next_thinker(
         &mut self,
-        go_on: &mut impl FnMut(&Self) -> bool,
+        go_on: &mut dyn FnMut(&Self) -> bool,
     ) -> Result<RunEnd, PlayError> {
         if !self.runs_agents_alone() {
             return self.run_together(go_on);
@@ -103,7 +103,7 @@ impl<G: Game> Match<G> {
         if self.alone.is_some() { self.run_agents(go_on) } else { self.play_turn(go_on) }
     }
 
-    fn play_turn(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
+    fn play_turn(&mut self, go_on: &mut dyn FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         self.report_activity(None);
         self.advance()?;
         Ok(if go_on(self) { RunEnd::Completed } else { RunEnd::Stopped })
@@ -121,11 +121,11 @@ impl<G: Game> Match<G> {
             return None;
         }
         let thinks =
-            |participant: &Participant<G>| participant.soar().is_some_and(SoarPlayer::is_thinking);
+            |participant: &Participant| participant.soar().is_some_and(SoarPlayer::is_thinking);
         self.participants.iter().position(thinks).map(Seat)
     }
 
-    fn run_agents(&mut self, go_on: &mut impl FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
+    fn run_agents(&mut self, go_on: &mut dyn FnMut(&Self) -> bool) -> Result<RunEnd, PlayError> {
         let Some(kernel) = self.kernel.clone() else { return Ok(RunEnd::Halted) };
         let alone = self.alone.and_then(|seat| self.agent(seat));
         let mut error = None;
@@ -259,7 +259,7 @@ impl<G: Game> Match<G> {
             let participant = &mut self.participants[seat.0];
             let action = participant.act(&self.game, seat);
             let has_acted = action.is_some();
-            let mut action = action.unwrap_or_else(|| participant.idle_action());
+            let mut action = action.unwrap_or_else(|| participant.idle_action(&self.game));
             let is_refused = self.simulate(seat, &mut action);
             let counts = &mut self.participants[seat.0].counts;
             counts.add_turn(self.game.turn() + 1, has_acted && !is_refused);
@@ -334,7 +334,7 @@ impl<G: Game> Match<G> {
     }
 
     fn seat_of(&self, agent: &str) -> Option<Seat> {
-        let has_agent = |participant: &Participant<G>| {
+        let has_agent = |participant: &Participant| {
             participant.soar().is_some_and(|soar| soar.agent.name() == agent)
         };
         self.participants.iter().position(has_agent).map(Seat)

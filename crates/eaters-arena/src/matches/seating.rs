@@ -1,6 +1,6 @@
 //! Players coming, going and starting again.
 
-use eaters_game::{Bot, BotError, BotSpec, Finding, Game, Link, Seat, Status};
+use eaters_game::{BotError, Finding, Seat, Status};
 use eaters_grid::Seed;
 use soar_sml::{
     Kernel, Library, Phase,
@@ -14,26 +14,27 @@ use super::{
 };
 use crate::{
     error::PlayError,
+    games::{AnyBot, AnyBotSpec, AnyGame, AnySetup},
     harness,
     player::{Player, PlayerKind, Source},
 };
 
-impl<G: Game> Match<G> {
+impl Match {
     /// Seats a player, between any two turns.
     ///
     /// # Errors
     /// If there is no room for it, or it does not load. The match is then as it was.
-    pub fn join(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+    pub fn join(&mut self, player: Player) -> Result<Seat, PlayError> {
         let kind = player.kind.clone();
         self.join_as(player, &kind)
     }
 
     /// Seats a Soar agent with no rules, until it is [reloaded](Self::reload).
-    pub fn join_unloaded(&mut self, player: Player<G>) -> Result<Seat, PlayError> {
+    pub fn join_unloaded(&mut self, player: Player) -> Result<Seat, PlayError> {
         self.join_as(player, &PlayerKind::Soar(Source::Text(String::new())))
     }
 
-    fn join_as(&mut self, player: Player<G>, kind: &PlayerKind<G>) -> Result<Seat, PlayError> {
+    fn join_as(&mut self, player: Player, kind: &PlayerKind) -> Result<Seat, PlayError> {
         let game = self.joined_by(&player)?;
         let seat = Seat(self.participants.len());
         let controller = self.start_controller(&player, kind, &game, seat)?;
@@ -52,7 +53,7 @@ impl<G: Game> Match<G> {
     /// Seats a player that cannot be loaded without a crash or a hang.
     pub(crate) fn join_disqualified(
         &mut self,
-        player: Player<G>,
+        player: Player,
         status: Status,
         cause: Finding,
     ) -> Result<Seat, PlayError> {
@@ -70,7 +71,7 @@ impl<G: Game> Match<G> {
     ///
     /// # Errors
     /// If there is no such seat, or the game does not let players leave.
-    pub fn leave(&mut self, seat: Seat) -> Result<Player<G>, PlayError> {
+    pub fn leave(&mut self, seat: Seat) -> Result<Player, PlayError> {
         self.game.leave(seat)?;
         let Participant { player, .. } = self.participants.remove(seat.0);
         self.last_actions.clear();
@@ -117,7 +118,7 @@ impl<G: Game> Match<G> {
     ///
     /// # Errors
     /// If the players do not fit the new game. The match is then as it was.
-    pub fn restart(&mut self, setup: &G::Setup, seed: Seed) -> Result<(), PlayError> {
+    pub fn restart(&mut self, setup: &AnySetup, seed: Seed) -> Result<(), PlayError> {
         let mut game = self.start_game(setup, seed)?;
         for participant in &self.participants {
             game.join(&participant.player.start_options)?;
@@ -150,11 +151,11 @@ impl<G: Game> Match<G> {
 
     fn start_controller(
         &mut self,
-        player: &Player<G>,
-        kind: &PlayerKind<G>,
-        game: &G,
+        player: &Player,
+        kind: &PlayerKind,
+        game: &AnyGame,
         seat: Seat,
-    ) -> Result<Controller<G>, PlayError> {
+    ) -> Result<Controller, PlayError> {
         let source = match kind {
             PlayerKind::Human => return Ok(Controller::Human(None)),
             PlayerKind::Bot(spec) => {
@@ -177,7 +178,8 @@ impl<G: Game> Match<G> {
             overseer.set_active(Some(seat), None);
         }
         let harness = player.harness.clone();
-        soar.harness = harness.map(|harness| harness::Session::new(harness, G::Link::UNDERSTAND));
+        soar.harness =
+            harness.map(|harness| harness::Session::new(harness, game.name().understand()));
         // An agent that joins without its rules gets its fixtures when it gets those.
         let has_rules = player.source() == Some(source);
         let loaded = if has_rules { soar.load(&player.label, source) } else { Ok(()) };
@@ -198,7 +200,7 @@ impl<G: Game> Match<G> {
     }
 
     /// A copy of the game with one more player, which leaves the match as it is.
-    pub(super) fn joined_by(&self, player: &Player<G>) -> Result<G, PlayError> {
+    pub(super) fn joined_by(&self, player: &Player) -> Result<AnyGame, PlayError> {
         let mut game = self.game.clone();
         game.join(&player.start_options)?;
         Ok(game)
@@ -206,9 +208,9 @@ impl<G: Game> Match<G> {
 
     pub(super) fn add(
         &mut self,
-        game: G,
-        player: Player<G>,
-        controller: Controller<G>,
+        game: AnyGame,
+        player: Player,
+        controller: Controller,
     ) -> Result<Seat, PlayError> {
         let counts =
             Counts { last_active: game.turn(), loaded_at: game.turn(), ..Counts::default() };
@@ -233,19 +235,19 @@ impl<G: Game> Match<G> {
         }
         if self.game.turn() == 0 {
             let index = self.replica.as_ref().map_or(0, |replica| replica.index);
-            kernel.seed(G::Link::soar_seed(Seed(self.seed.0 ^ index << 56)))?;
+            kernel.seed(self.game.name().soar_seed(Seed(self.seed.0 ^ index << 56)))?;
         }
         // Phase events tell which agent hung or crashed. With one agent their cost is saved.
         Ok(kernel.announce_phases(agents > 1 && self.overseer.is_some())?)
     }
 }
 
-fn start_bot<G: Game>(
-    spec: &G::BotSpec,
+fn start_bot(
+    spec: &AnyBotSpec,
     label: &str,
-    game: &G,
+    game: &AnyGame,
     seat: Seat,
-) -> Result<Box<dyn Bot<G>>, PlayError> {
+) -> Result<AnyBot, PlayError> {
     let refuse = |cause: BotError| PlayError::load(label, cause);
     spec.start(game, seat).map_err(refuse)
 }

@@ -2,11 +2,12 @@
 
 use std::{fmt, rc::Rc};
 
-use eaters_game::{Finding, Game, Link, Mistakes, Problem, Seat};
+use eaters_game::{Finding, Mistakes, Problem, Seat};
 use soar_sml::{Agent, Kernel, Loaded, inspect::Interrupts, stuck::StackHistory};
 
 use crate::{
     error::PlayError,
+    games::{AnyGame, AnyLink},
     harness,
     matches::{options::Options, pace::Pace, stall},
     player::Source,
@@ -18,9 +19,9 @@ const PILE_UP: usize = 20;
 /// a row. A long loop of elaborations takes fewer.
 const RUNAWAY_DECISIONS: u32 = 1000;
 
-pub(super) struct SoarPlayer<G: Game> {
+pub(super) struct SoarPlayer {
     pub(super) agent: Rc<Agent>,
-    pub(super) link: G::Link,
+    pub(super) link: AnyLink,
     pub(super) loaded: Loaded,
     pub(super) harness: Option<harness::Session>,
     /// Whether it has finished the turn in progress.
@@ -47,10 +48,10 @@ pub(super) struct SoarPlayer<G: Game> {
     piled_up: Option<u32>,
 }
 
-impl<G: Game> SoarPlayer<G> {
+impl SoarPlayer {
     pub(super) fn new(
         kernel: &Kernel,
-        game: &G,
+        game: &AnyGame,
         seat: Seat,
         options: &Options,
     ) -> Result<Self, PlayError> {
@@ -63,8 +64,8 @@ impl<G: Game> SoarPlayer<G> {
         Ok(Self::fresh(Rc::new(agent), Loaded::default(), game, seat))
     }
 
-    fn fresh(agent: Rc<Agent>, loaded: Loaded, game: &G, seat: Seat) -> Self {
-        let link = G::Link::new(game, seat);
+    fn fresh(agent: Rc<Agent>, loaded: Loaded, game: &AnyGame, seat: Seat) -> Self {
+        let link = AnyLink::new(game, seat);
         Self {
             overruns: agent.elaboration_overruns(),
             agent,
@@ -98,7 +99,7 @@ impl<G: Game> SoarPlayer<G> {
     }
 
     /// Readies the agent for another game, with all that it has learnt.
-    pub(super) fn restart(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
+    pub(super) fn restart(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayError> {
         self.agent.init()?;
         let harness = self.harness.take().map(harness::Session::restart);
         *self = Self::fresh(Rc::clone(&self.agent), std::mem::take(&mut self.loaded), game, seat);
@@ -147,7 +148,7 @@ impl<G: Game> SoarPlayer<G> {
         self.is_running() && self.unsettled_decisions() >= RUNAWAY_DECISIONS
     }
 
-    pub(super) fn write_input(&mut self, game: &G, seat: Seat) -> Result<(), PlayError> {
+    pub(super) fn write_input(&mut self, game: &AnyGame, seat: Seat) -> Result<(), PlayError> {
         if self.is_running() {
             self.link.write_input(&self.agent, game, seat)?;
             if let Some(harness) = &mut self.harness {

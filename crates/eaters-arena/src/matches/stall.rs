@@ -1,6 +1,6 @@
 //! The diagnosis of an agent that has stopped giving commands.
 
-use eaters_game::{Finding, Game, Link, Problem, Seat};
+use eaters_game::{Finding, Problem, Seat};
 use eaters_wording::list;
 use soar_sml::{
     Agent, Stuck,
@@ -10,16 +10,19 @@ use soar_sml::{
 };
 
 use super::soar::SoarPlayer;
-use crate::{each_game, error::PlayError};
+use crate::{
+    error::PlayError,
+    games::{AnyGame, GameName},
+};
 
 /// No more goals than this are named. It is more than any hierarchy that was written on purpose has.
 const SHOWN_GOALS: usize = 8;
 
-impl<G: Game> SoarPlayer<G> {
+impl SoarPlayer {
     /// Says why the agent has stalled. If it has a world, it has been silent since `silent_since`.
     pub(super) fn diagnose(
         &self,
-        game: &G,
+        game: &AnyGame,
         seat: Seat,
         silent_since: u32,
     ) -> Result<Finding, PlayError> {
@@ -30,7 +33,7 @@ impl<G: Game> SoarPlayer<G> {
         let stuck = self.agent.stuck()?;
         let (turn, about) = match &stuck {
             // With no world there are no commands to date it by.
-            Some(stuck) if !G::INFO.has_world() => {
+            Some(stuck) if !game.info().has_world() => {
                 let onset = self.history.onset(&self.agent, stuck)?;
                 // Decisions before an init are turns of the game, but Soar counts them no more.
                 let before_init = u64::from(game.turn()).saturating_sub(self.agent.decisions()?);
@@ -50,7 +53,7 @@ impl<G: Game> SoarPlayer<G> {
         );
         let mut finding = self.with_advice(finding, game, seat, stuck.as_ref())?;
         if turn == 1
-            && let Some(hint) = other_game_hint::<G>(&self.agent)?
+            && let Some(hint) = other_game_hint(&self.agent, game.name())?
         {
             finding.hint = Some(hint);
         }
@@ -61,7 +64,7 @@ impl<G: Game> SoarPlayer<G> {
     pub(super) fn with_advice(
         &self,
         finding: Finding,
-        game: &G,
+        game: &AnyGame,
         seat: Seat,
         stuck: Option<&Stuck>,
     ) -> Result<Finding, PlayError> {
@@ -109,13 +112,13 @@ pub(super) fn is_waiting(agent: &Agent) -> Result<bool, PlayError> {
 }
 
 /// A hint for an agent that tests the input which marks out another game, and never this one's.
-fn other_game_hint<G: Game>(agent: &Agent) -> Result<Option<String>, PlayError> {
+fn other_game_hint(agent: &Agent, game: GameName) -> Result<Option<String>, PlayError> {
     let rules = agent.rules()?;
     let is_tested = |attribute: &&str| rules.iter().any(|rule| rule.tests_attribute(attribute));
-    if G::INFO.typical_input.as_ref().is_some_and(is_tested) || !is_tested(&"input-link") {
+    if game.info().typical_input.as_ref().is_some_and(is_tested) || !is_tested(&"input-link") {
         return Ok(None);
     }
-    Ok(each_game!(Other => Other::INFO).into_iter().find_map(|other| {
+    Ok(GameName::ALL.iter().map(|other| other.info()).find_map(|other| {
         let input = other.typical_input.filter(is_tested)?;
         Some(format!(
             "^{input} is input of {}. To play that, add `--game {}`.",

@@ -1,6 +1,6 @@
 //! How a player stands, and whether an agent has stalled.
 
-use eaters_game::{Finding, Game, Seat, Status};
+use eaters_game::{Finding, Seat, Status};
 
 use super::{
     Match,
@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{error::PlayError, outcome::Standing};
 
-impl<G: Game> Match<G> {
+impl Match {
     /// How a player would stand if the game ended now. A stalled agent is diagnosed.
     pub fn standing(&self, seat: Seat) -> Result<Standing, PlayError> {
         let participant = self.participant(seat)?;
         let on_board = self.game.status(seat).unwrap_or_default();
-        let stat_names = G::INFO.stats.iter().map(|&name| name.to_owned());
+        let stat_names = self.game.info().stats.iter().map(|&name| name.to_owned());
         let mut standing = Standing {
             name: on_board.name.to_owned(),
             player: participant.player.label.clone(),
@@ -54,7 +54,7 @@ impl<G: Game> Match<G> {
     /// Fills in the status and the findings of an agent, with whatever stopped it first.
     fn judge_agent(
         &self,
-        soar: &SoarPlayer<G>,
+        soar: &SoarPlayer,
         counts: &Counts,
         seat: Seat,
         standing: &mut Standing,
@@ -89,7 +89,7 @@ impl<G: Game> Match<G> {
     /// The diagnosis of an agent that is still running, if it has stalled.
     fn present_stall(
         &self,
-        soar: &SoarPlayer<G>,
+        soar: &SoarPlayer,
         counts: &Counts,
         seat: Seat,
         ignores_links: bool,

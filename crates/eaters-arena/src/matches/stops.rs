@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use eaters_game::{Finding, Game, Problem, Seat};
+use eaters_game::{Finding, Problem, Seat};
 use eaters_wording::list;
 use soar_sml::{RunEnd, rule::RuleRef, stuck::Cause};
 
@@ -33,7 +33,7 @@ fn by_rules(rules: &[RuleRef]) -> String {
     }
 }
 
-impl<G: Game> Match<G> {
+impl Match {
     /// The agents whose rules have interrupted a run since this was last called.
     pub fn take_interrupts(&mut self) -> Result<Vec<Interrupt>, PlayError> {
         let mut interrupts = Vec::new();

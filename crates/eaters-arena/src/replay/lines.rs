@@ -1,21 +1,17 @@
 //! The lines of a replay, whatever its game.
 
-use std::{
-    fmt,
-    io::{BufRead, BufReader, Read},
-};
+use std::io::{BufRead, BufReader, Read};
 
-use eaters_game::Game;
 use eaters_grid::Seed;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Map, Value, error::Category};
 
 use super::{
     entry::{Entry, FORMAT, Opening, VERSION},
     error::{ReplayError, ReplayFault},
 };
-use crate::games::GameName;
+use crate::games::{AnyAction, AnySetup, AnyStartOptions, GameName};
 
 /// The opening of the largest board takes about 4 MiB.
 const MAX_LINE_MIB: u64 = 16;
@@ -83,10 +79,10 @@ impl Lines<'_> {
 }
 
 impl Line {
-    /// Reads it as the first line of a replay.
-    pub(super) fn opening<G: Game>(&self) -> Result<Opening<G>, ReplayFault> {
+    /// Reads it as the first line of a replay of this game.
+    pub(super) fn opening(&self, game: GameName) -> Result<Opening, ReplayFault> {
         let content = &self.content;
-        Opening::deserialize(content).map_err(|_| {
+        let opening = Opening::<IgnoredAny>::deserialize(content).map_err(|_| {
             ReplayFault::BadOpening(if Seed::deserialize(&content["seed"]).is_err() {
                 "seed"
             } else if !content["program"].is_string() {
@@ -96,20 +92,30 @@ impl Line {
             } else {
                 "setup"
             })
-        })
+        })?;
+        let setup = AnySetup::read(game, &content["setup"]);
+        Ok(opening.with_setup(setup.map_err(|_| ReplayFault::BadOpening("setup"))?))
     }
 
     /// Reads it as any later line.
-    pub(super) fn entry<G: Game>(&self) -> Result<Entry<G>, ReplayFault> {
-        Entry::deserialize(&self.content).map_err(|_| self.why_it_is_no_entry::<G>())
+    pub(super) fn entry(&self, game: GameName) -> Result<Entry, ReplayFault> {
+        let entry = Entry::<Value, Value>::deserialize(&self.content);
+        Ok(match entry.map_err(|_| self.why_it_is_no_entry())? {
+            Entry::Join { player, start_options } => {
+                let options = AnyStartOptions::read(game, &start_options);
+                let start_options = options.map_err(|_| self.why_it_is_no_entry())?;
+                Entry::Join { player, start_options }
+            }
+            Entry::Leave(seat) => Entry::Leave(seat),
+            Entry::Turn(actions) => {
+                let actions = actions.iter().map(|action| read_action(game, action));
+                Entry::Turn(actions.collect::<Result<_, _>>()?)
+            }
+            Entry::End(ending) => Entry::End(ending),
+        })
     }
 
-    fn why_it_is_no_entry<G: Game>(&self) -> ReplayFault {
-        let mut actions = self.content["do"].as_array().into_iter().flatten();
-        if let Some(action) = actions.find(|&action| G::Action::deserialize(action).is_err()) {
-            let written = action.as_str().map_or_else(|| action.to_string(), str::to_owned);
-            return ReplayFault::BadAction(excerpt(written.chars()));
-        }
+    fn why_it_is_no_entry(&self) -> ReplayFault {
         let kinds = [
             ("join", "who joins the game"),
             ("leave", "who leaves the game"),
@@ -123,20 +129,27 @@ impl Line {
     }
 }
 
+fn read_action(game: GameName, action: &Value) -> Result<AnyAction, ReplayFault> {
+    AnyAction::read(game, action).map_err(|_| {
+        let written = action.as_str().map_or_else(|| action.to_string(), str::to_owned);
+        ReplayFault::BadAction(excerpt(written.chars()))
+    })
+}
+
 /// As much of a text as a message shows.
 fn excerpt(text: impl Iterator<Item = char>) -> String {
     text.take(EXCERPT_CHARS).filter(|character| !character.is_control()).collect()
 }
 
 /// A replay whose first line has been read, which is enough to tell its game.
-pub struct Header<'r> {
+pub(super) struct Header<'r> {
     pub(super) lines: Lines<'r>,
     pub(super) first: Line,
 }
 
 impl<'r> Header<'r> {
     /// Reads the first line.
-    pub fn read(replay: impl Read + 'r) -> Result<Self, ReplayError> {
+    pub(super) fn read(replay: Box<dyn Read + 'r>) -> Result<Self, ReplayError> {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(replay);
         let reader = Box::new(BufReader::new(decoded));
@@ -158,19 +171,17 @@ impl<'r> Header<'r> {
     }
 
     /// The name of its game, as the file spells it.
-    pub(super) fn game_text(&self) -> &str {
+    fn game_text(&self) -> &str {
         self.first.content["game"].as_str().unwrap_or_default()
     }
 
-    /// Its game, for [`with_game`](crate::with_game).
-    pub fn game(&self) -> Result<GameName, ReplayError> {
-        let unknown = |_| ReplayFault::OtherGame(self.game_text().to_owned()).at(self.lines.number);
-        self.game_text().parse().map_err(unknown)
+    /// Its game.
+    pub(super) fn game(&self) -> Result<GameName, ReplayError> {
+        let game = GameName::ALL.iter().find(|game| game.as_str() == self.game_text());
+        game.copied().ok_or_else(|| self.other_game())
     }
-}
 
-impl fmt::Debug for Header<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Header").field("game", &self.game_text()).finish_non_exhaustive()
+    pub(super) fn other_game(&self) -> ReplayError {
+        ReplayFault::OtherGame(self.game_text().to_owned()).at(self.lines.number)
     }
 }

@@ -4,19 +4,20 @@
 //! check of itself, of every line before it, and of the position that results.
 //!
 //! ```
-//! use eaters_arena::replay::{Entry, Opening, Playback, Recorder};
-//! use eaters_engine::{Action, Direction, Newcomer, Rules, Seed};
-//! use eaters_soar::{Eaters, Setup};
+//! use eaters_arena::{AnyAction, AnySetup, GameName, replay::{Entry, Opening, Playback, Recorder}};
+//! use eaters_engine::{Action, Direction, Seed};
+//! use eaters_soar::Eaters;
 //!
-//! let setup = Setup::new("#@nb#".parse()?, Rules::default());
-//! let mut recorder = Recorder::<Eaters, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None))?;
-//! recorder.record(&Entry::Join { player: "me".into(), start_options: Newcomer::default() })?;
-//! recorder.record(&Entry::Turn(vec![Action::go(Direction::East)]))?;
+//! let setup = AnySetup::usual(GameName::Eaters).with_drawing("#@nb#")?;
+//! let east = AnyAction::new(GameName::Eaters, Action::go(Direction::East));
+//! let mut recorder = Recorder::begin(Vec::new(), &Opening::new(&setup, Seed(1), None))?;
+//! recorder.record(&Entry::Join { player: "me".into(), start_options: Default::default() })?;
+//! recorder.record(&Entry::Turn(vec![east]))?;
 //! let saved = recorder.into_inner();
 //!
-//! let mut playback = Playback::<Eaters>::open(saved.as_slice())?;
+//! let mut playback = Playback::open(saved.as_slice())?;
 //! while playback.next_entry()?.is_some() {}
-//! assert_eq!(playback.game().0.eaters()[0].score(), 5);
+//! assert_eq!(playback.game().get::<Eaters>().0.eaters()[0].score(), 5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -30,7 +31,6 @@ mod state;
 pub use self::{
     entry::{Entry, Opening},
     error::{ReplayError, ReplayFault},
-    lines::Header,
     playback::Playback,
     recorder::Recorder,
 };

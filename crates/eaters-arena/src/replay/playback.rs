@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Read};
 
-use eaters_game::{Ending, Game};
+use eaters_game::Ending;
 
 use super::{
     entry::{Entry, Opening},
@@ -10,34 +10,39 @@ use super::{
     lines::{Header, Line, Lines},
     state::State,
 };
+use crate::games::{AnyGame, GameName};
 
 /// Plays a replay back, an entry at a time, in memory that does not grow with its length.
 ///
 /// An edited replay plays back as edited, for as long as it makes sense. Only
 /// [`verify`](Self::verify) minds.
-pub struct Playback<'r, G: Game> {
+pub struct Playback<'r> {
     lines: Lines<'r>,
-    opening: Opening<G>,
-    state: State<G>,
+    opening: Opening,
+    state: State,
     first_edit: Option<usize>,
-    peeked: Option<(Line, Entry<G>)>,
+    peeked: Option<(Line, Entry)>,
 }
 
-impl<'r, G: Game> Playback<'r, G> {
+impl<'r> Playback<'r> {
     /// Reads the opening.
     pub fn open(replay: impl Read + 'r) -> Result<Self, ReplayError> {
-        Self::after(Header::read(replay)?)
+        Self::after(Header::read(Box::new(replay))?)
     }
 
-    /// Reads the opening from a header, which a caller has read to find out the game.
-    pub fn after(header: Header<'r>) -> Result<Self, ReplayError> {
-        if header.game_text() != G::INFO.name {
-            return Err(
-                ReplayFault::OtherGame(header.game_text().to_owned()).at(header.lines.number)
-            );
+    /// Reads the opening of a replay that must be of this game.
+    pub fn open_as(game: GameName, replay: impl Read + 'r) -> Result<Self, ReplayError> {
+        let header = Header::read(Box::new(replay))?;
+        if header.game()? != game {
+            return Err(header.other_game());
         }
+        Self::after(header)
+    }
+
+    fn after(header: Header<'r>) -> Result<Self, ReplayError> {
+        let game = header.game()?;
         let Header { lines, first } = header;
-        let opening = first.opening().map_err(|fault| fault.at(lines.number))?;
+        let opening = first.opening(game).map_err(|fault| fault.at(lines.number))?;
         let state = State::new(&opening).map_err(|fault| fault.at(lines.number))?;
         let mut playback = Self { lines, opening, state, first_edit: None, peeked: None };
         playback.check(first);
@@ -45,18 +50,19 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     /// The next entry, if there is one, without playing it.
-    pub fn peek(&mut self) -> Result<Option<&Entry<G>>, ReplayError> {
+    pub fn peek(&mut self) -> Result<Option<&Entry>, ReplayError> {
         if self.peeked.is_none()
             && let Some(line) = self.lines.next()?
         {
-            let entry = line.entry().map_err(|fault| fault.at(self.lines.number))?;
+            let entry =
+                line.entry(self.game().name()).map_err(|fault| fault.at(self.lines.number))?;
             self.peeked = Some((line, entry));
         }
         Ok(self.peeked.as_ref().map(|(_, entry)| entry))
     }
 
     /// Reads and plays the next entry, if there is one.
-    pub fn next_entry(&mut self) -> Result<Option<Entry<G>>, ReplayError> {
+    pub fn next_entry(&mut self) -> Result<Option<Entry>, ReplayError> {
         self.peek()?;
         let Some((line, entry)) = self.peeked.take() else { return Ok(None) };
         self.state.apply(&entry).map_err(|fault| fault.at(self.lines.number))?;
@@ -75,12 +81,12 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 
     /// How the game began.
-    pub fn opening(&self) -> &Opening<G> {
+    pub fn opening(&self) -> &Opening {
         &self.opening
     }
 
     /// The game, after the entries so far.
-    pub fn game(&self) -> &G {
+    pub fn game(&self) -> &AnyGame {
         &self.state.game
     }
 
@@ -106,7 +112,7 @@ impl<'r, G: Game> Playback<'r, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Playback<'_, G> {
+impl fmt::Debug for Playback<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Playback").field("line", &self.lines.number).finish_non_exhaustive()
     }

@@ -2,7 +2,6 @@
 
 use std::{io, io::Write};
 
-use eaters_game::Game;
 use serde::Serialize;
 
 use super::{
@@ -10,13 +9,14 @@ use super::{
     error::ReplayFault,
     state::State,
 };
+use crate::games::AnyGame;
 
 /// Writes a replay as its game goes, each line in one write, so that a killed game leaves a
 /// readable file.
 #[derive(Debug)]
-pub struct Recorder<G: Game, W> {
+pub struct Recorder<W> {
     out: W,
-    state: State<G>,
+    state: State,
 }
 
 #[derive(Serialize)]
@@ -26,22 +26,22 @@ struct Line<'a, T> {
     check: String,
 }
 
-impl<G: Game, W: Write> Recorder<G, W> {
+impl<W: Write> Recorder<W> {
     /// Writes the opening.
-    pub fn begin(out: W, opening: &Opening<G>) -> Result<Self, ReplayFault> {
+    pub fn begin(out: W, opening: &Opening) -> Result<Self, ReplayFault> {
         let mut recorder = Self { out, state: State::new(opening)? };
-        recorder.write(opening)?;
+        recorder.write(&opening.stored())?;
         Ok(recorder)
     }
 
     /// Plays an entry, and writes it.
-    pub fn record(&mut self, entry: &Entry<G>) -> Result<(), ReplayFault> {
+    pub fn record(&mut self, entry: &Entry) -> Result<(), ReplayFault> {
         self.state.apply(entry)?;
-        Ok(self.write(entry)?)
+        Ok(self.write(&entry.stored(self.game().name()))?)
     }
 
     /// The game, after the entries so far.
-    pub fn game(&self) -> &G {
+    pub fn game(&self) -> &AnyGame {
         &self.state.game
     }
 

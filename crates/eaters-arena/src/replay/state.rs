@@ -1,28 +1,29 @@
 //! The game that a replay's lines add up to, and their running check.
 
-use eaters_game::{Ending, Game, Seat};
+use eaters_game::{Ending, Seat};
 use serde_json::Value;
 
 use super::{
     entry::{Entry, Opening},
     error::ReplayFault,
 };
+use crate::games::AnyGame;
 
 #[derive(Debug)]
-pub(super) struct State<G: Game> {
-    pub(super) game: G,
+pub(super) struct State {
+    pub(super) game: AnyGame,
     pub(super) players: Vec<String>,
     pub(super) ending: Option<Ending>,
     crc: crc32fast::Hasher,
 }
 
-impl<G: Game> State<G> {
-    pub(super) fn new(opening: &Opening<G>) -> Result<Self, ReplayFault> {
-        let game = G::start(&opening.setup, opening.seed)?;
+impl State {
+    pub(super) fn new(opening: &Opening) -> Result<Self, ReplayFault> {
+        let game = opening.setup.start(opening.seed)?;
         Ok(Self { game, players: Vec::new(), ending: None, crc: crc32fast::Hasher::new() })
     }
 
-    pub(super) fn apply(&mut self, entry: &Entry<G>) -> Result<(), ReplayFault> {
+    pub(super) fn apply(&mut self, entry: &Entry) -> Result<(), ReplayFault> {
         match entry {
             _ if self.ending.is_some() => return Err(ReplayFault::AfterEnding),
             Entry::Join { player, start_options } => {
@@ -55,7 +56,7 @@ impl<G: Game> State<G> {
         let scores: Vec<_> = players.map(|player| player.score).collect();
         // With no world, an agent that halts on the last turn has the last word.
         let reason_fits =
-            !G::INFO.has_world() || self.game.end().is_none_or(|end| end == ending.reason);
+            !self.game.info().has_world() || self.game.end().is_none_or(|end| end == ending.reason);
         ending.turns == self.game.turn() && ending.scores == scores && reason_fits
     }
 

@@ -1,6 +1,5 @@
 //! Giving a task to a child process, and telling why it gave no answer.
 
-use eaters_game::Game;
 use eaters_sandbox::{Connection, Overrun};
 
 use super::{
@@ -40,13 +39,13 @@ impl Failure {
 }
 
 /// Gives the answer, with the connection unless the process has no more use.
-pub(super) fn ask<G: Game>(
+pub(super) fn ask(
     connection: Connection,
-    command: Command<G>,
-    listener: &mut dyn FnMut(Event<G>),
-) -> Result<(Answer<G>, Option<Connection>), Failure> {
+    command: Command,
+    listener: &mut dyn FnMut(Event),
+) -> Result<(Answer, Option<Connection>), Failure> {
     connection.send(&command).map_err(|cause| WorkerError::NotSent(cause.into()))?;
-    let mut next_answer = || -> Option<Result<Answer<G>, PlayError>> {
+    let mut next_answer = || -> Option<Result<Answer, PlayError>> {
         let (_, answer) = connection.next_answer(&mut |events| {
             for event in events {
                 listener(event);

@@ -12,7 +12,6 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use eaters_game::Game;
 use eaters_sandbox::{Parent, hold_scratch, real_path};
 use path_clean::clean;
 use soar_sml::host::{Confinement, Project};
@@ -38,9 +37,9 @@ type Listing = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
 impl Enclosure {
     /// Copies the player's files, and confines this thread to them for good. Soar must be loaded.
-    pub(super) fn enter<G: Game>(
+    pub(super) fn enter(
         parent: &Parent,
-        player: &Player<G>,
+        player: &Player,
         soar: &Path,
     ) -> Result<Self, WorkerError> {
         let work_folder = parent.work_folder();
@@ -60,7 +59,7 @@ impl Enclosure {
     }
 
     /// The player, with its file named as its confinement understands paths.
-    pub(super) fn admit<G: Game>(&self, mut player: Player<G>) -> Player<G> {
+    pub(super) fn admit(&self, mut player: Player) -> Player {
         if let PlayerKind::Soar(Source::File(file)) = &mut player.kind {
             *file = match player.folder.as_ref().and_then(|folder| file.strip_prefix(folder).ok()) {
                 Some(within) => within.to_owned(),
@@ -77,7 +76,7 @@ impl Enclosure {
 }
 
 /// Makes the work folder with the copy in it, and moves the process there.
-fn copy_files<G: Game>(player: &Player<G>, work_folder: &Path) -> io::Result<Confinement> {
+fn copy_files(player: &Player, work_folder: &Path) -> io::Result<Confinement> {
     let folder = work_folder.join(COPY);
     let _held = hold_scratch();
     fs::create_dir(work_folder)?;

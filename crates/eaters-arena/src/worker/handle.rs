@@ -1,8 +1,8 @@
 //! Giving games to a child process.
 
-use std::{marker::PhantomData, path::PathBuf};
+use std::path::PathBuf;
 
-use eaters_game::{Game, GameSetup, Seat, SeatError, WorldProgram};
+use eaters_game::{Seat, SeatError, WorldProgram};
 use eaters_sandbox::{Child, Connection, Program};
 use soar_sml::Library;
 use soar_sml::rule::Learnt;
@@ -12,7 +12,7 @@ use super::{
     blame::Blame,
     error::WorkerError,
     job::{Event, Identity, Job},
-    task::{Answer, Command, Task},
+    task::{Answer, Command, ROLE, Task},
 };
 use crate::{check::CheckReport, error::PlayError, outcome::Outcome, replay::Recorder};
 
@@ -21,11 +21,10 @@ use crate::{check::CheckReport, error::PlayError, outcome::Outcome, replay::Reco
 /// An agent that hangs or crashes is found out, and the other players get their whole game. If they
 /// shared its process, that means playing again from the seed, with it left out from that turn on.
 #[derive(Debug)]
-pub struct WorkerHandle<G> {
+pub struct WorkerHandle {
     program: Program,
     soar: Option<PathBuf>,
     process: Option<(ProcessKey, Connection)>,
-    game: PhantomData<G>,
 }
 
 /// What a process has been used for. It serves nothing else, since some of Soar's settings outlive
@@ -42,7 +41,7 @@ struct ProcessKey {
 }
 
 impl ProcessKey {
-    fn of<G: Game>(job: &Job<G>) -> Self {
+    fn of(job: &Job) -> Self {
         let is_referee = job.needs_referee();
         let keeps_files = job.isolated && job.keep_agents;
         // A referee hosts no agent itself.
@@ -69,7 +68,7 @@ struct Transcript {
 
 impl Transcript {
     /// The part of an event that is news, if any is.
-    fn news<G: Game>(&mut self, mut event: Event<G>) -> Option<Event<G>> {
+    fn news(&mut self, mut event: Event) -> Option<Event> {
         if let Event::Printed { text, .. } | Event::Warning { message: text, .. } = &mut event {
             let repeated = self.delivered.saturating_sub(self.heard);
             self.heard += text.len();
@@ -80,7 +79,7 @@ impl Transcript {
     }
 }
 
-impl<G> Drop for WorkerHandle<G> {
+impl Drop for WorkerHandle {
     fn drop(&mut self) {
         if let Some((_, connection)) = self.process.take() {
             // A kept agent may have a database to write.
@@ -89,17 +88,17 @@ impl<G> Drop for WorkerHandle<G> {
     }
 }
 
-impl<G: Game> WorkerHandle<G> {
+impl WorkerHandle {
     pub(super) fn new(program: Program, soar: Option<PathBuf>) -> Self {
-        Self { program, soar, process: None, game: PhantomData }
+        Self { program, soar, process: None }
     }
 
     /// Plays a game, telling `listener` of each event that the job asks for. Whatever is the
     /// machine's fault, such as a full disk or too little CPU time, is a [`PlayError::Worker`].
     pub fn play(
         &mut self,
-        job: &Job<G>,
-        mut listener: impl FnMut(Event<G>),
+        job: &Job,
+        mut listener: impl FnMut(Event),
     ) -> Result<Outcome, PlayError> {
         let mut blame = Blame::default();
         let result = self.play_until_it_ends(job.clone(), &mut blame, &mut listener);
@@ -112,9 +111,9 @@ impl<G: Game> WorkerHandle<G> {
 
     fn play_until_it_ends(
         &mut self,
-        mut job: Job<G>,
+        mut job: Job,
         blame: &mut Blame,
-        listener: &mut dyn FnMut(Event<G>),
+        listener: &mut dyn FnMut(Event),
     ) -> Result<Outcome, PlayError> {
         let mut transcript = Transcript::default();
         let mut was_killed = false;
@@ -154,8 +153,8 @@ impl<G: Game> WorkerHandle<G> {
     /// Plays a game and gives its replay too, telling `listener` only of what is printed and warned.
     pub fn record(
         &mut self,
-        job: &Job<G>,
-        mut listener: impl FnMut(Event<G>),
+        job: &Job,
+        mut listener: impl FnMut(Event),
     ) -> Result<(Outcome, Vec<u8>), PlayError> {
         let mut job = job.clone();
         job.reporting.turns = true;
@@ -172,7 +171,7 @@ impl<G: Game> WorkerHandle<G> {
 
     /// Loads the first player of a job, and holds its rules against the game's links. An agent that
     /// crashes or hangs while loading is one that does not load.
-    pub fn check(&mut self, job: &Job<G>) -> Result<CheckReport, PlayError> {
+    pub fn check(&mut self, job: &Job) -> Result<CheckReport, PlayError> {
         let mut job = job.clone();
         job.players.truncate(1);
         let player = job.players.first().ok_or(SeatError::Vacant(Seat(0)))?.label.clone();
@@ -198,16 +197,14 @@ impl<G: Game> WorkerHandle<G> {
     fn ask(
         &mut self,
         key: ProcessKey,
-        task: Task<G>,
-        listener: &mut dyn FnMut(Event<G>),
-    ) -> Result<Answer<G>, Failure> {
+        task: Task,
+        listener: &mut dyn FnMut(Event),
+    ) -> Result<Answer, Failure> {
         let soar = if key.needs_soar() { Some(self.library()?) } else { None };
         let connection = match self.process.take().filter(|(used_for, _)| *used_for == key) {
             Some((_, connection)) => connection,
-            None if key.is_isolated => {
-                Connection::new(Child::spawn_guarded(&self.program, G::INFO.name)?)
-            }
-            None => Connection::new(Child::spawn(&self.program, G::INFO.name)?),
+            None if key.is_isolated => Connection::new(Child::spawn_guarded(&self.program, ROLE)?),
+            None => Connection::new(Child::spawn(&self.program, ROLE)?),
         };
         let (answer, connection) = ask(connection, Command { soar, task }, listener)?;
         self.process = connection.map(|connection| (key, connection));

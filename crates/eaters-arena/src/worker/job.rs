@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use eaters_game::{BotSpec, Game, Seat};
+use eaters_game::Seat;
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    games::AnySetup,
     matches::{Match, Options},
     player::{Player, PlayerKind, Source},
     process::Limits,
@@ -15,14 +16,13 @@ use crate::{
 
 /// A game for a [`WorkerHandle`](crate::WorkerHandle) to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Job<G: Game> {
+pub struct Job {
     /// The board and rules.
-    pub setup: G::Setup,
+    pub setup: AnySetup,
     /// The seed.
     pub seed: Seed,
     /// The players, by seat.
-    pub players: Vec<Player<G>>,
+    pub players: Vec<Player>,
     /// How agents are treated.
     pub options: Options,
     /// What agents may use.
@@ -67,14 +67,14 @@ pub(super) struct Identity {
 }
 
 impl Identity {
-    pub(super) fn of<G: Game>(player: &Player<G>) -> Option<Self> {
+    pub(super) fn of(player: &Player) -> Option<Self> {
         Some(Self { source: player.source()?.clone(), folder: player.folder.clone() })
     }
 }
 
-impl<G: Game> Job<G> {
+impl Job {
     /// A game with the default options and limits, of which only the outcome is wanted.
-    pub fn new(setup: G::Setup, seed: Seed, players: Vec<Player<G>>) -> Self {
+    pub fn new(setup: AnySetup, seed: Seed, players: Vec<Player>) -> Self {
         Self {
             setup,
             seed,
@@ -93,7 +93,7 @@ impl<G: Game> Job<G> {
     pub(super) fn is_plain_run(&self) -> bool {
         let has_harness = self.players.iter().any(|player| player.harness.is_some());
         let is_followed = has_harness || self.reporting.turns || self.reporting.commands;
-        !G::INFO.has_world() && !is_followed && !self.keep_agents
+        !self.setup.game().info().has_world() && !is_followed && !self.keep_agents
     }
 
     /// Whether it is played in batches of decisions.
@@ -102,7 +102,7 @@ impl<G: Game> Job<G> {
     }
 
     /// The players, with their seats.
-    pub(super) fn seats(&self) -> impl Iterator<Item = (Seat, &Player<G>)> {
+    pub(super) fn seats(&self) -> impl Iterator<Item = (Seat, &Player)> {
         (0..).map(Seat).zip(&self.players)
     }
 
@@ -113,7 +113,7 @@ impl<G: Game> Job<G> {
 
     pub(super) fn starts_processes(&self) -> bool {
         let starts =
-            |kind: &PlayerKind<G>| matches!(kind, PlayerKind::Bot(bot) if bot.starts_processes());
+            |kind: &PlayerKind| matches!(kind, PlayerKind::Bot(bot) if bot.starts_processes());
         self.players.iter().any(|player| starts(&player.kind))
     }
 
@@ -127,13 +127,12 @@ impl<G: Game> Job<G> {
 
 /// Something that a worker says while it plays.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub enum Event<G: Game> {
+pub enum Event {
     /// The game begins. After a crash or time-out it begins again, with the culprit left out from
     /// that turn on, and its entries come again. No other event is repeated.
-    Opening(Opening<G>),
+    Opening(Opening),
     /// The next line of its replay.
-    Entry(Entry<G>),
+    Entry(Entry),
     /// An agent printed something: its `write` output, its trace, or a warning of Soar's.
     Printed {
         /// The agent's seat.
@@ -152,22 +151,22 @@ pub enum Event<G: Game> {
     },
 }
 
-impl<G: Game> Event<G> {
+impl Event {
     /// The events that begin a replay, with the players that are seated already.
-    pub fn opening(setup: &G::Setup, game: &Match<G>) -> Vec<Self> {
+    pub fn opening(setup: &AnySetup, game: &Match) -> Vec<Self> {
         let mut events = vec![Self::Opening(game.opening(setup))];
         events.extend(game.players().map(|(_, player)| Self::joining(player)));
         events
     }
 
     /// The event that adds a player to the replay.
-    pub fn joining(player: &Player<G>) -> Self {
+    pub fn joining(player: &Player) -> Self {
         let start_options = player.start_options.clone();
         Self::Entry(Entry::Join { player: player.label.clone(), start_options })
     }
 
     /// The event that adds the latest turn to the replay.
-    pub fn latest_turn(game: &Match<G>) -> Self {
+    pub fn latest_turn(game: &Match) -> Self {
         Self::Entry(Entry::Turn(game.last_actions().to_vec()))
     }
 }

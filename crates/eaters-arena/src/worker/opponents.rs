@@ -9,15 +9,14 @@ use std::{
     rc::Rc,
 };
 
-use eaters_game::Game;
 use eaters_sandbox::{Child, Connection, Limits, Parent};
 
 use super::{
     job::{Identity, Job},
     referee::{Agent, job_for},
-    task::{Command, Task},
+    task::{Command, ROLE, Task},
 };
-use crate::{error::PlayError, matches::Match};
+use crate::{error::PlayError, games::AnySetup, matches::Match};
 
 /// The processes of the Soar agents that have [joined a match from elsewhere](Match::join_remote).
 /// Each keeps what it learns from one game to the next.
@@ -45,11 +44,11 @@ impl Opponents {
     }
 
     /// Has them play the game that a match has just begun, whose turns then ask for their moves.
-    pub fn begin<G: Game>(
+    pub fn begin(
         &self,
         parent: &Parent,
-        game: &mut Match<G>,
-        setup: &G::Setup,
+        game: &mut Match,
+        setup: &AnySetup,
     ) -> Result<(), PlayError> {
         let players = game.players().map(|(_, player)| player.clone()).collect();
         let mut job = Job::new(setup.clone(), game.seed(), players);
@@ -60,7 +59,7 @@ impl Opponents {
 
         let mut agents = self.agents.borrow_mut();
         for agent in agents.iter_mut() {
-            agent.leave_game::<G>();
+            agent.leave_game();
         }
         let mut earlier = std::mem::take(&mut *agents);
         let soar_seats =
@@ -72,7 +71,7 @@ impl Opponents {
             let kept = earlier.iter_mut().find(|agent| agent.seat == seat);
             let connection = match kept.and_then(|agent| agent.connection.take()) {
                 Some(connection) => connection,
-                None => Connection::new(Child::spawn_nested(parent, G::INFO.name)?),
+                None => Connection::new(Child::spawn_nested(parent, ROLE)?),
             };
             let mut agent = Agent { seat, identity, connection: Some(connection), standing: None };
             let task = Task::PlaySeat { job: Box::new(job_for(seat, &job)), index };
@@ -88,7 +87,7 @@ impl Opponents {
 }
 
 /// Tells the agents of the turn that has just been played, and takes their moves for the next.
-fn ask_moves<G: Game>(agents: &mut [Agent], game: &mut Match<G>) -> Result<(), PlayError> {
+fn ask_moves(agents: &mut [Agent], game: &mut Match) -> Result<(), PlayError> {
     for agent in agents.iter_mut().filter(|agent| agent.is_playing()) {
         let task = Task::Turn(Some(game.last_actions().to_vec()));
         agent.ask(Command { soar: None, task }, game, &mut drop)?;

@@ -8,7 +8,6 @@ use std::{
     thread,
 };
 
-use eaters_game::Game;
 use soar_sml::Library;
 
 use super::{handle::WorkerHandle, probe};
@@ -17,12 +16,11 @@ use crate::{error::PlayError, process::Program};
 /// Makes [`WorkerHandle`]s.
 ///
 /// ```no_run
-/// use eaters_arena::{WorkerPool, Job, Player, process::Program};
+/// use eaters_arena::{AnySetup, GameName, Job, Player, WorkerPool, process::Program};
 /// use eaters_grid::Seed;
-/// use eaters_soar::{Eaters, Setup};
 ///
 /// let pool = WorkerPool::new(Program::new("eaters", ["worker"]));
-/// let job = Job::<Eaters>::new(Setup::default(), Seed(1), vec![Player::soar("agent.soar")]);
+/// let job = Job::new(AnySetup::usual(GameName::Eaters), Seed(1), vec![Player::soar("agent.soar")]);
 /// let outcome = pool.worker().play(&job, drop)?;
 /// println!("{} points", outcome.standings[0].score);
 /// # Ok::<(), eaters_arena::PlayError>(())
@@ -55,18 +53,18 @@ impl WorkerPool {
     }
 
     /// A worker, whose process starts with its first job.
-    pub fn worker<G: Game>(&self) -> WorkerHandle<G> {
+    pub fn worker(&self) -> WorkerHandle {
         WorkerHandle::new(self.program.clone(), self.soar.clone())
     }
 
     /// Does `work` on each item, with up to `jobs` workers at once, and gives the results to `take`
     /// in the order of the items. At its first error, the work in progress is finished and no more
     /// is begun.
-    pub fn spread<G: Game, T, R: Send, E>(
+    pub fn spread<T, R: Send, E>(
         &self,
         jobs: NonZeroUsize,
         items: impl IntoIterator<Item = T, IntoIter: Send>,
-        work: impl Fn(&mut WorkerHandle<G>, T) -> R + Sync,
+        work: impl Fn(&mut WorkerHandle, T) -> R + Sync,
         mut take: impl FnMut(R) -> Result<(), E>,
     ) -> Result<(), E> {
         let items = items.into_iter();

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf, time::Duration};
 
-use eaters_game::{Game, Seat, SeatError};
+use eaters_game::{Seat, SeatError};
 use eaters_sandbox::{Limits, Outbox, Parent, Request, hold_scratch};
 use soar_sml::rule::Learnt;
 use soar_sml::{Kernel, Library};
@@ -23,7 +23,6 @@ use crate::{
     player::Player,
     process::Death,
     replay::Entry,
-    with_game,
 };
 
 /// Soar leaks a little with each agent, so a process exits after this many tasks.
@@ -37,28 +36,27 @@ pub fn serve(parent: Parent) -> io::Result<()> {
         return probe::serve(parent);
     }
     eaters_wording::set_user_folder(parent.user_folder());
-    let game = parent.role().parse().map_err(io::Error::other)?;
-    let ended = with_game!(game, G => WorkerProcess::<G>::new(parent).serve());
+    let ended = WorkerProcess::new(parent).serve();
     // If it failed because its parent has gone, the scratch folder must go before the process does.
     drop(hold_scratch());
     ended
 }
 
-struct WorkerProcess<G: Game> {
+struct WorkerProcess {
     parent: &'static Parent,
     kernel: Option<Kernel>,
     library: PathBuf,
     /// The latest match, for as long as its agents are wanted.
-    kept: Option<Match<G>>,
+    kept: Option<Match>,
     /// The files of the one isolated agent to which this process has been given over, if it has.
     enclosure: Option<Enclosure>,
     referee: Referee,
     /// A world's program. It is started before the first agent is confined, and serves every game.
     simulator: SharedSimulator,
-    outbox: Outbox<'static, Event<G>>,
+    outbox: Outbox<'static, Event>,
 }
 
-impl<G: Game> WorkerProcess<G> {
+impl WorkerProcess {
     fn new(parent: &'static Parent) -> Self {
         Self {
             parent,
@@ -74,7 +72,7 @@ impl<G: Game> WorkerProcess<G> {
 
     fn serve(mut self) -> io::Result<()> {
         let mut tasks = 0;
-        while let Some(Some(Request(id, Command::<G> { soar, task }))) =
+        while let Some(Some(Request(id, Command { soar, task }))) =
             self.parent.receive(Duration::MAX)?
         {
             let keeps_agents = task.keeps_agents();
@@ -92,7 +90,7 @@ impl<G: Game> WorkerProcess<G> {
             if !keeps_agents && (!self.drop_agents() || tasks >= TASKS_PER_PROCESS) {
                 break;
             }
-            self.outbox.answer(id, Ok::<_, PlayError>(Answer::<G>::Idle));
+            self.outbox.answer(id, Ok::<_, PlayError>(Answer::Idle));
         }
         // The kernel has nothing of its own to save, and takes 12 ms to shut down.
         std::mem::forget(self.kernel.take());
@@ -127,7 +125,7 @@ impl<G: Game> WorkerProcess<G> {
         Ok(())
     }
 
-    fn answer(&mut self, task: Task<G>) -> Result<Answer<G>, PlayError> {
+    fn answer(&mut self, task: Task) -> Result<Answer, PlayError> {
         match (task, &self.kernel) {
             (Task::Play(job, _), Some(kernel)) if job.needs_referee() => {
                 let Self { parent, outbox, library, referee, .. } = self;
@@ -143,7 +141,7 @@ impl<G: Game> WorkerProcess<G> {
         }
     }
 
-    fn check(&mut self, job: &Job<G>) -> Result<CheckReport, PlayError> {
+    fn check(&mut self, job: &Job) -> Result<CheckReport, PlayError> {
         self.impose_limits(job, &[])?;
         self.kept = None;
         let game = Match::new(&job.setup, job.seed, job.options)?;
@@ -155,7 +153,7 @@ impl<G: Game> WorkerProcess<G> {
         Ok(agent.ok_or(SeatError::Vacant(seat))?.learnt()?)
     }
 
-    fn impose_limits(&self, job: &Job<G>, deaths: &[Death]) -> Result<(), WorkerError> {
+    fn impose_limits(&self, job: &Job, deaths: &[Death]) -> Result<(), WorkerError> {
         let watchdog = self.parent.watchdog();
         watchdog.reset(job.limits);
         watchdog.limit_host();
@@ -173,7 +171,7 @@ impl<G: Game> WorkerProcess<G> {
     /// again there is some to spare, or each try could end a little earlier than the last.
     fn limit_memory(
         &self,
-        job: &Job<G>,
+        job: &Job,
         deaths: &[Death],
         turns: Option<u32>,
     ) -> Result<(), WorkerError> {
@@ -191,7 +189,7 @@ impl<G: Game> WorkerProcess<G> {
     /// Plays a job. With `replica`, it plays only one seat for a referee: see [`Task::PlaySeat`].
     fn play(
         &mut self,
-        job: &Job<G>,
+        job: &Job,
         deaths: &[Death],
         replica: Option<u64>,
     ) -> Result<Outcome, PlayError> {
@@ -223,7 +221,7 @@ impl<G: Game> WorkerProcess<G> {
         failure.map_or(outcome, |failure| Err(failure.into()))
     }
 
-    fn start_up(&mut self, job: &Job<G>, game: &Match<G>) -> Result<(), PlayError> {
+    fn start_up(&mut self, job: &Job, game: &Match) -> Result<(), PlayError> {
         for (seat, player) in job.seats() {
             for command in &player.startup_commands {
                 self.execute(job, game, seat, command).map_err(|error| match error {
@@ -241,8 +239,8 @@ impl<G: Game> WorkerProcess<G> {
     /// Plays on, and disqualifies each agent that has died in an earlier try as its turn comes.
     fn play_to_the_end(
         &mut self,
-        job: &Job<G>,
-        game: &mut Match<G>,
+        job: &Job,
+        game: &mut Match,
         deaths: &[Death],
     ) -> Result<(), PlayError> {
         loop {
@@ -258,7 +256,7 @@ impl<G: Game> WorkerProcess<G> {
             }
             let due = deaths.iter().map(|death| death.out_from).filter(|&due| due > turns);
             let next_death = due.min().flatten();
-            game.play_while(|game| {
+            game.play_while(&mut |game| {
                 self.report_turn(job, game);
                 Some(game.game().turn()) != next_death
             })?;
@@ -267,11 +265,11 @@ impl<G: Game> WorkerProcess<G> {
 
     fn seat(
         &mut self,
-        game: Match<G>,
-        job: &Job<G>,
+        game: Match,
+        job: &Job,
         deaths: &[Death],
         replica: Option<u64>,
-    ) -> Result<Match<G>, PlayError> {
+    ) -> Result<Match, PlayError> {
         let watchdog = self.parent.watchdog().clone();
         let mut game = game.overseen_by(watchdog);
         if let Some(kernel) = &self.kernel
@@ -299,19 +297,14 @@ impl<G: Game> WorkerProcess<G> {
         Ok(game)
     }
 
-    fn enclosure_of(&mut self, player: &Player<G>) -> Result<&Enclosure, WorkerError> {
+    fn enclosure_of(&mut self, player: &Player) -> Result<&Enclosure, WorkerError> {
         Ok(match &mut self.enclosure {
             Some(enclosure) => enclosure,
             none => none.insert(Enclosure::enter(self.parent, player, &self.library)?),
         })
     }
 
-    fn report_loading(
-        &mut self,
-        job: &Job<G>,
-        game: &Match<G>,
-        seat: Seat,
-    ) -> soar_sml::Result<()> {
+    fn report_loading(&mut self, job: &Job, game: &Match, seat: Seat) -> soar_sml::Result<()> {
         let (Some(agent), Some(loaded)) = (game.agent(seat), game.loaded(seat)) else {
             return Ok(());
         };
@@ -328,7 +321,7 @@ impl<G: Game> WorkerProcess<G> {
         Ok(())
     }
 
-    fn report_turn(&mut self, job: &Job<G>, game: &Match<G>) {
+    fn report_turn(&mut self, job: &Job, game: &Match) {
         self.pass_on_printing(job, game);
         if job.reporting.turns {
             self.outbox.push(Event::latest_turn(game));
@@ -336,12 +329,7 @@ impl<G: Game> WorkerProcess<G> {
         self.outbox.flush();
     }
 
-    fn finish(
-        &mut self,
-        job: &Job<G>,
-        game: &Match<G>,
-        deaths: &[Death],
-    ) -> Result<Outcome, PlayError> {
+    fn finish(&mut self, job: &Job, game: &Match, deaths: &[Death]) -> Result<Outcome, PlayError> {
         self.pass_on_printing(job, game);
         let mut outcome = game.outcome()?;
         if let [death] = deaths
@@ -377,8 +365,8 @@ impl<G: Game> WorkerProcess<G> {
     /// Executes a player's own command, if it is a Soar agent that is still in the game.
     fn execute(
         &mut self,
-        job: &Job<G>,
-        game: &Match<G>,
+        job: &Job,
+        game: &Match,
         seat: Seat,
         command: &str,
     ) -> soar_sml::Result<()> {
@@ -393,7 +381,7 @@ impl<G: Game> WorkerProcess<G> {
         Ok(())
     }
 
-    fn pass_on_printing(&mut self, job: &Job<G>, game: &Match<G>) {
+    fn pass_on_printing(&mut self, job: &Job, game: &Match) {
         if !job.reporting.printing {
             return;
         }
@@ -404,7 +392,7 @@ impl<G: Game> WorkerProcess<G> {
         }
     }
 
-    fn print(&mut self, job: &Job<G>, game: &Match<G>, seat: Seat, text: String) {
+    fn print(&mut self, job: &Job, game: &Match, seat: Seat, text: String) {
         if job.reporting.printing && !text.is_empty() {
             let name = game.game().status(seat).unwrap_or_default().name.to_owned();
             self.outbox.push(Event::Printed { seat, name, text });

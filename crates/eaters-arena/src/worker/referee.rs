@@ -5,7 +5,7 @@
 
 use std::{path::Path, time::Duration};
 
-use eaters_game::{Game, Seat};
+use eaters_game::Seat;
 use eaters_sandbox::{Child, Connection, Outbox, Parent, Request, die};
 use soar_sml::Kernel;
 
@@ -13,7 +13,7 @@ use super::{
     asking::{Failure, ask},
     error::WorkerError,
     job::{Event, Identity, Job},
-    task::{Answer, Command, Reply, Task},
+    task::{Answer, Command, ROLE, Reply, Task},
 };
 use crate::{
     error::PlayError,
@@ -41,13 +41,13 @@ pub(super) struct Agent {
 }
 
 impl Referee {
-    pub(super) fn play<G: Game>(
+    pub(super) fn play(
         &mut self,
         parent: &Parent,
-        outbox: &mut Outbox<'_, Event<G>>,
+        outbox: &mut Outbox<'_, Event>,
         soar: &Path,
         kernel: &Kernel,
-        job: &Job<G>,
+        job: &Job,
     ) -> Result<Outcome, PlayError> {
         // The kernel is there only to give its version.
         let mut game = Match::new(&job.setup, job.seed, job.options)?.with_kernel(kernel.clone());
@@ -97,14 +97,14 @@ impl Referee {
         Ok(outcome)
     }
 
-    fn connect<G: Game>(&mut self, parent: &Parent, job: &Job<G>) -> Result<Vec<Agent>, PlayError> {
+    fn connect(&mut self, parent: &Parent, job: &Job) -> Result<Vec<Agent>, PlayError> {
         let mut idle = std::mem::take(&mut self.idle);
         let mut agents = Vec::new();
         for (seat, player) in job.seats() {
             let Some(identity) = Identity::of(player) else { continue };
             let connection = match idle.iter().position(|(other, _)| *other == identity) {
                 Some(index) => idle.remove(index).1,
-                None => Connection::new(Child::spawn_nested(parent, G::INFO.name)?),
+                None => Connection::new(Child::spawn_nested(parent, ROLE)?),
             };
             agents.push(Agent { seat, identity, connection: Some(connection), standing: None });
         }
@@ -114,7 +114,7 @@ impl Referee {
 
 /// The job as the process of the agent in one seat is given it. That process is told nothing of the
 /// other players: like a person's, their actions come from outside.
-pub(super) fn job_for<G: Game>(seat: Seat, job: &Job<G>) -> Job<G> {
+pub(super) fn job_for(seat: Seat, job: &Job) -> Job {
     let mut job = job.clone();
     job.reporting.turns = false;
     for (index, player) in job.players.iter_mut().enumerate() {
@@ -132,11 +132,11 @@ impl Agent {
     }
 
     /// Ends its game early, if it is still playing one. A process that fails to is given up.
-    pub(super) fn leave_game<G: Game>(&mut self) {
+    pub(super) fn leave_game(&mut self) {
         if self.standing.is_none()
             && let Some(connection) = self.connection.take()
         {
-            let command = Command::<G> { soar: None, task: Task::Turn(None) };
+            let command = Command { soar: None, task: Task::Turn(None) };
             if let Ok((_, connection)) = ask(connection, command, &mut drop) {
                 self.connection = connection;
             }
@@ -144,11 +144,11 @@ impl Agent {
     }
 
     /// Waits for its next move, or for its standing if the game is over.
-    pub(super) fn ask<G: Game>(
+    pub(super) fn ask(
         &mut self,
-        command: Command<G>,
-        game: &mut Match<G>,
-        listener: &mut dyn FnMut(Event<G>),
+        command: Command,
+        game: &mut Match,
+        listener: &mut dyn FnMut(Event),
     ) -> Result<(), PlayError> {
         let Some(connection) = self.connection.take() else { return Ok(()) };
         let answer = match ask(connection, command, listener) {
@@ -176,11 +176,11 @@ impl Agent {
 }
 
 /// The agent's end of each turn.
-pub(super) fn exchange<G: Game>(referee: &'static Parent) -> Exchange<G> {
+pub(super) fn exchange(referee: &'static Parent) -> Exchange {
     Box::new(|next| {
-        referee.send(&Reply::<G>::Answer(0, Ok(Answer::Moved(next))));
+        referee.send(&Reply::Answer(0, Ok(Answer::Moved(next))));
         match referee.receive(Duration::MAX) {
-            Ok(Some(Request(_, Command::<G> { task: Task::Turn(actions), .. }))) => actions,
+            Ok(Some(Request(_, Command { task: Task::Turn(actions), .. }))) => actions,
             _ => die(),
         }
     })

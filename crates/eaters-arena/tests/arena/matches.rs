@@ -5,23 +5,25 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Match, Options, Pause, Player, PlayerKind, Source, process::Overseer};
+use eaters_arena::{
+    AnyAction, AnySetup, GameName, Match, Options, Pause, Player, PlayerKind, Source,
+    process::Overseer,
+};
 use eaters_engine::{Action, Direction, Rules, Seed};
-use eaters_game::{Game, Seat, Status};
+use eaters_game::{Seat, Status};
 use eaters_soar::{Eaters, Setup};
-use tanksoar_soar::TankSoar;
 
 use crate::EASTWARD;
 
-fn setup(drawing: &str) -> Setup {
-    Setup::new(drawing.parse().unwrap(), Rules::default())
+fn setup(drawing: &str) -> AnySetup {
+    AnySetup::new::<Eaters>(Setup::new(drawing.parse().unwrap(), Rules::default()))
 }
 
-fn agent(rules: &str) -> Player<Eaters> {
+fn agent(rules: &str) -> Player {
     Player::new("agent", PlayerKind::Soar(Source::Text(rules.to_owned())))
 }
 
-fn debugged(drawing: &str) -> Match<Eaters> {
+fn debugged(drawing: &str) -> Match {
     let options = Options { debugging: true, ..Options::default() };
     let mut game = Match::new(&setup(drawing), Seed(0), options).unwrap();
     game.join(agent(EASTWARD)).unwrap();
@@ -40,7 +42,7 @@ fn players_come_and_go_mid_game_and_a_name_can_be_used_again() {
 
     game.leave(Seat(0)).unwrap();
     assert!(game.join(agent("sp {broken")).is_err());
-    assert_eq!(game.game().0.eaters().len(), 1);
+    assert_eq!(game.game().get::<Eaters>().0.eaters().len(), 1);
     let seat = game.join(agent(EASTWARD)).unwrap();
     game.play(1).unwrap();
     assert_eq!(game.game().to_string(), ".@@...\n######\n......\n");
@@ -77,7 +79,7 @@ fn a_debuggers_commands_move_the_world() {
             ControlFlow::Continue(())
         });
         heard.unwrap();
-        (game.game().turn(), game.game().0.eaters()[0].position().x)
+        (game.game().turn(), game.game().get::<Eaters>().0.eaters()[0].position().x)
     };
     assert_eq!(turn_after("step"), (0, 0), "the first step only selects an operator");
     assert_eq!(turn_after("step"), (1, 1));
@@ -94,9 +96,9 @@ fn under_a_debugger_the_depth_limit_pauses_the_game() {
 
 #[test]
 fn a_human_does_what_was_pressed_once() {
-    let mut game = Match::<Eaters>::new(&setup("@..."), Seed(0), Options::default()).unwrap();
+    let mut game = Match::new(&setup("@..."), Seed(0), Options::default()).unwrap();
     let seat = game.join(Player::new("me", PlayerKind::Human)).unwrap();
-    game.press(seat, Action::go(Direction::East));
+    game.press(seat, AnyAction::new(GameName::Eaters, Action::go(Direction::East)));
     game.play(3).unwrap();
     assert_eq!((game.game().to_string().as_str(), game.game().turn()), (".@..\n", 3));
 }
@@ -148,7 +150,8 @@ fn a_tank_that_stalls_within_a_turn_gets_the_same_diagnosis_in_a_debugger() {
     {
         let standing = |debugging| {
             let options = Options { debugging, grace_turns: 20, ..Options::default() };
-            let mut game = Match::<TankSoar>::new(&Default::default(), Seed(7), options).unwrap();
+            let mut game =
+                Match::new(&AnySetup::usual(GameName::TankSoar), Seed(7), options).unwrap();
             let tank = Player::new("tank", PlayerKind::Soar(Source::Text(rules.to_owned())));
             let seat = game.join(tank).unwrap();
             let pause = game.play(30).unwrap();
@@ -164,7 +167,7 @@ fn a_tank_that_stalls_within_a_turn_gets_the_same_diagnosis_in_a_debugger() {
 #[test]
 fn an_interrupt_is_put_down_to_its_agent_and_its_rule() {
     let options = Options { debugging: true, ..Options::default() };
-    let mut game = Match::<Eaters>::new(&Default::default(), Seed(7), options).unwrap();
+    let mut game = Match::new(&AnySetup::usual(GameName::Eaters), Seed(7), options).unwrap();
     game.join(agent(EASTWARD)).unwrap();
     game.join(agent("sp {stop (state <s> ^superstate nil) --> (interrupt)}")).unwrap();
     assert_eq!(game.play(5).unwrap(), Pause::Interrupted);

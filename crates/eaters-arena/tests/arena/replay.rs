@@ -1,5 +1,5 @@
 use eaters_arena::{
-    Match, Options,
+    AnyAction, AnySetup, GameName, Match, Options, Roster,
     replay::{Entry, Opening, Playback, Recorder},
 };
 use eaters_engine::{Action, Direction, Newcomer, Rules, Seed, Stream};
@@ -12,15 +12,18 @@ fn chaos(seed: Seed) -> (Eaters, Vec<u8>) {
         "#######\n#@nbdD#\n#mp12i#\n#rnnbr#\n#######".parse().unwrap(),
         Rules::default(),
     );
-    let mut recorder =
-        Recorder::<Eaters, _>::begin(Vec::new(), &Opening::new(&setup, seed, None)).unwrap();
+    let mut recorder = Recorder::begin(
+        Vec::new(),
+        &Opening::new(&AnySetup::new::<Eaters>(setup.clone()), seed, None),
+    )
+    .unwrap();
     let mut world = Eaters::start(&setup, seed).unwrap();
     let mut dice = seed.dice(Stream::Player(eaters_engine::Color::Red));
     while world.turn() < 12 && world.end().is_none() {
         let entry = match (dice.below(6), world.seats()) {
             (0 | 1, ..7) => {
                 world.join(&Newcomer::default()).unwrap();
-                Entry::Join { player: "any \"one\"\n".into(), start_options: Newcomer::default() }
+                Entry::Join { player: "any \"one\"\n".into(), start_options: Default::default() }
             }
             (2, 3..) => {
                 world.leave(Seat(1)).unwrap();
@@ -33,7 +36,12 @@ fn chaos(seed: Seed) -> (Eaters, Vec<u8>) {
                 };
                 let actions: Vec<_> = (0..seats).map(&mut action).collect();
                 world.step(&actions);
-                Entry::Turn(actions)
+                Entry::Turn(
+                    actions
+                        .into_iter()
+                        .map(|action| AnyAction::new(GameName::Eaters, action))
+                        .collect(),
+                )
             }
         };
         recorder.record(&entry).unwrap();
@@ -45,9 +53,9 @@ fn chaos(seed: Seed) -> (Eaters, Vec<u8>) {
 fn a_replay_plays_back_the_very_game() {
     for seed in (0..50).map(Seed) {
         let (world, saved) = chaos(seed);
-        let mut playback = Playback::<Eaters>::open(saved.as_slice()).unwrap();
+        let mut playback = Playback::open(saved.as_slice()).unwrap();
         while playback.next_entry().unwrap().is_some() {}
-        assert_eq!((playback.game(), playback.first_edit()), (&world, None));
+        assert_eq!((playback.game().get(), playback.first_edit()), (&world, None));
     }
 }
 
@@ -56,7 +64,7 @@ fn a_replay_that_is_cut_anywhere_after_its_opening_plays_back() {
     let (_, saved) = chaos(Seed(1));
     let opening = saved.iter().position(|&byte| byte == b'\n').unwrap();
     for cut in opening..saved.len() {
-        let mut playback = Playback::<Eaters>::open(&saved[..cut]).unwrap();
+        let mut playback = Playback::open(&saved[..cut]).unwrap();
         while playback.next_entry().unwrap().is_some() {}
         assert_eq!(playback.first_edit(), None);
     }
@@ -64,22 +72,22 @@ fn a_replay_that_is_cut_anywhere_after_its_opening_plays_back() {
 
 #[test]
 fn no_changed_byte_goes_unnoticed() {
-    let setup = Setup::new("#@nb#".parse().unwrap(), Rules::default());
-    let mut game = Match::<Eaters>::new(&setup, Seed(1), Options::default()).unwrap();
-    game.join(eaters_arena::Roster::default().player("greedy", "".as_ref()).unwrap()).unwrap();
-    let mut recorder =
-        Recorder::<Eaters, _>::begin(Vec::new(), &Opening::new(&setup, Seed(1), None)).unwrap();
+    let setup = AnySetup::usual(GameName::Eaters).with_drawing("#@nb#").unwrap();
+    let mut game = Match::new(&setup, Seed(1), Options::default()).unwrap();
+    game.join(Roster::new(GameName::Eaters).player("greedy", "".as_ref()).unwrap()).unwrap();
+    let mut recorder = Recorder::begin(Vec::new(), &Opening::new(&setup, Seed(1), None)).unwrap();
     recorder
-        .record(&Entry::Join { player: "greedy".into(), start_options: Newcomer::default() })
+        .record(&Entry::Join { player: "greedy".into(), start_options: Default::default() })
         .unwrap();
-    game.play_while(|game| recorder.record(&Entry::Turn(game.last_actions().to_vec())).is_ok())
-        .unwrap();
+    game.play_while(&mut |game| {
+        recorder.record(&Entry::Turn(game.last_actions().to_vec())).is_ok()
+    })
+    .unwrap();
     recorder.record(&Entry::End(game.outcome().unwrap().ending())).unwrap();
 
     let saved = recorder.into_inner();
-    let verifies = |bytes: &[u8]| {
-        Playback::<Eaters>::open(bytes).is_ok_and(|mut playback| playback.verify().is_ok())
-    };
+    let verifies =
+        |bytes: &[u8]| Playback::open(bytes).is_ok_and(|mut playback| playback.verify().is_ok());
     assert!(verifies(&saved));
     for index in 0..saved.len() - 1 {
         let mut edited = saved.clone();

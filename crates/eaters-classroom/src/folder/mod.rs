@@ -22,7 +22,6 @@ use std::{
 };
 
 use eaters_arena::{WorkerHandle, WorkerPool};
-use eaters_game::Game;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -130,12 +129,12 @@ impl Folder {
 
     /// Does the run's share of whatever has no sound record yet. `work` is given an index into
     /// `records`.
-    pub(crate) fn run_pending<G: Game, W: Work, T>(
+    pub(crate) fn run_pending<W: Work, T>(
         &self,
         host: &WorkerPool,
         run: &Run,
         records: &[String],
-        work: impl Fn(&mut WorkerHandle<G>, usize) -> Record<W> + Sync,
+        work: impl Fn(&mut WorkerHandle, usize) -> Record<W> + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<T>, Error> {
         let is_own = |&index: &usize| run.shard.is_none_or(|shard| shard.has(index));
@@ -145,7 +144,7 @@ impl Folder {
         let mut unfinished = 0;
         progress(0, pending.len());
         // Saved by the thread that played it, so that no record waits for a slower one before it.
-        let play = |worker: &mut WorkerHandle<G>, &index: &usize| {
+        let play = |worker: &mut WorkerHandle, &index: &usize| {
             let name = &records[index];
             let record = work(worker, index);
             let json = serde_json::to_string(&record);

@@ -5,7 +5,6 @@ mod publish;
 mod record;
 
 use eaters_arena::WorkerHandle;
-use eaters_game::{Game, GameSetup};
 
 use self::record::{GradingPlan, PlannedSubmission};
 pub use self::{
@@ -31,8 +30,8 @@ const NEW_MEANING: &str = "exact commands, whole texts and (failed)";
 
 /// Grades each submission that has no result in the run's folder yet, and writes the gradebook and
 /// the pages. `progress` is called with the number done and the total.
-pub fn grade<G: Game>(
-    scenario_run: &ScenarioRun<'_, G>,
+pub fn grade(
+    scenario_run: &ScenarioRun<'_>,
     submissions: &[Submission],
     run: &Run,
     progress: impl Fn(usize, usize) + Sync,
@@ -68,7 +67,7 @@ pub fn grade<G: Game>(
     let is_plausible = |graded: &Graded| graded.offers(&points);
     let folder =
         Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, is_plausible)?;
-    let work = |worker: &mut WorkerHandle<G>, index: usize| {
+    let work = |worker: &mut WorkerHandle, index: usize| {
         let candidate = submissions[index].unpack();
         Graded::new(&candidate, scenario_run.grade(worker, &candidate)).into()
     };
@@ -80,11 +79,11 @@ pub fn grade<G: Game>(
 }
 
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.
-fn settings<G: Game>(scenario_run: &ScenarioRun<'_, G>) -> Result<Settings, Error> {
+fn settings(scenario_run: &ScenarioRun<'_>) -> Result<Settings, Error> {
     let ScenarioRun { scenario, conditions, .. } = scenario_run;
     let settings = [
         ("command", COMMAND.to_owned()),
-        ("game", G::INFO.name.to_owned()),
+        ("game", scenario.game.to_string()),
         ("scenario", scenario.digest()),
         ("seed", digest_of(&(conditions.seed, &conditions.game_seeds))),
         ("limits", limits_setting(conditions.limits)),

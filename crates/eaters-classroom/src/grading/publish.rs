@@ -2,10 +2,7 @@
 
 use std::{num::NonZeroUsize, panic::resume_unwind, thread};
 
-use eaters_arena::{
-    replay::{Entry, Header, Playback},
-    with_game,
-};
+use eaters_arena::replay::{Entry, Playback};
 use minijinja::{Value, context};
 
 use super::{
@@ -147,12 +144,9 @@ fn site_name_of_entry(submission: &PlannedSubmission, graded: &Graded) -> Option
 
 /// How many players a replay's page has to list.
 fn seats_in(replay: &str) -> Option<usize> {
-    let header = Header::read(replay.as_bytes()).ok()?;
-    with_game!(header.game().ok()?, G => {
-        let mut playback = Playback::<G>::after(header).ok()?;
-        while let Some(Entry::Join { .. }) = playback.next_entry().ok()? {}
-        Some(playback.players().len())
-    })
+    let mut playback = Playback::open(replay.as_bytes()).ok()?;
+    while let Some(Entry::Join { .. }) = playback.next_entry().ok()? {}
+    Some(playback.players().len())
 }
 
 fn class_page(gradebook: &Gradebook, cases: &[CaseResult]) -> Result<String, Error> {

@@ -5,7 +5,7 @@ use std::{
     fmt,
 };
 
-use eaters_game::{Game, Problem};
+use eaters_game::Problem;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -122,7 +122,7 @@ pub(crate) struct Graded {
 }
 
 impl Graded {
-    pub(super) fn new<G: Game>(candidate: &AgentUnderTest<G>, report: Report) -> Self {
+    pub(super) fn new(candidate: &AgentUnderTest, report: Report) -> Self {
         let mut errors = report.cases.iter().filter_map(|case| case.error);
         let error = errors.clone().find(|&error| error == CaseError::NotPlayed).or(errors.next());
         let outcome = match (&candidate.player, error) {

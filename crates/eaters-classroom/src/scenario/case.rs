@@ -2,8 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use eaters_arena::{Player, harness::Harness};
-use eaters_game::Game;
+use eaters_arena::{AnySetup, AnyStartOptions, Player, harness::Harness};
 use eaters_grid::Seed;
 use eaters_wording::shell::is_portable;
 use serde_json::{Value, json};
@@ -18,15 +17,15 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub(crate) struct Case<G: Game> {
+pub(crate) struct Case {
     pub(crate) name: String,
     /// Its place in the file, from 1.
     pub(crate) number: usize,
     /// The byte of the file at which it starts.
     pub(crate) offset: usize,
-    pub(crate) setup: G::Setup,
-    pub(crate) start_options: G::StartOptions,
-    pub(crate) opponents: Vec<Player<G>>,
+    pub(crate) setup: AnySetup,
+    pub(crate) start_options: AnyStartOptions,
+    pub(crate) opponents: Vec<Player>,
     pub(crate) games: u32,
     /// The games that come first and do not count. With any, one agent plays them all.
     pub(crate) training: u32,
@@ -48,15 +47,15 @@ pub(crate) struct Case<G: Game> {
 
 /// One game of a case, as `eaters test` plays it.
 #[derive(Clone, Debug)]
-pub struct CaseGame<G: Game> {
+pub struct CaseGame {
     /// The case's name.
     pub name: String,
     /// The board and the rules, with the limit of turns.
-    pub setup: G::Setup,
+    pub setup: AnySetup,
     /// The game's seed.
     pub seed: Seed,
     /// The agent under test, with its harness, and then its opponents.
-    pub players: Vec<Player<G>>,
+    pub players: Vec<Player>,
     /// The most decisions that a turn waits for output.
     pub think: u32,
     /// The seeds of the games that the agent plays first, and learns from.
@@ -65,8 +64,8 @@ pub struct CaseGame<G: Game> {
     pub expectations: Expectations,
 }
 
-impl<G: Game> Case<G> {
-    pub(super) fn game(&self, agent: &Player<G>, seeds: &[Seed], folder: &Path) -> CaseGame<G> {
+impl Case {
+    pub(super) fn game(&self, agent: &Player, seeds: &[Seed], folder: &Path) -> CaseGame {
         let seed = seeds.last().copied().unwrap_or(self.usual_seed());
         let mut earlier_games = Vec::from_iter(self.training_seeds());
         if let Some(index) = earlier_games.iter().position(|&training| training == seed) {
@@ -97,7 +96,7 @@ impl<G: Game> Case<G> {
     }
 
     /// The agent under test in this harness, and then its opponents.
-    pub(crate) fn players(&self, agent: &Player<G>, harness: Option<Harness>) -> Vec<Player<G>> {
+    pub(crate) fn players(&self, agent: &Player, harness: Option<Harness>) -> Vec<Player> {
         let mut agent = agent.clone();
         agent.start_options = self.start_options.clone();
         agent.harness = harness.map(Box::new);
@@ -133,11 +132,13 @@ impl<G: Game> Case<G> {
         let Expectations { of_game, of_agent, turns, .. } = &self.expectations;
         let opponents =
             self.opponents.iter().map(|player| (&player.label, digest_of_player(player)));
+        let game = self.setup.game();
+        let start_of = |options: &AnyStartOptions| json!(options.stored(game));
         let mut parts = vec![
             json!(self.name),
             json!(self.number),
-            digest_of_world::<G>(&self.setup).map_or(json!(self.setup), Value::from),
-            json!(self.start_options),
+            digest_of_world(&self.setup).map_or(json!(self.setup.stored()), Value::from),
+            start_of(&self.start_options),
             json!(Vec::from_iter(opponents)),
             json!(turns),
             json!(self.games),
@@ -153,8 +154,8 @@ impl<G: Game> Case<G> {
             parts.push(json!([of_agent, harness, self.think]));
         }
         let starts =
-            Vec::from_iter(self.opponents.iter().map(|player| json!(player.start_options)));
-        if starts.iter().any(|start| *start != json!(G::StartOptions::default())) {
+            Vec::from_iter(self.opponents.iter().map(|player| start_of(&player.start_options)));
+        if starts.iter().any(|start| *start != start_of(&AnyStartOptions::default())) {
             parts.push(json!(starts));
         }
         let fixtures = self.fixture_texts();

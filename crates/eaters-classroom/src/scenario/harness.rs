@@ -2,9 +2,11 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use eaters_arena::harness::{Change, CommandPattern, Harness, Tree, Trigger};
+use eaters_arena::{
+    GameName,
+    harness::{Change, CommandPattern, Harness, Tree, Trigger},
+};
 use eaters_files::FileError;
-use eaters_game::{Game, Link};
 use soar_sml::{Excerpt, Location, Script, ScriptError};
 use toml::Spanned;
 
@@ -73,9 +75,9 @@ impl ScenarioFile {
         key.get_ref().iter().map(step).collect()
     }
 
-    pub(super) fn harness<G: Game>(&self, keys: &CaseKeys, turns: u32) -> Result<Harness> {
+    pub(super) fn harness(&self, keys: &CaseKeys, game: GameName, turns: u32) -> Result<Harness> {
         let expect = &keys.expect;
-        self.warn_of_unknown_commands::<G>(expect);
+        self.warn_of_unknown_commands(expect, game);
         let changes = keys.change.iter().map(|change| self.change(change, turns));
         let expects_a_halt = [&expect.halts, &expect.succeeds].map(value).contains(&Some(true));
         Ok(Harness {
@@ -84,7 +86,7 @@ impl ScenarioFile {
             commands: value(&expect.commands).unwrap_or_default(),
             never_commands: value(&expect.never_commands).unwrap_or_default(),
             memory: plain(&expect.memory),
-            ignores_interrupts: !G::INFO.has_world() && expects_a_halt,
+            ignores_interrupts: !game.info().has_world() && expects_a_halt,
             coverage: false,
             only_commands: expect.only_commands.as_ref().map(|key| self.steps(key)).transpose()?,
             watched: [plain(&expect.ever), plain(&expect.never)].concat(),
@@ -94,15 +96,15 @@ impl ScenarioFile {
     }
 
     /// A misspelt command is never given, and so every agent would pass.
-    fn warn_of_unknown_commands<G: Game>(&self, keys: &ExpectKeys) {
-        let (Some(understand), Some(key)) = (G::Link::UNDERSTAND, &keys.never_commands) else {
+    fn warn_of_unknown_commands(&self, keys: &ExpectKeys, game: GameName) {
+        let (Some(understand), Some(key)) = (game.understand(), &keys.never_commands) else {
             return;
         };
         for part in key.get_ref().iter().filter_map(|pattern| pattern.unknown_part(understand)) {
             let (file, line) = (self.path.display(), self.line_at(key.span().start));
             tracing::warn!(
                 "{file}:{line}: {part} means nothing to {}. Is it misspelt?",
-                G::INFO.title
+                game.info().title
             );
         }
     }

@@ -13,9 +13,8 @@ mod students;
 
 use std::path::{Path, PathBuf};
 
-use eaters_arena::Player;
+use eaters_arena::{GameName, Player};
 use eaters_files::FileError;
-use eaters_game::Game;
 use eaters_grid::Seed;
 
 pub(crate) use self::{
@@ -31,14 +30,15 @@ use crate::digest::digest_of;
 
 /// The cases of a [`ScenarioFile`], ready to be played.
 #[derive(Clone, Debug)]
-pub struct Scenario<G: Game> {
+pub struct Scenario {
     pub(crate) path: PathBuf,
     text: String,
     pub(crate) title: String,
-    pub(crate) cases: Vec<Case<G>>,
+    pub(crate) game: GameName,
+    pub(crate) cases: Vec<Case>,
 }
 
-impl<G: Game> Scenario<G> {
+impl Scenario {
     /// Keeps only the case that a word of a command line names.
     pub fn keep_case(&mut self, wanted: &str) {
         let number = self.find_case(wanted).map(|case| case.number);
@@ -48,12 +48,12 @@ impl<G: Game> Scenario<G> {
     /// One game of the case that a word names, for a debugger to play. It has the last of
     /// the seeds, which follow any training. Without seeds, it is the first game that `eaters test`
     /// plays by default.
-    pub fn game(&self, wanted: &str, agent: &Player<G>, seeds: &[Seed]) -> Option<CaseGame<G>> {
+    pub fn game(&self, wanted: &str, agent: &Player, seeds: &[Seed]) -> Option<CaseGame> {
         Some(self.find_case(wanted)?.game(agent, seeds, self.folder()))
     }
 
     /// A case is named by its name, by the word that a failure gives for it, or by its number.
-    fn find_case(&self, wanted: &str) -> Option<&Case<G>> {
+    fn find_case(&self, wanted: &str) -> Option<&Case> {
         let cases = || self.cases.iter();
         cases()
             .find(|case| case.name == wanted)
@@ -69,7 +69,7 @@ impl<G: Game> Scenario<G> {
     /// Whether any opponent is a Soar agent, or there are conditions or fixtures for Soar to read.
     pub fn needs_soar(&self) -> bool {
         let has_soar_text =
-            |case: &Case<G>| !case.conditions.is_empty() || !case.harness.fixtures.is_empty();
+            |case: &Case| !case.conditions.is_empty() || !case.harness.fixtures.is_empty();
         self.opponents().any(|player| player.source().is_some())
             || self.cases.iter().any(has_soar_text)
     }
@@ -99,7 +99,7 @@ impl<G: Game> Scenario<G> {
         FileError::at(&self.path, &self.text, offset, cause)
     }
 
-    pub(crate) fn opponents(&self) -> impl Iterator<Item = &Player<G>> {
+    pub(crate) fn opponents(&self) -> impl Iterator<Item = &Player> {
         self.cases.iter().flat_map(|case| &case.opponents)
     }
 }

@@ -1,9 +1,9 @@
 //! The keys with which a case changes how its game starts: `start`, `rules`, `setup` and `settings`.
 
-use eaters_arena::{Player, PlayerKind};
-use eaters_game::{Game, GameSetup, Seat};
+use eaters_arena::{AnySetup, AnyStartOptions, Player, PlayerKind};
+use eaters_files::FileError;
+use eaters_game::Seat;
 use eaters_grid::Seed;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use toml::Spanned;
 
@@ -16,7 +16,7 @@ use super::{
 
 impl ScenarioFile {
     /// Changes a case as those keys say.
-    pub(super) fn take_position<G: Game>(&self, keys: &CaseKeys, case: &mut Case<G>) -> Result<()> {
+    pub(super) fn take_position(&self, keys: &CaseKeys, case: &mut Case) -> Result<()> {
         if let Some(fields) = &keys.setup {
             if fields.get_ref().contains_key("map") && (keys.board.is_some() || keys.map.is_some())
             {
@@ -39,47 +39,49 @@ impl ScenarioFile {
         self.take_starts(keys, case)
     }
 
-    fn change_setup<G: Game>(
+    fn change_setup(
         &self,
-        case: &mut Case<G>,
+        case: &mut Case,
         key: &Spanned<Fields>,
         change: impl FnOnce(&mut Value),
     ) -> Result<()> {
-        let mut changed = json!(case.setup);
+        let mut changed = json!(case.setup.stored());
         change(&mut changed);
-        case.setup = self.parsed(key, changed)?;
-        let as_written = json!(case.setup);
+        case.setup = AnySetup::read(case.setup.game(), &changed)
+            .map_err(|cause| self.misread(key, &cause))?;
+        let as_written = json!(case.setup.stored());
         case.setup.limit_turns(Some(case.expectations.turns));
-        if json!(case.setup) != as_written {
+        if json!(case.setup.stored()) != as_written {
             return Err(self.error(key, "give `turns` in the case itself"));
         }
         Ok(())
     }
 
-    fn take_starts<G: Game>(&self, keys: &CaseKeys, case: &mut Case<G>) -> Result<()> {
+    fn take_starts(&self, keys: &CaseKeys, case: &mut Case) -> Result<()> {
         let Some((own, others)) = keys.start.split_first() else { return Ok(()) };
         if keys.facing.is_some() || keys.start_score.is_some() {
             let cause = "with `start`, give the agent's `facing` and `score` in its first table";
             return Err(self.error(own, cause));
         }
-        case.start_options = self.parsed(own, json!(own.get_ref()))?;
+        let game = case.setup.game();
+        let read = |start: &Spanned<Fields>| {
+            let options = AnyStartOptions::read(game, &json!(start.get_ref()));
+            options.map_err(|cause| self.misread(start, &cause))
+        };
+        case.start_options = read(own)?;
         for (index, start) in others.iter().enumerate() {
             if index == case.opponents.len() {
                 // Nobody presses its keys, so it stands still.
                 case.opponents.push(Player::new("still", PlayerKind::Human));
             }
-            case.opponents[index].start_options = self.parsed(start, json!(start.get_ref()))?;
+            case.opponents[index].start_options = read(start)?;
         }
         Ok(())
     }
 
     /// Makes sure that the game starts, with each player where the case puts it.
-    pub(super) fn try_starting<G: Game>(
-        &self,
-        table: &Spanned<CaseKeys>,
-        case: &Case<G>,
-    ) -> Result<()> {
-        let mut game = G::start(&case.setup, Seed(0)).map_err(|cause| self.error(table, cause))?;
+    pub(super) fn try_starting(&self, table: &Spanned<CaseKeys>, case: &Case) -> Result<()> {
+        let mut game = case.setup.start(Seed(0)).map_err(|cause| self.error(table, cause))?;
         let opponents = case.opponents.iter().map(|opponent| &opponent.start_options);
         for (seat, options) in Seat::all().zip([&case.start_options].into_iter().chain(opponents)) {
             let start = table.get_ref().start.get(seat.0);
@@ -96,8 +98,8 @@ impl ScenarioFile {
         Ok(())
     }
 
-    fn parsed<T: DeserializeOwned>(&self, key: &Spanned<Fields>, value: Value) -> Result<T> {
-        serde_json::from_value(value).map_err(|cause| self.error(key, plainer(&cause.to_string())))
+    fn misread(&self, key: &Spanned<Fields>, cause: &serde_json::Error) -> FileError {
+        self.error(key, plainer(&cause.to_string()))
     }
 }
 

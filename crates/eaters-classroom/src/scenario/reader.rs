@@ -2,9 +2,9 @@
 
 use std::{collections::HashMap, fmt::Display, ops::RangeInclusive, path::Path, time::Duration};
 
-use eaters_arena::{GameName, GameWord, Player, Roster};
+use eaters_arena::{AnySetup, AnyStartOptions, GameName, GameWord, Player, Roster};
 use eaters_files::FileError;
-use eaters_game::{Feature, Game, GameSetup, SetupError};
+use eaters_game::{Feature, GameInfo, SetupError};
 use eaters_grid::Position;
 use toml::Spanned;
 
@@ -24,13 +24,13 @@ pub(super) type Result<T> = std::result::Result<T, FileError>;
 
 impl ScenarioFile {
     /// Its cases, with their opponents taken from `roster`. Each must be playable, and expect something.
-    pub fn scenario<G: Game>(&self, roster: &Roster<G>) -> Result<Scenario<G>> {
+    pub fn scenario(&self, roster: &Roster) -> Result<Scenario> {
         let game = self.known_game()?;
-        if game.name != GameName::of::<G>() {
-            self.require_game(&GameName::of::<G>().into())?;
+        if game.name != roster.game() {
+            self.require_game(&roster.game().into())?;
         }
         let game_offset = offset(self.keys.game.as_ref()).unwrap_or(0);
-        let usual = game.setup::<G>(self.folder());
+        let usual = game.setup(self.folder());
         let usual = usual.map_err(|cause| self.error_at(game_offset, cause))?;
         if self.keys.case.is_empty() {
             return Err(FileError::new(&self.path, "there are no cases: add a [[case]] table"));
@@ -48,7 +48,13 @@ impl ScenarioFile {
         }
         let stem = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let title = self.keys.title.clone().unwrap_or_else(stem);
-        Ok(Scenario { path: self.path.clone(), text: self.text.clone(), title, cases })
+        Ok(Scenario {
+            path: self.path.clone(),
+            text: self.text.clone(),
+            title,
+            game: game.name,
+            cases,
+        })
     }
 
     /// Fails unless the scenario is for this game.
@@ -82,32 +88,33 @@ impl ScenarioFile {
         Ok(())
     }
 
-    fn case<G: Game>(
+    fn case(
         &self,
         table: &Spanned<CaseKeys>,
         number: usize,
-        usual: &G::Setup,
-        roster: &Roster<G>,
-    ) -> Result<Case<G>> {
+        usual: &AnySetup,
+        roster: &Roster,
+    ) -> Result<Case> {
         let keys = table.get_ref();
-        self.refuse_foreign_keys::<G>(keys)?;
-        let turns = self.turns::<G>(keys)?;
+        let game = usual.game();
+        self.refuse_foreign_keys(keys, game.info())?;
+        let turns = self.turns(keys, game.info())?;
         let think = self.count(&keys.think, 1..=MAX_TURNS)?.unwrap_or(1);
         let mut case = Case {
             name: keys.name.get_ref().clone(),
             number,
             offset: table.span().start,
-            setup: self.setup::<G>(keys, usual, turns)?,
-            start_options: self.start_options::<G>(keys)?,
+            setup: self.setup(keys, usual, turns)?,
+            start_options: self.start_options(keys, game)?,
             opponents: self.opponents(table, roster)?,
             games: self.count(&keys.seeds, 1..=MAX_GAMES)?.unwrap_or(1),
             training: self.count(&keys.train, 0..=MAX_GAMES)?.unwrap_or(0),
-            time: self.time::<G>(keys, turns, think)?,
+            time: self.time(keys, game, turns, think)?,
             points: self.within(&keys.points, 0.0..=1e6)?.unwrap_or(1.0),
             hidden: keys.hidden,
             think,
-            harness: self.harness::<G>(keys, turns)?,
-            expectations: self.expectations::<G>(table, turns)?,
+            harness: self.harness(keys, game, turns)?,
+            expectations: self.expectations(table, game.info(), turns)?,
             requires: keys.requires.iter().map(|name| name.get_ref().clone()).collect(),
             hint: keys.hint.clone(),
             conditions: keys.expect.conditions().cloned().collect(),
@@ -121,35 +128,35 @@ impl ScenarioFile {
     }
 
     /// With no world, a run is by default long enough to pass the decisions that are expected of it.
-    fn turns<G: Game>(&self, keys: &CaseKeys) -> Result<u32> {
+    fn turns(&self, keys: &CaseKeys, game: &GameInfo) -> Result<u32> {
         if let Some(turns) = self.count(&keys.turns, 1..=MAX_TURNS)? {
             return Ok(turns);
         }
         let bounds = [&keys.expect.min_decisions, &keys.expect.max_decisions];
         Ok(match bounds.into_iter().filter_map(value).max() {
-            Some(bound) if !G::INFO.has_world() => {
-                G::INFO.turns.max(bound.clamp(0, MAX_TURNS) as u32 + 1)
+            Some(bound) if !game.has_world() => {
+                game.turns.max(bound.clamp(0, MAX_TURNS) as u32 + 1)
             }
-            _ => G::INFO.turns,
+            _ => game.turns,
         })
     }
 
-    fn time<G: Game>(&self, keys: &CaseKeys, turns: u32, think: u32) -> Result<Duration> {
+    fn time(&self, keys: &CaseKeys, game: GameName, turns: u32, think: u32) -> Result<Duration> {
         // A decision with no world to update takes far less time than a turn.
-        let work = if G::INFO.has_world() { turns * think.min(10) } else { turns / 10 };
+        let work = if game.info().has_world() { turns * think.min(10) } else { turns / 10 };
         let seconds = self.within(&keys.timeout, 0.001..=1e6)?;
-        Ok(seconds.map_or(default_time::<G>(work), Duration::from_secs_f64))
+        Ok(seconds.map_or(default_time(game, work), Duration::from_secs_f64))
     }
 
-    fn start_options<G: Game>(&self, keys: &CaseKeys) -> Result<G::StartOptions> {
+    fn start_options(&self, keys: &CaseKeys, game: GameName) -> Result<AnyStartOptions> {
         let direction =
             |key: &Spanned<String>| key.get_ref().parse().map_err(|cause| self.error(key, cause));
         let facing = keys.facing.as_ref().map(direction).transpose()?;
-        Ok(G::Setup::start_options(facing, value(&keys.start_score).unwrap_or(0)))
+        Ok(AnyStartOptions::starting(game, facing, value(&keys.start_score).unwrap_or(0)))
     }
 
-    fn refuse_foreign_keys<G: Game>(&self, keys: &CaseKeys) -> Result<()> {
-        let (game, expect) = (G::INFO, &keys.expect);
+    fn refuse_foreign_keys(&self, keys: &CaseKeys, game: &GameInfo) -> Result<()> {
+        let expect = &keys.expect;
         if let Some(offset) = offset(keys.input.as_ref()).or(offset(keys.change.first()))
             && game.has_world()
         {
@@ -193,7 +200,7 @@ impl ScenarioFile {
         Ok(())
     }
 
-    fn setup<G: Game>(&self, keys: &CaseKeys, usual: &G::Setup, turns: u32) -> Result<G::Setup> {
+    fn setup(&self, keys: &CaseKeys, usual: &AnySetup, turns: u32) -> Result<AnySetup> {
         let turns_offset = offset(keys.turns.as_ref()).unwrap_or(keys.name.span().start);
         let usual = usual.clone().with_turns(turns);
         let usual = usual.map_err(|cause| self.error_at(turns_offset, cause))?;
@@ -205,20 +212,19 @@ impl ScenarioFile {
                     _ => self.error(board, error),
                 })
             }
-            (None, Some(map)) => G::Setup::find_map(Path::new(map.get_ref()), self.folder())
+            (None, Some(map)) => usual
+                .game()
+                .find_map(Path::new(map.get_ref()), self.folder())
                 .and_then(|source| usual.with_map(&source))
                 .map_err(|cause| self.error(map, cause)),
             (None, None) => Ok(usual),
         }
     }
 
-    fn opponents<G: Game>(
-        &self,
-        table: &Spanned<CaseKeys>,
-        roster: &Roster<G>,
-    ) -> Result<Vec<Player<G>>> {
+    fn opponents(&self, table: &Spanned<CaseKeys>, roster: &Roster) -> Result<Vec<Player>> {
         let words = table.get_ref().opponents.as_ref().map_or(&[][..], |words| words.get_ref());
-        let (least, most) = (G::INFO.min_seats - 1, G::INFO.max_seats - 1);
+        let game = roster.game().info();
+        let (least, most) = (game.min_seats - 1, game.max_seats - 1);
         if let Some(extra) = words.get(most) {
             return Err(self.error(extra, format!("there is room for {most} of them at most")));
         }
@@ -231,17 +237,22 @@ impl ScenarioFile {
         words.iter().map(player).collect()
     }
 
-    fn expectations<G: Game>(&self, table: &Spanned<CaseKeys>, turns: u32) -> Result<Expectations> {
+    fn expectations(
+        &self,
+        table: &Spanned<CaseKeys>,
+        game: &GameInfo,
+        turns: u32,
+    ) -> Result<Expectations> {
         let keys = &table.get_ref().expect;
         let expectations = Expectations {
             of_game: self.expectations_of_game(keys)?,
             of_agent: self.behaviours(keys)?,
             turns,
-            idle_end: G::INFO.nobody_can_act(),
+            idle_end: game.nobody_can_act(),
             line: self.line_at(table.span().start),
         };
         if expectations.of_game.is_empty() && expectations.of_agent.is_empty() {
-            let example = if G::INFO.has_world() { "min_score = 10" } else { "halts = true" };
+            let example = if game.has_world() { "min_score = 10" } else { "halts = true" };
             let cause = format!(
                 "this case expects nothing, so any agent would pass it: add a line such as \
                  `expect.{example}`"

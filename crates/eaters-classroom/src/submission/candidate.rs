@@ -1,12 +1,13 @@
 //! An agent that is ready to play.
 
+use std::collections::BTreeMap;
 use std::{
     io,
     path::{Component, Path, PathBuf},
 };
 
 use eaters_arena::{Player, PlayerKind, Roster, Source};
-use eaters_game::{BotSpec, Game, PlayerError};
+use eaters_game::PlayerError;
 use eaters_sandbox::ScratchFolder;
 use soar_sml::host::Project;
 
@@ -20,19 +21,19 @@ use crate::digest::{digest, digest_of, sources_of, with_files};
 
 /// A player to be tested, or the reason that a submission has none.
 #[derive(Debug)]
-pub struct AgentUnderTest<G: Game> {
+pub struct AgentUnderTest {
     /// What names it on a command line.
     pub(crate) argument: String,
-    pub(crate) player: Result<Player<G>, SubmissionError>,
+    pub(crate) player: Result<Player, SubmissionError>,
     pub(crate) account: Account,
     _scratch: Option<ScratchFolder>,
 }
 
-impl<G: Game> AgentUnderTest<G> {
+impl AgentUnderTest {
     /// The player that a command-line argument names, or the one in that folder or zip.
     pub fn named(
         word: &str,
-        roster: &Roster<G>,
+        roster: &Roster,
         entry: Option<&str>,
         handout: &Handout,
     ) -> Result<Self, PlayerError> {
@@ -46,13 +47,13 @@ impl<G: Game> AgentUnderTest<G> {
         }
     }
 
-    fn new(argument: String, player: Result<Player<G>, SubmissionError>) -> Self {
+    fn new(argument: String, player: Result<Player, SubmissionError>) -> Self {
         let account = Account::default();
         Self { argument, player, account, _scratch: None }
     }
 
     /// The player as the lab can load it, unless its files are in a zip or have no entry.
-    pub fn into_editable_player(self) -> Result<Player<G>, String> {
+    pub fn into_editable_player(self) -> Result<Player, String> {
         let player = self.player.map_err(|error| error.to_string())?;
         let (Some(copy), Some(Source::File(file))) = (&player.folder, player.source()) else {
             return Ok(player);
@@ -88,8 +89,8 @@ impl<G: Game> AgentUnderTest<G> {
     }
 }
 
-impl<G: Game> From<Player<G>> for AgentUnderTest<G> {
-    fn from(player: Player<G>) -> Self {
+impl From<Player> for AgentUnderTest {
+    fn from(player: Player) -> Self {
         Self::new(player.label.clone(), Ok(player))
     }
 }
@@ -97,11 +98,11 @@ impl<G: Game> From<Player<G>> for AgentUnderTest<G> {
 impl Submission {
     /// Copies it to a scratch folder, where it can neither see other students' files by accident nor
     /// change its own.
-    pub(crate) fn unpack<G: Game>(&self) -> AgentUnderTest<G> {
+    pub(crate) fn unpack(&self) -> AgentUnderTest {
         self.try_unpack().unwrap_or_else(|error| AgentUnderTest::new(String::new(), Err(error)))
     }
 
-    fn try_unpack<G: Game>(&self) -> Result<AgentUnderTest<G>, SubmissionError> {
+    fn try_unpack(&self) -> Result<AgentUnderTest, SubmissionError> {
         let Work { files, argument, account, .. } = self.open()?;
         let scratch = ScratchFolder::new()?;
         files.write_to(scratch.path()).map_err(copy_error)?;
@@ -120,10 +121,14 @@ fn copy_error(cause: io::Error) -> SubmissionError {
 }
 
 /// It changes whenever the player might, and not when its files are moved.
-pub(crate) fn digest_of_player<G: Game>(player: &Player<G>) -> String {
+pub(crate) fn digest_of_player(player: &Player) -> String {
     match &player.kind {
         PlayerKind::Soar(Source::File(path)) => digest_of_project(path),
-        PlayerKind::Bot(bot) => with_files(digest_of(&player.kind), sources_of(bot.files())),
+        PlayerKind::Bot(bot) => {
+            // Folders of results have a bot under this name.
+            let kind = BTreeMap::from([("Native", bot.stored())]);
+            with_files(digest_of(&kind), sources_of(bot.files()))
+        }
         kind => digest_of(kind),
     }
 }
@@ -135,6 +140,6 @@ fn digest_of_project(entry: &Path) -> String {
 }
 
 /// A roster takes any file for a Soar agent.
-pub(crate) fn is_zip<G: Game>(player: &Player<G>) -> bool {
+pub(crate) fn is_zip(player: &Player) -> bool {
     matches!(player.source(), Some(Source::File(path)) if paths::is_zip(path))
 }

@@ -7,7 +7,6 @@ use std::{
 };
 
 use eaters_arena::Source;
-use eaters_game::Game;
 
 use super::paths::{file_name, folded};
 use crate::scenario::Scenario;
@@ -41,7 +40,7 @@ pub(super) enum Given {
 
 impl Handout {
     /// Reads the files that go with these scenarios.
-    pub fn of<G: Game>(scenarios: &[Scenario<G>]) -> Self {
+    pub fn of(scenarios: &[Scenario]) -> Self {
         let mut paths = Vec::new();
         for scenario in scenarios {
             let folder = scenario.folder();

@@ -8,7 +8,7 @@ use eaters_arena::{
     process::Limits,
     replay::{Entry, Playback},
 };
-use eaters_game::{Game, Problem, Seat};
+use eaters_game::{GameInfo, Problem, Seat};
 use eaters_grid::Seed;
 
 use super::{CaseError, CaseResult, Conditions, FailedGame, Verdict, games::Games};
@@ -31,14 +31,18 @@ pub(super) struct Reader<'a> {
     pub(super) agent: &'a str,
 }
 
-pub(super) struct CaseRunner<'a, G: Game> {
+pub(super) struct CaseRunner<'a> {
     pub(super) host: &'a WorkerPool,
-    pub(super) case: &'a Case<G>,
+    pub(super) case: &'a Case,
     pub(super) conditions: &'a Conditions,
     pub(super) reader: Reader<'a>,
 }
 
-impl<G: Game> CaseRunner<'_, G> {
+impl CaseRunner<'_> {
+    pub(super) fn game(&self) -> &GameInfo {
+        self.case.setup.game().info()
+    }
+
     pub(super) fn seeds(&self) -> Vec<Seed> {
         let Conditions { seed, game_seeds, .. } = self.conditions;
         if !game_seeds.is_empty() {
@@ -58,7 +62,7 @@ impl<G: Game> CaseRunner<'_, G> {
         with_default_time(self.conditions.limits, self.case.time)
     }
 
-    pub(super) fn job(&self, agent: &Player<G>, has_timed_out: bool) -> Job<G> {
+    pub(super) fn job(&self, agent: &Player, has_timed_out: bool) -> Job {
         let case = self.case;
         let mut job = Job::new(case.setup.clone(), Seed(0), case.players(agent, self.harness()));
         job.limits = self.limits();
@@ -83,7 +87,7 @@ impl<G: Game> CaseRunner<'_, G> {
             Harness { coverage: self.conditions.coverage, ..self.case.harness_in(folder) };
         let is_needed = harness != Harness::default()
             || self.case.expectations.concern_the_agent()
-            || !G::INFO.has_world();
+            || !self.game().has_world();
         is_needed.then_some(harness)
     }
 
@@ -91,18 +95,18 @@ impl<G: Game> CaseRunner<'_, G> {
     /// agent learns stays in its worker, and must not reach another case.
     fn with_worker<T>(
         &self,
-        shared: &mut WorkerHandle<G>,
-        work: impl FnOnce(&mut WorkerHandle<G>) -> T,
+        shared: &mut WorkerHandle,
+        work: impl FnOnce(&mut WorkerHandle) -> T,
     ) -> T {
         if self.case.training > 0 { work(&mut self.host.worker()) } else { work(shared) }
     }
 
     /// Trains the agent, if the case does, and plays these games.
-    pub(super) fn play(&self, worker: &mut WorkerHandle<G>, job: Job<G>, seeds: &[Seed]) -> Games {
+    pub(super) fn play(&self, worker: &mut WorkerHandle, job: Job, seeds: &[Seed]) -> Games {
         self.with_worker(worker, |worker| self.play_with(worker, job, seeds))
     }
 
-    fn play_with(&self, worker: &mut WorkerHandle<G>, mut job: Job<G>, seeds: &[Seed]) -> Games {
+    fn play_with(&self, worker: &mut WorkerHandle, mut job: Job, seeds: &[Seed]) -> Games {
         let had_reduced_limit = !job.reduced_limit.is_empty();
         let mut games = Games { had_reduced_limit, ..Games::default() };
         let training = self.case.training_seeds().map(|seed| (seed, false));
@@ -128,7 +132,7 @@ impl<G: Game> CaseRunner<'_, G> {
         games
     }
 
-    fn play_one(&self, worker: &mut WorkerHandle<G>, job: &Job<G>) -> Result<Played, PlayError> {
+    fn play_one(&self, worker: &mut WorkerHandle, job: &Job) -> Result<Played, PlayError> {
         let mut search = TextSearch::new(self.case.expectations.texts());
         let outcome = worker.play(job, |event| {
             if let Event::Printed { seat: Seat(0), text, .. } = event {
@@ -166,7 +170,7 @@ impl<G: Game> CaseRunner<'_, G> {
             points: if has_passed { case.points } else { 0.0 },
             max_points: case.points,
             scores: played.iter().map(|game| game.standing.score).collect(),
-            decisions: if G::INFO.has_world() { Vec::new() } else { decisions(played) },
+            decisions: if self.game().has_world() { Vec::new() } else { decisions(played) },
             checks,
             hint: if has_passed { None } else { case.hint.clone() },
             error,
@@ -195,8 +199,8 @@ impl<G: Game> CaseRunner<'_, G> {
     /// Plays a case's failed game again, this time recording it, which would slow down every game.
     pub(super) fn record(
         &self,
-        worker: &mut WorkerHandle<G>,
-        agent: &Player<G>,
+        worker: &mut WorkerHandle,
+        agent: &Player,
         result: &mut CaseResult,
     ) {
         let has_timed_out = result.error == Some(CaseError::TimedOut);
@@ -216,11 +220,11 @@ impl<G: Game> CaseRunner<'_, G> {
     /// no status of the case's own games changes.
     fn final_impasse(
         &self,
-        worker: &mut WorkerHandle<G>,
-        agent: &Player<G>,
+        worker: &mut WorkerHandle,
+        agent: &Player,
         seed: Seed,
     ) -> Option<String> {
-        if !G::INFO.has_world() || self.case.training > 0 || agent.source().is_none() {
+        if !self.game().has_world() || self.case.training > 0 || agent.source().is_none() {
             return None;
         }
         let mut job = self.job(agent, false);
@@ -231,7 +235,7 @@ impl<G: Game> CaseRunner<'_, G> {
         (finding.problem == Problem::StateNoChange).then(|| finding.to_string())
     }
 
-    fn record_with(&self, worker: &mut WorkerHandle<G>, mut job: Job<G>, game: &mut FailedGame) {
+    fn record_with(&self, worker: &mut WorkerHandle, mut job: Job, game: &mut FailedGame) {
         let mut earlier_seeds = self.seeds_up_to(game.number);
         earlier_seeds.pop();
         if self.play_with(worker, job.clone(), &earlier_seeds).case_error().is_some() {
@@ -252,7 +256,7 @@ impl<G: Game> CaseRunner<'_, G> {
             }
         };
         // With no world, a replay would show nothing.
-        let replay = if G::INFO.has_world() {
+        let replay = if self.game().has_world() {
             worker.record(&job, on_event).map(|(_, replay)| Some(replay))
         } else {
             worker.play(&job, on_event).map(|_outcome| None)
@@ -262,7 +266,7 @@ impl<G: Game> CaseRunner<'_, G> {
             if trace.is_some() { printed.to_owned() } else { each_warning_once(printed) };
         // The verdict stands even if the game cannot be played again.
         if let Ok(Some(replay)) = replay {
-            game.boards = boards::<G>(&replay).filter(|[board, _]| board.len() <= MAX_BOARD_CELLS);
+            game.boards = boards(&replay).filter(|[board, _]| board.len() <= MAX_BOARD_CELLS);
             game.replay = String::from_utf8(replay).ok();
         }
     }
@@ -314,8 +318,8 @@ fn tail(text: &str, max_bytes: usize) -> &str {
     }
 }
 
-fn boards<G: Game>(replay: &[u8]) -> Option<[String; 2]> {
-    let mut playback = Playback::<G>::open(replay).ok()?;
+fn boards(replay: &[u8]) -> Option<[String; 2]> {
+    let mut playback = Playback::open(replay).ok()?;
     while let Some(Entry::Join { .. }) = playback.peek().ok()? {
         playback.next_entry().ok()?;
     }

@@ -16,7 +16,6 @@ use std::{
 };
 
 use eaters_arena::{PlayError, Player, WorkerError, WorkerHandle, WorkerPool, process::Limits};
-use eaters_game::Game;
 use eaters_grid::Seed;
 
 use self::{
@@ -65,20 +64,20 @@ impl Default for Conditions {
 /// An agent's cases that are shown are played and written up before it meets a hidden one. So
 /// whatever it can carry from game to game, nothing of a hidden case can reach what is shown.
 #[derive(Debug)]
-pub struct ScenarioRun<'a, G: Game> {
+pub struct ScenarioRun<'a> {
     pub(crate) host: &'a WorkerPool,
-    pub(crate) scenario: &'a Scenario<G>,
+    pub(crate) scenario: &'a Scenario,
     pub(crate) conditions: &'a Conditions,
 }
 
-impl<'a, G: Game> ScenarioRun<'a, G> {
+impl<'a> ScenarioRun<'a> {
     /// A run whose opponents, conditions and fixtures are known to load. If it is for only one
     /// agent, its fixtures may depend on that agent's rules.
     pub fn new(
         host: &'a WorkerPool,
-        scenario: &'a Scenario<G>,
+        scenario: &'a Scenario,
         conditions: &'a Conditions,
-        only_agent: Option<&AgentUnderTest<G>>,
+        only_agent: Option<&AgentUnderTest>,
     ) -> Result<Self, ScenarioError> {
         preflight::check(host, scenario, only_agent)?;
         Ok(Self { host, scenario, conditions })
@@ -90,7 +89,7 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
     /// faultless agent.
     pub fn test(
         &self,
-        agent: &AgentUnderTest<G>,
+        agent: &AgentUnderTest,
         jobs: NonZeroUsize,
         progress: impl Fn(usize, usize),
     ) -> Result<Report, PlayError> {
@@ -126,7 +125,7 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
     }
 
     /// Fails if games could not be played through a fault of the scenario's, or of Soar's.
-    fn check_playable(&self, games: &Games, player: &Player<G>) -> Result<(), PlayError> {
+    fn check_playable(&self, games: &Games, player: &Player) -> Result<(), PlayError> {
         if let Some(error @ PlayError::Fixture(_)) = &games.error {
             return Err(error.clone());
         }
@@ -139,8 +138,8 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
     /// Gives the games of each case. `advance` is told how many more are done.
     fn play_in_parallel(
         &self,
-        runners: &[CaseRunner<'_, G>],
-        player: &Player<G>,
+        runners: &[CaseRunner<'_>],
+        player: &Player,
         jobs: NonZeroUsize,
         advance: &mut impl FnMut(usize),
     ) -> Vec<Games> {
@@ -152,7 +151,7 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
         }
         // A case ends at its first error, so its later games are skipped.
         let first_error_at: Vec<_> = runners.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let play = |worker: &mut WorkerHandle<G>,
+        let play = |worker: &mut WorkerHandle,
                     (part, (case, seeds)): (usize, &(usize, Vec<Seed>))| {
             if first_error_at[*case].load(Relaxed) < part {
                 return (part, Games::default());
@@ -176,13 +175,12 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
 
     fn record_in_parallel(
         &self,
-        runners: &[CaseRunner<'_, G>],
+        runners: &[CaseRunner<'_>],
         games: Vec<Games>,
-        player: &Player<G>,
+        player: &Player,
         jobs: NonZeroUsize,
     ) -> Vec<CaseResult> {
-        let finish = |worker: &mut WorkerHandle<G>,
-                      (runner, games): (&CaseRunner<'_, G>, Games)| {
+        let finish = |worker: &mut WorkerHandle, (runner, games): (&CaseRunner<'_>, Games)| {
             let mut result = runner.result(&games);
             runner.record(worker, player, &mut result);
             result
@@ -196,7 +194,7 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
     }
 
     /// Tests one agent of many, a game at a time, and records its first failure that is not hidden.
-    pub(crate) fn grade(&self, worker: &mut WorkerHandle<G>, agent: &AgentUnderTest<G>) -> Report {
+    pub(crate) fn grade(&self, worker: &mut WorkerHandle, agent: &AgentUnderTest) -> Report {
         let file = Path::new(self.scenario.path.file_name().unwrap_or_default());
         let mut report = match &agent.player {
             Ok(player) => self.grade_player(
@@ -217,9 +215,9 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
 
     fn grade_player(
         &self,
-        worker: &mut WorkerHandle<G>,
-        agent: &AgentUnderTest<G>,
-        player: &Player<G>,
+        worker: &mut WorkerHandle,
+        agent: &AgentUnderTest,
+        player: &Player,
         reader: Reader<'_>,
     ) -> Report {
         let [shown, hidden] = self.runners(reader);
@@ -236,7 +234,7 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
     }
 
     /// The runners of the cases that are shown, and those of the hidden ones.
-    fn runners<'s>(&'s self, reader: Reader<'s>) -> [Vec<CaseRunner<'s, G>>; 2] {
+    fn runners<'s>(&'s self, reader: Reader<'s>) -> [Vec<CaseRunner<'s>>; 2] {
         let runner =
             |case| CaseRunner { host: self.host, case, conditions: self.conditions, reader };
         let runners = self.scenario.cases.iter().map(runner);
@@ -255,7 +253,7 @@ impl<'a, G: Game> ScenarioRun<'a, G> {
 
     fn report(
         &self,
-        agent: &AgentUnderTest<G>,
+        agent: &AgentUnderTest,
         results: Vec<CaseResult>,
         remarks: Vec<String>,
     ) -> Report {
@@ -302,11 +300,11 @@ struct EarlierCases {
 }
 
 impl EarlierCases {
-    fn play<G: Game>(
+    fn play(
         &mut self,
-        worker: &mut WorkerHandle<G>,
-        runner: &CaseRunner<'_, G>,
-        player: &Player<G>,
+        worker: &mut WorkerHandle,
+        runner: &CaseRunner<'_>,
+        player: &Player,
     ) -> CaseResult {
         if let Some(games) = &self.failure_at_start {
             return runner.result(games);
@@ -324,10 +322,10 @@ impl EarlierCases {
 }
 
 /// The doubts of `eaters check`, if the agent has failed one of the cases that are shown.
-fn remarks<G: Game>(
-    worker: &mut WorkerHandle<G>,
-    player: &Player<G>,
-    shown: &[CaseRunner<'_, G>],
+fn remarks(
+    worker: &mut WorkerHandle,
+    player: &Player,
+    shown: &[CaseRunner<'_>],
     results: &[CaseResult],
 ) -> Vec<String> {
     let failure = shown.iter().zip(results).find(|(_, result)| result.game.is_some());

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use eaters_arena::{
-    Job, PlayError, Player, PlayerKind, Source, Standing, WorkerHandle, WorkerPool,
+    AnySetup, GameName, Job, PlayError, Player, PlayerKind, Source, Standing, WorkerHandle,
+    WorkerPool,
     harness::{ConditionResult, Harness},
-    types::NoGame,
 };
 use eaters_files::FileError;
-use eaters_game::{Game, GameSetup};
 use eaters_grid::Seed;
 use toml::Spanned;
 
@@ -28,15 +27,15 @@ pub enum ScenarioError {
     Play(#[from] PlayError),
 }
 
-pub(super) fn check<G: Game>(
+pub(super) fn check(
     host: &WorkerPool,
-    scenario: &Scenario<G>,
-    only_agent: Option<&AgentUnderTest<G>>,
+    scenario: &Scenario,
+    only_agent: Option<&AgentUnderTest>,
 ) -> Result<(), ScenarioError> {
     let mut labels = HashSet::new();
     for opponent in scenario.opponents() {
         if opponent.source().is_some() && labels.insert(&opponent.label) {
-            let mut job = Job::new(G::Setup::default(), Seed(0), vec![opponent.clone()]);
+            let mut job = Job::new(AnySetup::usual(scenario.game), Seed(0), vec![opponent.clone()]);
             job.isolated = true;
             host.worker().check(&job)?;
         }
@@ -55,9 +54,9 @@ pub(super) fn check<G: Game>(
     Ok(())
 }
 
-fn check_conditions<G: Game>(
-    worker: &mut WorkerHandle<NoGame>,
-    scenario: &Scenario<G>,
+fn check_conditions(
+    worker: &mut WorkerHandle,
+    scenario: &Scenario,
     conditions: &[&Spanned<String>],
 ) -> Result<(), ScenarioError> {
     if conditions.is_empty() {
@@ -87,11 +86,11 @@ fn check_conditions<G: Game>(
 
 /// Fixtures are tried on an agent with no rules, which is quick. Those that fail there may need the
 /// rules of the agent under test, as `excise` does.
-fn check_fixtures<G: Game>(
-    worker: &mut WorkerHandle<NoGame>,
-    scenario: &Scenario<G>,
-    case: &Case<G>,
-    only_agent: Option<&AgentUnderTest<G>>,
+fn check_fixtures(
+    worker: &mut WorkerHandle,
+    scenario: &Scenario,
+    case: &Case,
+    only_agent: Option<&AgentUnderTest>,
 ) -> Result<(), ScenarioError> {
     let fixtures = case.harness_in(scenario.folder()).fixtures;
     let harness = Harness { fixtures, ..Harness::default() };
@@ -116,18 +115,18 @@ fn check_fixtures<G: Game>(
     }
 }
 
-fn empty_agent() -> Player<NoGame> {
+fn empty_agent() -> Player {
     Player::new("the scenario", PlayerKind::Soar(Source::Text(String::new())))
 }
 
 /// Puts an agent in a harness, and has it take no decision.
 fn load(
-    worker: &mut WorkerHandle<NoGame>,
-    mut agent: Player<NoGame>,
+    worker: &mut WorkerHandle,
+    mut agent: Player,
     harness: Harness,
 ) -> Result<Standing, PlayError> {
     agent.harness = Some(Box::new(harness));
-    let mut job = Job::<NoGame>::new(Default::default(), Seed(0), vec![agent]);
+    let mut job = Job::new(AnySetup::usual(GameName::NoGame), Seed(0), vec![agent]);
     job.setup.limit_turns(Some(0));
     job.isolated = true;
     Ok(worker.play(&job, drop)?.standings.swap_remove(0))

@@ -1,13 +1,12 @@
 //! The commands that play a failed game again.
 
 use eaters_arena::process::Limits;
-use eaters_game::Game;
 use eaters_grid::Seed;
 use eaters_wording::shell::command_line;
 
 use super::{CaseError, case_runner::CaseRunner, games::Games};
 
-impl<G: Game> CaseRunner<'_, G> {
+impl CaseRunner<'_> {
     /// The command that tests the agent again up to the game with this number, from 1.
     pub(super) fn repeat_command(&self, number: usize, games: &Games) -> String {
         // A learner's first games may meet a mean that all of them together miss.
@@ -33,7 +32,7 @@ impl<G: Game> CaseRunner<'_, G> {
         let (scenario, case) = (self.reader.scenario.to_string_lossy(), self.case.argument());
         let mut words = vec!["eaters", "lab", "--scenario", &scenario, "--case", &case];
         words.extend(["--agent", self.reader.agent]);
-        let seed_text = G::INFO.seed_text(seed);
+        let seed_text = self.game().seed_text(seed);
         let seeds = self.seeds_up_to(number);
         let list = Vec::from_iter(seeds.iter().map(Seed::to_string)).join(",");
         if seeds.len() > 1 {

@@ -4,12 +4,11 @@
 use std::{collections::HashSet, num::NonZeroUsize};
 
 use eaters_arena::{Job, PlayError, WorkerHandle, WorkerPool};
-use eaters_game::Game;
 
 use super::{TournamentError, contestant::Contestant, record::Absentee};
 use crate::{error::Error, submission::SubmissionError};
 
-pub(super) fn give_unique_names<G: Game>(contestants: &mut [Contestant<G>]) {
+pub(super) fn give_unique_names(contestants: &mut [Contestant]) {
     let mut taken = HashSet::new();
     for contestant in contestants {
         let name = contestant.name.clone();
@@ -23,19 +22,19 @@ pub(super) fn give_unique_names<G: Game>(contestants: &mut [Contestant<G>]) {
 
 /// Parts the contestants that load from those that do not. Who plays decides everybody's games, so a fault of the
 /// machine's that a second try does not cure stops the tournament.
-pub(super) fn admit<G: Game>(
+pub(super) fn admit(
     host: &WorkerPool,
     jobs: NonZeroUsize,
-    job: &Job<G>,
-    contestants: Vec<Contestant<G>>,
-) -> Result<(Vec<Contestant<G>>, Vec<Absentee>), Error> {
+    job: &Job,
+    contestants: Vec<Contestant>,
+) -> Result<(Vec<Contestant>, Vec<Absentee>), Error> {
     let mut present = Vec::new();
     let mut absentees = Vec::new();
-    let try_twice = |worker: &mut WorkerHandle<G>, contestant| {
+    let try_twice = |worker: &mut WorkerHandle, contestant| {
         let first = load_error(worker, job, &contestant);
         (first.or_else(|_| load_error(worker, job, &contestant)), contestant)
     };
-    host.spread(jobs, contestants, try_twice, |(loaded, contestant): (_, Contestant<G>)| {
+    host.spread(jobs, contestants, try_twice, |(loaded, contestant): (_, Contestant)| {
         match loaded {
             Ok(None) => present.push(contestant),
             Ok(Some(cause)) => {
@@ -49,10 +48,10 @@ pub(super) fn admit<G: Game>(
 }
 
 /// Why a contestant does not load, if it does not. An error is a fault of the machine's.
-fn load_error<G: Game>(
-    worker: &mut WorkerHandle<G>,
-    job: &Job<G>,
-    contestant: &Contestant<G>,
+fn load_error(
+    worker: &mut WorkerHandle,
+    job: &Job,
+    contestant: &Contestant,
 ) -> Result<Option<String>, Box<dyn std::error::Error + Send + Sync>> {
     let candidate = contestant.candidate();
     let mut job = job.clone();

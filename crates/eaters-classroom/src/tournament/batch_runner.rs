@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use eaters_arena::{Job, Outcome, PlayError, Player, PlayerKind, Standing, WorkerHandle};
-use eaters_game::{Game, Seat, Status};
+use eaters_game::{Seat, Status};
 use eaters_grid::Seed;
 
 use super::{
@@ -14,32 +14,32 @@ use super::{
 };
 use crate::{folder::Record, submission::AgentUnderTest};
 
-pub(super) struct BatchRunner<'a, G: Game> {
+pub(super) struct BatchRunner<'a> {
     /// The first round's game, without players.
-    job: &'a Job<G>,
-    contestants: &'a [Contestant<G>],
+    job: &'a Job,
+    contestants: &'a [Contestant],
     repeat: &'a RepeatCommand,
     has_timed_out: Vec<AtomicBool>,
 }
 
 /// The players of a game, by seat.
-struct Table<G: Game> {
-    job: Job<G>,
+struct Table {
+    job: Job,
     /// Each player's index among the contestants, and its files.
-    seats: Vec<(usize, AgentUnderTest<G>)>,
+    seats: Vec<(usize, AgentUnderTest)>,
 }
 
-impl<'a, G: Game> BatchRunner<'a, G> {
+impl<'a> BatchRunner<'a> {
     pub(super) fn new(
-        job: &'a Job<G>,
-        contestants: &'a [Contestant<G>],
+        job: &'a Job,
+        contestants: &'a [Contestant],
         repeat: &'a RepeatCommand,
     ) -> Self {
         let has_timed_out = contestants.iter().map(|_| false.into()).collect();
         Self { job, contestants, repeat, has_timed_out }
     }
 
-    pub(super) fn play(&self, worker: &mut WorkerHandle<G>, batch: &Batch) -> Record<BatchResult> {
+    pub(super) fn play(&self, worker: &mut WorkerHandle, batch: &Batch) -> Record<BatchResult> {
         let seats: Vec<_> =
             batch.table.iter().map(|&index| (index, self.contestants[index].candidate())).collect();
         let mut result = BatchResult::default();
@@ -64,8 +64,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 
     fn play_rounds(
         &self,
-        worker: &mut WorkerHandle<G>,
-        table: &mut Table<G>,
+        worker: &mut WorkerHandle,
+        table: &mut Table,
         batch: &Batch,
         result: &mut BatchResult,
     ) {
@@ -91,8 +91,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
     /// Keeps the first game of the batch that a player lost, or its worst if it plays alone.
     fn keep_loss(
         &self,
-        worker: &mut WorkerHandle<G>,
-        table: &mut Table<G>,
+        worker: &mut WorkerHandle,
+        table: &mut Table,
         seat: usize,
         played: &[(usize, Vec<Standing>, Vec<Seat>)],
         result: &mut BatchResult,
@@ -113,7 +113,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
         {
             result.other_replays.insert(game, replay);
         }
-        let argument = |(other, (index, agent)): (usize, &(usize, AgentUnderTest<G>))| {
+        let argument = |(other, (index, agent)): (usize, &(usize, AgentUnderTest))| {
             if other == seat {
                 agent.argument.clone()
             } else {
@@ -135,8 +135,8 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 
     fn play_game(
         &self,
-        worker: &mut WorkerHandle<G>,
-        Table { job, seats }: &mut Table<G>,
+        worker: &mut WorkerHandle,
+        Table { job, seats }: &mut Table,
         is_recorded: bool,
     ) -> Result<(Outcome, Option<String>), PlayError> {
         let has_timed_out = |seat: usize| &self.has_timed_out[seats[seat].0];
@@ -150,8 +150,7 @@ impl<'a, G: Game> BatchRunner<'a, G> {
                 worker.play(job, drop).map(|outcome| (outcome, None))
             };
             let Err(PlayError::Load { player, .. }) = &played else { break played? };
-            let has_failed =
-                |seated: &Player<G>| seated.label == *player && !is_placeholder(seated);
+            let has_failed = |seated: &Player| seated.label == *player && !is_placeholder(seated);
             let Some(seat) = job.players.iter().position(has_failed) else { break played? };
             job.players[seat] = Player::new(player, PlayerKind::Human);
         };
@@ -164,11 +163,11 @@ impl<'a, G: Game> BatchRunner<'a, G> {
 
 /// The seat of a player that loaded when it entered, but does not now, is kept by a human player
 /// with no keyboard, which stands still.
-fn is_placeholder<G: Game>(player: &Player<G>) -> bool {
+fn is_placeholder(player: &Player) -> bool {
     matches!(player.kind, PlayerKind::Human)
 }
 
-fn game_result<G: Game>(round: u32, outcome: &Outcome, players: &[Player<G>]) -> GameResult {
+fn game_result(round: u32, outcome: &Outcome, players: &[Player]) -> GameResult {
     let seats = outcome.standings.iter().zip(players).map(|(standing, player)| {
         let status = if is_placeholder(player) { Status::Crashed } else { standing.status };
         let cause = if status == Status::Playing { None } else { standing.findings.first() };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eaters_arena::{Player, Roster, Source};
-use eaters_game::{Game, PlayerError};
+use eaters_game::PlayerError;
 
 use crate::{
     error::Error,
@@ -13,24 +13,24 @@ use crate::{
 
 /// A player or a submission in a tournament.
 #[derive(Clone, Debug)]
-pub struct Contestant<G: Game> {
+pub struct Contestant {
     pub(super) name: String,
     pub(super) id: Option<String>,
-    origin: Origin<G>,
+    origin: Origin,
 }
 
 #[derive(Clone, Debug)]
-enum Origin<G: Game> {
-    Player(Player<G>),
+enum Origin {
+    Player(Player),
     Submission(Submission),
 }
 
-impl<G: Game> Contestant<G> {
+impl Contestant {
     /// The contestants that a command-line argument names: a player, the agent in a zip or a VisualSoar
     /// project, or every submission in a folder. For `entry` and `results`, see [`Submission`].
     pub fn named(
         word: &str,
-        roster: &Roster<G>,
+        roster: &Roster,
         entry: Option<&str>,
         results: &Path,
     ) -> Result<Vec<Self>, Error> {
@@ -59,7 +59,7 @@ impl<G: Game> Contestant<G> {
 
     /// What names it in another student's command. Many files are called `eater.soar`, so one that
     /// is not named for its student is put in a folder that is.
-    pub(super) fn argument_as_opponent(&self, candidate: &AgentUnderTest<G>) -> String {
+    pub(super) fn argument_as_opponent(&self, candidate: &AgentUnderTest) -> String {
         let argument = &candidate.argument;
         if self.is_submission() && Path::new(argument).with_extension("") != Path::new(&self.name) {
             format!("{}/{argument}", slug(&self.name))
@@ -76,7 +76,7 @@ impl<G: Game> Contestant<G> {
     }
 
     /// Its player, labelled with its name.
-    pub(super) fn candidate(&self) -> AgentUnderTest<G> {
+    pub(super) fn candidate(&self) -> AgentUnderTest {
         let mut candidate = match &self.origin {
             Origin::Player(player) => player.clone().into(),
             Origin::Submission(submission) => submission.unpack(),
@@ -88,13 +88,13 @@ impl<G: Game> Contestant<G> {
     }
 }
 
-impl<G: Game> From<Player<G>> for Contestant<G> {
-    fn from(player: Player<G>) -> Self {
+impl From<Player> for Contestant {
+    fn from(player: Player) -> Self {
         Self { name: player.label.clone(), id: None, origin: Origin::Player(player) }
     }
 }
 
-impl<G: Game> From<Submission> for Contestant<G> {
+impl From<Submission> for Contestant {
     fn from(submission: Submission) -> Self {
         let Student { name, id, .. } = submission.student.clone();
         Self { name, id, origin: Origin::Submission(submission) }

@@ -13,8 +13,10 @@ mod statistics;
 
 use std::{num::NonZeroU32, path::Path};
 
-use eaters_arena::{GameWord, Job, PlayError, WorkerHandle, WorkerPool, process::Limits};
-use eaters_game::{Game, GameSetup, SetupError};
+use eaters_arena::{
+    AnySetup, AnyStartOptions, GameWord, Job, PlayError, WorkerHandle, WorkerPool, process::Limits,
+};
+use eaters_game::SetupError;
 use eaters_grid::Seed;
 
 use self::{
@@ -73,7 +75,7 @@ pub enum TournamentError {
 
 /// The games of a tournament.
 #[derive(Clone, Debug)]
-pub struct Tournament<G: Game> {
+pub struct Tournament {
     /// Who plays whom.
     pub format: Format,
     /// The first seed.
@@ -82,12 +84,12 @@ pub struct Tournament<G: Game> {
     pub seeds: NonZeroU32,
     /// What an agent may use. Without a time for a game here, it has 10 s for every 1,000 turns.
     pub limits: Limits,
-    setup: G::Setup,
+    setup: AnySetup,
     turns: u32,
     repeat: RepeatCommand,
 }
 
-impl<G: Game> Tournament<G> {
+impl Tournament {
     /// A tournament from seed 1: solo if the game allows that, and otherwise a round robin.
     pub fn new(
         game: &GameWord,
@@ -95,10 +97,10 @@ impl<G: Game> Tournament<G> {
         turns: u32,
         seeds: NonZeroU32,
     ) -> Result<Self, SetupError> {
-        let format = if G::INFO.plays_solo { Format::Solo } else { Format::RoundRobin };
-        let mut setup = game.setup::<G>(Path::new(""))?;
+        let format = if game.name.info().plays_solo { Format::Solo } else { Format::RoundRobin };
+        let mut setup = game.setup(Path::new(""))?;
         if let Some(word) = map {
-            setup = setup.with_map(&G::Setup::find_map(Path::new(word), Path::new(""))?)?;
+            setup = setup.with_map(&game.name.find_map(Path::new(word), Path::new(""))?)?;
         }
         let setup = setup.with_turns(turns)?;
         let repeat = RepeatCommand { game: game.clone(), map: map.map(str::to_owned), turns };
@@ -110,12 +112,12 @@ impl<G: Game> Tournament<G> {
     pub fn play(
         &self,
         host: &WorkerPool,
-        mut contestants: Vec<Contestant<G>>,
+        mut contestants: Vec<Contestant>,
         run: &Run,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<Leaderboard>, Error> {
         let mut job = Job::new(self.setup.clone(), self.seed, Vec::new());
-        job.limits = with_default_time(self.limits, default_time::<G>(self.turns));
+        job.limits = with_default_time(self.limits, default_time(self.setup.game(), self.turns));
         job.isolated = true;
         self.check(contestants.len())?;
         let needs_soar = contestants.iter().any(Contestant::needs_soar);
@@ -123,7 +125,7 @@ impl<G: Game> Tournament<G> {
         give_unique_names(&mut contestants);
         // An instructor's own players may meet every class, so they do not show which class it is.
         let has_class = contestants.iter().any(Contestant::is_submission);
-        let is_extra = |contestant: &&Contestant<G>| {
+        let is_extra = |contestant: &&Contestant| {
             contestant.is_built_in() || (has_class && !contestant.is_submission())
         };
         let extras: Vec<_> =
@@ -139,7 +141,7 @@ impl<G: Game> Tournament<G> {
             &batches,
         );
         let plan = TournamentPlan {
-            game: G::INFO.name.to_owned(),
+            game: self.setup.game().to_string(),
             format: self.format,
             rounds: self.seeds.get(),
             players: present
@@ -158,8 +160,7 @@ impl<G: Game> Tournament<G> {
         let folder =
             Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
         let runner = BatchRunner::new(&job, &present, &self.repeat);
-        let work =
-            |worker: &mut WorkerHandle<G>, index: usize| runner.play(worker, &batches[index]);
+        let work = |worker: &mut WorkerHandle, index: usize| runner.play(worker, &batches[index]);
         let mut done = folder.run_pending(host, run, &manifest.records, work, progress)?;
         if run.shard.is_none() {
             done.results = Some(publish(&folder, &manifest)?);
@@ -168,22 +169,23 @@ impl<G: Game> Tournament<G> {
     }
 
     fn check(&self, players: usize) -> Result<(), Error> {
+        let info = self.setup.game().info();
         let seats = self.format.seats();
-        let most = G::INFO.max_seats.min(Format::MAX_TABLE);
-        let least = if self.format == Format::Solo { G::INFO.min_seats } else { 2 };
+        let most = info.max_seats.min(Format::MAX_TABLE);
+        let least = if self.format == Format::Solo { info.min_seats } else { 2 };
         let tables_each =
             if self.format == Format::RoundRobin { players.saturating_sub(1) } else { 1 };
         let games = (players as u64 * tables_each as u64).saturating_mul(self.seeds.get().into());
         if !(least..=most).contains(&seats) {
-            return Err(TournamentError::Format { game: G::INFO.name, format: self.format }.into());
+            return Err(TournamentError::Format { game: info.name, format: self.format }.into());
         } else if players < least {
             return Err(TournamentError::TooFewPlayers(least).into());
         } else if games > MAX_GAMES {
             return Err(TournamentError::TooManyGames(games).into());
         }
-        let mut game = G::start(&self.setup, self.seed).map_err(PlayError::from)?;
+        let mut game = self.setup.start(self.seed).map_err(PlayError::from)?;
         for _ in 0..seats.min(players) {
-            game.join(&G::StartOptions::default()).map_err(PlayError::from)?;
+            game.join(&AnyStartOptions::default()).map_err(PlayError::from)?;
         }
         Ok(())
     }
@@ -191,11 +193,11 @@ impl<G: Game> Tournament<G> {
     fn settings(&self, limits: Limits, soar: Option<String>) -> Settings {
         let settings = [
             ("command", "tournament".to_owned()),
-            ("game", G::INFO.name.to_owned()),
+            ("game", self.setup.game().to_string()),
             ("format", self.format.to_string()),
             (
                 "map or turns",
-                digest_of_world::<G>(&self.setup).unwrap_or_else(|| digest_of(&self.setup)),
+                digest_of_world(&self.setup).unwrap_or_else(|| digest_of(&self.setup.stored())),
             ),
             ("seed", digest_of(&self.seed)),
             ("games", self.seeds.to_string()),
@@ -207,11 +209,7 @@ impl<G: Game> Tournament<G> {
 }
 
 /// The name of each batch's record, which changes with the settings and with its players.
-fn record_names<G: Game>(
-    settings_digest: &str,
-    players: &[Contestant<G>],
-    batches: &[Batch],
-) -> Vec<String> {
+fn record_names(settings_digest: &str, players: &[Contestant], batches: &[Batch]) -> Vec<String> {
     let digests: Vec<_> = players.iter().map(Contestant::digest).collect();
     let record_name = |Batch { table, rounds }: &Batch| {
         let agents = table.iter().filter(|&&player| players[player].needs_soar()).count();

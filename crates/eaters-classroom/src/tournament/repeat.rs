@@ -1,7 +1,6 @@
 //! The command that plays one game of a tournament again.
 
 use eaters_arena::{GameWord, Job, process::Limits};
-use eaters_game::Game;
 use eaters_wording::shell::command_line;
 
 /// What every game of a tournament has on its command line.
@@ -14,7 +13,7 @@ pub(super) struct RepeatCommand {
 }
 
 impl RepeatCommand {
-    pub(super) fn of<G: Game>(&self, job: &Job<G>, players: &[String]) -> String {
+    pub(super) fn of(&self, job: &Job, players: &[String]) -> String {
         let mut words = vec!["eaters".to_owned(), "run".to_owned(), "--isolate".to_owned()];
         // A file whose name starts with a dash would be taken for a flag.
         words.extend(players.iter().map(|player| {
@@ -27,7 +26,7 @@ impl RepeatCommand {
         if let Some(map) = &self.map {
             add("--map", map.clone());
         }
-        add("--seed", G::INFO.seed_text(job.seed));
+        add("--seed", self.game.name.info().seed_text(job.seed));
         add("--turns", self.turns.to_string());
         let limits = job.limits;
         if let Some(time) = limits.game {

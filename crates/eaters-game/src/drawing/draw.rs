@@ -94,9 +94,3 @@ pub trait Draw: Game {
         frame
     }
 }
-
-/// A game as a page shows it, given its players' labels and their latest actions.
-pub fn frame<G: Draw>(game: &G, labels: &[String], actions: &[G::Action]) -> Frame {
-    let cells = game.cells(0..game.layout().area()).into_iter().collect();
-    Frame { cells: Some(cells), ..game.pieces(labels, actions) }
-}

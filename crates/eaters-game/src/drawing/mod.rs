@@ -10,7 +10,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub use self::{
     color::{Hue, letter, player_style},
-    draw::{Draw, frame},
+    draw::Draw,
     frame::{BoardLayout, Effect, Frame, Look, Picture, Piece, PlayerView, ReplaySummary, Series},
     terminal::{Caption, Terminal, window},
 };

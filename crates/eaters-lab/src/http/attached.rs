@@ -8,7 +8,7 @@ use axum::{
     response::Response,
     routing::{get, post},
 };
-use eaters_no_game::NoGame;
+use eaters_arena::GameName;
 
 use super::{PagePort, routes};
 use crate::{
@@ -38,7 +38,7 @@ impl AttachedLab {
         let root = self.page.guard.path();
         let changes =
             |State(server): State<Arc<Server>>| async move { routes::events(server.changes()) };
-        let routes = routes::page_files::<NoGame, _>(&root)
+        let routes = routes::page_files(&root, GameName::NoGame)
             .route(&format!("{root}/changes"), get(changes))
             .route(&format!("{root}/call"), post(call))
             .with_state(self.server);

@@ -16,7 +16,6 @@ use std::{
 };
 
 use axum::{Router, middleware, serve::ListenerExt};
-use eaters_game::LabSupport;
 
 pub use self::attached::AttachedLab;
 use self::guard::Guard;
@@ -48,7 +47,6 @@ impl PagePort {
         self.guard.redirect_file()
     }
 
-    /// This stands apart from [`Lab`], so that the web server is compiled once and not once for each game.
     fn serve(self, routes: Router) -> io::Result<()> {
         let Self { listener, guard } = self;
         let app = routes.layer(middleware::from_fn_with_state(guard, guard::admit));
@@ -61,14 +59,14 @@ impl PagePort {
 }
 
 /// A lab that has its port and its worker, and is ready to serve.
-pub struct Lab<G: LabSupport> {
+pub struct Lab {
     page: PagePort,
-    server: Arc<Server<G>>,
+    server: Arc<Server>,
 }
 
-impl<G: LabSupport> Lab<G> {
+impl Lab {
     /// Takes the port and starts the worker.
-    pub fn open(config: LabConfig<G>) -> Result<Self, LabError> {
+    pub fn open(config: LabConfig) -> Result<Self, LabError> {
         Ok(Self { page: PagePort::open(config.port)?, server: Arc::new(Server::open(config)?) })
     }
 
@@ -101,7 +99,7 @@ impl fmt::Debug for PagePort {
     }
 }
 
-impl<G: LabSupport> fmt::Debug for Lab<G> {
+impl fmt::Debug for Lab {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Lab").field(&self.page).finish()
     }

@@ -5,8 +5,6 @@ use std::{
     thread,
 };
 
-use eaters_no_game::NoGame;
-
 use super::Lab;
 use crate::{
     config::LabConfig,
@@ -17,11 +15,11 @@ use crate::{
 
 /// The address and server of the second lab, once it has been asked for. There is only ever one.
 #[derive(Default)]
-pub(super) struct SecondLab(Mutex<Option<(String, Arc<Server<NoGame>>)>>);
+pub(super) struct SecondLab(Mutex<Option<(String, Arc<Server>)>>);
 
 impl SecondLab {
     /// Gives the address of a lab that has the config's agent.
-    pub(super) fn open(&self, config: LabConfig<NoGame>) -> Result<String, RequestError> {
+    pub(super) fn open(&self, config: LabConfig) -> Result<String, RequestError> {
         let mut running = lock(&self.0);
         if let Some((url, server)) = &*running {
             if server.has_unsaved_work() {

@@ -14,7 +14,7 @@ use axum::{
     },
     routing::{get, post},
 };
-use eaters_game::LabSupport;
+use eaters_arena::GameName;
 use eaters_render::replay_page;
 use futures_util::stream;
 use tokio::sync::watch;
@@ -32,11 +32,11 @@ const MAX_REPLAY_BYTES: usize = 32 << 20;
 const PUSH_EVERY: Duration = Duration::from_millis(16);
 
 type Result<T> = std::result::Result<T, RequestError>;
-type Shared<G> = State<Arc<Server<G>>>;
+type Shared = State<Arc<Server>>;
 
-pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router {
+pub(super) fn under(root: &str, server: Arc<Server>) -> Router {
     let at = |path: &str| format!("{root}/{path}");
-    page_files::<G, _>(root)
+    page_files(root, server.game())
         .route(&at("changes"), get(changes))
         .route(&at("call"), post(call).layer(DefaultBodyLimit::max(MAX_CALL_BYTES)))
         .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
@@ -47,12 +47,18 @@ pub(super) fn under<G: LabSupport>(root: &str, server: Arc<Server<G>>) -> Router
 }
 
 /// The routes to the page and the files that it loads.
-pub(super) fn page_files<G: LabSupport, S: Clone + Send + Sync + 'static>(root: &str) -> Router<S> {
+pub(super) fn page_files<S: Clone + Send + Sync + 'static>(
+    root: &str,
+    game: GameName,
+) -> Router<S> {
     let home = Redirect::temporary(&format!("{root}/"));
     Router::new()
         .route(root, get(|| async { home }))
-        .route(&format!("{root}/"), get(|| asset::<G>(Path("index.html".to_owned()))))
-        .route(&format!("{root}/{{*name}}"), get(asset::<G>))
+        .route(&format!("{root}/"), get(move || async move { asset(game, "index.html") }))
+        .route(
+            &format!("{root}/{{*name}}"),
+            get(move |Path(name): Path<String>| async move { asset(game, &name) }),
+        )
 }
 
 impl IntoResponse for RequestError {
@@ -67,14 +73,14 @@ impl IntoResponse for RequestError {
     }
 }
 
-async fn asset<G: LabSupport>(Path(name): Path<String>) -> Response {
-    match assets::find::<G>(&name) {
+fn asset(game: GameName, name: &str) -> Response {
+    match assets::find(game, name) {
         Some((media_type, text)) => ([(header::CONTENT_TYPE, media_type)], text).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }
 
-async fn changes<G: LabSupport>(State(server): Shared<G>) -> Response {
+async fn changes(State(server): Shared) -> Response {
     events(server.changes())
 }
 
@@ -89,12 +95,12 @@ pub(super) fn events(mut changes: watch::Receiver<()>) -> Response {
     Sse::new(events).keep_alive(KeepAlive::default()).into_response()
 }
 
-async fn call<G: LabSupport>(State(server): Shared<G>, Json(call): Json<Call>) -> Result<Response> {
+async fn call(State(server): Shared, Json(call): Json<Call>) -> Result<Response> {
     blocking(move || server.answer(call).map(Json)).await
 }
 
-async fn open<G: LabSupport>(
-    State(server): Shared<G>,
+async fn open(
+    State(server): Shared,
     Path(name): Path<String>,
     replay: std::result::Result<Bytes, BytesRejection>,
 ) -> Result<Response> {
@@ -108,27 +114,27 @@ async fn open<G: LabSupport>(
     blocking(move || server.open_replay(&name, &replay)).await
 }
 
-async fn no_game<G: LabSupport>(
-    State(server): Shared<G>,
+async fn no_game(
+    State(server): Shared,
     Extension(second): Extension<Arc<SecondLab>>,
     name: String,
 ) -> Result<Response> {
     blocking(move || second.open(server.config_without_game(&name)?)).await
 }
 
-async fn replay<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
+async fn replay(State(server): Shared) -> Result<Response> {
     blocking(move || server.replay()).await
 }
 
-async fn page<G: LabSupport>(State(server): Shared<G>) -> Result<Response> {
-    let title = format!("A game of {}", G::INFO.name);
+async fn page(State(server): Shared) -> Result<Response> {
+    let title = format!("A game of {}", server.game());
     blocking(move || Ok(replay_page(&title, &server.replay()?)?.into_bytes())).await
 }
 
 pub(super) async fn blocking<T: IntoResponse>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<Response> {
-    // The work is boxed, so that Tokio's task is compiled once and not for each route of each game.
+    // The work is boxed, so that Tokio's task is compiled once and not for each route.
     let work: Box<dyn FnOnce() -> _ + Send> = Box::new(|| work().map(IntoResponse::into_response));
     tokio::task::spawn_blocking(work).await.map_err(InternalError::from)?
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use eaters_game::{LabSupport, Seat};
-use serde::{Deserialize, de::DeserializeOwned};
+use eaters_arena::{AnyAction, AnyStartOptions};
+use eaters_game::Seat;
+use serde::Deserialize;
 use serde_json::Value;
 use soar_sml::{host::ExcisedRules, inspect::Breakpoint};
 
@@ -110,7 +111,7 @@ pub(crate) enum Call {
     SaveTest(Case),
 }
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     /// Meets a call, which may wait on the worker for as long as that lives.
     pub(crate) fn answer(&self, call: Call) -> Result<Answer> {
         let done = |()| Answer::Done;
@@ -135,7 +136,9 @@ impl<G: LabSupport> Server<G> {
                 self.command(Command::Set(settings)).map(done)
             }
             Call::Press(Key::Action(action)) => {
-                self.command(Command::Press(Key::Action(parse(action)?))).map(done)
+                let action =
+                    AnyAction::read(self.game(), &action).map_err(RequestError::Malformed)?;
+                self.command(Command::Press(Key::Action(action))).map(done)
             }
             Call::Press(Key::Switch(name)) => {
                 self.command(Command::Press(Key::Switch(name))).map(done)
@@ -150,7 +153,8 @@ impl<G: LabSupport> Server<G> {
             Call::GoBack { game_id, turn } => self.go_back(game_id, turn).map(done),
             Call::Reset { seed, map, drawing } => self.reset(&seed, map, drawing).map(done),
             Call::New { player, start_options, seat } => {
-                self.add_player(player, parse(start_options)?, seat).map(done)
+                let options = AnyStartOptions::read(self.game(), &start_options);
+                self.add_player(player, options.map_err(RequestError::Malformed)?, seat).map(done)
             }
             Call::Clone { name } => self.clone_player(&name).map(done),
             Call::Destroy { name } => self.remove_player(name).map(done),
@@ -176,7 +180,7 @@ impl<G: LabSupport> Server<G> {
     }
 
     pub(crate) fn open_replay(&self, name: &str, replay: &[u8]) -> Result {
-        let recording = Arc::new(Recording::of_replay(name, replay)?);
+        let recording = Arc::new(Recording::of_replay(self.game(), name, replay)?);
         self.shared.change(|state| state.opened = Some(recording));
         // A replay can be watched even when the worker has died.
         let _ = self.command(Command::Stop);
@@ -184,13 +188,9 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Plays on. Whoever does that has read the notice, such as that of an interrupt.
-    fn resume(&self, command: Command<G>) -> Result {
+    fn resume(&self, command: Command) -> Result {
         self.state().notice = None;
         self.forget_past();
         self.command(command)
     }
-}
-
-fn parse<T: DeserializeOwned>(json: Value) -> Result<T> {
-    serde_json::from_value(json).map_err(RequestError::Malformed)
 }

@@ -1,6 +1,6 @@
 //! The scores over time, sampled ever more thinly as a game goes on.
 
-use eaters_game::{LabSupport, Seat, drawing::Series};
+use eaters_game::{Seat, drawing::Series};
 
 use crate::history::Snapshot;
 
@@ -29,7 +29,7 @@ impl Default for Chart {
 
 impl Chart {
     /// Takes note of a game that has just had a turn, or a change of players.
-    pub(super) fn plot<G: LabSupport>(&mut self, now: &Snapshot<G>, is_turn: bool) {
+    pub(super) fn plot(&mut self, now: &Snapshot, is_turn: bool) {
         let turn = now.game.turn();
         if turn / self.stride >= MAX_POINTS {
             self.stride *= 2;
@@ -45,14 +45,14 @@ impl Chart {
     }
 
     /// Ends the line of a player who is about to leave. Whoever takes its name gets another.
-    pub(super) fn end_line<G: LabSupport>(&mut self, now: &Snapshot<G>, Seat(seat): Seat) {
+    pub(super) fn end_line(&mut self, now: &Snapshot, Seat(seat): Seat) {
         self.add(now);
         if let Some(line) = self.seated().nth(seat) {
             line.has_ended = true;
         }
     }
 
-    pub(super) fn up_to<G: LabSupport>(&self, now: &Snapshot<G>) -> Vec<Series> {
+    pub(super) fn up_to(&self, now: &Snapshot) -> Vec<Series> {
         let mut chart = self.clone();
         chart.add(now);
         chart.lines.into_iter().map(|line| line.series).collect()
@@ -62,7 +62,7 @@ impl Chart {
         self.lines.iter_mut().filter(|line| !line.has_ended)
     }
 
-    fn add<G: LabSupport>(&mut self, Snapshot { game, labels, actions }: &Snapshot<G>) {
+    fn add(&mut self, Snapshot { game, labels, actions }: &Snapshot) {
         let frame = game.pieces(labels, actions);
         for player in frame.players.iter().skip(self.seated().count()) {
             let name = player.name.clone();

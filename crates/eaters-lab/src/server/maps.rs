@@ -2,17 +2,20 @@
 
 use std::path::Path;
 
+use eaters_arena::AnySetup;
 use eaters_files::MapSource;
-use eaters_game::{GameSetup, LabSupport};
 
 use super::{Result, Server};
 use crate::{error::RequestError, folders::has_extension, journal::Change, page::Drawings};
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     /// Starts another game: on a drawing, or else on a map by name or file, or else on the same map.
     pub(super) fn reset(&self, seed: &str, map: Option<String>, drawing: Option<String>) -> Result {
-        let seed =
-            G::INFO.parse_seed(seed.trim()).ok_or_else(|| RequestError::NotASeed(seed.into()))?;
+        let seed = self
+            .game()
+            .info()
+            .parse_seed(seed.trim())
+            .ok_or_else(|| RequestError::NotASeed(seed.into()))?;
         let setup = self.state().setup.clone();
         let setup = match (&drawing, &map) {
             (Some(drawing), _) => setup.with_drawing(drawing).map_err(RequestError::Drawing)?,
@@ -71,15 +74,15 @@ impl<G: LabSupport> Server<G> {
             (state.setup.clone(), state.seed, state.players.clone())
         };
         let setup = setup.with_drawing(drawing).map_err(RequestError::Drawing)?;
-        let mut game = G::start(&setup, seed).map_err(RequestError::Board)?;
+        let mut game = setup.start(seed).map_err(RequestError::Board)?;
         for player in players {
             game.join(&player.start_options).map_err(RequestError::Seat)?;
         }
         Ok(())
     }
 
-    fn on_map(&self, setup: &G::Setup, map: &str) -> Result<G::Setup> {
-        let source = if G::Setup::maps().iter().any(|built_in| built_in.name == map) {
+    fn on_map(&self, setup: &AnySetup, map: &str) -> Result<AnySetup> {
+        let source = if self.game().maps().iter().any(|built_in| built_in.name == map) {
             MapSource::BuiltIn(map.to_owned())
         } else {
             MapSource::File(self.folders.file(map)?)
@@ -90,6 +93,6 @@ impl<G: LabSupport> Server<G> {
     /// The map in a file, if the file is a drawing.
     fn drawing_in(&self, file: &str) -> Option<String> {
         let text = eaters_files::read_text(self.folders.file(file).ok()?).ok()?;
-        G::drawn_map(&self.config.setup.with_drawing(&text).ok()?)
+        self.config.setup.with_drawing(&text).ok()?.drawn_map()
     }
 }

@@ -16,7 +16,7 @@ mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eaters_game::LabSupport;
+use eaters_arena::GameName;
 use tokio::sync::watch;
 
 pub(crate) use self::{
@@ -36,23 +36,23 @@ use crate::{
 
 type Result<T = (), E = RequestError> = std::result::Result<T, E>;
 
-pub(crate) struct Server<G: LabSupport> {
-    config: LabConfig<G>,
+pub(crate) struct Server {
+    config: LabConfig,
     folders: Folders,
-    shared: Arc<Shared<G>>,
-    worker: Mutex<Option<Arc<Worker<G>>>>,
-    past: Mutex<Option<Arc<Past<G>>>>,
+    shared: Arc<Shared>,
+    worker: Mutex<Option<Arc<Worker>>>,
+    past: Mutex<Option<Arc<Past>>>,
 }
 
 /// What the worker's updates change.
-struct Shared<G: LabSupport> {
-    state: Mutex<State<G>>,
+struct Shared {
+    state: Mutex<State>,
     changes: watch::Sender<()>,
 }
 
-impl<G: LabSupport> Shared<G> {
+impl Shared {
     /// Changes the state, and tells the pages.
-    fn change<T>(&self, change: impl FnOnce(&mut State<G>) -> T) -> T {
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let result = change(&mut lock(&self.state));
         self.changes.send_replace(());
         result
@@ -64,8 +64,8 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<G: LabSupport> Server<G> {
-    pub(crate) fn open(config: LabConfig<G>) -> Result<Self, LabError> {
+impl Server {
+    pub(crate) fn open(config: LabConfig) -> Result<Self, LabError> {
         let folders = Folders::new(&config.folders)?;
         let state = State::new(&config).map_err(|cause| LabError::Start(cause.into()))?;
         let shared = Arc::new(Shared { state: Mutex::new(state), changes: watch::Sender::new(()) });
@@ -80,11 +80,15 @@ impl<G: LabSupport> Server<G> {
         self.shared.changes.subscribe()
     }
 
+    pub(crate) fn game(&self) -> GameName {
+        self.config.setup.game()
+    }
+
     pub(crate) fn debugger_port(&self) -> Option<u16> {
         self.state().debugger
     }
 
-    fn state(&self) -> MutexGuard<'_, State<G>> {
+    fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.shared.state)
     }
 
@@ -112,9 +116,9 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Starts a worker that reloads no files yet, and gives the port of its relay if it has one.
-    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Worker<G>>, Option<u16>)> {
+    fn spawn_worker(&self, debugger: Option<u16>) -> Result<(Arc<Worker>, Option<u16>)> {
         let config = WorkerConfig {
-            game: G::INFO.name.to_owned(),
+            game: self.game(),
             soar: self.config.soar.clone(),
             folder: self.folders.home().to_owned(),
             limits: self.config.limits,
@@ -133,17 +137,17 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Has the worker make a change, and waits until it has.
-    fn change(&self, change: Change<G>) -> Result {
+    fn change(&self, change: Change) -> Result {
         self.command(Command::Change(change))
     }
 
     /// Has the worker carry out a command that gives nothing back.
-    fn command(&self, command: Command<G>) -> Result {
+    fn command(&self, command: Command) -> Result {
         self.ask(command)?;
         Ok(())
     }
 
-    fn ask(&self, command: Command<G>) -> Result<Response> {
+    fn ask(&self, command: Command) -> Result<Response> {
         let worker = lock(&self.worker).clone();
         worker.ok_or(RequestError::WorkerGone)?.ask(command)
     }

@@ -2,8 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use eaters_game::LabSupport;
-
 use super::{Result, Server, lock, recording::Recording, worker::Worker};
 use crate::{
     error::{InternalError, RebuildError, RequestError, WorkerError},
@@ -12,18 +10,18 @@ use crate::{
     protocol::{Command, Fingerprint, Query, Report, Response},
 };
 
-pub(super) struct Past<G: LabSupport> {
+pub(super) struct Past {
     game_id: u64,
     turn: u32,
-    journal: Journal<G>,
-    worker: Arc<Worker<G>>,
+    journal: Journal,
+    worker: Arc<Worker>,
     /// Whether the worker has come to that turn, once that is known.
     rebuilt: OnceLock<Result<(), RebuildError>>,
     /// How its players are doing, once that has been asked.
     report: OnceLock<Option<Report>>,
 }
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     /// Looks into an agent as it was after a turn, or else as it is.
     pub(super) fn look(&self, name: String, at: Query, turn: Option<u32>) -> Result<Answer> {
         let last = self.state().live.turn();
@@ -126,7 +124,7 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Gives the second worker, once it has come to this turn.
-    fn past(&self, turn: u32) -> Result<Arc<Past<G>>> {
+    fn past(&self, turn: u32) -> Result<Arc<Past>> {
         let live = Arc::clone(&self.state().live);
         // The lock on the second worker is not held meanwhile, so another turn can call this off.
         let past = self.worker_for(&live, turn)?;
@@ -139,7 +137,7 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Gives the second worker if it is meant for this turn, or else starts one in its place.
-    fn worker_for(&self, live: &Recording<G>, turn: u32) -> Result<Arc<Past<G>>> {
+    fn worker_for(&self, live: &Recording, turn: u32) -> Result<Arc<Past>> {
         let mut kept = lock(&self.past);
         if let Some(old) = kept.take_if(|past| past.game_id != live.number || past.turn != turn) {
             old.worker.close();
@@ -163,11 +161,11 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Whether this is still the second worker.
-    fn is_kept(&self, past: &Arc<Past<G>>) -> bool {
+    fn is_kept(&self, past: &Arc<Past>) -> bool {
         lock(&self.past).as_ref().is_some_and(|kept| Arc::ptr_eq(kept, past))
     }
 
-    fn rebuild(&self, past: &Arc<Past<G>>, expected: Fingerprint) -> Result<(), RebuildError> {
+    fn rebuild(&self, past: &Arc<Past>, expected: Fingerprint) -> Result<(), RebuildError> {
         match past.worker.ask(Command::Rebuild(past.journal.clone())) {
             Ok(Response::Rebuilt(found)) if found == expected => Ok(()),
             Ok(_) => Err(WorkerError::Diverged.into()),

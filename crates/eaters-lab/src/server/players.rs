@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use eaters_arena::{Player, PlayerKind, Roster, Source};
-use eaters_game::{GameSetup, LabSupport, Seat};
-use eaters_no_game::NoGame;
+use eaters_arena::{AnySetup, AnyStartOptions, GameName, Player, PlayerKind, Roster, Source};
+use eaters_game::Seat;
 use serde::Deserialize;
 
 use super::{Result, Server};
@@ -25,7 +24,7 @@ pub(crate) enum Choice {
     Human,
 }
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     /// Seats the config's players. One that does not load is reported on the page.
     pub(crate) fn seat_first_players(&self) {
         if let Err(error) = self.start(self.config.players.clone(), OnLoadError::SeatAnyway) {
@@ -35,7 +34,7 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// Starts the game again, with these players loaded afresh.
-    pub(crate) fn start(&self, players: Vec<Player<G>>, on_error: OnLoadError) -> Result {
+    pub(crate) fn start(&self, players: Vec<Player>, on_error: OnLoadError) -> Result {
         self.forget_past();
         let (setup, seed) = self.shared.change(|state| {
             // A crash while loading must not lose the players that Restart is to bring back.
@@ -44,7 +43,7 @@ impl<G: LabSupport> Server<G> {
             (state.setup.clone(), state.seed)
         });
         let started = self.change(Change::Start(setup, seed, players, on_error));
-        if !G::INFO.has_world() && self.state().players.is_empty() {
+        if !self.game().info().has_world() && self.state().players.is_empty() {
             // With no game there is always an agent to type commands at.
             self.change(Change::Join(Player::new(
                 "",
@@ -55,10 +54,10 @@ impl<G: LabSupport> Server<G> {
     }
 
     /// The config of a lab like this one, in which a player's agent runs with no game.
-    pub(crate) fn config_without_game(&self, name: &str) -> Result<LabConfig<NoGame>> {
+    pub(crate) fn config_without_game(&self, name: &str) -> Result<LabConfig> {
         let (_, player) = self.find_player(name)?;
         let source = player.source().ok_or_else(|| WorkerError::NotAnAgent(name.to_owned()))?;
-        let mut setup = eaters_no_game::Setup::default();
+        let mut setup = AnySetup::usual(GameName::NoGame);
         setup.limit_turns(None);
         Ok(LabConfig {
             worker: self.config.worker.clone(),
@@ -66,7 +65,7 @@ impl<G: LabSupport> Server<G> {
             map: String::new(),
             seed: self.state().seed,
             players: vec![Player::new(&player.label, PlayerKind::Soar(source.clone()))],
-            roster: Roster::default(),
+            roster: Roster::new(GameName::NoGame),
             folders: self.config.folders.clone(),
             soar: self.config.soar.clone(),
             limits: self.config.limits,
@@ -89,7 +88,7 @@ impl<G: LabSupport> Server<G> {
     pub(super) fn add_player(
         &self,
         choice: Choice,
-        start_options: G::StartOptions,
+        start_options: AnyStartOptions,
         seat: Seat,
     ) -> Result {
         let mut player = self.chosen_player(choice)?;
@@ -99,12 +98,12 @@ impl<G: LabSupport> Server<G> {
 
     pub(super) fn clone_player(&self, name: &str) -> Result {
         let (Seat(seat), mut player) = self.find_player(name)?;
-        player.start_options = G::StartOptions::default();
-        self.seat(player, Seat((seat + 1) % G::INFO.max_seats))
+        player.start_options = AnyStartOptions::default();
+        self.seat(player, Seat((seat + 1) % self.game().info().max_seats))
     }
 
     pub(super) fn remove_player(&self, name: String) -> Result {
-        if !G::INFO.open_seats {
+        if !self.game().info().open_seats {
             return Err(RequestError::SeatsAreFixed);
         }
         self.change(Change::Leave(name))
@@ -146,7 +145,7 @@ impl<G: LabSupport> Server<G> {
         Ok(())
     }
 
-    fn chosen_player(&self, choice: Choice) -> Result<Player<G>> {
+    fn chosen_player(&self, choice: Choice) -> Result<Player> {
         match choice {
             Choice::File(path) => {
                 let mut player = Player::soar(self.folders.file(&path)?);
@@ -157,19 +156,21 @@ impl<G: LabSupport> Server<G> {
                 Ok(self.config.roster.player(&name, self.folders.home())?)
             }
             Choice::Named(name) => Err(RequestError::UnknownPlayer(name)),
-            Choice::Human if G::INFO.open_seats => Ok(Player::new("human", PlayerKind::Human)),
+            Choice::Human if self.game().info().open_seats => {
+                Ok(Player::new("human", PlayerKind::Human))
+            }
             Choice::Human => Err(RequestError::NoHumans),
         }
     }
 
     /// Adds a player. Where every seat is always taken, it takes `seat` and the game starts again.
-    fn seat(&self, player: Player<G>, seat: Seat) -> Result {
-        if G::INFO.open_seats {
+    fn seat(&self, player: Player, seat: Seat) -> Result {
+        if self.game().info().open_seats {
             return self.change(Change::Join(player));
         }
         let before = self.state().players.clone();
         let mut players = before.clone();
-        if players.len() < G::INFO.max_seats {
+        if players.len() < self.game().info().max_seats {
             players.push(player);
         } else {
             *players.get_mut(seat.0).ok_or(RequestError::NoSuchSeat)? = player;
@@ -183,7 +184,7 @@ impl<G: LabSupport> Server<G> {
         started
     }
 
-    fn find_player(&self, name: &str) -> Result<(Seat, Player<G>)> {
+    fn find_player(&self, name: &str) -> Result<(Seat, Player)> {
         let state = self.state();
         let seat = state.report.conditions.iter().position(|condition| condition.name == name);
         let found = seat.and_then(|seat| Some((Seat(seat), state.players.get(seat)?.clone())));

@@ -1,6 +1,7 @@
 //! A position as the lines of a scenario's case.
 
-use eaters_game::{GameSetup, LabSupport, SavedPosition, Seat};
+use eaters_arena::{AnyPosition, AnySetup};
+use eaters_game::{SavedPosition, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -25,7 +26,7 @@ pub(crate) struct PositionQuery {
     name: String,
 }
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     pub(super) fn position(&self, query: &PositionQuery) -> Result<Position> {
         let PositionQuery { game_id, turn, name } = query;
         let recording = self.state().shown();
@@ -33,7 +34,8 @@ impl<G: LabSupport> Server<G> {
             return Err(RequestError::GameReplaced);
         }
         let Snapshot { game, labels, .. } = recording.after(Some(*turn))?;
-        let saved = game.saved_position().ok_or(RequestError::NoPositions(G::INFO.title))?;
+        let saved =
+            game.saved_position().ok_or(RequestError::NoPositions(self.game().info().title))?;
         let name_of = |seat| game.status(Seat(seat)).unwrap_or_default().name;
         let own = (0..labels.len()).find(|&seat| name_of(seat) == name);
         let own = own.ok_or_else(|| RequestError::PlayerLeft(name.clone()))?;
@@ -58,7 +60,7 @@ impl<G: LabSupport> Server<G> {
         }
 
         let mut keys = keys_of(saved, &seats)?;
-        if self.config.think > 1 && G::INFO.allows_thinking() {
+        if self.config.think > 1 && self.game().info().allows_thinking() {
             keys += &format!("think = {}\n", self.config.think);
         }
         Ok(Position {
@@ -81,12 +83,10 @@ impl<G: LabSupport> Server<G> {
 }
 
 /// Writes the keys `board`, `start`, `rules` and `setup`, with the players in this order.
-fn keys_of<G: LabSupport>(
-    position: SavedPosition<G>,
-    seats: &[usize],
-) -> Result<String, InternalError> {
+fn keys_of(position: AnyPosition, seats: &[usize]) -> Result<String, InternalError> {
     let SavedPosition { drawing, mut setup, undrawn, starts, .. } = position;
-    let mut starts: Vec<_> = seats.iter().map(|&seat| json!(starts[seat])).collect();
+    let game = setup.game();
+    let mut starts: Vec<_> = seats.iter().map(|&seat| json!(starts[seat].stored(game))).collect();
     let mut keys = String::new();
     if let Some(drawing) = drawing {
         keys += &format!("board = \"\"\"\n{}\"\"\"\n", with_starts(drawing, &mut starts));
@@ -94,11 +94,11 @@ fn keys_of<G: LabSupport>(
     keys += &line("start", &json!(starts))?;
 
     // The case has a number of turns of its own.
-    let mut usual = G::Setup::default();
+    let mut usual = AnySetup::usual(game);
     usual.limit_turns(None);
     setup.limit_turns(None);
-    let setup = json!(setup);
-    if let Some(rules) = changes(&json!(usual)["rules"], &setup["rules"]) {
+    let setup = json!(setup.stored());
+    if let Some(rules) = changes(&json!(usual.stored())["rules"], &setup["rules"]) {
         keys += &line("rules", &rules)?;
     }
     for field in undrawn {

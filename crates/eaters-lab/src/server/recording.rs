@@ -8,8 +8,11 @@ use std::{
     },
 };
 
-use eaters_arena::replay::{Entry, Opening, Playback};
-use eaters_game::{Ending, LabSupport, Seat, drawing::Series};
+use eaters_arena::{
+    AnyGame, GameName,
+    replay::{Entry, Opening, Playback},
+};
+use eaters_game::{Ending, Seat, drawing::Series};
 use serde_json::Value;
 
 use super::{beliefs::Beliefs, chart::Chart, lock};
@@ -22,18 +25,18 @@ type Result<T = (), E = InternalError> = std::result::Result<T, E>;
 
 static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
 
-pub(super) struct Recording<G: LabSupport> {
+pub(super) struct Recording {
     /// A number that no other recording has, by which the page notices another game.
     pub(super) number: u64,
     /// The name and ending of a replay.
     pub(super) file: Option<(String, Option<Ending>)>,
-    history: Mutex<History<G>>,
+    history: Mutex<History>,
     chart: Mutex<Chart>,
-    trackers: Mutex<Beliefs<G>>,
+    trackers: Mutex<Beliefs>,
 }
 
-impl<G: LabSupport> Recording<G> {
-    pub(super) fn live(opening: Opening<G>) -> Result<Self> {
+impl Recording {
+    pub(super) fn live(opening: Opening) -> Result<Self> {
         Ok(Self {
             number: NEXT_NUMBER.fetch_add(1, Ordering::Relaxed),
             file: None,
@@ -43,9 +46,13 @@ impl<G: LabSupport> Recording<G> {
         })
     }
 
-    pub(super) fn of_replay(name: &str, replay: &[u8]) -> Result<Self, RequestError> {
+    pub(super) fn of_replay(
+        game: GameName,
+        name: &str,
+        replay: &[u8],
+    ) -> Result<Self, RequestError> {
         let in_file = |cause| RequestError::BadReplay { name: name.to_owned(), cause };
-        let mut playback = Playback::<G>::open(replay).map_err(in_file)?;
+        let mut playback = Playback::open_as(game, replay).map_err(in_file)?;
         let recording = Self::live(playback.opening().clone())?;
         while let Some(entry) = playback.next_entry().map_err(in_file)? {
             if !matches!(entry, Entry::End(_)) {
@@ -71,7 +78,7 @@ impl<G: LabSupport> Recording<G> {
         Ok(copy)
     }
 
-    pub(super) fn record(&self, entry: Entry<G>) -> Result {
+    pub(super) fn record(&self, entry: Entry) -> Result {
         let mut history = lock(&self.history);
         let is_turn = matches!(entry, Entry::Turn(_));
         if let Entry::Leave(seat) = entry {
@@ -94,11 +101,12 @@ impl<G: LabSupport> Recording<G> {
     }
 
     pub(super) fn seed(&self) -> String {
-        G::INFO.seed_text(lock(&self.history).opening().seed)
+        let history = lock(&self.history);
+        history.now().game.info().seed_text(history.opening().seed)
     }
 
     /// The game after a turn, or else as it is now.
-    pub(super) fn after(&self, turn: Option<u32>) -> Result<Snapshot<G>> {
+    pub(super) fn after(&self, turn: Option<u32>) -> Result<Snapshot> {
         lock(&self.history).after(turn.unwrap_or(u32::MAX))
     }
 
@@ -108,16 +116,20 @@ impl<G: LabSupport> Recording<G> {
     }
 
     pub(super) fn belief(&self, seat: Seat, turn: u32) -> Result<Option<Value>> {
-        lock(&self.trackers).after(seat, turn, |turn| Ok(self.after(Some(turn))?.game))
+        let game = lock(&self.history).now().game.name();
+        lock(&self.trackers).after(game, seat, turn, |turn| Ok(self.after(Some(turn))?.game))
     }
 
     /// The map that the game began on, as a drawing.
     pub(super) fn drawn_map(&self) -> Option<String> {
-        G::drawn_map(&lock(&self.history).opening().setup)
+        lock(&self.history).opening().setup.drawn_map()
     }
 
     /// The ending is made of the last position in the file, which a run may meanwhile have passed.
-    pub(super) fn replay(&self, ending: impl FnOnce(&G) -> Option<Ending>) -> Result<Vec<u8>> {
+    pub(super) fn replay(
+        &self,
+        ending: impl FnOnce(&AnyGame) -> Option<Ending>,
+    ) -> Result<Vec<u8>> {
         let mut history = lock(&self.history);
         let ending = ending(&history.now().game);
         history.replay(ending)

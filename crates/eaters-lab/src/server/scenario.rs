@@ -3,7 +3,6 @@
 use std::{fs, io, path::Path};
 
 use eaters_arena::GameName;
-use eaters_game::LabSupport;
 use eaters_wording::shell::command_line;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -48,7 +47,7 @@ pub(crate) enum ScenarioError {
     Incomplete,
 }
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     /// Adds a case to a scenario, and leaves what is there as it is.
     pub(super) fn save_test(&self, case: &Case) -> Result<SavedTest> {
         let path = self.folders.place(&case.file, "toml")?;
@@ -58,11 +57,11 @@ impl<G: LabSupport> Server<G> {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
             Err(cause) => return Err(FileError::Unreadable { path: file, cause }.into()),
         };
-        if text.trim().is_empty() && GameName::of::<G>() != GameName::default() {
-            text = format!("game = \"{}\"\n", G::INFO.name);
+        if text.trim().is_empty() && self.game() != GameName::default() {
+            text = format!("game = \"{}\"\n", self.game());
         }
         let name = case.name.trim().to_owned();
-        if case_names::<G>(&file, &text)?.contains(&name) {
+        if case_names(&file, &text, self.game())?.contains(&name) {
             return Err(ScenarioError::NameTaken { file, name }.into());
         }
 
@@ -71,7 +70,7 @@ impl<G: LabSupport> Server<G> {
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         text += &added.replace('\n', line_end);
         // A file that lists its cases in another way cannot take one at its end.
-        case_names::<G>(&file, &text)?;
+        case_names(&file, &text, self.game())?;
         self.folders.save(&path, &text)?;
 
         let roster = &self.config.roster;
@@ -115,13 +114,13 @@ impl<G: LabSupport> Server<G> {
     }
 }
 
-/// The names of the cases in a file, which must be empty or a scenario for the game `G`.
-fn case_names<G: LabSupport>(file: &str, text: &str) -> Result<Vec<String>, ScenarioError> {
+/// The names of the cases in a file, which must be empty or a scenario for this game.
+fn case_names(file: &str, text: &str, wanted: GameName) -> Result<Vec<String>, ScenarioError> {
     let scenario = text
         .parse::<Table>()
         .map_err(|cause| ScenarioError::NotToml { file: file.into(), cause: Box::new(cause) })?;
     let game = scenario.get("game").and_then(Value::as_str).unwrap_or(GameName::default().as_str());
-    if !game.eq_ignore_ascii_case(G::INFO.name) {
+    if !game.eq_ignore_ascii_case(wanted.as_str()) {
         return Err(ScenarioError::OtherGame { file: file.into(), game: game.into() });
     }
     let Some(cases) = scenario.get("case").and_then(Value::as_array) else {

@@ -3,11 +3,11 @@
 use std::{collections::HashMap, sync::Arc};
 
 use eaters_arena::{
-    Player,
+    AnySetup, Player,
     process::Death,
     replay::{Entry, Opening},
 };
-use eaters_game::{LabSupport, Seat};
+use eaters_game::Seat;
 use eaters_grid::Seed;
 
 use super::{recording::Recording, trace::Trace};
@@ -19,33 +19,33 @@ use crate::{
     protocol::{Report, Update},
 };
 
-pub(super) struct State<G: LabSupport> {
-    pub(super) setup: G::Setup,
+pub(super) struct State {
+    pub(super) setup: AnySetup,
     pub(super) map: String,
     pub(super) seed: Seed,
     pub(super) settings: Settings,
     pub(super) debugger: Option<u16>,
-    pub(super) live: Arc<Recording<G>>,
+    pub(super) live: Arc<Recording>,
     /// A replay, which is shown in place of the live game until it is closed.
-    pub(super) opened: Option<Arc<Recording<G>>>,
-    pub(super) journal: Journal<G>,
+    pub(super) opened: Option<Arc<Recording>>,
+    pub(super) journal: Journal,
     pub(super) running: bool,
     /// The players that a new worker is to seat, if this one dies.
-    pub(super) players: Vec<Player<G>>,
+    pub(super) players: Vec<Player>,
     pub(super) report: Report,
     pub(super) traces: HashMap<String, Trace>,
     pub(super) notice: Option<String>,
     pub(super) death: Option<WorkerDeath>,
 }
 
-impl<G: LabSupport> State<G> {
-    pub(super) fn new(config: &LabConfig<G>) -> Result<Self, InternalError> {
+impl State {
+    pub(super) fn new(config: &LabConfig) -> Result<Self, InternalError> {
         Ok(Self {
             setup: config.setup.clone(),
             map: config.map.clone(),
             seed: config.seed,
             settings: Settings {
-                pace: if G::INFO.has_world() { 200 } else { 0 },
+                pace: if config.setup.game().info().has_world() { 200 } else { 0 },
                 reload_on_save: true,
             },
             debugger: config.debugger,
@@ -62,16 +62,12 @@ impl<G: LabSupport> State<G> {
     }
 
     /// The game that the page shows.
-    pub(super) fn shown(&self) -> Arc<Recording<G>> {
+    pub(super) fn shown(&self) -> Arc<Recording> {
         Arc::clone(self.opened.as_ref().unwrap_or(&self.live))
     }
 
     /// Takes in an update. `requested` gives the change that a request asked for, by its number.
-    pub(super) fn apply(
-        &mut self,
-        update: Update<G>,
-        requested: impl FnOnce(u64) -> Option<Change<G>>,
-    ) {
+    pub(super) fn apply(&mut self, update: Update, requested: impl FnOnce(u64) -> Option<Change>) {
         match update {
             Update::BeganRequest { id, turn } => {
                 if let Some(change) = requested(id) {
@@ -113,7 +109,7 @@ impl<G: LabSupport> State<G> {
         self.running = false;
     }
 
-    fn begin_game(&mut self, opening: Opening<G>) {
+    fn begin_game(&mut self, opening: Opening) {
         self.traces.clear();
         self.journal.begin_game();
         self.report.ending = None;
@@ -123,7 +119,7 @@ impl<G: LabSupport> State<G> {
         }
     }
 
-    fn record(&mut self, entry: Entry<G>) {
+    fn record(&mut self, entry: Entry) {
         let is_join = matches!(entry, Entry::Join { .. });
         if let Err(cause) = self.live.record(entry) {
             self.note_recording_failure(&cause);

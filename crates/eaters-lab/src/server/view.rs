@@ -1,6 +1,6 @@
 //! What the page is told.
 
-use eaters_game::{Ending, GameSetup, LabSupport, Seat};
+use eaters_game::Seat;
 
 use super::{Result, Server, state::State, trace::TraceQuery};
 use crate::{
@@ -9,15 +9,17 @@ use crate::{
     protocol::Report,
 };
 
-impl<G: LabSupport> Server<G> {
+impl Server {
     pub(super) fn facts(&self) -> Facts {
+        let game = self.game();
+        let info = game.info();
         Facts {
-            game: G::INFO.name,
-            title: G::INFO.title,
-            open_seats: G::INFO.open_seats,
-            max_seats: G::INFO.max_seats,
-            maps: G::Setup::maps().iter().map(|map| (map.name, map.description)).collect(),
-            palette: G::palette(),
+            game: info.name,
+            title: info.title,
+            open_seats: info.open_seats,
+            max_seats: info.max_seats,
+            maps: game.maps().iter().map(|map| (map.name, map.description)).collect(),
+            palette: game.palette(),
             examples: self.config.roster.examples(),
             built_in: self.config.roster.bots(),
         }
@@ -34,7 +36,7 @@ impl<G: LabSupport> Server<G> {
             game_id: recording.number,
             replay: None,
             layout: game.layout(),
-            frame: eaters_game::drawing::frame(&game, &labels, &actions),
+            frame: game.frame(&labels, &actions),
             belief: None,
             last,
             series: recording.chart(),
@@ -83,7 +85,7 @@ impl<G: LabSupport> Server<G> {
         Some(CaseView {
             name: case.name.clone(),
             map: self.config.map.clone(),
-            seed: G::INFO.seed_text(self.config.seed),
+            seed: self.game().info().seed_text(self.config.seed),
             expected: expected.unwrap_or_default(),
         })
     }
@@ -103,7 +105,7 @@ impl<G: LabSupport> Server<G> {
         let replay = recording.replay(|game| match &recording.file {
             Some((_, ending)) => ending.clone(),
             None if was_killed && reason.is_none() => None,
-            None => Some(Ending::here(game, reason.clone(), &statuses)),
+            None => Some(game.ending(reason.clone(), &statuses)),
         });
         Ok(replay?)
     }
@@ -121,7 +123,7 @@ fn add_report(view: &mut View, report: Report, is_running: bool) {
     }
 }
 
-fn present<G: LabSupport>(state: &State<G>) -> Present {
+fn present(state: &State) -> Present {
     let Report { conditions, ending, .. } = &state.report;
     let findings = conditions.iter().flat_map(|player| &player.findings);
     Present {

@@ -7,7 +7,6 @@ use std::{
 };
 
 use eaters_arena::process::Death;
-use eaters_game::LabSupport;
 use eaters_sandbox::{Child, Connection, Program};
 use serde::Serialize;
 
@@ -21,13 +20,13 @@ use crate::{
 /// No page has this many requests waiting, even on an agent that has hung.
 const MAX_WAITING: usize = 64;
 
-pub(super) struct Worker<G: LabSupport> {
+pub(super) struct Worker {
     connection: Connection,
-    requests: Mutex<Requests<G>>,
+    requests: Mutex<Requests>,
 }
 
-struct Requests<G: LabSupport> {
-    waiting: HashMap<u64, Waiting<G>>,
+struct Requests {
+    waiting: HashMap<u64, Waiting>,
     stage: Stage,
 }
 
@@ -40,18 +39,18 @@ enum Stage {
 }
 
 /// A request that has not been answered.
-struct Waiting<G: LabSupport> {
+struct Waiting {
     sender: mpsc::Sender<Result<Response, WorkerError>>,
     /// The change that it asks for, which goes in the journal when the worker begins it.
-    change: Option<Change<G>>,
+    change: Option<Change>,
 }
 
-impl<G: LabSupport> Worker<G> {
+impl Worker {
     /// Starts a worker, and gives the port of its relay if it has one.
     pub(super) fn start(
         program: &Program,
         config: &WorkerConfig,
-        shared: Arc<Shared<G>>,
+        shared: Arc<Shared>,
     ) -> Result<(Arc<Self>, Option<u16>)> {
         let child = Child::spawn(program, ROLE).map_err(RequestError::WorkerNotStarted)?;
         let requests = Mutex::new(Requests { waiting: HashMap::new(), stage: Stage::Spare });
@@ -82,13 +81,13 @@ impl<G: LabSupport> Worker<G> {
     }
 
     /// Sends a command, and waits for it to be carried out or for the worker to die.
-    pub(super) fn ask(&self, command: Command<G>) -> Result<Response> {
+    pub(super) fn ask(&self, command: Command) -> Result<Response> {
         let change =
             if let Command::Change(change) = &command { Some(change.clone()) } else { None };
         self.request(&command, change)
     }
 
-    fn request(&self, request: &impl Serialize, change: Option<Change<G>>) -> Result<Response> {
+    fn request(&self, request: &impl Serialize, change: Option<Change>) -> Result<Response> {
         let (sender, receiver) = mpsc::channel();
         let mut requests = lock(&self.requests);
         if requests.stage == Stage::Gone {
@@ -104,7 +103,7 @@ impl<G: LabSupport> Worker<G> {
         Ok(response?)
     }
 
-    fn listen(&self, shared: &Shared<G>) {
+    fn listen(&self, shared: &Shared) {
         let mut apply = |updates| self.apply(updates, shared);
         // The pages are not told of an answer. They would ask again, and so on for ever.
         while let Some((id, response)) = self.connection.next_answer(&mut apply) {
@@ -124,7 +123,7 @@ impl<G: LabSupport> Worker<G> {
         requests.waiting.clear();
     }
 
-    fn apply(&self, updates: Vec<Update<G>>, shared: &Shared<G>) {
+    fn apply(&self, updates: Vec<Update>, shared: &Shared) {
         let mut requests = lock(&self.requests);
         if requests.stage != Stage::Live {
             return;

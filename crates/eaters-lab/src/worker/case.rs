@@ -1,7 +1,6 @@
 //! Coming to the game of a case as `eaters test` does.
 
 use eaters_arena::Player;
-use eaters_game::LabSupport;
 use eaters_grid::Seed;
 use eaters_wording::counted;
 
@@ -9,11 +8,11 @@ use super::{Result, agents, name_of, session::Session};
 use crate::{page::Origin, protocol::Update};
 
 /// Whether the first of these players is the agent under test.
-pub(super) fn is_test<G: LabSupport>(players: &[Player<G>]) -> bool {
+pub(super) fn is_test(players: &[Player]) -> bool {
     players.first().is_some_and(|player| player.harness.is_some())
 }
 
-impl<G: LabSupport> Session<'_, G> {
+impl Session<'_> {
     /// Plays the case's earlier games unseen, the first of which has begun, and then begins the game
     /// with this seed.
     pub(super) fn train(&mut self, seed: Seed) -> Result {

@@ -3,16 +3,16 @@
 use std::{collections::HashSet, path::PathBuf};
 
 use eaters_arena::{PlayError, Player, Source};
-use eaters_game::{LabSupport, Seat};
+use eaters_game::Seat;
 use eaters_wording::{counted, list};
 use soar_sml::host::{ExcisedRules, Reloaded};
 
 use super::{Result, agent_named, name_of, player_state::Files, session::Session};
 use crate::page::Origin;
 
-impl<G: LabSupport> Session<'_, G> {
+impl Session<'_> {
     /// Fails unless the files of all these players load.
-    pub(super) fn try_out(&mut self, players: &[Player<G>]) -> Result {
+    pub(super) fn try_out(&mut self, players: &[Player]) -> Result {
         for player in players {
             let Some(Source::File(path)) = player.source() else { continue };
             // The spare agent has no seat, so that no player is blamed if it hangs or crashes.

@@ -12,8 +12,8 @@ mod session;
 
 use std::{io, rc::Rc, time::Duration};
 
-use eaters_arena::{Match, with_game};
-use eaters_game::{LabSupport, Seat};
+use eaters_arena::Match;
+use eaters_game::Seat;
 use eaters_sandbox::{Parent, Request};
 use soar_sml::Agent;
 
@@ -34,44 +34,39 @@ type Result<T = ()> = std::result::Result<T, WorkerError>;
 pub fn serve(parent: &Parent) -> io::Result<()> {
     let request = parent.receive::<Request<WorkerConfig>>(Duration::MAX)?;
     let Some(Request(id, config)) = request else { return Ok(()) };
-    let game = config.game.parse().map_err(io::Error::other)?;
-    with_game!(game, G => serve_game::<G>(parent, id, config))
-}
-
-fn serve_game<G: LabSupport>(parent: &Parent, id: u64, config: WorkerConfig) -> io::Result<()> {
-    match Session::<G>::open(parent, config) {
+    match Session::open(parent, config) {
         Ok(mut session) => {
             let ready = Response::Ready { debugger_port: session.debugger_port() };
-            parent.send(&Reply::<G>::Answer(id, Ok(ready)));
+            parent.send(&Reply::Answer(id, Ok(ready)));
             let failure = session.serve();
             // After a failure, nothing of Soar's can be trusted to clean itself up.
             std::mem::forget(session);
             Err(io::Error::other(failure))
         }
         Err(error) => {
-            parent.send(&Reply::<G>::Answer(id, Err(error)));
+            parent.send(&Reply::Answer(id, Err(error)));
             Ok(())
         }
     }
 }
 
-fn name_of<G: LabSupport>(game: &Match<G>, seat: Seat) -> &str {
+fn name_of(game: &Match, seat: Seat) -> &str {
     game.game().status(seat).unwrap_or_default().name
 }
 
-fn seat_of<G: LabSupport>(game: &Match<G>, name: &str) -> Result<Seat> {
+fn seat_of(game: &Match, name: &str) -> Result<Seat> {
     let seat = game.players().map(|(seat, _)| seat).find(|&seat| name_of(game, seat) == name);
     seat.ok_or_else(|| WorkerError::NoSuchPlayer(name.to_owned()))
 }
 
 /// The Soar agent that has this name, with its seat.
-fn agent_named<G: LabSupport>(game: &Match<G>, name: &str) -> Result<(Seat, Rc<Agent>)> {
+fn agent_named(game: &Match, name: &str) -> Result<(Seat, Rc<Agent>)> {
     let seat = seat_of(game, name)?;
     let agent = game.agent(seat).ok_or_else(|| WorkerError::NotAnAgent(name.to_owned()))?;
     Ok((seat, agent))
 }
 
 /// Every Soar agent in a match, with its seat.
-fn agents<G: LabSupport>(game: &Match<G>) -> impl Iterator<Item = (Seat, Rc<Agent>)> {
+fn agents(game: &Match) -> impl Iterator<Item = (Seat, Rc<Agent>)> {
     game.players().filter_map(|(seat, _)| Some((seat, game.agent(seat)?)))
 }

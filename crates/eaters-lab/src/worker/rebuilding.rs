@@ -1,7 +1,5 @@
 //! Coming to an earlier turn of another worker's game, and playing on from there.
 
-use eaters_game::LabSupport;
-
 use super::{Result, agents, name_of, player_state::Files, scheduler::Script, session::Session};
 use crate::{
     error::WorkerError,
@@ -10,9 +8,9 @@ use crate::{
     protocol::Fingerprint,
 };
 
-impl<G: LabSupport> Session<'_, G> {
+impl Session<'_> {
     /// Does all that is in a journal, and fails if the agents do anything else than they did then.
-    pub(super) fn rebuild(&mut self, journal: Journal<G>) -> Result<Fingerprint> {
+    pub(super) fn rebuild(&mut self, journal: Journal) -> Result<Fingerprint> {
         let Journal { entries, game_start, checksums, exchanges, .. } = journal;
         self.scheduler.simulator().borrow_mut().follow(exchanges);
         let last_turn = entries.last().and_then(|entry| entry.log.stop).map(|stop| stop.turn);
@@ -67,7 +65,7 @@ impl<G: LabSupport> Session<'_, G> {
     /// Makes a change again. Gives the `expected` checksum back, unless one of its turns had it.
     fn repeat(
         &mut self,
-        Entry { change, log, .. }: Entry<G>,
+        Entry { change, log, .. }: Entry,
         expected: Option<Checksum>,
         last_turn: Option<u32>,
     ) -> Result<Option<Checksum>> {

@@ -1,16 +1,16 @@
 //! Examining the players, to tell the server how they are doing.
 
 use eaters_arena::{Match, Player, PlayerKind, Standing};
-use eaters_game::{LabSupport, Problem, Seat, Status};
+use eaters_game::{Problem, Seat, Status};
 
 use super::{Result, player_state::PlayerState};
 use crate::page::{Controller, Note, PlayerCondition};
 
 /// How the player in a seat is doing, given its standing and what the worker remembers of it.
-pub(super) fn condition<G: LabSupport>(
-    game: &Match<G>,
+pub(super) fn condition(
+    game: &Match,
     seat: Seat,
-    player: &Player<G>,
+    player: &Player,
     standing: Standing,
     state: &PlayerState,
 ) -> Result<PlayerCondition> {

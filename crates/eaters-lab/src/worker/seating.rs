@@ -1,20 +1,20 @@
 //! Games beginning, and players coming and going.
 
-use eaters_arena::Match;
+use eaters_arena::{AnySetup, Match};
 use eaters_arena::{PlayError, Player, replay::Entry};
-use eaters_game::{LabSupport, Seat};
+use eaters_game::Seat;
 use eaters_grid::Seed;
 use soar_sml::{Phase, host::ExcisedRules};
 
 use super::{Result, agents, case::is_test, name_of, seat_of, session::Session};
 use crate::{error::WorkerError, journal::OnLoadError, protocol::Update};
 
-impl<G: LabSupport> Session<'_, G> {
+impl Session<'_> {
     pub(super) fn start(
         &mut self,
-        setup: G::Setup,
+        setup: AnySetup,
         seed: Seed,
-        players: Vec<Player<G>>,
+        players: Vec<Player>,
         on_error: OnLoadError,
     ) -> Result {
         // The journal starts here, so nothing may be left of earlier agents.
@@ -55,7 +55,7 @@ impl<G: LabSupport> Session<'_, G> {
         if causes.is_empty() { Ok(()) } else { Err(WorkerError::NotSeated(causes)) }
     }
 
-    pub(super) fn reset(&mut self, setup: G::Setup, seed: Seed) -> Result {
+    pub(super) fn reset(&mut self, setup: AnySetup, seed: Seed) -> Result {
         self.game.restart(&setup, seed)?;
         self.scheduler.begin_game(&self.game, &setup);
         self.setup = setup;
@@ -63,7 +63,7 @@ impl<G: LabSupport> Session<'_, G> {
         self.check_all()
     }
 
-    pub(super) fn join(&mut self, player: Player<G>) -> Result {
+    pub(super) fn join(&mut self, player: Player) -> Result {
         self.require_no_opponents()?;
         self.seat(player, OnLoadError::Refuse)?;
         self.note_new_company()
@@ -102,14 +102,14 @@ impl<G: LabSupport> Session<'_, G> {
         if self.opponents.is_empty() { Ok(()) } else { Err(WorkerError::PlayersAreFixed) }
     }
 
-    fn seat_opponent(&mut self, mut player: Player<G>) -> Result {
+    fn seat_opponent(&mut self, mut player: Player) -> Result {
         self.game.game().fix_choices(&mut player.start_options);
         self.game.join_remote(player.clone())?;
         self.scheduler.report_join(&player);
         Ok(())
     }
 
-    fn seat(&mut self, mut player: Player<G>, on_error: OnLoadError) -> Result {
+    fn seat(&mut self, mut player: Player, on_error: OnLoadError) -> Result {
         self.game.game().fix_choices(&mut player.start_options);
         match self.game.join(player.clone()) {
             Ok(seat) => {

@@ -2,8 +2,8 @@
 
 use std::{env, time::Duration};
 
-use eaters_arena::{Match, Opponents, Options, Pause};
-use eaters_game::{LabSupport, Seat};
+use eaters_arena::{AnySetup, Match, Opponents, Options, Pause};
+use eaters_game::Seat;
 use eaters_grid::Seed;
 use eaters_sandbox::Parent;
 use soar_sml::{CommandKind, Kernel, Library, Relay, RunEnd, inspect::Breakpoint};
@@ -31,20 +31,20 @@ const INSTEAD_OF_DRAWING_A_CHUNK: &str = "Soar draws with Graphviz and opens the
     and then `explain formation` give the same as text.";
 
 /// A match, and the changes that are made to it. Its methods are spread over the files beside this.
-pub(super) struct Session<'p, G: LabSupport> {
+pub(super) struct Session<'p> {
     pub(super) parent: &'p Parent,
     pub(super) kernel: Kernel,
-    pub(super) game: Match<G>,
-    pub(super) setup: G::Setup,
+    pub(super) game: Match,
+    pub(super) setup: AnySetup,
     pub(super) options: Options,
     /// The seeds of the games that an agent under test plays before the one that is shown.
     pub(super) earlier_games: Vec<Seed>,
     /// The Soar agents that play against an agent under test.
     pub(super) opponents: Opponents,
-    pub(super) scheduler: Scheduler<'p, G>,
+    pub(super) scheduler: Scheduler<'p>,
 }
 
-impl<'p, G: LabSupport> Session<'p, G> {
+impl<'p> Session<'p> {
     pub(super) fn open(parent: &'p Parent, config: WorkerConfig) -> Result<Self> {
         let WorkerConfig {
             soar,
@@ -70,7 +70,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         kernel.set_io_log(scheduler.io_log());
         kernel.keep_records();
 
-        let setup = G::Setup::default();
+        let setup = AnySetup::usual(config.game);
         let mut options = Options::default();
         options.debugging = true;
         options.grace_turns = options.stall_turns;
@@ -89,7 +89,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         let Some(port) = port else { return Ok(()) };
         let relay = Relay::open(&self.kernel, port)?;
         relay.set_patience(DEBUGGER_TIMEOUT);
-        relay.accept_input(!G::INFO.has_world());
+        relay.accept_input(!self.setup.game().info().has_world());
         self.scheduler.set_relay(relay);
         Ok(())
     }
@@ -131,7 +131,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         Ok(())
     }
 
-    fn handle(&mut self, id: Option<u64>, command: Command<G>) -> Result<Response> {
+    fn handle(&mut self, id: Option<u64>, command: Command) -> Result<Response> {
         match command {
             Command::Run | Command::Change(Change::Step) if self.game.game().seats() == 0 => {
                 return Err(WorkerError::NobodyToPlay);
@@ -155,14 +155,14 @@ impl<'p, G: LabSupport> Session<'p, G> {
     }
 
     /// Makes a change, and puts it in the journal.
-    fn change(&mut self, id: Option<u64>, change: Change<G>) -> Result {
+    fn change(&mut self, id: Option<u64>, change: Change) -> Result {
         self.scheduler.begin_change(&self.game, id, &change);
         let applied = self.apply(change);
         self.scheduler.end_change(&self.game);
         applied
     }
 
-    pub(super) fn apply(&mut self, change: Change<G>) -> Result {
+    pub(super) fn apply(&mut self, change: Change) -> Result {
         if let Change::Step | Change::Play | Change::PlayOneTurn = change {
             self.scheduler.leave_breakpoint();
         }
@@ -222,7 +222,7 @@ impl<'p, G: LabSupport> Session<'p, G> {
         // Agents with time to think take it one at a time, which only the match's own turn arranges.
         let run_together = self.options.think == 1 || agents(&self.game).count() == 1;
         match self.first_running_agent() {
-            Some(seat) if G::INFO.turn_is_decision() && run_together => {
+            Some(seat) if self.setup.game().info().turn_is_decision() && run_together => {
                 self.scheduler.time(&self.game, Some(seat));
                 self.kernel.run(1, |event| self.scheduler.on_event(&mut self.game, event))?;
                 Ok(())
@@ -233,12 +233,12 @@ impl<'p, G: LabSupport> Session<'p, G> {
 
     /// Plays while Run is in force and nothing else is wanted.
     fn play(&mut self) -> Result {
-        let pause = self.game.play_while(|game| self.scheduler.after_turn(game))?;
+        let pause = self.game.play_while(&mut |game| self.scheduler.after_turn(game))?;
         self.handle_pause(pause)
     }
 
     fn play_one_turn(&mut self) -> Result {
-        let pause = self.game.play_while(|game| {
+        let pause = self.game.play_while(&mut |game| {
             self.scheduler.count_turn(game);
             false
         })?;

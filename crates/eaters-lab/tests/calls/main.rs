@@ -19,12 +19,12 @@ use std::{
 };
 
 use eaters_arena::{
-    Player, Roster,
+    AnySetup, GameName, Player, Roster,
     process::{Limits, Program},
     replay::Playback,
 };
 use eaters_engine::{Ending, Seed};
-use eaters_game::{Game, LabSupport};
+use eaters_game::LabSupport;
 use eaters_lab::{Lab, LabConfig};
 use eaters_no_game::NoGame;
 use eaters_soar::{Eaters, Setup};
@@ -90,13 +90,13 @@ impl TestLab {
         let worker = Program::new(std::env::current_exe().unwrap(), arguments);
         let mut player = Player::soar(folder.path().join("agent.soar"));
         player.label = "agent.soar".to_owned();
-        let config = LabConfig::<G> {
+        let config = LabConfig {
             worker,
-            setup,
+            setup: AnySetup::new::<G>(setup),
             map: String::new(),
             seed: Seed(1),
             players: vec![player],
-            roster: Roster::default(),
+            roster: Roster::new(GameName::of::<G>()),
             folders: vec![folder.path().to_owned()],
             soar: Library::find().unwrap().path().to_owned(),
             limits,
@@ -235,10 +235,10 @@ fn run_outlasts_commands_and_joins_until_stop() {
     lab.wait_until(|view| view["running"] == false);
 
     let replay = lab.request("GET", "replay.jsonl", "").unwrap();
-    let mut playback = Playback::<Eaters>::open(replay.as_bytes()).unwrap();
+    let mut playback = Playback::open(replay.as_bytes()).unwrap();
     while playback.next_entry().unwrap().is_some() {}
     assert_eq!(playback.players(), ["agent.soar", "greedy"]);
-    assert_eq!(u64::from(Game::turn(playback.game())), lab.turn());
+    assert_eq!(u64::from(playback.game().turn()), lab.turn());
 }
 
 #[test]

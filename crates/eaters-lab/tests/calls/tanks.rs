@@ -45,7 +45,7 @@ fn a_java_maps_rules_go_with_that_map() {
     let rules_on = |map: &str| {
         lab.call(json!({"call": "reset", "seed": "1", "map": map}));
         let replay = lab.request("GET", "replay.jsonl", "").unwrap();
-        Playback::<TankSoar>::open(replay.as_bytes()).unwrap().opening().setup.rules
+        Playback::open(replay.as_bytes()).unwrap().opening().setup.get::<TankSoar>().rules
     };
     let usual = rules_on("duel");
     assert_eq!(rules_on("java.txt").charger_energy, 7);

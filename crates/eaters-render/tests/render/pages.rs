@@ -1,23 +1,26 @@
 use std::io::Read;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use eaters_arena::replay::{Entry, Opening, Recorder};
+use eaters_arena::{
+    AnyAction, AnyGame, AnySetup, AnyStartOptions, GameName,
+    replay::{Entry, Opening, Recorder},
+};
 use eaters_engine::{Newcomer, Rules, Seed};
-use eaters_game::drawing;
 use eaters_render::{PageError, replay_page};
 use eaters_soar::{Eaters, Setup};
 use serde_json::{Value, json};
 
 /// A replay of one eater's actions, and the world after each turn.
-fn recorded(drawing: &str, name: &str, actions: &str) -> (Vec<u8>, Vec<Eaters>) {
+fn recorded(drawing: &str, name: &str, actions: &str) -> (Vec<u8>, Vec<AnyGame>) {
     let setup = Setup::new(drawing.parse().unwrap(), Rules::default());
-    let opening = Opening::<Eaters>::new(&setup, Seed(1), None);
+    let opening = Opening::new(&AnySetup::new::<Eaters>(setup), Seed(1), None);
     let mut recorder = Recorder::begin(Vec::new(), &opening).unwrap();
-    let start_options = Newcomer::default().named(name);
+    let start_options = AnyStartOptions::new::<Eaters>(Newcomer::default().named(name));
     recorder.record(&Entry::Join { player: name.into(), start_options }).unwrap();
     let mut worlds = vec![recorder.game().clone()];
     for action in actions.split_whitespace() {
-        recorder.record(&Entry::Turn(vec![action.parse().unwrap()])).unwrap();
+        let action = AnyAction::read(GameName::Eaters, &json!(action)).unwrap();
+        recorder.record(&Entry::Turn(vec![action])).unwrap();
         worlds.push(recorder.game().clone());
     }
     (recorder.into_inner(), worlds)
@@ -45,7 +48,7 @@ fn the_changes_add_up_to_each_turn_of_the_game() {
                     serde_json::from_value(change.clone()).unwrap();
                 assert_eq!(std::mem::replace(&mut cells[index], new), old);
             }
-            assert_eq!(String::from_iter(&cells), json!(drawing::frame(&world, &[], &[]))["cells"]);
+            assert_eq!(String::from_iter(&cells), json!(world.frame(&[], &[]))["cells"]);
         }
         assert_eq!(summary["layout"]["looks"][cells[4].to_string()]["shape"], "open-box");
         assert_eq!(frames[3]["pieces"][0]["path"], json!([[4, 0], [2, 0]]));

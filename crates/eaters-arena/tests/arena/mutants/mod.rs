@@ -19,11 +19,9 @@ use std::{
     time::Duration,
 };
 
-use eaters_arena::{Match, Options, PlayError, Player};
+use eaters_arena::{AnySetup, GameName, Match, Options, PlayError, Player};
 use eaters_engine::Seed;
-use eaters_game::{Game, Status};
-use eaters_no_game::NoGame;
-use eaters_soar::Eaters;
+use eaters_game::Status;
 use serde::{Deserialize, Serialize};
 use soar_sml::{Kernel, Library};
 
@@ -106,19 +104,19 @@ fn examine(number: usize) -> Examined {
     let mutant = mutant(number);
     let seed = Seed(number as u64);
     if eater(number).is_none() {
-        return play::<NoGame>(&mutant, &eaters_no_game::Setup::default(), seed, 500);
+        return play(&mutant, &AnySetup::usual(GameName::NoGame), seed, 500);
     }
     // Some are diagnosed as they stand, and some once they have reached the depth limit.
     let turns = if number.is_multiple_of(5) { 130 } else { 40 };
-    let setup = eaters_soar::Setup::new(MAP.parse().unwrap(), Default::default());
-    play::<Eaters>(&mutant, &setup, seed, turns)
+    let setup = AnySetup::usual(GameName::Eaters).with_drawing(MAP).unwrap();
+    play(&mutant, &setup, seed, turns)
 }
 
-fn play<G: Game>(mutant: &Mutant, setup: &G::Setup, seed: Seed, turns: u32) -> Examined {
+fn play(mutant: &Mutant, setup: &AnySetup, seed: Seed, turns: u32) -> Examined {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.soar");
     fs::write(&file, &mutant.text).unwrap();
-    let mut game = Match::<G>::new(setup, seed, Options::default()).unwrap();
+    let mut game = Match::new(setup, seed, Options::default()).unwrap();
     let seat = match game.join(Player::soar(file)) {
         Err(PlayError::Load { cause, diagnostics, .. }) => {
             let is_named = cause.contains(&mutant.rule);

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use eaters_arena::{Match, SharedSimulator};
-use eaters_game::LabSupport;
 use eaters_sandbox::Outbox;
 use soar_sml::host::IoLog;
 
@@ -23,7 +22,7 @@ use crate::{
 /// While turns are repeated, the time that an agent may take starts again after this many.
 const TURNS_PER_TIMEOUT: u32 = 64;
 
-impl<G: LabSupport> Scheduler<'_, G> {
+impl Scheduler<'_> {
     /// The log through which Soar's commands take all that they need from outside.
     pub(in crate::worker) fn io_log(&self) -> Rc<IoLog> {
         self.recorder.io_log()
@@ -37,9 +36,9 @@ impl<G: LabSupport> Scheduler<'_, G> {
     /// Starts a change's entry in the journal. The server has the change already if it sent it.
     pub(in crate::worker) fn begin_change(
         &mut self,
-        game: &Match<G>,
+        game: &Match,
         id: Option<u64>,
-        change: &Change<G>,
+        change: &Change,
     ) {
         self.recorder.begin(change);
         let turn = game.game().turn();
@@ -49,7 +48,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         });
     }
 
-    pub(in crate::worker) fn end_change(&mut self, game: &Match<G>) {
+    pub(in crate::worker) fn end_change(&mut self, game: &Match) {
         self.recorder.log_end(game);
         self.send_log();
     }
@@ -70,7 +69,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Ends a change that was repeated, and gives the checksum of a turn that it did not reach.
-    pub(in crate::worker) fn end_script(&mut self, game: &Match<G>) -> Result<Option<Checksum>> {
+    pub(in crate::worker) fn end_script(&mut self, game: &Match) -> Result<Option<Checksum>> {
         self.state.after_run(None)?;
         self.time(game, None);
         self.take_hits(game);
@@ -79,12 +78,12 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Fails unless working memory has this checksum.
-    pub(in crate::worker) fn expect_checksum(&self, game: &Match<G>, expected: u64) -> Result {
+    pub(in crate::worker) fn expect_checksum(&self, game: &Match, expected: u64) -> Result {
         if checksum(game)?.value == expected { Ok(()) } else { Err(WorkerError::Diverged) }
     }
 
     /// Starts to serve the page. Its traces have all that has been found so far, so that is dropped.
-    pub(in crate::worker) fn take_over(&mut self, game: &Match<G>, settings: Settings) -> Result {
+    pub(in crate::worker) fn take_over(&mut self, game: &Match, settings: Settings) -> Result {
         self.examine(game)?;
         self.outbox = Outbox::new(self.parent);
         self.settings = settings;
@@ -93,7 +92,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Tells the journal that an outside debugger has had a hand in the game, unless it knows.
-    pub(super) fn note_outsider(&mut self, game: &Match<G>) {
+    pub(super) fn note_outsider(&mut self, game: &Match) {
         if !self.recorder.knows_of_outsider() {
             self.begin_change(game, None, &Change::Outside);
         }
@@ -115,7 +114,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Puts the turn that has just been played in the journal.
-    pub(super) fn record_turn(&mut self, game: &Match<G>) -> Result {
+    pub(super) fn record_turn(&mut self, game: &Match) -> Result {
         self.recorder.log_keys(game);
         self.send_log();
         if let Some(checksum) = self.recorder.checksum_if_due(game)? {
@@ -125,7 +124,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Checks a turn on the way to an earlier one of another worker's, and drops what it printed.
-    pub(super) fn check_repeated_turn(&mut self, game: &Match<G>) -> Result {
+    pub(super) fn check_repeated_turn(&mut self, game: &Match) -> Result {
         let is_last = self.recorder.check_turn(game)?;
         if game.game().turn().is_multiple_of(TURNS_PER_TIMEOUT) {
             self.renew_limits();

@@ -5,8 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_arena::{Match, PlayerKind};
-use eaters_game::{LabSupport, Seat};
+use eaters_arena::{AnyAction, Match, PlayerKind};
+use eaters_game::Seat;
 
 use crate::protocol::Key;
 
@@ -15,18 +15,18 @@ const MAX_KEYS: usize = 8;
 /// A key that has waited this long was meant for a position that has gone.
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
-pub(super) struct Keys<G: LabSupport> {
-    waiting: VecDeque<(Key<G::Action>, Instant)>,
+pub(super) struct Keys {
+    waiting: VecDeque<(Key<AnyAction>, Instant)>,
     /// The humans who have chosen their action for the coming turn.
     decided: HashSet<Seat>,
 }
 
-impl<G: LabSupport> Keys<G> {
+impl Keys {
     pub(super) fn new() -> Self {
         Self { waiting: VecDeque::new(), decided: HashSet::new() }
     }
 
-    pub(super) fn press(&mut self, key: Key<G::Action>) {
+    pub(super) fn press(&mut self, key: Key<AnyAction>) {
         if self.waiting.len() < MAX_KEYS {
             self.waiting.push_back((key, Instant::now()));
         }
@@ -50,12 +50,12 @@ impl<G: LabSupport> Keys<G> {
     }
 
     /// The first human who has not chosen an action for the coming turn.
-    pub(super) fn undecided(&self, game: &Match<G>) -> Option<Seat> {
+    pub(super) fn undecided(&self, game: &Match) -> Option<Seat> {
         humans(game).find(|seat| !self.decided.contains(seat))
     }
 
     /// Gives waiting keys to the undecided, and says whether any took one.
-    pub(super) fn deal(&mut self, game: &mut Match<G>) -> bool {
+    pub(super) fn deal(&mut self, game: &mut Match) -> bool {
         let before = self.decided.len();
         self.waiting.retain(|(_, pressed)| pressed.elapsed() < MAX_WAIT);
         while let Some(seat) = self.undecided(game)
@@ -74,7 +74,7 @@ impl<G: LabSupport> Keys<G> {
     }
 }
 
-pub(super) fn humans<G: LabSupport>(game: &Match<G>) -> impl Iterator<Item = Seat> {
+pub(super) fn humans(game: &Match) -> impl Iterator<Item = Seat> {
     game.players()
         .filter(|(_, player)| matches!(player.kind, PlayerKind::Human))
         .map(|(seat, _)| seat)

@@ -17,7 +17,7 @@ use std::{
 };
 
 use eaters_arena::{Match, SharedSimulator, harness::TextSearch, process::Overseer};
-use eaters_game::{LabSupport, Seat, Simulator};
+use eaters_game::{Seat, Simulator};
 use eaters_sandbox::{Limits, Outbox, Parent, Request};
 use soar_sml::{CommandKind, Relay, host::ExcisedRules};
 
@@ -40,19 +40,19 @@ const RELAY_POLL: Duration = Duration::from_millis(5);
 const FILE_POLL: Duration = Duration::from_millis(100);
 
 /// A command that waits until no run is in progress.
-pub(super) struct Queued<G: LabSupport> {
+pub(super) struct Queued {
     /// The number of the server's request, unless the worker has asked this of itself.
     pub(super) id: Option<u64>,
-    pub(super) command: Command<G>,
+    pub(super) command: Command,
 }
 
-pub(super) struct Scheduler<'p, G: LabSupport> {
+pub(super) struct Scheduler<'p> {
     parent: &'p Parent,
-    outbox: Outbox<'p, Update<G>>,
+    outbox: Outbox<'p, Update>,
     state: RunState,
-    queue: VecDeque<Queued<G>>,
-    keys: Keys<G>,
-    recorder: Recorder<G>,
+    queue: VecDeque<Queued>,
+    keys: Keys,
+    recorder: Recorder,
     simulator: SharedSimulator,
     players: HashMap<String, PlayerState>,
     relay: Option<Rc<Relay>>,
@@ -73,7 +73,7 @@ pub(super) struct Scheduler<'p, G: LabSupport> {
     last_report: Instant,
 }
 
-impl<'p, G: LabSupport> Scheduler<'p, G> {
+impl<'p> Scheduler<'p> {
     pub(super) fn new(
         parent: &'p Parent,
         settings: Settings,
@@ -129,7 +129,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
     }
 
     /// Waits until there may be something to do, and meets any request that cannot upset a run.
-    pub(super) fn wait(&mut self, game: &Match<G>) -> Result {
+    pub(super) fn wait(&mut self, game: &Match) -> Result {
         let timeout = if !self.queue.is_empty() {
             Duration::ZERO
         } else if self.state == RunState::Running {
@@ -147,12 +147,12 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
         self.state.must_end()
     }
 
-    pub(super) fn next_command(&mut self) -> Option<Queued<G>> {
+    pub(super) fn next_command(&mut self) -> Option<Queued> {
         self.queue.pop_front()
     }
 
     /// Gives the humans their keys, and says how to play on if it is time to.
-    pub(super) fn due_change(&mut self, game: &mut Match<G>) -> Option<Change<G>> {
+    pub(super) fn due_change(&mut self, game: &mut Match) -> Option<Change> {
         let took_key = self.keys.deal(game);
         let all_have_chosen = self.keys.undecided(game).is_none();
         match self.state {
@@ -191,7 +191,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
     }
 
     /// Has the watchdog time the agent in a seat, from zero, or else time nobody.
-    pub(super) fn time(&self, game: &Match<G>, seat: Option<Seat>) {
+    pub(super) fn time(&self, game: &Match, seat: Option<Seat>) {
         if seat.is_some() {
             self.renew_limits();
         }
@@ -209,7 +209,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
     }
 
     /// Waits a short while for a request, and meets it, or queues it if it could upset a run.
-    fn receive(&mut self, game: &Match<G>, timeout: Duration) -> Result {
+    fn receive(&mut self, game: &Match, timeout: Duration) -> Result {
         let timeout = timeout.min(if self.relay.is_some() { RELAY_POLL } else { FILE_POLL });
         if !timeout.is_zero() {
             self.outbox.flush();
@@ -240,7 +240,7 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
         Ok(())
     }
 
-    fn look(&mut self, game: &Match<G>, name: &str, query: &Query) -> Result<Response> {
+    fn look(&mut self, game: &Match, name: &str, query: &Query) -> Result<Response> {
         let (seat, agent) = agent_named(game, name)?;
         self.time(game, Some(seat));
         let cells = || game.game().linked_cells(seat, &agent);
@@ -265,12 +265,12 @@ impl<'p, G: LabSupport> Scheduler<'p, G> {
 }
 
 /// The kind of each command on a typed line. There are none if Soar cannot be asked.
-fn command_kinds<G: LabSupport>(game: &Match<G>, typed: &Typed) -> Vec<CommandKind> {
+fn command_kinds(game: &Match, typed: &Typed) -> Vec<CommandKind> {
     let Ok((_, agent)) = agent_named(game, &typed.name) else { return Vec::new() };
     agent.command_kinds(&typed.line).unwrap_or_default()
 }
 
 /// Whether a typed line is a bare `run`, in a game that can go on.
-fn means_run<G: LabSupport>(game: &Match<G>, typed: &Typed) -> bool {
+fn means_run(game: &Match, typed: &Typed) -> bool {
     game.end().is_none() && command_kinds(game, typed) == [CommandKind::EndlessRun]
 }

@@ -8,7 +8,6 @@ use std::{
 };
 
 use eaters_arena::Match;
-use eaters_game::LabSupport;
 use soar_sml::host::IoLog;
 
 use super::keys::humans;
@@ -20,10 +19,10 @@ use crate::{
 /// At full speed, checksums take no more than one part in this many of the time.
 const CHECKSUM_SHARE: u32 = 30;
 
-pub(super) struct Recorder<G: LabSupport> {
+pub(super) struct Recorder {
     io_log: Rc<IoLog>,
     /// The part of the latest change's log that the server has not been sent.
-    log: ChangeLog<G>,
+    log: ChangeLog,
     /// The decisions that Soar's runs have ended since the last turn.
     decisions: u64,
     script: Option<Script>,
@@ -42,7 +41,7 @@ pub(in crate::worker) struct Script {
     pub(in crate::worker) last_turn: Option<u32>,
 }
 
-impl<G: LabSupport> Recorder<G> {
+impl Recorder {
     pub(super) fn new() -> Self {
         Self {
             io_log: Rc::default(),
@@ -62,7 +61,7 @@ impl<G: LabSupport> Recorder<G> {
         self.knows_of_outsider
     }
 
-    pub(super) fn begin(&mut self, change: &Change<G>) {
+    pub(super) fn begin(&mut self, change: &Change) {
         match change {
             Change::Start(..) => self.knows_of_outsider = false,
             Change::Outside => self.knows_of_outsider = true,
@@ -80,21 +79,21 @@ impl<G: LabSupport> Recorder<G> {
     }
 
     /// Logs what the humans chose for the turn that has just been played.
-    pub(super) fn log_keys(&mut self, game: &Match<G>) {
+    pub(super) fn log_keys(&mut self, game: &Match) {
         for seat in humans(game) {
             if let Some(action) = game.last_actions().get(seat.0)
-                && *action != G::Action::default()
+                && !action.is_idle()
             {
                 self.log.pressed.push((seat, action.clone()));
             }
         }
     }
 
-    pub(super) fn log_typed(&mut self, game: &Match<G>, typed: Typed) {
+    pub(super) fn log_typed(&mut self, game: &Match, typed: Typed) {
         self.log.typed.push((self.now(game), typed));
     }
 
-    pub(super) fn log_stop(&mut self, game: &Match<G>) {
+    pub(super) fn log_stop(&mut self, game: &Match) {
         let now = self.now(game);
         self.log.stop.get_or_insert(now);
     }
@@ -103,16 +102,16 @@ impl<G: LabSupport> Recorder<G> {
         self.log.loaded.push((name.to_owned(), files));
     }
 
-    pub(super) fn log_end(&mut self, game: &Match<G>) {
+    pub(super) fn log_end(&mut self, game: &Match) {
         self.log.final_checksum = checksum(game).ok().map(|checksum| checksum.value);
     }
 
     /// Takes what has been logged since this was last called.
-    pub(super) fn take_log(&mut self) -> ChangeLog<G> {
+    pub(super) fn take_log(&mut self) -> ChangeLog {
         ChangeLog { io: self.io_log.take(), ..std::mem::take(&mut self.log) }
     }
 
-    pub(super) fn checksum_if_due(&mut self, game: &Match<G>) -> Result<Option<Checksum>> {
+    pub(super) fn checksum_if_due(&mut self, game: &Match) -> Result<Option<Checksum>> {
         let start = Instant::now();
         if self.next_checksum.is_some_and(|due| start < due) {
             return Ok(None);
@@ -139,13 +138,13 @@ impl<G: LabSupport> Recorder<G> {
     }
 
     /// Whether the run that is being repeated was told to stop by now.
-    pub(super) fn script_stops(&self, game: &Match<G>) -> bool {
+    pub(super) fn script_stops(&self, game: &Match) -> bool {
         let stop = self.script.as_ref().and_then(|script| script.stop);
         stop.is_some_and(|stop| stop <= self.now(game))
     }
 
     /// Takes the next line of the script, if it was typed at this moment of the run.
-    pub(super) fn take_scripted_line(&mut self, game: &Match<G>) -> Option<Typed> {
+    pub(super) fn take_scripted_line(&mut self, game: &Match) -> Option<Typed> {
         let now = self.now(game);
         let lines = &mut self.script.as_mut()?.typed;
         let (moment, _) = lines.front()?;
@@ -153,7 +152,7 @@ impl<G: LabSupport> Recorder<G> {
     }
 
     /// Checks the turn that has just been played again, and says whether it is the last.
-    pub(super) fn check_turn(&mut self, game: &Match<G>) -> Result<bool> {
+    pub(super) fn check_turn(&mut self, game: &Match) -> Result<bool> {
         let Some(script) = &mut self.script else { return Ok(false) };
         let turn = game.game().turn();
         if let Some(expected) = script.expected
@@ -165,14 +164,14 @@ impl<G: LabSupport> Recorder<G> {
         Ok(script.last_turn == Some(turn))
     }
 
-    fn now(&self, game: &Match<G>) -> Moment {
+    fn now(&self, game: &Match) -> Moment {
         Moment { turn: game.game().turn(), decisions: self.decisions }
     }
 }
 
 /// Sums up working memory. Timetags count every element that there has been, so this also tells of
 /// the turns before.
-pub(super) fn checksum<G: LabSupport>(game: &Match<G>) -> Result<Checksum> {
+pub(super) fn checksum(game: &Match) -> Result<Checksum> {
     let mut hasher = DefaultHasher::new();
     for (_, agent) in agents(game) {
         let mut wmes = agent.working_memory()?;

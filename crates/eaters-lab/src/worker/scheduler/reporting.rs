@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use eaters_arena::{Match, Player, replay::Entry};
-use eaters_game::{Finding, LabSupport, Seat};
+use eaters_arena::{AnySetup, Match, Player, replay::Entry};
+use eaters_game::{Finding, Seat};
 use soar_sml::CommandKind;
 
 use super::{Scheduler, command_kinds};
@@ -14,9 +14,9 @@ use crate::{
     worker::{Result, agent_named, agents, name_of, report},
 };
 
-impl<G: LabSupport> Scheduler<'_, G> {
+impl Scheduler<'_> {
     /// Adds an update to the next message to the server.
-    pub(in crate::worker) fn send(&mut self, update: Update<G>) {
+    pub(in crate::worker) fn send(&mut self, update: Update) {
         self.outbox.push(update);
     }
 
@@ -33,13 +33,13 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Puts what the agents have printed in their traces.
-    pub(in crate::worker) fn trace_printed(&mut self, game: &Match<G>) {
+    pub(in crate::worker) fn trace_printed(&mut self, game: &Match) {
         for (seat, agent) in agents(game) {
             self.trace_written(game, seat, &agent.take_printed());
         }
     }
 
-    fn trace_written(&mut self, game: &Match<G>, seat: Seat, text: &str) {
+    fn trace_written(&mut self, game: &Match, seat: Seat, text: &str) {
         self.search_written(seat, text);
         self.trace(name_of(game, seat), Origin::Soar, text);
     }
@@ -52,7 +52,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Puts a typed command in the trace, and the reason if it is a run that can do nothing.
-    pub(in crate::worker) fn echo(&mut self, game: &Match<G>, typed: &Typed) {
+    pub(in crate::worker) fn echo(&mut self, game: &Match, typed: &Typed) {
         self.trace(&typed.name, Origin::Typed, &typed.line);
         let kinds = command_kinds(game, typed);
         if !matches!(kinds.first(), Some(CommandKind::Run | CommandKind::EndlessRun)) {
@@ -70,7 +70,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     /// Puts what came of a typed command in the trace.
     pub(in crate::worker) fn trace_result(
         &mut self,
-        game: &Match<G>,
+        game: &Match,
         name: &str,
         result: soar_sml::Result<String>,
     ) {
@@ -82,7 +82,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Reports that another game has begun, and forgets what was found in the last.
-    pub(in crate::worker) fn begin_game(&mut self, game: &Match<G>, setup: &G::Setup) {
+    pub(in crate::worker) fn begin_game(&mut self, game: &Match, setup: &AnySetup) {
         self.send(Update::GameStarted(game.opening(setup)));
         for (_, player) in game.players() {
             self.report_join(player);
@@ -98,7 +98,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         self.stop();
     }
 
-    pub(in crate::worker) fn report_join(&mut self, player: &Player<G>) {
+    pub(in crate::worker) fn report_join(&mut self, player: &Player) {
         let entry = Entry::Join {
             player: player.label.clone(),
             start_options: player.start_options.clone(),
@@ -107,12 +107,12 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Tells the server who is seated, so that it can seat them again after a crash.
-    pub(in crate::worker) fn report_players(&mut self, game: &Match<G>) {
+    pub(in crate::worker) fn report_players(&mut self, game: &Match) {
         self.send(Update::Seated(game.players().map(|(_, player)| player.clone()).collect()));
     }
 
     /// Ends the run and says why, if an agent has come to a breakpoint.
-    pub(in crate::worker) fn take_hits(&mut self, game: &Match<G>) {
+    pub(in crate::worker) fn take_hits(&mut self, game: &Match) {
         let mut hits = Vec::new();
         for (seat, agent) in agents(game) {
             let Some(hit) = agent.take_breakpoint_hit() else { continue };
@@ -133,7 +133,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Tidies up after a run or a request, and reports how things stand.
-    pub(in crate::worker) fn report_pause(&mut self, game: &Match<G>) -> Result {
+    pub(in crate::worker) fn report_pause(&mut self, game: &Match) -> Result {
         self.take_hits(game);
         let undecided = self.keys.undecided(game);
         self.state.after_run(undecided.map(|seat| name_of(game, seat)))?;
@@ -154,7 +154,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
 
     /// Ends the latest turn's part of the traces, if a run has gone past that turn without a pause.
     /// That part ends where a step would have stopped, which is where going back leaves the agents.
-    pub(super) fn report_rest(&mut self, game: &Match<G>) {
+    pub(super) fn report_rest(&mut self, game: &Match) {
         if std::mem::take(&mut self.awaits_rest) {
             for (seat, agent) in agents(game) {
                 self.trace_written(game, seat, &agent.take_printed_to_mark());
@@ -164,7 +164,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Reports the turn that has just been played.
-    pub(super) fn report_turn(&mut self, game: &Match<G>) -> Result {
+    pub(super) fn report_turn(&mut self, game: &Match) -> Result {
         self.report_rest(game);
         self.send(Update::Played(Entry::Turn(game.last_actions().to_vec())));
         self.trace_printed(game);
@@ -185,7 +185,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         Ok(())
     }
 
-    pub(super) fn report(&mut self, game: &Match<G>) -> Result {
+    pub(super) fn report(&mut self, game: &Match) -> Result {
         let report = self.examine(game)?;
         self.send(Update::Report(report));
         self.last_report = Instant::now();
@@ -193,7 +193,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Examines every player, which takes a while if one has stalled.
-    pub(in crate::worker) fn examine(&mut self, game: &Match<G>) -> Result<Report> {
+    pub(in crate::worker) fn examine(&mut self, game: &Match) -> Result<Report> {
         self.renew_limits();
         let outcome = game.outcome()?;
         self.debuggers = self.relay.as_ref().map_or(0, |relay| relay.clients());

@@ -6,7 +6,6 @@ use std::{
 };
 
 use eaters_arena::Match;
-use eaters_game::LabSupport;
 use soar_sml::{Event, InputRefusal, Polled};
 
 use super::{Queued, Scheduler, command_kinds, run_state::RunState};
@@ -19,9 +18,9 @@ use crate::{
 /// How often the players are examined during a run.
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
-impl<G: LabSupport> Scheduler<'_, G> {
+impl Scheduler<'_> {
     /// Reports a turn of the lab's own Run, waits for the next to be due, and says whether to play it.
-    pub(in crate::worker) fn after_turn(&mut self, game: &Match<G>) -> bool {
+    pub(in crate::worker) fn after_turn(&mut self, game: &Match) -> bool {
         self.count_turn(game);
         let served = self.serve_between_turns(game);
         self.state.fail_on(served);
@@ -31,7 +30,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     /// Lets a Soar run move the game.
     pub(in crate::worker) fn on_event(
         &mut self,
-        game: &mut Match<G>,
+        game: &mut Match,
         event: Event<'_>,
     ) -> ControlFlow<()> {
         let followed = self.follow(game, event);
@@ -46,7 +45,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Takes note of the turn that has just been played.
-    pub(in crate::worker) fn count_turn(&mut self, game: &Match<G>) {
+    pub(in crate::worker) fn count_turn(&mut self, game: &Match) {
         let counted = if self.is_rebuilding() {
             self.check_repeated_turn(game)
         } else {
@@ -61,7 +60,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Serves the outside debuggers, and says whether there is anything new to report.
-    pub(in crate::worker) fn serve_debuggers(&mut self, game: &mut Match<G>) -> Result<bool> {
+    pub(in crate::worker) fn serve_debuggers(&mut self, game: &mut Match) -> Result<bool> {
         let Some(relay) = self.relay.clone() else { return Ok(false) };
         let mut has_run = false;
         let polled = relay.poll(|event| {
@@ -73,7 +72,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
         Ok(has_run || polled.commands > 0 || relay.clients() != self.debuggers)
     }
 
-    fn follow(&mut self, game: &mut Match<G>, event: Event<'_>) -> Result {
+    fn follow(&mut self, game: &mut Match, event: Event<'_>) -> Result {
         let ends_decision = event == Event::AfterOutput;
         if ends_decision && self.state.is_soar_run() {
             if self.state == RunState::SoarStep {
@@ -97,7 +96,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Whether the run in progress ends here, as the journal then says too.
-    fn stops_here(&mut self, game: &Match<G>) -> bool {
+    fn stops_here(&mut self, game: &Match) -> bool {
         if self.is_rebuilding() {
             return self.state.must_end() || self.recorder.script_stops(game);
         }
@@ -111,7 +110,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     /// Whether the run in progress must end. Any queued request interrupts the lab's own Run, which
     /// then goes on. A Soar run cannot, so it gives way only to a change of players or game.
     fn must_yield(&self) -> bool {
-        let can_wait = |queued: &Queued<G>| {
+        let can_wait = |queued: &Queued| {
             !self.state.is_running()
                 && matches!(queued.command, Command::Change(Change::Step | Change::Execute(_)))
         };
@@ -119,7 +118,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Serves the page and the debuggers from inside a run, until the next turn is due.
-    fn serve_between_turns(&mut self, game: &Match<G>) -> Result {
+    fn serve_between_turns(&mut self, game: &Match) -> Result {
         if self.is_rebuilding() {
             while let Some(typed) = self.recorder.take_scripted_line(game) {
                 // What the line printed is in the trace from the first time.
@@ -146,7 +145,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Takes note of what outside debuggers have done.
-    fn note_polled(&mut self, game: &Match<G>, polled: Polled) {
+    fn note_polled(&mut self, game: &Match, polled: Polled) {
         if polled.commands > 0 {
             self.note_outsider(game);
         }
@@ -167,7 +166,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
 
     /// Executes the typed line at the head of the queue, if Soar allows all of it during a run.
     /// Otherwise the whole line waits, so that none of its commands is executed twice.
-    fn execute_queued_line(&mut self, game: &Match<G>) -> Result {
+    fn execute_queued_line(&mut self, game: &Match) -> Result {
         let Some(Queued { id, command: Command::Change(Change::Execute(typed)) }) =
             self.queue.front()
         else {
@@ -191,7 +190,7 @@ impl<G: LabSupport> Scheduler<'_, G> {
     }
 
     /// Executes a line from inside a run, and gives what Soar made of it.
-    fn execute_in_run(&self, game: &Match<G>, typed: &Typed) -> Result<soar_sml::Result<String>> {
+    fn execute_in_run(&self, game: &Match, typed: &Typed) -> Result<soar_sml::Result<String>> {
         let (seat, agent) = agent_named(game, &typed.name)?;
         self.time(game, Some(seat));
         let result = agent.execute(&typed.line);

@@ -28,7 +28,7 @@ impl LabSupport for Eaters {
         Some(draw_map(&setup.map.board, &setup.map.starts))
     }
 
-    fn saved_position(&self) -> Option<SavedPosition<Self>> {
+    fn saved_position(&self) -> Option<SavedPosition<Self::Setup, Self::StartOptions>> {
         Some(saved_position(&self.0))
     }
 
@@ -44,7 +44,7 @@ impl LabSupport for Eaters {
     }
 }
 
-fn saved_position(world: &World) -> SavedPosition<Eaters> {
+fn saved_position(world: &World) -> SavedPosition<Setup, Newcomer> {
     let board = world.board_to_resume();
     let drawing = can_be_drawn(&board).then(|| board.to_string());
     let boxes_can_go =

@@ -27,7 +27,7 @@ impl LabSupport for TankSoar {
         Some(setup.map.to_string())
     }
 
-    fn saved_position(&self) -> Option<SavedPosition<Self>> {
+    fn saved_position(&self) -> Option<SavedPosition<Self::Setup, Self::StartOptions>> {
         let world = &self.0;
         let drawing = world.draw([]);
         let map = drawing.parse().ok()?;
