@@ -57,7 +57,11 @@ fn about(command: &Command) -> String {
 }
 
 fn row(arg: &Arg) -> String {
-    let short = arg.get_short().map(|short| format!("`-{short}`, ")).unwrap_or_default();
+    // A flag that has no long name is shown by its short one already.
+    let short = match (arg.get_short(), arg.get_long()) {
+        (Some(short), Some(_)) => format!("`-{short}`, "),
+        _ => String::new(),
+    };
     let mut meaning = prose(arg.get_long_help().or(arg.get_help()));
     if arg.get_action().takes_values() {
         let values = arg.get_possible_values();
