@@ -1,15 +1,16 @@
 //! Grades a generated class of 200, checks every outcome, and measures how grading scales.
 //!
 //! `cargo bench --bench grading [-- class|jobs|overhead|size]`. It needs a POSIX shell, whose `times`
-//! counts the CPU time of workers too, and for `jobs` two idle cores.
+//! counts the CPU time of workers too, and for `jobs` two idle cores. To measure a release build
+//! that you have already, name it in `EATERS_BIN`, and give `cargo test` the same arguments.
 
 #[path = "../tests/cli/class.rs"]
 mod class;
 
 use std::{
-    fs,
+    env, fs,
     hash::{BuildHasher, RandomState},
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -17,7 +18,6 @@ use std::{
 
 use class::{assert_graded, assert_same};
 
-const EATERS: &str = env!("CARGO_BIN_EXE_eaters");
 const CLASS: usize = 200;
 /// Each side of a ratio is run this often, turn and turn about, and its least time is taken.
 const TRIES: usize = 3;
@@ -25,7 +25,7 @@ const SHORT: &str = "[[case]]\nname = 'a'\nboard = '#@nnb#'\nturns = 3\nexpect.m
 
 fn main() {
     let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+        env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let part = |name: &str, measure: fn(&Path)| {
         if wanted.is_empty() || wanted.iter().any(|part| part == name) {
             let desk = tempfile::tempdir().unwrap();
@@ -39,6 +39,11 @@ fn main() {
     part("size", size);
 }
 
+fn program() -> PathBuf {
+    let path = env::var_os("EATERS_BIN").unwrap_or(env!("CARGO_BIN_EXE_eaters").into());
+    fs::canonicalize(path).expect("EATERS_BIN names a program")
+}
+
 /// In seconds.
 #[derive(Clone, Copy)]
 struct Cost {
@@ -50,7 +55,7 @@ struct Cost {
 fn run(desk: &Path, script: &str) -> Cost {
     let start = Instant::now();
     let mut shell = Command::new("sh");
-    shell.args(["-ec", &format!("{script}\ntimes"), EATERS]).current_dir(desk);
+    shell.args(["-ec", &format!("{script}\ntimes")]).arg(program()).current_dir(desk);
     let output = shell.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let seconds = |time: &str| {
@@ -91,7 +96,7 @@ fn whole_class(desk: &Path) {
     println!("class     {CLASS} graded, a fifth broken, all right: {wall:.1} s, {cpu:.1} s of CPU");
 
     let moment = RandomState::new().hash_one(()) as usize % (CLASS - 10);
-    let mut doomed = Command::new(EATERS);
+    let mut doomed = Command::new(program());
     doomed.args(grade.split(' ')).arg("killed").current_dir(desk).env("TMPDIR", desk);
     let mut doomed = doomed.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while class::records(&desk.join("killed")) < moment && doomed.try_wait().unwrap().is_none() {
