@@ -1,5 +1,6 @@
 """What tests/cli/attach.rs checks. Arguments: a function's name, and then its arguments."""
 
+import os
 import re
 import socket
 import struct
@@ -240,7 +241,10 @@ def manuals_host() -> None:
         r"```python\n(.*?)```", (HERE / "../../docs/attach.md").read_text(), re.DOTALL
     )
     assert len(code.splitlines()) == 10
-    Process(sys.executable, "-c", code)
+    Path("host.py").write_text(code)
+    # The host has a network of its own, so the lab can reach it only through Soar's socket file.
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    Process("sh", "-c", "exec unshare -rn python host.py", PATH=path)
     lab = Lab().attached()
     lab.await_runner("host")
     lab.call("break", name="robot", at={"operator": "greet"}, on=True)

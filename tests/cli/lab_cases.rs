@@ -1,22 +1,12 @@
 //! From a red test to the lab, in one command.
 
-use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
-    process::{Child, Stdio},
-};
-
 use serde_json::{Value, json};
 
 use crate::{
     harness::case,
+    open_lab::OpenLab,
     support::{Desk, eventually, repository},
 };
-
-struct OpenLab {
-    program: Child,
-    url: String,
-}
 
 impl OpenLab {
     /// Runs the test, which must fail, and opens the lab with the command that it gives.
@@ -24,37 +14,10 @@ impl OpenLab {
         let failure = desk.eaters("test s.toml --json --agent", &[agent]).exits(1).json();
         let words = failure["game"]["lab"].as_str().unwrap().split(' ').skip(1);
         let words = words.map(|word| word.trim_matches('"'));
-        let mut command = desk.command(words.chain(["--no-open"]));
-        let mut program = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let url = BufReader::new(program.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let lab = Self { program, url };
+        let lab = Self::start(desk.command(words));
         eventually("the agent is seated", || !lab.met(None).is_empty());
         lab.call(json!({"call": "set", "pace": 0, "reloadOnSave": true}));
         (lab, failure)
-    }
-
-    fn request(&self, method: &str, route: &str, body: &str) -> String {
-        let (host, path) = self.url["http://".len()..].split_once('/').unwrap();
-        let mut stream = TcpStream::connect(host).unwrap();
-        let headers = format!("Host: {host}\r\nContent-Type: application/json");
-        let length = body.len();
-        write!(
-            stream,
-            "{method} /{path}{route} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
-        )
-        .unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        response.split_once("\r\n\r\n").unwrap().1.to_owned()
-    }
-
-    fn call(&self, call: Value) -> Value {
-        let response = self.request("POST", "call", &call.to_string());
-        serde_json::from_str(&response).expect(&response)
-    }
-
-    fn view(&self, turn: Option<u32>) -> Value {
-        self.call(json!({"call": "view", "turn": turn}))
     }
 
     fn met(&self, turn: Option<u32>) -> Vec<Value> {
@@ -73,13 +36,6 @@ impl OpenLab {
             let view = self.view(None);
             view["ending"].is_object() && view["running"] == false
         });
-    }
-}
-
-impl Drop for OpenLab {
-    fn drop(&mut self) {
-        self.program.kill().unwrap();
-        self.program.wait().unwrap();
     }
 }
 

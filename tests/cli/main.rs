@@ -17,6 +17,7 @@ mod learning;
 mod manual;
 mod new;
 mod no_game;
+mod open_lab;
 mod pacs;
 mod platforms;
 mod players;

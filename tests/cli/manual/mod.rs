@@ -1,11 +1,19 @@
 //! The README and the manual, held against the program. CONTRIBUTING.md says how a page marks its blocks.
 
 #[cfg(unix)]
+mod commands;
+#[cfg(unix)]
 mod following;
 mod help;
 mod names;
 mod page;
+#[cfg(unix)]
+mod reader;
+#[cfg(unix)]
+mod services;
 mod trial;
+#[cfg(unix)]
+mod typing;
 
 use std::fs;
 

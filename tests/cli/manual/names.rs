@@ -2,8 +2,6 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use pulldown_cmark::Event;
-
 use super::page::Page;
 use crate::support::{Desk, repository};
 
@@ -69,7 +67,7 @@ fn find_variables(folder: &Path, variables: &mut BTreeSet<String>) {
     }
 }
 
-/// This covers the commands that cannot be run here, and those in the middle of a sentence.
+/// This also covers the commands that are not run, such as those of the changelog.
 #[test]
 fn every_flag_that_is_shown_exists() {
     let reference = Page::named("reference").text;
@@ -79,10 +77,7 @@ fn every_flag_that_is_shown_exists() {
     };
     let mut flags = 0;
     for page in Page::all().filter(|page| page.name() != "reference") {
-        let spans = page.events().filter_map(|event| match event {
-            Event::Code(code) => Some(code.into_string()),
-            _ => None,
-        });
+        let spans = page.spans().into_iter();
         let blocks = page.blocks().into_iter().filter(|block| block.language == "sh");
         let all = Vec::from_iter(spans.chain(blocks.map(|block| block.text.replace("\\\n", ""))));
         for line in all.iter().flat_map(|code| code.lines()) {

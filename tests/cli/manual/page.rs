@@ -38,9 +38,14 @@ impl Page {
         paths.into_iter().map(Self::read)
     }
 
+    /// The README and the manual.
+    pub(super) fn for_users() -> impl Iterator<Item = Self> {
+        Self::in_docs().chain([Self::read(repository("README.md").into())])
+    }
+
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        let top = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"];
-        Self::in_docs().chain(top.map(|name| Self::read(repository(name).into())))
+        let top = ["CHANGELOG.md", "CONTRIBUTING.md"];
+        Self::for_users().chain(top.map(|name| Self::read(repository(name).into())))
     }
 
     pub(super) fn name(&self) -> &str {
@@ -49,6 +54,15 @@ impl Page {
 
     pub(super) fn events(&self) -> Parser<'_> {
         Parser::new_ext(&self.text, Options::ENABLE_TABLES)
+    }
+
+    /// The pieces of code in its sentences and tables.
+    pub(super) fn spans(&self) -> Vec<String> {
+        let spans = self.events().filter_map(|event| match event {
+            Event::Code(code) => Some(code.into_string()),
+            _ => None,
+        });
+        spans.collect()
     }
 
     pub(super) fn blocks(&self) -> Vec<Block> {
