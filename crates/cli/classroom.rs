@@ -158,7 +158,7 @@ pub(crate) fn report_grades(
         let is_unplayed = matches!(grade.outcome, Ambiguous | NoEntry | NotGraded | Unreadable);
         let note = if is_unplayed { grade.note.clone() } else { grade.upload_notes.join("; ") };
         if !note.is_empty() {
-            tracing::warn!("{}: {note}", eaters_wording::list(&grade.files, "and"));
+            log::warn!("{}: {note}", eaters_wording::list(&grade.files, "and"));
         }
     }
     let count = gradebook.graded().count();
@@ -175,14 +175,14 @@ pub(crate) fn report_grades(
     let count_of =
         |outcome| gradebook.grades.iter().filter(|grade| grade.outcome == outcome).count();
     if count_of(Ambiguous) > 0 {
-        tracing::warn!(
+        log::warn!(
             "no grade goes to a course site for {}: remove or unpack the files that the note names, or give --entry, and grade again",
             output::counted(count_of(Ambiguous), "ambiguous submission")
         );
     }
     if count_of(NotGraded) > 0 {
         let ungraded = output::counted(count_of(NotGraded), "submission");
-        tracing::warn!("{ungraded} could not be graded, and the next `eaters grade` tries again");
+        log::warn!("{ungraded} could not be graded, and the next `eaters grade` tries again");
         // A note has only the first line.
         let mut obstacles = gradebook.grades.iter().filter_map(|grade| grade.obstacle.as_deref());
         if let Some(obstacle) = obstacles.find(|obstacle| obstacle.contains('\n')) {
@@ -201,11 +201,11 @@ pub(crate) fn report_grades(
 
 pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
     for Absentee { name, cause, .. } in &board.absentees {
-        tracing::warn!("{name} did not load: {cause}");
+        log::warn!("{name} did not load: {cause}");
     }
     if let Some(cause) = board.missing.first() {
         let games = output::counted(board.missing.len(), "game");
-        tracing::warn!("{games} could not be played: {}", printable(cause));
+        log::warn!("{games} could not be played: {}", printable(cause));
     }
     let games = output::counted(board.games, "game");
     let seeds = output::counted(board.seeds, "seed");

@@ -36,7 +36,7 @@ impl SoarFlag {
 
     pub(crate) fn library(&self) -> Result<Library> {
         let library = self.locator().locate_or_download(|download| output::note(download))?;
-        tracing::debug!("Soar is {}, {}", library.path().display(), library.origin());
+        log::debug!("Soar is {}, {}", library.path().display(), library.origin());
         // The others have a checksum.
         if matches!(library.origin(), Origin::Named | Origin::SoarHome) {
             version_of(&library)?;

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    fmt::{self, Display},
+    fmt::Display,
     io::{self, Write},
     path::{Path, PathBuf, is_separator},
 };
@@ -10,11 +10,7 @@ use std::{
 use clap::builder::{PathBufValueParser, TypedValueParser};
 pub(crate) use eaters_wording::counted;
 use indicatif::{ProgressBar, ProgressStyle};
-use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::{
-    fmt::{FmtContext, FormatEvent, FormatFields, format::Writer},
-    registry::LookupSpan,
-};
+use log::{Level, LevelFilter, Log, Metadata, Record};
 
 use crate::failure::{Failure, Result};
 
@@ -88,32 +84,32 @@ pub(crate) fn progress(count: u64, things: &str) -> ProgressBar {
 }
 
 pub(crate) fn start_logging(verbosity: u8) {
-    let level = [Level::WARN, Level::DEBUG, Level::TRACE][usize::from(verbosity.min(2))];
-    let logger = tracing_subscriber::fmt().log_internal_errors(false).with_max_level(level);
-    logger.with_writer(io::stderr).event_format(Plain).init();
+    let levels = [LevelFilter::Warn, LevelFilter::Debug, LevelFilter::Trace];
+    log::set_max_level(levels[usize::from(verbosity.min(2))]);
+    // It fails only if there is a logger already.
+    let _ = log::set_logger(&Plain);
 }
 
 /// Logs as a compiler does: `warning: ...`.
 struct Plain;
 
-impl<S, N> FormatEvent<S, N> for Plain
-where
-    S: Subscriber + for<'a> LookupSpan<'a>,
-    N: for<'a> FormatFields<'a> + 'static,
-{
-    fn format_event(
-        &self,
-        context: &FmtContext<'_, S, N>,
-        mut writer: Writer<'_>,
-        event: &Event<'_>,
-    ) -> fmt::Result {
-        let label = match *event.metadata().level() {
-            Level::ERROR | Level::WARN => console::style("warning:").yellow().bold(),
+impl Log for Plain {
+    /// The libraries that download Soar would log an index's address, which can hold a password.
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        !["ureq", "rustls"].iter().any(|library| metadata.target().starts_with(library))
+    }
+
+    fn log(&self, record: &Record<'_>) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
+        let label = match record.level() {
+            Level::Error | Level::Warn => console::style("warning:").yellow().bold(),
             _ => console::style("log:").dim(),
         };
-        write!(writer, "{} ", label.for_stderr())?;
-        let mut text = String::new();
-        context.format_fields(Writer::new(&mut text), event)?;
-        writeln!(writer, "{}", eaters_classroom::printable(&text))
+        let text = eaters_classroom::printable(&record.args().to_string());
+        note(format!("{} {text}", label.for_stderr()));
     }
+
+    fn flush(&self) {}
 }

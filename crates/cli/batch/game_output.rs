@@ -87,7 +87,7 @@ impl<'a> GameOutput<'a> {
                 }
             }
             Event::Warning { message, .. } if self.batch.is_new(&message) => {
-                self.print_above(|| tracing::warn!("{message}"))?;
+                self.print_above(|| log::warn!("{message}"))?;
             }
             _ => {}
         }

@@ -40,7 +40,7 @@ impl Merge {
             Merged::Gradebook(gradebook) => report_grades(&gradebook, worksheet, &self.out),
             Merged::Leaderboard(board) => {
                 if worksheet.is_some() {
-                    tracing::warn!("a tournament has no grades, so the worksheet is not filled in");
+                    log::warn!("a tournament has no grades, so the worksheet is not filled in");
                 }
                 print_leaderboard(&board, &self.out)?;
                 Ok(Verdict::failed_if(!board.missing.is_empty()))

@@ -58,7 +58,7 @@ impl Replay {
         let game = self.open()?.game().name();
         let is_export = self.svg.is_some() || self.html.is_some();
         if is_export && self.fog.is_some() {
-            tracing::warn!("--fog is only for the terminal, so the export shows the whole board");
+            log::warn!("--fog is only for the terminal, so the export shows the whole board");
         }
         if self.verify {
             self.verify()?;
@@ -160,7 +160,7 @@ impl Replay {
         let file = self.file.display();
         let turns = playback.game().turn();
         if let Some(line) = playback.first_edit() {
-            tracing::warn!("{file}:{line}: from here on, the game is not as it was recorded");
+            log::warn!("{file}:{line}: from here on, the game is not as it was recorded");
         }
         match self.turn.filter(|&wanted| wanted > turns) {
             Some(wanted) => {

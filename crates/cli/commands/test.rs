@@ -203,7 +203,7 @@ impl Test {
             .and_then(|()| eaters_files::write_whole(&path, replay))
         {
             Ok(()) => game.replay_file = Some(path),
-            Err(cause) => tracing::warn!("cannot write {}: {cause}", path.display()),
+            Err(cause) => log::warn!("cannot write {}: {cause}", path.display()),
         }
     }
 }
@@ -262,7 +262,7 @@ fn indented(line: &str) -> String {
 
 fn print_json(report: &Report) -> Result {
     for remark in &report.remarks {
-        tracing::warn!("{}", printable(remark));
+        log::warn!("{}", printable(remark));
     }
     let line = |case| output::print_json(&CaseLine { scenario: &report.title, case });
     for case in &report.cases {

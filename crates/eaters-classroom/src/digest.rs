@@ -5,20 +5,20 @@ use std::{collections::BTreeSet, fs, path::PathBuf};
 use eaters_arena::AnySetup;
 use eaters_game::WorldProgram;
 use eaters_grid::Seed;
-use sha2::{Digest, Sha256};
+use ring::digest::{Context, Digest, SHA256};
 
 /// The SHA-256 of the parts, each after its length as eight little-endian bytes.
-fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> [u8; 32] {
-    let mut context = Sha256::new();
+fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Digest {
+    let mut context = Context::new(&SHA256);
     for part in parts {
-        context.update((part.as_ref().len() as u64).to_le_bytes());
+        context.update(&(part.as_ref().len() as u64).to_le_bytes());
         context.update(part.as_ref());
     }
-    context.finalize().into()
+    context.finish()
 }
 
 pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    hash(parts)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hash(parts).as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The digest of data that this program has made, which JSON can always hold.
@@ -66,5 +66,5 @@ pub(crate) fn sources_of(named: Vec<PathBuf>) -> BTreeSet<PathBuf> {
 /// reader of JSON can hold it.
 pub(crate) fn game_seed(seed: Seed, case: &str, k: u32) -> Seed {
     let hash = hash([&seed.0.to_le_bytes(), case.as_bytes(), &k.to_le_bytes()]);
-    Seed(hash[..6].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
+    Seed(hash.as_ref()[..6].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
 }

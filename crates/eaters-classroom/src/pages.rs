@@ -85,5 +85,5 @@ pub(crate) fn render(template: &str, context: impl Serialize) -> Result<String, 
 /// A page that plays a replay. The page around it is worth having even without.
 pub(crate) fn replay_page(title: &str, replay: &str) -> Option<String> {
     let page = eaters_render::replay_page(title, replay.as_bytes());
-    page.inspect_err(|cause| tracing::warn!("the replay of {title:?} is left out: {cause}")).ok()
+    page.inspect_err(|cause| log::warn!("the replay of {title:?} is left out: {cause}")).ok()
 }

@@ -185,7 +185,7 @@ pub fn with_files<T>(read: impl FnOnce(&Files) -> T) -> T {
     let files = Files::default();
     let result = read(&files);
     for warning in files.take_warnings() {
-        tracing::warn!("{warning}");
+        log::warn!("{warning}");
     }
     result
 }

@@ -5,7 +5,7 @@
 
 use std::{
     fs::File,
-    io::{BufReader, BufWriter, Seek, SeekFrom, Write},
+    io::{BufRead, BufReader, BufWriter, Seek, SeekFrom, Write},
     ops::ControlFlow,
 };
 
@@ -79,9 +79,9 @@ impl History {
     }
 
     pub(crate) fn record(&mut self, entry: Entry) -> Result {
-        let line = serde_json::to_vec(&entry)?;
+        let line = serde_json::to_string(&entry)? + "\n";
         self.now.apply(entry)?;
-        self.entries.write_all(&line)?;
+        self.entries.write_all(line.as_bytes())?;
         self.length += line.len() as u64;
         if self.now.game.turn() / self.stride == self.checkpoints.len() as u32 {
             self.checkpoints.push((self.now.clone(), self.length));
@@ -138,8 +138,8 @@ impl History {
 }
 
 fn visit_entries(file: &File, mut visit: impl FnMut(Entry) -> Result<ControlFlow<()>>) -> Result {
-    for entry in serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter() {
-        if visit(entry?)?.is_break() {
+    for line in BufReader::new(file).split(b'\n') {
+        if visit(serde_json::from_slice(&line?)?)?.is_break() {
             break;
         }
     }

@@ -265,7 +265,7 @@ impl Replies {
             }
             if !line.trim_ascii().is_empty() {
                 self.last_output = String::from_utf8_lossy(line.trim_ascii()).into_owned();
-                tracing::debug!("worker: {}", self.last_output);
+                log::debug!("worker: {}", self.last_output);
             }
         }
     }

@@ -20,10 +20,10 @@ pub fn confine(_folder: &Path, _readable: &[PathBuf]) -> io::Result<()> {
 #[cfg(target_os = "linux")]
 pub fn confine(folder: &Path, readable: &[PathBuf]) -> io::Result<()> {
     if !linux::limit_files(folder, readable).map_err(io::Error::other)? {
-        tracing::debug!("this kernel has no Landlock");
+        log::debug!("this kernel has no Landlock");
     }
     if let Err(cause) = linux::forbid_calls() {
-        tracing::debug!("this kernel has no seccomp: {cause}");
+        log::debug!("this kernel has no seccomp: {cause}");
     }
     Ok(())
 }

@@ -69,7 +69,7 @@ impl Parent {
             Some(requests) => requests.recv_timeout(timeout).ok(),
             None => requests(&self.hello.marker).next(),
         };
-        Ok(line.map(|line| serde_json::from_str(&line)).transpose()?)
+        Ok(line.map(|line| serde_json::from_slice(line.as_bytes())).transpose()?)
     }
 
     /// A folder in the scratch folder, not yet made, that is meant for [`confine`](crate::confine).

@@ -55,7 +55,7 @@ impl Workflow {
                 name
             }
             None => {
-                tracing::warn!(
+                log::warn!(
                     "the workflow cannot run until you add .github/{LINUX_WHEEL}, or put that \
                      wheel's address in its EATERS_WHEEL"
                 );

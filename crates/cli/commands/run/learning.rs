@@ -91,7 +91,7 @@ impl LearningFlags {
         let Learnt { text, omissions } = worker.learnt(seat)?;
         output::save(path, format!("{agent}\n\n{text}"))?;
         for omission in omissions {
-            tracing::warn!("{} leaves out {omission}", path.display());
+            log::warn!("{} leaves out {omission}", path.display());
         }
         Ok(())
     }

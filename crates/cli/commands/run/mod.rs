@@ -83,7 +83,7 @@ impl Run {
             config.setup.limit_turns(self.turns);
         }
         if !config.setup.can_end() {
-            tracing::warn!("the config has no end condition: give --turns, or press Ctrl-C");
+            log::warn!("the config has no end condition: give --turns, or press Ctrl-C");
         }
         let players = self.players(std::mem::take(&mut config.players))?;
         let seed = flags::seed(self.seed.as_deref(), &config)?;

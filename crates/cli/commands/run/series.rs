@@ -69,7 +69,7 @@ impl SeriesRunner<'_> {
             take(number, outcome)?;
             if is_lost {
                 let game = self.experiment.name_of(number);
-                tracing::warn!("the series ends with {game}: what was learnt is lost");
+                log::warn!("the series ends with {game}: what was learnt is lost");
                 return Ok(());
             }
         }

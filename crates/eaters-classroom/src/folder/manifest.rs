@@ -122,7 +122,7 @@ pub(crate) fn check_same_class(
     if 2 * dropped.len() > earlier.len() {
         return Err(FolderFault::OtherClass.at(folder));
     } else if !dropped.is_empty() {
-        tracing::warn!("these are gone, and so their results go too: {dropped:?}");
+        log::warn!("these are gone, and so their results go too: {dropped:?}");
     }
     Ok(())
 }

@@ -174,7 +174,7 @@ impl Folder {
             pending.push(index);
         }
         if unusable > 0 {
-            tracing::warn!(
+            log::warn!(
                 "results that are damaged, or are an older release's time-outs, and so are played again: {unusable}"
             );
         }
@@ -270,7 +270,7 @@ fn lock(folder: &Path, is_shared: bool) -> io::Result<File> {
     let tried = if is_shared { file.try_lock_shared() } else { file.try_lock() };
     // Any other failure means a file system without locks, as clusters often have.
     if let Err(TryLockError::WouldBlock) = tried {
-        tracing::warn!("waiting for another eaters to finish with {}", folder.display());
+        log::warn!("waiting for another eaters to finish with {}", folder.display());
         if is_shared { file.lock_shared()? } else { file.lock()? }
     }
     Ok(file)

@@ -102,7 +102,7 @@ impl ScenarioFile {
         };
         for part in key.get_ref().iter().filter_map(|pattern| pattern.unknown_part(understand)) {
             let (file, line) = (self.path.display(), self.line_at(key.span().start));
-            tracing::warn!(
+            log::warn!(
                 "{file}:{line}: {part} means nothing to {}. Is it misspelt?",
                 game.info().title
             );

@@ -20,7 +20,7 @@ pub(super) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Erro
     let (anonymous, named): (Vec<_>, Vec<_>) =
         grades.iter().partition(|sent| sent.latest().is_anonymous);
     if !anonymous.is_empty() {
-        tracing::warn!(
+        log::warn!(
             "Canvas imports no grades while an assignment is anonymous: once it shows names, \
              download it again and grade that into another folder"
         );

@@ -179,7 +179,7 @@ impl Worksheet {
             rows.push(cells);
         }
         for grade in gradebook.grades.iter().filter(|grade| !entered.contains(&grade.page)) {
-            tracing::warn!("{} has no grade in the worksheet", printable(&grade.student.name));
+            log::warn!("{} has no grade in the worksheet", printable(&grade.student.name));
         }
         let csv = csv_bytes(rows).map_err(|cause| Error::io(&self.path, cause))?;
         Ok(FilledWorksheet { csv, refusals })

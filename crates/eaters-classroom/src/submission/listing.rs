@@ -28,7 +28,7 @@ impl Submission {
         for submission in from_sites {
             if submission.is_several_students(is_alone) {
                 let names = submission.file_names();
-                tracing::warn!(
+                log::warn!(
                     "each of {} is taken for another student's",
                     eaters_wording::list(names, "and")
                 );
@@ -144,7 +144,7 @@ fn is_instructors(path: &Path) -> bool {
     let is_instructors =
         !path.is_dir() && (is_readme || has_extension(path, INSTRUCTOR_EXTENSIONS));
     if is_instructors {
-        tracing::warn!("{:?} is not taken for a submission", path.file_name().unwrap_or_default());
+        log::warn!("{:?} is not taken for a submission", path.file_name().unwrap_or_default());
     }
     is_instructors
 }

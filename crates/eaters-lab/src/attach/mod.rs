@@ -19,7 +19,7 @@ use std::{
 use soar_sml::host::{RemoteError, RemoteKernel};
 use thiserror::Error;
 
-pub(crate) use self::server::{Call, Server};
+pub(crate) use self::server::Server;
 use self::{
     followed::Roster,
     session::{Request, Session},

@@ -6,11 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eaters_game::{
-    Game,
-    drawing::{BoardLayout, Frame, PlayerView},
-};
-use eaters_no_game::NoGame;
+use eaters_arena::GameName;
+use eaters_game::drawing::{BoardLayout, Frame, PlayerView};
 use serde::Deserialize;
 use soar_sml::inspect::Breakpoint;
 use tokio::sync::watch;
@@ -190,7 +187,7 @@ impl Server {
         View {
             game_id: 0,
             replay: None,
-            layout: BoardLayout { game: NoGame::INFO.name, ..BoardLayout::default() },
+            layout: BoardLayout { game: GameName::NoGame.info().name, ..BoardLayout::default() },
             frame: Frame {
                 players: status.agents.iter().map(player).collect(),
                 ..Frame::default()
@@ -228,8 +225,8 @@ impl Server {
 
 fn facts() -> Facts {
     Facts {
-        game: NoGame::INFO.name,
-        title: NoGame::INFO.title,
+        game: GameName::NoGame.info().name,
+        title: GameName::NoGame.info().title,
         open_seats: false,
         max_seats: 0,
         maps: Vec::new(),

@@ -8,6 +8,7 @@ static WEB: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 
 /// The media type and text of one of the page's files.
 pub(super) fn find(game: GameName, name: &str) -> Option<(&'static str, &'static str)> {
+    let name = if name.is_empty() { "index.html" } else { name };
     let media_type = match name.rsplit_once('.')?.1 {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",

@@ -9,15 +9,18 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use axum::{
-    extract::{Request, State},
-    http::{HeaderValue, StatusCode, header},
-    middleware::Next,
-    response::{IntoResponse, Response},
+use hyper::{
+    Request, StatusCode,
+    body::Incoming,
+    header::{self, HeaderValue},
 };
 use subtle::ConstantTimeEq;
 
-use super::redirect::Redirect;
+use super::{
+    redirect::Redirect,
+    response::{self, Response},
+    routes::Site,
+};
 use crate::server::lock;
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -34,7 +37,7 @@ impl Guard {
         Ok(Self { port, token: secret()?, redirect: Mutex::default() })
     }
 
-    pub(super) fn path(&self) -> String {
+    fn path(&self) -> String {
         format!("/{}", self.token)
     }
 
@@ -47,7 +50,7 @@ impl Guard {
         Ok(lock(&self.redirect).insert(redirect).path().to_owned())
     }
 
-    fn check(&self, request: &Request) -> Result<(), &'static str> {
+    fn check(&self, request: &Request<Incoming>) -> Result<(), &'static str> {
         let text = |name| Some(request.headers().get(name)?.to_str().unwrap_or_default());
         let host = text(header::HOST).unwrap_or_default();
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
@@ -72,18 +75,15 @@ fn secret() -> io::Result<String> {
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
-pub(super) async fn admit(
-    State(guard): State<Arc<Guard>>,
-    request: Request,
-    next: Next,
-) -> Response {
+/// Has the site answer a request, if it comes from the lab's own page.
+pub(super) async fn admit(guard: &Guard, site: Arc<Site>, request: Request<Incoming>) -> Response {
     let mut response = match guard.check(&request) {
         Ok(()) => {
             // The browser has arrived, so the file that led it here can go.
             lock(&guard.redirect).take();
-            next.run(request).await
+            site.answer(&guard.path(), request).await
         }
-        Err(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
+        Err(reason) => response::text(StatusCode::FORBIDDEN, reason),
     };
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -5,20 +5,25 @@ mod attached;
 mod guard;
 mod no_game;
 mod redirect;
+mod response;
 mod routes;
 
 use std::{
+    convert::Infallible,
     fmt, io,
     net::{Ipv4Addr, TcpListener},
     path::PathBuf,
     sync::Arc,
     thread,
+    time::Duration,
 };
 
-use axum::{Router, middleware, serve::ListenerExt};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
 
 pub use self::attached::AttachedLab;
-use self::guard::Guard;
+use self::{guard::Guard, no_game::SecondLab, routes::Site};
 use crate::{config::LabConfig, error::LabError, server::Server};
 
 /// The port on which a lab's page is served.
@@ -47,15 +52,32 @@ impl PagePort {
         self.guard.redirect_file()
     }
 
-    fn serve(self, routes: Router) -> io::Result<()> {
+    fn serve(self, site: Site) -> io::Result<()> {
         let Self { listener, guard } = self;
-        let app = routes.layer(middleware::from_fn_with_state(guard, guard::admit));
+        let site = Arc::new(site);
         listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), app).await
+            loop {
+                match listener.accept().await {
+                    Ok((socket, _)) => {
+                        tokio::spawn(converse(socket, Arc::clone(&guard), Arc::clone(&site)));
+                    }
+                    // A process that has run out of files gets some back as other connections end.
+                    Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+                }
+            }
         })
     }
+}
+
+/// Answers the requests of one connection. If that breaks, its page is the one to notice.
+async fn converse(socket: TcpStream, guard: Arc<Guard>, site: Arc<Site>) {
+    let _ = socket.set_nodelay(true);
+    let service = service_fn(|request| async {
+        Ok::<_, Infallible>(guard::admit(&guard, Arc::clone(&site), request).await)
+    });
+    let _ = http1::Builder::new().serve_connection(TokioIo::new(socket), service).await;
 }
 
 /// A lab that has its port and its worker, and is ready to serve.
@@ -87,8 +109,7 @@ impl Lab {
         let host = Arc::clone(&server);
         thread::Builder::new().spawn(move || host.seat_first_players())?;
 
-        let routes = routes::under(&page.guard.path(), server);
-        Ok(page.serve(routes)?)
+        Ok(page.serve(Site::Game(server, SecondLab::default()))?)
     }
 }
 

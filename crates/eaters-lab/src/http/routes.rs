@@ -1,140 +1,140 @@
 //! The routes. The server pushes word of each change, and the page then asks for what it shows, so
 //! a slow page skips turns rather than falling behind.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use axum::{
-    Extension, Json, Router,
-    body::Bytes,
-    extract::{DefaultBodyLimit, Path, State, rejection::BytesRejection},
-    http::{StatusCode, header},
-    response::{
-        IntoResponse, Redirect, Response,
-        sse::{Event, KeepAlive, Sse},
-    },
-    routing::{get, post},
-};
 use eaters_arena::GameName;
 use eaters_render::replay_page;
-use futures_util::stream;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::{
+    Method, Request, StatusCode,
+    body::Incoming,
+    header::{HeaderValue, LOCATION},
+};
+use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
-use super::{assets, no_game::SecondLab};
+use super::{
+    assets,
+    no_game::SecondLab,
+    response::{self, Response},
+};
 use crate::{
+    attach,
     error::{InternalError, RequestError},
-    server::{Call, Server},
+    page::Answer,
+    server::Server,
 };
 
 /// The drawing of the largest map takes 1 MiB.
 const MAX_CALL_BYTES: usize = 2 << 20;
 /// This holds half a million turns of seven eaters.
 const MAX_REPLAY_BYTES: usize = 32 << 20;
-const PUSH_EVERY: Duration = Duration::from_millis(16);
+/// A browser saves a file of this type, and does not show it.
+const DOWNLOAD: &str = "application/octet-stream";
 
-type Result<T> = std::result::Result<T, RequestError>;
-type Shared = State<Arc<Server>>;
+type Result<T = Response> = std::result::Result<T, RequestError>;
 
-pub(super) fn under(root: &str, server: Arc<Server>) -> Router {
-    let at = |path: &str| format!("{root}/{path}");
-    page_files(root, server.game())
-        .route(&at("changes"), get(changes))
-        .route(&at("call"), post(call).layer(DefaultBodyLimit::max(MAX_CALL_BYTES)))
-        .route(&at("open/{name}"), post(open).layer(DefaultBodyLimit::max(MAX_REPLAY_BYTES)))
-        .route(&at("replay.jsonl"), get(replay))
-        .route(&at("replay.html"), get(page))
-        .route(&at("no-game"), post(no_game).layer(Extension(Arc::<SecondLab>::default())))
-        .with_state(server)
+/// What is behind a page.
+pub(super) enum Site {
+    Game(Arc<Server>, SecondLab),
+    Attached(attach::Server),
 }
 
-/// The routes to the page and the files that it loads.
-pub(super) fn page_files<S: Clone + Send + Sync + 'static>(
-    root: &str,
-    game: GameName,
-) -> Router<S> {
-    let home = Redirect::temporary(&format!("{root}/"));
-    Router::new()
-        .route(root, get(|| async { home }))
-        .route(&format!("{root}/"), get(move || async move { asset(game, "index.html") }))
-        .route(
-            &format!("{root}/{{*name}}"),
-            get(move |Path(name): Path<String>| async move { asset(game, &name) }),
-        )
-}
-
-impl IntoResponse for RequestError {
-    fn into_response(self) -> Response {
-        let status = if let Self::Internal(_) = self {
-            tracing::error!("{self}");
-            StatusCode::INTERNAL_SERVER_ERROR
-        } else {
-            StatusCode::UNPROCESSABLE_ENTITY
+impl Site {
+    /// Answers a request whose path is `root`, or else `root`, a slash and a route.
+    pub(super) async fn answer(
+        self: Arc<Self>,
+        root: &str,
+        request: Request<Incoming>,
+    ) -> Response {
+        let (head, body) = request.into_parts();
+        let Some(route) =
+            head.uri.path().strip_prefix(root).and_then(|rest| rest.strip_prefix('/'))
+        else {
+            return redirect_to(&format!("{root}/"));
         };
-        (status, self.to_string()).into_response()
-    }
-}
-
-fn asset(game: GameName, name: &str) -> Response {
-    match assets::find(game, name) {
-        Some((media_type, text)) => ([(header::CONTENT_TYPE, media_type)], text).into_response(),
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
-}
-
-async fn changes(State(server): Shared) -> Response {
-    events(server.changes())
-}
-
-/// The stream that tells a page of each change.
-pub(super) fn events(mut changes: watch::Receiver<()>) -> Response {
-    changes.mark_changed();
-    let events = stream::unfold(changes, |mut changes| async move {
-        tokio::time::sleep(PUSH_EVERY).await;
-        changes.changed().await.ok()?;
-        Some((Ok::<_, Infallible>(Event::default().data("changed")), changes))
-    });
-    Sse::new(events).keep_alive(KeepAlive::default()).into_response()
-}
-
-async fn call(State(server): Shared, Json(call): Json<Call>) -> Result<Response> {
-    blocking(move || server.answer(call).map(Json)).await
-}
-
-async fn open(
-    State(server): Shared,
-    Path(name): Path<String>,
-    replay: std::result::Result<Bytes, BytesRejection>,
-) -> Result<Response> {
-    let replay = match replay {
-        Ok(replay) => replay,
-        Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-            return Err(RequestError::ReplayTooLarge { name, mib: MAX_REPLAY_BYTES >> 20 });
+        let route = percent_decode_str(route).decode_utf8_lossy().into_owned();
+        if head.method == Method::GET {
+            if route == "changes" {
+                return response::events(self.changes());
+            }
+            if let Some((media_type, text)) = assets::find(self.game(), &route) {
+                return response::whole(media_type, text);
+            }
         }
-        Err(rejection) => return Ok(rejection.into_response()),
-    };
-    blocking(move || server.open_replay(&name, &replay)).await
+
+        let replay_name = route.strip_prefix("open/");
+        let limit = if replay_name.is_some() { MAX_REPLAY_BYTES } else { MAX_CALL_BYTES };
+        let body = match (Limited::new(body, limit).collect().await, replay_name) {
+            (Ok(body), _) => body.to_bytes(),
+            (Err(cause), _) if !cause.is::<LengthLimitError>() => {
+                return response::text(StatusCode::BAD_REQUEST, cause.to_string());
+            }
+            (Err(_), Some(name)) => {
+                let error =
+                    RequestError::ReplayTooLarge { name: name.to_owned(), mib: limit >> 20 };
+                return response::refusal(&error);
+            }
+            (Err(cause), None) => {
+                return response::text(StatusCode::PAYLOAD_TOO_LARGE, cause.to_string());
+            }
+        };
+        let work = tokio::task::spawn_blocking(move || self.serve(&head.method, &route, &body));
+        let answer = work.await.unwrap_or_else(|panic| Err(InternalError::from(panic).into()));
+        answer.unwrap_or_else(|error| response::refusal(&error))
+    }
+
+    fn game(&self) -> GameName {
+        match self {
+            Self::Game(server, _) => server.game(),
+            Self::Attached(_) => GameName::NoGame,
+        }
+    }
+
+    fn changes(&self) -> watch::Receiver<()> {
+        match self {
+            Self::Game(server, _) => server.changes(),
+            Self::Attached(server) => server.changes(),
+        }
+    }
+
+    /// Answers on a route that may have to wait for Soar.
+    fn serve(&self, method: &Method, route: &str, body: &[u8]) -> Result {
+        match (self, method.as_str(), route) {
+            (Self::Attached(server), "POST", "call") => json(
+                &server.answer(serde_json::from_slice(body).map_err(RequestError::Malformed)?)?,
+            ),
+            (Self::Game(server, _), "POST", "call") => json(
+                &server.answer(serde_json::from_slice(body).map_err(RequestError::Malformed)?)?,
+            ),
+            (Self::Game(server, second), "POST", "no-game") => {
+                let config = server.config_without_game(&String::from_utf8_lossy(body))?;
+                Ok(response::text(StatusCode::OK, second.open(config)?))
+            }
+            (Self::Game(server, _), "POST", _) if route.starts_with("open/") => {
+                server.open_replay(&route["open/".len()..], body)?;
+                Ok(response::text(StatusCode::OK, ""))
+            }
+            (Self::Game(server, _), "GET", "replay.jsonl") => {
+                Ok(response::whole(DOWNLOAD, server.replay()?))
+            }
+            (Self::Game(server, _), "GET", "replay.html") => {
+                let title = format!("A game of {}", server.game());
+                Ok(response::whole(DOWNLOAD, replay_page(&title, &server.replay()?)?))
+            }
+            _ => Ok(response::text(StatusCode::NOT_FOUND, "")),
+        }
+    }
 }
 
-async fn no_game(
-    State(server): Shared,
-    Extension(second): Extension<Arc<SecondLab>>,
-    name: String,
-) -> Result<Response> {
-    blocking(move || second.open(server.config_without_game(&name)?)).await
+fn json(answer: &Answer) -> Result {
+    let json = serde_json::to_vec(answer).map_err(InternalError::from)?;
+    Ok(response::whole("application/json", json))
 }
 
-async fn replay(State(server): Shared) -> Result<Response> {
-    blocking(move || server.replay()).await
-}
-
-async fn page(State(server): Shared) -> Result<Response> {
-    let title = format!("A game of {}", server.game());
-    blocking(move || Ok(replay_page(&title, &server.replay()?)?.into_bytes())).await
-}
-
-pub(super) async fn blocking<T: IntoResponse>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<Response> {
-    // The work is boxed, so that Tokio's task is compiled once and not for each route.
-    let work: Box<dyn FnOnce() -> _ + Send> = Box::new(|| work().map(IntoResponse::into_response));
-    tokio::task::spawn_blocking(work).await.map_err(InternalError::from)?
+fn redirect_to(path: &str) -> Response {
+    let mut response = response::text(StatusCode::TEMPORARY_REDIRECT, "");
+    response.headers_mut().extend(HeaderValue::from_str(path).map(|path| (LOCATION, path)));
+    response
 }

@@ -19,12 +19,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use eaters_arena::GameName;
 use tokio::sync::watch;
 
+use self::{past::Past, state::State, worker::Worker};
 pub(crate) use self::{
-    calls::Call,
     scenario::ScenarioError,
     trace::{Trace, TraceQuery},
 };
-use self::{past::Past, state::State, worker::Worker};
 use crate::{
     config::LabConfig,
     error::{LabError, RequestError},

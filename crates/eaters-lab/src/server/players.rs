@@ -28,7 +28,7 @@ impl Server {
     /// Seats the config's players. One that does not load is reported on the page.
     pub(crate) fn seat_first_players(&self) {
         if let Err(error) = self.start(self.config.players.clone(), OnLoadError::SeatAnyway) {
-            tracing::warn!("{error}");
+            log::warn!("{error}");
             self.shared.change(|state| state.notice = Some(error.to_string()));
         }
     }

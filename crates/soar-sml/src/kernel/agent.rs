@@ -290,7 +290,7 @@ impl Drop for Agent {
         }
         self.state.abandoned.set(true);
         if let Err(error) = self.session.destroy_abandoned() {
-            tracing::warn!("cannot destroy the agent {}: {error}", self.name());
+            log::warn!("cannot destroy the agent {}: {error}", self.name());
         }
     }
 }

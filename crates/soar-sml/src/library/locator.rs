@@ -132,7 +132,7 @@ impl Locator {
             Some(Err(LocateError::Damaged { file, origin: Origin::Cache, .. }))
                 if wheel.is_ok() && !self.offline =>
             {
-                tracing::warn!("{} is damaged, and will be replaced", file.display());
+                log::warn!("{} is damaged, and will be replaced", file.display());
             }
             Some(found) => return found,
             None => {}

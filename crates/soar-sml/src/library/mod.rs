@@ -65,7 +65,7 @@ impl Library {
     /// # Errors
     /// As [`Locator::locate_or_download`].
     pub fn find() -> Result<Self, LocateError> {
-        Locator::from_env().locate_or_download(|download| tracing::info!("{download}"))
+        Locator::from_env().locate_or_download(|download| log::info!("{download}"))
     }
 
     /// The library at `path`: the file itself, or a Soar release or unpacked wheel that holds it.

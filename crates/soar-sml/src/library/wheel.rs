@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 use super::error::LocateError;
 
@@ -92,7 +92,7 @@ impl Wheel {
 }
 
 pub(super) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(super) fn version_numbers(version: &str) -> Option<[u32; 3]> {

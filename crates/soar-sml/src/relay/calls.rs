@@ -196,7 +196,7 @@ impl<'s, 'm> Call<'s, 'm> {
 pub(super) fn stop(session: &Session) {
     session.stopping.set(true);
     if let Err(error) = session.host_for_all("soar stop") {
-        tracing::warn!("cannot stop the run of a debugger that has gone: {error}");
+        log::warn!("cannot stop the run of a debugger that has gone: {error}");
     }
 }
 

@@ -51,7 +51,7 @@ impl Client {
 
     pub(super) fn close(&self, why: impl Display) {
         if self.open.replace(false) {
-            tracing::info!("a debugger was disconnected: {why}");
+            log::info!("a debugger was disconnected: {why}");
             // It may have gone already.
             let _ = self.stream.shutdown(Shutdown::Both);
         }

@@ -138,7 +138,7 @@ impl Drop for Relay {
         }
         self.hub.sweep(&self.session);
         if let Err(error) = self.session.prune_subscriptions() {
-            tracing::warn!("cannot turn off the debuggers' events: {error}");
+            log::warn!("cannot turn off the debuggers' events: {error}");
         }
     }
 }

@@ -323,7 +323,7 @@ impl Observer for Follower {
         match str::from_utf8(message::argument(event, "eventid")) {
             Ok(CREATED_EVENT) => {
                 if let Err(error) = adopt(session, &name) {
-                    tracing::warn!("cannot follow the agent {name}: {error}");
+                    log::warn!("cannot follow the agent {name}: {error}");
                 }
             }
             Ok(DESTROYED_EVENT) => session.forget_agent(&name),

@@ -66,7 +66,7 @@ impl Drop for KeepDirectory {
             && env::current_dir().ok().as_ref() != Some(kept)
             && let Err(error) = env::set_current_dir(kept)
         {
-            tracing::warn!("cannot return to {}: {error}", kept.display());
+            log::warn!("cannot return to {}: {error}", kept.display());
         }
     }
 }

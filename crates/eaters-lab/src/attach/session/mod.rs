@@ -109,7 +109,7 @@ impl<'a> Session<'a> {
                 Ok(()) => {}
                 Err(soar_sml::Error::Remote(cause)) => return cause,
                 // The host may have destroyed an agent just as the lab was asking about it.
-                Err(error) => tracing::info!("the host refused a question: {error}"),
+                Err(error) => log::info!("the host refused a question: {error}"),
             }
             // The host is let go whatever has gone wrong.
             let worked = self.work();

@@ -15,7 +15,7 @@ pub(crate) fn rules(printed: &str) -> Vec<Rule> {
             let name = parser.0.next().map(|name| name.text().to_owned()).unwrap_or_default();
             match parser.rule(&name) {
                 Some(rule) => rules.push(rule),
-                None => tracing::warn!("cannot read the rule {name} as Soar prints it"),
+                None => log::warn!("cannot read the rule {name} as Soar prints it"),
             }
         }
     }
