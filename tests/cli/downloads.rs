@@ -175,7 +175,7 @@ fn a_page_names_the_file_as_its_student_has_it() {
         &[("eater.soar", b"sp {")],
     ]);
     desk.eaters("grade s.toml in --out out", &[]).exits(0);
-    let page = |user| desk.read(&format!("out/students/s{user}.html")).replace("&#x2f;", "/");
+    let page = |user| desk.read(&format!("out/students/s{user}.html"));
     let paths =
         ["lab4/eater.soar", "src/eater.soar", "smith-lab-3.soar", "eater.soar", "./-x.soar"];
     for (path, user) in paths.iter().zip(1000..) {

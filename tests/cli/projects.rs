@@ -134,7 +134,7 @@ fn a_failure_gives_its_file_and_line_everywhere() {
     desk.write("a.soar", "sp {say (state <s> ^superstate nil) --> (write |::error::forged|)}");
     let test = |flags: &str| desk.eaters(&format!("test t/s.toml --agent a.soar {flags}"), &[]);
     test("--junit j.xml").exits(1).prints("\nt/s.toml:8: ").prints("> ::error::forged");
-    assert!(desk.read("j.xml").replace("&#x2f;", "/").contains(r#"file="t/s.toml" line="8""#));
+    assert!(desk.read("j.xml").contains(r#"file="t/s.toml" line="8""#));
     let result = test("--json").json();
     assert_eq!((&result["file"], &result["line"]), (&json!("t/s.toml"), &json!(8)));
     assert_eq!(result["checks"][0]["line"], 5);

@@ -221,7 +221,7 @@ fn every_player_sees_a_loss_with_its_diagnosis_and_a_command_that_repeats_it() {
         let (games, leaderboard) =
             (rows(&desk.path("out/games.csv")), desk.read("out/leaderboard.html"));
         for player in ["a", "b", "tie", "random"] {
-            assert!(leaderboard.contains(&format!("players&#x2f;{player}.html")));
+            assert!(leaderboard.contains(&format!("players/{player}.html")));
             let page = desk.read(&format!("out/players/{player}.html"));
             assert!(page.contains("srcdoc=") && !page.contains("eaters-"), "{format} {player}");
             assert_eq!(page.contains("Operator tie"), player == "tie");

@@ -90,7 +90,7 @@ impl Test {
         let files = self.scenarios.iter().map(ScenarioFile::read).collect::<Result<Vec<_>, _>>()?;
         let reports = self.test_all(soar, &files)?;
         if let Some(path) = &self.junit {
-            output::save(path, eaters_classroom::junit(&reports)?)?;
+            output::save(path, eaters_classroom::junit(&reports))?;
         }
         let obstacle = self.gradescope.as_ref().and(reports.iter().find_map(Report::obstacle));
         if let (Some(path), None) = (&self.gradescope, obstacle) {

@@ -49,9 +49,6 @@ pub enum Error {
         /// How many there should be.
         planned: usize,
     },
-    /// A page could not be made.
-    #[error("cannot make a page: {0}")]
-    Page(#[from] minijinja::Error),
 }
 
 impl Error {

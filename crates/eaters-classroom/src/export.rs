@@ -1,35 +1,60 @@
 //! Reports in the formats that CI services and Gradescope read.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, slice};
 
-use minijinja::context;
+use maud::{Markup, PreEscaped, html};
 use serde_json::json;
 
 use crate::{
-    error::Error,
-    pages::render,
     testing::{CaseResult, Report, Verdict},
     text::{MAX_CELL, MAX_PASSAGE, printable, shortened, total},
 };
 
 /// JUnit XML, with a suite for each report.
-pub fn junit(reports: &[Report]) -> Result<String, Error> {
-    let case = |case: &CaseResult| {
-        let case = cut_short(case);
-        context! { headline => case.headline(), details => case.places() + &case.to_string(), ..minijinja::Value::from_serialize(case) }
+pub fn junit(reports: &[Report]) -> String {
+    let count = |verdict| reports.iter().map(|report| report.count(verdict)).sum::<usize>();
+    let tests: usize = reports.iter().map(|report| report.cases.len()).sum();
+    let xml = html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        testsuites name="eaters" tests=(tests)
+            failures=(count(Verdict::Failed)) errors=(count(Verdict::Error)) {
+            @for (report, title) in reports.iter().zip(unique_titles(reports)) {
+                "\n" (test_suite(report, &title))
+            }
+            "\n"
+        }
+        "\n"
     };
-    let counts = |reports: &[Report]| {
-        let count = |verdict| reports.iter().map(|report| report.count(verdict)).sum::<usize>();
-        let tests: usize = reports.iter().map(|report| report.cases.len()).sum();
-        context! { tests, failures => count(Verdict::Failed), errors => count(Verdict::Error) }
-    };
-    let suite = |(report, title): (&Report, String)| {
-        let cases: Vec<_> = report.cases.iter().map(case).collect();
-        let remarks = remarks(std::slice::from_ref(report));
-        context! { title, remarks, cases, ..counts(std::slice::from_ref(report)) }
-    };
-    let suites: Vec<_> = reports.iter().zip(unique_titles(reports)).map(suite).collect();
-    render("junit.xml", context! { suites, ..counts(reports) })
+    printable(&xml.into_string())
+}
+
+fn test_suite(report: &Report, title: &str) -> Markup {
+    html! {
+        testsuite name=(title) tests=(report.cases.len())
+            failures=(report.count(Verdict::Failed)) errors=(report.count(Verdict::Error)) skipped="0" {
+            @for case in &report.cases { "\n" (test_case(&cut_short(case), title)) }
+            @if !report.remarks.is_empty() { "\n" system-err { (remarks(slice::from_ref(report))) } }
+            "\n"
+        }
+    }
+}
+
+fn test_case(case: &CaseResult, suite: &str) -> Markup {
+    let details = case.places() + &case.to_string();
+    html! {
+        testcase name=(case.name) file=[case.file.as_ref().map(|file| file.display())]
+            line=[case.line] classname=(suite) {
+            @match (case.verdict, &case.diagnosis) {
+                (Verdict::Failed, _) => { failure type="expectation" message=(case.headline()) { (details) } }
+                (Verdict::Error, _) => { error type=[json!(case.error).as_str()] message=(case.headline()) { (details) } }
+                (Verdict::Passed, Some(diagnosis)) => { system-err { (diagnosis) } }
+                (Verdict::Passed, None) => {}
+            }
+            @if let Some(game) = case.game.as_ref().filter(|game| !game.printed.is_empty()) {
+                system-out { (game.printed) }
+            }
+        }
+    }
 }
 
 /// A case's result, in which nothing that the agent supplied is longer than the stated limits.

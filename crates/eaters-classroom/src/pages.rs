@@ -1,63 +1,93 @@
-//! The templates, which escape whatever they are given, and cut it short if it is for a page.
+//! What the pages of a class and of a tournament have in common.
+//!
+//! Maud escapes every text. One that a student or an agent can make long is also cut short, by
+//! [`name`], [`cell`] or [`passage`].
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
 
-use include_dir::{Dir, include_dir};
-use minijinja::{Environment, Output, State, UndefinedBehavior, Value, context, escape_formatter};
-use serde::Serialize;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
     digest::digest,
-    error::Error,
     submission::fits_windows,
     text::{MAX_CELL, MAX_NAME, MAX_PASSAGE, printable, rounded, shortened, slug},
 };
 
-static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+/// Some course sites show a page that comes back to a student as text.
+const IF_SHOWN_AS_TEXT: &str = "\n<!-- This is a web page. If you see it as text, rename the file so that it ends in .html -->\n";
 
-static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    environment.set_trim_blocks(true);
-    environment.set_lstrip_blocks(true);
-    environment.set_keep_trailing_newline(true);
-    environment.add_filter("short", |number: f64| rounded(number, 2).to_string());
-    environment.add_filter("fixed", |number: f64, places: usize| format!("{number:.places$}"));
-    environment.add_filter("blocks", blocks);
-    environment.add_filter("name", |text: &str| shortened(text, MAX_NAME));
-    environment.add_filter("cell", |text: &str| shortened(text, MAX_CELL));
-    environment.set_formatter(write_shortened);
-    for file in FILES.files() {
-        if let (Some(name), Some(text)) = (file.path().to_str(), file.contents_utf8()) {
-            environment.add_template(name, text).expect("the templates are tested");
+/// A whole page, which needs no other file.
+pub(crate) fn page(title: &str, body: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        (PreEscaped(IF_SHOWN_AS_TEXT))
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (passage(title)) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body { (body) }
         }
-    }
-    environment
-});
+        "\n"
+    };
+    printable(&page.into_string())
+}
 
-/// Writes a value, of which a page takes no more than [`MAX_PASSAGE`] characters. That does not hold
-/// for what is markup already, such as a replay.
-fn write_shortened(
-    output: &mut Output<'_>,
-    state: &State<'_, '_>,
-    value: &Value,
-) -> Result<(), minijinja::Error> {
-    match value.as_str() {
-        Some(text) if !value.is_safe() && state.name().ends_with(".html") => {
-            escape_formatter(output, state, &shortened(text, MAX_PASSAGE).into())
+/// As much of a name as a page shows.
+pub(crate) fn name(text: &str) -> String {
+    shortened(text, MAX_NAME)
+}
+
+/// As much of a text as a cell of a table shows.
+pub(crate) fn cell(text: &str) -> String {
+    shortened(text, MAX_CELL)
+}
+
+/// As much of any other text as a page shows.
+pub(crate) fn passage(text: &str) -> String {
+    shortened(text, MAX_PASSAGE)
+}
+
+/// A text with a capital first letter.
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A number with this many decimals.
+pub(crate) fn fixed(number: f64, places: usize) -> String {
+    format!("{number:.places$}")
+}
+
+/// Points, with at most two decimals.
+pub(crate) fn points(points: f64) -> String {
+    rounded(points, 2).to_string()
+}
+
+/// A diagnosis, in which prose wraps on a narrow screen and a drawing does not.
+pub(crate) fn diagnosis(text: &str) -> Markup {
+    let text = passage(text);
+    let lines: Vec<_> = text.lines().collect();
+    let has_columns = |line: &&str| line.starts_with(' ') && line.trim().contains("   ");
+    html! {
+        div.text {
+            @for run in lines.chunk_by(|a, b| a.starts_with(' ') == b.starts_with(' ')) {
+                pre class=[run.iter().any(has_columns).then_some("drawing")] { (run.join("\n")) }
+            }
         }
-        _ => escape_formatter(output, state, value),
     }
 }
 
-/// A text's runs of indented lines and of other lines. An indented run with columns is a drawing.
-fn blocks(text: &str) -> Vec<Value> {
-    let text = shortened(text, MAX_PASSAGE);
-    let lines: Vec<_> = text.lines().collect();
-    let runs = lines.chunk_by(|a, b| a.starts_with(' ') == b.starts_with(' '));
-    let has_columns = |line: &&str| line.starts_with(' ') && line.trim().contains("   ");
-    runs.map(|run| context! { text => run.join("\n"), is_drawing => run.iter().any(has_columns) })
-        .collect()
+/// A frame that plays a replay with this many players. The page around it is worth having even without.
+pub(crate) fn replay(title: &str, replay: &str, seats: usize) -> Option<Markup> {
+    let page = eaters_render::replay_page(title, replay.as_bytes());
+    let page = page.inspect_err(|cause| log::warn!("the replay of {title:?} is left out: {cause}"));
+    Some(html! {
+        iframe title="A replay of the game" loading="lazy" sandbox="allow-scripts"
+            style={ "--seats: " (seats) } srcdoc=(page.ok()?) {}
+    })
 }
 
 /// A file name for each person's page, given their name, their ID, and what tells them from a
@@ -75,15 +105,4 @@ pub(crate) fn page_names<'a>(
         page + ".html"
     };
     people.map(page_name).collect()
-}
-
-pub(crate) fn render(template: &str, context: impl Serialize) -> Result<String, Error> {
-    let page = TEMPLATES.get_template(template).and_then(|template| template.render(context));
-    Ok(printable(&page?))
-}
-
-/// A page that plays a replay. The page around it is worth having even without.
-pub(crate) fn replay_page(title: &str, replay: &str) -> Option<String> {
-    let page = eaters_render::replay_page(title, replay.as_bytes());
-    page.inspect_err(|cause| log::warn!("the replay of {title:?} is left out: {cause}")).ok()
 }

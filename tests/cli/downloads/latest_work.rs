@@ -55,7 +55,7 @@ fn the_latest_upload_is_graded_under_the_students_own_name() {
         );
         let is_in_zip =
             row["submission"].ends_with("lab.zip") || row["submission"].ends_with("lab-1.zip");
-        let path = if is_in_zip { format!("lab&#x2f;{entry}") } else { entry.to_owned() };
+        let path = if is_in_zip { format!("lab/{entry}") } else { entry.to_owned() };
         assert!(page.contains(&format!("--agent {path} ")) || entry.contains(' '), "{row:?}");
     }
 }

@@ -1,8 +1,10 @@
 //! Grading a class.
 
+mod class_page;
 mod gradebook;
 mod publish;
 mod record;
+mod student_page;
 
 use eaters_arena::WorkerHandle;
 

@@ -2,20 +2,16 @@
 
 use std::{num::NonZeroUsize, panic::resume_unwind, thread};
 
-use eaters_arena::replay::{Entry, Playback};
-use minijinja::{Value, context};
-
 use super::{
+    class_page::class_page,
     gradebook::{Grade, Gradebook},
-    record::{Graded, GradingPlan, Outcome, PlannedSubmission},
+    record::{Graded, GradingPlan, PlannedSubmission},
+    student_page::student_page,
 };
 use crate::{
     error::Error,
     folder::{Folder, FolderFault, Manifest, record_path},
-    pages::{render, replay_page},
     sites,
-    submission::name_before_canvas,
-    testing::{CaseResult, Verdict},
 };
 
 const STUDENTS: &str = "students";
@@ -49,7 +45,7 @@ pub(crate) fn publish(
     };
     folder.save_csv("gradebook.csv", gradebook.rows())?;
     folder.save_report("gradebook.json", &gradebook)?;
-    folder.save("class.html", class_page(&gradebook, cases)?)?;
+    folder.save("class.html", class_page(&gradebook, cases))?;
     folder.keep_only(
         STUDENTS,
         "html",
@@ -86,7 +82,7 @@ fn write_student_page(
         return Err(FolderFault::PathForName.at(&folder.path));
     }
     let page = format!("{STUDENTS}/{}", submission.page);
-    folder.save(&page, student_page(submission, graded)?)?;
+    folder.save(&page, student_page(submission, graded))?;
     let cases = &graded.report.cases;
     Ok(Grade {
         student: submission.student.clone(),
@@ -102,69 +98,4 @@ fn write_student_page(
         case_points: cases.iter().map(|case| case.points).collect(),
         mistakes: graded.mistakes(),
     })
-}
-
-fn student_page(submission: &PlannedSubmission, graded: &Graded) -> Result<String, Error> {
-    let report = &graded.report;
-    let case = |case: &CaseResult| {
-        let replay = case.game.as_ref().and_then(|game| game.replay.as_ref());
-        let player = replay.and_then(|replay| replay_page(&case.name, replay));
-        let seats = replay.and_then(|replay| seats_in(replay));
-        context! { headline => case.headline(), player, seats, ..Value::from_serialize(case) }
-    };
-    // The template never sees a hidden case, so it cannot show one.
-    let cases: Vec<_> = report.cases.iter().filter(|case| !case.hidden).map(case).collect();
-    let page = context! {
-        title => report.title,
-        student => submission.student,
-        entry => graded.entry,
-        unused => graded.unused,
-        notes => graded.notes,
-        is_graded => graded.outcome.is_final(),
-        is_ambiguous => graded.outcome == Outcome::Ambiguous,
-        has_late_upload => submission.has_late_upload(),
-        site_name => site_name_of_entry(submission, graded),
-        startup_error => graded.startup_error(),
-        points => report.points(),
-        max_points => report.max_points(),
-        has_hidden => cases.len() < report.cases.len(),
-        remarks => report.remarks,
-        cases,
-    };
-    render("student.html", page)
-}
-
-/// What Canvas calls the entry file, if a number has been taken off its name.
-fn site_name_of_entry(submission: &PlannedSubmission, graded: &Graded) -> Option<String> {
-    let names = submission.student.site_names(&submission.files);
-    let entry = graded.entry.as_ref()?;
-    let latest = names.into_iter().rfind(|name| name_before_canvas(&name.file) == *entry)?;
-    (latest.file != *entry && graded.notes.is_empty()).then_some(latest.file)
-}
-
-/// How many players a replay's page has to list.
-fn seats_in(replay: &str) -> Option<usize> {
-    let mut playback = Playback::open(replay.as_bytes()).ok()?;
-    while let Some(Entry::Join { .. }) = playback.next_entry().ok()? {}
-    Some(playback.players().len())
-}
-
-fn class_page(gradebook: &Gradebook, cases: &[CaseResult]) -> Result<String, Error> {
-    let grades = &gradebook.grades;
-    let case = |(index, case): (usize, &CaseResult)| {
-        let passed =
-            grades.iter().filter(|grade| grade.verdicts.get(index) == Some(&Verdict::Passed));
-        context! { name => case.name, hidden => case.hidden, passed => passed.count() }
-    };
-    let page = context! {
-        mean => gradebook.mean(),
-        median => gradebook.median(),
-        ungraded => grades.len() - gradebook.graded().count(),
-        unplayed => grades.iter().filter(|grade| grade.outcome >= Outcome::DidNotLoad).count(),
-        distribution => gradebook.distribution(),
-        mistakes => gradebook.commonest_mistakes(),
-        cases => cases.iter().enumerate().map(case).collect::<Vec<_>>(),
-        ..Value::from_serialize(gradebook)
-    };
-    render("class.html", page)
 }

@@ -65,6 +65,17 @@ pub enum Verdict {
     Error,
 }
 
+impl Verdict {
+    /// The word for it in reports.
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Error => "error",
+        }
+    }
+}
+
 /// Why an agent did not get through a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -4,6 +4,7 @@ mod admission;
 mod batch_runner;
 mod contestant;
 mod leaderboard;
+mod leaderboard_page;
 mod player_pages;
 mod publish;
 mod record;

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use minijinja::{Value, context};
+use maud::{Markup, html};
 
 use super::{
-    leaderboard::Leaderboard,
+    leaderboard::{Leaderboard, Placing},
+    leaderboard_page::scores,
     record::{BatchResult, GameResult, Loss, SeatResult, TournamentPlan},
     schedule::Format,
 };
 use crate::{
     error::Error,
     folder::{Folder, Manifest},
-    pages::{page_names, render, replay_page},
+    pages::{self, fixed, name, page_names, passage},
 };
 
 const PLAYERS: &str = "players";
@@ -59,22 +60,79 @@ pub(super) fn write(
     let names = page_names(
         players.iter().map(|(name, id)| (name.as_str(), id.as_deref(), vec![name.clone()])),
     );
-    let pages: HashMap<_, _> = players.iter().map(|(name, _)| name).zip(&names).collect();
+    let files: HashMap<_, _> = players.iter().map(|(name, _)| name).zip(&names).collect();
     let mut paths = Vec::new();
     for player in &board.players {
-        let loss = chosen.get(player.name.as_str()).map(|KeptLoss { record, game, loss }| {
+        let mut card = html! { section.card { p { "No game that it lost is on record." } } };
+        if let Some(&&KeptLoss { record, game, ref loss }) = chosen.get(player.name.as_str()) {
             let batch = folder.record::<BatchResult>(record)?;
-            let replay =
-                batch.replay_of(loss.game).and_then(|replay| replay_page(&player.name, replay));
-            let game = &games[*game];
-            let beaten_by = beaten_by(game);
-            Ok::<_, Error>(context! { replay, game, beaten_by, ..Value::from_serialize(loss) })
-        });
-        let page = context! { player, decimals => board.decimals, of => board.players.len(), loss => loss.transpose()? };
-        let path = format!("{PLAYERS}/{}", pages[&player.name]);
-        folder.save(&path, render("player.html", page)?)?;
+            let game = &games[game];
+            card = loss_card(loss, game, beaten_by(game), batch.replay_of(loss.game));
+        }
+        let path = format!("{PLAYERS}/{}", files[&player.name]);
+        folder.save(&path, player_page(board, player, &card))?;
         paths.push(path);
     }
     folder.keep_only(PLAYERS, "html", names.iter().cloned());
     Ok(paths)
+}
+
+fn player_page(board: &Leaderboard, player: &Placing, loss: &Markup) -> String {
+    let body = html! {
+        header {
+            div {
+                p.kicker { a href="../leaderboard.html" { "Leaderboard" } }
+                h1 { (name(&player.name)) }
+                p.muted {
+                    "Games: " (player.games)
+                    ". Mean score: " (fixed(player.score.mean, board.decimals))
+                    ". Wins: " (fixed(100.0 * player.wins.mean, 1)) "%."
+                }
+            }
+            p.total { "#" (player.rank) " " small { "\u{a0}of " (board.players.len()) } }
+        }
+        (loss)
+    };
+    pages::page(&format!("{} in the tournament", name(&player.name)), &body)
+}
+
+/// Tells of a game that was lost. One that was played solo is lost to whoever did best on its map.
+fn loss_card(
+    loss: &Loss,
+    game: &GameResult,
+    beaten_by: Option<&SeatResult>,
+    replay: Option<&String>,
+) -> Markup {
+    let seats = game.seats.len();
+    html! {
+        section.card.failed {
+            h2 {
+                @if beaten_by.is_some() || seats > 1 { "A game that it lost " } @else { "One of its lowest scores " }
+                small { "on seed " (game.seed) }
+            }
+            p {
+                (scores(game))
+                @if let Some(best) = beaten_by {
+                    " " span.muted { "·" } " " (name(&best.player)) " " b { (best.score) } " on the same map"
+                }
+            }
+            h3 { "Diagnosis" }
+            @if let Some(diagnosis) = &loss.diagnosis { (pages::diagnosis(diagnosis)) }
+            p {
+                @if loss.diagnosis.is_none() { "No mistake was found in how it played. " }
+                "Of " (game.turns) " turns, it was idle on " (loss.idle_turns)
+                " and walked into a wall on " (loss.wall_bumps) "."
+            }
+            @if let Some(frame) = replay.and_then(|replay| pages::replay(&loss.player, replay, seats)) {
+                (frame)
+            }
+            @if let Some(repeat) = &loss.repeat {
+                h3 { "To repeat the game" }
+                pre { (passage(repeat)) }
+                @if seats > 1 {
+                    small { "For another student's agent, you need a copy of their files where the command names it." }
+                }
+            }
+        }
+    }
 }

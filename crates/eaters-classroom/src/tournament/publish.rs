@@ -2,19 +2,17 @@
 
 use std::collections::HashMap;
 
-use minijinja::{Value, context};
-
 use super::{
     leaderboard::{Leaderboard, Tally},
+    leaderboard_page::leaderboard_page,
     player_pages::{self, KeptLoss},
     record::{BatchResult, GameResult, TournamentPlan},
-    schedule::Format,
     statistics::Estimate,
 };
 use crate::{
     error::Error,
     folder::{Folder, Manifest},
-    pages::{render, replay_page},
+    pages,
     text::{MAX_NAME, cell, shortened},
 };
 
@@ -52,19 +50,21 @@ pub(crate) fn publish(
         // This is the mean rank, in sixtieths so that it is whole for any size of table.
         ranks.sum::<usize>() * 60 / games[game].seats.len().max(1)
     });
-    let replay = |&(game, record): &(usize, &String)| {
-        let names: Vec<_> = games[game].seats.iter().map(|seat| seat.player.as_str()).collect();
+    let mut replays = Vec::new();
+    for &(game, record) in recorded.iter().take(MAX_REPLAYS) {
+        let game = &games[game];
+        let names: Vec<_> = game.seats.iter().map(|seat| seat.player.as_str()).collect();
         let replay = folder.record::<BatchResult>(record)?.replay;
-        let player = replay.and_then(|replay| replay_page(&names.join(" v "), &replay));
-        Ok(context! { player, ..Value::from_serialize(&games[game]) })
-    };
-    let replays = recorded.iter().take(MAX_REPLAYS).map(replay).collect::<Result<_, Error>>()?;
+        let frame =
+            replay.and_then(|replay| pages::replay(&names.join(" v "), &replay, names.len()));
+        replays.extend(frame.map(|frame| (game, frame)));
+    }
 
     folder.save_report("leaderboard.json", &board)?;
     folder.save_csv("leaderboard.csv", standings(&board))?;
     folder.save_csv("games.csv", game_rows(&games))?;
-    let pages = player_pages::write(folder, manifest, &board, &games, &losses)?;
-    folder.save("leaderboard.html", page(&board, replays, pages)?)?;
+    let links = player_pages::write(folder, manifest, &board, &games, &losses)?;
+    folder.save("leaderboard.html", leaderboard_page(&board, &links, &replays))?;
     folder.remove_stale(&manifest.records);
     Ok(board)
 }
@@ -125,24 +125,4 @@ fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
         })
     });
     [heading("game seed turns end seat player score status")].into_iter().chain(rows)
-}
-
-fn page(board: &Leaderboard, replays: Vec<Value>, pages: Vec<String>) -> Result<String, Error> {
-    let is_solo = board.format == Format::Solo;
-    let ends = board
-        .players
-        .iter()
-        .flat_map(|player| player.score.interval.unwrap_or([player.score.mean; 2]));
-    let scores = ends.fold([0.0, 1.0], |[low, high]: [f64; 2], end| [low.min(end), high.max(end)]);
-    let page = context! {
-        is_solo,
-        decimals => board.decimals,
-        scale => if is_solo { scores } else { [0.0, 1.0] },
-        arrangement => board.format.to_string(),
-        finding => board.comparison.as_ref().map(ToString::to_string),
-        replays,
-        pages,
-        ..Value::from_serialize(board)
-    };
-    render("leaderboard.html", page)
 }

@@ -55,13 +55,8 @@ impl Site {
             return redirect_to(&format!("{root}/"));
         };
         let route = percent_decode_str(route).decode_utf8_lossy().into_owned();
-        if head.method == Method::GET {
-            if route == "changes" {
-                return response::events(self.changes());
-            }
-            if let Some((media_type, text)) = assets::find(self.game(), &route) {
-                return response::whole(media_type, text);
-            }
+        if head.method == Method::GET && route == "changes" {
+            return response::events(self.changes());
         }
 
         let replay_name = route.strip_prefix("open/");
@@ -99,7 +94,7 @@ impl Site {
         }
     }
 
-    /// Answers on a route that may have to wait for Soar.
+    /// Answers a whole request. This may have to wait for Soar.
     fn serve(&self, method: &Method, route: &str, body: &[u8]) -> Result {
         match (self, method.as_str(), route) {
             (Self::Attached(server), "POST", "call") => json(
@@ -123,7 +118,12 @@ impl Site {
                 let title = format!("A game of {}", server.game());
                 Ok(response::whole(DOWNLOAD, replay_page(&title, &server.replay()?)?))
             }
-            _ => Ok(response::text(StatusCode::NOT_FOUND, "")),
+            _ => Ok(match assets::find(self.game(), route) {
+                Some((media_type, text)) if method == Method::GET => {
+                    response::whole(media_type, text)
+                }
+                _ => response::text(StatusCode::NOT_FOUND, ""),
+            }),
         }
     }
 }
