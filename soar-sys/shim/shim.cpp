@@ -218,6 +218,10 @@ int words_in_list([[maybe_unused]] void* library) {
 #endif
 }
 
+floats::Agent* kernel_agent(SoarAgent* agent) {
+    return reinterpret_cast<floats::Agent**>(agent)[words_before_agent];
+}
+
 // Unwinds Soar's frames as far as the nearest `guarded`.
 void leave_soar() {
 #ifdef __MINGW64__
@@ -361,7 +365,19 @@ void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag) {
 
 bool soar_floats_begin(SoarAgent* agent, SoarWriteFloat write) {
     if (has_thrown) return false;
-    return floats::begin(reinterpret_cast<floats::Agent**>(agent)[words_before_agent], write);
+    return floats::begin(kernel_agent(agent), write);
 }
 
 bool soar_floats_end() { return floats::end(); }
+
+// No command or exported function sets the phase. `AgentSML::GetCurrentPhase` reads it at this offset
+// in Soar 9.6.3 to 9.6.5 on Linux, macOS and Windows.
+bool soar_agent_set_phase(SoarAgent* agent, int from, int to) {
+    constexpr int phase_offset = 10992;
+    if (has_thrown) return false;
+    floats::Agent* inner = kernel_agent(agent);
+    int* phase = reinterpret_cast<int*>(reinterpret_cast<char*>(inner) + phase_offset);
+    if (inner->symbols->agent != inner || *phase != from) return false;
+    *phase = to;
+    return true;
+}

@@ -95,4 +95,8 @@ void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag);
 bool soar_floats_begin(SoarAgent* agent, SoarWriteFloat write);
 /// Has Soar print floats as usual again, and says whether there was memory for all their texts.
 bool soar_floats_end();
+
+/// Makes the phase `to` an agent's next in place of `from`, and says whether it has. Phases have their
+/// numbers in SML. Soar must be 9.6.3 to 9.6.5, and must not be running.
+bool soar_agent_set_phase(SoarAgent* agent, int from, int to);
 }

@@ -139,4 +139,10 @@ unsafe extern "C" {
     pub fn soar_floats_begin(agent: *mut SoarAgent, write: SoarWriteFloat) -> bool;
     #[doc = " Has Soar print floats as usual again, and says whether there was memory for all their texts."]
     pub fn soar_floats_end() -> bool;
+    #[doc = " Makes the phase `to` an agent's next in place of `from`, and says whether it has. Phases have their\n numbers in SML. Soar must be 9.6.3 to 9.6.5, and must not be running."]
+    pub fn soar_agent_set_phase(
+        agent: *mut SoarAgent,
+        from: ::core::ffi::c_int,
+        to: ::core::ffi::c_int,
+    ) -> bool;
 }

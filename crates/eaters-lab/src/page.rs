@@ -467,8 +467,6 @@ pub(crate) struct Row {
     /// Its timetag, if it is in working memory.
     pub(crate) timetag: Option<u64>,
     pub(crate) acceptable: bool,
-    /// Whether it is input that Soar will take in at its next input phase.
-    pub(crate) pending: bool,
     pub(crate) branch: Option<Branch>,
     pub(crate) hint: Option<String>,
     /// Whether it is new, or has something new directly under it while closed.
@@ -541,8 +539,6 @@ pub(crate) struct Matches {
     pub(crate) conditions: Vec<(String, u64)>,
     pub(crate) first_failing: Option<usize>,
     pub(crate) complete: u64,
-    /// Whether the game has written input that Soar has yet to take in, and so to match.
-    pub(crate) lacks_input: bool,
 }
 
 #[test]

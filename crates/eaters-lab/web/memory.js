@@ -73,7 +73,6 @@ export class MemoryPane {
     const more = "There is more: close a branch, or start lower.";
     this.#tree.show(rows, truncated ? more : rows.length === 0 && "It is empty.");
     byId("changed").hidden = !rows.some(({ timetag }) => timetag !== null);
-    byId("pending").hidden = !rows.some(({ pending }) => pending);
     this.#showEpisode(episode);
     this.#showWhy(why);
   }
@@ -81,7 +80,7 @@ export class MemoryPane {
   /** @returns {void} */
   clear() {
     this.#tree.show([], false);
-    byId("changed").hidden = byId("pending").hidden = true;
+    byId("changed").hidden = true;
     this.#showEpisode(null);
     this.#showWhy(null);
   }

@@ -126,11 +126,7 @@ path: string, depth: number, attribute: string, value: string,
 /**
  * Its timetag, if it is in working memory.
  */
-timetag: number | null, acceptable: boolean, 
-/**
- * Whether it is input that Soar will take in at its next input phase.
- */
-pending: boolean, branch: Branch | null, hint: string | null, 
+timetag: number | null, acceptable: boolean, branch: Branch | null, hint: string | null, 
 /**
  * Whether it is new, or has something new directly under it while closed.
  */
@@ -188,11 +184,7 @@ export type Matches = { rules: Array<string>, rule: string, location: string | n
 /**
  * The rule's conditions, each with the number of matches that get past it.
  */
-conditions: Array<[string, number]>, firstFailing: number | null, complete: number, 
-/**
- * Whether the game has written input that Soar has yet to take in, and so to match.
- */
-lacksInput: boolean, };
+conditions: Array<[string, number]>, firstFailing: number | null, complete: number, };
 export type Facts = { game: string, title: string, openSeats: boolean, maxSeats: number, maps: Array<[string, string]>, palette: BoardLayout | null, examples: Array<string>, builtIn: Array<string>, };
 export type Controller = "soar" | "opponent" | "human" | "built-in";
 export type Listing = { folder: string, 

@@ -5,9 +5,6 @@ import { byId, element, refill } from "./dom.js";
 /** @import { Pane } from "./inspector.js" */
 /** @import { Matches, Operators, Proposal } from "./page.js" */
 
-const INPUT_IS_PENDING =
-  "These counts lack the latest input, which Soar takes in at its next input phase. Step to see it matched.";
-
 /** @type {(update: () => void) => Pane<Operators>} */
 export function operatorsPane(update) {
   const stack = byId("goals");
@@ -76,12 +73,11 @@ export function matchesPane(update) {
   return {
     query: () => ({ rule: select.value }),
     show({ rules, ...matches }) {
-      const { rule, location, conditions, firstFailing, complete, lacksInput } = matches;
+      const { rule, location, conditions, firstFailing, complete } = matches;
       refill(select, rules, () =>
         rules.map((name) => new Option(name, name, false, name === rule)),
       );
       refill(byId("matches"), matches, () => [
-        lacksInput && element("p", { className: "hint" }, INPUT_IS_PENDING),
         ...conditions.map(([condition, count], i) => {
           const fate =
             firstFailing === null || i < firstFailing

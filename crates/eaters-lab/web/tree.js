@@ -12,8 +12,6 @@ import { byId, element, refill } from "./dom.js";
  * @property {(cell: ?Point) => void} light Lights the cell of the board that is pointed at.
  */
 
-const PENDING = ", which Soar takes in at its next input phase";
-
 export class TreeView {
   #tree = byId("memory");
   #listener;
@@ -128,7 +126,7 @@ function destination(rows, index, key) {
 
 /** @type {(row: Row, index: number) => HTMLElement} */
 function item(
-  { path, depth, attribute, value, timetag, acceptable, pending, branch, hint, changed },
+  { path, depth, attribute, value, timetag, acceptable, branch, hint, changed },
   index,
 ) {
   const made = element(
@@ -136,9 +134,9 @@ function item(
     {
       id: `wme-${index}`,
       role: "treeitem",
-      className: [branch, pending && "pending"].filter(Boolean).join(" "),
+      className: branch ?? "",
       title:
-        path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`) + (pending ? PENDING : ""),
+        path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`),
       ariaLevel: String(depth),
       ariaExpanded: branch && branch !== "cycle" ? String(branch === "open") : null,
     },

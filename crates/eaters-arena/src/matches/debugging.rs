@@ -1,6 +1,7 @@
 //! Where the agents stand after a turn, for a debugger that shows them beside the board.
 
-use soar_sml::Phase;
+use eaters_game::Seat;
+use soar_sml::{Phase, RunEnd};
 
 use super::{Match, pace::Pace, participant::Participant};
 use crate::error::PlayError;
@@ -14,28 +15,34 @@ impl Match {
             return Ok(Phase::Apply);
         }
         Ok(match soar.agent.stop_phase()? {
-            Phase::Input if self.pace.waits_for_output() => Phase::Propose,
+            // They will have taken in their input by the time that they are looked at.
+            Phase::Input => Phase::Propose,
             phase => phase,
         })
     }
 
-    /// Has each agent that waits at the start of a turn take in that turn's input. No rule fires.
+    /// Brings the agents' working memories up to date with the game, and says whether an `:interrupt`
+    /// rule has come to match. No rule fires.
     ///
-    /// Agents that run one at a time must stop before their input phase, where their links would
-    /// still show the turn before. Before the first turn they are left alone, so that the game is
-    /// the same whenever the others join.
-    pub fn take_in_input(&self) -> Result<(), PlayError> {
-        // A test's conditions are tried on the game's last input.
+    /// An agent that is past its input phase has the latest input, unless `has_new_company`, which
+    /// is to say that a player has just come or gone.
+    pub fn take_in_input(&self, has_new_company: bool) -> Result<bool, PlayError> {
+        // Agents that run one at a time stop before their input phase only because Soar makes them. A
+        // test's conditions are tried on the game's last input.
         let is_end_of_test = self.is_test() && self.end().is_some();
-        if !(self.pace.waits_for_output() || is_end_of_test) || self.game.turn() == 0 {
-            return Ok(());
-        }
-        for soar in self.participants.iter().filter_map(Participant::soar) {
-            if soar.is_thinking() && soar.decisions == 0 {
+        let begins_turn = (self.pace.waits_for_output() || is_end_of_test) && self.game.turn() > 0;
+        let mut is_interrupted = false;
+        for (participant, seat) in self.participants.iter().zip(Seat::all()) {
+            let Some(soar) = participant.soar() else { continue };
+            if begins_turn && soar.is_thinking() && soar.decisions == 0 {
                 soar.agent.take_in_input()?;
             }
+            if has_new_company || soar.agent.next_phase()? == Phase::Input {
+                let end = self.working_on(seat, || soar.agent.take_in_input_early())?;
+                is_interrupted |= end == RunEnd::Interrupted;
+            }
         }
-        Ok(())
+        Ok(is_interrupted)
     }
 
     /// Plays to the end as if there were no debugger, and drops what the agents print.

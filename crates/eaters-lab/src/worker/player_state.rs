@@ -22,8 +22,6 @@ pub(crate) struct PlayerState {
     /// How many rules it was seated with that came from no file.
     pub(super) built_in_rules: usize,
     pub(crate) timetags: Timetags,
-    /// How many input phases it had run when a player last came or went, which rewrote its input.
-    pub(super) input_rewritten_after: Option<u64>,
     pub(crate) breakpoints: Vec<Breakpoint>,
     /// Its count of edits to its rules when they were last checked, unless they need checking anyway.
     pub(super) checked_edits: Option<u64>,
@@ -33,16 +31,6 @@ pub(crate) struct PlayerState {
     pub(super) interrupt: Option<(u64, Interrupt)>,
     /// Whether the lab has halted it, so that the others could play on.
     pub(super) was_halted_by_lab: bool,
-}
-
-impl PlayerState {
-    /// Whether the board shows something that its agent has had no input phase for, although no
-    /// turn has been played. That is so at the start, and after a player has come or gone.
-    pub(super) fn lacks_input(&self, agent: &Agent) -> soar_sml::Result<bool> {
-        let phases = agent.input_phases()?;
-        let is_due = phases == 0 || self.input_rewritten_after == Some(phases);
-        Ok(is_due && !agent.is_halted() && !agent.written_input()?.is_empty())
-    }
 }
 
 /// The files that an agent was loaded from.

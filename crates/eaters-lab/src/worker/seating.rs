@@ -66,7 +66,8 @@ impl Session<'_> {
     pub(super) fn join(&mut self, player: Player) -> Result {
         self.require_no_opponents()?;
         self.seat(player, OnLoadError::Refuse)?;
-        self.note_new_company()
+        self.scheduler.report_players(&self.game);
+        Ok(())
     }
 
     pub(super) fn halt(&mut self, name: &str) -> Result {
@@ -84,16 +85,7 @@ impl Session<'_> {
         if self.game.game().seats() == 0 {
             self.scheduler.stop();
         }
-        self.note_new_company()
-    }
-
-    /// Takes note that a player has come or gone, which the others' input links are to show.
-    fn note_new_company(&mut self) -> Result {
         self.scheduler.report_players(&self.game);
-        for (seat, agent) in agents(&self.game) {
-            let player = self.scheduler.player(name_of(&self.game, seat));
-            player.input_rewritten_after = Some(agent.input_phases()?);
-        }
         Ok(())
     }
 

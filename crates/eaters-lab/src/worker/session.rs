@@ -22,8 +22,6 @@ use crate::{
 /// This is well within an agent's time for a turn, so a frozen debugger is dropped and not the agent.
 const DEBUGGER_TIMEOUT: Duration = Duration::from_secs(5);
 
-const INPUT_IS_PENDING: &str = "This lacks the latest input, which Soar takes in at its next input \
-    phase. The Memory tab shows that input in italics.";
 const INSTEAD_OF_DRAWING_MEMORY: &str = "Soar draws with Graphviz and opens the picture in another \
     program. The Memory tab shows the same here: choose state, semantic or episodes.";
 const INSTEAD_OF_DRAWING_A_CHUNK: &str = "Soar draws with Graphviz and opens the picture in another \
@@ -125,6 +123,7 @@ impl<'p> Session<'p> {
             self.scheduler.report_pause(&self.game)?;
         }
         if self.scheduler.serve_debuggers(&mut self.game)? {
+            self.take_in_input(false)?;
             self.notice_edits()?;
             self.scheduler.report_pause(&self.game)?;
         }
@@ -170,6 +169,7 @@ impl<'p> Session<'p> {
             // A world's author may have edited it.
             self.scheduler.simulator().borrow_mut().end_program();
         }
+        let changes_company = matches!(change, Change::Join(_) | Change::Leave(_));
         let applied = match change {
             Change::Start(setup, seed, players, on_error) => {
                 self.start(setup, seed, players, on_error)
@@ -190,9 +190,18 @@ impl<'p> Session<'p> {
             Change::PlayOneTurn => self.play_one_turn(),
             Change::Outside => Ok(()),
         };
-        self.game.take_in_input()?;
+        self.take_in_input(changes_company)?;
         self.notice_edits()?;
         applied
+    }
+
+    /// Has the agents' input links show what the board does.
+    fn take_in_input(&mut self, has_new_company: bool) -> Result {
+        if self.game.take_in_input(has_new_company)? {
+            self.scheduler.stop();
+            self.report_interrupts()?;
+        }
+        Ok(())
     }
 
     fn add_breakpoint(&mut self, name: &str, breakpoint: Breakpoint) -> Result {
@@ -286,14 +295,8 @@ impl<'p> Session<'p> {
             _ => executed.output,
         });
         self.scheduler.trace_result(&self.game, &typed.name, output);
-        let kinds = agent.command_kinds(&typed.line).unwrap_or_default();
-        if kinds.contains(&CommandKind::ShowsMemory)
-            && self.scheduler.player(&typed.name).lacks_input(&agent)?
-        {
-            self.scheduler.trace(&typed.name, Origin::Lab, INPUT_IS_PENDING);
-        }
         if has_failed {
-            let advice = match kinds[..] {
+            let advice = match agent.command_kinds(&typed.line).unwrap_or_default()[..] {
                 [CommandKind::VisualizeMemory] => INSTEAD_OF_DRAWING_MEMORY,
                 [CommandKind::VisualizeExplanation] => INSTEAD_OF_DRAWING_A_CHUNK,
                 _ => return Ok(()),

@@ -183,23 +183,6 @@ fn a_rewind_counts_only_what_has_come_or_changed_since_its_turn() {
 }
 
 #[test]
-fn input_that_soar_has_yet_to_take_in_is_said_to_be_missing_from_print_and_matches() {
-    let lab = TestLab::with(ENDLESS_COUNTER);
-    let lacks_input =
-        || lab.look(json!({"pane": "matches", "rule": ""}), None).unwrap()["lacksInput"] == true;
-    let notes = || lab.trace("lacks the latest input").lines().count();
-    lab.execute("print --all");
-    lab.execute("print i2");
-    assert_eq!((lacks_input(), notes()), (true, 1));
-    lab.press("step");
-    lab.execute("print i2");
-    assert_eq!((lacks_input(), notes()), (false, 1));
-    lab.add(json!({"named": "greedy"}));
-    lab.execute("matches");
-    assert_eq!((lacks_input(), notes()), (true, 2));
-}
-
-#[test]
 fn a_log_keeps_what_it_has_and_goes_on_after_a_rewind() {
     let lab = no_game(ENDLESS_COUNTER);
     lab.execute("output log kept.txt; run 6; echo before");

@@ -1,5 +1,6 @@
 //! The board, the sensors, the trace, the inspector and the status show one moment.
 
+use eaters_arena::{AnyAction, AnySetup, GameName, Match, Options, replay::Entry};
 use eaters_engine::Stream;
 use eaters_game::GameSetup;
 use pacs_soar::Pacs;
@@ -59,6 +60,16 @@ impl World {
             lab.add(json!({"named": "greedy"}));
         }
         lab
+    }
+
+    /// The paths of some constants on the input link that change as the game goes on, or as players come.
+    fn changing_input(self) -> &'static [&'static str] {
+        match self {
+            Self::Eaters | Self::ThinkingEaters => &["eater.x", "eater.y", "eater.score"],
+            Self::TankSoar => &["x", "y", "clock", "smell.color"],
+            Self::Pacs => &["turn"],
+            Self::None => &[],
+        }
     }
 
     fn has_open_seats(self) -> bool {
@@ -134,6 +145,35 @@ impl Screen {
         self.memory.iter().find(|(other, _)| *other == path).map_or("", |(_, value)| value)
     }
 
+    /// Holds a typed `print`, a typed `matches` and the Matches tab to the input that Memory shows.
+    fn assert_commands_agree(&self, lab: &TestLab, world: World, context: &str) {
+        let name = &self.condition["name"];
+        let path_and_value = |path: &&str| format!("^{path} {} ", self.input(path));
+        let tests: String = world.changing_input().iter().map(path_and_value).collect();
+        let probe = format!(
+            "sp {{probe (state <s> ^io.input-link <in>) (<in> {tests}) --> (<s> ^probed yes)}}"
+        );
+        let line = format!("print i2 -d 2\n{probe}\nmatches probe");
+        lab.call(json!({"call": "execute", "name": name, "line": line}));
+        let trace = lab.call(json!({"call": "trace", "name": name, "search": "", "lines": 200}));
+        let mut passages = trace["passages"].as_array().unwrap().iter();
+        let answer = passages.rfind(|passage| passage["origin"] == "answer").unwrap();
+        let answer = answer["text"].as_str().unwrap().replace([')', '\n'], " ");
+        // The conditions that `matches` lists have the same words.
+        let printed = answer.split("(state <s>").next().unwrap();
+        for path in world.changing_input() {
+            let element = format!("^{} {} ", path.rsplit('.').next().unwrap(), self.input(path));
+            assert!(printed.contains(&element), "{context}: {element} in {printed}");
+        }
+        assert!(answer.contains(" 1 complete matches"), "{context}: {answer}");
+
+        let at = json!({"pane": "matches", "rule": "probe"});
+        let matches = lab.call(json!({"call": "look", "name": name, "at": at}));
+        let shown = (&matches["rule"], &matches["complete"]);
+        assert_eq!(shown, (&json!("probe"), &json!(1)), "{context}");
+        lab.call(json!({"call": "execute", "name": name, "line": "excise probe"}));
+    }
+
     /// The number of the trace's last decision, and what was decided.
     fn last_decision(&self) -> Option<(u64, &str)> {
         self.trace.iter().rev().find_map(|line| {
@@ -190,15 +230,20 @@ fn every_pause_and_every_earlier_turn_of_a_random_session_is_one_moment() {
         let check = |turn, context: &str| {
             for screen in Screen::all(&lab, turn) {
                 screen.assert_is_one_moment(world, context);
+                if turn.is_none() && world != World::None {
+                    screen.assert_commands_agree(&lab, world, context);
+                }
             }
         };
         check(None, &context);
         for _ in 0..10 {
             let players = lab.view()["conditions"].as_array().unwrap().clone();
-            let deeds = ["step", "run 5", "run 2 --phase", "Run", "back", "new", "destroy"];
+            let deeds =
+                ["step", "run 5", "run 2 --phase", "Run", "back", "new", "destroy", "reset"];
             let deed = dice.pick(&deeds).unwrap();
             match deed {
                 "step" => lab.press("step"),
+                "reset" => drop(lab.call(json!({"call": "reset", "seed": "5"}))),
                 "Run" => {
                     lab.call(json!({"call": "set", "pace": 20, "reloadOnSave": false}));
                     lab.run_a_while();
@@ -254,12 +299,98 @@ fn with_no_game_the_turn_is_soars_count_of_decisions() {
     }
 }
 
+/// Its choices hang on the order in which its rules come to match, and so on how its input arrives.
+const GAMBLER: &str = "
+sp {walk (state <s> ^io.input-link.my-location.<way>.content <> wall)
+--> (<s> ^operator <o> + =) (<o> ^name go ^way <way>)}
+sp {gamble (state <s> ^io.input-link.random)
+--> (<s> ^operator <o> + =) (<o> ^name go ^way north)}
+sp {apply (state <s> ^operator.way <way> ^io.output-link <out>) --> (<out> ^move.direction <way>)}
+sp {tidy (state <s> ^operator ^io.output-link <out>) (<out> ^move <m>) (<m> ^status)
+--> (<out> ^move <m> -)}";
+
+fn as_json(actions: &[AnyAction]) -> Value {
+    actions.iter().map(|action| json!(action.stored(GameName::Eaters))).collect()
+}
+
+/// The actions of the turns in the lab's replay.
+fn turns_played(lab: &TestLab) -> Vec<Value> {
+    let replay = lab.request("GET", "replay.jsonl", "").unwrap();
+    let mut playback = Playback::open(replay.as_bytes()).unwrap();
+    let mut turns = Vec::new();
+    while let Some(entry) = playback.next_entry().unwrap() {
+        if let Entry::Turn(actions) = entry {
+            turns.push(as_json(&actions));
+        }
+    }
+    turns
+}
+
 #[test]
-fn several_tanks_have_the_turns_input_in_working_memory() {
-    let lab = World::TankSoar.open(2, 100);
+fn input_that_is_shown_before_the_first_turn_leaves_the_game_as_it_is_outside_the_lab() {
+    for agents in 1..=3 {
+        let lab = TestLab::with(GAMBLER);
+        let file = lab.folder.path().join("agent.soar");
+        for _ in 1..agents {
+            lab.add(json!({"file": "agent.soar"}));
+        }
+        lab.execute("run 13");
+        let mut game =
+            Match::new(&AnySetup::usual(GameName::Eaters), Seed(1), Options::default()).unwrap();
+        for _ in 0..agents {
+            game.join(Player::soar(&file)).unwrap();
+        }
+        let mut turns = Vec::new();
+        game.play_while(|game| {
+            turns.push(as_json(game.last_actions()));
+            turns.len() < 12
+        })
+        .unwrap();
+        assert_eq!(turns_played(&lab), turns, "{agents} agents");
+    }
+}
+
+#[test]
+fn the_start_an_init_a_newcomer_and_a_departure_are_on_the_input_link_at_once() {
+    for (world, agents) in [(World::Eaters, 1), (World::TankSoar, 1)] {
+        let lab = world.open(agents, 100);
+        let check = |deed: &str| {
+            for screen in Screen::all(&lab, None) {
+                let context = format!("{agents} of {world:?}, after {deed}");
+                screen.assert_is_one_moment(world, &context);
+                screen.assert_commands_agree(&lab, world, &context);
+            }
+        };
+        lab.execute("init-soar");
+        check("an init");
+        // The second newcomer comes in the middle of a game.
+        for _ in 0..2 {
+            lab.add(json!({"file": "agent.soar"}));
+            check("New");
+            lab.call(json!({"call": "destroy", "name": lab.view()["conditions"][1]["name"]}));
+            check("Destroy");
+            lab.execute("run 3");
+        }
+    }
+}
+
+#[test]
+fn a_newcomer_does_not_cost_an_eater_the_move_that_it_has_chosen() {
+    let only_gambles = format!("{GAMBLER}\nexcise walk");
+    let lab = TestLab::with(&only_gambles);
+    lab.execute("run 2");
+    lab.add(json!({"named": "greedy"}));
     lab.press("step");
-    lab.execute("print i2");
-    assert!(lab.trace("^clock").contains("^clock 1 "), "{}", lab.trace("^clock"));
+    let turns = turns_played(&lab);
+    assert_eq!((turns.len(), &turns[1][0]), (2, &turns[0][0]));
+}
+
+#[test]
+fn a_rule_that_interrupts_on_matching_the_first_input_is_named() {
+    let lab =
+        TestLab::with("sp {look :interrupt (state <s> ^io.input-link.eater) --> (<s> ^seen yes)}");
+    lab.wait_for_report();
+    assert_eq!(lab.view()["notice"], "red interrupted the run, in the rule look (agent.soar:1).");
 }
 
 #[test]

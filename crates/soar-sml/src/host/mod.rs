@@ -5,6 +5,7 @@
 
 mod agent;
 mod databases;
+mod early_input;
 mod kernel;
 pub(crate) mod moments;
 mod reload;

@@ -1,7 +1,6 @@
 //! Finding, in the middle of a run, the points at which a debugger's steps would have stopped.
 
 use crate::error::{Error, Result};
-use crate::inspect::Augmentation;
 use crate::kernel::agent::Agent;
 use crate::kernel::subscriptions::Subscriber;
 use crate::kernel::{Kernel, Phase};
@@ -28,8 +27,8 @@ fn numbered_phase(number: &str) -> Result<Phase> {
 
 /// These serve the `eaters` program, and may change in any release. See [`host`](crate::host).
 impl Kernel {
-    /// Has each agent that is made from now on remember what a debugger needs: the values on its
-    /// input link, and the commands in its files.
+    /// Has each agent that is made from now on remember what a debugger needs: its first input,
+    /// and the commands in its files.
     pub fn keep_records(&self) {
         self.session.keeps_records.set(true);
     }
@@ -82,37 +81,5 @@ impl Agent {
     pub fn announce_decisions(&self) -> Result<()> {
         self.state.announces_decisions.set(true);
         self.session.subscribe(Subscriber::Moments, Some(self.name()), "after-decide-phase", true)
-    }
-
-    /// The input link as the host has written it, which working memory follows at the next input
-    /// phase. An object that Soar has yet to take in has a name such as `new1`.
-    ///
-    /// The values are known only after [`Kernel::keep_records`].
-    pub fn written_input(&self) -> Result<Vec<Augmentation>> {
-        let objects = self.state.input.borrow().written();
-        let mut names = std::collections::HashMap::new();
-        let mut new_objects = 0;
-        for object in &objects {
-            let name = match self.input().identifier(object.id)? {
-                Some(identifier) => identifier.to_string(),
-                None => {
-                    new_objects += 1;
-                    format!("new{new_objects}")
-                }
-            };
-            names.insert(object.id, name);
-        }
-        let mut written = Vec::new();
-        for object in objects {
-            for element in object.elements {
-                written.push(Augmentation {
-                    id: names[&object.id].clone(),
-                    attribute: element.attribute,
-                    value: element.target.map_or(element.constant, |target| names[&target].clone()),
-                    is_object: element.target.is_some(),
-                });
-            }
-        }
-        Ok(written)
     }
 }

@@ -15,6 +15,9 @@ use crate::link::{InputLink, OutputLink};
 use crate::shell::Shell;
 use crate::shell::loaded::Loaded;
 
+/// The switch that each trace level from 1 up turns on.
+const TRACE_SWITCHES: [&str; 5] = ["--decisions", "--phases", "--user", "--wmes", "--preferences"];
+
 /// A Soar agent. It keeps its kernel alive, and dropping it destroys it.
 ///
 /// An agent that is dropped inside a run's callback runs on until that run ends.
@@ -148,13 +151,19 @@ impl Agent {
     /// # Errors
     /// If Soar has failed.
     pub fn trace_level(&self) -> Result<u8> {
+        let on = self.trace_switches()?;
+        let highest = TRACE_SWITCHES.iter().rposition(|switch| on.contains(switch));
+        Ok(highest.map_or(0, |index| index as u8 + 1))
+    }
+
+    /// Those of the [`TRACE_SWITCHES`] that are on.
+    pub(crate) fn trace_switches(&self) -> Result<Vec<&'static str>> {
         let settings = self.host("trace")?;
-        let is_on = |switch: &str| {
+        let is_on = |switch: &&str| {
             let mut lines = settings.lines().filter(|line| line.contains(switch));
             lines.any(|line| line.split_whitespace().any(|word| word == "on"))
         };
-        let switches = ["--decisions", "--phases", "--user", "--wmes", "--preferences"];
-        Ok(switches.into_iter().rposition(is_on).map_or(0, |index| index as u8 + 1))
+        Ok(TRACE_SWITCHES.into_iter().filter(is_on).collect())
     }
 
     /// Turns Soar's timers on or off. They feed `stats`, and cost time on every phase.

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::ffi::{CStr, CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use soar_sys as sys;
 
+use super::Phase;
 use super::connection::{Connection, Element, Listen, Node};
 use super::message::{self, Request};
 use crate::error::{Error, Result};
@@ -321,6 +322,13 @@ impl AgentHandle {
         let request = Request::new(&self.connection, c"destroy_agent")?;
         let request = request.argument(c"agent", self.name.as_bytes())?.finish()?;
         message::result(self.connection.send(request, listen)?.node()).map(drop)
+    }
+
+    /// Makes the phase `to` its next in place of `from`, between runs, and says whether it could.
+    pub(crate) fn set_phase(&self, from: Phase, to: Phase) -> bool {
+        let Some((_, agent)) = self.raw else { return false };
+        // SAFETY: the agent is live, and only a version whose layout the shim knows has the direct route.
+        unsafe { sys::soar_agent_set_phase(agent.as_ptr(), from as c_int, to as c_int) }
     }
 
     #[inline]

@@ -14,7 +14,7 @@ use crate::kernel::message::{self, Request};
 use crate::kernel::subscriptions::{Subscriber, Subscriptions, Topic};
 use crate::library::Library;
 use crate::link::input_graph::InputGraph;
-use crate::link::input_queue::{InputQueue, InputRoute};
+use crate::link::input_queue::{InputQueue, InputRoute, Record};
 use crate::shell::command::COMMANDS;
 use crate::shell::directory::KeepDirectory;
 use crate::shell::io_log::IoLog;
@@ -82,7 +82,7 @@ pub(crate) struct Session {
     pub(super) function_names: RefCell<BTreeSet<String>>,
     /// One of the host's functions is answering a rule.
     pub(crate) in_function: Cell<bool>,
-    /// New agents remember the values on their input links, and the commands in their files.
+    /// New agents remember their first input, and the commands in their files.
     pub(crate) keeps_records: Cell<bool>,
     has_host_aliases: Cell<bool>,
     pub(crate) connection: Rc<Connection>,
@@ -233,6 +233,9 @@ impl Session {
 
     /// Takes note that an agent has come to the end of a decision.
     pub(crate) fn end_decision(&self, agent: &AgentState) -> Result<()> {
+        if let Some(record) = &mut agent.input.borrow_mut().queue.record {
+            record.first_changes = None;
+        }
         let mut elaborations = agent.elaborations.take();
         let ended = elaborations.end_decision(|| self.firing_counts(&agent.name));
         agent.elaborations.replace(elaborations);
@@ -347,7 +350,7 @@ impl Session {
             input: RefCell::new(InputGraph::new(queue, self.input_root(name)?)),
             ..AgentState::default()
         });
-        agent.input.borrow_mut().keeps_values = self.keeps_records.get();
+        agent.input.borrow_mut().queue.record = self.keeps_records.get().then(Record::new);
         self.agents.borrow_mut().push(Rc::clone(&agent));
 
         let phases = self.announces_phases.get().then_some("before-running");
@@ -408,18 +411,24 @@ impl Session {
         for agent in self.agents.borrow().iter() {
             self.flush_statuses(agent)?;
             if self.route == InputRoute::Messages {
-                let changes = agent.input.borrow_mut().queue.take(&self.connection)?;
-                if !changes.is_empty() {
-                    let request = Request::new(&self.connection, c"input")?;
-                    let mut request = request.argument(c"agent", agent.name.as_str())?;
-                    for change in changes {
-                        request = request.child(change);
-                    }
-                    self.send(request.finish()?, &mut drop)?;
-                }
+                self.send_input(agent)?;
             }
         }
         Ok(())
+    }
+
+    /// Sends the changes that wait for an `input` message, if there are any.
+    pub(crate) fn send_input(&self, agent: &AgentState) -> Result<()> {
+        let changes = agent.input.borrow_mut().queue.take(&self.connection)?;
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let request = Request::new(&self.connection, c"input")?;
+        let mut request = request.argument(c"agent", agent.name.as_str())?;
+        for change in changes {
+            request = request.child(change);
+        }
+        self.send(request.finish()?, &mut drop).map(drop)
     }
 
     /// Adding under an identifier that has gone corrupts Soar's memory, and an agent that is part

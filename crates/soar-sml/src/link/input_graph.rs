@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::error::{Error, Result};
 use crate::kernel::ffi::RawValue;
-use crate::kernel::value::{Constant, Value};
+use crate::kernel::value::Constant;
 use crate::link::input_queue::InputQueue;
 
 /// An identifier on an input link.
@@ -52,28 +52,11 @@ struct Entry {
     parent: (usize, usize),
     /// The object that it links to, and its index in that object's `links`.
     target: Option<(usize, usize)>,
-    /// Its constant as Soar will print it, if values are kept.
-    constant: String,
-}
-
-/// An object on the link, as the host has written it.
-pub(crate) struct WrittenObject {
-    pub(crate) id: InputId,
-    pub(crate) elements: Vec<WrittenElement>,
-}
-
-pub(crate) struct WrittenElement {
-    pub(crate) attribute: String,
-    /// The object that it links to, unless its value is the constant.
-    pub(crate) target: Option<InputId>,
-    pub(crate) constant: String,
 }
 
 #[derive(Default)]
 pub(crate) struct InputGraph {
     pub(crate) queue: InputQueue,
-    /// Whether constants are remembered once they have been sent, which takes time.
-    pub(crate) keeps_values: bool,
     objects: Vec<Object>,
     free_objects: Vec<usize>,
     entries: Vec<Entry>,
@@ -94,11 +77,7 @@ impl InputGraph {
     pub(crate) fn reset(&mut self, root: CString) {
         let mut queue = std::mem::take(&mut self.queue);
         queue.reset();
-        *self = Self {
-            generation: self.generation + 1,
-            keeps_values: self.keeps_values,
-            ..Self::new(queue, root)
-        };
+        *self = Self { generation: self.generation + 1, ..Self::new(queue, root) };
     }
 
     pub(crate) fn generation(&self) -> u64 {
@@ -117,23 +96,11 @@ impl InputGraph {
         self.entry(wme).is_ok()
     }
 
-    pub(crate) fn written(&self) -> Vec<WrittenObject> {
-        let id_of = |slot: usize| InputId { slot, stamp: self.objects[slot].stamp };
-        let element = |&slot: &usize| {
-            let Entry { attribute, target, constant, .. } = &self.entries[slot];
-            WrittenElement {
-                attribute: attribute.to_string_lossy().into_owned(),
-                target: target.map(|(object, _)| id_of(object)),
-                constant: constant.clone(),
-            }
-        };
-        let in_use = self.objects.iter().enumerate().filter(|(_, object)| object.stamp != FREE);
-        in_use
-            .map(|(slot, object)| WrittenObject {
-                id: id_of(slot),
-                elements: object.children.iter().map(element).collect(),
-            })
-            .collect()
+    /// Has Soar remove every element, though the graph keeps them.
+    pub(crate) fn withdraw(&mut self) {
+        for entry in self.entries.iter().filter(|entry| entry.stamp != FREE) {
+            self.queue.remove(entry.tag);
+        }
     }
 
     pub(crate) fn add(
@@ -147,11 +114,8 @@ impl InputGraph {
         let mut scratch = std::mem::take(&mut self.scratch);
         let raw_value = raw(value, &mut scratch)?;
         let wme = self.attach(parent, attribute);
-        let entry = &mut self.entries[wme.slot];
+        let entry = &self.entries[wme.slot];
         self.queue.add(&self.objects[parent].name, &entry.attribute, raw_value, entry.tag);
-        if self.keeps_values {
-            entry.keep(value);
-        }
         self.scratch = scratch;
         Ok(wme)
     }
@@ -204,9 +168,6 @@ impl InputGraph {
         self.queue.remove(entry.tag);
         entry.tag = unique();
         self.queue.add(&self.objects[entry.parent.0].name, &entry.attribute, raw_value, entry.tag);
-        if self.keeps_values {
-            entry.keep(value);
-        }
         Ok(())
     }
 
@@ -291,20 +252,6 @@ impl InputGraph {
             }
         }
         seen
-    }
-}
-
-impl Entry {
-    #[cold]
-    fn keep(&mut self, value: Constant<'_>) {
-        match value {
-            Constant::String(text) => text.clone_into(&mut self.constant),
-            Constant::Int(number) => self.constant = number.to_string(),
-            Constant::Float(number) => {
-                // Soar reports six decimals.
-                self.constant = Value::Float((number * 1e6).round() / 1e6).to_string();
-            }
-        }
     }
 }
 

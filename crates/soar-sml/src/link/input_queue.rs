@@ -4,6 +4,7 @@ use std::ffi::{CStr, CString};
 use std::mem;
 
 use crate::error::Result;
+use crate::kernel::Phase;
 use crate::kernel::connection::{Connection, Element};
 use crate::kernel::ffi::{AgentHandle, RawValue};
 
@@ -18,7 +19,7 @@ pub enum InputRoute {
 }
 
 /// The attributes of one `<wme>` in an `input` message.
-type Change = Vec<(&'static CStr, CString)>;
+pub(crate) type Change = Vec<(&'static CStr, CString)>;
 
 #[derive(Default)]
 pub(crate) struct InputQueue {
@@ -27,6 +28,32 @@ pub(crate) struct InputQueue {
     unsent: Vec<Change>,
     /// A halted agent has no more input phases, so Soar would queue its input for ever.
     pub(crate) discarding: bool,
+    /// This is kept only for a debugger, since it takes time.
+    pub(crate) record: Option<Record>,
+}
+
+/// What is needed to have an agent take in its input ahead of time.
+pub(crate) struct Record {
+    /// Whether anything has been queued since that was last done.
+    pub(crate) has_news: bool,
+    /// Every change since the agent's last init, until the end of its first decision.
+    pub(crate) first_changes: Option<Vec<Change>>,
+    /// Whether it has taken in any input ahead of time since that init.
+    pub(crate) has_taken_in: bool,
+}
+
+impl Record {
+    pub(crate) fn new() -> Self {
+        Self { has_news: false, first_changes: Some(Vec::new()), has_taken_in: false }
+    }
+
+    #[cold]
+    fn note(&mut self, change: impl FnOnce() -> Change) {
+        self.has_news = true;
+        if let Some(changes) = &mut self.first_changes {
+            changes.push(change());
+        }
+    }
 }
 
 impl InputQueue {
@@ -36,6 +63,9 @@ impl InputQueue {
 
     #[inline]
     pub(crate) fn add(&mut self, id: &CStr, attribute: &CStr, value: RawValue<'_>, tag: i64) {
+        if let Some(record) = &mut self.record {
+            record.note(|| addition(id, attribute, value, tag));
+        }
         match self.agent.as_ref().and_then(AgentHandle::direct_input) {
             _ if self.discarding => {}
             Some(direct) => direct.add(id, attribute, value, tag),
@@ -45,6 +75,9 @@ impl InputQueue {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, tag: i64) {
+        if let Some(record) = &mut self.record {
+            record.note(|| removal(tag));
+        }
         match self.agent.as_ref().and_then(AgentHandle::direct_input) {
             _ if self.discarding => {}
             Some(direct) => direct.remove(tag),
@@ -56,6 +89,19 @@ impl InputQueue {
     pub(crate) fn reset(&mut self) {
         self.unsent.clear();
         self.discarding = false;
+        if let Some(record) = &mut self.record {
+            *record = Record::new();
+        }
+    }
+
+    /// Queues changes that were made before, for the next `input` message.
+    pub(crate) fn repeat(&mut self, changes: &[Change]) {
+        self.unsent.extend_from_slice(changes);
+    }
+
+    /// Makes the phase `to` the agent's next in place of `from`, and says whether it could.
+    pub(crate) fn set_phase(&self, from: Phase, to: Phase) -> bool {
+        self.agent.as_ref().is_some_and(|agent| agent.set_phase(from, to))
     }
 
     /// Gives up the agent, to be destroyed.

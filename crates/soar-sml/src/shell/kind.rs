@@ -3,7 +3,6 @@
 use super::command::ResolvedCommand;
 use crate::error::Result;
 use crate::kernel::agent::Agent;
-use crate::kernel::value::Identifier;
 use crate::syntax::statement::Statements;
 
 /// What `visualize` can draw.
@@ -22,8 +21,6 @@ pub enum CommandKind {
     VisualizeMemory,
     /// It is `visualize`, of how a chunk was learnt.
     VisualizeExplanation,
-    /// It is `print` of an identifier or an element, or `matches`, which show working memory as it is.
-    ShowsMemory,
     /// It is another command that has to wait until no run is in progress.
     NeedsIdle,
     /// It is another command that can be executed inside a run.
@@ -33,16 +30,8 @@ pub enum CommandKind {
 impl CommandKind {
     /// Whether such a command can be executed inside a run's callback.
     pub fn is_safe_during_a_run(self) -> bool {
-        matches!(
-            self,
-            Self::Safe | Self::ShowsMemory | Self::VisualizeMemory | Self::VisualizeExplanation
-        )
+        matches!(self, Self::Safe | Self::VisualizeMemory | Self::VisualizeExplanation)
     }
-}
-
-/// Whether an operand of `print` is an identifier, a variable such as `<s>`, or a pattern.
-fn names_memory(operand: &str) -> bool {
-    operand.starts_with(['<', '(']) || Identifier::parse(operand).is_some()
 }
 
 impl Agent {
@@ -63,8 +52,6 @@ impl Agent {
                 "run" => CommandKind::Run,
                 "visualize" if is_any(&MEMORIES) => CommandKind::VisualizeMemory,
                 "visualize" if is_any(&EXPLANATIONS) => CommandKind::VisualizeExplanation,
-                "print" if command.operands().any(names_memory) => CommandKind::ShowsMemory,
-                "production" if command.is("matches") => CommandKind::ShowsMemory,
                 _ if command.is_safe_during_a_run() => CommandKind::Safe,
                 _ => CommandKind::NeedsIdle,
             });

@@ -7,7 +7,6 @@ use soar_sml::{
     inspect::{Augmentation, Wme},
 };
 
-use super::input::WrittenInput;
 use crate::{
     error::WorkerError,
     page::{Branch, Row, Tree},
@@ -27,25 +26,22 @@ pub(super) enum Source<'a> {
         cells: HashMap<Identifier, [i64; 2]>,
         /// Elements with higher timetags are new.
         old: u64,
-        input: WrittenInput,
     },
     Semantic(&'a Agent),
     Episode(Vec<Augmentation>),
 }
 
 /// An attribute and value of an object, in any memory.
-pub(super) struct Edge {
-    pub(super) attribute: String,
-    pub(super) value: String,
-    pub(super) is_object: bool,
-    pub(super) wme: Option<Wme>,
-    /// Whether it is input that Soar has yet to take in.
-    pub(super) is_pending: bool,
+struct Edge {
+    attribute: String,
+    value: String,
+    is_object: bool,
+    wme: Option<Wme>,
 }
 
 impl From<Augmentation> for Edge {
     fn from(Augmentation { attribute, value, is_object, .. }: Augmentation) -> Self {
-        Self { attribute, value, is_object, wme: None, is_pending: false }
+        Self { attribute, value, is_object, wme: None }
     }
 }
 
@@ -53,37 +49,22 @@ impl From<Wme> for Edge {
     fn from(wme: Wme) -> Self {
         let attribute = wme.attribute.clone();
         let value = wme.value.to_string();
-        Self {
-            attribute,
-            value,
-            is_object: wme.value.as_id().is_some(),
-            wme: Some(wme),
-            is_pending: false,
-        }
+        Self { attribute, value, is_object: wme.value.as_id().is_some(), wme: Some(wme) }
     }
 }
 
 impl Source<'_> {
     fn edges(&self, id: &str) -> Result<Vec<Edge>> {
         Ok(match self {
-            Self::Working { agent, input, .. } => {
-                let wmes = match Identifier::parse(id) {
-                    Some(identifier) => agent.memory(identifier, 1, MAX_ROWS + 1)?.wmes,
-                    None if input.has(id) => Vec::new(),
-                    None => return Err(WorkerError::NoSuchRoot),
-                };
-                input.apply(agent, id, wmes.into_iter().map(Edge::from).collect())?
+            Self::Working { agent, .. } => {
+                let id = Identifier::parse(id).ok_or(WorkerError::NoSuchRoot)?;
+                agent.memory(id, 1, MAX_ROWS + 1)?.wmes.into_iter().map(Edge::from).collect()
             }
             Self::Semantic(agent) if id == SEMANTIC_ROOT => {
                 let mut objects = agent.semantic_memory(None)?;
                 objects.dedup_by(|a, b| a.id == b.id);
-                let edge = |value| Edge {
-                    attribute: String::new(),
-                    value,
-                    is_object: true,
-                    wme: None,
-                    is_pending: false,
-                };
+                let edge =
+                    |value| Edge { attribute: String::new(), value, is_object: true, wme: None };
                 objects.into_iter().map(|object| edge(object.id)).collect()
             }
             Self::Semantic(agent) => {
@@ -107,8 +88,7 @@ impl Source<'_> {
     }
 
     fn is_new(&self, edge: &Edge) -> bool {
-        edge.is_pending
-            || matches!((self, &edge.wme), (Self::Working { old, .. }, Some(wme)) if wme.timetag > *old)
+        matches!((self, &edge.wme), (Self::Working { old, .. }, Some(wme)) if wme.timetag > *old)
     }
 }
 
@@ -162,7 +142,6 @@ impl<'a> Walk<'a> {
             value: edge.value.clone(),
             timetag: edge.wme.as_ref().map(|wme| wme.timetag),
             acceptable: edge.wme.as_ref().is_some_and(|wme| wme.acceptable),
-            pending: edge.is_pending,
             branch,
             hint: summary.map(|edge| edge.value.clone()),
             changed: hidden.iter().chain([edge]).any(|edge| self.source.is_new(edge)),

@@ -1,7 +1,6 @@
 //! What the debugger's panes show.
 
 mod chunk;
-mod input;
 mod memory;
 mod rules;
 
@@ -9,10 +8,7 @@ use std::collections::HashMap;
 
 use soar_sml::{Agent, Identifier, host::UnsavedWork, inspect};
 
-use self::{
-    input::WrittenInput,
-    memory::{SEMANTIC_ROOT, Source, Walk},
-};
+use self::memory::{SEMANTIC_ROOT, Source, Walk};
 use super::{Result, player_state::PlayerState};
 use crate::{
     error::WorkerError,
@@ -35,7 +31,7 @@ pub(crate) fn answer(
     Ok(match query {
         Query::Memory(query) => Response::Memory(tree(cells, agent, player, query)?),
         Query::Operators { state } => Response::Operators(operators(agent, *state)?),
-        Query::Matches { rule } => Response::Matches(matches(agent, player, rule)?),
+        Query::Matches { rule } => Response::Matches(matches(agent, rule)?),
         Query::Rules { only, search, rule } => {
             Response::Rules(rules::list(agent, *only, search, rule.as_deref())?)
         }
@@ -74,9 +70,8 @@ fn tree(
         }
         root => {
             player.timetags.update(agent)?;
-            let input = WrittenInput::of(agent, player)?;
             let cells = cells()?;
-            let source = Source::Working { agent, cells, old: player.timetags.before, input };
+            let source = Source::Working { agent, cells, old: player.timetags.before };
             Walk::new(source, open).rows_under(root)?
         }
     };
@@ -124,7 +119,7 @@ fn proposal_row(proposal: &inspect::Proposal, selected: Option<Identifier>) -> P
     }
 }
 
-fn matches(agent: &Agent, player: &PlayerState, wanted: &str) -> Result<Matches> {
+fn matches(agent: &Agent, wanted: &str) -> Result<Matches> {
     let mut rules = agent.rule_names()?;
     rules.sort();
     let rule = rules.iter().find(|rule| *rule == wanted).or(rules.first());
@@ -136,6 +131,5 @@ fn matches(agent: &Agent, player: &PlayerState, wanted: &str) -> Result<Matches>
         rule: matches.rule.name,
         conditions: matches.conditions.into_iter().map(|row| (row.condition, row.count)).collect(),
         first_failing: matches.first_failing,
-        lacks_input: player.lacks_input(agent)?,
     })
 }

@@ -1,14 +1,14 @@
 //! The input link.
 
 use eaters_engine::{Dice, Direction, Position, View};
-use soar_sml::{Agent, Constant, InputId, InputLink, InputWme, Result};
+use soar_sml::{Agent, Constant, InputId, InputLink, InputWme, Phase, Result};
 
 use crate::cell::Cell;
 
 /// Keeps one agent's input link in step with what its eater sees.
 ///
 /// After a change of cell or a teleport, every `^content` gets a new time tag. Otherwise only what
-/// has changed does. `^random` always does, and the links between cells never.
+/// has changed does. `^random` does on every turn, and the links between cells never.
 #[derive(Debug)]
 pub struct Sensors {
     dice: Dice,
@@ -29,7 +29,13 @@ impl Sensors {
     pub fn show(&mut self, agent: &Agent, view: &View<'_>) -> Result<()> {
         let (link, random) = (agent.input(), self.dice.fraction());
         match &mut self.shown {
-            Some(shown) if shown.root == link.root() => shown.update(link, view, random),
+            Some(shown) if shown.root == link.root() => {
+                // A player may come or go while the agent is deciding. A new `^random` would then
+                // retract whatever operator had been proposed for the old one.
+                let is_deciding = shown.turn == view.turn() && agent.next_phase()? != Phase::Input;
+                shown.update(link, view)?;
+                if is_deciding { Ok(()) } else { link.replace(shown.random, random) }
+            }
             _ => {
                 self.shown = Some(Shown::build(link, view, random)?);
                 Ok(())
@@ -78,7 +84,7 @@ impl Shown {
         Ok(Self { root, turn: view.turn(), position: view.me().position(), gauges, random, cells })
     }
 
-    fn update(&mut self, link: InputLink<'_>, view: &View<'_>, random: f64) -> Result<()> {
+    fn update(&mut self, link: InputLink<'_>, view: &View<'_>) -> Result<()> {
         for ((shown, wme), (_, value)) in self.gauges.iter_mut().zip(gauges(view)) {
             if *shown != value {
                 *shown = value;
@@ -96,8 +102,7 @@ impl Shown {
             Some(cell) if moved => cell.renew(link, view, sight),
             Some(cell) => cell.update(link, view, sight),
             None => Ok(()),
-        })?;
-        link.replace(self.random, random)
+        })
     }
 }
 
