@@ -203,3 +203,21 @@ fn a_constant_is_no_command_in_a_game_and_a_misspelt_one_draws_a_warning() {
     let ran = ran.exits(1).says("s.toml:5: ^mvoe means nothing").says("^move.direction esat");
     assert!(!ran.stderr.contains("jump"));
 }
+
+#[test]
+fn a_never_that_the_links_could_not_match_draws_a_warning() {
+    let scenario = "[[case]]\nname = 'a'\nturns = 1\nexpect.never = [
+        '(state <s> ^io.input-link.eater.scoer < 0)',
+        '(state <s> ^io.input-link.my-location.content wal)',
+        '(state <s> ^io.output-link.jmup)',
+        '(state <s> ^io.output-link.jump.direction esat)',
+        '(state <s> ^io.output-link.jump.direction east)',
+        '(state <s> ^io.input-link.eater.score < 0)',
+        '(state <s> ^operator.name panic ^mood grim)',
+        '(state <s> -^io)',
+        ]";
+    let ran = test(scenario, "sp {a (state <s> ^io.output-link <o>) --> (<s> ^seen <o>)}", "");
+    let ran = ran.says("s.toml:5: in this `never`, ^eater has no ^scoer. Did you mean ^score?");
+    let ran = ran.says("s.toml:6: ").says("s.toml:7: ").says("s.toml:8: ");
+    assert_eq!(ran.stderr.matches("in this `never`").count(), 4, "{}", ran.stderr);
+}

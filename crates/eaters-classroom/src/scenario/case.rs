@@ -43,6 +43,8 @@ pub(crate) struct Case {
     pub(crate) hint: Option<String>,
     /// Its conditions on working memory, with their places in the file.
     pub(crate) conditions: Vec<Spanned<String>>,
+    /// Those of its conditions that must never match.
+    pub(crate) forbidden: Vec<Spanned<String>>,
 }
 
 /// One game of a case, as `eaters test` plays it.

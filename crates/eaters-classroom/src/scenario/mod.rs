@@ -99,6 +99,12 @@ impl Scenario {
         FileError::at(&self.path, &self.text, offset, cause)
     }
 
+    /// Warns of something at a byte of the file.
+    pub(crate) fn warn(&self, offset: usize, cause: &str) {
+        let line = self.error(offset, cause).line().unwrap_or_default();
+        log::warn!("{}:{line}: {cause}", self.path.display());
+    }
+
     pub(crate) fn opponents(&self) -> impl Iterator<Item = &Player> {
         self.cases.iter().flat_map(|case| &case.opponents)
     }

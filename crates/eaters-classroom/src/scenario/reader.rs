@@ -118,6 +118,7 @@ impl ScenarioFile {
             requires: keys.requires.iter().map(|name| name.get_ref().clone()).collect(),
             hint: keys.hint.clone(),
             conditions: keys.expect.conditions().cloned().collect(),
+            forbidden: keys.expect.never.clone(),
         };
         self.take_position(keys, &mut case)?;
         if let (Some(wins), []) = (&keys.expect.wins_at_least, &case.opponents[..]) {

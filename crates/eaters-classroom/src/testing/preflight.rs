@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use eaters_arena::{
-    AnySetup, GameName, Job, PlayError, Player, PlayerKind, Source, Standing, WorkerHandle,
-    WorkerPool,
+    AnySetup, CheckKind, GameName, Job, PlayError, Player, PlayerKind, Source, Standing,
+    WorkerHandle, WorkerPool,
     harness::{ConditionResult, Harness},
 };
 use eaters_files::FileError;
 use eaters_grid::Seed;
+use soar_sml::quote;
 use toml::Spanned;
 
 use crate::{
@@ -45,6 +46,7 @@ pub(super) fn check(
     let conditions = scenario.cases.iter().flat_map(|case| &case.conditions);
     let conditions: Vec<_> = conditions.filter(|each| seen.insert(each.get_ref())).collect();
     check_conditions(&mut worker, scenario, &conditions)?;
+    check_forbidden(host, scenario)?;
     let mut seen = HashSet::new();
     for case in &scenario.cases {
         if !case.harness.fixtures.is_empty() && seen.insert(case.fixture_texts()) {
@@ -79,6 +81,66 @@ fn check_conditions(
     for (condition, result) in conditions.iter().zip(&observed.memory) {
         if let ConditionResult::Invalid(reason) = result {
             return refuse(condition, reason);
+        }
+    }
+    Ok(())
+}
+
+/// Warns of each `never` that the game's links could not match, since every agent would pass it.
+fn check_forbidden(host: &WorkerPool, scenario: &Scenario) -> Result<(), PlayError> {
+    let mut groups: Vec<(_, &AnySetup, Vec<&Spanned<String>>)> = Vec::new();
+    for case in scenario.cases.iter().filter(|case| !case.forbidden.is_empty()) {
+        let Some(schema) = case.setup.schema() else { continue };
+        match groups.iter_mut().find(|(other, ..)| *other == schema) {
+            Some((.., conditions)) => conditions.extend(&case.forbidden),
+            None => groups.push((schema, &case.setup, case.forbidden.iter().collect())),
+        }
+    }
+    for (_, setup, mut conditions) in groups {
+        let mut seen = HashSet::new();
+        conditions.retain(|condition| seen.insert(condition.get_ref()));
+        warn_of_misfits(&mut host.worker(), scenario, setup, &conditions)?;
+    }
+    Ok(())
+}
+
+/// Has the check of an agent's rules look at conditions, each of which is made into a rule.
+fn warn_of_misfits(
+    worker: &mut WorkerHandle,
+    scenario: &Scenario,
+    setup: &AnySetup,
+    conditions: &[&Spanned<String>],
+) -> Result<(), PlayError> {
+    let name = |index| format!("never*{index}");
+    let rule = |(index, condition): (usize, &&Spanned<String>)| {
+        let top = "(state <never*top> ^superstate nil)";
+        let body = format!("{} {top}\n{}\n--> (write {index})", name(index), condition.get_ref());
+        format!("sp {}\n", quote(&body))
+    };
+    let rules = conditions.iter().enumerate().map(rule).collect();
+    let agent = Player::new("the scenario", PlayerKind::Soar(Source::Text(rules)));
+    let mut job = Job::new(setup.clone(), Seed(0), vec![agent]);
+    job.isolated = true;
+    let findings = match worker.check(&job) {
+        // Soar takes some conditions in a watch that it does not take in a rule.
+        Err(PlayError::Load { .. }) if conditions.len() == 1 => return Ok(()),
+        Err(PlayError::Load { .. }) => {
+            let (first, second) = conditions.split_at(conditions.len() / 2);
+            warn_of_misfits(worker, scenario, setup, first)?;
+            return warn_of_misfits(worker, scenario, setup, second);
+        }
+        report => report?.findings,
+    };
+    for (index, condition) in conditions.iter().enumerate() {
+        let rule = name(index);
+        for finding in &findings {
+            if finding.identity.rule.as_ref() == Some(&rule)
+                && matches!(finding.identity.kind, CheckKind::Link(_))
+            {
+                let whole = &*finding.message;
+                let cause = whole.strip_prefix(&format!("in {rule}: ")).unwrap_or(whole);
+                scenario.warn(condition.span().start, &format!("in this `never`, {cause}"));
+            }
         }
     }
     Ok(())
