@@ -11,39 +11,79 @@ use crate::page::{Excerpt, Origin, Passage};
 
 /// This holds a thousand turns of a tutorial's agent at watch level 4.
 const MAX_BYTES: usize = 8 << 20;
+/// LZ4 looks back this far for a repeat, so larger blocks would be no smaller.
+const BLOCK_BYTES: usize = 64 << 10;
 const MAX_LINES_SHOWN: usize = 5000;
 const MAX_LINE_CHARS: usize = 2000;
 
 static PASSAGES: AtomicU64 = AtomicU64::new(0);
 
-/// A [`Passage`] as it is kept. A trace repeats itself, so this takes a fraction of the memory.
+/// Passages that are compressed together. A trace repeats itself from turn to turn, so they take
+/// far less memory than each would alone.
 #[derive(Debug)]
-struct Compressed {
+struct Block {
+    headings: Box<[Heading]>,
+    lz4: Box<[u8]>,
+}
+
+/// A [`Passage`] with the length of its text in place of the text.
+#[derive(Debug)]
+struct Heading {
     id: u64,
     turn: u32,
     origin: Origin,
     length: usize,
-    lz4: Box<[u8]>,
 }
 
-impl Compressed {
-    fn size(&self) -> usize {
-        size_of::<Self>() + self.length
+/// What a passage with a text of this length counts towards [`MAX_BYTES`].
+fn size(length: usize) -> usize {
+    size_of::<Heading>() + length
+}
+
+impl Block {
+    fn of(passages: &[Passage]) -> Self {
+        let heading = |&Passage { id, turn, origin, ref text }: &Passage| Heading {
+            id,
+            turn,
+            origin,
+            length: text.len(),
+        };
+        let text: String = passages.iter().map(|passage| &*passage.text).collect();
+        let lz4 = lz4_flex::block::compress(text.as_bytes()).as_slice().into();
+        Self { headings: passages.iter().map(heading).collect(), lz4 }
     }
 
-    fn passage(&self) -> Passage {
-        let Self { id, turn, origin, length, ref lz4 } = *self;
-        let bytes = lz4_flex::block::decompress(lz4, length).unwrap_or_default();
-        Passage { id, turn, origin, text: String::from_utf8(bytes).unwrap_or_default() }
+    fn size(&self) -> usize {
+        self.headings.iter().map(|heading| size(heading.length)).sum()
+    }
+
+    fn starts_by(&self, turn: u32) -> bool {
+        self.headings.first().is_some_and(|first| first.turn <= turn)
+    }
+
+    fn passages(&self) -> Vec<Passage> {
+        let length = self.headings.iter().map(|heading| heading.length).sum();
+        let bytes = lz4_flex::block::decompress(&self.lz4, length).unwrap_or_default();
+        let mut rest = str::from_utf8(&bytes).unwrap_or_default();
+        let mut passages = Vec::new();
+        for &Heading { id, turn, origin, length } in &self.headings {
+            let text;
+            (text, rest) = rest.split_at_checked(length).unwrap_or_default();
+            passages.push(Passage { id, turn, origin, text: text.to_owned() });
+        }
+        passages
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Trace {
-    passages: VecDeque<Compressed>,
+    blocks: VecDeque<Block>,
+    block_bytes: usize,
+    /// The passages after those, which do not fill a block yet.
+    loose: Vec<Passage>,
+    loose_bytes: usize,
     /// The passages after those, whose turn is not known yet.
     recent: Vec<Passage>,
-    bytes: usize,
     /// The latest turn of which something has been dropped.
     forgotten: Option<u32>,
 }
@@ -79,39 +119,48 @@ impl Trace {
 
     /// Notes that all that has been added so far belongs to this turn or an earlier one.
     pub(crate) fn end_turn(&mut self, turn: u32) {
-        for Passage { id, origin, text, .. } in self.recent.drain(..) {
-            let lz4 = lz4_flex::block::compress(text.as_bytes()).as_slice().into();
-            let passage = Compressed { id, turn, origin, length: text.len(), lz4 };
-            self.bytes += passage.size();
-            self.passages.push_back(passage);
+        for passage in self.recent.drain(..) {
+            self.loose_bytes += size(passage.text.len());
+            self.loose.push(Passage { turn, ..passage });
         }
-        while self.bytes > MAX_BYTES
-            && self.passages.len() > 1
-            && let Some(oldest) = self.passages.pop_front()
+        if self.loose_bytes < BLOCK_BYTES {
+            return;
+        }
+        self.blocks.push_back(Block::of(&std::mem::take(&mut self.loose)));
+        self.block_bytes += std::mem::take(&mut self.loose_bytes);
+        while let Some(oldest) = self.blocks.front()
+            && self.block_bytes - oldest.size() >= MAX_BYTES
         {
-            self.bytes -= oldest.size();
-            self.forgotten = Some(oldest.turn);
+            self.block_bytes -= oldest.size();
+            self.forgotten = oldest.headings.last().map(|last| last.turn);
+            self.blocks.pop_front();
         }
     }
 
     /// Drops what came after a turn.
     pub(super) fn truncate(&mut self, turn: u32) {
         self.recent.clear();
-        self.passages.retain(|passage| passage.turn <= turn);
-        self.bytes = self.passages.iter().map(Compressed::size).sum();
+        self.blocks.retain(|block| block.starts_by(turn));
+        if let Some(last) = self.blocks.pop_back() {
+            self.loose.splice(..0, last.passages());
+        }
+        self.loose.retain(|passage| passage.turn <= turn);
+        self.block_bytes = self.blocks.iter().map(Block::size).sum();
+        self.loose_bytes = self.loose.iter().map(|passage| size(passage.text.len())).sum();
         self.forgotten = self.forgotten.map(|forgotten| forgotten.min(turn));
     }
 
     pub(crate) fn excerpt(&self, wanted: &TraceQuery) -> Excerpt {
         let last_turn = wanted.turn.unwrap_or(u32::MAX);
-        let end = self.passages.partition_point(|passage| passage.turn <= last_turn);
+        let end = self.blocks.partition_point(|block| block.starts_by(last_turn));
         let recent = if wanted.turn.is_none() { &self.recent[..] } else { &[] };
         let search = wanted.search.to_lowercase();
         let holds = |text: &str| search.is_empty() || text.to_lowercase().contains(&search);
         let mut lines_left = wanted.lines.min(MAX_LINES_SHOWN);
         let mut excerpt = Excerpt { forgotten: self.forgotten, ..Excerpt::default() };
-        let earlier = self.passages.range(..end).rev().map(Compressed::passage);
-        let passages = recent.iter().rev().cloned().chain(earlier);
+        let earlier = self.blocks.range(..end).flat_map(Block::passages);
+        let passages = earlier.chain(self.loose.iter().chain(recent).cloned()).rev();
+        let passages = passages.filter(|passage| passage.turn <= last_turn);
         for passage in passages.filter(|passage| holds(&passage.text)) {
             let mut found = passage.text.lines().rev().filter(|line| holds(line));
             let mut lines: Vec<_> = found.by_ref().take(lines_left).map(shortened).collect();
@@ -164,7 +213,23 @@ mod tests {
             trace.push(turn, Origin::Soar, &"x".repeat(1 << 20));
             trace.end_turn(turn);
         }
-        assert!(trace.bytes <= MAX_BYTES);
-        assert_eq!(trace.forgotten, Some(12));
+        assert_eq!((trace.blocks.len(), trace.forgotten), (8, Some(11)));
+    }
+
+    #[test]
+    fn a_turn_in_the_middle_of_a_block_can_be_shown_and_gone_back_to() {
+        let mut trace = Trace::default();
+        let line = |turn: u32| format!("é{turn:>999}");
+        for turn in 0..200 {
+            trace.push(turn, Origin::Soar, &line(turn));
+            trace.end_turn(turn);
+        }
+        assert_eq!(trace.blocks.len(), 3);
+        for turn in [199, 195, 150, 64, 63, 62, 0] {
+            let expected: Vec<_> = (0..=turn).map(line).collect();
+            assert_eq!(texts(&trace, Some(turn), "", 999), expected, "turn {turn}");
+            trace.truncate(turn);
+            assert_eq!(texts(&trace, None, "", 999), expected, "turn {turn}");
+        }
     }
 }
