@@ -1,18 +1,32 @@
 // Measures how soon Stop takes effect, going back, and the memory of a long game. Linux only.
-// Usage: EATERS_BIN=../../target/release/eaters node bench.js stop|back|memory [WATCH_LEVEL]
+// Usage: EATERS_BIN=../../target/release/eaters node bench.js [stop] [back] [memory]
+//        [--against OTHER_PROGRAM] [--watch LEVEL] [--turns TURNS]
 
 import { readFileSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
 import { launch } from "./chromium.js";
-import { Lab } from "./harness.js";
+import { Lab, setting } from "./harness.js";
 
-const TURNS = 100_000;
 const STOPS = 30;
+const SEEKS = 10;
 /** With no food, the game never ends. */
 const MAP = `${"#".repeat(17)}\n${`#${".".repeat(15)}#\n`.repeat(15)}${"#".repeat(17)}\n`;
 
-const residentMiB = (pid) =>
-  readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1] / 1024;
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    against: { type: "string" },
+    watch: { type: "string", default: "4" },
+    turns: { type: "string", default: "20000" },
+  },
+});
+
+/** The memory that a process shares with no file, and so neither its code nor its libraries. */
+function privateMiB(pid) {
+  const kiB = readFileSync(`/proc/${pid}/status`, "utf8").match(/RssAnon:\s+(\d+)/)[1];
+  return (Number(kiB) / 1024).toFixed(1);
+}
 
 function childOf(pid) {
   const threads = readdirSync(`/proc/${pid}/task`);
@@ -22,27 +36,42 @@ function childOf(pid) {
     .trim();
 }
 
-/** The milliseconds from a click on Stop to the first frame that shows the game at rest. */
-function timeStop(page) {
-  return page.evaluate(async () => {
-    const [stop, start] = [document.getElementById("stop"), performance.now()];
-    stop.click();
-    while (!stop.disabled) await new Promise(requestAnimationFrame);
-    return performance.now() - start;
+/** Times the labs in turn, so that each meets the same drift in the machine's speed. */
+async function timeInTurn(labs, count, time) {
+  const times = new Map(labs.map((lab) => [lab, []]));
+  for (let round = 0; round < count; round++) {
+    for (const lab of round % 2 ? labs.toReversed() : labs)
+      times.get(lab).push(await time(lab, round));
+  }
+  return [...times.values()].map((own) => {
+    own.sort((a, b) => a - b);
+    return `median ${Math.round(own[count / 2])} ms, worst ${Math.round(own.at(-1))} ms`;
   });
 }
 
-async function stop(lab, page) {
-  const times = [];
-  for (let i = 0; i < STOPS; i++) {
+async function playTo(lab, turn) {
+  await lab.press("Run");
+  while ((await lab.turn()) < turn) await sleep(100);
+  await lab.press("Stop");
+  await lab.isRunning(false);
+}
+
+/** The milliseconds from a click on Stop to the first frame that shows the game at rest. */
+async function timeStop(button) {
+  const start = performance.now();
+  button.click();
+  while (!button.disabled) await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}
+
+function stop(labs) {
+  console.log(`Stop, ${STOPS} times:`);
+  return timeInTurn(labs, STOPS, async (lab, round) => {
     await lab.press("Run");
     await lab.isRunning(true);
-    await sleep(400 + 37 * (i % 7));
-    times.push(await timeStop(page));
-  }
-  times.sort((a, b) => a - b);
-  const [median, worst] = [times[STOPS / 2], times.at(-1)].map(Math.round);
-  console.log(`Stop, ${STOPS} times: median ${median} ms, worst ${worst} ms`);
+    await sleep(300 + 37 * (round % 7));
+    return lab.page.locator("#stop").evaluate(timeStop);
+  });
 }
 
 /** The milliseconds from a move of the timeline to the inspector's showing that turn. */
@@ -55,58 +84,62 @@ async function timeSeek(timeline, turn) {
   return performance.now() - start;
 }
 
-async function back(lab, page) {
-  await lab.press("Run");
-  await lab.passes(1100);
-  await lab.press("Stop");
-  await lab.isRunning(false);
-  const times = [];
-  for (let turn = 1000; turn < 1010; turn++) {
-    times.push(await page.getByLabel("Timeline").evaluate(timeSeek, turn));
+async function back(labs) {
+  console.log(`Back to turn 1,000, ${SEEKS} times:`);
+  await Promise.all(labs.map((lab) => playTo(lab, 1100)));
+  return timeInTurn(labs, SEEKS, async (lab, round) => {
+    const time = await lab.page.getByLabel("Timeline").evaluate(timeSeek, 1000 + round);
     await lab.reads("#pane-note", "");
-  }
-  times.sort((a, b) => a - b);
-  const [median, worst] = [times[5], times[9]].map(Math.round);
-  console.log(`Back to turn 1,000, 10 times: median ${median} ms, worst ${worst} ms`);
+    return time;
+  });
 }
 
-async function memory(lab, page) {
-  const tools = await page.context().newCDPSession(page);
-  await lab.press("Run");
-  for (let goal = TURNS / 5; goal <= TURNS; goal += TURNS / 5) {
-    while ((await lab.turn()) < goal) await sleep(250);
+function memory(labs) {
+  console.log("Private memory:");
+  const measure = async (lab) => {
+    await playTo(lab, Number(options.turns));
+    const tools = await lab.page.context().newCDPSession(lab.page);
     await tools.send("HeapProfiler.collectGarbage");
-    const row = {
-      turn: await lab.turn(),
-      "server MiB": Math.round(residentMiB(lab.process.pid)),
-      "worker MiB": Math.round(residentMiB(childOf(lab.process.pid))),
-      "page heap MiB": Number(
-        ((await tools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20).toFixed(1),
-      ),
-      "page nodes": (await tools.send("Memory.getDOMCounters")).nodes,
-    };
-    console.log(JSON.stringify(row));
-  }
+    const heap = (await tools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20;
+    const { pid } = lab.process;
+    return (
+      `server ${privateMiB(pid)} MiB, worker ${privateMiB(childOf(pid))} MiB, ` +
+      `page's heap ${heap.toFixed(1)} MiB, at turn ${await lab.turn()}`
+    );
+  };
+  return Promise.all(labs.map(measure));
 }
 
-const [name, level = 4] = process.argv.slice(2);
-const measure = { stop, back, memory }[name];
-if (!measure) throw new Error("Say what to measure: stop, back or memory.");
-const browser = await launch();
-const chores = [];
-try {
+async function openLab(program, browser, chores) {
+  process.env.EATERS_BIN = program;
   const flags = [...Array(4).fill("roamer.soar"), "--map", "open.txt"];
   const lab = await Lab.start({ after: (chore) => chores.push(chore) }, flags, { "open.txt": MAP });
   await lab.open(browser);
   for (const name of ["green", "yellow", "blue", "red"]) {
     await lab.choose(name);
-    await lab.command(`watch ${level}`);
+    await lab.command(`watch ${options.watch}`);
   }
   await lab.fullSpeed();
+  return lab;
+}
 
-  await measure(lab, lab.page);
+const MEASURES = { stop, back, memory };
+const names = positionals.length > 0 ? positionals : Object.keys(MEASURES);
+if (!names.every((name) => name in MEASURES)) throw new Error("Measure stop, back or memory.");
+const programs = [setting("EATERS_BIN"), options.against].filter(Boolean);
+const browser = await launch();
+const chores = [];
+const tidyUp = () => Promise.all(chores.splice(0).map((chore) => chore()));
+try {
+  for (const name of names) {
+    const labs = [];
+    for (const program of programs) labs.push(await openLab(program, browser, chores));
+    const results = await MEASURES[name](labs);
+    for (const [index, result] of results.entries()) console.log(`  ${programs[index]}: ${result}`);
+    await tidyUp();
+  }
   console.log(`Load average: ${readFileSync("/proc/loadavg", "utf8").split(" ")[0]}`);
 } finally {
-  for (const chore of chores) await chore();
+  await tidyUp();
   await browser.close();
 }
