@@ -30,6 +30,18 @@ export const tests = {
     await lab.reads("#tally", /^0 of 1 met so far/);
   },
 
+  async "no player can join or leave a case that has a Soar opponent"(t, browser) {
+    const files = {
+      ...FILES,
+      "s.toml": `[[case]]\nname = "a"\nopponents = ["north.soar"]\nexpect.min_score = 1`,
+    };
+    const flags = ["--scenario", "s.toml", "--case", "a", "--agent", "north.soar"];
+    const lab = await Lab.start(t, flags, files);
+    await lab.open(browser);
+    await lab.page.waitForSelector("#reload:enabled");
+    for (const id of ["new", "clone", "destroy"]) await lab.page.waitForSelector(`#${id}:disabled`);
+  },
+
   async "a case's expectations are met as its game is played"(t, browser) {
     const flags = ["--scenario", "s.toml", "--case", "eats <b>well</b>", "--agent", "north.soar"];
     const lab = await Lab.start(t, flags, FILES);

@@ -38,9 +38,12 @@ export function mountPlayers(lab) {
   lab.onChange(() => {
     const { layout, frame, present, debugger: relay } = lab.view;
     const isFull = lab.facts.openSeats && present.players.length === lab.facts.maxSeats;
-    const isThere = lab.isLive && lab.seated;
+    // A case's Soar opponent has its own copy of the game, which takes no other players.
+    const areFixed = present.players.some(({ kind }) => kind === "opponent");
+    const canChange = lab.isLive && !areFixed;
+    const isThere = canChange && lab.seated;
     const usable = {
-      new: lab.isLive && !isFull,
+      new: canChange && !isFull,
       clone: isThere && !isFull,
       reload: lab.hasAgent,
       destroy: isThere,
