@@ -166,7 +166,8 @@ export class Lab {
       this.isStopping = true;
       this.render();
     }, SLOW_STOP_MS);
-    await this.attempt(() => call(how));
+    // Word of a change comes only every so often during a run, and so is not waited for.
+    await this.attempt(() => call(how).then(() => void this.refresh()));
     clearTimeout(timer);
     this.isStopping = false;
     this.render();

@@ -237,8 +237,15 @@ impl Match {
             let index = self.replica.as_ref().map_or(0, |replica| replica.index);
             kernel.seed(self.game.name().soar_seed(Seed(self.seed.0 ^ index << 56)))?;
         }
-        // Phase events tell which agent hung or crashed. With one agent their cost is saved.
-        Ok(kernel.announce_phases(agents > 1 && self.overseer.is_some())?)
+        self.tell_agents_apart(true)
+    }
+
+    /// Turns off, or on again, the events that tell the overseer which agent is at work. Without them
+    /// runs are faster, and all the agents' time counts as the first's. A lone agent needs none.
+    pub fn tell_agents_apart(&self, on: bool) -> Result<(), PlayError> {
+        let Some(kernel) = &self.kernel else { return Ok(()) };
+        let agents = self.participants.iter().filter_map(Participant::soar).count();
+        Ok(kernel.announce_phases(on && agents > 1 && self.overseer.is_some())?)
     }
 }
 

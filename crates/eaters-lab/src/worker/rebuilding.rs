@@ -3,7 +3,7 @@
 use super::{Result, agents, name_of, player_state::Files, scheduler::Script, session::Session};
 use crate::{
     error::WorkerError,
-    journal::{Checksum, Entry, Journal},
+    journal::{Change, Checksum, Entry, Journal},
     page::{Origin, Settings},
     protocol::Fingerprint,
 };
@@ -75,9 +75,19 @@ impl Session<'_> {
         for (seat, action) in log.pressed {
             self.game.press(seat, action);
         }
+        // Nobody will be blamed for a turn that has been played before.
+        let is_run = matches!(change, Change::Play);
+        if is_run {
+            self.game.tell_agents_apart(false)?;
+            self.scheduler.pool_time(agents(&self.game).count());
+        }
         // A change that is refused was refused the first time, or else the checks will tell.
         if self.scheduler.io_log().replay(log.io, || self.apply(change)).is_none() {
             return Err(WorkerError::Diverged);
+        }
+        if is_run {
+            self.game.tell_agents_apart(true)?;
+            self.scheduler.pool_time(1);
         }
         for (name, stamps) in log.loaded {
             self.scheduler.player(&name).files = Files::as_stamped(stamps);

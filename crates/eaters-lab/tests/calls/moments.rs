@@ -341,7 +341,7 @@ fn input_that_is_shown_before_the_first_turn_leaves_the_game_as_it_is_outside_th
             game.join(Player::soar(&file)).unwrap();
         }
         let mut turns = Vec::new();
-        game.play_while(|game| {
+        game.play_while(&mut |game| {
             turns.push(as_json(game.last_actions()));
             turns.len() < 12
         })

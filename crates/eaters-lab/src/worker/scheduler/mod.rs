@@ -66,6 +66,8 @@ pub(super) struct Scheduler<'p> {
     marks_rest: bool,
     settings: Settings,
     limits: Limits,
+    /// How many agents' time is being counted as that of one.
+    pooled_agents: u32,
     /// Looks for the texts of a case in what the first player writes.
     written: TextSearch,
     last_turn: Instant,
@@ -98,6 +100,7 @@ impl<'p> Scheduler<'p> {
             marks_rest: false,
             settings,
             limits,
+            pooled_agents: 1,
             last_turn: now,
             last_file_poll: now,
             last_report: now,
@@ -200,7 +203,15 @@ impl<'p> Scheduler<'p> {
 
     /// Starts every agent's time from zero.
     pub(super) fn renew_limits(&self) {
-        self.parent.watchdog().reset(self.limits);
+        let pooled = |time: Duration| time.saturating_mul(self.pooled_agents);
+        let (turn, game) = (pooled(self.limits.turn), self.limits.game.map(pooled));
+        self.parent.watchdog().reset(Limits { turn, game, ..self.limits });
+    }
+
+    /// Allows each agent the time of this many, and starts that time from zero.
+    pub(super) fn pool_time(&mut self, agents: usize) {
+        self.pooled_agents = u32::try_from(agents).unwrap_or(u32::MAX).max(1);
+        self.renew_limits();
     }
 
     fn time_to_next_turn(&self) -> Duration {
