@@ -45,6 +45,7 @@ def same_decisions(thread: str, transport: str) -> None:
             before = lab.decisions()
             lab.call("step")
             eventually(lambda: lab.decisions() == before + 1)
+            lab.await_trace(f" {before + 1}: ")
             lab.call("run")
         assert host.result() == expected
         lab.await_trace("80:")
@@ -107,6 +108,7 @@ def hosts_runs(thread: str) -> None:
     lab.call("stop")
     lab.await_runner("paused-host")
     before = lab.decisions()
+    lab.await_trace(f"{before}: ")
     look_at_everything(lab)
     for line in "init-soar", "run 5", "excise --all":
         lab.execute(line)

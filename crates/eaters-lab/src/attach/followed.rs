@@ -206,6 +206,10 @@ impl Followed {
         }
     }
 
+    pub(super) fn is_at_breakpoint(&self) -> bool {
+        self.agent.as_ref().is_some_and(Agent::has_breakpoint_hit)
+    }
+
     /// Reads the few facts that the page always shows, and says whether it has made more decisions.
     pub(super) fn glance(&mut self) -> soar_sml::Result<bool> {
         let Some(agent) = &self.agent else { return Ok(false) };

@@ -51,6 +51,11 @@ impl Agent {
         numbered_phase(numbers.first().map_or("", String::as_str))
     }
 
+    /// Whether [`take_breakpoint_hit`](Self::take_breakpoint_hit) would give anything.
+    pub fn has_breakpoint_hit(&self) -> bool {
+        self.state.breaking.borrow().hit.is_some()
+    }
+
     /// How many input phases it has run since its last init.
     pub fn input_phases(&self) -> Result<u64> {
         let is_deciding = matches!(self.next_phase()?, Phase::Propose | Phase::Decide);

@@ -37,6 +37,8 @@ const CREATED_EVENT: &str = "after-agent-created";
 const DESTROYED_EVENT: &str = "before-agent-destroyed";
 const SHUTDOWN_EVENT: &str = "before-shutdown";
 const HALT_EVENT: &str = "after-halted";
+/// One of these is the next event after that of a decide phase, whether or not the run ends there.
+const DECIDED_EVENTS: [&str; 2] = ["after-running", "before-apply-phase"];
 
 /// Each event costs the host a round trip, so these are all rare, apart from `print`.
 const KERNEL_EVENTS: [&str; 4] =
@@ -45,7 +47,10 @@ const AGENT_EVENTS: [&str; 3] = ["print", HALT_EVENT, "after-interrupt"];
 
 /// Whether an event comes at a point of a run at which the agents can be looked into.
 fn is_resting_point(event: &[u8]) -> bool {
-    [STEP_EVENT, OUTPUT_EVENT, HALT_EVENT].iter().any(|name| name.as_bytes() == event)
+    [STEP_EVENT, OUTPUT_EVENT, HALT_EVENT]
+        .iter()
+        .chain(&DECIDED_EVENTS)
+        .any(|name| name.as_bytes() == event)
         || phase_ended_by(event).is_some()
 }
 
@@ -212,6 +217,23 @@ impl RemoteKernel {
             }
             _ => RestingPoint::BetweenSteps,
         }))
+    }
+
+    /// Moves the hold on from an agent's [decide phase](RestingPoint::AfterPhase) to just before its
+    /// apply phase. Soar traces a decision only between the two.
+    pub fn finish_decide_phase(&self, agent: &str) -> Result<()> {
+        let follow = |on| {
+            let subscribe =
+                |event| self.session().subscribe(Subscriber::Remote, Some(agent), event, on);
+            DECIDED_EVENTS.into_iter().try_for_each(subscribe)
+        };
+        follow(true)?;
+        self.release()?;
+        while !self.client().is_held() {
+            self.poll()?;
+        }
+        self.take_resting_point()?;
+        follow(false)
     }
 
     /// Whether a run is in progress. Soar must not be given another meanwhile.

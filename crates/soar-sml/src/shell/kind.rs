@@ -17,6 +17,8 @@ pub enum CommandKind {
     EndlessRun,
     /// It is any other `run`, such as `step`.
     Run,
+    /// It is `stop`, with no option.
+    Stop,
     /// It is `visualize`, of working, semantic or episodic memory.
     VisualizeMemory,
     /// It is `visualize`, of how a chunk was learnt.
@@ -30,7 +32,7 @@ pub enum CommandKind {
 impl CommandKind {
     /// Whether such a command can be executed inside a run's callback.
     pub fn is_safe_during_a_run(self) -> bool {
-        matches!(self, Self::Safe | Self::VisualizeMemory | Self::VisualizeExplanation)
+        matches!(self, Self::Safe | Self::Stop | Self::VisualizeMemory | Self::VisualizeExplanation)
     }
 }
 
@@ -50,6 +52,7 @@ impl Agent {
                 _ if follows_alias => CommandKind::NeedsIdle,
                 "run" if command.arguments.is_empty() => CommandKind::EndlessRun,
                 "run" => CommandKind::Run,
+                _ if command.stops() && command.arguments.len() == 1 => CommandKind::Stop,
                 "visualize" if is_any(&MEMORIES) => CommandKind::VisualizeMemory,
                 "visualize" if is_any(&EXPLANATIONS) => CommandKind::VisualizeExplanation,
                 _ if command.is_safe_during_a_run() => CommandKind::Safe,

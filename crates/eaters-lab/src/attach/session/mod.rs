@@ -42,8 +42,8 @@ enum Pause {
     Never,
     /// After the next decision of the agent with this name, or else of any.
     AfterDecision(Option<String>),
-    /// It is paused, after this phase of the agent with this name.
-    Now(String, Phase),
+    /// It is paused, after a phase of the agent with this name.
+    Now(String),
 }
 
 /// How much of what the page shows of the agents may be out of date.
@@ -65,6 +65,8 @@ pub(super) struct Session<'a> {
     own_run: Option<OwnRun>,
     /// When the host was last found to be running, unless it has been idle for a while since.
     host_ran: Option<Instant>,
+    /// When the user asked the host's run to end, until it has been found to have.
+    ending: Option<Instant>,
     hit: Option<String>,
     staleness: Staleness,
     budget: Budget,
@@ -91,6 +93,7 @@ impl<'a> Session<'a> {
             pause: Pause::Never,
             own_run: None,
             host_ran: None,
+            ending: None,
             hit: None,
             staleness: Staleness::All,
             budget: Budget::new(),
@@ -200,7 +203,7 @@ impl<'a> Session<'a> {
     }
 
     fn after_phase(&mut self, agent: String, phase: Phase) -> Result {
-        let hit = self.roster.take_hits();
+        let is_hit = self.roster.agents.iter().any(Followed::is_at_breakpoint);
         let is_due = match &self.pause {
             Pause::AfterDecision(Some(name)) if *name != agent => {
                 self.roster.find(name).is_ok_and(|(awaited, _)| awaited.is_halted())
@@ -208,10 +211,13 @@ impl<'a> Session<'a> {
             Pause::AfterDecision(_) => true,
             Pause::Never | Pause::Now(..) => false,
         };
-        if hit.is_some() || is_due && phase == Phase::Decide {
-            self.hit = hit;
+        if is_hit || is_due && phase == Phase::Decide {
             self.own_run = None;
-            self.set_pause(Pause::Now(agent, phase))?;
+            if phase == Phase::Decide {
+                self.remote.finish_decide_phase(&agent)?;
+            }
+            self.hit = self.roster.take_hits();
+            self.set_pause(Pause::Now(agent))?;
             self.glance()?;
         }
         Ok(())
@@ -249,14 +255,8 @@ impl<'a> Session<'a> {
             if followed.printing == Printing::AlsoToConsole {
                 continue;
             }
-            // Soar has counted a decision by the end of its decide phase, and is still in that phase.
-            let has_decided =
-                matches!(&self.pause, Pause::Now(name, Phase::Decide) if name == agent.name());
-            let decision = if is_after_output || has_decided {
-                agent.decisions()?
-            } else {
-                agent.input_phases()?
-            };
+            let decision =
+                if is_after_output { agent.decisions()? } else { agent.input_phases()? };
             if let Some(changes) = followed.links.look(agent, decision)? {
                 self.roster.records.push((agent.name().to_owned(), Record::Links(changes)));
             }
@@ -274,7 +274,9 @@ impl<'a> Session<'a> {
             Staleness::Diagnoses => self.is_page_open,
             Staleness::Fresh => false,
         };
-        if is_wanted && self.last_glance.elapsed() >= GLANCE_EVERY {
+        // A host that starts another run at once is no longer watched so closely.
+        self.ending.take_if(|asked| asked.elapsed() > LINGER);
+        if self.ending.is_some() || is_wanted && self.last_glance.elapsed() >= GLANCE_EVERY {
             self.hold()?;
             self.glance()?;
         }
@@ -311,7 +313,11 @@ impl<'a> Session<'a> {
     }
 
     fn read_conditions(&mut self) -> Result {
-        if self.glance_at_agents()? || self.remote.is_running()? {
+        let has_decided = self.glance_at_agents()?;
+        let is_running = self.remote.is_running()?;
+        if !is_running && self.ending.take().is_some() {
+            self.host_ran = None;
+        } else if has_decided || is_running {
             self.host_ran = Some(Instant::now());
             if !self.is_paused() {
                 self.hit = None;

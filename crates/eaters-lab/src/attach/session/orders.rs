@@ -113,7 +113,7 @@ impl Session<'_> {
     fn go_on(&mut self, run: OwnRun) -> Result {
         if self.remote.is_running()? {
             let agent =
-                if let Pause::Now(agent, _) = &self.pause { Some(agent.clone()) } else { None };
+                if let Pause::Now(agent) = &self.pause { Some(agent.clone()) } else { None };
             let pause =
                 if run == OwnRun::Step { Pause::AfterDecision(agent) } else { Pause::Never };
             return self.set_pause(pause);
@@ -138,6 +138,7 @@ impl Session<'_> {
         self.own_run = None;
         if self.remote.is_running()? {
             self.remote.end_run()?;
+            self.ending = Some(Instant::now());
         }
         self.set_pause(Pause::Never)
     }
@@ -242,6 +243,9 @@ impl Session<'_> {
         let kinds = agent.command_kinds(line)?;
         if kinds == [CommandKind::EndlessRun] {
             return Ok(self.go_on(OwnRun::Endless(1))?);
+        }
+        if kinds == [CommandKind::Stop] && self.remote.is_running()? {
+            return Ok(self.end_run()?);
         }
         let could_run = kinds.iter().any(|kind| !kind.is_safe_during_a_run());
         if could_run {
