@@ -3,7 +3,7 @@
 use std::{
     io,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex,
         atomic::{AtomicU64, Ordering},
     },
 };
@@ -12,6 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     child::{Child, Replies},
+    lock,
     protocol::{Reply, Request},
 };
 
@@ -83,9 +84,4 @@ impl Connection {
             child.wait_for_exit();
         }
     }
-}
-
-/// No panic leaves a child or its pipe half changed, so a poisoned lock is as good as any.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -14,6 +14,7 @@ mod exit;
 mod handshake;
 mod json_program;
 mod limits;
+mod lock;
 mod os;
 mod parent;
 mod pipes;
@@ -31,6 +32,7 @@ pub use crate::{
     exit::Exit,
     json_program::{CommandLine, FaultKind, JsonProgram, Launcher, ProgramFault, set_launcher},
     limits::{DISK_MIB, Limits, MAX_NEW_FILES, Overrun},
+    lock::lock,
     os::{real_path, shell},
     parent::{Parent, die, hold_scratch},
     pipes::{NoAnswer, Pipes},

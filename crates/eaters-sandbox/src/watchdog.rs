@@ -6,7 +6,7 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
     thread,
@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 
 use crate::{
     limits::{Budget, DISK_MIB, Limits, MAX_NEW_FILES, Overrun, Time},
-    os,
+    lock, os,
     parent::hold_scratch,
     stopwatch::Stopwatch,
 };
@@ -275,8 +275,4 @@ impl Watchdog {
         let most = u64::from(lock(&self.budget).limits.memory_mib) << 20;
         (used > most).then_some(Overrun::Memory)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

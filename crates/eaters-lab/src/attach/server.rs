@@ -8,6 +8,7 @@ use std::{
 
 use eaters_arena::GameName;
 use eaters_game::drawing::{BoardLayout, Frame, PlayerView};
+use eaters_sandbox::lock;
 use serde::Deserialize;
 use soar_sml::inspect::Breakpoint;
 use tokio::sync::watch;
@@ -23,7 +24,7 @@ use crate::{
     journal::Typed,
     page::{Answer, Facts, Host, Present, Runner, Seated, Settings, View},
     protocol::{Query, Response},
-    server::{TraceQuery, lock},
+    server::TraceQuery,
 };
 
 type Result<T> = std::result::Result<T, RequestError>;

@@ -6,12 +6,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use eaters_sandbox::lock;
 use tokio::sync::watch;
 
 use super::Trouble;
 use crate::{
     page::{LinkChanges, Origin, PlayerCondition, Runner, Settings},
-    server::{Trace, lock},
+    server::Trace,
 };
 
 /// A page counts as open for this long after it was last heard of, which covers a reload.

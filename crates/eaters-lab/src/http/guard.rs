@@ -9,6 +9,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use eaters_sandbox::lock;
 use hyper::{
     Request, StatusCode,
     body::Incoming,
@@ -21,7 +22,6 @@ use super::{
     response::{self, Response},
     routes::Site,
 };
-use crate::server::lock;
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 

@@ -5,12 +5,14 @@ use std::{
     thread,
 };
 
+use eaters_sandbox::lock;
+
 use super::Lab;
 use crate::{
     config::LabConfig,
     error::{InternalError, RequestError},
     journal::OnLoadError,
-    server::{Server, lock},
+    server::Server,
 };
 
 /// The address and server of the second lab, once it has been asked for. There is only ever one.

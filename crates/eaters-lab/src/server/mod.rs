@@ -14,9 +14,10 @@ mod trace;
 mod view;
 mod worker;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use eaters_arena::GameName;
+use eaters_sandbox::lock;
 use tokio::sync::watch;
 
 use self::{past::Past, state::State, worker::Worker};
@@ -56,11 +57,6 @@ impl Shared {
         self.changes.send_replace(());
         result
     }
-}
-
-/// Nothing in the lab is left half changed by a panic, so a poisoned lock is as good as any.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Server {

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Result, Server, lock, recording::Recording, worker::Worker};
+use eaters_sandbox::lock;
+
+use super::{Result, Server, recording::Recording, worker::Worker};
 use crate::{
     error::{InternalError, RebuildError, RequestError, WorkerError},
     journal::Journal,

@@ -13,9 +13,10 @@ use eaters_arena::{
     replay::{Entry, Opening, Playback},
 };
 use eaters_game::{Ending, Seat, drawing::Series};
+use eaters_sandbox::lock;
 use serde_json::Value;
 
-use super::{beliefs::Beliefs, chart::Chart, lock};
+use super::{beliefs::Beliefs, chart::Chart};
 use crate::{
     error::{InternalError, RequestError},
     history::{History, Snapshot},

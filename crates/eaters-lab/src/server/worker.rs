@@ -7,10 +7,10 @@ use std::{
 };
 
 use eaters_arena::process::Death;
-use eaters_sandbox::{Child, Connection, Program};
+use eaters_sandbox::{Child, Connection, Program, lock};
 use serde::Serialize;
 
-use super::{Result, Shared, lock};
+use super::{Result, Shared};
 use crate::{
     error::{InternalError, RequestError, WorkerError},
     journal::Change,
