@@ -1,7 +1,7 @@
 //! Where the agents stand after a turn, for a debugger that shows them beside the board.
 
 use eaters_game::Seat;
-use soar_sml::{Phase, RunEnd};
+use soar_sml::{Agent, Phase, RunEnd};
 
 use super::{Match, pace::Pace, participant::Participant};
 use crate::error::PlayError;
@@ -15,8 +15,7 @@ impl Match {
             return Ok(Phase::Apply);
         }
         Ok(match soar.agent.stop_phase()? {
-            // They will have taken in their input by the time that they are looked at.
-            Phase::Input => Phase::Propose,
+            Phase::Input if self.pace.waits_for_output() || self.is_test() => Phase::Propose,
             phase => phase,
         })
     }
@@ -37,12 +36,21 @@ impl Match {
             if begins_turn && soar.is_thinking() && soar.decisions == 0 {
                 soar.agent.take_in_input()?;
             }
-            if has_new_company || soar.agent.next_phase()? == Phase::Input {
+            if has_new_company || self.awaits_input(&soar.agent)? {
                 let end = self.working_on(seat, || soar.agent.take_in_input_early())?;
                 is_interrupted |= end == RunEnd::Interrupted;
             }
         }
         Ok(is_interrupted)
+    }
+
+    /// Whether an agent stands before its input phase, other than because the user has had it stop
+    /// there. The Soar tutorial does that, to show a command that has no `^status` yet.
+    fn awaits_input(&self, agent: &Agent) -> soar_sml::Result<bool> {
+        if agent.next_phase()? != Phase::Input {
+            return Ok(false);
+        }
+        Ok(self.is_test() || agent.decisions()? == 0 || agent.stop_phase()? != Phase::Input)
     }
 
     /// Plays to the end as if there were no debugger, and drops what the agents print.

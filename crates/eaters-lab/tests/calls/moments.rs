@@ -386,6 +386,14 @@ fn a_newcomer_does_not_cost_an_eater_the_move_that_it_has_chosen() {
 }
 
 #[test]
+fn an_agent_that_is_told_to_stop_before_its_input_has_no_status_yet() {
+    let lab = TestLab::with(PACER);
+    lab.execute("soar stop-phase input; step");
+    lab.execute("print -d 2 i3");
+    assert_eq!((lab.trace("^direction").lines().count(), &*lab.trace("^status")), (1, ""));
+}
+
+#[test]
 fn a_rule_that_interrupts_on_matching_the_first_input_is_named() {
     let lab =
         TestLab::with("sp {look :interrupt (state <s> ^io.input-link.eater) --> (<s> ^seen yes)}");
