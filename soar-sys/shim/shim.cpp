@@ -11,6 +11,7 @@
 #endif
 
 #include "floats.h"
+#include "links.h"
 
 #if defined(RECYCLE) && defined(__GLIBC__)
 #include "recycle.h"
@@ -70,11 +71,16 @@ struct {
     Add<double> add_float;
     Add<Text> add_id;
     void (*remove)(SoarKernel*, SoarAgent*, long long);
+    uint64_t (*kernel_timetag)(SoarAgent*, long long);
+    links::Wme* (*find_input)(SoarAgent*, uint64_t);
+    void** (*find_callback)(floats::Agent*, int, Text);
 } api;
 
 bool has_direct_input = false;
-// How many words of an AgentSML come before its pointer to the kernel's agent.
-int words_before_agent = 0;
+struct Words {
+    int in_list;
+    int in_string;
+} words;
 bool has_thrown = false;
 // A fixed buffer, because the likeliest exception is that memory has run out.
 char failure[1024];
@@ -203,23 +209,36 @@ bool resolve_direct_input(void* library) {
                    DIRECT(19, DirectAddWME_Double, "PKcS4_dl", "PKcS4_dx", "PEBD1N_J@Z")) &&
            resolve(library, api.add_id,
                    DIRECT(11, DirectAddID, "PKcS4_S4_l", "PKcS4_S4_x", "PEBD11_J@Z")) &&
-           resolve(library, api.remove, DIRECT(15, DirectRemoveWME, "l", "x", "_J@Z"));
+           resolve(library, api.remove, DIRECT(15, DirectRemoveWME, "l", "x", "_J@Z")) &&
+           resolve(library, api.kernel_timetag,
+                   MANGLED("_ZN3sml8AgentSML11ConvertTimeEl", "_ZN3sml8AgentSML11ConvertTimeEx",
+                           "?ConvertTime@AgentSML@sml@@QEAA_K_J@Z")) &&
+           resolve(library, api.find_input,
+                   MANGLED("_ZN3sml8AgentSML24FindWmeFromKernelTimetagEm",
+                           "_ZN3sml8AgentSML24FindWmeFromKernelTimetagEy",
+                           "?FindWmeFromKernelTimetag@AgentSML@sml@@IEAAPEAUwme_struct@@_K@Z")) &&
+           resolve(library, api.find_callback,
+                   MANGLED_ALIKE("_Z23soar_exists_callback_idP12agent_struct18SOAR_CALLBACK_TYPEPKc",
+                                 "?soar_exists_callback_id@@YAPEAUcallback_struct@@PEAUagent_struct"
+                                 "@@W4SOAR_CALLBACK_TYPE@@PEBD@Z"));
 }
 
-// An AgentSML starts with a std::list, whose size depends on the C++ library.
-int words_in_list([[maybe_unused]] void* library) {
+// The sizes of a std::list and a std::string, which depend on the C++ library.
+Words sizes_in([[maybe_unused]] void* library) {
 #if defined(_WIN32)
-    return 2;
+    return {2, 4};
 #elif defined(__APPLE__)
-    return 3;
+    return {3, 3};
 #else
     // Only with GCC's older ABI, whose lists do not keep their length, is a std::string `Ss`.
-    return find_symbol(library, "_ZN13Soar_Instance15Message_LibraryERSs") ? 2 : 3;
+    bool is_older = find_symbol(library, "_ZN13Soar_Instance15Message_LibraryERSs");
+    return is_older ? Words{2, 1} : Words{3, 4};
 #endif
 }
 
+// An AgentSML starts with a std::list, and then points to the kernel's agent.
 floats::Agent* kernel_agent(SoarAgent* agent) {
-    return reinterpret_cast<floats::Agent**>(agent)[words_before_agent];
+    return reinterpret_cast<floats::Agent**>(agent)[words.in_list];
 }
 
 // Unwinds Soar's frames as far as the nearest `guarded`.
@@ -254,7 +273,7 @@ bool soar_load(Text path) {
         void* library = open_library(path);
         if (!library || !resolve_messages(library)) return false;
         has_direct_input = resolve_direct_input(library);
-        words_before_agent = words_in_list(library);
+        words = sizes_in(library);
         // Soar's own client classes do this; without it the first agent crashes the process.
         api.init_instance(api.instance(), nullptr);
         return true;
@@ -361,6 +380,30 @@ void soar_input_add_id(SoarKernel* kernel, SoarAgent* agent, Text id, Text attri
 
 void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag) {
     guarded([=] { api.remove(kernel, agent, tag); });
+}
+
+void soar_input_expect_removal(SoarAgent* agent, long long tag) {
+    guarded([=] {
+        uint64_t timetag = api.kernel_timetag(agent, tag);
+        links::bring_to_front(api.find_input(agent, timetag), timetag);
+    });
+}
+
+bool soar_input_holds(SoarAgent* agent, unsigned long long timetag) {
+    return api.find_input(agent, timetag) != nullptr;
+}
+
+bool soar_output_listen(SoarAgent* agent, SoarOutputReader reader) {
+    return guarded([=] {
+        void** found = api.find_callback(kernel_agent(agent), links::output_callback, "output-link");
+        if (!found) return false;
+        auto* callback = reinterpret_cast<links::Callback*>(found + words.in_string);
+        return links::listen(callback, agent, reader);
+    });
+}
+
+SoarValue soar_symbol_value(const SoarSymbol* symbol) {
+    return links::value_of(reinterpret_cast<const links::Symbol*>(symbol));
 }
 
 bool soar_floats_begin(SoarAgent* agent, SoarWriteFloat write) {

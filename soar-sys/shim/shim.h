@@ -11,6 +11,8 @@ struct SoarKernel;
 struct SoarAgent;
 /// A reference-counted XML element. SML messages are trees of these.
 struct SoarElement;
+/// A constant or an identifier in working memory.
+struct SoarSymbol;
 
 /// Hears one message from the kernel, which it only borrows. It gives the kernel a response, or null.
 /// It must not unwind.
@@ -26,6 +28,49 @@ struct SoarListener {
 
 /// Writes a float as a C string into `text`, which has 32 bytes. It must not unwind.
 typedef void (*SoarWriteFloat)(double value, char* text);
+
+/// What a symbol stands for.
+struct SoarValue {
+    /// `s` for a string, `i` for an integer, `f` for a float, or `d` for an identifier.
+    char kind;
+    /// An identifier's letter.
+    char letter;
+    /// An integer, or an identifier's number.
+    long long integer;
+    /// A float.
+    double real;
+    /// A string, borrowed from the symbol.
+    const char* text;
+};
+
+/// One of the elements under an output link, as the kernel lists them.
+struct SoarOutputWme {
+    /// The next element. The last in the list is the one that holds the link itself.
+    const SoarOutputWme* next;
+    /// Its identifier.
+    const SoarSymbol* id;
+    /// Its attribute.
+    const SoarSymbol* attribute;
+    /// Its value.
+    const SoarSymbol* value;
+    /// The kernel's time tag for it.
+    unsigned long long timetag;
+};
+
+/// Borrows all the elements under an output link that has changed. It must not unwind.
+typedef void (*SoarReadOutput)(void* context, SoarAgent* agent, const SoarOutputWme* first);
+/// Frees a context. It must not unwind.
+typedef void (*SoarRelease)(void* context);
+
+/// Where an agent's output goes.
+struct SoarOutputReader {
+    /// Called in each output phase in which the link has changed, and during an init.
+    SoarReadOutput read;
+    /// Called when the agent is destroyed.
+    SoarRelease release;
+    /// Passed to both.
+    void* context;
+};
 
 /// Loads a library that Soar needs and the system would not find, for good, if it can be loaded.
 void soar_preload(const char* path);
@@ -89,6 +134,17 @@ void soar_input_add_id(SoarKernel* kernel, SoarAgent* agent, const char* id,
                        const char* attribute, const char* value, long long tag);
 /// Queues the removal of the element that was added under `tag`.
 void soar_input_remove(SoarKernel* kernel, SoarAgent* agent, long long tag);
+
+/// Lets Soar find the element of `tag` at once, if it is the next that is removed from its object.
+/// Soar must be 9.6.3 to 9.6.5.
+void soar_input_expect_removal(SoarAgent* agent, long long tag);
+/// Whether the element with this time tag of the kernel's was added as input.
+bool soar_input_holds(SoarAgent* agent, unsigned long long timetag);
+/// Gives an agent's output to `reader` from now on, and says whether it will. Call it once at most
+/// for an agent. Soar must be 9.6.3 to 9.6.5.
+bool soar_output_listen(SoarAgent* agent, SoarOutputReader reader);
+/// Reads a symbol of a `SoarOutputWme`.
+SoarValue soar_symbol_value(const SoarSymbol* symbol);
 
 /// Has Soar print an agent's floats as `write` does, and says whether it will. Soar must be 9.6.3
 /// to 9.6.5. If it will, the agent must live until `soar_floats_end` is called.

@@ -18,6 +18,12 @@ pub struct SoarAgent {
 pub struct SoarElement {
     _unused: [u8; 0],
 }
+#[doc = " A constant or an identifier in working memory."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct SoarSymbol {
+    _unused: [u8; 0],
+}
 #[doc = " Hears one message from the kernel, which it only borrows. It gives the kernel a response, or null.\n It must not unwind."]
 pub type SoarListen = ::core::option::Option<
     unsafe extern "C" fn(
@@ -37,6 +43,58 @@ pub struct SoarListener {
 #[doc = " Writes a float as a C string into `text`, which has 32 bytes. It must not unwind."]
 pub type SoarWriteFloat =
     ::core::option::Option<unsafe extern "C" fn(value: f64, text: *mut ::core::ffi::c_char)>;
+#[doc = " What a symbol stands for."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct SoarValue {
+    #[doc = " `s` for a string, `i` for an integer, `f` for a float, or `d` for an identifier."]
+    pub kind: ::core::ffi::c_char,
+    #[doc = " An identifier's letter."]
+    pub letter: ::core::ffi::c_char,
+    #[doc = " An integer, or an identifier's number."]
+    pub integer: ::core::ffi::c_longlong,
+    #[doc = " A float."]
+    pub real: f64,
+    #[doc = " A string, borrowed from the symbol."]
+    pub text: *const ::core::ffi::c_char,
+}
+#[doc = " One of the elements under an output link, as the kernel lists them."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct SoarOutputWme {
+    #[doc = " The next element. The last in the list is the one that holds the link itself."]
+    pub next: *const SoarOutputWme,
+    #[doc = " Its identifier."]
+    pub id: *const SoarSymbol,
+    #[doc = " Its attribute."]
+    pub attribute: *const SoarSymbol,
+    #[doc = " Its value."]
+    pub value: *const SoarSymbol,
+    #[doc = " The kernel's time tag for it."]
+    pub timetag: ::core::ffi::c_ulonglong,
+}
+#[doc = " Borrows all the elements under an output link that has changed. It must not unwind."]
+pub type SoarReadOutput = ::core::option::Option<
+    unsafe extern "C" fn(
+        context: *mut ::core::ffi::c_void,
+        agent: *mut SoarAgent,
+        first: *const SoarOutputWme,
+    ),
+>;
+#[doc = " Frees a context. It must not unwind."]
+pub type SoarRelease =
+    ::core::option::Option<unsafe extern "C" fn(context: *mut ::core::ffi::c_void)>;
+#[doc = " Where an agent's output goes."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct SoarOutputReader {
+    #[doc = " Called in each output phase in which the link has changed, and during an init."]
+    pub read: SoarReadOutput,
+    #[doc = " Called when the agent is destroyed."]
+    pub release: SoarRelease,
+    #[doc = " Passed to both."]
+    pub context: *mut ::core::ffi::c_void,
+}
 unsafe extern "C" {
     #[doc = " Loads a library that Soar needs and the system would not find, for good, if it can be loaded."]
     pub fn soar_preload(path: *const ::core::ffi::c_char);
@@ -135,6 +193,14 @@ unsafe extern "C" {
         agent: *mut SoarAgent,
         tag: ::core::ffi::c_longlong,
     );
+    #[doc = " Lets Soar find the element of `tag` at once, if it is the next that is removed from its object.\n Soar must be 9.6.3 to 9.6.5."]
+    pub fn soar_input_expect_removal(agent: *mut SoarAgent, tag: ::core::ffi::c_longlong);
+    #[doc = " Whether the element with this time tag of the kernel's was added as input."]
+    pub fn soar_input_holds(agent: *mut SoarAgent, timetag: ::core::ffi::c_ulonglong) -> bool;
+    #[doc = " Gives an agent's output to `reader` from now on, and says whether it will. Call it once at most\n for an agent. Soar must be 9.6.3 to 9.6.5."]
+    pub fn soar_output_listen(agent: *mut SoarAgent, reader: SoarOutputReader) -> bool;
+    #[doc = " Reads a symbol of a `SoarOutputWme`."]
+    pub fn soar_symbol_value(symbol: *const SoarSymbol) -> SoarValue;
     #[doc = " Has Soar print an agent's floats as `write` does, and says whether it will. Soar must be 9.6.3\n to 9.6.5. If it will, the agent must live until `soar_floats_end` is called."]
     pub fn soar_floats_begin(agent: *mut SoarAgent, write: SoarWriteFloat) -> bool;
     #[doc = " Has Soar print floats as usual again, and says whether there was memory for all their texts."]

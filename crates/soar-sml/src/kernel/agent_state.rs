@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::CString;
+use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::kernel::Phase;
@@ -24,7 +25,9 @@ use crate::shell::sourced::Sourced;
 pub(crate) struct AgentState {
     pub(crate) name: String,
     pub(crate) input: RefCell<InputGraph>,
-    pub(crate) output: RefCell<OutputMirror>,
+    pub(crate) output: Rc<RefCell<OutputMirror>>,
+    /// Whether Soar keeps `output` up to date itself. Any `output` message is then for a debugger.
+    pub(crate) has_direct_output: Cell<bool>,
     /// `^status` values that wait for the agent's next input phase: the command's time tag, its
     /// identifier, and the value.
     pub(crate) statuses: RefCell<Vec<(u64, CString, CString)>>,

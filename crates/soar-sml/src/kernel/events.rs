@@ -35,6 +35,7 @@ impl Session {
         let agent = || self.agent(message::argument(command, "agent"));
         match command.attribute(c"name") {
             b"event" => return self.record_event(command),
+            b"output" if agent()?.has_direct_output.get() => {}
             b"output" => agent()?.output.borrow_mut().update(command),
             b"output_init" => drop(agent()?.output.take()),
             _ => {}
@@ -52,6 +53,7 @@ impl Session {
                 let agent = self.agent(message::argument(event, "name"))?;
                 let root = self.input_root(&agent.name).ok()?;
                 agent.input.borrow_mut().reset(root);
+                agent.output.borrow_mut().additions = 0;
                 agent.statuses.borrow_mut().clear();
                 agent.elaborations.take();
                 agent.verdicts.take();

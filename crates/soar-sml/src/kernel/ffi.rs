@@ -4,7 +4,7 @@
 //! cannot leave its thread.
 #![allow(unsafe_code)]
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -18,8 +18,10 @@ use soar_sys as sys;
 use super::Phase;
 use super::connection::{Connection, Element, Listen, Node};
 use super::message::{self, Request};
+use super::value::{Identifier, Value};
 use crate::error::{Error, Result};
 use crate::library::Library;
+use crate::link::output_mirror::OutputMirror;
 
 /// The right to call Soar, and the library that has been loaded, if any. Two copies of Soar would
 /// share some of their singletons, so there is only ever one.
@@ -336,6 +338,90 @@ impl AgentHandle {
         let (kernel, agent) = self.raw?;
         Some(DirectInput { kernel, agent, owner: PhantomData })
     }
+
+    /// Has Soar keep a mirror up to date without building messages, and says whether it will.
+    pub(crate) fn send_output_to(&mut self, mirror: &Rc<RefCell<OutputMirror>>) -> bool {
+        let Some((_, agent)) = self.raw else { return false };
+        let context = Rc::into_raw(Rc::clone(mirror)).cast_mut().cast();
+        let reader =
+            sys::SoarOutputReader { read: Some(on_output), release: Some(release_mirror), context };
+        // SAFETY: the agent is live, and only a tested version takes the direct route. The shim owns
+        // the context if it listens.
+        unsafe {
+            let is_listening = sys::soar_output_listen(agent.as_ptr(), reader);
+            if !is_listening {
+                release_mirror(context);
+            }
+            is_listening
+        }
+    }
+}
+
+unsafe extern "C" fn on_output(
+    context: *mut c_void,
+    agent: *mut sys::SoarAgent,
+    first: *const sys::SoarOutputWme,
+) {
+    // SAFETY: the context holds a count of the mirror, and the list lasts for this call.
+    let (mirror, first) = unsafe { (&*context.cast::<RefCell<OutputMirror>>(), first.as_ref()) };
+    mirror.borrow_mut().take_in(first.map(|raw| OutputWme { raw, agent }));
+}
+
+unsafe extern "C" fn release_mirror(context: *mut c_void) {
+    // SAFETY: the context came from `Rc::into_raw`, and is released once.
+    drop(unsafe { Rc::from_raw(context.cast::<RefCell<OutputMirror>>()) });
+}
+
+/// An element in the kernel's list of all that is under an output link.
+#[derive(Clone, Copy)]
+pub(crate) struct OutputWme<'a> {
+    raw: &'a sys::SoarOutputWme,
+    agent: *mut sys::SoarAgent,
+}
+
+impl OutputWme<'_> {
+    /// The last in the list is the element that holds the link itself.
+    pub(crate) fn next(self) -> Option<Self> {
+        // SAFETY: the whole list lives as long as this element.
+        Some(Self { raw: unsafe { self.raw.next.as_ref() }?, ..self })
+    }
+
+    pub(crate) fn timetag(self) -> u64 {
+        self.raw.timetag
+    }
+
+    /// Whether the host has added it, as it does a `^status`.
+    pub(crate) fn is_input(self) -> bool {
+        // SAFETY: the agent is live, since it has listed the element.
+        unsafe { sys::soar_input_holds(self.agent, self.raw.timetag) }
+    }
+
+    pub(crate) fn id(self) -> Value {
+        self.read(self.raw.id)
+    }
+
+    pub(crate) fn attribute(self) -> Value {
+        self.read(self.raw.attribute)
+    }
+
+    pub(crate) fn value(self) -> Value {
+        self.read(self.raw.value)
+    }
+
+    fn read(self, symbol: *const sys::SoarSymbol) -> Value {
+        // SAFETY: the symbol is one of this element's.
+        let value = unsafe { sys::soar_symbol_value(symbol) };
+        match value.kind as u8 {
+            b'd' => Value::Id(Identifier::new(value.letter as u8, value.integer.cast_unsigned())),
+            b'i' => Value::Int(value.integer),
+            b'f' => Value::as_reported(value.real),
+            _ => {
+                // SAFETY: the text is null, or lives as long as the symbol.
+                let text = unsafe { EmbeddedNode::bytes(value.text) };
+                Value::String(String::from_utf8_lossy(text).into_owned())
+            }
+        }
+    }
 }
 
 /// Queues changes to one agent's input link without building messages.
@@ -373,5 +459,12 @@ impl DirectInput<'_> {
     pub(crate) fn remove(&self, tag: i64) {
         // SAFETY: the agent is live, and Soar ignores a tag that it does not know.
         unsafe { sys::soar_input_remove(self.kernel.as_ptr(), self.agent.as_ptr(), tag) }
+    }
+
+    /// Spares Soar its search for this element, if it is the next that is removed from its object.
+    pub(crate) fn expect_removal(&self, tag: i64) {
+        // SAFETY: the agent is live, only a tested version takes the direct route, and Soar calls
+        // the host only while it is walking no list of elements.
+        unsafe { sys::soar_input_expect_removal(self.agent.as_ptr(), tag) }
     }
 }

@@ -27,7 +27,7 @@ pub(crate) const HOST: &str = "host:";
 
 const KERNEL_EVENTS: [&str; 3] =
     ["system-start", "after-all-output-phases", "after-agent-reinitialized"];
-const AGENT_EVENTS: [&str; 4] = ["output-phase", "print", "after-halted", "after-interrupt"];
+const AGENT_EVENTS: [&str; 3] = ["print", "after-halted", "after-interrupt"];
 
 /// The names of the rules behind a [`Watch`](crate::inspect::Watch) start with this. They are left
 /// out of every list of an agent's rules.
@@ -335,7 +335,13 @@ impl Session {
             let line = COMMANDS.map(|name| format!("alias {HOST}{name} {name}")).join("\n");
             message::result(self.send(self.command_line(name, &line)?, &mut drop)?.node())?;
         }
-        self.add_agent(name, InputQueue::new(handle), &AGENT_EVENTS)
+        let agent = self.add_agent(name, InputQueue::new(handle), &AGENT_EVENTS)?;
+        let is_direct = agent.input.borrow_mut().queue.send_output_to(&agent.output);
+        agent.has_direct_output.set(is_direct);
+        if !is_direct {
+            self.subscribe(Subscriber::Host, Some(name), "output-phase", true)?;
+        }
+        Ok(agent)
     }
 
     /// Starts to follow these events of an agent that the kernel has.
@@ -410,6 +416,7 @@ impl Session {
     pub(crate) fn flush_input(&self) -> Result<()> {
         for agent in self.agents.borrow().iter() {
             self.flush_statuses(agent)?;
+            agent.input.borrow_mut().queue.prepare_removals();
             if self.route == InputRoute::Messages {
                 self.send_input(agent)?;
             }

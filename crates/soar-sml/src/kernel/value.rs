@@ -14,6 +14,10 @@ pub struct Identifier {
 }
 
 impl Identifier {
+    pub(crate) fn new(letter: u8, number: u64) -> Self {
+        Self { letter, number }
+    }
+
     /// Reads a name such as `S1` or `s1`.
     pub fn parse(name: &str) -> Option<Self> {
         let (letter, digits) = name.split_at_checked(1)?;
@@ -79,6 +83,25 @@ impl Value {
             _ => None,
         };
         typed.unwrap_or_else(|| Self::String(text.into_owned()))
+    }
+
+    /// A float as it would come in a message, where it has six decimals.
+    pub(crate) fn as_reported(number: f64) -> Self {
+        let text = format!("{number:.6}").to_lowercase();
+        match text.parse() {
+            Ok(rounded) if number.is_finite() => Self::Float(rounded),
+            _ if number.is_nan() && number.is_sign_negative() => Self::String(format!("-{text}")),
+            _ => Self::String(text),
+        }
+    }
+
+    /// The name of an attribute that is this value, as it would come in a message.
+    pub(crate) fn into_attribute(self) -> String {
+        match self {
+            Self::String(text) => text,
+            Self::Float(number) => format!("{number:.6}"),
+            other => other.to_string(),
+        }
     }
 
     /// The string, if this is one.

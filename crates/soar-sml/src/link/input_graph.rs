@@ -26,6 +26,8 @@ pub struct InputWme {
 const ROOT: usize = 0;
 /// The stamp of a free slot.
 const FREE: i64 = 0;
+/// Soar searches an object with no more elements than this as fast as it could be told where to look.
+const SMALL_OBJECT: usize = 32;
 
 /// A negative number that this process has not used before. As a handle's stamp it tells the handle
 /// from those of other agents and earlier inits; as a time tag it is what Soar expects of clients.
@@ -223,6 +225,9 @@ impl InputGraph {
         let ((parent, index), target) = (entry.parent, entry.target.take());
         entry.stamp = FREE;
         self.queue.remove(entry.tag);
+        if self.objects[parent].children.len() > SMALL_OBJECT {
+            self.queue.expect_removal(entry.tag);
+        }
         self.free_entries.push(slot);
 
         if let Some(moved) = swap_out(&mut self.objects[parent].children, index) {

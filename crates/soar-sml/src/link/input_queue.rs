@@ -1,14 +1,17 @@
 //! The two routes by which changes to the input link reach Soar.
 
+use std::cell::RefCell;
 use std::ffi::{CStr, CString};
 use std::mem;
+use std::rc::Rc;
 
 use crate::error::Result;
 use crate::kernel::Phase;
 use crate::kernel::connection::{Connection, Element};
 use crate::kernel::ffi::{AgentHandle, RawValue};
+use crate::link::output_mirror::OutputMirror;
 
-/// How input gets to the agents. They see no difference.
+/// How input gets to the agents, and output from them. They see no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputRoute {
@@ -26,6 +29,8 @@ pub(crate) struct InputQueue {
     /// `None` once the agent is being destroyed.
     agent: Option<AgentHandle>,
     unsent: Vec<Change>,
+    /// The tags that are to be removed from large objects, in order.
+    sought: Vec<i64>,
     /// A halted agent has no more input phases, so Soar would queue its input for ever.
     pub(crate) discarding: bool,
     /// This is kept only for a debugger, since it takes time.
@@ -85,9 +90,32 @@ impl InputQueue {
         }
     }
 
+    /// Notes that Soar would have to search a large object for an element that has been removed.
+    pub(crate) fn expect_removal(&mut self, tag: i64) {
+        if !self.discarding {
+            self.sought.push(tag);
+        }
+    }
+
+    /// Lets Soar find each element at once as it comes to remove it, unless additions to the same
+    /// object come first.
+    pub(crate) fn prepare_removals(&mut self) {
+        while let Some(tag) = self.sought.pop() {
+            if let Some(direct) = self.agent.as_ref().and_then(AgentHandle::direct_input) {
+                direct.expect_removal(tag);
+            }
+        }
+    }
+
+    /// Has Soar keep a mirror of the output link up to date, and says whether it will.
+    pub(crate) fn send_output_to(&mut self, mirror: &Rc<RefCell<OutputMirror>>) -> bool {
+        self.agent.as_mut().is_some_and(|agent| agent.send_output_to(mirror))
+    }
+
     /// Forgets what has not been sent, as Soar does with what has when an agent is reinitialised.
     pub(crate) fn reset(&mut self) {
         self.unsent.clear();
+        self.sought.clear();
         self.discarding = false;
         if let Some(record) = &mut self.record {
             *record = Record::new();

@@ -74,7 +74,8 @@ impl InputLink<'_> {
         self.agent.input.borrow_mut().replace(wme, value.into())
     }
 
-    /// Removes an element, and with it whatever can no longer be reached from the root.
+    /// Removes an element, and with it whatever can no longer be reached from the root. To change
+    /// thousands of an object's elements in linear time, remove them all before you add any.
     ///
     /// # Errors
     /// If `wme` is stale.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::kernel::connection::Node;
+use crate::kernel::ffi::OutputWme;
 use crate::kernel::value::{Identifier, Value};
 use crate::link::input_graph::InputId;
 
@@ -54,6 +55,8 @@ pub(crate) struct OutputMirror {
     counts: BTreeMap<String, usize>,
     /// The elements added since somebody last asked.
     pub(crate) additions: usize,
+    /// The time tags in the kernel's latest list. This is kept only to save allocating it.
+    listed: Vec<u64>,
 }
 
 impl OutputMirror {
@@ -74,6 +77,32 @@ impl OutputMirror {
                 self.add(id, timetag, wme.string(c"attr").into_owned(), Value::of(wme));
             }
         }
+    }
+
+    /// Applies the kernel's list of all that is under the link, which starts with this element.
+    pub(crate) fn take_in(&mut self, first: Option<OutputWme<'_>>) {
+        let wmes = std::iter::successors(first, |wme| wme.next());
+        self.root = wmes.clone().last().and_then(|link| link.value().as_id());
+        let mut listed = std::mem::take(&mut self.listed);
+        listed.clear();
+        for wme in wmes.filter(|wme| wme.next().is_some()) {
+            if self.holds(wme.timetag()) {
+                listed.push(wme.timetag());
+            } else if !wme.is_input()
+                && let Some(id) = wme.id().as_id()
+            {
+                self.add(id, wme.timetag(), wme.attribute().into_attribute(), wme.value());
+                listed.push(wme.timetag());
+            }
+        }
+        if listed.len() < self.parents.len() {
+            listed.sort_unstable();
+            let is_gone = |timetag: &u64| listed.binary_search(timetag).is_err();
+            for timetag in Vec::from_iter(self.parents.keys().copied().filter(is_gone)) {
+                self.remove(timetag);
+            }
+        }
+        self.listed = listed;
     }
 
     fn add(&mut self, id: Identifier, timetag: u64, attribute: String, value: Value) {

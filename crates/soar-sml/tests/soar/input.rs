@@ -174,3 +174,33 @@ fn random_edits_leave_the_same_graph_here_and_in_soar() {
         }
     }
 }
+
+#[test]
+fn a_large_object_loses_just_what_is_removed() {
+    let [direct, messages] = ROUTES.map(|route| {
+        let kernel = kernel_on(route);
+        let agent = agent(&kernel, "a", WAIT);
+        let input = agent.input();
+        let (object, holder) = input.add_id(input.root(), "many").unwrap();
+        let mut wmes = Vec::from_iter((0..300).map(|n| input.add(object, "n", n).unwrap()));
+        let mut printed = Vec::new();
+        for stride in [3, 2, 7] {
+            run(&kernel, 1);
+            for wme in wmes.iter().step_by(stride) {
+                input.remove(*wme).unwrap();
+            }
+            for wme in wmes.iter_mut().step_by(stride) {
+                *wme = input.add(object, "new", stride as i64 * 1000).unwrap();
+            }
+            run(&kernel, 1);
+            printed.push(link(&agent));
+        }
+        input.remove(holder).unwrap();
+        run(&kernel, 1);
+        assert!(!link(&agent).contains("^n"));
+        assert_eq!(agent.take_printed(), "");
+        printed
+    });
+    assert_eq!(direct, messages);
+    assert_eq!(direct[0].matches("^n ").count(), 200);
+}

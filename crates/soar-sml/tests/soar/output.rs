@@ -99,3 +99,24 @@ fn the_whole_state_may_hang_on_the_link() {
     let [command] = &agent.output().take_commands()[..] else { panic!("not one command") };
     assert_eq!(command.parameter("count"), Some(&Value::Int(5)));
 }
+
+#[test]
+fn both_routes_read_the_same_values() {
+    let rule = "sp {act (state <s> ^superstate nil ^io.output-link <out>) --> (<out> ^say <c>)
+        (<c> ^third (/ 1.0 3) ^tiny -0.0000001 ^vast (* 1.0e300 1.0e300) ^2.5 -7 ^<c> |é b|
+             ^nan (- (* 1.0e300 1.0e300) (* 1.0e300 1.0e300)) ^self <c>)}";
+    let [direct, messages] = ROUTES.map(|route| {
+        let kernel = kernel_on(route);
+        let agent = agent(&kernel, "a", rule);
+        run(&kernel, 1);
+        agent.init().unwrap();
+        run(&kernel, 1);
+        let mut parameters = agent.output().take_commands()[0].parameters().to_vec();
+        // Each C++ library has its own words for what is not a number.
+        parameters.retain(|(name, value)| name != "nan" || !value.to_string().contains("nan"));
+        parameters
+    });
+    assert_eq!(direct, messages);
+    assert_eq!(direct.len(), 6);
+    assert!(direct.contains(&("third".into(), Value::Float(0.333333))));
+}
