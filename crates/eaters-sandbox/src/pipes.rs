@@ -5,7 +5,7 @@
 use std::{
     collections::VecDeque,
     fs::File,
-    io::{self, Read, Write},
+    io::{self, BufRead, Read, Write},
     process::{Command, Stdio},
     sync::{
         Arc, Mutex, PoisonError,
@@ -123,15 +123,19 @@ impl Pipes {
     pub fn ask(&mut self, input: String, limit: Duration) -> Result<String, NoAnswer> {
         self.tell(input);
         let start = Instant::now();
+        let mut has_read_all = false;
         loop {
             let lines = self.unread_lines;
             if lines > MAX_UNREAD_LINES || self.unread.len() > self.max_unread_bytes {
                 return Err(NoAnswer::Flood);
+            } else if lines > 0 && has_read_all {
+                return Ok(self.take_line());
             }
             let timeout = if lines > 0 { Duration::ZERO } else { limit };
             match self.streams.receive(timeout.saturating_sub(start.elapsed())) {
                 Ok(chunk) => {
-                    self.unread_lines += chunk.iter().filter(|&&byte| byte == b'\n').count();
+                    self.unread_lines += line_feeds_in(chunk);
+                    has_read_all = chunk.len() < CHUNK_BYTES;
                     self.unread.extend_from_slice(chunk);
                 }
                 Err(_) if lines > 0 => return Ok(self.take_line()),
@@ -181,10 +185,12 @@ impl Pipes {
 
     fn take_line(&mut self) -> String {
         self.unread_lines = self.unread_lines.saturating_sub(1);
-        let end = self.unread.iter().position(|&byte| byte == b'\n');
-        let line: Vec<_> =
-            self.unread.drain(..end.map_or(self.unread.len(), |end| end + 1)).collect();
-        String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned()
+        let length = self.unread.as_slice().skip_until(b'\n').unwrap_or_default();
+        let rest = self.unread.split_off(length);
+        let mut line = String::from_utf8(std::mem::replace(&mut self.unread, rest))
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        line.truncate(line.trim_end_matches(['\r', '\n']).len());
+        line
     }
 
     /// How the program ended, if it does so by itself in this time.
@@ -205,6 +211,13 @@ impl Drop for Pipes {
     fn drop(&mut self) {
         self.close();
     }
+}
+
+fn line_feeds_in(mut bytes: &[u8]) -> usize {
+    let ends_a_line = bytes.ends_with(b"\n");
+    // This search takes many bytes at a time, and comparing each would take as long as parsing them.
+    let pieces = std::iter::from_fn(|| bytes.skip_until(b'\n').ok().filter(|&length| length > 0));
+    pieces.count().saturating_sub(usize::from(!ends_a_line))
 }
 
 /// The last lines of `text`, without the middle of a long stack trace, since most languages put the

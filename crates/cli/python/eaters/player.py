@@ -30,12 +30,14 @@ class Player(ABC):
 
     def serve(self) -> None:
         """Plays until eaters has no more games."""
-        for message in _lines.messages(f'eaters run "cmd:python3 {sys.argv[0]}"'):
-            self.turn = message["turn"]
-            if "end" in message:
-                self.finish(message["input"], message["end"])
-                continue
-            if self.turn == 0:
-                self.start()
-            commands = self.act(message["input"])
-            _lines.send({} if commands is None else commands)
+        _lines.serve(self._answer, f'eaters run "cmd:python3 {sys.argv[0]}"')
+
+    def _answer(self, message: Object) -> Object | None:
+        self.turn = message["turn"]
+        if "end" in message:
+            self.finish(message["input"], message["end"])
+            return None
+        if self.turn == 0:
+            self.start()
+        commands = self.act(message["input"])
+        return {} if commands is None else commands

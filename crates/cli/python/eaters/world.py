@@ -5,12 +5,15 @@ from __future__ import annotations
 import random
 import sys
 from abc import ABC, abstractmethod
-from typing import Any, Iterable, TypeVar
 
 from . import _lines
 from ._lines import Object
 
-Choice = TypeVar("Choice")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Iterable, TypeVar
+
+    Choice = TypeVar("Choice")
 
 # An agent may send a great many commands, and the reasons must not make the answer too long.
 _MAX_REASONS = 20
@@ -116,15 +119,15 @@ class World(ABC):
     def serve(self) -> None:
         """Runs the world until eaters has no more games."""
         usage = f'eaters run --game "cmd:python3 {sys.argv[0]}" AGENT.soar'
-        for message in _lines.messages(usage):
-            if "commands" in message:
-                answer = self._play_turn(message["commands"])
-            elif "reset" in message:
-                answer = self._start_game(message["reset"]["seed"], message["reset"]["settings"])
-            else:
-                result = self.call(message["call"], message["argument"])
-                answer = {} if result is None else {"result": str(result)}
-            _lines.send(answer)
+        _lines.serve(self._answer, usage)
+
+    def _answer(self, message: Object) -> Object:
+        if "commands" in message:
+            return self._play_turn(message["commands"])
+        if "reset" in message:
+            return self._start_game(message["reset"]["seed"], message["reset"]["settings"])
+        result = self.call(message["call"], message["argument"])
+        return {} if result is None else {"result": str(result)}
 
     def _start_game(self, seed: int, settings: Object) -> Object:
         self.score = 0
@@ -134,29 +137,26 @@ class World(ABC):
         return self._report()
 
     def _play_turn(self, commands: list[Object]) -> Object:
-        reasons = [
-            self._refusal_of(Command(name, value))
-            for command in commands
-            for name, value in command.items()
-        ]
+        statuses = []
+        reasons: list[str | None] = []
+        for command in commands:
+            for name in command:
+                try:
+                    if self.end is not None:
+                        raise CommandError("the game was over")
+                    self.obey(Command(name, command[name]))
+                    statuses.append("complete")
+                    reasons.append(None)
+                except CommandError as error:
+                    statuses.append("error")
+                    reasons.append(str(error)[:_REASON_CHARACTERS])
         if self.end is None:
             self.tick()
         answer = self._report()
-        statuses = ["complete" if reason is None else "error" for reason in reasons]
         answer["status"] = statuses
         if "error" in statuses:
             answer["reasons"] = reasons[: statuses.index("error") + _MAX_REASONS]
         return answer
-
-    def _refusal_of(self, command: Command) -> str | None:
-        """Carries out a command, or returns the reason why not."""
-        if self.end is not None:
-            return "the game was over"
-        try:
-            self.obey(command)
-        except CommandError as error:
-            return str(error)[:_REASON_CHARACTERS]
-        return None
 
     def _report(self) -> Object:
         senses = self.sense()

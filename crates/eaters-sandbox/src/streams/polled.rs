@@ -29,15 +29,17 @@ impl Streams {
 
     /// Sends text, and waits for nothing.
     pub(crate) fn send(&mut self, text: String) {
-        self.unsent.extend(text.as_bytes());
+        self.unsent.append(&mut text.into_bytes().into());
         self.write();
     }
 
     /// Waits for some output, and meanwhile sends whatever the program makes room for.
     pub(crate) fn receive(&mut self, timeout: Duration) -> Result<&[u8], Silence> {
         let start = Instant::now();
-        while !self.wait(timeout.saturating_sub(start.elapsed()), PollFlags::IN) {
-            if start.elapsed() >= timeout {
+        let mut left = timeout;
+        while !self.wait(left, PollFlags::IN) {
+            left = timeout.saturating_sub(start.elapsed());
+            if left.is_zero() {
                 return Err(Silence::TimedOut);
             }
         }
