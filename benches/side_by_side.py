@@ -19,6 +19,7 @@ import time
 from pathlib import Path
 
 BENCHES = Path(__file__).resolve().parent
+WORLDS = BENCHES / "worlds"
 PACKAGE = str(BENCHES.parent / "crates/cli/python")
 PROGRAM = os.path.abspath(os.environ.get("EATERS_BIN", BENCHES.parent / "target/release/eaters"))
 ROUNDS = 3
@@ -29,7 +30,7 @@ def at_once(*commands: list[object]) -> list[tuple[float, str]]:
     running = []
     for command in commands:
         output = tempfile.TemporaryFile("w+")  # noqa: SIM115
-        running.append((subprocess.Popen(map(str, command), cwd=BENCHES, stdout=output), output))
+        running.append((subprocess.Popen(map(str, command), cwd=WORLDS, stdout=output), output))
     results = []
     for process, output in running:
         _, status, usage = os.wait4(process.pid, 0)
@@ -42,34 +43,46 @@ def at_once(*commands: list[object]) -> list[tuple[float, str]]:
     return results
 
 
-def on_eaters(gauges: int, games: int, turns: int) -> list[object]:
-    game = ["--game", f"cmd:python3 gauges.py {gauges}", "gauges.soar"]
+def on_eaters(world: str, arguments: object, games: int, turns: int) -> list[object]:
+    game = ["--game", f"cmd:python3 {world}.py {arguments}", f"{world}.soar"]
     size = ["--games", games, "--turns", turns]
     return [PROGRAM, "run", *game, *size, "--seed", 1, "--jobs", 1, "--json", "--quiet"]
 
 
 def compare_with_bindings(scale: float) -> None:
-    print("gauges  games  turns  eaters  bindings  ratio  (seconds of CPU, medians)")
-    for gauges, games, turns in [(10, 1, 20_000), (10, 100, 200), (100, 1, 10_000)]:
+    print("world   size  games  turns  eaters  bindings  ratio  (seconds of CPU, medians)")
+    for world, size, games, turns in [
+        ("gauges", 10, 1, 20_000),
+        ("gauges", 10, 100, 200),
+        ("gauges", 100, 1, 10_000),
+        ("grid", 1, 1, 10_000),
+        ("grid", 2, 1, 5000),
+        ("grid", 2, 25, 200),
+        ("grid", 4, 1, 2000),
+    ]:
         turns = max(1, round(turns * scale))
-        baseline = [sys.executable, "gauges.py", gauges, games, turns]
-        rounds = [at_once(on_eaters(gauges, games, turns), baseline) for _ in range(ROUNDS)]
+        baseline = [sys.executable, f"{world}.py", size, games, turns]
+        rounds = [at_once(on_eaters(world, size, games, turns), baseline) for _ in range(ROUNDS)]
         (_, results), (_, total) = rounds[0]
         scores = [json.loads(line)["eaters"][0]["score"] for line in results.splitlines()]
         if sum(scores) != float(total):
             sys.exit(f"The two played different games, and scored {sum(scores)} and {total}.")
         ours, theirs = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
-        print(f"{gauges:6} {games:6} {turns:6} {ours:7.2f} {theirs:9.2f} {ours / theirs:6.2f}")
+        row = f"{world:6} {size:5} {games:6} {turns:6}"
+        print(f"{row} {ours:7.2f} {theirs:9.2f} {ours / theirs:6.2f}", flush=True)
 
 
 def compare_input_sizes(scale: float) -> None:
-    print("gauges  turns     CPU  ten times as many  ratio  (seconds, medians)")
-    for gauges, turns in [(100, 3000), (1000, 300)]:
-        turns = max(1, round(turns * scale))
-        commands = on_eaters(gauges, 1, turns), on_eaters(10 * gauges, 1, turns)
-        rounds = [at_once(*commands) for _ in range(ROUNDS)]
-        small, large = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
-        print(f"{gauges:6} {turns:6} {small:7.2f} {large:18.2f} {large / small:6.2f}")
+    print("shape  gauges  turns     CPU  ten times as many  ratio  (seconds, medians)")
+    for shape in ["object", "list", "nested"]:
+        for gauges, turns in [(100, 3000), (1000, 300)]:
+            turns = max(1, round(turns * scale))
+            sizes = gauges, 10 * gauges
+            commands = [on_eaters("gauges", f"{size} {shape}", 1, turns) for size in sizes]
+            rounds = [at_once(*commands) for _ in range(ROUNDS)]
+            small, large = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
+            row = f"{shape:6} {gauges:6} {turns:6}"
+            print(f"{row} {small:7.2f} {large:18.2f} {large / small:6.2f}", flush=True)
 
 
 def compare_with_minigrid(scale: float) -> None:

@@ -1,94 +1,80 @@
-"""One world of gauges, both for eaters and on Soar's own Python bindings.
+"""A world of gauges. Each turn a tenth drift, and the agent scores the level of one of them.
 
-Usage: gauges.py GAUGES                 serves it to eaters
-       gauges.py GAUGES GAMES TURNS     plays gauges.soar in it on the bindings
-
-Each turn a tenth of the gauges drift, and the agent scores the level of the one that is due.
+Usage: gauges.py GAUGES [object|list|nested]    serves it to eaters, with input of that shape
+       gauges.py GAUGES GAMES TURNS             plays gauges.soar in it on the bindings
 """
 
-from __future__ import annotations
-
-import os
 import random
 import sys
 
-from eaters import Command, Object, World
-
-AGENT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "gauges.soar")
+import drivers
 
 
-class Gauges(World):
-    def __init__(self, count: int) -> None:
+class Gauges:
+    def __init__(self, count):
         self.count = count
         self.names = [f"g{index}" for index in range(count)]
 
-    def reset(self, seed: int, settings: Object) -> None:
+    def reset(self, seed, settings):
         self.random = random.Random(seed).random
         self.levels = dict.fromkeys(self.names, 0)
         self.turn = 0
 
-    def sense(self) -> Object:
+    def sense(self):
         return {"turn": self.turn, "due": self.turn % self.count, "gauges": self.levels}
 
-    def obey(self, command: Command) -> None:
+    def obey(self, command):
         self.score += self.levels[self.names[command.integer("gauge")]]
 
-    def tick(self) -> None:
+    def tick(self):
         self.turn += 1
         self.drifted = self.names[self.turn % 10 :: 10]
         for name in self.drifted:
             self.levels[name] = int(self.random() * 100)
 
+    def wire(self, agent):
+        """Builds the input link on the bindings. A turn then updates only what has drifted."""
+        link = agent.GetInputLink()
+        turn = link.CreateIntWME("turn", 0)
+        due = link.CreateIntWME("due", 0)
+        parent = link.CreateIdWME("gauges")
+        gauges = {name: parent.CreateIntWME(name, 0) for name in self.names}
 
-def play_on_bindings(world: Gauges, games: int, turns: int) -> float:
-    """Uses the bindings at their fastest: Soar in this thread, and only what has changed sent."""
-    import soar_sml as sml
+        def after_output(*_):
+            for number in range(agent.GetNumberCommands()):
+                command = agent.GetCommand(number)
+                self.score += self.levels[self.names[int(command.GetParameterValue("gauge"))]]
+                command.AddStatusComplete()
+            self.tick()
+            turn.Update(self.turn)
+            due.Update(self.turn % self.count)
+            for name in self.drifted:
+                gauges[name].Update(self.levels[name])
+            agent.Commit()
 
-    kernel = sml.Kernel.CreateKernelInCurrentThread(True, 0)
-    kernel.SetAutoCommit(False)
-    world.score = 0
-    for seed in range(1, games + 1):
-        agent = kernel.CreateAgent("agent")
-        agent.SetBlinkIfNoChange(False)
-        agent.LoadProductions(AGENT)
-        for setting in ["trace 0", "soar timers off", "soar stop-phase input"]:
-            agent.ExecuteCommandLine(setting)
-        world.reset(seed, {})
-        play_game(sml, kernel, agent, world, turns)
-        kernel.DestroyAgent(agent)
-    kernel.Shutdown()
-    return world.score
+        return after_output
 
 
-def play_game(sml, kernel, agent, world: Gauges, turns: int) -> None:
-    link = agent.GetInputLink()
-    turn = link.CreateIntWME("turn", 0)
-    due = link.CreateIntWME("due", 0)
-    parent = link.CreateIdWME("gauges")
-    gauges = {name: parent.CreateIntWME(name, 0) for name in world.names}
-    agent.Commit()
+class ListedGauges(Gauges):
+    """All the levels are values of one attribute."""
 
-    def after_output(*_: object) -> None:
-        for number in range(agent.GetNumberCommands()):
-            command = agent.GetCommand(number)
-            world.score += world.levels[world.names[int(command.GetParameterValue("gauge"))]]
-            command.AddStatusComplete()
-        world.tick()
-        turn.Update(world.turn)
-        due.Update(world.turn % world.count)
-        for name in world.drifted:
-            gauges[name].Update(world.levels[name])
-        agent.Commit()
+    def sense(self):
+        levels = [100 * index + level for index, level in enumerate(self.levels.values())]
+        return {**super().sense(), "gauges": levels}
 
-    event = sml.smlEVENT_AFTER_ALL_OUTPUT_PHASES
-    handler = kernel.RegisterForUpdateEvent(event, after_output, None)
-    kernel.RunAllAgents(turns)
-    kernel.UnregisterForUpdateEvent(handler)
+
+class NestedGauges(Gauges):
+    """Each gauge is an object in a list."""
+
+    def sense(self):
+        gauges = [{"name": name, "dial": {"level": level}} for name, level in self.levels.items()]
+        return {**super().sense(), "gauges": gauges}
 
 
 if __name__ == "__main__":
-    count, *run = map(int, sys.argv[1:])
-    if run:
-        print(play_on_bindings(Gauges(count), *run))
+    count, *rest = sys.argv[1:]
+    if len(rest) == 2:
+        drivers.play_on_bindings(Gauges(int(count)), "gauges.soar", *map(int, rest))
     else:
-        Gauges(count).serve()
+        shapes = {"object": Gauges, "list": ListedGauges, "nested": NestedGauges}
+        drivers.serve(shapes[rest[0] if rest else "object"], int(count))
