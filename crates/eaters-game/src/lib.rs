@@ -46,4 +46,4 @@ pub use simulator::{
     Difference, Exchange, Protocol, Refusal, Simulator, WorldFailure, WorldProgram,
 };
 pub use status::{PlayerStatus, Status};
-pub use tree::{Attributes, Tree};
+pub use tree::{Attributes, Tree, TreeFault};

@@ -1,10 +1,6 @@
 //! A piece of working memory, as a scenario or a world writes it.
 
-use std::{
-    collections::BTreeMap,
-    fmt,
-    hash::{Hash, Hasher},
-};
+use std::{collections::BTreeMap, fmt};
 
 use serde::{
     Deserialize, Deserializer, Serialize,
@@ -12,10 +8,51 @@ use serde::{
 };
 use soar_sml::{Value, rule::Term};
 
-/// Far deeper than any real input, and well within what a worker can be sent.
-const MAX_DEPTH: usize = 32;
 /// The key under which the TOML reader hides a date.
 const DATE_KEY: &str = "$__toml_private_datetime";
+
+/// Why something cannot be a piece of working memory.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum TreeFault {
+    #[error("give a table, such as {{ room = {{ degrees = 30 }} }}")]
+    NotATable,
+    #[error("this is too large for Soar")]
+    TooLarge,
+    #[error("Soar has only finite numbers")]
+    NotFinite,
+    #[error("Soar's strings cannot hold a NUL")]
+    Nul,
+    #[error("a list gives one attribute several values, so it cannot hold a list")]
+    ListInList,
+    #[error("this is more than {} deep", Tree::MAX_DEPTH)]
+    TooDeep,
+    #[error("Soar has no dates or times: put this in quotes")]
+    Date,
+    #[error("write an attribute without its ^")]
+    Caret,
+    #[error("this cannot name an attribute")]
+    NotAName,
+}
+
+impl TreeFault {
+    /// What is wrong with an attribute's name, if anything.
+    #[inline]
+    pub fn of_name(name: &str) -> Option<Self> {
+        match name.as_bytes() {
+            _ if name == DATE_KEY => Some(Self::Date),
+            [b'^', ..] => Some(Self::Caret),
+            bytes if bytes.is_empty() || bytes.contains(&0) => Some(Self::NotAName),
+            _ => None,
+        }
+    }
+
+    /// This fault as a reader's error, unless the condition holds.
+    #[inline]
+    pub fn unless<E: de::Error>(self, holds: bool) -> Result<(), E> {
+        if holds { Ok(()) } else { Err(E::custom(self)) }
+    }
+}
 
 /// The attributes of an object, with their values.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -38,6 +75,12 @@ pub enum Tree {
 }
 
 impl Tree {
+    /// The most objects and lists above a value. It is far deeper than any real input, and well
+    /// within what a worker can be sent.
+    pub const MAX_DEPTH: usize = 32;
+    /// What a reader says that it expected in place of anything else.
+    pub const EXPECTED: &str = "a string, a number of at most 64 bits, a table or a list";
+
     /// Each value of a list, or else the one value.
     pub fn values(&self) -> &[Self] {
         if let Self::List(values) = self { values } else { std::slice::from_ref(self) }
@@ -74,19 +117,6 @@ impl Tree {
     }
 }
 
-impl Hash for Tree {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Int(number) => number.hash(state),
-            // Adding zero gives the two zeros, which are equal, the same bits.
-            Self::Float(number) => (number + 0.0).to_bits().hash(state),
-            Self::Text(text) => text.hash(state),
-            Self::Object(attributes) => attributes.0.hash(state),
-            Self::List(values) => values.hash(state),
-        }
-    }
-}
-
 /// Attributes display as in a rule: `^a 1 ^b (^c 2)`.
 impl fmt::Display for Attributes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -111,7 +141,7 @@ impl<'de> Deserialize<'de> for Attributes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Tree::deserialize(deserializer)? {
             Tree::Object(attributes) => Ok(attributes),
-            _ => Err(de::Error::custom("give a table, such as { room = { degrees = 30 } }")),
+            _ => Err(de::Error::custom(TreeFault::NotATable)),
         }
     }
 }
@@ -125,15 +155,11 @@ impl<'de> Deserialize<'de> for Tree {
 
 struct TreeVisitor;
 
-fn check<E: de::Error>(holds: bool, otherwise: impl fmt::Display) -> Result<(), E> {
-    if holds { Ok(()) } else { Err(E::custom(otherwise)) }
-}
-
 impl<'de> Visitor<'de> for TreeVisitor {
     type Value = Tree;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string, a number of at most 64 bits, a table or a list")
+        f.write_str(Tree::EXPECTED)
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Tree, E> {
@@ -145,23 +171,22 @@ impl<'de> Visitor<'de> for TreeVisitor {
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Tree, E> {
-        number.try_into().map(Tree::Int).map_err(|_| E::custom("this is too large for Soar"))
+        number.try_into().map(Tree::Int).map_err(|_| E::custom(TreeFault::TooLarge))
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Tree, E> {
-        check(number.is_finite(), "Soar has only finite numbers").map(|()| Tree::Float(number))
+        TreeFault::NotFinite.unless(number.is_finite()).map(|()| Tree::Float(number))
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Tree, E> {
-        check(!text.contains('\0'), "Soar's strings cannot hold a NUL")?;
+        TreeFault::Nul.unless(!text.contains('\0'))?;
         Ok(Tree::Text(text.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Tree, A::Error> {
         let mut values = Vec::new();
         while let Some(value) = list.next_element()? {
-            let cause = "a list gives one attribute several values, so it cannot hold a list";
-            check(!matches!(value, Tree::List(_)), cause)?;
+            TreeFault::ListInList.unless(!matches!(value, Tree::List(_)))?;
             values.push(value);
         }
         Ok(Tree::List(values))
@@ -173,7 +198,7 @@ impl<'de> Visitor<'de> for TreeVisitor {
             attributes.insert(name, table.next_value()?);
         }
         let object = Tree::Object(Attributes(attributes));
-        check(object.depth() <= MAX_DEPTH, format_args!("this is more than {MAX_DEPTH} deep"))?;
+        TreeFault::TooDeep.unless(object.depth() <= Tree::MAX_DEPTH)?;
         Ok(object)
     }
 }
@@ -183,14 +208,9 @@ impl<'de> Visitor<'de> for TreeVisitor {
 struct Name(String);
 
 impl TryFrom<String> for Name {
-    type Error = &'static str;
+    type Error = TreeFault;
 
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        match name.as_str() {
-            DATE_KEY => Err("Soar has no dates or times: put this in quotes"),
-            _ if name.starts_with('^') => Err("write an attribute without its ^"),
-            _ if name.is_empty() || name.contains('\0') => Err("this cannot name an attribute"),
-            _ => Ok(Self(name)),
-        }
+    fn try_from(name: String) -> Result<Self, TreeFault> {
+        TreeFault::of_name(&name).map_or(Ok(Self(name)), Err)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use eaters_game::{Attributes, End, Score, WorldFailure};
+use eaters_game::{End, Score, WorldFailure};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::IntoDeserializer};
+
+use crate::input::Input;
 
 const MAX_END_CHARACTERS: usize = 100;
 
@@ -13,7 +15,7 @@ const MAX_END_CHARACTERS: usize = 100;
 pub(crate) struct Answer {
     /// The whole input link.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) input: Option<Shared<Attributes>>,
+    pub(crate) input: Option<Shared<Input>>,
     /// The `^status` of each of the turn's commands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) status: Option<Vec<Option<String>>>,

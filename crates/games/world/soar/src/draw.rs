@@ -21,7 +21,7 @@ impl fmt::Display for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match &self.picture {
             Some(picture) if self.svg_picture().is_none() => picture.to_string(),
-            _ => outline(&self.input),
+            _ => outline(&self.input.to_attributes()),
         };
         for line in text.lines() {
             writeln!(f, "{}", line.replace(is_unsafe, ""))?;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use eaters_game::{
-    Attributes, BoardError, End, Feature, Game, GameInfo, NoBots, NoOptions, PlayerStatus,
-    Protocol, Score, Seat, SeatError, WorldFailure,
+    BoardError, End, Feature, Game, GameInfo, NoBots, NoOptions, PlayerStatus, Protocol, Score,
+    Seat, SeatError, WorldFailure,
 };
 use eaters_grid::Seed;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use crate::{
     answer::{Answer, Reply, Shared},
+    input::Input,
     link::WorldLink,
     protocol::JsonLines,
     setup::{COMMAND_PREFIX, GYM_PREFIX, Setup},
@@ -41,7 +42,7 @@ pub struct World {
     turn: u32,
     turns: Option<u32>,
     has_agent: bool,
-    pub(crate) input: Shared<Attributes>,
+    pub(crate) input: Shared<Input>,
     pub(crate) picture: Option<Shared<String>>,
     score: Score,
     end: Option<End>,

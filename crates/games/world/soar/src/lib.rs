@@ -11,9 +11,11 @@ mod answer;
 mod commands;
 mod draw;
 mod game;
+mod input;
 mod link;
 mod protocol;
 mod setup;
+mod shown;
 
 pub use crate::{
     game::{Turn, World},

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use eaters_game::{Advice, Attributes, Game, InputObject, Link, Problem, Seat, drawing::fit};
+use eaters_game::{Advice, Game, Link, Problem, Seat, drawing::fit};
 use soar_sml::{Agent, Command};
 
 use crate::{
-    answer::Shared,
     commands::CommandWriter,
     game::{Turn, World},
     protocol::ERROR,
+    shown::ShownInput,
 };
 
 /// No more of the input link is shown in a diagnosis.
@@ -18,8 +18,7 @@ const SHOWN_COLUMNS: usize = 400;
 /// Shows an agent the world's input, and passes on whatever commands it gives.
 #[derive(Debug, Default)]
 pub struct WorldLink {
-    /// The input link, and the input that it shows.
-    shown: Option<(InputObject, Shared<Attributes>)>,
+    shown: Option<ShownInput>,
     writer: CommandWriter,
     /// The commands of the turn in progress, each with its JSON.
     given: Vec<(Command, serde_json::Value)>,
@@ -34,19 +33,11 @@ impl Link<World> for WorldLink {
 
     fn write_input(&mut self, agent: &Agent, game: &World, _: Seat) -> soar_sml::Result<()> {
         let link = agent.input();
-        match &mut self.shown {
-            Some((root, shown)) if root.id() == link.root() => {
-                if !shown.is(&game.input) {
-                    root.update(link, shown, &game.input)?;
-                    *shown = game.input.clone();
-                }
-            }
-            // An init empties both links.
-            _ => {
-                let root = InputObject::new(link, link.root(), &game.input)?;
-                *self = Self { shown: Some((root, game.input.clone())), ..Self::default() };
-            }
+        // An init empties both links.
+        if self.shown.as_ref().is_some_and(|shown| shown.root() != link.root()) {
+            *self = Self::default();
         }
+        self.shown.get_or_insert_with(|| ShownInput::new(link.root())).show(link, &game.input)?;
         for (command, status) in self.sent.drain(..).zip(game.statuses()) {
             if let Some(status) = status {
                 agent.output().add_status(&command, status)?;
@@ -85,10 +76,11 @@ impl Link<World> for WorldLink {
     }
 
     fn explain(&self, problem: Problem, game: &World, _: Seat) -> Advice {
-        let situation = if game.input.0.is_empty() {
+        let input = game.input.to_attributes();
+        let situation = if input.0.is_empty() {
             "Its input link is empty.\n".to_owned()
         } else {
-            let input = fit(&game.input.to_string(), SHOWN_COLUMNS);
+            let input = fit(&input.to_string(), SHOWN_COLUMNS);
             format!("Its input link after turn {}: {input}\n", game.turn())
         };
         let hint = match problem {
