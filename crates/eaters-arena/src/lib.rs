@@ -52,4 +52,7 @@ pub use matches::{Interrupt, Match, Options, Pause, SharedSimulator};
 pub use outcome::{Outcome, Standing};
 pub use player::{Player, PlayerKind, Source};
 pub use roster::Roster;
-pub use worker::{Event, Job, Opponents, Reporting, WorkerError, WorkerHandle, WorkerPool, serve};
+pub use worker::{
+    Event, Job, Opponents, Reporting, TASKS_PER_PROCESS, WorkerError, WorkerFailure, WorkerHandle,
+    WorkerPool, serve,
+};

@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use eaters_arena::{PlayError, WorkerError, process::Death};
+use eaters_arena::{PlayError, TASKS_PER_PROCESS, WorkerFailure};
 use eaters_sandbox::{Child, Connection, Limits, Outbox, Parent, Request as Numbered};
 
 use super::session::{Answer, Plan, Request, Session};
@@ -13,8 +13,6 @@ use crate::{
 
 /// What such a worker is told that it is for.
 pub(crate) const ROLE: &str = "gym";
-/// Soar leaks a little with each agent, so a process is replaced after this many games.
-const GAMES_PER_PROCESS: u32 = 500;
 
 pub(super) struct SessionWorker {
     plan: Plan,
@@ -29,7 +27,7 @@ impl SessionWorker {
 
     pub(super) fn ask(&mut self, request: Request) -> Result<Answer> {
         if let Request::Reset(_) = request {
-            if self.games == GAMES_PER_PROCESS {
+            if self.games == TASKS_PER_PROCESS {
                 self.process = None;
                 self.games = 0;
             }
@@ -58,16 +56,15 @@ impl SessionWorker {
 
     /// Says why the worker has died, with the opponent that was last at work.
     fn blame(&self, connection: &Connection) -> Failure {
-        let Some(child) = connection.take_child() else {
-            return Failure::input(WorkerError::Killed);
-        };
-        let death = Death::of(child, &connection.last_output());
+        let failure = WorkerFailure::of(connection, None);
         // The caller has the first seat.
-        let opponent = death.seat.and_then(|seat| self.plan.opponents.get(seat.0.checked_sub(1)?));
-        match opponent {
-            Some(opponent) => Failure::Check(format!("{}: {}", opponent.label, death.finding())),
-            None => Failure::input(WorkerError::Died(death)),
+        if let WorkerFailure::Death(death) = &failure
+            && let Some(index) = death.seat.and_then(|seat| seat.0.checked_sub(1))
+            && let Some(opponent) = self.plan.opponents.get(index)
+        {
+            return Failure::Check(format!("{}: {}", opponent.label, death.finding()));
         }
+        Failure::input(failure.into_error())
     }
 }
 

@@ -12,8 +12,10 @@ use crate::{
     process::{Death, DeathCause},
 };
 
-/// Why a command gave no answer.
-pub(super) enum Failure {
+/// Why a worker gave no answer.
+#[derive(Debug)]
+pub enum Failure {
+    /// Something went wrong for which no agent is to blame.
     Error(PlayError),
     /// An agent crashed the process, or overran a limit.
     Death(Death),
@@ -28,8 +30,32 @@ impl<E: Into<PlayError>> From<E> for Failure {
 }
 
 impl Failure {
+    /// Finds out why a process has answered with an error, or else has died.
+    pub fn of(connection: &Connection, error: Option<PlayError>) -> Self {
+        let Some(child) = connection.take_child() else { return Self::Killed };
+        if !child.has_disk_space() {
+            return WorkerError::DiskFull.into();
+        }
+        if let Some(error) = error {
+            return error.into();
+        }
+        let last_output = connection.last_output();
+        let death = Death::of(child, &last_output);
+        match (&death.cause, death.seat) {
+            (DeathCause::Killed(_), _) => Self::Killed,
+            (DeathCause::Crash { exit, .. }, None) => {
+                WorkerError::Ended { exit: exit.clone(), last_output }.into()
+            }
+            // A machine that is too busy is no agent's fault.
+            (DeathCause::Overrun(Overrun::Clock(_)), _) | (_, None) => {
+                WorkerError::Died(death).into()
+            }
+            (_, Some(_)) => Self::Death(death),
+        }
+    }
+
     /// What to report if the command is not to be tried again.
-    pub(super) fn into_error(self) -> PlayError {
+    pub fn into_error(self) -> PlayError {
         match self {
             Self::Error(error) => error,
             Self::Death(death) => WorkerError::Died(death).into(),
@@ -59,29 +85,7 @@ pub(super) fn ask(
             let is_idle = next_answer().is_some();
             Ok((answer, is_idle.then_some(connection)))
         }
-        Some(Err(error)) => Err(failure(&connection, Some(error))),
-        None => Err(failure(&connection, None)),
-    }
-}
-
-/// Finds out why a process has answered with an error, or else has died.
-fn failure(connection: &Connection, error: Option<PlayError>) -> Failure {
-    let Some(child) = connection.take_child() else { return Failure::Killed };
-    if !child.has_disk_space() {
-        return WorkerError::DiskFull.into();
-    }
-    if let Some(error) = error {
-        return error.into();
-    }
-    let last_output = connection.last_output();
-    let death = Death::of(child, &last_output);
-    match (&death.cause, death.seat) {
-        (DeathCause::Killed(_), _) => Failure::Killed,
-        (DeathCause::Crash { exit, .. }, None) => {
-            WorkerError::Ended { exit: exit.clone(), last_output }.into()
-        }
-        // A machine that is too busy is no agent's fault.
-        (DeathCause::Overrun(Overrun::Clock(_)), _) | (_, None) => WorkerError::Died(death).into(),
-        (_, Some(_)) => Failure::Death(death),
+        Some(Err(error)) => Err(Failure::of(&connection, Some(error))),
+        None => Err(Failure::of(&connection, None)),
     }
 }

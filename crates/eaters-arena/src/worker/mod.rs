@@ -17,10 +17,11 @@ mod referee;
 mod task;
 
 pub use self::{
+    asking::Failure as WorkerFailure,
     error::WorkerError,
     handle::WorkerHandle,
     job::{Event, Job, Reporting},
     opponents::Opponents,
     pool::WorkerPool,
-    process::serve,
+    process::{TASKS_PER_PROCESS, serve},
 };

@@ -9,12 +9,12 @@ use std::{
     rc::Rc,
 };
 
-use eaters_sandbox::{Child, Connection, Limits, Parent};
+use eaters_sandbox::{Limits, Parent};
 
 use super::{
-    job::{Identity, Job},
-    referee::{Agent, job_for},
-    task::{Command, ROLE, Task},
+    job::Job,
+    referee::{Agent, start_agents},
+    task::{Command, Task},
 };
 use crate::{error::PlayError, games::AnySetup, matches::Match};
 
@@ -61,23 +61,8 @@ impl Opponents {
         for agent in agents.iter_mut() {
             agent.leave_game();
         }
-        let mut earlier = std::mem::take(&mut *agents);
-        let soar_seats =
-            job.seats().filter_map(|(seat, player)| Some((seat, Identity::of(player)?)));
-        for (index, (seat, identity)) in (0..).zip(soar_seats) {
-            if game.agent(seat).is_some() {
-                continue;
-            }
-            let kept = earlier.iter_mut().find(|agent| agent.seat == seat);
-            let connection = match kept.and_then(|agent| agent.connection.take()) {
-                Some(connection) => connection,
-                None => Connection::new(Child::spawn_nested(parent, ROLE)?),
-            };
-            let mut agent = Agent { seat, identity, connection: Some(connection), standing: None };
-            let task = Task::PlaySeat { job: Box::new(job_for(seat, &job)), index };
-            agent.ask(Command { soar: Some(self.library.clone()), task }, game, &mut drop)?;
-            agents.push(agent);
-        }
+        let earlier = std::mem::take(&mut *agents);
+        *agents = start_agents(parent, &self.library, &job, game, earlier, &mut drop)?;
         if !agents.is_empty() {
             let agents = Rc::clone(&self.agents);
             game.after_each_turn(Rc::new(move |game| ask_moves(&mut agents.borrow_mut(), game)));

@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// Soar leaks a little with each agent, so a process exits after this many tasks.
-const TASKS_PER_PROCESS: u32 = 500;
+pub const TASKS_PER_PROCESS: u32 = 500;
 
 /// Makes this process the one behind a [`WorkerHandle`](crate::WorkerHandle). It ends when the handle
 /// or its process does. It fails if Soar has failed: print the error and exit.

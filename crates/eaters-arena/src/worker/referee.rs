@@ -26,18 +26,18 @@ use crate::{
 /// The processes of the latest game's agents, which the next game takes over if it can.
 #[derive(Default)]
 pub(super) struct Referee {
-    idle: Vec<(Identity, Connection)>,
+    idle: Vec<Agent>,
 }
 
 /// A Soar agent during one game.
 #[derive(Debug)]
 pub(super) struct Agent {
-    pub(super) seat: Seat,
-    pub(super) identity: Identity,
+    seat: Seat,
+    identity: Identity,
     /// The agent's process, until that has died or is spent.
-    pub(super) connection: Option<Connection>,
+    connection: Option<Connection>,
     /// How it says that it stands, once the game is over.
-    pub(super) standing: Option<Standing>,
+    standing: Option<Standing>,
 }
 
 impl Referee {
@@ -54,12 +54,9 @@ impl Referee {
         for player in job.players.iter().cloned() {
             if player.source().is_some() { game.join_remote(player) } else { game.join(player) }?;
         }
-        let mut agents = self.connect(parent, job)?;
-        for (agent, index) in agents.iter_mut().zip(0..) {
-            let task = Task::PlaySeat { job: Box::new(job_for(agent.seat, job)), index };
-            let command = Command { soar: Some(soar.to_owned()), task };
-            agent.ask(command, &mut game, &mut |event| outbox.push(event))?;
-        }
+        let idle = std::mem::take(&mut self.idle);
+        let mut agents =
+            start_agents(parent, soar, job, &mut game, idle, &mut |event| outbox.push(event))?;
         if job.reporting.turns {
             outbox.extend(Event::opening(&job.setup, &game));
         }
@@ -82,39 +79,62 @@ impl Referee {
         }
 
         let mut outcome = game.outcome()?;
-        for Agent { seat, identity, connection, standing } in agents {
-            if let Some(own) = standing {
+        for Agent { seat, standing, .. } in &mut agents {
+            if let Some(own) = standing.take() {
                 let Standing { score, position, wall_bumps, idle_turns, .. } =
                     outcome.standings[seat.0];
                 outcome.standings[seat.0] =
                     Standing { score, position, wall_bumps, idle_turns, ..own };
             }
-            self.idle.extend(connection.map(|connection| (identity, connection)));
         }
+        self.idle = agents;
         if job.reporting.turns {
             outbox.push(Event::Entry(Entry::End(outcome.ending())));
         }
         Ok(outcome)
     }
+}
 
-    fn connect(&mut self, parent: &Parent, job: &Job) -> Result<Vec<Agent>, PlayError> {
-        let mut idle = std::mem::take(&mut self.idle);
-        let mut agents = Vec::new();
-        for (seat, player) in job.seats() {
-            let Some(identity) = Identity::of(player) else { continue };
-            let connection = match idle.iter().position(|(other, _)| *other == identity) {
-                Some(index) => idle.remove(index).1,
-                None => Connection::new(Child::spawn_nested(parent, ROLE)?),
-            };
-            agents.push(Agent { seat, identity, connection: Some(connection), standing: None });
+/// Has each Soar agent that is not in the match's own process begin the game, and takes its first
+/// move. It gets the process of an earlier agent that is the same, or else a new one.
+pub(super) fn start_agents(
+    parent: &Parent,
+    soar: &Path,
+    job: &Job,
+    game: &mut Match,
+    mut earlier: Vec<Agent>,
+    listener: &mut dyn FnMut(Event),
+) -> Result<Vec<Agent>, PlayError> {
+    let mut agents = Vec::new();
+    let soar_seats = job.seats().filter_map(|(seat, player)| Some((seat, Identity::of(player)?)));
+    // All are started before any is asked, so that they load Soar side by side.
+    for (index, (seat, identity)) in (0..).zip(soar_seats) {
+        if game.agent(seat).is_some() {
+            continue;
         }
-        Ok(agents)
+        // What an agent has learnt belongs to its seat.
+        let is_same = |agent: &&mut Agent| {
+            agent.identity == identity && (agent.seat == seat || !job.keep_agents)
+        };
+        let kept = earlier.iter_mut().filter(is_same).find_map(|agent| agent.connection.take());
+        let connection = match kept {
+            Some(connection) => connection,
+            None => Connection::new(Child::spawn_nested(parent, ROLE)?),
+        };
+        agents
+            .push((index, Agent { seat, identity, connection: Some(connection), standing: None }));
     }
+    drop(earlier);
+    for (index, agent) in &mut agents {
+        let task = Task::PlaySeat { job: Box::new(job_for(agent.seat, job)), index: *index };
+        agent.ask(Command { soar: Some(soar.to_owned()), task }, game, listener)?;
+    }
+    Ok(agents.into_iter().map(|(_, agent)| agent).collect())
 }
 
 /// The job as the process of the agent in one seat is given it. That process is told nothing of the
 /// other players: like a person's, their actions come from outside.
-pub(super) fn job_for(seat: Seat, job: &Job) -> Job {
+fn job_for(seat: Seat, job: &Job) -> Job {
     let mut job = job.clone();
     job.reporting.turns = false;
     for (index, player) in job.players.iter_mut().enumerate() {
