@@ -156,7 +156,7 @@ fn a_result_is_not_reused_once_a_file_that_its_player_uses_has_changed() {
     play();
     desk.write("errors.log", "Something else.");
     play().says("3 of 3 bouts were done");
-    for file in ["more.soar", "my bot.txt"] {
+    for file in ["more.soar", "my bot.txt", "brain/weights.json"] {
         desk.write(file, "# Changed.");
         play().says("2 of 3 bouts were done");
     }

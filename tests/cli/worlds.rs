@@ -1,5 +1,7 @@
 //! Worlds that are programs. Most of these are shell scripts, so that they need no Python.
 
+use serde_json::{Value, json};
+
 use crate::support::{Desk, repository};
 
 /// It goes on giving `^go.from N` for the `^count N` that it sees, and removes what is answered.
@@ -51,6 +53,53 @@ for line in sys.stdin:
     let ran = desk.eaters("run a.soar --turns 5 --json --game", &[&game]).exits(0);
     assert_eq!(ran.json()["eaters"][0]["score"], 1.25);
     desk.eaters("test --agent a.soar", &["a b/t.toml"]).exits(0);
+}
+
+/// The argument with which a test's own program serves as a world or a player. That needs neither a
+/// shell nor Python, which Wine lacks.
+const SERVE: &str = "serve-lines";
+
+fn own_program(test: &str) -> String {
+    let program = std::env::current_exe().unwrap();
+    let nowhere = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    // The test harness has standard output to itself, so the answers go by standard error.
+    format!("cmd:\"{}\" --exact {test} {SERVE} --nocapture 2>&1 >{nowhere}", program.display())
+}
+
+/// A world that scores the number in `data/prize.txt` for each command, or an eater that goes east.
+fn serve_lines() {
+    let prize: u32 = std::fs::read_to_string("data/prize.txt").unwrap().parse().unwrap();
+    let mut count = 0;
+    for line in std::io::stdin().lines() {
+        let message: Value = line.unwrap().parse().unwrap();
+        let commands = message["commands"].as_array().map(Vec::len);
+        count = commands.map_or(0, |commands| count + commands as u32);
+        if message["turn"].is_null() {
+            eprintln!("{}", json!({"input": {"count": count}, "score": count * prize}));
+        } else if message["end"].is_null() {
+            eprintln!("{}", json!({"move": {"direction": "east"}}));
+        }
+    }
+}
+
+#[test]
+fn a_program_is_a_world_or_a_player_on_every_system() {
+    if std::env::args().any(|argument| argument == SERVE) {
+        return serve_lines();
+    }
+    let program = own_program("worlds::a_program_is_a_world_or_a_player_on_every_system");
+    let desk = Desk::new();
+    desk.write("data/prize.txt", "1").write("class/ann.soar", WALKER);
+    let ran = desk.eaters("run class/ann.soar --turns 5 --json --game", &[&program]).exits(0);
+    assert_eq!(ran.json()["eaters"][0]["score"], 5);
+    desk.write("east.txt", "east east east");
+    let [by_program, by_script] = [program.as_str(), "script:east.txt"].map(|player| {
+        let result = desk.eaters("run --seed 3 --turns 3 --json", &[player]).exits(0).json();
+        ["x", "y", "score", "status"].map(|key| result["eaters"][0][key].clone())
+    });
+    assert_eq!(by_program, by_script);
+    desk.write("data/prize.txt", "much");
+    desk.eaters("run class/ann.soar --game", &[&program]).exits(2).says("failed at its reset");
 }
 
 #[cfg(unix)]
@@ -351,6 +400,35 @@ done"#
         crate::support::eventually("the world has gone", || desk.processes() == 0);
         desk.write("world.sh", counter(""));
         assert_eq!(statuses(0), ["1 passed", "0 failed"]);
+    }
+
+    #[test]
+    fn a_grade_is_reused_only_until_a_file_that_the_world_can_read_has_changed() {
+        let world = r#"while read -r line; do
+  echo turn >> world.log; echo "{\"score\": $(cat levels/one/prize)}"
+done"#;
+        let desk = Desk::new();
+        desk.write("world.sh", world).write("levels/one/prize", "1");
+        desk.write("t.toml", scenario("turns = 2\nseeds = 1\nexpect.min_score = 3"));
+        desk.write("class/ann.soar", WALKER).write("class/bob/b.soar", WALKER);
+        let grade = |flags: &str| desk.eaters(&format!("grade t.toml class {flags}"), &[]).exits(0);
+        let passes =
+            |out: &str| desk.read(&format!("{out}/gradebook.csv")).matches(",passed").count();
+        grade("--out out");
+        assert_eq!(passes("out"), 0);
+
+        desk.write("class/cy/c.soar", WALKER).write("class/cy/notes.txt", "Late.");
+        desk.write("__pycache__/a.pyc", "").write(".git/index", "").write("slurm-7.out", "");
+        grade("--out out").says("2 of 3");
+        desk.write("levels/one/prize", "3");
+        grade("--out out").says("program has changed: 3");
+        assert_eq!(passes("out"), 3);
+
+        grade("--out s1 --shard 1/2");
+        grade("--out s2 --shard 2/2");
+        assert_eq!(desk.eaters("merge s1 s2 --out all", &[]).exits(0).stderr.find("cmd:"), None);
+        assert_eq!(desk.read("all/gradebook.csv"), desk.read("out/gradebook.csv"));
+        grade("--out all").says("3 of 3");
     }
 
     #[test]

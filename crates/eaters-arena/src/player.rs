@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use eaters_game::CommandLine;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -85,5 +86,10 @@ impl Player {
     /// The player's rules, if it is a Soar agent.
     pub fn source(&self) -> Option<&Source> {
         if let PlayerKind::Soar(source) = &self.kind { Some(source) } else { None }
+    }
+
+    /// The command line of a player that is a program.
+    pub fn command(&self) -> Option<CommandLine> {
+        if let PlayerKind::Bot(bot) = &self.kind { bot.command() } else { None }
     }
 }

@@ -40,6 +40,7 @@ mod grading;
 mod limits;
 mod merge;
 mod pages;
+mod program_files;
 mod scenario;
 mod shard;
 mod sites;

@@ -70,8 +70,20 @@ fn copy_records<P: Plan>(
     let mut manifest = Manifest::<P>::read(sources[0].0)?;
     manifest.version = sources.iter().map(|&(_, version)| version).fold(manifest.version, Ord::max);
     let mut chosen = Vec::new();
+    let mut program_files = HashSet::new();
     for name in &manifest.records {
-        chosen.extend(best_source::<P::Work>(sources, name, manifest.version)?);
+        if let Some(source @ (folder, version)) =
+            best_source::<P::Work>(sources, name, manifest.version)?
+        {
+            program_files.extend(Record::<P::Work>::read(folder, version, name)?.program_files);
+            chosen.push(source);
+        }
+    }
+    if program_files.len() > 1 {
+        tracing::warn!(
+            "the folder of a `cmd:` program did not hold the same files for every shard. If the program \
+             reads any that differed, run the shards again."
+        );
     }
     if chosen.len() < manifest.records.len() {
         return Err(Error::MissingShard { found: chosen.len(), planned: manifest.records.len() });

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eaters_files::FileError;
+use eaters_sandbox::CommandLine;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -22,14 +23,9 @@ pub trait BotSpec<G: Game>: Data {
     /// Starts the player that has just taken a seat.
     fn start(&self, game: &G, seat: Seat) -> Result<Box<dyn Bot<G>>, BotError>;
 
-    /// Whether the player starts processes, which only the end of its worker is sure to end.
-    fn starts_processes(&self) -> bool {
-        false
-    }
-
-    /// The files that it runs. A result is not reused once one of them has changed.
-    fn files(&self) -> Vec<PathBuf> {
-        Vec::new()
+    /// The program that it starts, if it is one. Only the end of its worker is sure to end that.
+    fn command(&self) -> Option<CommandLine> {
+        None
     }
 }
 

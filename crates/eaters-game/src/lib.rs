@@ -32,6 +32,7 @@ mod tree;
 
 pub use bot::{Bot, BotError, BotSpec, NoBots, PlayerError};
 pub use drawing::Draw;
+pub use eaters_sandbox::CommandLine;
 pub use end::{End, Ending};
 pub use finding::{Finding, Mistakes, Problem};
 pub use game::{BoardError, Data, Game, NoOptions, Seat, SeatError};

@@ -1,10 +1,7 @@
 //! A player that is a program of the user's. It is sent its input link as a line of JSON each turn,
 //! and answers with its commands.
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::{fmt, path::Path};
 
 use eaters_sandbox::{CommandLine, FaultKind, JsonProgram, ProgramFault};
 use serde::{Deserialize, Serialize};
@@ -155,9 +152,9 @@ impl PlayerProgram {
         }
     }
 
-    /// The files that its command line names, such as its script.
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.0.files()
+    /// Its command line.
+    pub fn command(&self) -> CommandLine {
+        self.0.clone()
     }
 
     /// Starts the program for the player that has just taken a seat.

@@ -54,6 +54,11 @@ impl CommandLine {
         })
     }
 
+    /// The folder in which the program starts.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The files that its words name, such as its script. Those after a `>` are left out, since the
     /// program writes them.
     pub fn files(&self) -> Vec<PathBuf> {

@@ -8,7 +8,7 @@ mod worker;
 
 use std::{io, path::PathBuf, sync::mpsc, thread};
 
-use eaters_arena::{AnySetup, GameName, Player, PlayerKind};
+use eaters_arena::{AnySetup, GameName};
 use serde_json::json;
 
 pub(crate) use self::worker::{ROLE, serve as serve_worker};
@@ -50,7 +50,7 @@ impl Gym {
         let opponents = examples::players(GameName::Eaters, &self.opponents)?;
         let has_agents = opponents.iter().any(|player| player.source().is_some());
         let soar = if has_agents { Some(soar.library()?.path().to_owned()) } else { None };
-        let needs_worker = has_agents || opponents.iter().any(starts_processes);
+        let needs_worker = has_agents || opponents.iter().any(|player| player.command().is_some());
         let plan = Plan { setup, opponents, soar };
         if needs_worker {
             let mut worker = SessionWorker::new(plan);
@@ -63,10 +63,6 @@ impl Gym {
             })
         }
     }
-}
-
-fn starts_processes(player: &Player) -> bool {
-    matches!(&player.kind, PlayerKind::Bot(bot) if bot.starts_processes())
 }
 
 fn serve(

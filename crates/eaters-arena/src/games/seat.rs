@@ -1,14 +1,10 @@
 //! What a seat of any game holds: a way to start, and a Soar agent's links or a bot.
 
-use std::{
-    any::Any,
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::{any::Any, fmt, path::Path};
 
 use eaters_game::{
-    Advice, Bot, BotError, BotSpec, Finding, Game, GameSetup, Link, PlayerError, Problem, Seat,
-    Status, Understand,
+    Advice, Bot, BotError, BotSpec, CommandLine, Finding, Game, GameSetup, Link, PlayerError,
+    Problem, Seat, Status, Understand,
 };
 use eaters_grid::{Direction, Seed};
 use serde::{Deserialize, Serialize};
@@ -176,12 +172,12 @@ impl AnyBotSpec {
 
     /// Whether the player starts processes, which only the end of its worker is sure to end.
     pub fn starts_processes(&self) -> bool {
-        with_game!(self.0.game, G => self.get::<G>().starts_processes())
+        self.command().is_some()
     }
 
-    /// The files that it runs.
-    pub fn files(&self) -> Vec<PathBuf> {
-        with_game!(self.0.game, G => self.get::<G>().files())
+    /// The program that it starts, if it is one.
+    pub fn command(&self) -> Option<CommandLine> {
+        with_game!(self.0.game, G => self.get::<G>().command())
     }
 
     /// Starts the player that has just taken a seat.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     games::AnySetup,
     matches::{Match, Options},
-    player::{Player, PlayerKind, Source},
+    player::{Player, Source},
     process::Limits,
     replay::{Entry, Opening},
 };
@@ -112,9 +112,7 @@ impl Job {
     }
 
     pub(super) fn starts_processes(&self) -> bool {
-        let starts =
-            |kind: &PlayerKind| matches!(kind, PlayerKind::Bot(bot) if bot.starts_processes());
-        self.players.iter().any(|player| starts(&player.kind))
+        self.players.iter().any(|player| player.command().is_some())
     }
 
     /// Whether its agents need processes beside the worker's. A lone one can have the worker's own,

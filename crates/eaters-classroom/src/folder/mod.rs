@@ -127,26 +127,27 @@ impl Folder {
         self.save(record_path(name), text)
     }
 
-    /// Does the run's share of whatever has no sound record yet. `work` is given an index into
-    /// `records`.
+    /// Does the run's share of whatever has no sound record yet. `work` and `program_files` are given
+    /// an index into `records`.
     pub(crate) fn run_pending<W: Work, T>(
         &self,
         host: &WorkerPool,
         run: &Run,
         records: &[String],
+        program_files: &(dyn Fn(usize) -> Option<String> + Sync),
         work: impl Fn(&mut WorkerHandle, usize) -> Record<W> + Sync,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Done<T>, Error> {
         let is_own = |&index: &usize| run.shard.is_none_or(|shard| shard.has(index));
         let share: Vec<_> = (0..records.len()).filter(is_own).collect();
-        let pending = self.pending::<W>(records, &share);
+        let pending = self.pending::<W>(records, &share, program_files);
         let done = AtomicUsize::new(0);
         let mut unfinished = 0;
         progress(0, pending.len());
         // Saved by the thread that played it, so that no record waits for a slower one before it.
         let play = |worker: &mut WorkerHandle, &index: &usize| {
             let name = &records[index];
-            let record = work(worker, index);
+            let record = Record { program_files: program_files(index), ..work(worker, index) };
             let json = serde_json::to_string(&record);
             self.save_record(name, json.map_err(|cause| Error::io(record_path(name), cause))?)?;
             progress(done.fetch_add(1, Relaxed) + 1, pending.len());
@@ -161,13 +162,22 @@ impl Folder {
         Ok(Done { played, reused: share.len() - played, unfinished, results: None })
     }
 
-    /// Those of these indices into `records` whose record is missing, damaged or provisional.
-    fn pending<W: Work>(&self, records: &[String], share: &[usize]) -> Vec<usize> {
+    /// Those of these indices into `records` whose record is missing, damaged, provisional, or from
+    /// before an edit of a program's files.
+    fn pending<W: Work>(
+        &self,
+        records: &[String],
+        share: &[usize],
+        program_files: &dyn Fn(usize) -> Option<String>,
+    ) -> Vec<usize> {
         let mut pending = Vec::new();
         let mut unusable = 0;
+        let mut outdated = 0;
         for &index in share {
             match Record::<W>::read(&self.path, self.version, &records[index]) {
-                Ok(record) if !record.provisional => continue,
+                Ok(record) if record.provisional => {}
+                Ok(record) if record.program_files == program_files(index) => continue,
+                Ok(_) => outdated += 1,
                 Err(Error::Folder(..)) => unusable += 1,
                 _ => {}
             }
@@ -176,6 +186,11 @@ impl Folder {
         if unusable > 0 {
             log::warn!(
                 "results that are damaged, or are an older release's time-outs, and so are played again: {unusable}"
+            );
+        }
+        if outdated > 0 {
+            tracing::warn!(
+                "results that are played again, since a file in the folder of a `cmd:` program has changed: {outdated}"
             );
         }
         pending

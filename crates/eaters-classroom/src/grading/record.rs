@@ -214,6 +214,7 @@ impl Graded {
 
 impl From<Graded> for Record<Graded> {
     fn from(result: Graded) -> Self {
-        Self { provisional: result.outcome == Outcome::NotGraded, result }
+        let is_provisional = result.outcome == Outcome::NotGraded;
+        Self::new(result, is_provisional)
     }
 }

@@ -127,7 +127,8 @@ pub(crate) fn digest_of_player(player: &Player) -> String {
         PlayerKind::Bot(bot) => {
             // Folders of results have a bot under this name.
             let kind = BTreeMap::from([("Native", bot.stored())]);
-            with_files(digest_of(&kind), sources_of(bot.files()))
+            let named = bot.command().map(|command| command.files()).unwrap_or_default();
+            with_files(digest_of(&kind), sources_of(named))
         }
         kind => digest_of(kind),
     }

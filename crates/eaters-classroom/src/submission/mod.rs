@@ -93,6 +93,11 @@ impl Submission {
         self.uploads.iter().map(|upload| file_name(&upload.path)).collect()
     }
 
+    /// Its files and folders.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.uploads.iter().map(|upload| upload.path.as_path())
+    }
+
     /// Reads its files, to say what would be graded.
     pub(crate) fn summary(&self) -> Summary {
         let work = match self.open() {

@@ -59,7 +59,8 @@ impl<'a> BatchRunner<'a> {
                 result.missing = vec![error.to_string(); seats.len() * batch.rounds.len()]
             }
         }
-        Record { provisional: !result.missing.is_empty(), result }
+        let is_provisional = !result.missing.is_empty();
+        Record::new(result, is_provisional)
     }
 
     fn play_rounds(

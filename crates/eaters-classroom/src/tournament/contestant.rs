@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eaters_arena::{Player, Roster, Source};
-use eaters_game::PlayerError;
+use eaters_game::{CommandLine, PlayerError};
 
 use crate::{
     error::Error,
@@ -50,7 +50,7 @@ impl Contestant {
     }
 
     pub(super) fn is_submission(&self) -> bool {
-        matches!(self.origin, Origin::Submission(_))
+        self.submission().is_some()
     }
 
     pub(super) fn is_built_in(&self) -> bool {
@@ -66,6 +66,15 @@ impl Contestant {
         } else {
             argument.clone()
         }
+    }
+
+    /// Its command line, if it is a program.
+    pub(super) fn command(&self) -> Option<CommandLine> {
+        if let Origin::Player(player) = &self.origin { player.command() } else { None }
+    }
+
+    pub(super) fn submission(&self) -> Option<&Submission> {
+        if let Origin::Submission(submission) = &self.origin { Some(submission) } else { None }
     }
 
     pub(super) fn digest(&self) -> String {

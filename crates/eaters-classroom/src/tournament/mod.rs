@@ -17,7 +17,7 @@ use std::{num::NonZeroU32, path::Path};
 use eaters_arena::{
     AnySetup, AnyStartOptions, GameWord, Job, PlayError, WorkerHandle, WorkerPool, process::Limits,
 };
-use eaters_game::SetupError;
+use eaters_game::{SetupError, WorldProgram};
 use eaters_grid::Seed;
 
 use self::{
@@ -40,6 +40,8 @@ use crate::{
     error::Error,
     folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
     limits::{default_time, limits_setting, with_default_time},
+    program_files::digest_of_files,
+    submission::Submission,
 };
 
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
@@ -131,6 +133,7 @@ impl Tournament {
         };
         let extras: Vec<_> =
             contestants.iter().filter(is_extra).map(|extra| extra.name.clone()).collect();
+        let files = self.program_files(&contestants, run);
         let (present, absentees) = admit(host, run.jobs, &job, contestants)?;
 
         let names: Vec<_> = present.iter().map(|player| player.name.as_str()).collect();
@@ -162,11 +165,27 @@ impl Tournament {
             Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
         let runner = BatchRunner::new(&job, &present, &self.repeat);
         let work = |worker: &mut WorkerHandle, index: usize| runner.play(worker, &batches[index]);
-        let mut done = folder.run_pending(host, run, &manifest.records, work, progress)?;
+        let files_of = |index: usize| {
+            let mut table = batches[index].table.iter();
+            let has_program = self.setup.program().is_some()
+                || table.any(|&player| present[player].command().is_some());
+            if has_program { files.clone() } else { None }
+        };
+        let mut done =
+            folder.run_pending(host, run, &manifest.records, &files_of, work, progress)?;
         if run.shard.is_none() {
             done.results = Some(publish(&folder, &manifest)?);
         }
         Ok(done)
+    }
+
+    /// The digest of the files that the world and the `cmd:` players can read, if there are any.
+    fn program_files(&self, contestants: &[Contestant], run: &Run) -> Option<String> {
+        let world = self.setup.program().and_then(WorldProgram::command);
+        let programs = contestants.iter().filter_map(Contestant::command).chain(world);
+        let submissions = contestants.iter().filter_map(Contestant::submission);
+        let others = submissions.flat_map(Submission::paths).chain([&*run.out]);
+        digest_of_files(&Vec::from_iter(programs), &Vec::from_iter(others))
     }
 
     fn check(&self, players: usize) -> Result<(), Error> {

@@ -29,9 +29,14 @@ impl WorldProgram {
         &self.word
     }
 
+    /// Its command line.
+    pub fn command(&self) -> Option<CommandLine> {
+        CommandLine::new(&self.line, &self.folder).ok()
+    }
+
     /// The files that its command line names.
     pub fn files(&self) -> Vec<PathBuf> {
-        CommandLine::new(&self.line, &self.folder).map(|line| line.files()).unwrap_or_default()
+        self.command().map(|line| line.files()).unwrap_or_default()
     }
 
     /// Those of its files that it names by their paths from its folder, and not by full ones.

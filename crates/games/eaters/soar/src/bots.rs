@@ -1,10 +1,12 @@
 //! The eaters that are not Soar agents.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eaters_engine::{Action, Color, Eater, Player, Stream, players::Builtin};
 use eaters_formats::Loader;
-use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat, with_files};
+use eaters_game::{
+    Bot, BotError, BotSpec, CommandLine, PlayerError, PlayerProgram, Seat, with_files,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{game::Eaters, json_link::EaterJsonLink};
@@ -47,12 +49,8 @@ impl BotSpec<Eaters> for EaterBot {
         })
     }
 
-    fn starts_processes(&self) -> bool {
-        matches!(self, Self::Program(_))
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        if let Self::Program(program) = self { program.files() } else { Vec::new() }
+    fn command(&self) -> Option<CommandLine> {
+        if let Self::Program(program) = self { Some(program.command()) } else { None }
     }
 }
 

@@ -1,8 +1,8 @@
 //! The players of Pacs that are not Soar agents.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use eaters_game::{Bot, BotError, BotSpec, PlayerError, Seat};
+use eaters_game::{Bot, BotError, BotSpec, CommandLine, PlayerError, Seat};
 use pacs_ai::{Effort, Heuristic, Search};
 use pacs_engine::{Greedy, Player, Random};
 use serde::{Deserialize, Serialize};
@@ -98,12 +98,8 @@ impl BotSpec<Pacs> for PacsBot {
         })
     }
 
-    fn starts_processes(&self) -> bool {
-        matches!(self, Self::Program(_))
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        if let Self::Program(program) = self { program.files() } else { Vec::new() }
+    fn command(&self) -> Option<CommandLine> {
+        if let Self::Program(program) = self { program.command() } else { None }
     }
 }
 

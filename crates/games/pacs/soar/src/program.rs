@@ -39,8 +39,8 @@ impl Program {
         Ok(Self { line: line.to_owned(), folder, turn: Self::TURN, log: None })
     }
 
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        CommandLine::new(&self.line, &self.folder).map(|line| line.files()).unwrap_or_default()
+    pub(crate) fn command(&self) -> Option<CommandLine> {
+        CommandLine::new(&self.line, &self.folder).ok()
     }
 
     pub(crate) fn start(&self) -> Result<Running, BotError> {

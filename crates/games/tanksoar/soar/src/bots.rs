@@ -1,9 +1,11 @@
 //! The tanks that are not Soar agents.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eaters_files::{FileError, Files};
-use eaters_game::{Bot, BotError, BotSpec, PlayerError, PlayerProgram, Seat, with_files};
+use eaters_game::{
+    Bot, BotError, BotSpec, CommandLine, PlayerError, PlayerProgram, Seat, with_files,
+};
 use eaters_grid::{Dice, Stream};
 use serde::{Deserialize, Serialize};
 use tanksoar_engine::{Action, Color, Column, Object, Rotation, Side, Tank, View};
@@ -52,12 +54,8 @@ impl BotSpec<TankSoar> for TankBot {
         })
     }
 
-    fn starts_processes(&self) -> bool {
-        matches!(self, Self::Program(_))
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        if let Self::Program(program) = self { program.files() } else { Vec::new() }
+    fn command(&self) -> Option<CommandLine> {
+        if let Self::Program(program) = self { Some(program.command()) } else { None }
     }
 }
 
