@@ -92,7 +92,7 @@ fn a_program_is_a_world_or_a_player_on_every_system() {
     desk.write("data/prize.txt", "1").write("class/ann.soar", WALKER);
     let ran = desk.eaters("run class/ann.soar --turns 5 --json --game", &[&program]).exits(0);
     assert_eq!(ran.json()["eaters"][0]["score"], 5);
-    desk.write("east.txt", "east east east");
+    desk.write("east.txt", "(move: east)".repeat(3));
     let [by_program, by_script] = [program.as_str(), "script:east.txt"].map(|player| {
         let result = desk.eaters("run --seed 3 --turns 3 --json", &[player]).exits(0).json();
         ["x", "y", "score", "status"].map(|key| result["eaters"][0][key].clone())

@@ -80,7 +80,7 @@ fn copy_records<P: Plan>(
         }
     }
     if program_files.len() > 1 {
-        tracing::warn!(
+        log::warn!(
             "the folder of a `cmd:` program did not hold the same files for every shard. If the program \
              reads any that differed, run the shards again."
         );

@@ -46,7 +46,7 @@ pub(crate) fn digest_of_files(programs: &[CommandLine], others: &[&Path]) -> Opt
         let entries = entries.filter_entry(is_input).flatten();
         for file in entries.filter(|entry| entry.file_type().is_file()) {
             if parts.len() == MAX_FILES {
-                tracing::warn!(
+                log::warn!(
                     "{} has more than {MAX_FILES} files, so a `cmd:` program's games are played anew \
                      in every run. To resume a run, start it in a smaller folder.",
                     folder.display()

@@ -189,7 +189,7 @@ impl Folder {
             );
         }
         if outdated > 0 {
-            tracing::warn!(
+            log::warn!(
                 "results that are played again, since a file in the folder of a `cmd:` program has changed: {outdated}"
             );
         }
