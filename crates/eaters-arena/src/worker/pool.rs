@@ -8,6 +8,7 @@ use std::{
     thread,
 };
 
+use eaters_sandbox::lock;
 use soar_sml::Library;
 
 use super::{handle::WorkerHandle, probe};
@@ -70,32 +71,50 @@ impl WorkerPool {
         let items = items.into_iter();
         let threads = jobs.get().min(items.size_hint().1.unwrap_or(usize::MAX));
         let items = Mutex::new(items.enumerate());
-        let items = &items;
-        let work = &work;
+        let results = Mutex::new(HashMap::new());
+        let work_on_next = |worker: &mut WorkerHandle| {
+            let Some((index, item)) = lock(&items).next() else { return false };
+            let result = work(worker, item);
+            lock(&results).insert(index, result);
+            true
+        };
+        let next_result = |due| lock(&results).remove(&due);
+        let mut due = 0;
+        let mut taken = Ok(());
+        self.keep_busy(threads, &work_on_next, &mut || {
+            while taken.is_ok()
+                && let Some(result) = next_result(due)
+            {
+                due += 1;
+                taken = take(result);
+            }
+            taken.is_ok()
+        });
+        taken
+    }
+
+    /// Has some threads, each with a worker, repeat `work` for as long as that finds any. This thread
+    /// calls `on_done` after each piece, and no more is begun once that returns false.
+    fn keep_busy(
+        &self,
+        threads: usize,
+        work: &(dyn Fn(&mut WorkerHandle) -> bool + Sync),
+        on_done: &mut dyn FnMut() -> bool,
+    ) {
         thread::scope(|scope| {
             // Bounded, so that work waits for a slow reader rather than piling up.
-            let (sender, results) = mpsc::sync_channel(threads);
+            let (sender, done) = mpsc::sync_channel(threads);
             for sender in vec![sender; threads] {
                 scope.spawn(move || {
                     let mut worker = self.worker();
-                    let next = || items.lock().ok()?.next();
-                    while let Some((index, item)) = next() {
-                        if sender.send((index, work(&mut worker, item))).is_err() {
-                            break;
-                        }
-                    }
+                    while work(&mut worker) && sender.send(()).is_ok() {}
                 });
             }
-            let mut early = HashMap::new();
-            let mut due = 0;
-            for (index, result) in results {
-                early.insert(index, result);
-                while let Some(result) = early.remove(&due) {
-                    due += 1;
-                    take(result)?;
+            for () in done {
+                if !on_done() {
+                    break;
                 }
             }
-            Ok(())
-        })
+        });
     }
 }
