@@ -215,7 +215,10 @@ fn gnu_parallel_spreads_the_work_as_the_manual_says() {
     let bin = std::path::Path::new(env!("CARGO_BIN_EXE_eaters")).parent().unwrap();
     let mut shell = Command::new("sh");
     shell.args(["-ec", &format!("PATH=$0:$PATH\n{}", lines.join("\n"))]).arg(bin);
-    shell.env("PARALLEL_HOME", desk.path("")).current_dir(desk.path(""));
+    // Newer versions of GNU parallel refuse a folder that has an accent in its path.
+    let plain = tempfile::tempdir_in("/tmp").unwrap();
+    shell.env("PARALLEL_HOME", plain.path()).env("TMPDIR", plain.path());
+    shell.current_dir(desk.path(""));
     Ran::from(shell.output().unwrap()).exits(0);
     desk.eaters("grade lab.toml submissions --out out", &[]).exits(0);
     assert_same(&desk.path("out"), &desk.path("grades"));

@@ -84,7 +84,7 @@ impl<'p> Reader<'p> {
         let mut shell = Command::new("bash");
         shell.args(["-c", &script]).arg(&note).current_dir(&self.folder).stdin(Stdio::null());
         shell.env("PATH", path).env("NO_COLOR", "1").env_remove("GITHUB_ACTIONS");
-        let ran = Ran::from(shell.env("PARALLEL_HOME", self.desk.path("")).output().unwrap());
+        let ran = Ran::from(shell.output().unwrap());
         if let Ok(folder) = fs::read_to_string(note) {
             self.folder = folder.trim_end().into();
         }

@@ -31,6 +31,13 @@ open_lab() {
     wait $! 2>/dev/null || true
 }
 
+# Newer versions of GNU parallel refuse a folder that has an accent in its path.
+parallel() (
+    plain=$(mktemp -d /tmp/parallel.XXXX)
+    trap 'rm -rf "$plain"' EXIT
+    TMPDIR=$plain PARALLEL_HOME=$plain command parallel "$@"
+)
+
 # Runs a job at once, and each task of an array with the variable that Slurm gives it.
 sbatch() {
     local first=1 last=1 task
