@@ -99,8 +99,13 @@ impl InputGraph {
     }
 
     /// Has Soar remove every element, though the graph keeps them.
+    ///
+    /// Soar carries out the last removal first, so the root's own elements are queued last. Its
+    /// matcher then loses its partial matches before their elements, and is left as it was before them.
     pub(crate) fn withdraw(&mut self) {
-        for entry in self.entries.iter().filter(|entry| entry.stamp != FREE) {
+        let in_use = self.entries.iter().filter(|entry| entry.stamp != FREE);
+        let (of_root, deeper): (Vec<_>, Vec<_>) = in_use.partition(|entry| entry.parent.0 == ROOT);
+        for entry in deeper.into_iter().chain(of_root) {
             self.queue.remove(entry.tag);
         }
     }
