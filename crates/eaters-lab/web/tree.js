@@ -135,8 +135,7 @@ function item(
       id: `wme-${index}`,
       role: "treeitem",
       className: branch ?? "",
-      title:
-        path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`),
+      title: path.slice(1) + (timetag === null ? "" : `, timetag ${timetag}`),
       ariaLevel: String(depth),
       ariaExpanded: branch && branch !== "cycle" ? String(branch === "open") : null,
     },
