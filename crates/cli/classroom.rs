@@ -211,19 +211,13 @@ pub(crate) fn print_leaderboard(board: &Leaderboard, out: &Path) -> Result {
     let seeds = output::counted(board.seeds, "seed");
     output::print(format_args!("{games} on {seeds}, {}\n", board.format))?;
     let rows = board.players.iter().map(|player| {
-        let within = |interval: Option<[f64; 2]>, factor: f64, decimals: usize| {
-            let text = |[low, high]: [f64; 2]| {
-                format!("{:.decimals$} to {:.decimals$}", low * factor, high * factor)
-            };
-            interval.map(text).unwrap_or_default()
-        };
         [
             player.rank.to_string(),
             printable(&player.name),
             format!("{:.*}", board.decimals, player.score.mean),
-            within(player.score.interval, 1.0, board.decimals - 1),
+            player.score.interval_text(board.decimals),
             format!("{:.1}", player.wins.mean * 100.0),
-            within(player.wins.interval, 100.0, 0),
+            player.wins.in_percent().interval_text(1),
             player.trouble_phrases().join(", "),
         ]
     });

@@ -40,7 +40,7 @@ pub(crate) struct Tournament {
     games: NonZeroU32,
     #[command(flatten)]
     folder: FolderFlags,
-    /// Who plays whom [default: solo in Eaters, and otherwise round-robin].
+    /// Who plays whom [default: round-robin in TankSoar and Pacs, and otherwise solo].
     #[arg(long)]
     format: Option<FormatName>,
     /// The most players at a table, which implies --format tables [default: 6].

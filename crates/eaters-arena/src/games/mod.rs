@@ -24,21 +24,23 @@ pub use self::{
     views::{AnyPosition, AnyTracker},
 };
 
-/// One of the games. Its name is parsed in any letter case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum GameName {
-    /// Eaters.
-    #[default]
-    Eaters,
-    /// TankSoar.
-    TankSoar,
-    /// Pacs.
-    Pacs,
-    /// An agent with no game.
-    NoGame,
-    /// A world that is a program of the user's.
-    World,
+/// Declares [`GameName`] and its list together, so that the list cannot lack a game.
+macro_rules! game_names {
+    ($($name:ident),*) => {
+        /// One of the games. Its name is parsed in any letter case, and the default is the first.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum GameName {
+            $(#[doc = concat!("The game `", stringify!($name), "`.")] $name),*
+        }
+
+        impl GameName {
+            /// All the games, in the order in which users are told of them.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
 }
+
+game_names!(Eaters, TankSoar, Pacs, NoGame, World);
 
 /// The value of an expression in which `G` is the type of the game with this [`GameName`].
 macro_rules! with_game {
@@ -66,15 +68,12 @@ type LinkOf<G> = <G as Game>::Link;
 type BotSpecOf<G> = <G as Game>::BotSpec;
 
 impl GameName {
-    /// All the games, in the order in which users are told of them.
-    pub const ALL: &[Self] = &[Self::Eaters, Self::TankSoar, Self::Pacs, Self::NoGame, Self::World];
-
     /// The name of `G`.
     ///
     /// # Panics
-    /// If it is missing from [`ALL`](Self::ALL).
+    /// If it is not one of the games.
     pub fn of<G: Game>() -> Self {
-        G::INFO.name.parse().expect("every game is in `GameName::ALL`")
+        G::INFO.name.parse().expect("every game has a `GameName`")
     }
 
     /// The game that a config's `general.game` names, if the file can be read and that is one.
@@ -90,6 +89,12 @@ impl GameName {
     /// The name as files and flags spell it.
     pub fn as_str(self) -> &'static str {
         self.info().name
+    }
+}
+
+impl Default for GameName {
+    fn default() -> Self {
+        Self::ALL[0]
     }
 }
 

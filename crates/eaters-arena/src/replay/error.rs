@@ -19,7 +19,7 @@ pub enum ReplayFault {
     #[error("this replay is of version {0}, and this eaters reads up to version {VERSION}")]
     Version(u64),
     /// It is of another game than the one asked for.
-    #[error("this is a replay of the game {0:?}")]
+    #[error("this is a replay of another game, {0:?}, so open it where that is the `--game`")]
     OtherGame(String),
     /// It is longer than any that is written.
     #[error("this line is longer than the limit of {0} MiB")]

@@ -43,7 +43,7 @@ pub struct Leaderboard {
     pub unranked: Vec<Absentee>,
     /// Why each game that is missing could not be played. The next run tries them again.
     pub missing: Vec<String>,
-    /// The decimals to which a mean score is shown. Its interval has one fewer.
+    /// The decimals to which a mean score is shown.
     #[serde(skip)]
     pub decimals: usize,
 }

@@ -112,8 +112,8 @@ fn standings(board: &Leaderboard, links: &[String]) -> Markup {
                         }
                     }
                     td.extra { (range(if is_solo { player.score } else { player.wins }, scale)) }
-                    (figures(player.score, 1.0, "", board.decimals))
-                    (figures(player.wins, 100.0, "%", 1))
+                    (figures(player.score, "", board.decimals))
+                    (figures(player.wins.in_percent(), "%", 1))
                     td.number.muted.extra { (player.games) }
                 }
                 "\n"
@@ -149,14 +149,11 @@ fn range(estimate: Estimate, [low, high]: [f64; 2]) -> Markup {
     }
 }
 
-/// The cells of a mean and of its interval, which has one decimal fewer.
-fn figures(estimate: Estimate, factor: f64, unit: &str, places: usize) -> Markup {
-    let end = |end: f64| fixed(factor * end, places.saturating_sub(1));
+/// The cells of a mean and of its interval.
+fn figures(estimate: Estimate, unit: &str, decimals: usize) -> Markup {
     html! {
-        td.number { b { (fixed(factor * estimate.mean, places)) (unit) } }
-        td.number.muted.extra {
-            @if let Some([from, to]) = estimate.interval { (end(from)) " to " (end(to)) }
-        }
+        td.number { b { (fixed(estimate.mean, decimals)) (unit) } }
+        td.number.muted.extra { (estimate.interval_text(decimals)) }
     }
 }
 

@@ -20,6 +20,29 @@ pub struct Estimate {
     pub interval: Option<[f64; 2]>,
 }
 
+impl Estimate {
+    /// The same in percent.
+    pub fn in_percent(self) -> Self {
+        Self {
+            mean: 100.0 * self.mean,
+            interval: self.interval.map(|ends| ends.map(|end| 100.0 * end)),
+        }
+    }
+
+    /// The interval as words, to stand beside a mean with this many decimals. It has one fewer, unless
+    /// it would then seem to leave the mean out.
+    pub fn interval_text(self, decimals: usize) -> String {
+        let Some([low, high]) = self.interval else { return String::new() };
+        let fewer = decimals.saturating_sub(1);
+        let [from, to] = [low, high].map(|end| rounded(end, fewer as i32));
+        if (from..=to).contains(&rounded(self.mean, decimals as i32)) {
+            format!("{from:.fewer$} to {to:.fewer$}")
+        } else {
+            format!("{low:.decimals$} to {high:.decimals$}")
+        }
+    }
+}
+
 /// The mean and its standard error. Values that are all alike have an error of exactly 0.
 fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
     let sample: Sample = values.iter().copied().collect();
@@ -110,6 +133,15 @@ mod tests {
             Estimate::of(&extra_sleep),
             Estimate { mean: 1.58, interval: Some([0.7001, 2.4599]) }
         );
+    }
+
+    #[test]
+    fn an_interval_as_shown_holds_its_mean() {
+        let text =
+            |mean, low, high| Estimate { mean, interval: Some([low, high]) }.interval_text(1);
+        assert_eq!(text(3.5, 1.2, 5.8), "1 to 6");
+        assert_eq!(text(3.5, 3.5, 3.5), "3.5 to 3.5");
+        assert_eq!(text(3.2, 3.1, 3.3), "3.1 to 3.3");
     }
 
     #[test]
