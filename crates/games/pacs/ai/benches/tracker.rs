@@ -64,7 +64,7 @@ fn main() {
             );
             assert_eq!(card.unsound, 0);
             if effort == Effort::Full && limit.is_none() {
-                let least_recall = if strong { 0.889 } else { 0.788 };
+                let least_recall = if strong { 0.891 } else { 0.790 };
                 assert!(card.recall() >= Some(least_recall) && card.median_cells() <= Some(8));
             }
         }

@@ -135,7 +135,8 @@ impl Deduction {
             for world in &mut group.worlds {
                 world.owed = owed;
             }
-            mover.able = group.advance((id, &[]), &mut mover.moves, doubtful, table, |_| true)?;
+            (mover.able, mover.reach) =
+                group.advance((id, &[]), &mut mover.moves, doubtful, table, |_| true)?;
             work += group.worlds.len();
         }
         Some(work)
@@ -179,7 +180,7 @@ impl Deduction {
             }
             work += team.size(id, table) / SIZE_MOVED;
             let pacs = (id, &order[index + 1..]);
-            let meal =
+            let (meal, eaten) =
                 team.advance(pacs, &mut movers[index].moves, evidence.disputed, table, |world| {
                     world.require(due)
                         && ledger
@@ -187,6 +188,9 @@ impl Deduction {
                             .is_none_or(|most| (world.must & ledger.open).len() <= most)
                 })?;
             movers[index].able = movers[index].able.meet(meal)?;
+            // If two pacs enter a cell in one turn, these worlds give its pellet to the one that
+            // they move first, which need not be the one that ate it.
+            movers[index].reach &= eaten | rivals(movers, id);
             work += team.worlds.len();
         }
         let living = Vec::from_iter(self.enemies.iter().filter(|pac| pac.alive).map(|pac| pac.id));

@@ -9,7 +9,7 @@ pub(super) const TURN_WORK: usize = 40;
 pub(super) const HOPS_LISTED: usize = 5;
 
 /// How many hops of a history are reviewed in a unit of work.
-pub(super) const HOPS_REVIEWED: usize = 22;
+pub(super) const HOPS_REVIEWED: usize = 30;
 
 /// How much of a group's [size](super::group::Group::size) is gone over in a unit of work.
 pub(super) const SIZE_MOVED: usize = 8;
@@ -19,6 +19,8 @@ pub(super) struct Budget {
     pub(super) room: Room,
     /// The most hops to review in all the pacs' histories.
     pub(super) hops: usize,
+    /// About how many hops of the turns before those to go over again.
+    pub(super) old_hops: usize,
     /// The work left. A replay takes no further turn once it is spent.
     pub(super) work: usize,
 }
@@ -27,7 +29,7 @@ impl Budget {
     /// This percentage of the full budget.
     pub(super) fn percent(percent: usize) -> Self {
         let room = Room { alone: 13 * percent, together: 30 * percent };
-        Self { room, hops: 700 * percent, work: 45 * percent }
+        Self { room, hops: 450 * percent, old_hops: 250 * percent, work: 36 * percent }
     }
 
     pub(super) fn less(self, work: usize) -> Self {

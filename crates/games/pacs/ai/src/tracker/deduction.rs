@@ -1,6 +1,6 @@
 //! The sound part of the tracker: the worlds of each enemy pac, and those of the whole team.
 
-use pacs_engine::{Cell, Maze, PacId};
+use pacs_engine::{Cell, CellSet, Maze, PacId};
 
 use super::group::{Group, Summary};
 use super::ledger::Ledger;
@@ -27,6 +27,8 @@ pub(super) struct EnemyPac {
 /// out everything.
 #[derive(Clone, Debug)]
 pub(super) struct Deduction {
+    /// All the cells of the maze.
+    pub(super) floor: CellSet,
     pub(super) ledger: Ledger,
     /// The enemy's pacs, by id.
     pub(super) enemies: Vec<EnemyPac>,
@@ -54,7 +56,15 @@ impl Deduction {
             enemies.push(EnemyPac { id, alive, buried: !alive, states, group, summary });
         }
         let team = Group::new(enemies.iter().map(|pac| pac.id).collect(), vec![world]);
-        Self { ledger: start.ledger, enemies, team, approximate_turns: 0, merged: false, table }
+        Self {
+            floor: maze.cells().collect(),
+            ledger: start.ledger,
+            enemies,
+            team,
+            approximate_turns: 0,
+            merged: false,
+            table,
+        }
     }
 
     pub(super) fn groups(&mut self) -> impl Iterator<Item = &mut Group> {

@@ -110,7 +110,8 @@ impl Group {
     }
 
     /// Plays the turn of pac `id` in every world, keeping the branches that leave the pacs in
-    /// `later` a gain that they can make, and that pass `test`.
+    /// `later` a gain that they can make, and that pass `test`. Gives how much the pac may have
+    /// eaten, and where.
     pub(super) fn advance(
         &mut self,
         (id, later): (PacId, &[PacId]),
@@ -118,9 +119,9 @@ impl Group {
         doubtful: CellSet,
         table: &mut SpotTable,
         mut test: impl FnMut(&mut World) -> bool,
-    ) -> Option<Span> {
+    ) -> Option<(Span, CellSet)> {
         let mut children = Vec::with_capacity(4 * self.worlds.len());
-        let mut meals = None;
+        let (mut meals, mut eaten) = (None, CellSet::EMPTY);
         for world in &self.worlds {
             let attainable = later.iter().map(|id| world.able[id.index()]).sum();
             for branch in moves.branches(table, world.spots[id.index()], &world.must) {
@@ -134,12 +135,15 @@ impl Group {
                 if test(&mut child) {
                     let meal = meal.meet(world.owed - attainable).unwrap_or(meal);
                     meals = Some(meal.hull(meals.unwrap_or(meal)));
+                    if meal.most > 0 {
+                        eaten.extend(branch.entered.cells().iter().copied());
+                    }
                     children.push(child);
                 }
             }
         }
         self.worlds = children;
-        meals
+        Some((meals?, eaten))
     }
 
     /// The cells entered in any world.

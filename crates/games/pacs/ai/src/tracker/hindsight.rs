@@ -7,18 +7,16 @@
 use pacs_engine::{CellSet, Maze};
 
 use super::advance::Mover;
-use super::budget::{Budget, HOPS_REVIEWED, fair_share};
+use super::budget::{Budget, HOPS_REVIEWED};
 use super::deadline::Deadline;
 use super::deduction::Deduction;
 use super::evidence::Evidence;
-use super::history::{Floor, History, Review};
+use super::history::History;
 use super::moves::Moves;
-
-/// The base follows the present at this many turns, even if its worlds must be merged for that.
-const WINDOW: usize = 40;
+use super::sweep::Sweep;
 
 /// If the base falls this many turns behind, the present takes its place, to bound what is kept.
-const MOST_BEHIND: usize = 3 * WINDOW;
+const MOST_BEHIND: usize = 120;
 
 /// A replay begins again once the histories have shrunk to this percentage of their size.
 const STALE_PERCENT: usize = 80;
@@ -35,12 +33,10 @@ struct Replay {
 /// out everything.
 #[derive(Clone, Debug)]
 pub(super) struct Hindsight {
-    floor: Floor,
-    /// The history of each enemy pac, by id.
-    histories: Vec<History>,
+    history: History,
     /// The evidence of each turn since the base.
     evidence: Vec<Evidence>,
-    /// Where replays begin: the last turn before worlds had to be merged, within the [`WINDOW`].
+    /// Where replays and sweeps begin: the last turn before worlds had to be merged.
     base: Replay,
     replay: Option<Replay>,
     /// The most hops that the histories have had since the replay began.
@@ -48,12 +44,9 @@ pub(super) struct Hindsight {
 }
 
 impl Hindsight {
-    pub(super) fn new(maze: &Maze, deduction: &Deduction) -> Self {
-        let (floor, meals) = (Floor::new(maze), deduction.ledger.uncertain());
-        let histories =
-            deduction.enemies.iter().map(|pac| History::new(&floor, &pac.states, meals)).collect();
+    pub(super) fn new(deduction: &Deduction) -> Self {
         let base = Replay { deduction: deduction.clone(), turns: 0 };
-        Self { floor, histories, evidence: Vec::new(), base, replay: None, peak: 0 }
+        Self { history: History::new(deduction), evidence: Vec::new(), base, replay: None, peak: 0 }
     }
 
     /// Takes `now` through a new turn, and then adds to it what the past shows in that light.
@@ -71,39 +64,52 @@ impl Hindsight {
         }
         // Once worlds have been merged, the work is better spent on replays.
         let room = if now.merged { budget.room.halved() } else { budget.room };
-        let (turn, food) = (self.turns(), now.food(&evidence));
         let mut movers = now.movers(maze, &evidence)?;
-        for history in &mut self.histories {
-            history.avoid(evidence.intact() | now.ledger.intact);
-        }
-        for mover in &movers {
-            self.histories[mover.id.index()].push(mover.moves.hops().to_vec(), mover.reach);
-        }
+        self.history.avoid(evidence.intact() | now.ledger.intact);
+        self.history.push(&movers, &evidence);
         let work = now.advance(&mut movers, &evidence, room, deadline)?;
         now.reconcile(maze, deadline)?;
-        self.narrow(turn, &movers, &food, now);
+        self.history.narrow(self.turns(), &movers, now);
         self.evidence.push(evidence);
 
-        for history in &mut self.histories {
-            history.avoid(now.ledger.intact);
-            history.purge(deadline);
-        }
-        let share = fair_share(self.histories.iter().map(History::size).collect(), budget.hops);
-        for history in &mut self.histories {
-            history.shorten(&self.floor, share, self.base.turns, deadline);
-        }
-        let work = work + self.size() / HOPS_REVIEWED;
-        let pacs = self.histories.iter_mut().zip(&now.enemies);
-        let reviews: Option<Vec<_>> =
-            pacs.map(|(history, pac)| history.review(&self.floor, &pac.states, deadline)).collect();
-        if deadline.has_passed() {
-            return now.tidy();
-        }
-        let reviews = reviews?;
-        now.trace_back(maze, &reviews)?;
+        self.history.avoid(now.ledger.intact);
+        self.history.purge(deadline);
+        let base = (&self.base.deduction, self.base.turns);
+        let old_hops = self.history.shorten(base, budget, deadline);
+        // A review goes over its hops in both directions, and old hops are only crossed forwards.
+        let work = work + (self.history.size() + old_hops / 2) / HOPS_REVIEWED;
+        let Some(sweep) = self.history.review(now, deadline) else { return now.tidy() };
+        now.trace_back(maze, &sweep)?;
         now.settle(maze, room, deadline)?;
         now.tidy()?;
-        self.replay(maze, now, &reviews, budget.less(work), deadline)
+        if !now.merged {
+            self.rebase(Replay { deduction: now.clone(), turns: self.turns() });
+            self.replay = None;
+            return Some(());
+        }
+        self.refute(now.ledger.intact)?;
+        self.replay(maze, now, &sweep, budget.less(work), deadline)
+    }
+
+    /// Drops the past worlds that entered a cell which held its pellet later on, as the cells of
+    /// `intact` still do, and those from which no path leads on.
+    fn refute(&mut self, intact: CellSet) -> Option<()> {
+        let first = self.base.turns;
+        for Replay { deduction, turns } in [&mut self.base].into_iter().chain(&mut self.replay) {
+            let later = &self.evidence[*turns - first..];
+            let intact = later.iter().fold(intact, |all, turn| all | turn.intact());
+            for group in deduction.groups() {
+                group.retain(|world| world.avoid(intact))?;
+            }
+            let Deduction { floor, enemies, team, table, .. } = deduction;
+            for pac in enemies.iter_mut().filter(|pac| pac.alive && !later.is_empty()) {
+                let states = self.history.departures(*turns, pac.id, floor.len());
+                for group in [&mut pac.group, &mut *team] {
+                    group.rename(pac.id, table.len(), |spots| table.within(spots, &states))?;
+                }
+            }
+        }
+        Some(())
     }
 
     /// Goes on with the replay, or begins one. It takes the place of `now` if it catches up.
@@ -111,26 +117,26 @@ impl Hindsight {
         &mut self,
         maze: &Maze,
         now: &mut Deduction,
-        reviews: &[Review],
+        sweep: &Sweep,
         mut budget: Budget,
         deadline: &mut Deadline,
     ) -> Option<()> {
-        let size = self.size();
+        let size = self.history.size();
         if size * 100 < self.peak * STALE_PERCENT {
             self.replay = None;
         }
         self.peak = if self.replay.is_some() { self.peak.max(size) } else { size };
 
-        while now.merged && budget.work > 0 && !deadline.has_passed() {
-            let mut replay = self.replay.take().or_else(|| self.begin(now))?;
-            let gone = gone_by(replay.turns + 1, now, reviews);
+        while budget.work > 0 && !deadline.has_passed() {
+            let mut replay = self.replay.take().unwrap_or_else(|| self.base.clone());
+            let gone = now.ledger.emptied - sweep.edible_after(replay.turns + 1);
             budget = budget.less(self.step(maze, &mut replay, gone, budget, deadline)?);
             now.ledger.locate(replay.deduction.ledger.emptied)?;
             if deadline.has_passed() {
                 // The step may have been cut short, so the next replay will know more than this one.
                 break;
             }
-            if !replay.deduction.merged || replay.turns + WINDOW <= self.turns() {
+            if !replay.deduction.merged {
                 self.rebase(replay.clone());
             }
             if replay.turns == self.turns() {
@@ -141,16 +147,6 @@ impl Hindsight {
             self.replay = Some(replay);
         }
         Some(())
-    }
-
-    /// A replay from the base, without the worlds that the pellets seen since have refuted.
-    fn begin(&self, now: &Deduction) -> Option<Replay> {
-        let mut replay = self.base.clone();
-        let intact = self.evidence.iter().fold(now.ledger.intact, |all, turn| all | turn.intact());
-        for group in replay.deduction.groups() {
-            group.retain(|world| world.avoid(intact))?;
-        }
-        Some(replay)
     }
 
     /// Takes a replay through its next turn, by the end of which the pellets of `gone` had been
@@ -167,24 +163,16 @@ impl Hindsight {
         let evidence = self.evidence[turn - self.base.turns].within(then.ledger.open)?;
         let food = then.food(&evidence);
         let mut movers = Vec::from_iter(then.enemies.iter().filter(|pac| pac.alive).map(|pac| {
-            let hops = self.histories[pac.id.index()].hops(turn);
+            let hops = self.history.hops(turn, pac.id);
             Mover::new(pac.id, Moves::among(hops, &pac.states, &food))
         }));
         let work = then.advance(&mut movers, &evidence, budget.room, deadline)?;
         then.ledger.locate(gone)?;
         then.reconcile(maze, deadline)?;
-        self.narrow(turn, &movers, &food, then);
+        self.history.narrow(turn, &movers, then);
         then.tidy()?;
         replay.turns += 1;
         Some(work)
-    }
-
-    /// Keeps the hops of a turn that agree with the deduction that has just taken it in.
-    fn narrow(&mut self, turn: usize, movers: &[Mover], food: &CellSet, deduction: &Deduction) {
-        for Mover { id, able, .. } in movers {
-            let states = &deduction.enemies[id.index()].states;
-            self.histories[id.index()].narrow(turn, *able, food, states);
-        }
     }
 
     fn rebase(&mut self, base: Replay) {
@@ -196,15 +184,4 @@ impl Hindsight {
     fn turns(&self) -> usize {
         self.base.turns + self.evidence.len()
     }
-
-    /// The number of hops that reviews go over.
-    fn size(&self) -> usize {
-        self.histories.iter().map(History::size).sum()
-    }
-}
-
-/// The cells that are known `now` to be emptied, and where nobody can have eaten after `turns` turns.
-fn gone_by(turns: usize, now: &Deduction, reviews: &[Review]) -> CellSet {
-    let emptied = now.ledger.emptied.iter();
-    emptied.filter(|&cell| !reviews.iter().any(|pac| pac.may_eat_after(turns, cell))).collect()
 }

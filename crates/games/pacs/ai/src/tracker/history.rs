@@ -1,252 +1,279 @@
-//! Every path that one pac may have taken, and the cells that all of them lead through.
+//! Every path that each pac may have taken.
 //!
 //! Merging worlds forgets which cell led to which. The history keeps that, as the possible moves
 //! of each turn, so that later evidence prunes them: a pellet seen now rules out every path across it.
 
-use std::hint::select_unpredictable as select;
+use pacs_engine::{CellSet, PacId};
 
-use pacs_engine::{Cell, CellSet, Maze};
-
+use super::advance::Mover;
+use super::budget::Budget;
 use super::deadline::Deadline;
+use super::deduction::{Deduction, EnemyPac};
+use super::evidence::Evidence;
 use super::hop::Hop;
-use super::span::Span;
+use super::sweep::Sweep;
 use crate::modes::Modes;
 
-/// Sets that every sweep needs, made once for a maze.
-#[derive(Clone, Debug)]
-pub(super) struct Floor {
-    all: CellSet,
-    /// The set of each cell alone, and then the empty set.
-    alone: Vec<CellSet>,
-}
-
-impl Floor {
-    pub(super) fn new(maze: &Maze) -> Self {
-        let alone = maze.cells().map(|cell| CellSet::from_iter([cell]));
-        Self { all: maze.cells().collect(), alone: alone.chain([CellSet::EMPTY]).collect() }
-    }
-}
-
-/// What one pac may have done in one turn.
-#[derive(Clone, Debug)]
-struct Stage {
-    hops: Vec<Hop>,
-    /// Whether the pac may have eaten. If not, the cells that it entered were empty already.
-    eats: bool,
+/// What one pac may have done in one turn. A pac that was dead already has no hops.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stage {
+    pub(super) hops: Vec<Hop>,
     /// The cells where one of the hops may find a pellet.
-    food: CellSet,
+    pub(super) food: CellSet,
+    /// The cells where the pac may have eaten.
+    pub(super) edible: CellSet,
+    /// The most pellets that the pac can have eaten.
+    pub(super) most: usize,
     /// The cells that turned out not to have been entered, whose hops are still to be dropped.
     refuted: CellSet,
 }
 
-/// The paths that reach each cell at one time.
+/// What the opponent may have done in one turn.
 #[derive(Clone, Debug)]
-struct Ways {
-    /// The modes in which the paths arrive. There are none if there are no such paths.
-    modes: Vec<Modes>,
-    /// The cells that all of the paths enter.
-    through: Vec<CellSet>,
+pub(super) struct Turn {
+    pub(super) stages: [Stage; PacId::COUNT],
+    pub(super) gain: usize,
+    pub(super) disputed: CellSet,
 }
 
-/// The paths on which the pac ate the pellet of one cell.
-#[derive(Clone, Copy, Debug)]
-struct Meal {
-    /// The cells that all of the paths have entered by then.
-    through: CellSet,
-    /// The last turn in which it can have been, counted from 1, if there is any such path.
-    turn: Option<usize>,
-}
-
-/// A pass forwards over the turns.
-#[derive(Clone, Debug)]
-struct Sweep {
-    /// How many turns it has crossed.
-    turns: usize,
-    here: Ways,
-    next: Ways,
-    /// The meals by cell, with one more entry for hops without food to write on.
-    meals: Vec<Meal>,
-    /// Whether a path enters each cell while it may hold a pellet, indexed as `meals` is.
-    entered: Vec<bool>,
-}
-
-impl Sweep {
-    fn new(floor: &Floor, states: &[Modes]) -> Self {
-        let here = Ways { modes: states.to_vec(), through: vec![CellSet::EMPTY; states.len()] };
-        let meals = vec![Meal { through: floor.all, turn: None }; floor.alone.len()];
-        Self { turns: 0, next: here.clone(), here, entered: vec![false; meals.len()], meals }
+impl Turn {
+    /// The cells where a pac other than `id` may have eaten.
+    pub(super) fn edible_for_others(&self, id: PacId) -> CellSet {
+        let others = PacId::ALL.into_iter().filter(|&other| other != id);
+        others.fold(CellSet::EMPTY, |all, other| all | self.stages[other.index()].edible)
     }
 
-    /// Follows the hops of the next stage, and drops those that no path leads to.
-    fn cross(&mut self, floor: &Floor, stage: &mut Stage) {
-        self.turns += 1;
-        let Self { here, next, meals, entered, turns } = self;
-        next.modes.fill(Modes::NONE);
-        stage.hops.retain_mut(|hop| {
-            let (from, to) = (hop.start().index(), hop.end().index());
-            hop.ending = hop.arrival(here.modes[from]);
-            if hop.ending.is_empty() {
-                return false;
-            }
-            let food = hop.food_or(here.modes.len());
-            let through = here.through[from] | floor.alone[food[0]] | floor.alone[food[1]];
-            for cell in food {
-                entered[cell] = true;
-                if stage.eats {
-                    meals[cell].through &= through;
-                    meals[cell].turn = Some(*turns);
-                }
-            }
-            let is_first = next.modes[to].is_empty();
-            let others = select(is_first, &floor.all, &next.through[to]);
-            next.through[to] = through & *others;
-            next.modes[to] |= hop.ending;
-            true
-        });
-        std::mem::swap(here, next);
+    fn size(&self) -> usize {
+        self.stages.iter().map(|stage| stage.hops.len()).sum()
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct History {
-    /// A stage for each turn that the pac began alive, but for the first `forgotten` turns.
-    stages: Vec<Stage>,
+    /// All the turns but the first `forgotten` ones.
+    turns: Vec<Turn>,
     forgotten: usize,
-    /// The pass over the first turns, which are too old to be reviewed.
+    /// The pass over the first turns, which are not reviewed.
     early: Sweep,
-}
-
-/// What a pac's history shows.
-pub(super) struct Review {
-    /// The cells that it entered, whichever path it came.
-    pub(super) must: CellSet,
-    on: Sweep,
-}
-
-impl Review {
-    /// The cells that the pac had entered when it ate on `cell`, or `None` if it cannot have.
-    pub(super) fn way_to(&self, cell: Cell) -> Option<CellSet> {
-        let meal = &self.on.meals[cell.index()];
-        meal.turn.map(|_| meal.through)
-    }
-
-    /// Whether the pac may have eaten on `cell` after the first `turns` turns.
-    pub(super) fn may_eat_after(&self, turns: usize, cell: Cell) -> bool {
-        self.on.meals[cell.index()].turn > Some(turns)
-    }
-
-    pub(super) fn may_enter(&self, cell: Cell) -> bool {
-        self.on.entered[cell.index()]
-    }
+    /// A new pass over those turns, with what has been learnt since, to take the place of `early`.
+    again: Option<Sweep>,
 }
 
 impl History {
-    /// A pac in one of `states`, indexed by cell, which may have eaten any of `meals` already.
-    pub(super) fn new(floor: &Floor, states: &[Modes], meals: CellSet) -> Self {
-        let mut early = Sweep::new(floor, states);
-        for cell in meals {
-            early.meals[cell.index()] = Meal { through: CellSet::EMPTY, turn: Some(0) };
-            early.entered[cell.index()] = true;
+    pub(super) fn new(start: &Deduction) -> Self {
+        Self { turns: Vec::new(), forgotten: 0, early: Sweep::new(start, 0), again: None }
+    }
+
+    /// Adds a turn, before the `movers` have been narrowed by the scores.
+    pub(super) fn push(&mut self, movers: &[Mover], evidence: &Evidence) {
+        let mut stages: [Stage; PacId::COUNT] = Default::default();
+        for mover in movers {
+            stages[mover.id.index()] = Stage {
+                hops: mover.moves.hops().to_vec(),
+                food: mover.reach,
+                edible: mover.reach,
+                most: evidence.gain,
+                refuted: CellSet::EMPTY,
+            };
         }
-        Self { stages: Vec::new(), forgotten: 0, early }
+        self.turns.push(Turn { stages, gain: evidence.gain, disputed: evidence.disputed });
+    }
+
+    /// The hops of pac `id` in the turn with this index.
+    pub(super) fn hops(&self, turn: usize, id: PacId) -> &[Hop] {
+        &self.turns[turn - self.forgotten].stages[id.index()].hops
     }
 
     /// Rules out the paths so far that entered any of `intact`, as of the next [`History::purge`].
     pub(super) fn avoid(&mut self, intact: CellSet) {
-        for stage in &mut self.stages {
+        for stage in self.turns.iter_mut().flat_map(|turn| &mut turn.stages) {
             stage.refuted |= stage.food & intact;
             stage.food -= intact;
+            stage.edible -= intact;
         }
     }
 
-    /// Drops the hops that have been ruled out, as far as there is time.
-    pub(super) fn purge(&mut self, deadline: &mut Deadline) {
-        for stage in self.stages.iter_mut().filter(|stage| !stage.refuted.is_empty()) {
-            if deadline.has_passed() {
-                return;
-            }
-            let refuted = std::mem::take(&mut stage.refuted);
-            stage.hops.retain(|hop| hop.within(&refuted).food_count() == 0);
+    /// Keeps the hops of a turn that agree with the deduction that has just taken it in.
+    pub(super) fn narrow(&mut self, turn: usize, movers: &[Mover], deduction: &Deduction) {
+        for mover in movers {
+            let states = &deduction.enemies[mover.id.index()].states;
+            let stage = &mut self.turns[turn - self.forgotten].stages[mover.id.index()];
+            stage.edible &= mover.reach;
+            stage.most = stage.most.min(mover.able.most as usize);
+            stage.hops.retain_mut(|hop| {
+                hop.ending &= states[hop.end().index()];
+                let meal = hop.within(&stage.edible).food_count();
+                !hop.ending.is_empty() && meal as i8 >= mover.able.least
+            });
         }
-    }
-
-    /// Adds a turn, in which the pac may have eaten on `food`.
-    pub(super) fn push(&mut self, hops: Vec<Hop>, food: CellSet) {
-        self.stages.push(Stage { hops, eats: true, food, refuted: CellSet::EMPTY });
-    }
-
-    /// The hops of the turn with this index.
-    pub(super) fn hops(&self, turn: usize) -> &[Hop] {
-        &self.stages[turn - self.forgotten].hops
-    }
-
-    /// Keeps the hops of a turn that can yield `meal` from `food`, and that end in one of `states`.
-    pub(super) fn narrow(&mut self, turn: usize, meal: Span, food: &CellSet, states: &[Modes]) {
-        let stage = &mut self.stages[turn - self.forgotten];
-        stage.eats &= meal.most > 0;
-        stage.hops.retain_mut(|hop| {
-            hop.ending &= states[hop.end().index()];
-            !hop.ending.is_empty() && hop.within(food).food_count() as i8 >= meal.least
-        });
     }
 
     /// The number of hops that a review goes over.
     pub(super) fn size(&self) -> usize {
-        self.stages[self.early.turns - self.forgotten..].iter().map(|stage| stage.hops.len()).sum()
+        self.turns[self.early.turns - self.forgotten..].iter().map(Turn::size).sum()
     }
 
-    /// Moves the oldest stages into the early pass, to leave at most `budget` hops to review.
-    /// They are then forgotten, except from turn `needed` on.
+    /// The modes, indexed by cell, in which pac `id` can begin the turn with this index.
+    pub(super) fn departures(&self, turn: usize, id: PacId, cell_count: usize) -> Vec<Modes> {
+        let mut states = vec![Modes::NONE; cell_count];
+        for hop in self.hops(turn, id) {
+            states[hop.start().index()] |= hop.departure();
+        }
+        states
+    }
+
+    /// Drops the hops that have been ruled out, as far as there is time.
+    pub(super) fn purge(&mut self, deadline: &mut Deadline) {
+        for stage in self.turns.iter_mut().flat_map(|turn| &mut turn.stages) {
+            if !stage.refuted.is_empty() && !deadline.has_passed() {
+                let refuted = std::mem::take(&mut stage.refuted);
+                stage.hops.retain(|hop| hop.within(&refuted).food_count() == 0);
+            }
+        }
+    }
+
+    /// Forgets the first `turns` turns, which `base` has taken in, and moves later ones into the
+    /// early pass until the rest fit the budget. It also takes the new pass over the early
+    /// turns further, and gives the number of hops that this crossed.
     pub(super) fn shorten(
         &mut self,
-        floor: &Floor,
-        budget: usize,
-        needed: usize,
+        (base, turns): (&Deduction, usize),
+        budget: Budget,
         deadline: &mut Deadline,
-    ) {
+    ) -> usize {
+        if deadline.has_passed() {
+            return 0;
+        }
+        self.turns.drain(..turns - self.forgotten);
+        self.forgotten = turns;
+        self.again.take_if(|again| again.turns < turns);
+        if self.early.turns <= turns {
+            self.early = Sweep::new(base, turns);
+        }
+
+        let mut crossed = 0;
+        while self.early.turns > turns && crossed < budget.old_hops && !deadline.has_passed() {
+            let again = self.again.get_or_insert_with(|| Sweep::new(base, turns));
+            let turn = &mut self.turns[again.turns - turns];
+            crossed += turn.size();
+            again.cross(turn);
+            if let Some(again) = self.again.take_if(|again| again.turns == self.early.turns) {
+                self.early = again;
+                break;
+            }
+        }
         let mut size = self.size();
-        while size > budget && !deadline.has_passed() {
-            let oldest = &mut self.stages[self.early.turns - self.forgotten];
-            size -= oldest.hops.len();
-            self.early.cross(floor, oldest);
+        while size > budget.hops && !deadline.has_passed() {
+            let oldest = &mut self.turns[self.early.turns - turns];
+            size -= oldest.size();
+            self.early.cross(oldest);
         }
-        let first = self.early.turns.min(needed);
-        self.stages.drain(..first - self.forgotten);
-        self.forgotten = first;
+        crossed
     }
 
-    /// Goes over the paths that end in one of `states`. Gives `None` if there are none, or if
-    /// the deadline passes.
-    pub(super) fn review(
-        &mut self,
-        floor: &Floor,
-        states: &[Modes],
-        deadline: &mut Deadline,
-    ) -> Option<Review> {
-        let stages = &mut self.stages[self.early.turns - self.forgotten..];
-        let (mut after, mut before) = (states.to_vec(), states.to_vec());
-        for stage in stages.iter_mut().rev() {
+    /// Goes over the paths that lead to what is known `now`. Gives `None` if the deadline passes.
+    pub(super) fn review(&mut self, now: &Deduction, deadline: &mut Deadline) -> Option<Sweep> {
+        let turns = &mut self.turns[self.early.turns - self.forgotten..];
+        for pac in &now.enemies {
+            lead_to(turns, pac, deadline)?;
+        }
+        let late = now.ledger.emptied - self.early.eaten();
+        for pac in &now.enemies {
+            let owed = turns.iter().fold(late, |owed, turn| owed - turn.edible_for_others(pac.id));
+            if !owed.is_empty() {
+                lead_through(turns, pac, owed, deadline)?;
+            }
+        }
+        let mut sweep = self.early.clone();
+        for turn in turns {
             if deadline.has_passed() {
                 return None;
             }
-            before.fill(Modes::NONE);
-            stage.hops.retain_mut(|hop| {
-                hop.ending &= after[hop.end().index()];
-                before[hop.start().index()] |= hop.departure();
-                !hop.ending.is_empty()
-            });
-            std::mem::swap(&mut after, &mut before);
+            sweep.cross(turn);
         }
-        let mut on = self.early.clone();
-        for stage in stages {
-            if deadline.has_passed() {
-                return None;
-            }
-            on.cross(floor, stage);
-        }
-
-        let ends = (0..states.len()).filter(|&cell| on.here.modes[cell].meets(states[cell]));
-        let must = ends.map(|cell| on.here.through[cell]).reduce(|all, through| all & through)?;
-        Some(Review { must, on })
+        Some(sweep)
     }
+}
+
+/// The stages of a pac up to its death.
+fn stages(turns: &mut [Turn], id: PacId) -> Vec<&mut Stage> {
+    let all = turns.iter_mut().map(|turn| &mut turn.stages[id.index()]);
+    all.take_while(|stage| !stage.hops.is_empty()).collect()
+}
+
+/// Keeps the paths that end in one of the pac's states. Gives `None` if the deadline passes.
+fn lead_to(turns: &mut [Turn], pac: &EnemyPac, deadline: &mut Deadline) -> Option<()> {
+    let (mut after, mut before) = (pac.states.clone(), pac.states.clone());
+    for stage in stages(turns, pac.id).into_iter().rev() {
+        if deadline.has_passed() {
+            return None;
+        }
+        before.fill(Modes::NONE);
+        let mut entered = [false; CellSet::CAPACITY + 1];
+        stage.hops.retain_mut(|hop| {
+            hop.ending &= after[hop.end().index()];
+            if hop.ending.is_empty() {
+                return false;
+            }
+            before[hop.start().index()] |= hop.departure();
+            for cell in hop.food_or(CellSet::CAPACITY) {
+                entered[cell] = true;
+            }
+            true
+        });
+        stage.food = stage.food.iter().filter(|cell| entered[cell.index()]).collect();
+        stage.edible &= stage.food;
+        std::mem::swap(&mut after, &mut before);
+    }
+    Some(())
+}
+
+/// Keeps the hops before or after which the pac can eat each pellet of `owed`. Gives `None` if the
+/// deadline passes.
+fn lead_through(
+    turns: &mut [Turn],
+    pac: &EnemyPac,
+    owed: CellSet,
+    deadline: &mut Deadline,
+) -> Option<()> {
+    // Each pellet has a bit of one word, for speed. Leaving out the ones that do not fit is sound.
+    let pellets = Vec::from_iter(owed.iter().zip((0..u64::BITS).map(|bit| 1_u64 << bit)));
+    let all = pellets.iter().fold(0, |all, (_, bit)| all | bit);
+    let meals = |edible: CellSet| {
+        let mut bits = vec![0; CellSet::CAPACITY + 1];
+        for &(cell, bit) in pellets.iter().filter(|&&(cell, _)| edible.contains(cell)) {
+            bits[cell.index()] = bit;
+        }
+        move |hop: &Hop| {
+            let [first, second] = hop.food_or(CellSet::CAPACITY);
+            bits[first] | bits[second]
+        }
+    };
+
+    // For each time and cell, the pellets that the pac may have eaten on its way there.
+    let stages = stages(turns, pac.id);
+    let mut behind = vec![vec![0; pac.states.len()]; stages.len() + 1];
+    for (time, stage) in stages.iter().enumerate() {
+        let meal = meals(stage.edible);
+        for hop in &stage.hops {
+            behind[time + 1][hop.end().index()] |= behind[time][hop.start().index()] | meal(hop);
+        }
+    }
+    let mut ahead = vec![0; pac.states.len()];
+    for (stage, behind) in stages.into_iter().zip(&behind).rev() {
+        if deadline.has_passed() {
+            return None;
+        }
+        let (meal, after) = (meals(stage.edible), ahead.clone());
+        ahead.fill(0);
+        stage.hops.retain(|hop| {
+            let rest = meal(hop) | after[hop.end().index()];
+            let complete = behind[hop.start().index()] | rest == all;
+            if complete {
+                ahead[hop.start().index()] |= rest;
+            }
+            complete
+        });
+    }
+    Some(())
 }

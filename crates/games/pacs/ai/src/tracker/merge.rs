@@ -15,6 +15,10 @@ type Key = u128;
 /// About how many worlds are looked at to rank the cells.
 const SAMPLE: usize = 128;
 
+/// How many times more room a world gets if it did not enter the cell of a cut. The cell is proved
+/// empty only when all such worlds are refuted, which is likelier the less they are merged.
+const DISSENT_WEIGHT: usize = 20;
+
 /// Merges worlds that entered the same cells. If more than `limit` remain, it also merges those
 /// that differ only in the least informative cells. Says whether it had to.
 pub(super) fn merge(
@@ -79,8 +83,8 @@ fn divide(runs: &[&[(Key, u32)]], limit: usize, sizes: &mut Vec<usize>) {
     } else {
         let bit = 1 << (runs[0][0].0 ^ runs[runs.len() - 1][0].0).ilog2();
         let (without, with) = runs.split_at(runs.partition_point(|run| run[0].0 & bit == 0));
-        let share = (limit as f32 * with.len() as f32 / runs.len() as f32).round() as usize;
-        let share = share.clamp(1, limit - 1);
+        let share = limit * with.len() / (with.len() + DISSENT_WEIGHT * without.len());
+        let share = share.max(limit.saturating_sub(without.len())).clamp(1, limit - 1);
         divide(without, limit - share, sizes);
         divide(with, share, sizes);
     }

@@ -18,6 +18,7 @@ mod reconcile;
 mod span;
 mod spots;
 mod start;
+mod sweep;
 mod world;
 
 use std::time::Instant;
@@ -91,7 +92,7 @@ impl Tracker {
             budget,
             view: view.clone(),
             stock,
-            hindsight: Hindsight::new(maze, &deduction),
+            hindsight: Hindsight::new(&deduction),
             deduction,
             odds: Odds::new(maze),
             belief: Belief::default(),
@@ -165,7 +166,7 @@ impl Tracker {
 
     fn start_over(&mut self, view: &View, open: CellSet) {
         self.deduction = Deduction::new(&self.maze, Start::anywhere(&self.maze, view, open));
-        self.hindsight = Hindsight::new(&self.maze, &self.deduction);
+        self.hindsight = Hindsight::new(&self.deduction);
         self.odds = Odds::new(&self.maze);
     }
 

@@ -1,12 +1,12 @@
 //! After a turn, pruning the pacs' worlds, the team's and the ledger against each other.
 
-use pacs_engine::{Cell, CellSet, Maze, PacId};
+use pacs_engine::{CellSet, Maze, PacId};
 
 use super::budget::Room;
 use super::deadline::Deadline;
 use super::deduction::{Deduction, EnemyPac};
-use super::history::Review;
 use super::spots::Spots;
+use super::sweep::Sweep;
 use super::world::{Outsiders, World};
 
 /// The most rounds of pruning in a row. Stopping early is sound.
@@ -80,22 +80,21 @@ impl Deduction {
         Some(())
     }
 
-    /// Records as empty the cells on every path to where a pac may be, and to the pellets found
-    /// missing. `reviews` has one review for each pac.
-    pub(super) fn trace_back(&mut self, maze: &Maze, reviews: &[Review]) -> Option<()> {
-        let way_to = |cell: Cell| {
-            reviews.iter().filter_map(|review| review.way_to(cell)).reduce(|all, way| all & way)
-        };
+    /// Records as empty the cells needed to get to where a pac may be, and to the pellets found
+    /// missing.
+    pub(super) fn trace_back(&mut self, maze: &Maze, sweep: &Sweep) -> Option<()> {
         let mut entered = CellSet::EMPTY;
         for cell in self.ledger.emptied {
-            entered |= way_to(cell)?;
+            entered |= sweep.way_to(cell)?;
         }
         // If a cell still holds its pellet, so do all those that can only be reached through it.
         // The cell is empty if that would leave too few eaten to explain the opponent's score.
         if let Some(unlocated) = self.ledger.unlocated {
             let uncertain = self.ledger.uncertain();
             let (mut behind, mut reachable) = (vec![0; maze.cell_count()], 0_usize);
-            for way in uncertain.iter().filter_map(way_to) {
+            for cell in uncertain {
+                let Some(mut way) = sweep.way_to(cell) else { continue };
+                way.insert(cell);
                 reachable += 1;
                 for cell in way & uncertain {
                     behind[cell.index()] += 1;
@@ -105,12 +104,15 @@ impl Deduction {
                 uncertain.iter().filter(|cell| reachable - behind[cell.index()] < unlocated),
             );
         }
-        let open = self.ledger.open;
-        for (pac, review) in self.enemies.iter_mut().zip(reviews) {
-            entered |= review.must;
-            let never = maze.cells().filter(|&cell| !review.may_enter(cell)).collect();
-            pac.group.retain(|world| world.avoid(never) && world.require(review.must & open))?;
+        let Self { floor, enemies, table, .. } = self;
+        for (pac, ways) in enemies.iter_mut().zip(&sweep.ways) {
+            entered |= sweep.behind(pac)?;
+            pac.group.retain(|world| world.avoid(*floor - ways.entered))?;
+            if !pac.buried {
+                pac.group.rename(pac.id, table.len(), |spots| table.within(spots, &ways.modes))?;
+            }
         }
+        self.agree_on_states(maze)?;
         self.ledger.locate(entered)
     }
 

@@ -15,7 +15,7 @@ fn the_recorded_games_are_followed_soundly_from_both_seats() {
         }
     }
     assert_eq!((total.updates, total.unsound), (14_784, 0));
-    assert!(total.recall() > Some(0.848), "{total}");
+    assert!(total.recall() > Some(0.851), "{total}");
 }
 
 #[test]
