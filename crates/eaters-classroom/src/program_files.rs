@@ -4,7 +4,7 @@
 //! beside a file that its command line names, at any depth, unless they are known to be no input.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, HashSet},
     ffi::OsStr,
     fs,
     path::{Path, PathBuf},
@@ -35,7 +35,7 @@ pub(crate) fn digest_of_files(programs: &[CommandLine], others: &[&Path]) -> Opt
     if programs.is_empty() {
         return None;
     }
-    let others: BTreeSet<_> = others.iter().flat_map(fs::canonicalize).collect();
+    let others: HashSet<_> = others.iter().flat_map(fs::canonicalize).collect();
     let is_input = |entry: &DirEntry| {
         entry.depth() == 0 || !(others.contains(entry.path()) || is_never_input(entry))
     };

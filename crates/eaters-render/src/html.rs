@@ -1,7 +1,6 @@
 //! A replay as one web page.
 
 use std::{
-    collections::BTreeMap,
     io,
     io::{BufWriter, Write},
 };
@@ -12,7 +11,7 @@ use eaters_game::drawing::ReplaySummary;
 use flate2::{Compression, write::GzEncoder};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Map, json};
 
 use crate::assets;
 
@@ -41,8 +40,8 @@ pub enum PageError {
 pub fn replay_page(title: &str, replay: &[u8]) -> Result<String, PageError> {
     let playback = Playback::open(replay)?;
     let game = playback.game().name();
-    let imports: BTreeMap<_, _> =
-        assets::modules(game).map(|(name, text)| (name, module_url(text))).collect();
+    let imports: Map<_, _> =
+        assets::modules(game).map(|(name, text)| (name.into(), module_url(text).into())).collect();
     let styles =
         ["theme.css", "replay.css"].into_iter().filter_map(|name| assets::find(game, name));
     Ok(format!(

@@ -38,7 +38,8 @@ impl<'a> Agent<'a> {
     pub(super) fn assemble(history: &'a History, entry: FileId) -> Self {
         let entry_place = history.files[entry].path.clone();
         let mut seen = HashSet::from([folded(&entry_place)]);
-        let places = BTreeMap::from([(entry, entry_place)]);
+        let mut places = BTreeMap::new();
+        places.insert(entry, entry_place);
         let mut agent = Self {
             history,
             entry,

@@ -1,7 +1,7 @@
 //! An agent that is ready to play.
 
-use std::collections::BTreeMap;
 use std::{
+    collections::HashMap,
     io,
     path::{Component, Path, PathBuf},
 };
@@ -126,7 +126,7 @@ pub(crate) fn digest_of_player(player: &Player) -> String {
         PlayerKind::Soar(Source::File(path)) => digest_of_project(path),
         PlayerKind::Bot(bot) => {
             // Folders of results have a bot under this name.
-            let kind = BTreeMap::from([("Native", bot.stored())]);
+            let kind = HashMap::from([("Native", bot.stored())]);
             let named = bot.command().map(|command| command.files()).unwrap_or_default();
             with_files(digest_of(&kind), sources_of(named))
         }

@@ -1,7 +1,7 @@
 //! From the files in a class's folder to a submission for each student.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, HashSet},
     fs,
     path::{Path, PathBuf},
 };
@@ -55,7 +55,7 @@ impl Submission {
         if self.site != Some(Site::Canvas) || self.uploads.iter().any(|upload| upload.is_late) {
             return false;
         }
-        let names: BTreeSet<_> = self.uploads.iter().map(|upload| &upload.download).collect();
+        let names: HashSet<_> = self.uploads.iter().map(|upload| &upload.download).collect();
         let is_suspect = is_alone && (self.uploads.len() > 2 || self.student.has_doubtful_id());
         match names.len() {
             1 => is_suspect && self.has_only_unrelated_agents(),
@@ -67,7 +67,7 @@ impl Submission {
     /// Whether it is several Soar files or zips, of which none is another's version or helper.
     fn has_only_unrelated_agents(&self) -> bool {
         let first_name = |upload: &Upload| upload.earlier_names().last().map(folded);
-        let names: BTreeSet<_> = self.uploads.iter().filter_map(first_name).collect();
+        let names: HashSet<_> = self.uploads.iter().filter_map(first_name).collect();
         let zips = names.iter().filter(|name| is_zip(name.as_ref())).count();
         let soar_files = names.iter().filter(|name| is_soar(name.as_ref())).count();
         // A file and a zip may well be one student's two tries.
@@ -77,7 +77,7 @@ impl Submission {
         }
         let Ok(history) = History::read(&self.uploads, self.site, None) else { return true };
         let roles = Roles::new(&history, None, &self.handout);
-        let with_agent: BTreeSet<_> =
+        let with_agent: HashSet<_> =
             roles.roots.iter().map(|&id| history.files[id].bundle).collect();
         history.soar_files().all(|id| with_agent.contains(&history.files[id].bundle))
     }

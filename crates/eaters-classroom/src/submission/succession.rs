@@ -3,7 +3,7 @@
 //! Canvas tells the order of a student's uploads, but not which of them were sent together. So the
 //! order alone does not tell a second try from a spare agent that came along with the first.
 
-use std::{collections::BTreeSet, path::Path, sync::LazyLock};
+use std::{collections::HashSet, path::Path, sync::LazyLock};
 
 use regex_lite::Regex;
 
@@ -37,7 +37,7 @@ pub(super) fn is_second_try(later: &SentFile, earlier: &SentFile) -> bool {
 pub(super) fn is_spare(history: &History, later: &SentFile, wanted: &SentFile) -> bool {
     let [upload, wanted_upload] = [later, wanted].map(|file| &file.sent.upload);
     // Canvas numbers the uploads of a whole school, so an unbroken run of numbers is one visit's.
-    let numbers: BTreeSet<_> = history.uploads.iter().map(|sent| sent.upload.number).collect();
+    let numbers: HashSet<_> = history.uploads.iter().map(|sent| sent.upload.number).collect();
     let is_unbroken = (wanted_upload.number..upload.number).all(|number| numbers.contains(&number));
     is_unbroken
         && upload.is_late == wanted_upload.is_late

@@ -52,7 +52,7 @@ impl Files {
 
     /// These files as they were when they were loaded, and any others as they are now.
     pub(crate) fn with(&self, paths: Vec<PathBuf>) -> Self {
-        let known: BTreeSet<_> = self.paths().collect();
+        let known: HashSet<_> = self.paths().collect();
         let others = paths.into_iter().filter(|path| !known.contains(path));
         Self::as_stamped([self.loaded.clone(), Self::new(others).loaded].concat())
     }

@@ -3,7 +3,7 @@
 //! The files are loaded into a spare agent, which shows whether they load and what they now say.
 //! All else that the agent has stays: its chunks, learnt values, typed rules and working memory.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -70,7 +70,7 @@ impl Trial {
 }
 
 /// The agent's rules, by their names in the commands that made them.
-type Families = BTreeMap<String, Vec<String>>;
+type Families = HashMap<String, Vec<String>>;
 
 /// These serve the `eaters` program, and may change in any release. See [`host`](crate::host).
 impl Agent {

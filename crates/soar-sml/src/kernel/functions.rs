@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeSet, HashMap},
     ffi::CString,
     panic,
     panic::AssertUnwindSafe,
@@ -49,10 +49,10 @@ type Fallback = Rc<dyn Fn(&str, &str) -> Option<String>>;
 /// An agent's functions, and its calls of those that it lacks.
 #[derive(Default)]
 pub(crate) struct Functions {
-    registered: BTreeMap<String, Function>,
+    registered: HashMap<String, Function>,
     fallback: Option<Fallback>,
     /// For each function, the rules that were written with a call of it.
-    callers: BTreeMap<String, BTreeSet<String>>,
+    callers: HashMap<String, BTreeSet<String>>,
     /// The rules that were written with a call whose name they compute.
     computing: BTreeSet<String>,
     /// What the rule that is firing has called in vain. Soar names the rule once it has fired.

@@ -43,6 +43,7 @@ fn main() {
     let full = limits.map(|limit| (Effort::Full, limit));
     for (effort, limit) in [(Effort::SightOnly, None)].into_iter().chain(full) {
         let deadline = limit.map_or(String::new(), |limit| format!(", deadline after {limit:?}"));
+        let mut all = Scorecard::default();
         for (name, strong) in [("strong against strong", true), ("others", false)] {
             let (mut card, mut times) = (Scorecard::default(), Vec::new());
             for recording in recordings.iter().filter(|recording| recording.strong == strong) {
@@ -67,7 +68,9 @@ fn main() {
                 let least_recall = if strong { 0.891 } else { 0.790 };
                 assert!(card.recall() >= Some(least_recall) && card.median_cells() <= Some(8));
             }
+            all += &card;
         }
+        println!("{effort:?}{deadline}, all games: {all}");
     }
     if let Some(peak) = peak_memory() {
         println!("peak memory, with the recordings: {peak}");

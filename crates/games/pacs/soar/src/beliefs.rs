@@ -109,10 +109,11 @@ impl Suspect {
     }
 
     fn update(&mut self, link: InputLink<'_>, floor: &Floor, enemy: &Enemy) -> Result<()> {
-        let kinds: BTreeMap<_, _> = enemy.kinds().collect();
-        let is_sure = kinds.len() == 1;
-        self.types
-            .set(link, |kind| kinds.get(&kind).map_or(0, |&chance| percent(chance, is_sure)))?;
+        let is_sure = enemy.kinds().count() == 1;
+        self.types.set(link, |wanted| {
+            let found = enemy.kinds().find(|&(kind, _)| kind == wanted);
+            found.map_or(0, |(_, chance)| percent(chance, is_sure))
+        })?;
         let least = enemy.cooldowns().next().unwrap_or_default();
         self.least_cooldown.set(link, self.id, "least-cooldown", least)?;
 

@@ -90,10 +90,10 @@ impl Agent {
                 preferences.push(Preference { kind, referent, rule: self.rule_ref(&rule) });
             }
         }
-        operators.retain(|_, (preferences, _)| {
+        let proposed = operators.into_iter().filter(|(_, (preferences, _))| {
             preferences.iter().any(|preference| preference.kind.proposes())
         });
-        let proposals = operators.into_iter().map(|(id, (preferences, probability))| {
+        let proposals = proposed.map(|(id, (preferences, probability))| {
             Ok(Proposal { operator: self.object(id)?, preferences, probability })
         });
         proposals.collect()

@@ -138,10 +138,11 @@ impl<'a> Matcher<'a> {
             tested.extend(patterns.iter().flat_map(|pattern| mentioned(&pattern.value)));
         }
         let bindings = tested.into_iter().filter_map(|variable| {
-            let values = partial.iter().filter_map(|bindings| bindings.get(variable));
-            let distinct: BTreeMap<_, _> = values.map(|value| (value.to_string(), value)).collect();
-            (!distinct.is_empty())
-                .then(|| (variable.to_owned(), distinct.into_values().cloned().collect()))
+            let mut distinct = BTreeMap::new();
+            for value in partial.iter().filter_map(|bindings| bindings.get(variable)) {
+                distinct.insert(value.to_string(), value.clone());
+            }
+            (!distinct.is_empty()).then(|| (variable.to_owned(), distinct.into_values().collect()))
         });
         let object = id.and_then(|id| partial[0].get(id)?.as_id());
         Ok(Failure { condition, reason, object, bindings: bindings.collect() })
