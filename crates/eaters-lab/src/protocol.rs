@@ -169,7 +169,7 @@ impl Fingerprint {
         let labels = vec![String::new(); game.seats()];
         let mut hasher = DefaultHasher::new();
         game.to_string().hash(&mut hasher);
-        serde_json::json!(game.frame(&labels, &[])).hash(&mut hasher);
+        serde_json::to_vec(&game.frame(&labels, &[])).ok().hash(&mut hasher);
         Self(hasher.finish())
     }
 }

@@ -1,7 +1,5 @@
 //! How much work an update may do. One unit is about what it takes to make and prune one world.
 
-use std::cmp::Reverse;
-
 /// The work of playing a turn, beyond that of its worlds and hops.
 pub(super) const TURN_WORK: usize = 40;
 
@@ -54,7 +52,8 @@ impl Room {
 
 /// The largest fair share of a `total` budget, when what one does not need goes to the others.
 pub(super) fn fair_share(mut needs: Vec<usize>, mut total: usize) -> usize {
-    needs.sort_unstable_by_key(|&need| Reverse(need));
+    needs.sort_unstable();
+    needs.reverse();
     while needs.len() > 1
         && let Some(need) = needs.pop()
     {
