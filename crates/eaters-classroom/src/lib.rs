@@ -3,9 +3,8 @@
 //! A scenario says which games an agent must play, and what is expected of it:
 //!
 //! ```
-//! use eaters_arena::Roster;
+//! use eaters_arena::{GameName, Roster};
 //! use eaters_classroom::ScenarioFile;
-//! use eaters_arena::types::Eaters;
 //!
 //! let text = r#"
 //!     [[case]]
