@@ -26,6 +26,7 @@ agent = kernel.CreateAgent("walker")
 clock = agent.GetInputLink().CreateIntWME("clock", 0)
 agent.Commit()
 steps: list[str] = []
+runs: list[str] = []
 
 
 def update(*_: object) -> None:
@@ -39,6 +40,12 @@ def update(*_: object) -> None:
 
 def command(line: str) -> str:
     return str(agent.ExecuteCommandLine(line))
+
+
+def note_runs() -> None:
+    """Keeps `runs` up to date. To ask a kernel about another client's run can deadlock Python."""
+    for event, word in (sml.smlEVENT_SYSTEM_START, "began"), (sml.smlEVENT_SYSTEM_STOP, "ended"):
+        kernel.RegisterForSystemEvent(event, lambda _, note, __: runs.append(note), word)
 
 
 def one_by_one(decisions: int, pause: float = 0) -> int:

@@ -90,12 +90,13 @@ def own_runs(thread: str) -> None:
     assert lab.decisions() == host.ask("agent.GetDecisionCycleCounter()")
 
     # The host gets its kernel back from a lab that dies in the middle of Run.
+    host.ask("note_runs()")
     for _ in range(10):
         before = lab.decisions()
         lab.call("run")
         eventually(lambda: lab.decisions() > before)
         lab.kill()
-        eventually(lambda: not host.ask("kernel.IsSoarRunning()"))
+        eventually(lambda: host.ask("runs[-1:]") == ["ended"])
         lab = Lab().attached()
 
 
