@@ -429,6 +429,41 @@ done"#;
         assert_eq!(desk.eaters("merge s1 s2 --out all", &[]).exits(0).stderr.find("cmd:"), None);
         assert_eq!(desk.read("all/gradebook.csv"), desk.read("out/gradebook.csv"));
         grade("--out all").says("3 of 3");
+
+        for file in [".env", "helper.soar", "a.out", "cases/1.in", "cases/1.out"] {
+            desk.write(file, "1");
+            grade("--out all").says("program has changed: 3");
+        }
+        desk.write(".DS_Store", "1").write(".world.sh.swp", "1").write("job-2.err", "1");
+        grade("--out all").says("3 of 3");
+    }
+
+    #[test]
+    fn shards_merge_despite_a_stray_file_but_not_across_an_edit_of_the_world() {
+        let world = r#"while read -r line; do echo "{\"score\": $(cat prize)}"; done"#;
+        let desk = Desk::new();
+        desk.write("world.sh", world).write("prize", "1").write("first-output.txt", "");
+        desk.write("t.toml", scenario("turns = 2\nseeds = 1\nexpect.min_score = 3"));
+        desk.write("class/ann.soar", WALKER).write("class/bob.soar", WALKER);
+        let shard = |number: u32| {
+            desk.eaters(&format!("grade t.toml class --out s{number} --shard {number}/2"), &[])
+                .exits(0)
+        };
+        let merge = |status| desk.eaters("merge s1 s2 --out all", &[]).exits(status);
+        shard(1);
+        desk.write("first-output.txt", "Done.");
+        shard(2);
+        merge(0).says("for only some of the shards");
+        desk.eaters("merge all --out all", &[]).exits(0);
+        let before = desk.read("all/gradebook.csv");
+
+        desk.write("prize", "3");
+        shard(2);
+        merge(2).says("s2: a file in the folder of a `cmd:` program was not the same");
+        assert_eq!(desk.read("all/gradebook.csv"), before);
+        shard(1);
+        merge(0);
+        assert_eq!(desk.read("all/gradebook.csv").matches(",passed").count(), 2);
     }
 
     #[test]

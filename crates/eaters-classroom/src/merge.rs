@@ -12,9 +12,10 @@ use crate::{
     error::Error,
     folder::{
         Folder, FolderFault, Manifest, Plan, Record, Version, Work, check_same_settings, dropped,
-        record_path,
+        read_program_files, record_path,
     },
     grading::{self, Gradebook},
+    program_files::ProgramFiles,
     tournament::{self, Leaderboard},
 };
 
@@ -29,6 +30,13 @@ pub enum Merged {
 
 /// A folder to take records from.
 type Source<'a> = (&'a Path, Version);
+
+/// Where a record is to be taken from.
+struct RecordCopy<'a> {
+    folder: &'a Path,
+    version: Version,
+    program_files: Option<String>,
+}
 
 /// Fills `out`, which may be one of the folders, just as one whole run would have. It needs neither
 /// Soar nor the submissions.
@@ -70,24 +78,13 @@ fn copy_records<P: Plan>(
     let mut manifest = Manifest::<P>::read(sources[0].0)?;
     manifest.version = sources.iter().map(|&(_, version)| version).fold(manifest.version, Ord::max);
     let mut chosen = Vec::new();
-    let mut program_files = HashSet::new();
     for name in &manifest.records {
-        if let Some(source @ (folder, version)) =
-            best_source::<P::Work>(sources, name, manifest.version)?
-        {
-            program_files.extend(Record::<P::Work>::read(folder, version, name)?.program_files);
-            chosen.push(source);
-        }
-    }
-    if program_files.len() > 1 {
-        log::warn!(
-            "the folder of a `cmd:` program did not hold the same files for every shard. If the program \
-             reads any that differed, run the shards again."
-        );
+        chosen.extend(best_copy::<P::Work>(sources, name, manifest.version)?);
     }
     if chosen.len() < manifest.records.len() {
         return Err(Error::MissingShard { found: chosen.len(), planned: manifest.records.len() });
     }
+    let listings = program_files_of(&chosen)?;
     let loses_nothing = |earlier: &Manifest<P>| {
         let records: HashSet<_> = manifest.records.iter().collect();
         let is_related = earlier.records.iter().any(|name| records.contains(name));
@@ -101,31 +98,68 @@ fn copy_records<P: Plan>(
         }
     };
     let folder = Folder::open(out, &manifest, false, loses_nothing, |_| true)?;
-    for (name, (source, version)) in manifest.records.iter().zip(chosen) {
-        folder.copy_record(source, version, name)?;
+    let mut digests = Vec::new();
+    for files in &listings {
+        digests.push(folder.save_program_files(files)?);
     }
+    for (name, copy) in manifest.records.iter().zip(chosen) {
+        folder.copy_record(copy.folder, copy.version, name)?;
+    }
+    folder.keep_only_program_files(&digests);
     Ok((folder, manifest))
 }
 
-/// Where a record is, in its final form if anywhere. Damage matters only if there is no sound copy.
-fn best_source<'a, W: Work>(
+/// A record's copy in its final form, if it has one. Damage matters only if no copy is sound.
+fn best_copy<'a, W: Work>(
     sources: &[Source<'a>],
     name: &str,
     wanted: Version,
-) -> Result<Option<Source<'a>>, Error> {
-    let mut sound = Vec::new();
+) -> Result<Option<RecordCopy<'a>>, Error> {
+    let mut provisional = None;
     let mut damage = None;
-    for &(folder, version) in
-        sources.iter().filter(|(folder, _)| folder.join(record_path(name)).exists())
-    {
+    for &(folder, version) in sources {
+        if !folder.join(record_path(name)).exists() {
+            continue;
+        }
         match Record::<W>::read(folder, version, name) {
             Ok(record) if !version.carries_over(&record.result, wanted) => {}
-            Ok(record) => sound.push((record.provisional, (folder, version))),
+            Ok(record) => {
+                let copy = RecordCopy { folder, version, program_files: record.program_files };
+                if !record.provisional {
+                    return Ok(Some(copy));
+                }
+                provisional.get_or_insert(copy);
+            }
             Err(error) => damage = Some(error),
         }
     }
-    match (sound.into_iter().min(), damage) {
+    match (provisional, damage) {
         (None, Some(error)) => Err(error),
-        (best, _) => Ok(best.map(|(_, source)| source)),
+        (best, _) => Ok(best),
     }
+}
+
+/// Each listing of a `cmd:` program's files that these records name, unless a file was edited
+/// between two of them. A file that only some shards saw is taken for one that lay about.
+fn program_files_of(copies: &[RecordCopy<'_>]) -> Result<Vec<ProgramFiles>, Error> {
+    let mut digests = HashSet::new();
+    let mut listings: Vec<(&Path, ProgramFiles)> = Vec::new();
+    for copy in copies {
+        if let Some(digest) = &copy.program_files
+            && digests.insert(digest)
+        {
+            let files = read_program_files(copy.folder, digest)?;
+            if let Some((other, _)) = listings.iter().find(|(_, other)| files.contradicts(other)) {
+                return Err(FolderFault::OtherProgram(other.into()).at(copy.folder));
+            }
+            listings.push((copy.folder, files));
+        }
+    }
+    if listings.len() > 1 {
+        log::warn!(
+            "the folder of a `cmd:` program had some files for only some of the shards. If the \
+             program reads them, run the shards again."
+        );
+    }
+    Ok(listings.into_iter().map(|(_, files)| files).collect())
 }

@@ -35,8 +35,10 @@ pub(crate) use self::{
     },
     record::{Record, Work, record_path},
 };
-use crate::{error::Error, shard::Shard};
+use crate::{error::Error, program_files::ProgramFiles, shard::Shard};
 
+/// The subfolder with each listing of [`ProgramFiles`] that a record names by its digest.
+const PROGRAMS: &str = "programs";
 const LOCK: &str = ".lock";
 const PARTIAL_FILE_PREFIX: &str = ".unfinished-";
 /// The version of `gradebook.json` and `leaderboard.json`.
@@ -125,6 +127,18 @@ impl Folder {
     fn save_record(&self, name: &str, json: String) -> Result<(), Error> {
         let text = if self.version.has_checksums() { with_checksum(name, &json) } else { json };
         self.save(record_path(name), text)
+    }
+
+    /// Keeps a listing for records to name, and gives its digest.
+    pub(crate) fn save_program_files(&self, files: &ProgramFiles) -> Result<String, Error> {
+        let digest = files.digest();
+        self.save_json(listing_path(&digest), files)?;
+        Ok(digest)
+    }
+
+    /// Removes the listings that no record names any longer.
+    pub(crate) fn keep_only_program_files(&self, digests: &[String]) {
+        self.keep_only(PROGRAMS, "json", digests.iter().map(|digest| format!("{digest}.json")));
     }
 
     /// Does the run's share of whatever has no sound record yet. `work` and `program_files` are given
@@ -225,7 +239,8 @@ impl Folder {
         self.save_json(name, &Versioned { version: REPORT_VERSION, report })
     }
 
-    fn save_json(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
+    fn save_json(&self, name: impl AsRef<Path>, value: &impl Serialize) -> Result<(), Error> {
+        let name = name.as_ref();
         let json = serde_json::to_string_pretty(value).map_err(|cause| Error::io(name, cause))?;
         self.save(name, json + "\n")
     }
@@ -263,6 +278,23 @@ impl Folder {
             }
         }
     }
+}
+
+fn listing_path(digest: &str) -> PathBuf {
+    Path::new(PROGRAMS).join(format!("{digest}.json"))
+}
+
+/// The listing that a record in this folder names.
+pub(crate) fn read_program_files(folder: &Path, digest: &str) -> Result<ProgramFiles, Error> {
+    let path = folder.join(listing_path(digest));
+    let text = fs::read_to_string(&path).unwrap_or_default();
+    let files = serde_json::from_str::<ProgramFiles>(&text).ok();
+    files.filter(|files| files.digest() == digest).ok_or(FolderFault::DamagedRecord.at(path))
+}
+
+/// Whether a folder may get a file of this name before it can be told by its manifest.
+pub(crate) fn is_made_first(name: &str) -> bool {
+    name == MANIFEST || name == LOCK || name.starts_with(PARTIAL_FILE_PREFIX)
 }
 
 /// The rows as a CSV file. Excel garbles accents unless a byte-order mark comes first. Some programs trip over that mark, so

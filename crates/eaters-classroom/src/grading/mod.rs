@@ -7,7 +7,7 @@ mod record;
 mod student_page;
 
 use eaters_arena::{Player, WorkerHandle};
-use eaters_game::WorldProgram;
+use eaters_game::{CommandLine, WorldProgram};
 
 use self::record::{GradingPlan, PlannedSubmission};
 pub use self::{
@@ -21,7 +21,7 @@ use crate::{
     folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, check_same_class},
     limits::limits_setting,
     pages::page_names,
-    program_files::digest_of_files,
+    program_files::ProgramFiles,
     submission::{Student, Submission, Summary},
     testing::ScenarioRun,
 };
@@ -75,29 +75,27 @@ pub fn grade(
         let candidate = submissions[index].unpack();
         Graded::new(&candidate, scenario_run.grade(worker, &candidate)).into()
     };
-    let files = program_files(scenario_run, submissions, run);
+    let uploads = submissions.iter().flat_map(Submission::paths).map(Into::into);
+    let files = ProgramFiles::of(&programs(scenario_run), &Vec::from_iter(uploads), run);
+    let files = files.map(|files| folder.save_program_files(&files)).transpose()?;
     let records = &manifest.records;
     let mut done =
         folder.run_pending(scenario_run.host, run, records, &|_| files.clone(), work, progress)?;
     if run.shard.is_none() {
+        folder.keep_only_program_files(files.as_slice());
         done.results = Some(publish(&folder, &manifest, run.jobs)?);
     }
     Ok(done)
 }
 
-/// The digest of the files that the scenario's world and `cmd:` opponents can read, if it has any.
-fn program_files(
-    scenario_run: &ScenarioRun<'_>,
-    submissions: &[Submission],
-    run: &Run,
-) -> Option<String> {
+/// The scenario's world and `cmd:` opponents.
+fn programs(scenario_run: &ScenarioRun<'_>) -> Vec<CommandLine> {
     let mut programs = Vec::new();
     for case in &scenario_run.scenario.cases {
         programs.extend(case.setup.program().and_then(WorldProgram::command));
         programs.extend(case.opponents.iter().filter_map(Player::command));
     }
-    let others = submissions.iter().flat_map(Submission::paths).chain([&*run.out]);
-    digest_of_files(&programs, &Vec::from_iter(others))
+    programs
 }
 
 /// What the results depend on. The scenario's comments are left out, and the seed is hashed.

@@ -51,7 +51,7 @@ pub(super) fn is_archive(path: &Path) -> bool {
         && (has_ending(path) || has_ending(&path.with_extension("")))
 }
 
-pub(super) fn is_soar(path: &Path) -> bool {
+pub(crate) fn is_soar(path: &Path) -> bool {
     // Notepad adds `.txt` unasked.
     let bare = if has_extension(path, &["txt"]) { &path.with_extension("") } else { path };
     has_extension(bare, &["soar"])

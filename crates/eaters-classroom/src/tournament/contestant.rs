@@ -1,13 +1,16 @@
 //! The entrants of a tournament.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eaters_arena::{Player, Roster, Source};
 use eaters_game::{CommandLine, PlayerError};
+use soar_sml::host::Project;
 
 use crate::{
     error::Error,
-    submission::{AgentUnderTest, Student, Submission, digest_of_player, is_project, is_zip},
+    submission::{
+        AgentUnderTest, Student, Submission, digest_of_player, is_project, is_soar, is_zip,
+    },
     text::slug,
 };
 
@@ -73,8 +76,24 @@ impl Contestant {
         if let Origin::Player(player) = &self.origin { player.command() } else { None }
     }
 
-    pub(super) fn submission(&self) -> Option<&Submission> {
+    fn submission(&self) -> Option<&Submission> {
         if let Origin::Submission(submission) = &self.origin { Some(submission) } else { None }
+    }
+
+    /// The files and folders that it is loaded from, if it is a Soar agent.
+    pub(super) fn soar_paths(&self) -> Vec<PathBuf> {
+        match &self.origin {
+            Origin::Submission(submission) => submission.paths().map(Into::into).collect(),
+            Origin::Player(player) => {
+                let Some(Source::File(entry)) = player.source() else { return Vec::new() };
+                let Project { files, other_paths, .. } = Project::read(entry);
+                let mut paths =
+                    Vec::from_iter(files.into_iter().map(|(file, _)| file).chain(other_paths));
+                // A program may well read the same data as an agent does.
+                paths.retain(|path| is_soar(path));
+                paths
+            }
+        }
     }
 
     pub(super) fn digest(&self) -> String {

@@ -40,8 +40,7 @@ use crate::{
     error::Error,
     folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
     limits::{default_time, limits_setting, with_default_time},
-    program_files::digest_of_files,
-    submission::Submission,
+    program_files::ProgramFiles,
 };
 
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
@@ -163,6 +162,7 @@ impl Tournament {
         };
         let folder =
             Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
+        let files = files.map(|files| folder.save_program_files(&files)).transpose()?;
         let runner = BatchRunner::new(&job, &present, &self.repeat);
         let work = |worker: &mut WorkerHandle, index: usize| runner.play(worker, &batches[index]);
         let files_of = |index: usize| {
@@ -174,18 +174,22 @@ impl Tournament {
         let mut done =
             folder.run_pending(host, run, &manifest.records, &files_of, work, progress)?;
         if run.shard.is_none() {
+            folder.keep_only_program_files(files.as_slice());
             done.results = Some(publish(&folder, &manifest)?);
         }
         Ok(done)
     }
 
-    /// The digest of the files that the world and the `cmd:` players can read, if there are any.
-    fn program_files(&self, contestants: &[Contestant], run: &Run) -> Option<String> {
+    /// The files that the world and the `cmd:` players can read, if there are any.
+    fn program_files(&self, contestants: &[Contestant], run: &Run) -> Option<ProgramFiles> {
         let world = self.setup.program().and_then(WorldProgram::command);
         let programs = contestants.iter().filter_map(Contestant::command).chain(world);
-        let submissions = contestants.iter().filter_map(Contestant::submission);
-        let others = submissions.flat_map(Submission::paths).chain([&*run.out]);
-        digest_of_files(&Vec::from_iter(programs), &Vec::from_iter(others))
+        let programs = Vec::from_iter(programs);
+        if programs.is_empty() {
+            return None;
+        }
+        let players = Vec::from_iter(contestants.iter().flat_map(Contestant::soar_paths));
+        ProgramFiles::of(&programs, &players, run)
     }
 
     fn check(&self, players: usize) -> Result<(), Error> {
