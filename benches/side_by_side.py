@@ -50,7 +50,7 @@ def on_eaters(world: str, arguments: object, games: int, turns: int) -> list[obj
 
 
 def compare_with_bindings(scale: float) -> None:
-    print("world   size  games  turns  eaters  bindings  ratio  (seconds of CPU, medians)")
+    print("world   size  games  turns  style    eaters  bindings  ratio  (seconds of CPU, medians)")
     for world, size, games, turns in [
         ("gauges", 10, 1, 20_000),
         ("gauges", 10, 100, 200),
@@ -61,15 +61,21 @@ def compare_with_bindings(scale: float) -> None:
         ("grid", 4, 1, 2000),
     ]:
         turns = max(1, round(turns * scale))
-        baseline = [sys.executable, f"{world}.py", size, games, turns]
-        rounds = [at_once(on_eaters(world, size, games, turns), baseline) for _ in range(ROUNDS)]
-        (_, results), (_, total) = rounds[0]
-        scores = [json.loads(line)["eaters"][0]["score"] for line in results.splitlines()]
-        if sum(scores) != float(total):
-            sys.exit(f"The two played different games, and scored {sum(scores)} and {total}.")
-        ours, theirs = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
-        row = f"{world:6} {size:5} {games:6} {turns:6}"
-        print(f"{row} {ours:7.2f} {theirs:9.2f} {ours / theirs:6.2f}", flush=True)
+        for style in ["default", "fastest"]:
+            baseline = [sys.executable, f"{world}.py", size, games, turns, style]
+            ours, theirs = cpu_of_same_games(on_eaters(world, size, games, turns), baseline)
+            row = f"{world:6} {size:5} {games:6} {turns:6}  {style}"
+            print(f"{row} {ours:7.2f} {theirs:9.2f} {ours / theirs:6.2f}", flush=True)
+
+
+def cpu_of_same_games(eaters: list[object], bindings: list[object]) -> tuple[float, float]:
+    rounds = [at_once(eaters, bindings) for _ in range(ROUNDS)]
+    (_, results), (_, total) = rounds[0]
+    scores = [json.loads(line)["eaters"][0]["score"] for line in results.splitlines()]
+    if sum(scores) != float(total):
+        sys.exit(f"The two played different games, and scored {sum(scores)} and {total}.")
+    ours, theirs = (statistics.median(pair[side][0] for pair in rounds) for side in (0, 1))
+    return ours, theirs
 
 
 def compare_input_sizes(scale: float) -> None:

@@ -1,7 +1,7 @@
 """A world of gauges. Each turn a tenth drift, and the agent scores the level of one of them.
 
-Usage: gauges.py GAUGES [object|list|nested]    serves it to eaters, with input of that shape
-       gauges.py GAUGES GAMES TURNS             plays gauges.soar in it on the bindings
+Usage: gauges.py GAUGES [object|list|nested]     serves it to eaters, with input of that shape
+       gauges.py GAUGES GAMES TURNS STYLE        plays gauges.soar in it on the bindings
 """
 
 import random
@@ -73,8 +73,9 @@ class NestedGauges(Gauges):
 
 if __name__ == "__main__":
     count, *rest = sys.argv[1:]
-    if len(rest) == 2:
-        drivers.play_on_bindings(Gauges(int(count)), "gauges.soar", *map(int, rest))
+    if len(rest) == 3:
+        games, turns, style = rest
+        drivers.play_on_bindings(Gauges(int(count)), "gauges.soar", int(games), int(turns), style)
     else:
         shapes = {"object": Gauges, "list": ListedGauges, "nested": NestedGauges}
         drivers.serve(shapes[rest[0] if rest else "object"], int(count))

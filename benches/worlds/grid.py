@@ -1,7 +1,7 @@
 """A robot collects coins on a grid that wraps around. It sees the cells near it, and every item.
 
-Usage: grid.py REACH                serves it to eaters, with a view of so many cells each way
-       grid.py REACH GAMES TURNS    plays grid.soar in it on the bindings
+Usage: grid.py REACH                    serves it to eaters, seeing so many cells each way
+       grid.py REACH GAMES TURNS STYLE  plays grid.soar in it on the bindings
 """
 
 import random
@@ -103,8 +103,9 @@ class Grid:
 
 
 if __name__ == "__main__":
-    reach, *run = map(int, sys.argv[1:])
-    if run:
-        drivers.play_on_bindings(Grid(reach), "grid.soar", *run)
+    reach, *rest = sys.argv[1:]
+    if rest:
+        games, turns, style = rest
+        drivers.play_on_bindings(Grid(int(reach)), "grid.soar", int(games), int(turns), style)
     else:
-        drivers.serve(Grid, reach)
+        drivers.serve(Grid, int(reach))
