@@ -1,6 +1,6 @@
 //! Finding players by name.
 
-use std::{collections::BTreeMap, fs::File, io, path::Path};
+use std::{collections::HashMap, fs::File, io, path::Path};
 
 use eaters_game::PlayerError;
 
@@ -115,7 +115,7 @@ fn suggestion(word: &str, path: &Path, names: &[&str]) -> String {
         .map(|file| file.display().to_string())
         .chain(names.iter().map(|&name| name.to_owned()));
     let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
-    let by_stem: BTreeMap<_, _> = candidates.map(|name| (stem(&name), name)).collect();
+    let by_stem: HashMap<_, _> = candidates.map(|name| (stem(&name), name)).collect();
     let written = stem(word);
     let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));
     match by_stem.get(meant.unwrap_or(&written)) {

@@ -18,7 +18,7 @@ pub(crate) fn shortened(text: &str, length: usize) -> String {
 }
 
 /// A user's text as a cell of a CSV file.
-pub(crate) fn cell(text: &str) -> String {
+pub(crate) fn csv_cell(text: &str) -> String {
     shortened(&spreadsheet_text(&printable(text)), MAX_CELL)
 }
 

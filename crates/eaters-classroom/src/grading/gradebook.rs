@@ -1,6 +1,6 @@
 //! The grades of a class.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use super::record::Outcome;
 use crate::{
     submission::Student,
     testing::Verdict,
-    text::{MAX_NAME, cell, rounded, shortened, total},
+    text::{MAX_NAME, csv_cell, rounded, shortened, total},
 };
 
 /// The grades of a class.
@@ -70,12 +70,12 @@ impl Gradebook {
 
     /// Each kind of mistake, with how many submissions make it, the commonest first.
     pub fn commonest_mistakes(&self) -> Vec<(&str, usize)> {
-        let mut counts = BTreeMap::<&str, usize>::new();
+        let mut counts = HashMap::<&str, usize>::new();
         for mistake in self.grades.iter().flat_map(|grade| &grade.mistakes) {
             *counts.entry(mistake).or_default() += 1;
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts.sort_by_key(|&(mistake, count)| (std::cmp::Reverse(count), mistake));
         counts
     }
 
@@ -106,7 +106,7 @@ impl Gradebook {
 
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         let heading = "student,id,score,max_score,percent,status,late,submission,entry,note,page";
-        let cases = self.cases.iter().map(move |name| cell(&format!("case: {name}")));
+        let cases = self.cases.iter().map(move |name| csv_cell(&format!("case: {name}")));
         let heading = heading.split(',').map(str::to_owned).chain(cases).collect();
         let row = move |grade: &Grade| {
             let figure = |number: &f64| match grade.outcome {
@@ -114,16 +114,16 @@ impl Gradebook {
                 _ => number.to_string(),
             };
             let cells = [
-                cell(&shortened(&grade.student.name, MAX_NAME)),
-                cell(grade.student.id.as_deref().unwrap_or_default()),
+                csv_cell(&shortened(&grade.student.name, MAX_NAME)),
+                csv_cell(grade.student.id.as_deref().unwrap_or_default()),
                 figure(&grade.points),
                 self.max_points.to_string(),
                 figure(&rounded(self.percent(grade), 1)),
                 grade.outcome.to_string(),
                 grade.student.late.to_string(),
-                cell(&grade.files.join("; ")),
-                cell(grade.entry.as_deref().unwrap_or_default()),
-                cell(&grade.note),
+                csv_cell(&grade.files.join("; ")),
+                csv_cell(grade.entry.as_deref().unwrap_or_default()),
+                csv_cell(&grade.note),
                 grade.page.clone(),
             ];
             cells.into_iter().chain(grade.case_points.iter().map(figure)).collect()

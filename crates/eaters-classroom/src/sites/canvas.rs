@@ -6,7 +6,7 @@ use crate::{
     folder::Folder,
     grading::Gradebook,
     submission::Site,
-    text::{MAX_NAME, cell, shortened},
+    text::{MAX_NAME, csv_cell, shortened},
 };
 
 pub(super) const GRADES: &str = "canvas.csv";
@@ -33,7 +33,7 @@ pub(super) fn publish(folder: &Folder, gradebook: &Gradebook) -> Result<(), Erro
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &column(&gradebook.title)];
     let most = row("    Points Possible", "", gradebook.max_points.to_string());
     let students = named.iter().map(|SiteGrade { grade, .. }| {
-        let name = cell(&shortened(&grade.student.name, MAX_NAME));
+        let name = csv_cell(&shortened(&grade.student.name, MAX_NAME));
         row(&name, grade.student.id.as_deref().unwrap_or_default(), grade.points.to_string())
     });
     let rows = [heading.map(str::to_owned), most].into_iter().chain(students);
@@ -49,7 +49,7 @@ fn column(title: &str) -> String {
                 .replace(&format!("{total}{word}"), &format!("{total}{}", word.to_lowercase()));
         }
     }
-    cell(&title)
+    csv_cell(&title)
 }
 
 /// Canvas finds the student by the numbers of one of their uploads, so a text or a link gets no page.

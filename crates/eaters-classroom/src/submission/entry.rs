@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     path::PathBuf,
 };
 
@@ -29,7 +29,7 @@ pub(super) struct Roles<'a> {
     /// The files of the name that the instructor asked for.
     pub(super) wanted: BTreeSet<FileId>,
     /// For each file, the places that it sources in vain, with the file that it must mean.
-    pub(super) slips: BTreeMap<FileId, Vec<(PathBuf, FileId)>>,
+    pub(super) slips: HashMap<FileId, Vec<(PathBuf, FileId)>>,
 }
 
 impl<'a> Roles<'a> {
@@ -39,7 +39,7 @@ impl<'a> Roles<'a> {
             by_loose_name.entry(loose_name(&history.files[id].path)).or_default().push(id);
         }
         let mut roots: BTreeSet<_> = history.soar_files().collect();
-        let mut slips = BTreeMap::<_, Vec<_>>::new();
+        let mut slips = HashMap::<_, Vec<_>>::new();
         for id in history.soar_files() {
             let file = &history.files[id];
             for place in file.sourced_places().collect::<BTreeSet<_>>() {
@@ -212,8 +212,7 @@ impl<'a> Roles<'a> {
 
     fn either(&self, entries: &[FileId]) -> SubmissionError {
         let labels = self.history.labels(&entries[..entries.len().min(MAX_LISTED)]);
-        let bundles: BTreeSet<_> =
-            entries.iter().map(|&id| self.history.files[id].bundle).collect();
+        let bundles: HashSet<_> = entries.iter().map(|&id| self.history.files[id].bundle).collect();
         if bundles.len() == 1 { Doubt::Entry(labels) } else { Doubt::Upload(labels) }.into()
     }
 }

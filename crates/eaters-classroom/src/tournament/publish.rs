@@ -13,7 +13,7 @@ use crate::{
     error::Error,
     folder::{Folder, Manifest},
     pages,
-    text::{MAX_NAME, cell, shortened},
+    text::{MAX_NAME, csv_cell, shortened},
 };
 
 /// The page plays the games of this many of the best tables.
@@ -81,8 +81,8 @@ fn standings(board: &Leaderboard) -> Vec<Vec<String>> {
     let who = |rank: String, name: &str, id: Option<&str>, games: usize| {
         vec![
             rank,
-            cell(&shortened(name, MAX_NAME)),
-            cell(id.unwrap_or_default()),
+            csv_cell(&shortened(name, MAX_NAME)),
+            csv_cell(id.unwrap_or_default()),
             games.to_string(),
         ]
     };
@@ -103,7 +103,7 @@ fn standings(board: &Leaderboard) -> Vec<Vec<String>> {
         let mut row = who(String::new(), &player.name, player.id.as_deref(), 0);
         row.resize(rows[0].len() - 1, String::new());
         let cause = player.cause.lines().next().unwrap_or_default();
-        row.push(cell(&format!("{lead}{cause}")));
+        row.push(csv_cell(&format!("{lead}{cause}")));
         rows.push(row);
     }
     rows
@@ -118,7 +118,7 @@ fn game_rows(games: &[GameResult]) -> impl Iterator<Item = Vec<String>> {
                 game.turns.to_string(),
                 game.end.to_string(),
                 place.to_string(),
-                cell(&shortened(&seat.player, MAX_NAME)),
+                csv_cell(&shortened(&seat.player, MAX_NAME)),
                 seat.score.to_string(),
                 seat.status.to_string(),
             ]

@@ -3,7 +3,7 @@
 //! The map is inferred: every attribute that some rule makes, with its values. Attributes are told
 //! apart by name alone, so the time is linear and whatever is reported is missing from every object.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use eaters_wording::nearest;
 
@@ -138,7 +138,7 @@ pub(super) fn check(
             }
         }
     }
-    findings.sort_by(|a, b| a.location.cmp(&b.location));
+    findings.sort_by(Finding::by_location);
     findings
 }
 
@@ -204,18 +204,18 @@ enum Place<'a> {
 
 #[derive(Default)]
 struct Values<'a> {
-    written: BTreeSet<&'a str>,
+    written: HashSet<&'a str>,
     /// The written values that no rule tests.
-    untested: BTreeSet<&'a str>,
+    untested: HashSet<&'a str>,
     /// Whether it is also given a variable's value, which could be any word that a rule writes.
     is_copied: bool,
 }
 
 #[derive(Default)]
 struct Datamap<'a> {
-    attributes: BTreeMap<&'a str, Values<'a>>,
+    attributes: HashMap<&'a str, Values<'a>>,
     /// Every value that a rule writes.
-    words: BTreeSet<&'a str>,
+    words: HashSet<&'a str>,
     /// Whether a rule uses a value as an attribute.
     has_unnamed_attributes: bool,
     /// Whether a rule tests the output link.

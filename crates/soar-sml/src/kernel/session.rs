@@ -1,7 +1,7 @@
 //! The state that a kernel and its agents share, and the requests that they make of Soar.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::{CStr, CString};
 use std::rc::Rc;
 
@@ -52,7 +52,7 @@ pub(crate) trait Observer {
 #[derive(Default)]
 pub(crate) struct ChangedGlobals {
     /// Each changed alias with its first meaning, which is empty if it had none.
-    pub(crate) aliases: BTreeMap<String, Vec<String>>,
+    pub(crate) aliases: HashMap<String, Vec<String>>,
     pub(crate) output: bool,
 }
 
@@ -79,7 +79,7 @@ pub(crate) struct Session {
     pub(crate) observer: RefCell<Option<Rc<dyn Observer>>>,
     pub(crate) io_log: RefCell<Option<Rc<IoLog>>>,
     /// The functions whose calls Soar passes on to the host.
-    pub(super) function_names: RefCell<BTreeSet<String>>,
+    pub(super) function_names: RefCell<HashSet<String>>,
     /// One of the host's functions is answering a rule.
     pub(crate) in_function: Cell<bool>,
     /// New agents remember their first input, and the commands in their files.

@@ -1,8 +1,8 @@
 //! Who wants which events. The kernel sees one connection, which the host and its debuggers share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subscriber {
     Host,
     /// The host, to move to an agent's folder while Soar works on that agent.
@@ -19,7 +19,7 @@ pub(crate) enum Subscriber {
 }
 
 /// An event of one agent, or of the whole kernel.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Topic {
     pub(crate) agent: Option<String>,
     pub(crate) event: String,
@@ -33,7 +33,7 @@ impl Topic {
 
 /// Has an entry for each topic that the kernel sends, even if nobody is left who wants it.
 #[derive(Default)]
-pub(crate) struct Subscriptions(BTreeMap<Topic, BTreeSet<Subscriber>>);
+pub(crate) struct Subscriptions(HashMap<Topic, Vec<Subscriber>>);
 
 impl Subscriptions {
     pub(crate) fn is_registered(&self, topic: &Topic) -> bool {
@@ -46,15 +46,18 @@ impl Subscriptions {
 
     pub(crate) fn set(&mut self, topic: Topic, who: Subscriber, on: bool) {
         if on {
-            self.0.entry(topic).or_default().insert(who);
+            let subscribers = self.0.entry(topic).or_default();
+            if !subscribers.contains(&who) {
+                subscribers.push(who);
+            }
         } else if let Some(subscribers) = self.0.get_mut(&topic) {
-            subscribers.remove(&who);
+            subscribers.retain(|&other| other != who);
         }
     }
 
     pub(crate) fn forget_subscriber(&mut self, who: Subscriber) {
         for subscribers in self.0.values_mut() {
-            subscribers.remove(&who);
+            subscribers.retain(|&other| other != who);
         }
     }
 
@@ -63,7 +66,7 @@ impl Subscriptions {
     }
 
     pub(crate) fn has_unwanted(&self) -> bool {
-        self.0.values().any(BTreeSet::is_empty)
+        self.0.values().any(Vec::is_empty)
     }
 
     pub(crate) fn take_unwanted(&mut self) -> Vec<Topic> {

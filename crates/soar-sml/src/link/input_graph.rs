@@ -1,6 +1,6 @@
 //! Our record of an agent's input link, which keeps Soar from hearing of anything that is gone.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ffi::{CStr, CString};
 use std::sync::atomic::{AtomicI64, Ordering};
 
@@ -247,21 +247,24 @@ impl InputGraph {
 
     /// Nothing if the root still reaches `suspect`; otherwise it and all that link to it. Counting
     /// links would miss cycles, and searching upwards touches little of a large link.
-    fn orphans(&self, suspect: usize) -> BTreeSet<usize> {
+    fn orphans(&self, suspect: usize) -> Vec<usize> {
         if self.objects[suspect].stamp == FREE {
-            return BTreeSet::new();
+            return Vec::new();
         }
-        let mut seen = BTreeSet::from([suspect]);
+        let mut seen = HashSet::from([suspect]);
         let mut path = vec![self.objects[suspect].links.iter()];
         while let Some(links) = path.last_mut() {
             match links.next().map(|&link| self.entries[link].parent.0) {
-                Some(ROOT) => return BTreeSet::new(),
+                Some(ROOT) => return Vec::new(),
                 Some(parent) if seen.insert(parent) => path.push(self.objects[parent].links.iter()),
                 Some(_) => {}
                 None => drop(path.pop()),
             }
         }
-        seen
+        // The order of their removal must be the same in every run.
+        let mut orphans = Vec::from_iter(seen);
+        orphans.sort_unstable();
+        orphans
     }
 }
 

@@ -133,12 +133,16 @@ impl OutputLink<'_> {
 
     /// How many commands are on the link. The cost does not grow with their number.
     pub fn command_count(self) -> usize {
-        self.agent.output.borrow().counts().values().sum()
+        self.agent.output.borrow().command_count()
     }
 
     /// How many commands of each name are on the link.
     pub fn command_counts(self) -> BTreeMap<String, usize> {
-        self.agent.output.borrow().counts().clone()
+        let mut counts = BTreeMap::new();
+        for command in self.commands() {
+            *counts.entry(command.name().to_owned()).or_default() += 1;
+        }
+        counts
     }
 
     /// The attributes of an identifier anywhere under the link, oldest first.

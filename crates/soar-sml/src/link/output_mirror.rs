@@ -1,6 +1,8 @@
 //! Our copy of an agent's output link, kept up to date from the changes that Soar reports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use crate::kernel::connection::Node;
 use crate::kernel::ffi::OutputWme;
@@ -50,9 +52,11 @@ pub(crate) struct OutputMirror {
     root: Option<Identifier>,
     /// By identifier and time tag, so that an object's attributes lie together, oldest first.
     wmes: BTreeMap<(Identifier, u64), (String, Value)>,
-    parents: BTreeMap<u64, Identifier>,
-    unread: BTreeSet<u64>,
-    counts: BTreeMap<String, usize>,
+    parents: FxHashMap<u64, Identifier>,
+    /// Commands with this time tag or a later one have not been taken.
+    first_unread: u64,
+    /// How many elements the link itself has.
+    command_count: usize,
     /// The elements added since somebody last asked.
     pub(crate) additions: usize,
     /// The time tags in the kernel's latest list. This is kept only to save allocating it.
@@ -111,21 +115,17 @@ impl OutputMirror {
         }
         self.additions += 1;
         if Some(id) == self.root {
-            self.unread.insert(timetag);
-            *self.counts.entry(attribute.clone()).or_default() += 1;
+            self.first_unread = self.first_unread.min(timetag);
+            self.command_count += 1;
         }
         self.wmes.insert((id, timetag), (attribute, value));
     }
 
     fn remove(&mut self, timetag: u64) {
         let Some(id) = self.parents.remove(&timetag) else { return };
-        let Some((attribute, _)) = self.wmes.remove(&(id, timetag)) else { return };
+        self.wmes.remove(&(id, timetag));
         if Some(id) == self.root {
-            self.unread.remove(&timetag);
-            match self.counts.get_mut(&attribute) {
-                Some(count) if *count > 1 => *count -= 1,
-                _ => drop(self.counts.remove(&attribute)),
-            }
+            self.command_count = self.command_count.saturating_sub(1);
         }
     }
 
@@ -133,8 +133,8 @@ impl OutputMirror {
         self.parents.contains_key(&timetag)
     }
 
-    pub(crate) fn counts(&self) -> &BTreeMap<String, usize> {
-        &self.counts
+    pub(crate) fn command_count(&self) -> usize {
+        self.command_count
     }
 
     pub(crate) fn attributes(&self, id: Identifier) -> Vec<(String, Value)> {
@@ -142,21 +142,18 @@ impl OutputMirror {
     }
 
     pub(crate) fn take_unread(&mut self, owner: InputId) -> Vec<Command> {
-        let mut commands = Vec::new();
-        while let Some(timetag) = self.unread.pop_first() {
-            commands.extend(self.command(timetag, owner));
-        }
-        commands
+        let from_timetag = std::mem::replace(&mut self.first_unread, u64::MAX);
+        self.commands(owner, from_timetag)
     }
 
     pub(crate) fn commands(&self, owner: InputId, from_timetag: u64) -> Vec<Command> {
-        let on_link = self.parents.range(from_timetag..).filter(|(_, id)| Some(**id) == self.root);
-        on_link.filter_map(|(timetag, _)| self.command(*timetag, owner)).collect()
-    }
-
-    fn command(&self, timetag: u64, owner: InputId) -> Option<Command> {
-        let (name, value) = self.wmes.get(&(self.root?, timetag))?.clone();
-        let parameters = value.as_id().map(|id| self.attributes(id)).unwrap_or_default();
-        Some(Command { name, value, parameters, timetag, owner })
+        let Some(root) = self.root else { return Vec::new() };
+        let mut commands = Vec::new();
+        for (&(_, timetag), wme) in self.wmes.range((root, from_timetag)..=(root, u64::MAX)) {
+            let (name, value) = wme.clone();
+            let parameters = value.as_id().map(|id| self.attributes(id)).unwrap_or_default();
+            commands.push(Command { name, value, parameters, timetag, owner });
+        }
+        commands
     }
 }

@@ -1,6 +1,6 @@
 //! Where each rule was written. The kernel keeps neither a rule's line nor its text.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::loaded::{Loaded, Replacement, Warning};
 use crate::error::Location;
@@ -25,7 +25,7 @@ pub(crate) struct Definitions {
     /// What was said of each rule when it was last loaded.
     remarks: HashMap<String, (Vec<Warning>, Vec<Replacement>)>,
     /// The rules that call `(succeeded)` or `(failed)`, whether they were typed or are in a file.
-    verdicts: BTreeMap<String, VerdictRule>,
+    verdicts: HashMap<String, VerdictRule>,
 }
 
 impl Definitions {
@@ -71,7 +71,7 @@ impl Definitions {
         }
     }
 
-    pub(crate) fn verdicts(&self) -> &BTreeMap<String, VerdictRule> {
+    pub(crate) fn verdicts(&self) -> &HashMap<String, VerdictRule> {
         &self.verdicts
     }
 

@@ -157,9 +157,10 @@ impl Agent {
     }
 
     pub(crate) fn object(&self, id: Identifier) -> Result<Object> {
-        let mut wmes = self.wmes(id)?;
-        wmes.sort_by_key(|wme| wme.attribute != "name");
-        let attributes = wmes.into_iter().take(100).map(|wme| (wme.attribute, wme.value));
+        let (names, others): (Vec<_>, Vec<_>) =
+            self.wmes(id)?.into_iter().partition(|wme| wme.attribute == "name");
+        let attributes =
+            names.into_iter().chain(others).take(100).map(|wme| (wme.attribute, wme.value));
         Ok(Object { id, attributes: attributes.collect() })
     }
 }

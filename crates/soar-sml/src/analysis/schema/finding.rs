@@ -1,5 +1,6 @@
 //! What a check reports.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,12 @@ pub enum FindingKind {
     NoAction,
     /// An operator that is made, but not proposed.
     Unproposed,
+}
+
+impl Finding {
+    pub(crate) fn by_location(&self, other: &Self) -> Ordering {
+        self.location.cmp(&other.location)
+    }
 }
 
 impl fmt::Display for Finding {

@@ -7,6 +7,8 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use rustc_hash::FxHashMap;
+
 use super::shape::{DIRECTIONS, Schema, Shape, Type};
 use crate::kernel::value::Value;
 use crate::rule::sample::Sample;
@@ -51,7 +53,7 @@ pub(super) enum Symbol<'a> {
 }
 
 pub(super) type Symbols<'a> = BTreeSet<Symbol<'a>>;
-pub(super) type Scope<'a> = BTreeMap<&'a str, Symbols<'a>>;
+pub(super) type Scope<'a> = FxHashMap<&'a str, Symbols<'a>>;
 
 pub(super) const OUTPUT_LINK: Symbol<'_> = Symbol::Part(Schema::OUTPUT_LINK, (0, 0));
 const CONSTANTS: [Symbol<'_>; 3] = [Symbol::AnyString, Symbol::AnyInt, Symbol::AnyFloat];
@@ -183,18 +185,16 @@ impl<'a> Flow<'a> {
     fn give_up(self, rules: &'a [Rule]) -> Self {
         let names =
             rules.iter().flat_map(Rule::additions).filter_map(|make| make.attribute.as_str());
-        let names = names.filter(|name| !WAY_IN.contains(name));
-        let anywhere = names.map(|name| (Symbol::Word(name), Symbols::from([Symbol::Unknown])));
-        Self {
-            added: HashMap::from([(Symbol::Unknown, anywhere.collect())]),
-            settled: false,
-            ..self
+        let mut anywhere = BTreeMap::new();
+        for name in names.filter(|name| !WAY_IN.contains(name)) {
+            anywhere.insert(Symbol::Word(name), Symbols::from([Symbol::Unknown]));
         }
+        Self { added: HashMap::from([(Symbol::Unknown, anywhere)]), settled: false, ..self }
     }
 
     /// Adds what a rule could add. One that stands in for others could match any object.
     fn fire(&mut self, index: usize, rule: &'a Rule, is_stand_in: bool) {
-        let scope = self.scope_from(&Scope::new(), index, rule, !is_stand_in);
+        let scope = self.scope_from(&Scope::default(), index, rule, !is_stand_in);
         for make in rule.additions() {
             let values = evaluate(&make.value, &scope);
             for id in scope.get(make.id.as_str()).into_iter().flatten() {
@@ -244,7 +244,7 @@ impl<'a> Flow<'a> {
 
     /// What a rule's variables could be when it fires.
     pub(super) fn scope(&self, index: usize, rule: &'a Rule) -> Scope<'a> {
-        self.scope_from(&Scope::new(), index, rule, true)
+        self.scope_from(&Scope::default(), index, rule, true)
     }
 
     /// What a rule's variables could be when it fires with one of them bound to this word.
@@ -255,7 +255,7 @@ impl<'a> Flow<'a> {
         variable: &'a str,
         word: &'a str,
     ) -> Scope<'a> {
-        let given = Scope::from([(variable, Symbols::from([Symbol::Word(word)]))]);
+        let given = Scope::from_iter([(variable, Symbols::from([Symbol::Word(word)]))]);
         self.scope_from(&given, index, rule, true)
     }
 
@@ -267,7 +267,7 @@ impl<'a> Flow<'a> {
         tests_values: bool,
     ) -> Scope<'a> {
         // The second pass works out the values again, from just the objects that passed every test.
-        let mut scope = Scope::new();
+        let mut scope = Scope::default();
         for _pass in 0..2 {
             let earlier = std::mem::replace(&mut scope, given.clone());
             let mut has_narrowed = false;

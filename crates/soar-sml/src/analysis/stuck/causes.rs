@@ -207,7 +207,9 @@ impl<'a> Diagnoser<'a> {
                 names_operator || !miss.rule.is_default
             }
         });
-        misses.sort_by_key(|miss| !self.names_operator(miss.rule, level));
+        let (mut misses, others): (Vec<_>, Vec<_>) =
+            misses.into_iter().partition(|miss| self.names_operator(miss.rule, level));
+        misses.extend(others);
         Ok(Application { matching, misses })
     }
 

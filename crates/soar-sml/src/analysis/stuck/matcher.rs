@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::report::Reason;
 use crate::error::Result;
 use crate::inspect::Wme;
@@ -23,7 +25,7 @@ const TOTAL_EFFORT: usize = 200 * EFFORT;
 /// How many elements are looked at in trying a rule's conditions again in another order.
 const SECOND_EFFORT: usize = 10_000;
 
-type Bindings<'r> = BTreeMap<&'r str, Value>;
+type Bindings<'r> = FxHashMap<&'r str, Value>;
 
 /// What came of trying a rule. The conditions that depend on one that fails are in neither list.
 #[derive(Default)]
@@ -62,7 +64,7 @@ impl<'a> Matcher<'a> {
         variable: &'r str,
         state: Identifier,
     ) -> Result<Attempt<'r>> {
-        let start = Bindings::from([(variable, Value::Id(state))]);
+        let start = Bindings::from_iter([(variable, Value::Id(state))]);
         let mut tests =
             rule.all_patterns().flat_map(|pattern| pattern.id.iter().chain(&pattern.value));
         if rule.unbound_objects().next().is_some()

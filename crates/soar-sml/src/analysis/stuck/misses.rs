@@ -177,7 +177,7 @@ impl<'a> Diagnoser<'a> {
             let chain = if place < FOLLOWED { CHAIN } else { 0 };
             explained.push(self.explain(miss, chain, &mut followed)?);
         }
-        explained.sort_by_key(|(suspicion, _)| *suspicion);
+        explained.sort_by_key(suspicion_of);
         Ok(explained.into_iter().map(|(_, mismatch)| mismatch).collect())
     }
 
@@ -205,7 +205,7 @@ impl<'a> Diagnoser<'a> {
                 suppliers.push(self.explain(&supplier, chain - 1, followed)?);
             }
         }
-        suppliers.sort_by_key(|(suspicion, _)| *suspicion);
+        suppliers.sort_by_key(suspicion_of);
         for (behind, supplier) in suppliers.into_iter().take(SUPPLIERS_KEPT) {
             suspicion = suspicion.min(behind);
             mismatch.suppliers.push(supplier);
@@ -442,4 +442,8 @@ fn supplies(make: &Make, pattern: &Pattern) -> bool {
         && make.attribute.as_str().is_some()
         && make.attribute.as_str() == pattern.attribute_name()
         && has_value
+}
+
+fn suspicion_of((suspicion, _): &(Suspicion, Mismatch)) -> Suspicion {
+    *suspicion
 }

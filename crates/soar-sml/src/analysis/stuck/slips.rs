@@ -3,7 +3,7 @@
 //! The rule that is at fault has often done its harm long before the agent stalls, and in another
 //! state. Its text may still give it away.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use eaters_wording::nearest;
 
@@ -99,8 +99,8 @@ fn slip(
 
 /// The words that conditions test.
 struct Spelling<'a> {
-    attributes: BTreeSet<&'a str>,
-    values: BTreeSet<&'a str>,
+    attributes: HashSet<&'a str>,
+    values: HashSet<&'a str>,
     searches_left: usize,
 }
 

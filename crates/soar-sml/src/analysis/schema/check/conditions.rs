@@ -13,7 +13,7 @@ use crate::schema::shape::{DIRECTIONS, Schema, Type};
 
 impl<'a> Checker<'a> {
     pub(super) fn conditions(&self, rule: &'a Rule) -> Vec<Fault> {
-        let mut faults = self.group(rule, &rule.conditions, Scope::new());
+        let mut faults = self.group(rule, &rule.conditions, Scope::default());
 
         // Soar itself warns of this in a condition that is not negated.
         for (condition, id) in
@@ -33,9 +33,10 @@ impl<'a> Checker<'a> {
             rule.all_patterns().flat_map(|pattern| Test::variables(&pattern.attribute)).collect();
         let repeated =
             steps.iter().filter(|step| steps.iter().filter(|other| other == step).count() > 1);
-        for variable in repeated.collect::<BTreeSet<_>>() {
+        for variable in repeated.copied().collect::<BTreeSet<_>>() {
             let beyond = |(direction, _)| {
-                let scope = Scope::from([(*variable, Symbols::from([Symbol::Word(direction)]))]);
+                let scope =
+                    Scope::from_iter([(variable, Symbols::from([Symbol::Word(direction)]))]);
                 let faults = self.group(rule, &rule.conditions, scope);
                 faults.into_iter().find(|fault| fault.kind == FindingKind::BeyondView)
             };

@@ -59,7 +59,7 @@ impl Schema {
             let place = finding.location.clone().ok_or_else(|| finding.rule.clone());
             seen.insert((place, finding.message.clone()))
         });
-        findings.sort_by(|a, b| a.location.cmp(&b.location));
+        findings.sort_by(Finding::by_location);
         findings
     }
 }
