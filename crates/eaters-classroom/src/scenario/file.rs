@@ -43,7 +43,11 @@ impl ScenarioFile {
 
     /// Reads the text of a file. Its maps, opponents and fixtures are looked for beside `path`.
     pub fn parse(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, FileError> {
-        let (path, text) = (path.into(), text.into());
+        Self::parse_owned(path.into(), text.into())
+    }
+
+    /// This is not generic, so that no caller compiles TOML's reader again.
+    fn parse_owned(path: PathBuf, text: String) -> Result<Self, FileError> {
         let keys = toml::from_str(&text).map_err(|error| toml_error(&path, &text, &error))?;
         let after_breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = [0].into_iter().chain(after_breaks).collect();

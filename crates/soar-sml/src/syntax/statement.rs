@@ -126,6 +126,19 @@ impl<'a> Statements<'a> {
         while self.take_if(&wanted).is_some() {}
     }
 
+    fn skip_to_line_end(&mut self) {
+        self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
+    }
+
+    /// Takes at once all that has no meaning of its own between braces, which is most of a rule.
+    fn take_ordinary(&mut self) -> &'a str {
+        let is_mark = |byte| matches!(byte, b'\\' | b'|' | b'"' | b'\n' | b'#' | b'{' | b'}');
+        let length = self.rest.bytes().position(is_mark).unwrap_or(self.rest.len());
+        let (ordinary, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        ordinary
+    }
+
     /// The character that a backslash and what follows it stand for.
     fn escaped(&mut self) -> Option<char> {
         Some(match self.take_any()? {
@@ -168,7 +181,9 @@ impl<'a> Statements<'a> {
         let mut depth = 1_usize;
         let mut in_bars = false;
         let mut in_quotes = false;
-        while let Some(c) = self.take_any() {
+        loop {
+            word.push_str(self.take_ordinary());
+            let Some(c) = self.take_any() else { break };
             match c {
                 '\\' if self.rest.starts_with('\n') => {
                     word.push(' ');
@@ -191,7 +206,7 @@ impl<'a> Statements<'a> {
                     break;
                 }
                 '#' => {
-                    self.skip(|c| c != '\n');
+                    self.skip_to_line_end();
                     continue;
                 }
                 '{' => depth += 1,
@@ -218,7 +233,7 @@ impl<'a> Statements<'a> {
             self.rest = &self.script[start..];
             self.line = line;
             while !self.rest.is_empty() {
-                self.skip(|c| c != '\n');
+                self.skip_to_line_end();
                 self.skip(is_space);
                 if self.rest.split(is_space).next().is_some_and(|word| COMMANDS.contains(&word)) {
                     return;
@@ -248,7 +263,7 @@ impl<'a> Iterator for Statements<'a> {
         loop {
             self.skip(|c| is_space(c) || c == ';');
             match self.rest.chars().next()? {
-                '#' => self.skip(|c| c != '\n'),
+                '#' => self.skip_to_line_end(),
                 _ => break,
             }
         }

@@ -2,11 +2,6 @@
 
 use crate::syntax::characters::is_garbled;
 
-const SYMBOLS: [&str; 26] = [
-    "(", ")", "{", "}", "^", ".", ",", "~", "!", "!@", "+", "-", "-->", "=", "<", ">", "<>", "<=",
-    ">=", "<=>", "<<", ">>", "&", "@", "@+", "@-",
-];
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Symbol,
@@ -44,7 +39,7 @@ pub(super) fn tokenize(text: &str, start: usize, has_lists: bool) -> (Vec<Token<
         let rest = &text[offset..];
         let (kind, length) = match c {
             '#' => (None, rest.find('\n').unwrap_or(rest.len())),
-            ' ' | '\t'..='\r' | ';' => (None, 1),
+            ' ' | '\t'..='\r' | ';' => (None, rest.len() - rest[1..].trim_ascii_start().len()),
             '\\' if has_lists || rest.starts_with("\\\n") => (None, 1),
             '[' if has_lists => {
                 list = Some((tokens.len(), offset));
@@ -71,14 +66,15 @@ pub(super) fn tokenize(text: &str, start: usize, has_lists: bool) -> (Vec<Token<
                 None => (Some(Kind::Unclosed), rest.len()),
             },
             _ => {
-                let follows_word = text[..offset].ends_with(|c| is_constituent(c) || c == '|');
-                let float = if follows_word { None } else { float_length(rest) };
+                let may_be_float = matches!(c, '0'..='9' | '+' | '-' | '.')
+                    && !text[..offset].ends_with(|c| is_constituent(c) || c == '|');
+                let float = if may_be_float { float_length(rest) } else { None };
                 let length = float.unwrap_or_else(|| word_length(rest));
                 let word = &rest[..length];
                 if word.is_empty() {
                     dropped.push(offset);
                     (None, c.len_utf8())
-                } else if SYMBOLS.contains(&word) {
+                } else if is_symbol(word) {
                     (Some(Kind::Symbol), length)
                 } else if word.starts_with('<') && word.ends_with('>') {
                     (Some(Kind::Variable), length)
@@ -95,6 +91,14 @@ pub(super) fn tokenize(text: &str, start: usize, has_lists: bool) -> (Vec<Token<
     (tokens, dropped)
 }
 
+fn is_symbol(word: &str) -> bool {
+    match word.as_bytes() {
+        [mark] => b"(){}^.,~!+-=<>&@".contains(mark),
+        b"!@" | b"-->" | b"<>" | b"<=" | b">=" | b"<=>" | b"<<" | b">>" | b"@+" | b"@-" => true,
+        _ => false,
+    }
+}
+
 fn is_constituent(c: char) -> bool {
     matches!(c, '$'..='&' | '*' | '+' | '-' | '/'..=':' | '<'..='Z' | '_' | 'a'..='z')
 }
@@ -104,7 +108,7 @@ fn word_length(rest: &str) -> usize {
     match rest.as_bytes() {
         [b'!', b'@', ..] => 2,
         [b'(' | b')' | b'{' | b'}' | b'^' | b'.' | b',' | b'~' | b'!', ..] => 1,
-        _ => rest.find(|c| !is_constituent(c)).unwrap_or(rest.len()),
+        bytes => bytes.iter().take_while(|&&byte| is_constituent(byte.into())).count(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a bot has to go on in one turn, and how it keeps that up to date.
 
+use std::cmp::Ordering;
 use std::time::Instant;
 
 use pacs_engine::{Action, Cell, Maze, Orders, Pac, PacId, SUPER_VALUE, View};
@@ -140,8 +141,12 @@ impl Situation<'_> {
     ) -> Vec<Sighting> {
         let is_near = |state: &Sighting| self.chart.distance(cell, state.pac.cell) <= range;
         let mut near = Vec::from_iter(states.filter(is_near));
-        near.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        near.sort_by(likelier_first);
         near.truncate(MAX_STATES);
         near
     }
+}
+
+fn likelier_first(one: &Sighting, other: &Sighting) -> Ordering {
+    other.chance.total_cmp(&one.chance)
 }

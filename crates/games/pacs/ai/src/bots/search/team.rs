@@ -58,10 +58,10 @@ impl Team<'_> {
             order.shuffle(random);
             // Pacs that are far apart do not compete for pellets, so gain nothing from joint planning.
             let from = self.at.pacs[order[0]].pac.cell;
-            if let Some(rest) = order.get_mut(1..3) {
-                rest.sort_by_key(|&index| {
-                    self.at.chart.distance(from, self.at.pacs[index].pac.cell)
-                });
+            let distance =
+                |index: usize| self.at.chart.distance(from, self.at.pacs[index].pac.cell);
+            if order.len() > 2 && distance(order[2]) < distance(order[1]) {
+                order.swap(1, 2);
             }
             self.try_afresh(&mut best, &order[..2]);
         }
