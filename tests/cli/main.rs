@@ -21,6 +21,7 @@ mod open_lab;
 mod pacs;
 mod platforms;
 mod players;
+mod program_files;
 mod projects;
 mod replay;
 mod result_folders;

@@ -52,7 +52,7 @@ impl Grade {
         let host = soar.host(true)?;
         let exam = ScenarioRun::new(&host, &scenario, &conditions, None).map_err(Failure::input)?;
         let gradebook = self.folder.run(&self.play.jobs, "submissions", |run, progress| {
-            eaters_classroom::grade(&exam, &submissions, run, |done, all| progress.show(done, all))
+            eaters_classroom::grade(&exam, &submissions, run, &|done, all| progress.show(done, all))
         })?;
         let Some(gradebook) = gradebook else { return Ok(Verdict::Passed) };
         report_grades(&gradebook, worksheet, &self.folder.out)

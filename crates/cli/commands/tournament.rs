@@ -82,7 +82,7 @@ impl Tournament {
         }
         let host = soar.host(contestants.iter().any(Contestant::needs_soar))?;
         let board = self.folder.run(&self.play.jobs, "bouts", |run, progress| {
-            tournament.play(&host, contestants, run, |done, all| progress.show(done, all))
+            tournament.play(&host, contestants, run, &|done, all| progress.show(done, all))
         })?;
         let Some(board) = board else { return Ok(Verdict::Passed) };
         print_leaderboard(&board, out)?;

@@ -1,9 +1,6 @@
 //! Fingerprints, which are the same on every platform and in every release.
 
-use std::{collections::BTreeSet, fs, path::PathBuf};
-
 use eaters_arena::AnySetup;
-use eaters_game::WorldProgram;
 use eaters_grid::Seed;
 use ring::digest::{Context, Digest, SHA256};
 
@@ -30,36 +27,6 @@ pub(crate) fn digest_of(value: &impl serde::Serialize) -> String {
 pub(crate) fn digest_of_world(setup: &AnySetup) -> Option<String> {
     let program = setup.program()?;
     Some(digest_of(&(setup.resolve(Seed(0)).stored(), program.word())))
-}
-
-/// The digest of some settings, and of the source of the world that they are played in, if any. The
-/// names of records are made from it, so that all is played again once the world has been edited.
-pub(crate) fn with_world_source(settings: String, program: Option<&WorldProgram>) -> String {
-    let Some(program) = program else { return settings };
-    with_files(settings, sources_of(program.files()))
-}
-
-/// Adds the contents of some files to a digest. With none, it stays what it is in older folders.
-pub(crate) fn with_files(own: String, files: BTreeSet<PathBuf>) -> String {
-    if files.is_empty() {
-        return own;
-    }
-    digest([own, digest(files.iter().flat_map(fs::read))])
-}
-
-/// The files that a program's command line names, and those beside them that have the same
-/// extension, since it may import them.
-pub(crate) fn sources_of(named: Vec<PathBuf>) -> BTreeSet<PathBuf> {
-    let mut sources = BTreeSet::new();
-    for file in named {
-        if let (Some(extension), Some(folder)) = (file.extension(), file.parent()) {
-            let beside = fs::read_dir(folder).into_iter().flatten().flatten();
-            let beside = beside.map(|entry| entry.path());
-            sources.extend(beside.filter(|other| other.extension() == Some(extension)));
-        }
-        sources.insert(file);
-    }
-    sources
 }
 
 /// The seed of game `k` of a case, which tells nothing of any other. It has 48 bits, so that every

@@ -38,6 +38,14 @@ pub enum Error {
     /// The tournament cannot be played as it was asked for.
     #[error(transparent)]
     Tournament(#[from] TournamentError),
+    /// This file of a `cmd:` program's is the latest of many to change during the run.
+    #[error(
+        "{}: the files in the folder of a `cmd:` program keep changing, so no results are of one \
+         version of it. Give it a folder of its own, and end the names of any files that it writes \
+         with .log",
+        eaters_wording::shown(.0).display()
+    )]
+    KeepsChanging(PathBuf),
     /// Some of the work is in none of the folders that are to be merged.
     #[error(
         "only {found} of the {planned} results are in these folders: a shard is missing or has not \

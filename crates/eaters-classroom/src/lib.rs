@@ -39,7 +39,7 @@ mod grading;
 mod limits;
 mod merge;
 mod pages;
-mod program_files;
+mod programs;
 mod scenario;
 mod shard;
 mod sites;

@@ -12,10 +12,10 @@ use crate::{
     error::Error,
     folder::{
         Folder, FolderFault, Manifest, Plan, Record, Version, Work, check_same_settings, dropped,
-        read_program_files, record_path,
+        read_listing, record_path,
     },
     grading::{self, Gradebook},
-    program_files::ProgramFiles,
+    programs::Listing,
     tournament::{self, Leaderboard},
 };
 
@@ -84,7 +84,7 @@ fn copy_records<P: Plan>(
     if chosen.len() < manifest.records.len() {
         return Err(Error::MissingShard { found: chosen.len(), planned: manifest.records.len() });
     }
-    let listings = program_files_of(&chosen)?;
+    let listings = listings_of(&chosen)?;
     let loses_nothing = |earlier: &Manifest<P>| {
         let records: HashSet<_> = manifest.records.iter().collect();
         let is_related = earlier.records.iter().any(|name| records.contains(name));
@@ -100,12 +100,12 @@ fn copy_records<P: Plan>(
     let folder = Folder::open(out, &manifest, false, loses_nothing, |_| true)?;
     let mut digests = Vec::new();
     for files in &listings {
-        digests.push(folder.save_program_files(files)?);
+        digests.push(folder.save_listing(files)?);
     }
     for (name, copy) in manifest.records.iter().zip(chosen) {
         folder.copy_record(copy.folder, copy.version, name)?;
     }
-    folder.keep_only_program_files(&digests);
+    folder.keep_only_listings(&digests);
     Ok((folder, manifest))
 }
 
@@ -139,27 +139,21 @@ fn best_copy<'a, W: Work>(
     }
 }
 
-/// Each listing of a `cmd:` program's files that these records name, unless a file was edited
-/// between two of them. A file that only some shards saw is taken for one that lay about.
-fn program_files_of(copies: &[RecordCopy<'_>]) -> Result<Vec<ProgramFiles>, Error> {
+/// Each listing of a `cmd:` program's files that these records name, unless two of them differ.
+fn listings_of(copies: &[RecordCopy<'_>]) -> Result<Vec<Listing>, Error> {
     let mut digests = HashSet::new();
-    let mut listings: Vec<(&Path, ProgramFiles)> = Vec::new();
+    let (mut folders, mut listings) = (Vec::new(), Vec::new());
     for copy in copies {
         if let Some(digest) = &copy.program_files
-            && digests.insert(digest)
+            && digests.insert(digest.as_str())
         {
-            let files = read_program_files(copy.folder, digest)?;
-            if let Some((other, _)) = listings.iter().find(|(_, other)| files.contradicts(other)) {
-                return Err(FolderFault::OtherProgram(other.into()).at(copy.folder));
-            }
-            listings.push((copy.folder, files));
+            folders.push(copy.folder);
+            listings.push(read_listing(copy.folder, digest)?);
         }
     }
-    if listings.len() > 1 {
-        log::warn!(
-            "the folder of a `cmd:` program had some files for only some of the shards. If the \
-             program reads them, run the shards again."
-        );
+    if let Some(odd) = listings.iter().position(|other| other.differs_from(&listings[0], &listings))
+    {
+        return Err(FolderFault::OtherProgram.at(folders[odd]));
     }
-    Ok(listings.into_iter().map(|(_, files)| files).collect())
+    Ok(listings)
 }

@@ -26,6 +26,9 @@ const MAX_LINE_MIB: usize = 4;
 const EXIT_TIME: Duration = Duration::from_secs(3);
 /// No more of a line is quoted in a message.
 const QUOTED_CHARACTERS: usize = 200;
+/// What may stand between the paths of a command line, from the surest to the least sure.
+const SEPARATORS: [&[char]; 4] =
+    [&[], &[' ', '\t'], &['=', ';', '&', '|', '<', '(', ')'], &[':', ',']];
 
 /// Makes the command for a line that is given in a folder.
 pub type Launcher = Box<dyn Fn(&str, &Path) -> io::Result<Command> + Send + Sync>;
@@ -59,16 +62,31 @@ impl CommandLine {
         &self.folder
     }
 
-    /// The files that its words name, such as its script. Those after a `>` are left out, since the
-    /// program writes them.
-    pub fn files(&self) -> Vec<PathBuf> {
+    /// The files and folders that its words name, such as its script or the `x` of `--data=x`. Those
+    /// after a `>` are left out, since the program writes them.
+    pub fn paths(&self) -> Vec<PathBuf> {
         let before_output = self.line.split('>').next().unwrap_or_default();
-        // Every other piece is between quotes, where a space is part of the word.
-        let pieces = before_output.split(['"', '\'']).enumerate();
-        let words = pieces.flat_map(|(index, piece)| {
-            piece.split(move |character: char| index % 2 == 0 && character.is_whitespace())
-        });
-        words.map(|word| self.folder.join(word)).filter(|path| path.is_file()).collect()
+        let mut paths = Vec::new();
+        // Every other piece is between quotes, where a space may be part of a path.
+        for (index, piece) in before_output.split(['"', '\'']).enumerate() {
+            let level = if index % 2 == 0 { 1 } else { 0 };
+            self.find_paths(piece, &SEPARATORS[level..], &mut paths);
+        }
+        paths
+    }
+
+    /// Cuts a text at the first set of separators, and each part that is no path at the next set.
+    fn find_paths(&self, text: &str, separators: &[&[char]], paths: &mut Vec<PathBuf>) {
+        let Some((first, later)) = separators.split_first() else { return };
+        // A lone `/` is more likely to be a division than the whole disk.
+        for word in text.split(*first).filter(|word| !word.trim_matches(['/', '\\']).is_empty()) {
+            let path = self.folder.join(word);
+            if path.is_file() || path.is_dir() {
+                paths.push(path);
+            } else {
+                self.find_paths(word, later, paths);
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What can go wrong with a worker through no player's fault.
 
-use eaters_game::Status;
+use eaters_game::{Finding, Status};
 use eaters_sandbox::{Exit, SpawnError, SystemError};
 use serde::{Deserialize, Serialize};
 
@@ -49,13 +49,18 @@ pub enum WorkerError {
     /// The worker's process died again although the agents to blame had been left out.
     #[error("a worker keeps dying. {}", .0.finding())]
     KeepsDying(Death),
-    /// An opponent broke during the training of an agent that is kept from game to game.
-    #[error("the opponent {player} ended as {status}, so the training was lost")]
-    TrainingLost {
+    /// The opponent of an agent under test has crashed or hung, or has given an invalid answer.
+    #[error(
+        "the opponent {player} ended as {status}. {}",
+        .cause.as_ref().map(ToString::to_string).unwrap_or_default()
+    )]
+    OpponentFailed {
         /// The opponent's label.
         player: String,
         /// How the opponent ended.
         status: Status,
+        /// What happened to it.
+        cause: Option<Box<Finding>>,
     },
     /// It and its parent are out of step.
     #[error("a worker answered another question than it was asked")]

@@ -49,13 +49,12 @@ pub enum FolderFault {
     /// It is a shard of other work than this folder is.
     #[error("it had other submissions than {}: run both again", .0.display())]
     OtherSubmissions(PathBuf),
-    /// It is a shard whose world or `cmd:` player was not the one that this folder's was.
+    /// It has a shard whose world or `cmd:` player was not the one that another shard's was.
     #[error(
-        "a file in the folder of a `cmd:` program was not the same for these results as for some in \
-         {}: run every shard again. If that file is a log, give it a name that ends in .log",
-        .0.display()
+        "the folder of a `cmd:` program did not hold the same files for every shard. Run them all \
+         again, with the same files. If the program writes one, give it a name that ends in .log"
     )]
-    OtherProgram(PathBuf),
+    OtherProgram,
     /// It is a shard in another format than this folder is.
     #[error("it was played by another release of eaters than {}: run both again", .0.display())]
     OtherRelease(PathBuf),

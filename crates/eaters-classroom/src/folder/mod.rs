@@ -7,6 +7,7 @@
 mod fault;
 mod format1;
 mod manifest;
+mod playing;
 mod record;
 
 use std::{
@@ -18,10 +19,8 @@ use std::{
     io::Write,
     num::NonZeroUsize,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use eaters_arena::{WorkerHandle, WorkerPool};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -33,11 +32,12 @@ pub(crate) use self::{
     manifest::{
         MANIFEST, Manifest, Plan, Settings, Version, check_same_class, check_same_settings, dropped,
     },
+    playing::Task,
     record::{Record, Work, record_path},
 };
-use crate::{error::Error, program_files::ProgramFiles, shard::Shard};
+use crate::{error::Error, programs::Listing, shard::Shard};
 
-/// The subfolder with each listing of [`ProgramFiles`] that a record names by its digest.
+/// The subfolder with each [`Listing`] that a record names by its digest.
 const PROGRAMS: &str = "programs";
 const LOCK: &str = ".lock";
 const PARTIAL_FILE_PREFIX: &str = ".unfinished-";
@@ -130,84 +130,15 @@ impl Folder {
     }
 
     /// Keeps a listing for records to name, and gives its digest.
-    pub(crate) fn save_program_files(&self, files: &ProgramFiles) -> Result<String, Error> {
+    pub(crate) fn save_listing(&self, files: &Listing) -> Result<String, Error> {
         let digest = files.digest();
         self.save_json(listing_path(&digest), files)?;
         Ok(digest)
     }
 
     /// Removes the listings that no record names any longer.
-    pub(crate) fn keep_only_program_files(&self, digests: &[String]) {
+    pub(crate) fn keep_only_listings(&self, digests: &[String]) {
         self.keep_only(PROGRAMS, "json", digests.iter().map(|digest| format!("{digest}.json")));
-    }
-
-    /// Does the run's share of whatever has no sound record yet. `work` and `program_files` are given
-    /// an index into `records`.
-    pub(crate) fn run_pending<W: Work, T>(
-        &self,
-        host: &WorkerPool,
-        run: &Run,
-        records: &[String],
-        program_files: &(dyn Fn(usize) -> Option<String> + Sync),
-        work: impl Fn(&mut WorkerHandle, usize) -> Record<W> + Sync,
-        progress: impl Fn(usize, usize) + Sync,
-    ) -> Result<Done<T>, Error> {
-        let is_own = |&index: &usize| run.shard.is_none_or(|shard| shard.has(index));
-        let share: Vec<_> = (0..records.len()).filter(is_own).collect();
-        let pending = self.pending::<W>(records, &share, program_files);
-        let done = AtomicUsize::new(0);
-        let mut unfinished = 0;
-        progress(0, pending.len());
-        // Saved by the thread that played it, so that no record waits for a slower one before it.
-        let play = |worker: &mut WorkerHandle, &index: &usize| {
-            let name = &records[index];
-            let record = Record { program_files: program_files(index), ..work(worker, index) };
-            let json = serde_json::to_string(&record);
-            self.save_record(name, json.map_err(|cause| Error::io(record_path(name), cause))?)?;
-            progress(done.fetch_add(1, Relaxed) + 1, pending.len());
-            Ok(record.provisional)
-        };
-        host.spread(run.jobs, &pending, play, |saved: Result<bool, Error>| {
-            let is_provisional = saved?;
-            unfinished += usize::from(is_provisional);
-            Ok::<_, Error>(())
-        })?;
-        let played = pending.len();
-        Ok(Done { played, reused: share.len() - played, unfinished, results: None })
-    }
-
-    /// Those of these indices into `records` whose record is missing, damaged, provisional, or from
-    /// before an edit of a program's files.
-    fn pending<W: Work>(
-        &self,
-        records: &[String],
-        share: &[usize],
-        program_files: &dyn Fn(usize) -> Option<String>,
-    ) -> Vec<usize> {
-        let mut pending = Vec::new();
-        let mut unusable = 0;
-        let mut outdated = 0;
-        for &index in share {
-            match Record::<W>::read(&self.path, self.version, &records[index]) {
-                Ok(record) if record.provisional => {}
-                Ok(record) if record.program_files == program_files(index) => continue,
-                Ok(_) => outdated += 1,
-                Err(Error::Folder(..)) => unusable += 1,
-                _ => {}
-            }
-            pending.push(index);
-        }
-        if unusable > 0 {
-            log::warn!(
-                "results that are damaged, or are an older release's time-outs, and so are played again: {unusable}"
-            );
-        }
-        if outdated > 0 {
-            log::warn!(
-                "results that are played again, since a file in the folder of a `cmd:` program has changed: {outdated}"
-            );
-        }
-        pending
     }
 
     /// Writes a file whole or not at all.
@@ -285,10 +216,10 @@ fn listing_path(digest: &str) -> PathBuf {
 }
 
 /// The listing that a record in this folder names.
-pub(crate) fn read_program_files(folder: &Path, digest: &str) -> Result<ProgramFiles, Error> {
+pub(crate) fn read_listing(folder: &Path, digest: &str) -> Result<Listing, Error> {
     let path = folder.join(listing_path(digest));
     let text = fs::read_to_string(&path).unwrap_or_default();
-    let files = serde_json::from_str::<ProgramFiles>(&text).ok();
+    let files = serde_json::from_str::<Listing>(&text).ok();
     files.filter(|files| files.digest() == digest).ok_or(FolderFault::DamagedRecord.at(path))
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Record<W> {
     /// Something went wrong that may have been the machine's fault, so the next run tries again.
     pub(crate) provisional: bool,
     /// The digest of the files that its `cmd:` programs could read, if it had any. This is no part of
-    /// its name, since shards may merge even if their machines have other files lying about.
+    /// its name, since each shard may find its own output among them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) program_files: Option<String>,
     pub(crate) result: W,

@@ -16,12 +16,12 @@ pub use self::{
 };
 pub(crate) use self::{publish::publish, record::Graded};
 use crate::{
-    digest::{digest, digest_of, with_world_source},
+    digest::{digest, digest_of},
     error::Error,
-    folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, check_same_class},
+    folder::{Done, Folder, ISOLATED, Manifest, Run, Settings, Task, check_same_class},
     limits::limits_setting,
     pages::page_names,
-    program_files::ProgramFiles,
+    programs::Programs,
     submission::{Student, Submission, Summary},
     testing::ScenarioRun,
 };
@@ -38,7 +38,7 @@ pub fn grade(
     scenario_run: &ScenarioRun<'_>,
     submissions: &[Submission],
     run: &Run,
-    progress: impl Fn(usize, usize) + Sync,
+    progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Done<Gradebook>, Error> {
     let settings = settings(scenario_run)?;
     let settings_digest = if scenario_run.scenario.needs_soar() {
@@ -46,8 +46,6 @@ pub fn grade(
     } else {
         digest_of(&settings)
     };
-    let world = scenario_run.scenario.cases.first().and_then(|case| case.setup.program());
-    let settings_digest = with_world_source(settings_digest, world);
     let has_changed_its_meaning = scenario_run.scenario.has_changed_its_meaning();
     let summaries: Vec<_> = submissions.iter().map(Submission::summary).collect();
     let record = |(submission, summary): (&Submission, &Summary)| {
@@ -76,20 +74,23 @@ pub fn grade(
         Graded::new(&candidate, scenario_run.grade(worker, &candidate)).into()
     };
     let uploads = submissions.iter().flat_map(Submission::paths).map(Into::into);
-    let files = ProgramFiles::of(&programs(scenario_run), &Vec::from_iter(uploads), run);
-    let files = files.map(|files| folder.save_program_files(&files)).transpose()?;
-    let records = &manifest.records;
-    let mut done =
-        folder.run_pending(scenario_run.host, run, records, &|_| files.clone(), work, progress)?;
+    let mut done = folder.run_pending(&Task {
+        host: scenario_run.host,
+        run,
+        records: &manifest.records,
+        programs: Programs::new(&commands(scenario_run), &Vec::from_iter(uploads)),
+        has_program: &|_| true,
+        work: &work,
+        progress,
+    })?;
     if run.shard.is_none() {
-        folder.keep_only_program_files(files.as_slice());
         done.results = Some(publish(&folder, &manifest, run.jobs)?);
     }
     Ok(done)
 }
 
 /// The scenario's world and `cmd:` opponents.
-fn programs(scenario_run: &ScenarioRun<'_>) -> Vec<CommandLine> {
+fn commands(scenario_run: &ScenarioRun<'_>) -> Vec<CommandLine> {
     let mut programs = Vec::new();
     for case in &scenario_run.scenario.cases {
         programs.extend(case.setup.program().and_then(WorldProgram::command));

@@ -82,11 +82,13 @@ impl Scenario {
     }
 
     /// Whether the same games could get other verdicts now than from the first two releases, which
-    /// compared commands loosely and as they were spelt, and dropped some of what an agent wrote.
+    /// compared commands loosely and as they were spelt, dropped some of what an agent wrote, and
+    /// counted a game whose opponent had crashed.
     pub(crate) fn has_changed_its_meaning(&self) -> bool {
-        self.cases
-            .iter()
-            .any(|case| case.harness.compares_commands() || !case.expectations.texts().is_empty())
+        let may_crash = |player: &Player| player.source().is_some() || player.command().is_some();
+        let compares_texts =
+            |case: &Case| case.harness.compares_commands() || !case.expectations.texts().is_empty();
+        self.cases.iter().any(compares_texts) || self.opponents().any(may_crash)
     }
 
     /// The folder from which the paths in it start.

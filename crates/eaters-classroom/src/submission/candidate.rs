@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    io,
+    fs, io,
     path::{Component, Path, PathBuf},
 };
 
@@ -17,7 +17,7 @@ use super::{
     error::{Damage, SubmissionError},
     paths,
 };
-use crate::digest::{digest, digest_of, sources_of, with_files};
+use crate::digest::{digest, digest_of};
 
 /// A player to be tested, or the reason that a submission has none.
 #[derive(Debug)]
@@ -124,20 +124,19 @@ fn copy_error(cause: io::Error) -> SubmissionError {
 pub(crate) fn digest_of_player(player: &Player) -> String {
     match &player.kind {
         PlayerKind::Soar(Source::File(path)) => digest_of_project(path),
-        PlayerKind::Bot(bot) => {
-            // Folders of results have a bot under this name.
-            let kind = HashMap::from([("Native", bot.stored())]);
-            let named = bot.command().map(|command| command.files()).unwrap_or_default();
-            with_files(digest_of(&kind), sources_of(named))
-        }
+        // Folders of results have a bot under this name.
+        PlayerKind::Bot(bot) => digest_of(&HashMap::from([("Native", bot.stored())])),
         kind => digest_of(kind),
     }
 }
 
 fn digest_of_project(entry: &Path) -> String {
     let Project { files, other_paths, .. } = Project::read(entry);
-    let others = other_paths.into_iter().filter(|path| path.is_file()).collect();
-    with_files(digest(files.iter().map(|(_, contents)| contents)), others)
+    let own = digest(files.iter().map(|(_, contents)| contents));
+    let others = other_paths.into_iter().filter(|path| path.is_file());
+    let others = Vec::from_iter(others.flat_map(fs::read));
+    // With no other files, the digest stays what it is in older folders.
+    if others.is_empty() { own } else { digest([own, digest(others)]) }
 }
 
 /// A roster takes any file for a Soar agent.

@@ -57,6 +57,11 @@ pub(crate) fn is_soar(path: &Path) -> bool {
     has_extension(bare, &["soar"])
 }
 
+/// Whether a file is a student's agent, or may hold one.
+pub(crate) fn is_agent_file(path: &Path) -> bool {
+    is_soar(path) || is_archive(path)
+}
+
 pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

@@ -23,6 +23,12 @@ const MAX_PRINTED_BYTES: usize = 2_000;
 const MAX_TRACED_BYTES: usize = 4 << 20;
 /// A board of more cells than this is left to the replay.
 const MAX_BOARD_CELLS: usize = 10_000;
+const IMPASSES: [Problem; 4] = [
+    Problem::StateNoChange,
+    Problem::OperatorNoChange,
+    Problem::OperatorTie,
+    Problem::OperatorConflict,
+];
 
 /// The scenario and the agent, as whoever reads the results would name them on a command line.
 #[derive(Clone, Copy)]
@@ -139,9 +145,7 @@ impl CaseRunner<'_> {
                 search.push(&text);
             }
         })?;
-        if self.case.training > 0 {
-            require_sound_opponents(&outcome)?;
-        }
+        require_sound_opponents(&outcome)?;
         Ok(self.case.expectations.played(outcome, search.found().to_vec()))
     }
 
@@ -215,7 +219,7 @@ impl CaseRunner<'_> {
         }
     }
 
-    /// The diagnosis of a state no-change in which an agent ends a game, though it has not been
+    /// The diagnosis of an impasse in which an agent ends a game, though it has not been
     /// silent for long enough to count as stalled. The game is played once more for this, so that
     /// no status of the case's own games changes.
     fn final_impasse(
@@ -232,7 +236,7 @@ impl CaseRunner<'_> {
         job.options.stall_turns = 1;
         let outcome = worker.play(&job, |_| {}).ok()?;
         let finding = outcome.standings.first()?.findings.first()?;
-        (finding.problem == Problem::StateNoChange).then(|| finding.to_string())
+        IMPASSES.contains(&finding.problem).then(|| finding.to_string())
     }
 
     fn record_with(&self, worker: &mut WorkerHandle, mut job: Job, game: &mut FailedGame) {
@@ -272,12 +276,13 @@ impl CaseRunner<'_> {
     }
 }
 
-/// An opponent that crashes takes with it what the agent has learnt so far.
+/// A game against an opponent that has crashed or hung says nothing of the agent.
 fn require_sound_opponents(outcome: &Outcome) -> Result<(), PlayError> {
     let first_broken = outcome.standings.iter().position(|standing| standing.status.is_failure());
     let Some(opponent @ 1..) = first_broken else { return Ok(()) };
-    let Standing { player, status, .. } = &outcome.standings[opponent];
-    Err(WorkerError::TrainingLost { player: player.clone(), status: *status }.into())
+    let Standing { player, status, findings, .. } = &outcome.standings[opponent];
+    let cause = findings.first().cloned().map(Box::new);
+    Err(WorkerError::OpponentFailed { player: player.clone(), status: *status, cause }.into())
 }
 
 fn decisions(played: &[Played]) -> Vec<u64> {

@@ -36,11 +36,11 @@ pub use self::{
 };
 pub(crate) use self::{publish::publish, record::BatchResult};
 use crate::{
-    digest::{digest_of, digest_of_world, with_world_source},
+    digest::{digest_of, digest_of_world},
     error::Error,
-    folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, check_same_class},
+    folder::{Done, Folder, ISOLATED, Manifest, Plan as _, Run, Settings, Task, check_same_class},
     limits::{default_time, limits_setting, with_default_time},
-    program_files::ProgramFiles,
+    programs::Programs,
 };
 
 /// A tournament's results are held in memory, where this many games take a few gigabytes.
@@ -116,7 +116,7 @@ impl Tournament {
         host: &WorkerPool,
         mut contestants: Vec<Contestant>,
         run: &Run,
-        progress: impl Fn(usize, usize) + Sync,
+        progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Done<Leaderboard>, Error> {
         let mut job = Job::new(self.setup.clone(), self.seed, Vec::new());
         job.limits = with_default_time(self.limits, default_time(self.setup.game(), self.turns));
@@ -132,17 +132,13 @@ impl Tournament {
         };
         let extras: Vec<_> =
             contestants.iter().filter(is_extra).map(|extra| extra.name.clone()).collect();
-        let files = self.program_files(&contestants, run);
+        let programs = self.programs(&contestants);
         let (present, absentees) = admit(host, run.jobs, &job, contestants)?;
 
         let names: Vec<_> = present.iter().map(|player| player.name.as_str()).collect();
         let batches = schedule(self.format, &names, self.seed, self.seeds.get());
         let settings = self.settings(job.limits, soar);
-        let records = record_names(
-            &with_world_source(digest_of(&settings), self.setup.program()),
-            &present,
-            &batches,
-        );
+        let records = record_names(&digest_of(&settings), &present, &batches);
         let plan = TournamentPlan {
             game: self.setup.game().to_string(),
             format: self.format,
@@ -162,34 +158,36 @@ impl Tournament {
         };
         let folder =
             Folder::open(&run.out, &manifest, run.shard.is_some(), is_same_class, |_| true)?;
-        let files = files.map(|files| folder.save_program_files(&files)).transpose()?;
         let runner = BatchRunner::new(&job, &present, &self.repeat);
         let work = |worker: &mut WorkerHandle, index: usize| runner.play(worker, &batches[index]);
-        let files_of = |index: usize| {
+        let has_program = |index: usize| {
             let mut table = batches[index].table.iter();
-            let has_program = self.setup.program().is_some()
-                || table.any(|&player| present[player].command().is_some());
-            if has_program { files.clone() } else { None }
+            self.setup.program().is_some()
+                || table.any(|&player| present[player].command().is_some())
         };
-        let mut done =
-            folder.run_pending(host, run, &manifest.records, &files_of, work, progress)?;
+        let records = &manifest.records;
+        let task =
+            Task { host, run, records, programs, has_program: &has_program, work: &work, progress };
+        let mut done = folder.run_pending(&task)?;
         if run.shard.is_none() {
-            folder.keep_only_program_files(files.as_slice());
             done.results = Some(publish(&folder, &manifest)?);
         }
         Ok(done)
     }
 
-    /// The files that the world and the `cmd:` players can read, if there are any.
-    fn program_files(&self, contestants: &[Contestant], run: &Run) -> Option<ProgramFiles> {
+    /// The world and the `cmd:` players, if there are any.
+    fn programs(&self, contestants: &[Contestant]) -> Option<Programs> {
         let world = self.setup.program().and_then(WorldProgram::command);
-        let programs = contestants.iter().filter_map(Contestant::command).chain(world);
-        let programs = Vec::from_iter(programs);
-        if programs.is_empty() {
+        let commands = contestants.iter().filter_map(Contestant::command).chain(world);
+        let commands = Vec::from_iter(commands);
+        // Finding an agent's files takes a reading of them all.
+        if commands.is_empty() {
             return None;
         }
-        let players = Vec::from_iter(contestants.iter().flat_map(Contestant::soar_paths));
-        ProgramFiles::of(&programs, &players, run)
+        Programs::new(
+            &commands,
+            &Vec::from_iter(contestants.iter().flat_map(Contestant::soar_paths)),
+        )
     }
 
     fn check(&self, players: usize) -> Result<(), Error> {

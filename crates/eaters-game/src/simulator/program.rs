@@ -34,15 +34,10 @@ impl WorldProgram {
         CommandLine::new(&self.line, &self.folder).ok()
     }
 
-    /// The files that its command line names.
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.command().map(|line| line.files()).unwrap_or_default()
-    }
-
-    /// Those of its files that it names by their paths from its folder, and not by full ones.
+    /// The files that its command line names by their paths from its folder, and not by full ones.
     pub fn own_files(&self) -> Vec<PathBuf> {
-        let mut files = self.files();
-        files.retain(|file| file.starts_with(&self.folder));
+        let mut files = self.command().map(|line| line.paths()).unwrap_or_default();
+        files.retain(|file| file.starts_with(&self.folder) && file.is_file());
         files
     }
 
