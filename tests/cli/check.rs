@@ -113,6 +113,7 @@ fn a_warning_about_the_state_fails_only_a_strict_check() {
             .prints(warning)
             .prints("a.soar: ok (2 rules, 1 warning)");
     }
+    desk.eaters("check a.soar --strict", &[]).exits(1).prints("a.soar: 2 rules, 1 warning");
     let report = &desk.eaters("check a.soar --strict --json", &[]).exits(1).json_lines()[0];
     assert_eq!(
         (&report["findings"][0].is_null(), &report["warnings"][0]["line"]),
@@ -228,4 +229,23 @@ fn a_path_that_reaches_the_users_folder_through_a_link_is_shortened() {
     desk.write("rules/a.soar", "sp {broken");
     let agent = elsewhere.path("é link/rules/a.soar");
     desk.eaters("run --seed 1", &[agent.to_str().unwrap()]).exits(1).says(" rules/a.soar:1:");
+}
+
+#[test]
+fn a_beginners_slip_that_soar_loads_comes_with_what_to_change() {
+    let rule = "sp {step (state <s> ^io.input-link.my-location <here>)
+        (<here> ^content << empty eater >>) --> (<s> ^operator <o> + =) (<o> ^name step)}";
+    let desk = Desk::new();
+    desk.write("a.soar", rule).eaters("check --strict a.soar", &[]).exits(0);
+    for (right, wrong, advice) in [
+        ("(<here>", "(<her>", "Did you mean <here>?"),
+        ("state ", "", "as in `(state <s>`"),
+        ("^operator", "^opertor", "Did you mean ^operator?"),
+        ("<< empty eater >>", "<<empty eater>>", "a space after `<<`"),
+        ("+ =", "+=", "Write `+ =`"),
+    ] {
+        desk.write("a.soar", rule.replace(right, wrong));
+        desk.eaters("check a.soar", &[]).exits(1).prints(advice);
+    }
+    desk.write("b.soar.txt", rule).eaters("check b.soar", &[]).exits(2).says("mean `b.soar.txt`?");
 }

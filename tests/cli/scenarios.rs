@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::{
-    class::{GOOD, zip},
+    class::{GOOD, HANG, zip},
     support::{Desk, Ran, fixture, repository},
 };
 
@@ -161,6 +161,33 @@ fn an_opponent_that_does_not_load_is_not_the_agents_fault() {
     let desk = desk_with(&row("a", "opponents = ['o.soar']\nexpect.min_score = 0"));
     desk.write("o.soar", "sp {");
     desk.eaters("test s.toml --agent greedy", &[]).exits(2).says("o.soar did not load");
+}
+
+#[test]
+fn a_win_over_an_opponent_that_has_hung_is_no_pass() {
+    let desk = desk_with(&row("a", "opponents = ['o.soar']\nexpect.wins_at_least = 1.0"));
+    desk.write("o.soar", HANG);
+    let ran = desk.eaters("test s.toml --agent greedy --timeout 1 --json", &[]).exits(1);
+    let case = &ran.json_lines()[0];
+    assert_eq!((&case["error"], &case["points"]), (&json!("not-played"), &json!(0.0)));
+    assert!(case["diagnosis"].to_string().contains("the opponent o.soar ended as timed"), "{case}");
+}
+
+#[test]
+fn a_case_that_is_too_short_for_a_stall_still_gets_a_true_diagnosis() {
+    let propose = "sp {propose (state <s> ^io.input-link.eater.x) --> (<s> ^operator.name go)}";
+    let apply = "sp {apply (state <s> ^operator ^io.output-link <out>) --> (<out> ^move.direction east)}
+        sp {clear (state <s> ^operator ^io.output-link <out>) (<out> ^move <m>) (<m> ^status) --> (<out> ^move <m> -)}";
+    for (rules, turns, diagnosis) in [
+        (propose.to_owned(), "turns = 1", "Its one decision gave no command"),
+        (format!("{propose}\n{apply}"), "turns = 9", "On turn 4 it walked east into a wall"),
+    ] {
+        let desk = desk_with(
+            &row("a", "expect.min_score = 20").replace("turns = 3", turns).replace(".#", "#n#"),
+        );
+        desk.write("a.soar", rules);
+        desk.eaters("test s.toml --agent a.soar", &[]).exits(1).prints(diagnosis);
+    }
 }
 
 #[test]

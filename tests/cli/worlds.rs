@@ -288,6 +288,7 @@ done"#
         let findings = ran.json()["eaters"][0]["findings"].to_string();
         assert!(findings.contains("with ^status error: it is locked.\""), "{findings}");
         assert!(findings.contains("Stalled") && !findings.contains("binds"), "{findings}");
+        desk.eaters("check a.soar --game", &[GAME]).exits(0).says("not checked against them");
     }
 
     #[test]

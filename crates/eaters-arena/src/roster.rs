@@ -110,11 +110,13 @@ fn suggestion(word: &str, path: &Path, names: &[&str]) -> String {
     let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
     let files = folder.read_dir().into_iter().flatten().flatten();
     let files = files.map(|file| Path::new(word).with_file_name(file.file_name()));
+    // Notepad adds `.txt` unasked.
+    let bare = |text: &str| text.to_lowercase().trim_end_matches(".txt").to_owned();
     let candidates = files
-        .filter(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("soar")))
         .map(|file| file.display().to_string())
+        .filter(|file| bare(file).ends_with(".soar"))
         .chain(names.iter().map(|&name| name.to_owned()));
-    let stem = |text: &str| text.to_lowercase().trim_end_matches(".soar").to_owned();
+    let stem = |text: &str| bare(text).trim_end_matches(".soar").to_owned();
     let by_stem: HashMap<_, _> = candidates.map(|name| (stem(&name), name)).collect();
     let written = stem(word);
     let meant = eaters_wording::nearest(&written, by_stem.keys().map(String::as_str));

@@ -92,9 +92,14 @@ impl Check {
             has_failed |= checked.has_failed(self.strict);
             checked.annotate(self.strict);
             checked.shorten_paths();
-            if self.json { output::print_json(&checked) } else { checked.print() }?;
+            if self.json { output::print_json(&checked) } else { checked.print(self.strict) }?;
         }
 
+        if setup.program().is_some() {
+            output::note(
+                "Only a game shows a world's input and commands, so the rules were not checked against them.",
+            );
+        }
         match &self.save_baseline {
             Some(file) if has_failed => {
                 output::note(format_args!(
@@ -173,7 +178,7 @@ impl<'a> Checked<'a> {
         }
     }
 
-    fn print(&self) -> Result {
+    fn print(&self, is_strict: bool) -> Result {
         for finding in self.all() {
             output::print(eaters_classroom::printable(&finding.to_string()))?;
         }
@@ -196,6 +201,9 @@ impl<'a> Checked<'a> {
         }
         output::print(match (&self.error, findings.len()) {
             (Some(_), _) => format!("{agent}: does not load"),
+            (None, 0) if self.has_failed(is_strict) => {
+                format!("{agent}: {}{besides}", counted(rules, "rule"))
+            }
             (None, 0) => format!("{agent}: ok ({}{besides})", counted(rules, "rule")),
             (None, count) => format!("{agent}: {}{besides}", counted(count, "finding")),
         })

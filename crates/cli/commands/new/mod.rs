@@ -60,7 +60,8 @@ impl New {
             (
                 String::new(),
                 students_copy(scenario)?,
-                "the hidden cases are gone, but other comments stay. Read them, and add your handout.",
+                "the hidden cases are gone, but other comments stay. Read them, and add your handout.\n\
+                 Of a `cmd:` program, only the files on its command line are copied. Add any others that it reads.",
             )
         } else if self.world {
             let files = vec![

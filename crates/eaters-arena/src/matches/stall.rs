@@ -154,6 +154,7 @@ fn describe_busy(agent: &Agent) -> Result<String, PlayError> {
             "It has given no command that the game carries out since then, and is still at work in \
              the substate {state} ({impasse})."
         ),
+        None if agent.decisions()? <= 1 => "Its one decision gave no command that the game carries out.".to_owned(),
         None => "It goes on selecting operators, but none of them gives a command that the game carries out.".to_owned(),
     };
     if let Some(operator) = goals.iter().rev().find_map(|goal| goal.operator.as_ref()) {

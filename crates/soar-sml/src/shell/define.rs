@@ -128,7 +128,11 @@ impl Shell<'_, '_> {
 
         let remarks = one_line(&self.send_rule(name, &line)?);
         if !remarks.is_empty() {
-            self.warn(Some(name), warning(&remarks));
+            let advice = rule.advice_on(&remarks).map(|advice| format!("\n  {advice}"));
+            self.warn(Some(name), warning(&remarks) + &advice.unwrap_or_default());
+        }
+        if let Some(warning) = rule.joined_preferences() {
+            self.warn(Some(name), format!("in {name}: {warning}"));
         }
         Ok(String::new())
     }

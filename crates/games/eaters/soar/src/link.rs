@@ -113,7 +113,7 @@ impl EaterLink {
                 Some(format!(
                     "Its last command was not carried out, so nothing changed: {mistake}."
                 )),
-                "correct that command. `eaters check` finds such slips before a game.",
+                "correct that command. `eaters check` may point to the rule.",
             ),
             (Problem::OperatorNoChange, _, Some((turn, Some(motion), true))) => {
                 let verb = if let Motion::Jump(_) = motion { "jumped" } else { "walked" };

@@ -43,10 +43,10 @@ fn describe_view(schema: &mut Schema, board: &Board, vision: Vision) {
         symbols.collect::<std::collections::BTreeSet<_>>()
     };
     let contents = Type::one_of(CONTENTS.into_iter().chain(own_symbols(false, &CONTENTS)));
-    let doc = "An eater on uneaten food gives two, and a box on its own none.";
+    let doc = "A cell with an eater and uneaten food has two values. One with only a box has none.";
     schema.attribute(cell, "content", contents, doc);
     schema.attribute(cell, "content-name", Type::String, "The name of the eater in the cell.");
-    let doc = "The next cell, unless that is out of sight. Every link has one back.";
+    let doc = "The next cell, unless that is out of sight. Each neighbour links back to this cell.";
     schema.grid(cell, vision.radius() as u8, doc);
 
     let [(name, doc), info] = BOXES;

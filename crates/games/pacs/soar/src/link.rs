@@ -112,7 +112,7 @@ impl Link<Pacs> for PacsLink {
                 return Advice {
                     situation: format!("Its last command was not carried out: {mistake}.\n"),
                     hint: Some(
-                        "correct that command. `eaters check --game pacs` finds such slips.",
+                        "correct that command. `eaters check --game pacs` may point to the rule.",
                     ),
                 };
             }

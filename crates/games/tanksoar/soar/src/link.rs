@@ -114,7 +114,7 @@ impl TankLink {
                  only indifferent ones."
             }
             (_, Some(_), _) => {
-                "correct that command. `eaters check --game tanksoar` finds such slips before a game."
+                "correct that command. `eaters check --game tanksoar` may point to the rule."
             }
             (Problem::OperatorNoChange, _, Some(_)) => {
                 "an operator stays selected until its proposal stops matching. All of ^blocked is \

@@ -24,6 +24,8 @@ pub struct WorldLink {
     given: Vec<(Command, serde_json::Value)>,
     /// The commands that await their statuses.
     sent: Vec<Command>,
+    /// Whether the world refused the latest command that it answered.
+    was_refused: bool,
 }
 
 impl Link<World> for WorldLink {
@@ -40,6 +42,7 @@ impl Link<World> for WorldLink {
         self.shown.get_or_insert_with(|| ShownInput::new(link.root())).show(link, &game.input)?;
         for (command, status) in self.sent.drain(..).zip(game.statuses()) {
             if let Some(status) = status {
+                self.was_refused = status == ERROR;
                 agent.output().add_status(&command, status)?;
             }
         }
@@ -84,6 +87,9 @@ impl Link<World> for WorldLink {
             format!("Its input link after turn {}: {input}\n", game.turn())
         };
         let hint = match problem {
+            Problem::OperatorNoChange if self.was_refused => {
+                Some("the world refused its last command. Correct that first.")
+            }
             Problem::OperatorNoChange => Some(
                 "an operator stays selected until its proposal stops matching. Input that has not \
                  changed keeps its elements, so the proposal must test something that does change.",

@@ -4,6 +4,7 @@
 //! that it does not know, and hangs or crashes on a few mistakes. So a rule is read here first. It
 //! is kept from Soar only for those, and otherwise what is found here explains Soar's refusal.
 
+mod doubts;
 pub(crate) mod family;
 mod parser;
 mod tokens;
