@@ -98,12 +98,52 @@ fn an_edit_during_a_run_mixes_no_grades_even_once_it_is_undone() {
 }
 
 #[test]
+fn a_backup_that_is_put_back_during_a_game_leaves_no_grade_of_the_edit() {
+    let desk = class_in("sh world.sh prize");
+    let world = r#"echo >> starts.log; prize=$(cat prize)
+if [ $(wc -l < starts.log) = 2 ]; then
+  cp -p prize prize.bak; echo 1 > prize; prize=$(cat prize); cp -p prize.bak prize
+fi
+while read -r line; do echo "{\"score\": $prize}"; done"#;
+    desk.write("world.sh", world).write("prize", "3\n");
+    desk.eaters("grade t.toml class --out out --jobs 1", &[]).exits(0);
+    assert_eq!(passes(&desk, "out"), 2);
+}
+
+#[test]
+fn code_that_is_saved_again_and_again_is_never_taken_for_output() {
+    let desk = class_in("sh world.sh prize");
+    let edit = "echo >> starts.log; [ $(wc -l < starts.log) -le $(cat saves) ] && echo >> lib.sh";
+    desk.write("world.sh", format!("{edit}\n{WORLD}")).write("prize", "3").write("lib.sh", "");
+    let grade = || desk.eaters("grade t.toml class --out out --jobs 1", &[]);
+    desk.write("saves", "5");
+    assert_eq!(grade().exits(0).stderr.matches("lib.sh has changed").count(), 5);
+    desk.write("saves", "1000");
+    grade().exits(2).says("lib.sh: the files in the folder of a `cmd:` program keep changing");
+}
+
+/// The world stands in for another shard, which reports its progress now and then.
+#[test]
+fn a_file_that_keeps_growing_at_its_end_is_taken_for_output() {
+    let desk = class_in("sh world.sh prize");
+    let report =
+        "echo >> starts.log; [ $(($(wc -l < starts.log) % 2)) = 0 ] && echo 1 >> other.txt";
+    desk.write("world.sh", format!("{report}\n{WORLD}"))
+        .write("prize", "3")
+        .write("other.txt", "0");
+    desk.eaters("grade t.toml class --out out --jobs 1", &[])
+        .exits(0)
+        .says("other.txt keeps changing");
+    assert_eq!(passes(&desk, "out"), 2);
+}
+
+#[test]
 fn a_world_that_writes_files_of_its_own_is_graded_all_the_same() {
     let desk = class_in("sh world.sh prize");
     let writes = "echo $$ >> history.csv; echo $$ > game-$$.txt";
     desk.write("world.sh", format!("{writes}\n{WORLD}")).write("prize", "3");
     for _ in 0..2 {
-        desk.eaters("grade t.toml class --out out", &[]).exits(0).says("that program's output");
+        desk.eaters("grade t.toml class --out out", &[]).exits(0).says("a program's output");
         assert_eq!(passes(&desk, "out"), 2);
     }
 }
@@ -129,8 +169,8 @@ fn shards_merge_despite_their_own_output_but_not_across_any_other_change() {
         desk.write(file, contents);
         shard(2, "s2");
         shard(2, "shared");
-        merge(2).says("s2: the folder of a `cmd:` program did not hold the same files");
-        desk.eaters("merge shared --out all", &[]).exits(2).says("did not hold the same files");
+        merge(2).says(&format!("s2: {file} in the folder of a `cmd:` program was not the same"));
+        desk.eaters("merge shared --out all", &[]).exits(2).says("not the same");
         assert_eq!(desk.read("all/gradebook.csv"), before);
         shard(1, "s1");
         merge(0);

@@ -15,7 +15,7 @@ use crate::{
         read_listing, record_path,
     },
     grading::{self, Gradebook},
-    programs::Listing,
+    programs::{Listing, Programs},
     tournament::{self, Leaderboard},
 };
 
@@ -153,7 +153,10 @@ fn listings_of(copies: &[RecordCopy<'_>]) -> Result<Vec<Listing>, Error> {
     }
     if let Some(odd) = listings.iter().position(|other| other.differs_from(&listings[0], &listings))
     {
-        return Err(FolderFault::OtherProgram.at(folders[odd]));
+        // A listing has no names, but a merge is usually made where the shards ran.
+        let here = Programs::here().survey();
+        let file = here.first_difference(&listings[0], &listings[odd]).map(Path::to_owned);
+        return Err(FolderFault::OtherProgram(file).at(folders[odd]));
     }
     Ok(listings)
 }

@@ -49,12 +49,14 @@ pub enum FolderFault {
     /// It is a shard of other work than this folder is.
     #[error("it had other submissions than {}: run both again", .0.display())]
     OtherSubmissions(PathBuf),
-    /// It has a shard whose world or `cmd:` player was not the one that another shard's was.
+    /// It has a shard whose world or `cmd:` player was not the one that another shard's was. This
+    /// file is one that differed.
     #[error(
-        "the folder of a `cmd:` program did not hold the same files for every shard. Run them all \
-         again, with the same files. If the program writes one, give it a name that ends in .log"
+        "{} in the folder of a `cmd:` program was not the same for every shard. Run them all again. \
+         If that file is a log, give it a name that ends in .log",
+        .0.as_deref().map_or("a file".into(), |file| eaters_wording::shown(file).to_string_lossy())
     )]
-    OtherProgram,
+    OtherProgram(Option<PathBuf>),
     /// It is a shard in another format than this folder is.
     #[error("it was played by another release of eaters than {}: run both again", .0.display())]
     OtherRelease(PathBuf),

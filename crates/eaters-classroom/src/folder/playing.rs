@@ -3,10 +3,7 @@
 //! A record names the files that its `cmd:` programs could read. If one changes during the run, the
 //! work in hand is dropped, and a new pass starts from the files as they are then.
 
-use std::{
-    path::PathBuf,
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use eaters_arena::{WorkerHandle, WorkerPool};
 use eaters_wording::shown;
@@ -14,7 +11,7 @@ use eaters_wording::shown;
 use super::{Done, Folder, Record, Run, Work, read_listing, record_path};
 use crate::{
     error::Error,
-    programs::{Listing, Programs, Survey},
+    programs::{Baseline, Change, Programs, Watch},
 };
 
 /// A run gives up once files have changed this often.
@@ -33,30 +30,6 @@ pub(crate) struct Task<'a, W> {
     pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-/// The programs' files as a pass found them.
-struct Baseline<'a> {
-    programs: &'a Programs,
-    survey: Survey,
-    listing: Listing,
-    digest: String,
-}
-
-/// What the programs have turned out to write themselves.
-#[derive(Default)]
-struct Written {
-    files: Vec<PathBuf>,
-    /// Whether they make new files.
-    new_files: bool,
-}
-
-/// How the programs' files have changed during a pass.
-struct Change {
-    /// This is the one to name.
-    first: PathBuf,
-    edited: Vec<PathBuf>,
-    has_new_file: bool,
-}
-
 /// Why a pass has ended early.
 enum Interruption {
     Failed(Error),
@@ -69,76 +42,58 @@ impl Folder {
         let is_own = |&index: &usize| task.run.shard.is_none_or(|shard| shard.has(index));
         let share: Vec<_> = (0..task.records.len()).filter(is_own).collect();
         let mut is_played = vec![false; task.records.len()];
-        let mut written = Written::default();
+        let mut watch = task.programs.as_ref().map(Watch::new);
         let mut passes = 0;
-        loop {
+        let (unfinished, baseline) = loop {
             passes += 1;
-            let baseline = task.programs.as_ref().map(|programs| self.baseline(programs));
-            let baseline = baseline.transpose()?;
-            let pending = self.pending(task, &share, baseline.as_ref(), passes == 1);
-            pending.iter().for_each(|&index| is_played[index] = true);
-            let has_held = AtomicBool::new(false);
-            let change = match self.pass(task, &pending, baseline.as_ref(), &written, &has_held) {
-                Ok(unfinished) => {
-                    if task.run.shard.is_none() {
-                        self.keep_only_listings(
-                            baseline.map(|baseline| baseline.digest).as_slice(),
-                        );
-                    }
-                    let played = is_played.iter().filter(|&&is_played| is_played).count();
-                    return Ok(Done {
-                        played,
-                        reused: share.len() - played,
-                        unfinished,
-                        results: None,
-                    });
-                }
-                Err(Interruption::Failed(error)) => return Err(error),
-                Err(Interruption::Changed(change)) => change,
-            };
-            let file = shown(&change.first).display();
-            if passes == MAX_PASSES {
-                return Err(Error::KeepsChanging(change.first));
-            } else if passes > 1 && !has_held.into_inner() {
-                log::warn!(
-                    "{file} changes whenever a `cmd:` program plays, so it is taken for that program's \
-                     output. Give it a name that ends in .log, or no run can be resumed."
-                );
-                written.files.extend(change.edited);
-                written.new_files |= change.has_new_file;
-            } else {
-                log::warn!("{file} has changed, so the games of `cmd:` programs start again");
+            let baseline = watch.as_mut().map(Watch::baseline);
+            if let Some(baseline) = &baseline {
+                self.save_listing(&baseline.listing)?;
             }
+            let pending = self.pending(task, &share, baseline.as_ref(), passes == 1);
+            for &index in &pending {
+                is_played[index] = true;
+            }
+            match self.pass(task, &pending, baseline.as_ref()) {
+                Ok(unfinished) => break (unfinished, baseline),
+                Err(Interruption::Failed(error)) => return Err(error),
+                Err(Interruption::Changed(change)) => match (&mut watch, &baseline) {
+                    (Some(watch), Some(baseline)) if passes < MAX_PASSES => {
+                        watch.learn(baseline, change)
+                    }
+                    _ => return Err(Error::KeepsChanging(change.first)),
+                },
+            }
+        };
+        if task.run.shard.is_none() {
+            self.keep_only_listings(baseline.map(|baseline| baseline.digest).as_slice());
         }
+        let played = is_played.into_iter().filter(|&is_played| is_played).count();
+        Ok(Done { played, reused: share.len() - played, unfinished, results: None })
     }
 
-    fn baseline<'a>(&self, programs: &'a Programs) -> Result<Baseline<'a>, Error> {
-        let survey = programs.survey();
-        let listing = survey.listing();
-        Ok(Baseline { programs, digest: self.save_listing(&listing)?, survey, listing })
-    }
-
-    /// Does these pieces, and counts those that a fault of the machine's spoilt. `has_held` is set
-    /// once a program has played a piece and left its files as they were.
+    /// Does these pieces, and counts those that a fault of the machine's spoilt.
     fn pass<W: Work>(
         &self,
         task: &Task<'_, W>,
         pending: &[usize],
         baseline: Option<&Baseline<'_>>,
-        written: &Written,
-        has_held: &AtomicBool,
     ) -> Result<usize, Interruption> {
         let saved = AtomicUsize::new(0);
+        let has_changed = AtomicBool::new(false);
         let mut unfinished = 0;
         (task.progress)(0, pending.len());
         // Saved by the thread that played it, so that no record waits for a slower one before it.
         let play = |worker: &mut WorkerHandle, &index: &usize| {
+            if has_changed.load(Relaxed) {
+                return Ok(false);
+            }
             let mut record = (task.work)(worker, index);
             if let Some(baseline) = baseline.filter(|_| (task.has_program)(index)) {
-                if let Some(change) = baseline.change(written) {
+                if let Some(change) = baseline.change() {
+                    has_changed.store(true, Relaxed);
                     return Err(Interruption::Changed(change));
                 }
-                has_held.store(true, Relaxed);
                 record.program_files = Some(baseline.digest.clone());
             }
             let name = &task.records[index];
@@ -195,17 +150,5 @@ impl Folder {
             );
         }
         pending
-    }
-}
-
-impl Baseline<'_> {
-    /// What has changed since, unless the programs have done it themselves.
-    fn change(&self, written: &Written) -> Option<Change> {
-        let now = self.survey.is_whole().then(|| self.programs.survey())?;
-        let mut edited = self.survey.edited_by(&now);
-        edited.retain(|file| !written.files.contains(file));
-        let added = self.survey.added_by(&now).filter(|_| !written.new_files);
-        let first = edited.first().or(added.as_ref())?.clone();
-        Some(Change { first, edited, has_new_file: added.is_some() })
     }
 }

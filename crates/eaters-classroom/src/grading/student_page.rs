@@ -35,7 +35,7 @@ pub(super) fn student_page(submission: &PlannedSubmission, graded: &Graded) -> S
         } @else if !graded.outcome.is_final() {
             section.card.failed {
                 h2 { "Not graded yet" }
-                p { "The grading machine or the scenario's world failed, so the points below are not final." }
+                p { "The grading machine, an opponent or the scenario's world failed, so the points below are not final." }
             }
         }
         @if let (Some(error), false) = (startup_error, is_ambiguous) {

@@ -16,8 +16,11 @@ pub(crate) struct Listing(BTreeMap<String, String>);
 
 impl Listing {
     pub(super) fn add(&mut self, name: &str, contents: &[u8]) {
-        let contents = if contents.is_empty() { EMPTY.to_owned() } else { digest([contents]) };
-        self.0.insert(digest([name]), contents);
+        self.0.insert(digest([name]), digest_of_contents(contents));
+    }
+
+    pub(super) fn holds(&self, name: &str, contents: &[u8]) -> bool {
+        self.contents(name) == Some(&digest_of_contents(contents))
     }
 
     pub(super) fn contents(&self, name: &str) -> Option<&String> {
@@ -36,4 +39,8 @@ impl Listing {
         let mut names = self.0.keys().chain(other.0.keys());
         names.any(|name| self.0.get(name) != other.0.get(name) && !is_output(name))
     }
+}
+
+fn digest_of_contents(contents: &[u8]) -> String {
+    if contents.is_empty() { EMPTY.to_owned() } else { digest([contents]) }
 }

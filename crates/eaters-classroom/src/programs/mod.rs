@@ -6,6 +6,7 @@
 
 mod listing;
 mod survey;
+mod watch;
 
 use std::{
     collections::HashSet,
@@ -16,7 +17,11 @@ use std::{
 use eaters_game::CommandLine;
 use walkdir::{DirEntry, WalkDir};
 
-pub(crate) use self::{listing::Listing, survey::Survey};
+pub(crate) use self::{
+    listing::Listing,
+    survey::Survey,
+    watch::{Baseline, Change, Watch},
+};
 use crate::{folder, submission::is_agent_file};
 
 /// Logs grow during a run.
@@ -63,6 +68,12 @@ impl Programs {
         }
         let players = players.iter().flat_map(fs::canonicalize).collect();
         Some(Self { named, folders: outermost(&folders), players })
+    }
+
+    /// Those that start in the working directory.
+    pub(crate) fn here() -> Self {
+        let folders = Vec::from_iter(fs::canonicalize("."));
+        Self { named: Vec::new(), folders, players: HashSet::new() }
     }
 
     /// Finds their files as they are now.
