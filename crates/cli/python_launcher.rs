@@ -11,8 +11,9 @@ use std::{
 
 use soar_sml::Locator;
 
-const PACKAGE: [(&str, &str); 8] = [
+const PACKAGE: [(&str, &str); 9] = [
     ("__init__.py", include_str!("python/eaters/__init__.py")),
+    ("_eager.py", include_str!("python/eaters/_eager.py")),
     ("_lines.py", include_str!("python/eaters/_lines.py")),
     ("_registration.py", include_str!("python/eaters/_registration.py")),
     ("_tracebacks.py", include_str!("python/eaters/_tracebacks.py")),

@@ -10,6 +10,7 @@
 mod child;
 mod confinement;
 mod connection;
+mod eager;
 mod exit;
 mod handshake;
 mod json_program;
@@ -29,6 +30,7 @@ pub use crate::{
     child::{Cause, Child, Program, Remains, Replies, SpawnError},
     confinement::confine,
     connection::Connection,
+    eager::eager_lines,
     exit::Exit,
     json_program::{CommandLine, FaultKind, JsonProgram, Launcher, ProgramFault, set_launcher},
     limits::{DISK_MIB, Limits, MAX_NEW_FILES, Overrun},

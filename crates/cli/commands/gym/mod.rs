@@ -58,7 +58,7 @@ impl Gym {
         } else {
             // A worker would double the cost of a step, and nothing in this game can hang.
             let mut session = Session::new(plan, None);
-            serve(io::stdin().lines().map_while(io::Result::ok), |request| {
+            serve(eaters_sandbox::eager_lines(), |request| {
                 session.answer(request).map_err(Failure::input)
             })
         }

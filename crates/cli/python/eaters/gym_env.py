@@ -18,6 +18,7 @@ from typing import IO, TYPE_CHECKING, Any, Sequence, SupportsIndex, cast
 import gymnasium
 import numpy as np
 
+from ._eager import EagerWait
 from ._lines import Object
 
 if TYPE_CHECKING:
@@ -87,6 +88,7 @@ class _Program:
         )
         self._requests = cast("IO[bytes]", self._process.stdin)
         self._answers = cast("IO[bytes]", self._process.stdout)
+        self._await_answer = EagerWait(self._answers.fileno())
         self.close = weakref.finalize(self, self._end, self._process, self._errors)
         # The program says when it is ready, and by then it has given any warnings about the map.
         self.ask(b"")
@@ -106,6 +108,7 @@ class _Program:
         try:
             self._requests.write(request)
             self._requests.flush()
+            self._await_answer()
             line = self._answers.readline()
         except OSError:
             line = b""

@@ -11,7 +11,10 @@ use std::{
     process::{Child, Command, ExitStatus},
 };
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions},
+};
 
 use crate::exit::Exit;
 
@@ -19,6 +22,11 @@ use crate::exit::Exit;
 /// nested child stays in its parent's group for that reason.
 pub(crate) fn spawn(command: &mut Command, is_nested: bool) -> io::Result<Child> {
     if is_nested { command.spawn() } else { command.process_group(0).spawn() }
+}
+
+/// Whether a read of standard input would have to wait.
+pub(crate) fn stdin_is_empty() -> bool {
+    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default())) == Ok(0)
 }
 
 /// The child must not have been waited for, or its number could be somebody else's.

@@ -201,3 +201,8 @@ pub(crate) fn cleaner(folder: &Path, prefix: &str) -> Command {
     cleaner.current_dir(folder).creation_flags(CREATE_NO_WINDOW);
     cleaner
 }
+
+/// A pipe cannot be polled here, so standard input is never known to be empty.
+pub(crate) fn stdin_is_empty() -> bool {
+    false
+}
