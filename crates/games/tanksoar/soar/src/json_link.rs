@@ -61,7 +61,11 @@ fn object(values: impl IntoIterator<Item = (&'static str, Constant<'static>)>) -
         Constant::Int(number) => number.into(),
         Constant::Float(number) => number.into(),
     };
-    values.into_iter().map(|(attribute, value)| (attribute, as_json(value))).collect()
+    let mut object = serde_json::Map::new();
+    for (attribute, value) in values {
+        object.insert(attribute.to_owned(), as_json(value));
+    }
+    object.into()
 }
 
 /// Each kind of thing that the radar shows has a list, even if there is only one of it, so that a

@@ -111,23 +111,36 @@ impl Agent {
     }
 }
 
-/// The objects that `smem --export` has written, one to a line, without the command around them.
+/// The objects that `smem --export` has written, one to a line, without the command around them. They
+/// are put in the order of their numbers, since Soar's own changes from run to run.
 fn objects(exported: &str) -> String {
-    let mut objects = String::new();
-    let mut is_inside = false;
+    let mut objects = Vec::new();
+    let mut object = String::new();
     for token in tokens(exported) {
-        is_inside |= token == Token::Word("(");
         match token {
-            _ if !is_inside => {}
-            Token::Word(mark @ ("(" | "^")) => objects += mark,
+            Token::Word("(") => object.push('('),
+            _ if object.is_empty() => {}
+            Token::Word("^") => object.push('^'),
             Token::Word(")") => {
-                objects.pop();
-                objects += ")\n";
-                is_inside = false;
+                object.pop();
+                objects.push(std::mem::take(&mut object) + ")\n");
             }
-            Token::Word(word) => objects += &format!("{word} "),
-            Token::Quoted(text) => objects += &format!("{} ", barred(&text)),
+            Token::Word(word) => object += &format!("{word} "),
+            Token::Quoted(text) => object += &format!("{} ", barred(&text)),
         }
     }
-    objects
+    // A number with fewer digits is the smaller.
+    objects.sort_unstable_by(|one, other| (one.find(' '), one).cmp(&(other.find(' '), other)));
+    objects.concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn objects_are_saved_in_the_order_of_their_numbers() {
+        let exported = "smem --add {\n(@10 ^a |b )|)\n(@9 ^c @10)\n(@2 ^d 1)\n}";
+        assert_eq!(objects(exported), "(@2 ^d 1)\n(@9 ^c @10)\n(@10 ^a |b )|)\n");
+    }
 }
