@@ -44,7 +44,8 @@ pub(crate) struct Baseline<'a> {
 pub(crate) struct Change {
     /// This is the one to name.
     pub(crate) first: PathBuf,
-    edited: Vec<PathBuf>,
+    /// A file that a command line names is in a survey twice, and here once.
+    edited: HashSet<PathBuf>,
     has_addition: bool,
 }
 
@@ -108,7 +109,7 @@ impl Baseline<'_> {
             self.has_held.store(true, Relaxed);
             return None;
         };
-        Some(Change { first, edited, has_addition: added.is_some() })
+        Some(Change { first, edited: edited.into_iter().collect(), has_addition: added.is_some() })
     }
 }
 
