@@ -89,7 +89,9 @@ impl Folder {
                 return Ok(false);
             }
             let mut record = (task.work)(worker, index);
-            if let Some(baseline) = baseline.filter(|_| (task.has_program)(index)) {
+            if let Some(baseline) = baseline
+                && (task.has_program)(index)
+            {
                 if let Some(change) = baseline.change() {
                     has_changed.store(true, Relaxed);
                     return Err(Interruption::Changed(change));
@@ -123,8 +125,10 @@ impl Folder {
         let mut unusable = 0;
         let mut outdated = Vec::new();
         for &index in share {
-            let baseline = baseline.filter(|_| (task.has_program)(index));
-            let wanted = baseline.map(|baseline| &baseline.digest);
+            let wanted = match baseline {
+                Some(baseline) if (task.has_program)(index) => Some(&baseline.digest),
+                _ => None,
+            };
             match Record::<W>::read(&self.path, self.version, &task.records[index]) {
                 Ok(record) if record.provisional => {}
                 Ok(record) if record.program_files.as_ref() == wanted => continue,

@@ -22,7 +22,10 @@ pub(crate) use self::{
     survey::Survey,
     watch::{Baseline, Change, Watch},
 };
-use crate::{folder, submission::is_agent_file};
+use crate::{
+    folder,
+    submission::{has_extension, is_agent_file},
+};
 
 /// Logs grow during a run.
 const LOG_EXTENSIONS: [&str; 3] = ["log", "out", "err"];
@@ -139,7 +142,7 @@ fn is_never_input(entry: &DirEntry) -> bool {
 /// A compiler's `a.out` is no log, nor is the `1.out` that goes with a `1.in`.
 fn is_log(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
-    LOG_EXTENSIONS.iter().any(|log| extension.eq_ignore_ascii_case(log))
+    has_extension(file, &LOG_EXTENSIONS)
         && !file.ends_with("a.out")
         && !(extension == "out" && file.with_extension("in").exists())
 }

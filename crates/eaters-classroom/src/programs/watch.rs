@@ -13,6 +13,7 @@ use std::{
 use eaters_wording::shown;
 
 use super::{Listing, Programs, Survey};
+use crate::submission::has_extension;
 
 /// A file is taken for output once it has changed like output this often.
 const SIGNS_OF_OUTPUT: usize = 3;
@@ -104,7 +105,7 @@ impl Baseline<'_> {
     pub(crate) fn change(&self) -> Option<Change> {
         let now = self.survey.is_whole().then(|| self.programs.survey())?;
         let edited = self.survey.edited_by(&now);
-        let added = self.survey.added_by(&now).filter(|_| self.counts_additions);
+        let added = if self.counts_additions { self.survey.added_by(&now) } else { None };
         let Some(first) = edited.first().or(added.as_ref()).cloned() else {
             self.has_held.store(true, Relaxed);
             return None;
@@ -114,6 +115,5 @@ impl Baseline<'_> {
 }
 
 fn is_code(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    CODE_EXTENSIONS.iter().any(|code| extension.eq_ignore_ascii_case(code))
+    has_extension(file, &CODE_EXTENSIONS)
 }

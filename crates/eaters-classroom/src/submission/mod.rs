@@ -35,7 +35,7 @@ use self::{
     entry::Roles,
     files::Files,
     history::{History, SentFile},
-    paths::{file_name, has_extension, with_slashes},
+    paths::{file_name, with_slashes},
     upload::Upload,
 };
 
@@ -44,7 +44,7 @@ pub(crate) use self::{
     candidate::{digest_of_player, is_zip},
     error::SubmissionError,
     names::{Site, SiteName, cleaned_by_moodle, name_before_canvas},
-    paths::{composed, fits_windows, is_agent_file, is_soar},
+    paths::{composed, fits_windows, has_extension, is_agent_file, is_soar},
 };
 use crate::digest::{digest, digest_of};
 

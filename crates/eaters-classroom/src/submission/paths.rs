@@ -30,7 +30,7 @@ pub(super) fn is_junk(name: &OsStr) -> bool {
         || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
     extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
